@@ -1,0 +1,58 @@
+// A view of bytes that someone else owns. It need not end in a NUL, and may hold one.
+#ifndef LLSPV_BASE_STR_H
+#define LLSPV_BASE_STR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef struct Str {
+  const char *data;
+  size_t size;
+} Str;
+
+#define STR(literal) ((Str){"" literal, sizeof(literal) - 1})
+// The two arguments of a "%.*s" conversion.
+#define STR_ARG(s) (int)(s).size, (s).size ? (s).data : ""
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+static inline Str str_of(const char *text) { return (Str){text, strlen(text)}; }
+
+static inline bool str_equal(Str a, Str b) {
+  return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+static inline bool str_is(Str s, const char *text) { return str_equal(s, str_of(text)); }
+
+static inline Str str_take(Str s, size_t size) { return (Str){s.data, size < s.size ? size : s.size}; }
+
+static inline Str str_drop(Str s, size_t size) { return size < s.size ? (Str){s.data + size, s.size - size} : STR(""); }
+
+static inline bool str_starts_with(Str s, const char *prefix) { return str_is(str_take(s, strlen(prefix)), prefix); }
+
+static inline bool str_ends_with(Str s, const char *suffix) {
+  return s.size >= strlen(suffix) && str_is(str_drop(s, s.size - strlen(suffix)), suffix);
+}
+
+// Removes the prefix or suffix if it is there, and says whether it was.
+bool str_eat(Str *s, const char *prefix);
+bool str_eat_suffix(Str *s, const char *suffix);
+// Removes leading decimal digits. False, with `s` untouched, if there are none or they overflow.
+bool str_eat_number(Str *s, uint64_t *number);
+// Removes and returns the text before the first separator, which goes too; all of `s` if there is none.
+Str str_split(Str *s, char separator);
+bool str_contains(Str s, const char *part);
+int str_compare(Str a, Str b);
+uint64_t str_hash(Str s);
+
+// Finds what the user probably meant: offer each candidate, then read `best`, empty if none is near.
+typedef struct Spelling {
+  Str typed;
+  Str best;
+  size_t distance;
+} Spelling;
+
+void spelling_offer(Spelling *spelling, Str candidate);
+
+#endif

@@ -1,0 +1,41 @@
+// A snapshot of a function's control flow and dominators, in the scratch arena. Any change to an edge outdates it.
+#ifndef LLSPV_IR_CFG_H
+#define LLSPV_IR_CFG_H
+
+#include "ir/module.h"
+
+enum { CFG_UNREACHABLE = INT32_MAX };
+
+typedef struct CfgNode {
+  Block **predecessors; // distinct, in the function's order; unreachable ones too
+  uint32_t predecessor_count;
+  uint32_t order;                 // in reverse postorder, or CFG_UNREACHABLE
+  Block *dominator;               // immediate; NULL for the entry and for unreachable blocks
+  uint32_t tree_first, tree_last; // the span of its dominator subtree, in preorder
+} CfgNode;
+
+typedef struct Cfg {
+  CfgNode *nodes; // by block id
+  Block **order;  // the reachable blocks, in reverse postorder
+  uint32_t reachable_count;
+} Cfg;
+
+Cfg cfg_build(Module *m, Function *fn);
+
+static inline CfgNode *cfg_node(const Cfg *cfg, const Block *block) { return &cfg->nodes[block->value.id]; }
+static inline bool cfg_is_reachable(const Cfg *cfg, const Block *block) {
+  return cfg_node(cfg, block)->order != CFG_UNREACHABLE;
+}
+
+// A block dominates itself, and every block dominates an unreachable one.
+static inline bool cfg_dominates(const Cfg *cfg, const Block *above, const Block *below) {
+  const CfgNode *a = cfg_node(cfg, above), *b = cfg_node(cfg, below);
+  return b->order == CFG_UNREACHABLE ||
+         (a->order != CFG_UNREACHABLE && a->tree_first <= b->tree_first && b->tree_first <= a->tree_last);
+}
+
+// Removes unreachable blocks, and moves blocks if need be so that each comes after its dominators. A forward
+// walk then meets every definition before its uses, phis aside.
+void order_blocks(Module *m, Function *fn);
+
+#endif

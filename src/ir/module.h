@@ -1,0 +1,230 @@
+// Modules, symbols, functions and blocks, and the edits that keep them linked.
+#ifndef LLSPV_IR_MODULE_H
+#define LLSPV_IR_MODULE_H
+
+#include "base/map.h"
+#include "ir/attribute.h"
+#include "ir/constant.h"
+#include "ir/metadata.h"
+
+typedef enum Linkage {
+  LINKAGE_EXTERNAL,
+  LINKAGE_INTERNAL,
+  LINKAGE_PRIVATE,
+  LINKAGE_AVAILABLE_EXTERNALLY,
+  LINKAGE_LINKONCE,
+  LINKAGE_LINKONCE_ODR,
+  LINKAGE_WEAK,
+  LINKAGE_WEAK_ODR,
+  LINKAGE_COMMON,
+  LINKAGE_APPENDING,
+  LINKAGE_EXTERN_WEAK,
+} Linkage;
+
+typedef enum Visibility { VISIBILITY_DEFAULT, VISIBILITY_HIDDEN, VISIBILITY_PROTECTED } Visibility;
+
+// What globals and functions share. Both start with these fields, and `value` is the address.
+#define SYMBOL_FIELDS                                                  \
+  Value value; /* holds the name, the alignment and the attachments */ \
+  Linkage linkage;                                                     \
+  Visibility visibility;                                               \
+  bool unnamed_address;                                                \
+  Str section
+
+typedef struct Global {
+  SYMBOL_FIELDS;
+  Type *value_type;
+  bool is_constant;
+  bool externally_initialized;
+  bool is_thread_local;
+  AttrSet attrs;
+} Global;
+
+typedef struct Argument {
+  Value value;
+  Function *function;
+  uint32_t index;
+  Type *pointee_hint; // from typed-pointer input, or from SPIR-V; it may itself be a typed pointer
+} Argument;
+
+struct Block {
+  Value value;
+  Value *first, *last;
+  Block *previous, *next;
+  Function *function;
+};
+
+// One OpEntryPoint. Its interface is every variable that it reaches and the version lists, and `interface`.
+typedef struct EntryPoint {
+  uint32_t model; // SpvExecutionModel
+  Str name;
+  const Decoration *modes;
+  ValueVec interface;
+} EntryPoint;
+
+struct Function {
+  SYMBOL_FIELDS;
+  Type *type; // TYPE_FUNCTION
+  uint8_t convention;
+  const AttrList *attrs; // never NULL
+  Value **arguments;     // a declaration has them too
+  Type *result_pointee_hint;
+  Block *first, *last;
+  uint32_t value_count, block_count; // bounds on the ids
+  uint32_t intrinsic;                // Intrinsic; 0 unless the name starts with "llvm."
+  // Supersets of what the body holds. The verifier computes them, and insertion adds to them.
+  uint64_t ops; // OP_BIT of each instruction
+  uint32_t traits;
+  // Set by lowering, for the emitter.
+  EntryPoint *entry_point;
+  uint32_t control; // SpvFunctionControlMask
+};
+
+typedef struct DataLayout DataLayout;
+
+typedef struct NamedMetadata {
+  Str name;
+  Md *tuple;
+  uint32_t capacity;
+} NamedMetadata;
+
+struct Module {
+  Context *ctx;
+  Arena *arena, *scratch;      // the context's
+  const Options *options;      // likewise
+  const struct Target *target; // NULL while reading
+
+  Str source_name, triple, data_layout_text;
+  DataLayout *data_layout;
+  VEC(Global *) globals; // with aliases. Removed symbols stay in both lists: the FOR_ macros skip them
+  VEC(Function *) functions;
+  VEC(NamedMetadata) named_metadata;
+  ValueVec roots;      // module-level SPIR-V instructions to emit even if unused, in order
+  bool has_debug_info; // in the input, whether or not it was kept
+  TypeVec types;       // by id
+  uint32_t constant_count, metadata_count;
+
+  Type *void_type, *label_type, *metadata_type, *token_type;
+  Type *i1, *i8, *i16, *i32, *i64, *f16, *f32, *f64;
+
+  Table type_table, constant_table;
+  StrMap symbols, named_metadata_index;
+  Map intrinsic_declarations;
+};
+
+Module *module_new(Context *ctx);
+// Empty text gives the layout of the SPIR-V triple in m->triple. It may be set again: layouts are recomputed.
+void module_set_data_layout(Module *m, Str text);
+
+// Symbols. A name must outlive the module. An empty one leaves the symbol unnamed; a taken one gets a suffix.
+Value *module_find_symbol(const Module *m, Str name);
+void symbol_set_name(Module *m, Value *symbol, Str name);
+Global *global_new(Module *m, Str name, Type *value_type, uint32_t address_space);
+static inline Value *global_initializer(const Global *g) { return g->value.count ? operand(&g->value, 0) : NULL; }
+void global_set_initializer(Module *m, Global *g, Value *initializer); // NULL removes it
+// A declaration, until it has a block. A name that starts with "llvm." sets `intrinsic`.
+Function *function_new(Module *m, Str name, Type *type);
+// Changes the signature. The arguments that remain keep their identity, and take their new types.
+void function_set_type(Module *m, Function *fn, Type *type);
+
+static inline Global *as_global(const Value *v) { return (Global *)v; }
+static inline Function *as_function(const Value *v) { return (Function *)v; }
+static inline Block *as_block(const Value *v) { return (Block *)v; }
+static inline Str function_name(const Function *fn) { return value_name(&fn->value); }
+static inline bool function_is_declaration(const Function *fn) { return !fn->first; }
+static inline bool linkage_is_local(Linkage linkage) {
+  return linkage == LINKAGE_INTERNAL || linkage == LINKAGE_PRIVATE;
+}
+
+// A block starts outside the function's list. Placing one that is in the list moves it.
+Block *block_new(Module *m, Function *fn);
+void block_place_after(Block *block, Block *previous); // NULL puts it first
+Block *block_append_new(Module *m, Function *fn);
+void block_remove(Block *block); // branches and phis that name it are the caller's to mend
+// Moves `first` and all after it to a new block, placed next, and mends the successors' phis. The old block is
+// left without a terminator. It takes time for each moved instruction, so split a block from the end backwards.
+Block *block_split(Module *m, Value *first);
+Value *block_first_after_phis(const Block *block);
+
+// An instruction starts outside any block, with `count` null operands. Fill them in, then insert it.
+Value *inst_new(Module *m, Function *fn, Op op, Type *type, uint32_t count);
+// A copy for `fn`, with the same operands, outside any block.
+Value *inst_clone(Module *m, Function *fn, const Value *inst);
+void inst_insert(Block *block, Value *before, Value *inst); // NULL appends
+void inst_unlink(Value *inst);                              // to move it
+// Adds to its function's `ops` and `traits`. Insertion does so; call it after changing an instruction in place.
+void inst_note(Value *inst);
+// Whether it must stay even if its result is unused.
+bool inst_has_effects(const Value *inst);
+
+// Makes every use of `old` a use of `replacement`, and unlinks `old`: an instruction, an argument, a symbol or
+// a placeholder. That includes uses by `replacement`: to wrap a value, clone it and replace the original.
+void value_replace(Value *old, Value *replacement);
+// Unlinks an instruction or a symbol that has no uses.
+void value_remove(Value *v);
+
+static inline uint32_t call_argument_count(const Value *call) { return call->count - 1; }
+static inline Value *call_callee(const Value *call) { return operand(call, call->count - 1); }
+// The function that `v` calls directly, or NULL if it is anything else.
+static inline Function *called_function(const Value *v) {
+  return v->op == OP_CALL && call_callee(v)->op == OP_FUNCTION ? as_function(call_callee(v)) : NULL;
+}
+
+static inline uint32_t phi_count(const Value *phi) { return phi->count / 2; }
+static inline Value *phi_value(const Value *phi, uint32_t index) { return operand(phi, 2 * index); }
+static inline Block *phi_block(const Value *phi, uint32_t index) { return as_block(phi->slots[2 * index + 1]); }
+void phi_add(Module *m, Value *phi, Value *value, Block *from); // amortised constant time
+// In the phis of `block`, entries from `old` come from `replacement` instead; if that is NULL, they go.
+void phis_retarget(Block *block, const Block *old, Block *replacement);
+
+// A terminator's edges, repeats included. A switch's default comes first.
+static inline uint32_t successor_count(const Value *t) {
+  return t->op == OP_BR ? 1 : t->op == OP_COND_BR ? 2 : t->op == OP_SWITCH ? t->count / 2 : 0;
+}
+static inline uint32_t successor_slot(const Value *t, uint32_t index) {
+  return t->op == OP_BR ? 0 : t->op == OP_COND_BR ? 1 + index : 1 + 2 * index;
+}
+static inline Block *successor(const Value *t, uint32_t index) { return as_block(t->slots[successor_slot(t, index)]); }
+static inline void set_successor(Value *t, uint32_t index, Block *to) {
+  t->slots[successor_slot(t, index)] = &to->value;
+}
+
+// The lane of the two inputs that a shuffle picks, or -1 if it is undefined.
+int32_t shuffle_lane(const Value *shuffle, uint32_t index);
+
+static inline Function *module_next_function(const Module *m, uint32_t *index, bool with_body) {
+  while (*index < m->functions.count) {
+    Function *fn = m->functions.items[(*index)++];
+    if (fn->value.op == OP_FUNCTION && (fn->first || !with_body)) return fn;
+  }
+  return NULL;
+}
+
+static inline Global *module_next_global(const Module *m, uint32_t *index) {
+  while (*index < m->globals.count) {
+    Global *g = m->globals.items[(*index)++];
+    if (is_symbol(&g->value)) return g;
+  }
+  return NULL;
+}
+
+// These three also visit symbols that are added meanwhile.
+#define FOR_FUNCTIONS(fn, m) FOR_SYMBOLS_(Function, fn, module_next_function(m, &fn##_index, false))
+#define FOR_DEFINITIONS(fn, m) FOR_SYMBOLS_(Function, fn, module_next_function(m, &fn##_index, true))
+#define FOR_GLOBALS(g, m) FOR_SYMBOLS_(Global, g, module_next_global(m, &g##_index))
+#define FOR_SYMBOLS_(T, name, step)                                              \
+  for (uint32_t name##_index = 0, name##_once = 1; name##_once; name##_once = 0) \
+    for (T *name = (step); name; name = (step))
+
+#define FOR_BLOCKS(block, fn) for (Block *block = (fn)->first; block; block = block->next)
+// The body may replace or remove the current instruction. What it inserts next to it is not visited.
+#define FOR_INSTS(inst, block) \
+  for (Value *inst = (block)->first, *inst##_next = NULL; inst && (inst##_next = inst->next, true); inst = inst##_next)
+#define FOR_INSTS_BACKWARDS(inst, block)                                                               \
+  for (Value *inst = (block)->last, *inst##_next = NULL; inst && (inst##_next = inst->previous, true); \
+       inst = inst##_next)
+#define FOR_PHIS(phi, block)                                                                                        \
+  for (Value *phi = (block)->first, *phi##_next = NULL; phi && phi->op == OP_PHI && (phi##_next = phi->next, true); \
+       phi = phi##_next)
+
+#endif

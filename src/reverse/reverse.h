@@ -1,0 +1,14 @@
+// From a Kernel module's words to IR, for reverse_pipeline to finish.
+#ifndef LLSPV_REVERSE_REVERSE_H
+#define LLSPV_REVERSE_REVERSE_H
+
+#include "ir/module.h"
+
+// What LLVM has becomes its own instructions, with opaque pointers, and the rest stays as SPIR-V instructions, whose
+// pointer operands are casts that state SPIR-V's pointee, as build_pointer_as makes them. Decorations and entry
+// points stay as the emitter takes them, and other module-level instructions go to m->roots.
+void read_spirv(Module *m, WordVec words);
+// Lists the specialisation constants, as llvm-spirv --spec-const-info does.
+void write_specialization_info(Context *ctx, WordVec words, Buffer *out);
+
+#endif

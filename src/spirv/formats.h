@@ -1,0 +1,19 @@
+// SPIR-V's stored forms. In memory a module is its words, header included, in the host's byte order.
+#ifndef LLSPV_SPIRV_FORMATS_H
+#define LLSPV_SPIRV_FORMATS_H
+
+#include "base/context.h"
+
+bool is_spirv_binary(Str input);
+// Checks the header, that instructions tile the module, and that each has the operands that the grammar demands.
+WordVec read_spirv_binary(Context *ctx, Str input);
+
+// The Khronos translator's text format, .spt.
+bool is_spirv_text(Str input);
+WordVec read_spirv_text(Context *ctx, Str input);
+void write_spirv_text(Context *ctx, WordVec module, Buffer *out);
+
+// Assembly: llc's form under that profile, else one that spirv-as reads back.
+void write_spirv_assembly(Context *ctx, WordVec module, Buffer *out);
+
+#endif

@@ -1,0 +1,35 @@
+// What the consumer of the module accepts. Lowering asks it what may be used; the requirements solver holds the
+// result to it.
+#ifndef LLSPV_SPIRV_TARGET_H
+#define LLSPV_SPIRV_TARGET_H
+
+#include "base/context.h"
+#include "gen/spirv_enums.h"
+
+#define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
+
+typedef enum Environment { ENV_OPENCL, ENV_VULKAN } Environment;
+
+typedef struct Target {
+  Environment environment;
+  uint32_t pointer_bits; // 32 or 64; 0 for logical addressing
+  uint32_t version;      // the newest SPIR-V that may be used
+  bool version_is_exact; // else the module declares the oldest that suffices
+  uint32_t vulkan_minor; // Vulkan 1.x
+  Str stage;             // the triple's: "compute", "vertex", "pixel", "library", or empty
+  // An extension is enabled by the user, tolerated (Vulkan: fine where no lowering can replace it), or neither.
+  bool enabled[SpvExtensionCount], tolerated[SpvExtensionCount];
+  WordVec avoided_capabilities;
+} Target;
+
+// From the context's options and the module's triple. Fails on a triple that is not SPIR-V's.
+Target *target_new(Context *ctx, Str module_triple);
+
+static inline bool target_is_vulkan(const Target *t) { return t->environment == ENV_VULKAN; }
+// Whether a lowering should choose to use it: the version has it or an extension for it is enabled, and neither it
+// nor what it implies is avoided. With no other way, just emit it, and the solver reports what is missing.
+static inline bool target_has_extension(const Target *t, SpvExtension extension) { return t->enabled[extension]; }
+bool target_has_capability(const Target *t, SpvCapability capability);
+bool target_has_opcode(const Target *t, SpvOp opcode);
+
+#endif
