@@ -1,0 +1,21 @@
+// Builtin functions and variables: OpenCL C's, `__spirv_*` and llvm.spv.*, to SPIR-V instructions and back.
+#ifndef LLSPV_BUILTIN_BUILTIN_H
+#define LLSPV_BUILTIN_BUILTIN_H
+
+#include "ir/module.h"
+
+// Gives target types to the images, samplers, events, queues and pipes that arrive as bare pointers.
+void recover_handles(Module *m);
+// Replaces calls of builtins with SPIR-V instructions and ordinary IR, and removes their declarations. A builtin
+// variable becomes a global in SPACE_INPUT with a BuiltIn decoration. On Vulkan only `__spirv_*` names are lowered.
+void lower_builtins(Module *m);
+// The reverse: replaces every SPIR-V instruction in a function, and every builtin variable, with calls in the
+// dialect that the options name.
+void raise_builtins(Module *m);
+
+// The pointee that a function's mangled name or else its kernel_arg_base_type gives a parameter, or NULL.
+Type *builtin_parameter_pointee(Module *m, const Function *fn, uint32_t index);
+// For messages: "foo(int, float4)", or the name itself if it is not a mangled one that is understood.
+Str demangled_name(Module *m, Str name);
+
+#endif
