@@ -1,0 +1,39 @@
+// LLVM's target-independent intrinsics. intrinsic.def gives their signatures, which passes may rely on.
+#ifndef LLSPV_IR_INTRINSIC_H
+#define LLSPV_IR_INTRINSIC_H
+
+#include "ir/builder.h"
+
+typedef enum Intrinsic {
+  INTRINSIC_NONE,    // the name does not start with "llvm."
+  INTRINSIC_UNKNOWN, // it does, but has no row: llvm.spv.*, for one
+#define INTRINSIC(name, spelling, kind, signature) INTRINSIC_##name,
+#include "ir/intrinsic.def"
+  INTRINSIC_COUNT
+} Intrinsic;
+
+// From a function's whole name, type suffixes included.
+Intrinsic intrinsic_named(Str name);
+// Without "llvm." and the type suffixes.
+const char *intrinsic_spelling(Intrinsic intrinsic);
+
+// INTRINSIC_NONE for any value that is not a call to one.
+static inline Intrinsic intrinsic_of(const Value *v) {
+  const Function *callee = called_function(v);
+  return callee ? (Intrinsic)callee->intrinsic : INTRINSIC_NONE;
+}
+
+// Whether an unused call may go.
+bool intrinsic_is_pure(Intrinsic intrinsic);
+// Whether a call on vectors is the same as a call on each lane, with scalar operands repeated.
+bool intrinsic_is_lanewise(Intrinsic intrinsic);
+
+// Fails if the function is an intrinsic with a body, or with a signature that no LLVM gives it.
+void intrinsic_check(Module *m, Function *fn);
+// Fails if a call to a checked intrinsic has another type than its callee, or a variable where a constant must be.
+void intrinsic_check_call(Module *m, Value *call);
+
+// Calls the intrinsic, which is declared on first use under LLVM's name for these types.
+Value *build_intrinsic(Builder *b, Intrinsic intrinsic, Type *result, Value *const *arguments, uint32_t count);
+
+#endif

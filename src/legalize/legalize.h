@@ -1,0 +1,27 @@
+// The passes that turn any valid IR into IR that the target can express, with LLVM's meaning. They run in this order,
+// serve both targets, and may run again after a pass that makes more work for them.
+#ifndef LLSPV_LEGALIZE_LEGALIZE_H
+#define LLSPV_LEGALIZE_LEGALIZE_H
+
+#include "ir/module.h"
+
+// Replaces each alias by what it stands for.
+void resolve_aliases(Module *m);
+
+// Turns the constant expressions that instructions use into instructions. Those in initialisers stay.
+void expand_constant_expressions(Module *m);
+
+// Rewrites in plain IR the intrinsics and instructions that the target lacks, or lacks for their types, and drops
+// hints. It may add blocks and loops. llvm.structured.gep and .alloca become a GEP and an alloca. On Vulkan it leaves
+// llvm.memcpy, llvm.memmove and llvm.memset, with their variants turned into these three, and drops lifetime markers.
+void expand_operations(Module *m);
+
+// Leaves only types that the target has, and i1 only as a truth value. Memory keeps LLVM's layout: an access of
+// another type is split into accesses at byte offsets. On Vulkan a scalar i1 stays in memory.
+void legalize_types(Module *m);
+
+// Turns the remaining intrinsics, atomics and fences into SPIR-V instructions, and rewrites the selects that SPIR-V
+// lacks, which may add blocks. On Vulkan it leaves llvm.spv.* and the convergence intrinsics.
+void select_operations(Module *m);
+
+#endif
