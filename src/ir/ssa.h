@@ -1,0 +1,22 @@
+// Builds SSA form for variables, one at a time: begin, give every definition, then ask for values. Only the phis
+// that an answer needs are made, and a variable costs time for its own definitions and phis alone.
+#ifndef LLSPV_IR_SSA_H
+#define LLSPV_IR_SSA_H
+
+#include "ir/cfg.h"
+
+typedef struct Ssa Ssa;
+
+// It lives in the scratch arena, and is as current as `cfg`.
+Ssa *ssa_new(Module *m, Function *fn, const Cfg *cfg);
+// Starts a variable. Its phis take the name. Where no definition reaches, it is undef.
+void ssa_begin(Ssa *ssa, Type *type, Str name);
+// The variable's value at the end of the block. A later call for the same block wins.
+void ssa_define(Ssa *ssa, Block *block, Value *value);
+Value *ssa_value_at_start(Ssa *ssa, Block *block);
+Value *ssa_value_at_end(Ssa *ssa, Block *block);
+
+// Replaces each phi that can only be one other value.
+void remove_trivial_phis(Module *m, Function *fn, const Cfg *cfg);
+
+#endif

@@ -1,0 +1,25 @@
+// Passes that know no target. Each leaves the blocks that it changed as order_blocks does.
+#ifndef LLSPV_PASS_PASSES_H
+#define LLSPV_PASS_PASSES_H
+
+#include "ir/module.h"
+
+// Leaves only the calls that a shader can make: direct, not recursive, and passing plain data to a function whose
+// body needs nothing from its caller. Fails on recursion and on function pointers. Local functions that nothing
+// uses are removed, so give local linkage first to all that is neither exported nor an entry point. A function
+// with `entry_point` set is always kept, and is never left called.
+void inline_calls(Module *m);
+
+// Splits each alloca whose address is only used at constant offsets, and keeps its parts in SSA values. That may
+// make phis of pointers and handles.
+void promote_allocas(Module *m);
+
+// Folds constants, parts of composites and constant branches, shares repeated pure instructions, and merges
+// straight-line blocks. It never makes a phi or a select. Not for structured control flow.
+void simplify(Module *m);
+
+// Removes instructions with no effect and no use, and local symbols that nothing kept refers to. It leaves control
+// flow alone, so it may follow the structurizer.
+void remove_dead_code(Module *m);
+
+#endif
