@@ -1,0 +1,29 @@
+// Turns LLVM's memory model into Vulkan's: descriptors, typed variables and access chains.
+//
+// Before   Every function that passes a pointer or a handle is inlined (an export stays too), allocas are promoted,
+//          and constant expressions are expanded. Types are legal, and i1 is in memory only in Input and Output
+//          variables. Those variables exist, with their final types and decorations. Atomics are still LLVM's
+//          instructions, and llvm.memcpy, llvm.memmove and llvm.memset are still calls.
+// After    New integer arithmetic, bitcasts, atomics and branches need legalising and selecting, and much code is dead.
+#ifndef LLSPV_VULKAN_MEMORY_MEMORY_H
+#define LLSPV_VULKAN_MEMORY_MEMORY_H
+
+#include "ir/module.h"
+
+// Gives each constant buffer's members, which are globals listed in !hlsl.cbs, an address in their buffer, and
+// removes what only the front end needs. It runs first, right after constant expressions are expanded, and before
+// anything removes dead code or changes the types of globals.
+void bind_constant_buffers(Module *m);
+
+// Lowers llvm.structured.*, the memory intrinsics, and these of llvm.spv.resource.*: handlefrombinding,
+// handlefromimplicitbinding, counterhandlefrom*, updatecounter, nonuniformindex, getpointer, getbasepointer,
+// load.typedbuffer, store.typedbuffer, and getdimensions.x of a buffer that is no image. Also
+// llvm.spv.pushconstant.getpointer.
+//
+// Afterwards each pointer is a variable, a parameter, or an OpAccessChain or OpImageTexelPointer, with a typed
+// pointer as its type. Each handle operand is an OpLoad just before its user, NonUniform where that is due, whose
+// type is the descriptor's. The user may be a call or a SPIR-V instruction; if a handle has several possible
+// descriptors, it is copied into a branch for each.
+void lower_memory(Module *m);
+
+#endif
