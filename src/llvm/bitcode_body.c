@@ -1,0 +1,70 @@
+// Reads a function's block: its constants and metadata, its instructions, and the names of its values.
+#include "llvm/bitcode_reader.h"
+
+static void read_block_count(BitcodeReader *r) {
+  uint64_t count = take_field(r);
+  // Each block ends in a record of a few bits.
+  if (r->blocks.count || count == 0 || count > bitstream_bits_left(&r->stream) / 3)
+    bitcode_fail(r, "a function has a wrong count of blocks");
+  VEC_RESERVE(r->m->scratch, &r->blocks, count);
+  while (r->blocks.count < count) r->blocks.items[r->blocks.count++] = block_append_new(r->m, r->function);
+  r->block = r->function->first;
+}
+
+static void read_names(BitcodeReader *r) {
+  BitScope outer = bitstream_enter(&r->stream);
+  while (bitcode_next_record(r, &outer)) {
+    uint64_t id = take_field(r);
+    if (r->stream.code == NAME_OF_BLOCK && id < r->blocks.count)
+      value_set_name(r->m, &r->blocks.items[id]->value, bitcode_take_text(r));
+    else if (r->stream.code == NAME_OF_VALUE && is_local(bitcode_value(r, id)))
+      value_set_name(r->m, bitcode_value(r, id), bitcode_take_text(r));
+  }
+}
+
+static void read_inner_block(BitcodeReader *r) {
+  switch (r->stream.code) {
+  case BLOCK_CONSTANTS: bitcode_read_constants(r); break;
+  case BLOCK_METADATA: bitcode_read_metadata(r); break;
+  case BLOCK_ATTACHMENTS: bitcode_read_attachments(r); break;
+  case BLOCK_VALUE_NAMES: read_names(r); break;
+  default: bitstream_skip_block(&r->stream);
+  }
+}
+
+static void resolve_forward_values(BitcodeReader *r) {
+  for (uint32_t i = 0; i < r->forward_values.count; i++) {
+    const ForwardValue *forward = &r->forward_values.items[i];
+    Value *value = bitcode_value(r, forward->id);
+    if (value->type != forward->placeholder->type) bitcode_fail(r, "a value is used with the wrong type");
+    value_replace(forward->placeholder, value);
+  }
+}
+
+void bitcode_read_body(BitcodeReader *r, Function *fn) {
+  uint32_t module_values = r->values.count, module_metadata = r->metadata.count;
+  r->function = fn;
+  r->blocks.count = r->instructions.count = r->forward_values.count = 0;
+  r->location = NULL;
+  for (uint32_t i = 0; i < fn->type->member_count; i++) VEC_PUSH(r->m->scratch, &r->values, fn->arguments[i]);
+
+  BitScope outer = bitstream_enter(&r->stream);
+  for (BitEntry entry; (entry = bitstream_next(&r->stream)) != BIT_END;) {
+    if (entry == BIT_BLOCK) {
+      read_inner_block(r);
+      continue;
+    }
+    bitcode_start_record(r);
+    if (r->stream.code == INST_BLOCK_COUNT)
+      read_block_count(r);
+    else
+      bitcode_read_instruction(r);
+  }
+  bitstream_leave(&r->stream, outer);
+  if (r->block || !fn->first || r->token) bitcode_fail(r, "a function is unfinished");
+  resolve_forward_values(r);
+
+  r->function = NULL;
+  r->values.count = module_values;
+  r->metadata.count = r->metadata_defined = module_metadata;
+}

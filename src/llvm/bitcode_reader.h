@@ -1,0 +1,156 @@
+// The state that the parts of the bitcode reader share. Records name types, values and metadata by their place in
+// the tables here, and every such number is checked as it is used.
+#ifndef LLSPV_LLVM_BITCODE_READER_H
+#define LLSPV_LLVM_BITCODE_READER_H
+
+#include "ir/module.h"
+#include "llvm/bitstream.h"
+
+typedef struct TypeEntry {
+  Type *type;
+  Type *written; // with its pointees
+} TypeEntry;
+
+typedef struct AttributeEntry {
+  const AttrList *list;
+  bool matters_on_call;
+} AttributeEntry;
+
+// A function that has a body, or a global that has an initialiser, which come later in the file.
+typedef struct Awaited {
+  Value *symbol;
+  uint64_t initializer;
+} Awaited;
+
+// An operand that was used before its definition.
+typedef struct ForwardValue {
+  Value *placeholder;
+  uint32_t id;
+} ForwardValue;
+
+typedef struct PendingConstant PendingConstant;
+
+typedef struct BitcodeReader {
+  Bitstream stream;
+  const uint64_t *field, *fields_end; // what is left of the record
+  Module *m;
+  bool keep_debug_info;
+  Str string_table;
+  uint32_t alloca_space;
+
+  VEC(TypeEntry) types;
+  Map erased_types;
+  Map attribute_groups;
+  VEC(AttributeEntry) attribute_lists;
+  StrVec sections, bundle_tags;
+  WordVec sync_scopes;
+  VEC(Awaited) bodies, initializers;
+
+  // A function adds its own to these two, and takes them away again.
+  ValueVec values;
+  VEC(Md *) metadata;
+  uint32_t metadata_defined; // those past it are forward references, or NULL
+  Map metadata_kinds;
+  Md *skipped;
+  VEC(ForwardValue) forward_values;
+
+  VEC(PendingConstant) pending_constants;
+  VEC(uint64_t) pending_fields;
+  Map constant_depths;
+  ValueVec operands; // of what is being built
+
+  Function *function;
+  VEC(Block *) blocks;
+  Block *block;          // NULL after the last terminator
+  ValueVec instructions; // by number, with NULL for one that was dropped
+  Md *location;          // the latest
+  Value *token;          // for the next call
+  Str unknown_bundle;    // likewise
+} BitcodeReader;
+
+// Each of these reads a block whose start the stream has just reported.
+void bitcode_read_types(BitcodeReader *r);
+void bitcode_read_attribute_groups(BitcodeReader *r);
+void bitcode_read_attribute_lists(BitcodeReader *r);
+void bitcode_read_constants(BitcodeReader *r);
+void bitcode_read_metadata(BitcodeReader *r);
+void bitcode_read_metadata_kinds(BitcodeReader *r);
+void bitcode_read_attachments(BitcodeReader *r);
+void bitcode_read_body(BitcodeReader *r, Function *fn);
+
+// Reads the current record as an instruction, a location or a debug record.
+void bitcode_read_instruction(BitcodeReader *r);
+
+// For input that breaks the format's rules, and for valid IR that SPIR-V cannot express.
+_Noreturn void bitcode_fail(const BitcodeReader *r, const char *problem);
+_Noreturn void bitcode_refuse(const BitcodeReader *r, const char *what);
+
+// A stand-in for the value of this id, replaced at the end of the function.
+Value *bitcode_forward_value(BitcodeReader *r, uint64_t id, Type *type);
+Md *bitcode_metadata(BitcodeReader *r, uint64_t id);
+// The rest of the record as text, in the module's arena.
+Str bitcode_take_text(BitcodeReader *r);
+void bitcode_skip_range(BitcodeReader *r, uint64_t bits);
+// The operation that a record's number stands for.
+Op bitcode_binary_op(const BitcodeReader *r, uint64_t code, Type *type);
+Op bitcode_cast_op(const BitcodeReader *r, uint64_t code, Type *from, Type *to);
+uint16_t bitcode_binary_flags(Op op, uint64_t flags);
+Predicate bitcode_predicate(const BitcodeReader *r, uint64_t code);
+Type *bitcode_gep_type(const BitcodeReader *r, Value *const *values, uint32_t count);
+uint8_t bitcode_align_code(const BitcodeReader *r, uint64_t code);
+
+static inline void bitcode_start_record(BitcodeReader *r) {
+  r->field = r->stream.fields;
+  r->fields_end = r->field + r->stream.count;
+}
+
+// Moves to the block's next record, or leaves the block and returns false.
+static inline bool bitcode_next_record(BitcodeReader *r, const BitScope *outer) {
+  if (!bitstream_next_record(&r->stream, outer)) return false;
+  bitcode_start_record(r);
+  return true;
+}
+
+static inline uint32_t fields_left(const BitcodeReader *r) { return (uint32_t)(r->fields_end - r->field); }
+
+static inline uint64_t take_field(BitcodeReader *r) {
+  if (r->field == r->fields_end) bitcode_fail(r, "a record is too short");
+  return *r->field++;
+}
+
+// Newer versions add fields at the end, and writers leave out trailing ones that are zero.
+static inline uint64_t take_optional_field(BitcodeReader *r) { return r->field == r->fields_end ? 0 : *r->field++; }
+
+static inline const TypeEntry *take_type_entry(BitcodeReader *r) {
+  uint64_t id = take_field(r);
+  if (id >= r->types.count) bitcode_fail(r, "a type is not defined");
+  return &r->types.items[id];
+}
+
+static inline Type *take_type(BitcodeReader *r) { return take_type_entry(r)->type; }
+
+// Numbered from 1; 0 gives NULL.
+static inline const AttributeEntry *take_attributes(BitcodeReader *r) {
+  uint64_t id = take_optional_field(r);
+  if (id > r->attribute_lists.count) bitcode_fail(r, "a list of attributes is not defined");
+  return id ? &r->attribute_lists.items[id - 1] : NULL;
+}
+
+static inline Value *bitcode_value(const BitcodeReader *r, uint64_t id) {
+  if (id >= r->values.count) bitcode_fail(r, "a value is not defined");
+  return r->values.items[id];
+}
+
+// The sign is in the lowest bit. "Minus zero" is the most negative number.
+static inline uint64_t decode_signed(uint64_t field) {
+  return !(field & 1) ? field >> 1 : field == 1 ? (uint64_t)1 << 63 : 0 - (field >> 1);
+}
+
+static inline uint8_t decode_convention(uint64_t code) { return code > UINT8_MAX ? CONVENTION_C : (uint8_t)code; }
+
+static inline uint16_t decode_fast_math(uint64_t flags) {
+  if (flags & FAST_MATH_ALL) return FLAGS_FAST_MATH;
+  return (uint16_t)((flags & FLAGS_FAST_MATH) | (flags & FAST_MATH_REASSOC ? FLAG_REASSOC : 0));
+}
+
+#endif

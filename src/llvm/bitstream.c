@@ -1,0 +1,270 @@
+// Each field is cut from one unaligned 64-bit load, so the only state is a bit position. Past the end the stream
+// reads as zeros, which lets bounds be checked once a record rather than once a field.
+#include "llvm/bitstream.h"
+
+#include "base/bits.h"
+
+enum { MAX_FIELD_BITS = 32, MAX_ABBREVIATION_FIELDS = 256 };
+
+// Literals, fixed fields and variable ones share one form, so reading a field does not branch on its encoding.
+typedef struct Field {
+  uint64_t literal;
+  uint32_t mask;
+  uint32_t continues; // the bit that announces another chunk, if the width is variable
+  uint8_t width;
+  bool is_char6;
+} Field;
+
+typedef enum Tail { TAIL_NONE, TAIL_ARRAY, TAIL_BLOB } Tail;
+
+struct Abbreviation {
+  Tail tail;
+  Field element; // of the array
+  uint32_t count;
+  Field fields[]; // the record's code comes first
+};
+
+static const Field vbr6 = {.mask = 63, .continues = 32, .width = 6};
+
+static _Noreturn void fail_stream(const Bitstream *s, const char *problem) {
+  if (s->position > (uint64_t)s->size * 8) fail(s->ctx, "the bitcode is cut short");
+  fail(s->ctx, "the bitcode is damaged near byte %llu: %s", (unsigned long long)(s->position / 8), problem);
+}
+
+static uint64_t load_last_bytes(const Bitstream *s, uint64_t offset) {
+  uint64_t bits = 0;
+  for (uint64_t i = offset; i < s->size; i++) bits |= (uint64_t)s->bytes[i] << 8 * (i - offset);
+  return bits;
+}
+
+// At least the next 57 bits. Compilers turn the shifts into one load.
+static inline uint64_t peek(const Bitstream *s, uint64_t position) {
+  uint64_t offset = position / 8;
+  if (offset + 8 > s->size) return load_last_bytes(s, offset) >> position % 8;
+  const unsigned char *p = s->bytes + offset;
+  uint64_t bits = (uint64_t)p[0] | (uint64_t)p[1] << 8 | (uint64_t)p[2] << 16 | (uint64_t)p[3] << 24 |
+                  (uint64_t)p[4] << 32 | (uint64_t)p[5] << 40 | (uint64_t)p[6] << 48 | (uint64_t)p[7] << 56;
+  return bits >> position % 8;
+}
+
+static inline uint64_t read_field(const Bitstream *s, uint64_t *position, Field field) {
+  uint64_t chunk = peek(s, *position) & field.mask;
+  *position += field.width;
+  if (!(chunk & field.continues)) return chunk + field.literal;
+  uint64_t value = chunk - field.continues;
+  for (uint32_t shift = field.width - 1U; chunk & field.continues; shift += field.width - 1U) {
+    if (shift >= 64) fail_stream(s, "a number has over 64 bits");
+    chunk = peek(s, *position) & field.mask;
+    *position += field.width;
+    value |= (chunk & (field.continues - 1)) << shift;
+  }
+  return value;
+}
+
+static Field fixed_field(uint32_t width) {
+  return (Field){.mask = (uint32_t)low_bits_mask(width), .width = (uint8_t)width};
+}
+
+static Field vbr_field(uint32_t width) {
+  Field field = fixed_field(width);
+  field.continues = field.mask - field.mask / 2;
+  return field;
+}
+
+static inline uint32_t read_fixed(Bitstream *s, uint32_t width) {
+  uint64_t bits = peek(s, s->position) & (((uint64_t)1 << width) - 1);
+  s->position += width;
+  return (uint32_t)bits;
+}
+
+uint64_t bitstream_read_vbr(Bitstream *s, uint32_t width) { return read_field(s, &s->position, vbr_field(width)); }
+
+static uint64_t decode_char6(uint64_t code) {
+  return (unsigned char)"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._"[code];
+}
+
+// Records.
+
+static void grow_fields(Bitstream *s, uint64_t more) {
+  if (more > bitstream_bits_left(s)) fail(s->ctx, "the bitcode is cut short");
+  uint64_t wanted = s->count + more;
+  s->fields = vec_grow(&s->ctx->scratch, s->fields, &s->capacity, wanted, sizeof *s->fields);
+}
+
+static inline void read_array(Bitstream *s, Field element) {
+  uint64_t length = read_field(s, &s->position, vbr6);
+  if (length > s->capacity - s->count) grow_fields(s, length);
+  uint64_t *fields = s->fields + s->count;
+  uint64_t position = s->position;
+  for (uint64_t i = 0; i < length; i++) fields[i] = read_field(s, &position, element);
+  if (element.is_char6)
+    for (uint64_t i = 0; i < length; i++) fields[i] = decode_char6(fields[i]);
+  s->position = position;
+  s->count += (uint32_t)length;
+}
+
+static void read_blob(Bitstream *s) {
+  uint64_t size = read_field(s, &s->position, vbr6);
+  s->position = align_up(s->position, 32);
+  if (s->position / 8 > s->size || size > s->size - s->position / 8) fail(s->ctx, "the bitcode is cut short");
+  s->blob = (Str){(const char *)s->bytes + s->position / 8, (size_t)size};
+  s->position = align_up(s->position + size * 8, 32);
+}
+
+static inline void read_abbreviated(Bitstream *s, const Abbreviation *abbreviation) {
+  uint64_t position = s->position;
+  uint64_t *fields = s->fields;
+  uint32_t count = abbreviation->count - 1;
+  s->code = (uint32_t)read_field(s, &position, abbreviation->fields[0]);
+  for (uint32_t i = 0; i < count; i++) {
+    const Field *field = &abbreviation->fields[i + 1];
+    uint64_t value = read_field(s, &position, *field);
+    fields[i] = field->is_char6 ? decode_char6(value) : value;
+  }
+  s->position = position;
+  s->count = count;
+  if (abbreviation->tail == TAIL_ARRAY) read_array(s, abbreviation->element);
+  if (abbreviation->tail == TAIL_BLOB) read_blob(s);
+}
+
+static inline void read_plain(Bitstream *s) {
+  s->code = (uint32_t)read_field(s, &s->position, vbr6);
+  s->count = 0;
+  read_array(s, vbr6);
+}
+
+// Abbreviations.
+
+// Reads the description of a field. An array or a blob is reported through `tail` instead.
+static Field read_field_description(Bitstream *s, Tail *tail) {
+  if (read_fixed(s, 1)) return (Field){.literal = bitstream_read_vbr(s, 8)};
+  uint32_t encoding = read_fixed(s, 3);
+  switch (encoding) {
+  case ENCODING_FIXED:
+  case ENCODING_VBR: {
+    uint64_t width = bitstream_read_vbr(s, 5);
+    if (width > MAX_FIELD_BITS || (encoding == ENCODING_VBR && width == 1)) fail_stream(s, "a field has a bad width");
+    return encoding == ENCODING_VBR ? vbr_field((uint32_t)width) : fixed_field((uint32_t)width);
+  }
+  case ENCODING_CHAR6: return (Field){.mask = 63, .width = 6, .is_char6 = true};
+  case ENCODING_ARRAY: *tail = TAIL_ARRAY; return (Field){0};
+  case ENCODING_BLOB: *tail = TAIL_BLOB; return (Field){0};
+  default: fail_stream(s, "a field has an unknown encoding");
+  }
+}
+
+static void read_abbreviation(Bitstream *s, AbbreviationVec *list) {
+  uint64_t left = bitstream_read_vbr(s, 5);
+  if (left > MAX_ABBREVIATION_FIELDS) fail_stream(s, "an abbreviation is too long");
+  Abbreviation *abbreviation = arena_alloc(&s->ctx->scratch, sizeof *abbreviation + (size_t)left * sizeof(Field));
+  for (; left > 0 && abbreviation->tail == TAIL_NONE; left--) {
+    Field field = read_field_description(s, &abbreviation->tail);
+    if (abbreviation->tail == TAIL_NONE) abbreviation->fields[abbreviation->count++] = field;
+  }
+  bool is_array = abbreviation->tail == TAIL_ARRAY;
+  if (abbreviation->count == 0 || left != (is_array ? 1 : 0)) fail_stream(s, "an abbreviation is malformed");
+  if (is_array) {
+    abbreviation->element = read_field_description(s, &abbreviation->tail);
+    if (abbreviation->element.width == 0) fail_stream(s, "an array's elements have no width");
+  }
+  VEC_PUSH(&s->ctx->scratch, list, abbreviation);
+}
+
+static inline const Abbreviation *find_abbreviation(const Bitstream *s, uint32_t index) {
+  if (index < s->scope.shared_count) return s->scope.shared[index];
+  index -= s->scope.shared_count;
+  if (index >= s->own.count - s->scope.first_own) fail_stream(s, "an abbreviation is not defined");
+  return s->own.items[s->scope.first_own + index];
+}
+
+// Blocks.
+
+// Reads the rest of a block's header. Returns the position of the block's end.
+static uint64_t read_block_header(Bitstream *s, uint32_t *entry_width) {
+  uint64_t width = bitstream_read_vbr(s, 4);
+  s->position = align_up(s->position, 32);
+  uint64_t size = (uint64_t)read_fixed(s, 32) * 32;
+  if (width < 2 || width > MAX_FIELD_BITS) fail_stream(s, "a block's entries have a bad width");
+  if (size > bitstream_bits_left(s)) fail(s->ctx, "the bitcode is cut short");
+  *entry_width = (uint32_t)width;
+  return s->position + size;
+}
+
+void bitstream_skip_block(Bitstream *s) {
+  uint32_t entry_width;
+  s->position = read_block_header(s, &entry_width);
+}
+
+BitScope bitstream_enter(Bitstream *s) {
+  BitScope outer = s->scope;
+  s->scope = (BitScope){.first_own = s->own.count};
+  if (s->code < BLOCK_KNOWN_COUNT) {
+    s->scope.shared = s->shared[s->code].items;
+    s->scope.shared_count = s->shared[s->code].count;
+  }
+  read_block_header(s, &s->scope.entry_width);
+  return outer;
+}
+
+void bitstream_leave(Bitstream *s, BitScope outer) {
+  s->position = align_up(s->position, 32);
+  s->own.count = s->scope.first_own;
+  s->scope = outer;
+}
+
+// The abbreviations here are for other blocks. The lists start afresh, so open scopes keep the ones that they have.
+static void read_block_info(Bitstream *s) {
+  memset(s->shared, 0, sizeof s->shared);
+  BitScope outer = bitstream_enter(s);
+  AbbreviationVec *list = &s->own;
+  for (uint32_t entry; (entry = read_fixed(s, s->scope.entry_width)) != ENTRY_END_BLOCK;) {
+    if (entry == ENTRY_ABBREVIATION) {
+      read_abbreviation(s, list);
+      continue;
+    }
+    if (entry != ENTRY_PLAIN_RECORD) fail_stream(s, "the block-info block is malformed");
+    read_plain(s);
+    if (s->code == INFO_SET_BLOCK && s->count > 0)
+      list = s->fields[0] < BLOCK_KNOWN_COUNT ? &s->shared[s->fields[0]] : &s->own;
+  }
+  bitstream_leave(s, outer);
+}
+
+BitEntry bitstream_next(Bitstream *s) {
+  for (;;) {
+    uint32_t entry = read_fixed(s, s->scope.entry_width);
+    if (entry >= ENTRY_FIRST_ABBREVIATED) {
+      read_abbreviated(s, find_abbreviation(s, entry - ENTRY_FIRST_ABBREVIATED));
+    } else if (entry == ENTRY_PLAIN_RECORD) {
+      read_plain(s);
+    } else if (entry == ENTRY_ABBREVIATION) {
+      read_abbreviation(s, &s->own);
+      continue;
+    } else if (entry == ENTRY_BLOCK) {
+      s->code = (uint32_t)min_u64(bitstream_read_vbr(s, 8), UINT32_MAX);
+      if (s->code != BLOCK_INFO) return BIT_BLOCK;
+      read_block_info(s);
+      continue;
+    }
+    if (s->position > (uint64_t)s->size * 8) fail(s->ctx, "the bitcode is cut short");
+    return entry == ENTRY_END_BLOCK ? BIT_END : BIT_RECORD;
+  }
+}
+
+bool bitstream_next_record(Bitstream *s, const BitScope *outer) {
+  for (;;) {
+    BitEntry entry = bitstream_next(s);
+    if (entry == BIT_RECORD) return true;
+    if (entry == BIT_END) break;
+    bitstream_skip_block(s);
+  }
+  bitstream_leave(s, *outer);
+  return false;
+}
+
+Bitstream bitstream_open(Context *ctx, Str bytes) {
+  Bitstream s = {.ctx = ctx, .bytes = (const unsigned char *)bytes.data, .size = bytes.size, .position = 32};
+  s.scope.entry_width = 2;
+  s.fields = vec_grow(&ctx->scratch, NULL, &s.capacity, MAX_ABBREVIATION_FIELDS, sizeof *s.fields);
+  return s;
+}

@@ -1,0 +1,55 @@
+// Reads LLVM's bitstream container: nested blocks of records, which are rows of numbers. It knows nothing of IR,
+// and fails on any malformed stream.
+#ifndef LLSPV_LLVM_BITSTREAM_H
+#define LLSPV_LLVM_BITSTREAM_H
+
+#include "base/context.h"
+#include "llvm/bitcode_codes.h"
+
+typedef struct Abbreviation Abbreviation;
+typedef VEC(const Abbreviation *) AbbreviationVec;
+
+// What the entries of one block are read with.
+typedef struct BitScope {
+  uint32_t entry_width;
+  const Abbreviation *const *shared; // from the block-info block
+  uint32_t shared_count;
+  uint32_t first_own; // in the stream's list
+} BitScope;
+
+typedef struct Bitstream {
+  Context *ctx;
+  const unsigned char *bytes;
+  size_t size;
+  uint64_t position; // in bits
+  BitScope scope;
+  AbbreviationVec own, shared[BLOCK_KNOWN_COUNT];
+
+  // The latest record, valid until the next. For a block, `code` is its id.
+  uint32_t code;
+  uint32_t count;
+  uint64_t *fields;
+  uint32_t capacity;
+  Str blob;
+} Bitstream;
+
+typedef enum BitEntry { BIT_END, BIT_BLOCK, BIT_RECORD } BitEntry;
+
+// Stands at the top level of `bytes`, past the magic number. Its memory is scratch.
+Bitstream bitstream_open(Context *ctx, Str bytes);
+// After BIT_BLOCK, the caller either skips the block or enters it. Block-info blocks are dealt with inside.
+BitEntry bitstream_next(Bitstream *s);
+void bitstream_skip_block(Bitstream *s);
+// Returns the enclosing scope, to give to bitstream_leave at BIT_END.
+BitScope bitstream_enter(Bitstream *s);
+void bitstream_leave(Bitstream *s, BitScope outer);
+// For a block whose inner blocks are of no interest: moves to its next record, or leaves it and returns false.
+bool bitstream_next_record(Bitstream *s, const BitScope *outer);
+
+// A number in chunks of `width` bits, outside any record.
+uint64_t bitstream_read_vbr(Bitstream *s, uint32_t width);
+static inline uint64_t bitstream_bits_left(const Bitstream *s) {
+  return s->position < (uint64_t)s->size * 8 ? (uint64_t)s->size * 8 - s->position : 0;
+}
+
+#endif

@@ -1,0 +1,49 @@
+#include "llvm/reading.h"
+
+bool debug_intrinsic_record(Str name, DebugRecord *kind) {
+  if (!str_eat(&name, "llvm.dbg.")) return false;
+  if (str_is(name, "value") || str_is(name, "assign"))
+    *kind = RECORD_VALUE;
+  else if (str_is(name, "declare") || str_is(name, "addr"))
+    *kind = RECORD_DECLARE;
+  else if (str_is(name, "label"))
+    *kind = RECORD_LABEL;
+  else
+    return false;
+  return true;
+}
+
+Value *debug_record_new(Module *m, Function *fn, DebugRecord kind, Md *location, Md *variable, Md *expression) {
+  Value *record = inst_new(m, fn, OP_DEBUG_RECORD, m->void_type, 0);
+  record->record = (uint8_t)kind;
+  record->metadata = kind == RECORD_LABEL ? md_new_tuple(m, &variable, 1)
+                                          : md_new_tuple(m, (Md *[]){location, variable, expression}, 3);
+  return record;
+}
+
+void attr_add_memory_effects(AttrSet *set, bool reads, bool writes) {
+  if (!reads || !writes) attr_add(set, reads ? ATTR_READ_ONLY : writes ? ATTR_WRITE_ONLY : ATTR_READ_NONE);
+}
+
+static bool has_type_or_string(const AttrSet *set) { return set->type || set->string_count; }
+
+bool attrs_matter_on_call(const AttrList *list) {
+  for (uint32_t i = 0; i < list->parameter_count; i++)
+    if (has_type_or_string(&list->parameters[i])) return true;
+  return has_type_or_string(&list->function) || has_type_or_string(&list->result);
+}
+
+bool attachment_is_kept(Str kind) {
+  static const char dropped[][24] = {"tbaa",  "tbaa.struct", "range",   "noundef",   "nonnull",
+                                     "align", "srcloc",      "callees", "DIAssignID"};
+  for (size_t i = 0; i < COUNT_OF(dropped); i++)
+    if (str_is(kind, dropped[i])) return false;
+  return true;
+}
+
+Op bitcast_op(Type *from, Type *to) {
+  if (type_lanes(from) != type_lanes(to)) return OP_BITCAST;
+  TypeKind source = type_scalar(from)->kind, result = type_scalar(to)->kind;
+  if (source == TYPE_INT && result == TYPE_POINTER) return OP_INTTOPTR;
+  return source == TYPE_POINTER && result == TYPE_INT ? OP_PTRTOINT : OP_BITCAST;
+}

@@ -1,0 +1,24 @@
+// The normalisations that the bitcode reader and the text reader share, so that both give the same IR.
+#ifndef LLSPV_LLVM_READING_H
+#define LLSPV_LLVM_READING_H
+
+#include "ir/module.h"
+
+// Whether a call to the function of this name stands for a debug record, and of which kind.
+bool debug_intrinsic_record(Str name, DebugRecord *kind);
+// A record, outside any block. A label has its node as `variable`, and no location or expression.
+Value *debug_record_new(Module *m, Function *fn, DebugRecord kind, Md *location, Md *variable, Md *expression);
+
+// What a memory(...) attribute says of all locations together.
+void attr_add_memory_effects(AttrSet *set, bool reads, bool writes);
+// Whether a call keeps these attributes. The plain words only repeat what its callee says.
+bool attrs_matter_on_call(const AttrList *list);
+
+// Whether instructions keep attachments of this kind. Hints that only LLVM's optimiser uses are common, and keeping
+// one costs more than the instruction does.
+bool attachment_is_kept(Str kind);
+
+// The cast that does a bitcast's work. Since LLVM 23 one may turn bytes, which are read as integers, into a pointer.
+Op bitcast_op(Type *from, Type *to);
+
+#endif
