@@ -14,12 +14,9 @@ typedef struct Group {
 } Group;
 
 static Attr attribute_of_code(uint64_t code) {
-  switch (code) {
-#define ATTRIBUTE(name, spelling, number) \
-  case number: return ATTR_##name;        \
-      #include "ir/attribute.def"
-  default: return ATTR_COUNT;
-  }
+  uint32_t attr = 0;
+  while (attr < ATTR_COUNT && bitcode_attribute_code((Attr)attr) != code) attr++;
+  return (Attr)attr;
 }
 
 static Str take_terminated_text(BitcodeReader *r) {

@@ -2,6 +2,8 @@
 #ifndef LLSPV_LLVM_BITCODE_CODES_H
 #define LLSPV_LLVM_BITCODE_CODES_H
 
+#include "ir/module.h"
+
 enum BitcodeBlock {
   BLOCK_INFO = 0,
   BLOCK_MODULE = 8,
@@ -53,19 +55,30 @@ enum BitcodeModuleCode {
   MODULE_IFUNC = 18,
 };
 
-// LINKAGE_CODES(X) calls X(Linkage, number) for each linkage.
-#define LINKAGE_CODES(X)              \
-  X(LINKAGE_EXTERNAL, 0)              \
-  X(LINKAGE_APPENDING, 2)             \
-  X(LINKAGE_INTERNAL, 3)              \
-  X(LINKAGE_EXTERN_WEAK, 7)           \
-  X(LINKAGE_COMMON, 8)                \
-  X(LINKAGE_PRIVATE, 9)               \
-  X(LINKAGE_AVAILABLE_EXTERNALLY, 12) \
-  X(LINKAGE_WEAK, 16)                 \
-  X(LINKAGE_WEAK_ODR, 17)             \
-  X(LINKAGE_LINKONCE, 18)             \
-  X(LINKAGE_LINKONCE_ODR, 19)
+static inline uint32_t bitcode_linkage_code(Linkage linkage) {
+  static const uint8_t codes[] = {
+      [LINKAGE_EXTERNAL] = 0,
+      [LINKAGE_APPENDING] = 2,
+      [LINKAGE_INTERNAL] = 3,
+      [LINKAGE_EXTERN_WEAK] = 7,
+      [LINKAGE_COMMON] = 8,
+      [LINKAGE_PRIVATE] = 9,
+      [LINKAGE_AVAILABLE_EXTERNALLY] = 12,
+      [LINKAGE_WEAK] = 16,
+      [LINKAGE_WEAK_ODR] = 17,
+      [LINKAGE_LINKONCE] = 18,
+      [LINKAGE_LINKONCE_ODR] = 19,
+  };
+  return codes[linkage];
+}
+
+static inline uint32_t bitcode_attribute_code(Attr attr) {
+  static const uint8_t codes[] = {
+#define ATTRIBUTE(name, spelling, code) code,
+#include "ir/attribute.def"
+  };
+  return codes[attr];
+}
 
 // How one attribute is laid out in a group.
 enum BitcodeAttributeShape {

@@ -25,13 +25,10 @@ static Str take_symbol_name(BitcodeReader *r) {
 }
 
 static Linkage take_linkage(BitcodeReader *r) {
-  switch (take_field(r)) {
-#define LINKAGE_CASE(linkage, code) \
-  case code: return linkage;
-    LINKAGE_CODES(LINKAGE_CASE)
-#undef LINKAGE_CASE
-  default: bitcode_fail(r, "a linkage is unknown");
-  }
+  uint64_t code = take_field(r);
+  for (uint32_t linkage = 0; linkage <= LINKAGE_EXTERN_WEAK; linkage++)
+    if (bitcode_linkage_code((Linkage)linkage) == code) return (Linkage)linkage;
+  bitcode_fail(r, "a linkage is unknown");
 }
 
 static Visibility take_visibility(BitcodeReader *r) {
