@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Generates src/gen/ from Khronos's SPIR-V grammar and tools/grammar_overlay.json.
+"""Generates src/gen/ from Khronos's SPIR-V grammar, Vulkan's registry and tools/grammar_overlay.json.
 
 The overlay has the grammar's own shape. It holds what consumers know and Khronos has not published.
 """
@@ -12,10 +12,12 @@ import textwrap
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 Json = dict[str, Any]
 
 ROOT = Path(__file__).resolve().parent.parent
+NO_VERSION = 255
 NAME_ROW = 112  # C limits the length of a string, so the names are packed in rows
 
 # An extended instruction set's enumerator, the name that imports it, and its grammar.
@@ -37,7 +39,7 @@ CATEGORIES = {
     "BitEnum": "KIND_MASK",
 }
 QUANTIFIERS = {None: 0, "?": 1, "*": 2}
-HAS_TYPE, HAS_RESULT, IS_PURE, HAS_NEEDS, HAS_NEEDY_OPERANDS = 1, 2, 4, 8, 16
+HAS_TYPE, HAS_RESULT, IS_PURE, HAS_NEEDS, HAS_NEEDY_OPERANDS, IN_VULKAN = 1, 2, 4, 8, 16, 32
 PURE_CLASSES = {"Arithmetic", "Bit", "Composite", "Conversion", "Derivative", "Relational_and_Logical"}
 PURE_OPCODES = re.compile(
     r"Op(Undef|SizeOf|Load|\w*AccessChain\w*|\w*ArrayLength\w*|Ptr(Equal|NotEqual|Diff)|GenericPtrMemSemantics"
@@ -62,9 +64,9 @@ class Entry:
 
     @property
     def version(self) -> int:
-        """The minor version whose core has it, or 255."""
+        """The minor version whose core has it, or NO_VERSION."""
         version = self.source.get("version", "1.0")
-        return 255 if version == "None" else int(version[2:])
+        return NO_VERSION if version == "None" else int(version[2:])
 
     @property
     def has_needs(self) -> bool:
@@ -94,7 +96,7 @@ class Table:
 
 
 class Grammar:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, registry: Path) -> None:
         core = json.loads((folder / "spirv.core.grammar.json").read_text())
         overlay = json.loads((ROOT / "tools/grammar_overlay.json").read_text())
         self.notice: list[str] = core["copyright"]
@@ -110,6 +112,9 @@ class Grammar:
             self.sets[name].add(rows)
         named = {e for t in self.tables() for entry in t.entries.values() for e in entry.source.get("extensions", [])}
         self.extensions = sorted(named | set(overlay["extensions"]))
+        self.capabilities = {name: e for e in self.kinds["Capability"].entries.values() for name in e.names}
+        vulkan = ElementTree.parse(registry)
+        self.in_vulkan = {e.get("name") for tag in ("spirvextension", "spirvcapability") for e in vulkan.iter(tag)}
         # The C names of OpenCL.std follow no rule, so they come from its header.
         header = (folder / "OpenCL.std.h").read_text()
         self.opencl_names = [(name, int(value)) for name, value in re.findall(r"(OpenCLstd_\w+) = (\d+)", header)]
@@ -227,11 +232,18 @@ def flags_of(grammar: Grammar, entry: Entry) -> int:
     )
 
 
+def first_minor(grammar: Grammar, table: Table, entry: Entry) -> int:
+    """0 where the entry is no newer than its capabilities, or than the instructions that take it."""
+    if table.name == "Capability" or entry.source.get("extensions"):
+        return entry.version
+    enabling = [grammar.capabilities[name].version for name in entry.source.get("capabilities", [])]
+    return 0 if entry.version == NO_VERSION or (enabling and min(enabling) >= entry.version) else entry.version
+
+
 def tables_source(grammar: Grammar) -> list[str]:
     """The rows are those of the structs in src/spirv/grammar.h and grammar.c."""
     names, operands, needs = Names(), Pool(), Pool()
     kind_numbers = {name: i for i, name in enumerate(grammar.kinds)}
-    capabilities = {name: e.value for e in grammar.kinds["Capability"].entries.values() for name in e.names}
 
     def add_operands(rows: list[Json]) -> int:
         return operands.add([braces(kind_numbers[row["kind"]], QUANTIFIERS[row.get("quantifier")]) for row in rows])
@@ -246,12 +258,14 @@ def tables_source(grammar: Grammar) -> list[str]:
             if table is grammar.opcodes:
                 opcode_entries.append(f"[{entry.value}]={len(entries)}")
             spelled += [(name, len(entries)) for name in entry.names]
-            any_capability = [str(capabilities[name]) for name in entry.source.get("capabilities", [])]
+            any_capability = [str(grammar.capabilities[name].value) for name in entry.source.get("capabilities", [])]
             any_extension = [str(grammar.extensions.index(name)) for name in entry.source.get("extensions", [])]
             offsets = names.add(entry.names[0]), add_operands(entry.operands), needs.add(any_capability + any_extension)
             counts = len(entry.operands), len(any_capability), len(any_extension)
-            versions = entry.version, int(entry.source.get("lastVersion", "1.255")[2:])
-            entries.append(braces(entry.value, *offsets, *counts, *versions, flags_of(grammar, entry)))
+            versions = first_minor(grammar, table, entry), int(entry.source.get("lastVersion", "1.255")[2:])
+            in_vulkan = table.name == "Capability" and not grammar.in_vulkan.isdisjoint(entry.names)
+            flags = flags_of(grammar, entry) | IN_VULKAN * in_vulkan
+            entries.append(braces(entry.value, *offsets, *counts, *versions, flags))
         pair = add_operands([{"kind": base} for base in table.bases])
         fields = braces(names.add(table.name), first, len(entries) - first, len(spellings), len(spelled), pair)
         tables.append(f"{fields[:-1]},{CATEGORIES[table.category]}}}")
@@ -259,6 +273,7 @@ def tables_source(grammar: Grammar) -> list[str]:
 
     lines = grammar.banner()
     lines += c_array("uint32_t extension_names[]", [str(names.add(name)) for name in grammar.extensions])
+    lines += c_array("bool vulkan_extensions[]", [str(int(name in grammar.in_vulkan)) for name in grammar.extensions])
     lines += c_array("uint32_t set_names[]", [str(names.add(name)) for _, name, _ in SETS])
     lines += c_array(f"char names[][{NAME_ROW}]", names.literals())
     lines += c_array("OperandForm operand_forms[]", operands.items)
@@ -266,15 +281,16 @@ def tables_source(grammar: Grammar) -> list[str]:
     lines += c_array("GrammarEntry entries[]", entries)
     lines += c_array("uint16_t opcode_entries[]", opcode_entries)
     lines += c_array("EntryName entry_names[]", spellings)
-    return lines + c_array("Table tables[]", tables)
+    return lines + c_array("EntryTable tables[]", tables)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("grammar", type=Path, help="include/spirv/unified1 of SPIRV-Headers")
+    parser.add_argument("registry", type=Path, help="vk.xml of Vulkan-Headers")
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if src/gen/ is out of date")
     arguments = parser.parse_args()
-    grammar = Grammar(arguments.grammar)
+    grammar = Grammar(arguments.grammar, arguments.registry)
     status = 0
     for name, lines in (("spirv_enums.h", enums_header(grammar)), ("spirv_tables.inc", tables_source(grammar))):
         path, text = ROOT / "src/gen" / name, "\n".join(lines) + "\n"

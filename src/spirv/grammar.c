@@ -1,13 +1,13 @@
 #include "spirv/grammar.h"
 
 // The operand kinds in SpvKind's order, then the opcodes, then the extended sets in SpvSet's order.
-typedef struct Table {
+typedef struct EntryTable {
   uint32_t name_offset;
   uint16_t first_entry, entry_count; // by value
   uint16_t first_name, name_count;   // by name
   uint16_t pair_offset;              // the two operand forms of a KIND_PAIR
   uint8_t category;
-} Table;
+} EntryTable;
 
 typedef struct EntryName {
   uint32_t name_offset;
@@ -20,7 +20,7 @@ enum { OPCODE_TABLE = SpvKindCount, FIRST_SET_TABLE };
 
 static const char *name_at(uint32_t offset) { return &names[offset / sizeof names[0]][offset % sizeof names[0]]; }
 
-static const GrammarEntry *find_value(const Table *table, uint32_t value) {
+static const GrammarEntry *find_value(const EntryTable *table, uint32_t value) {
   const GrammarEntry *rows = &entries[table->first_entry];
   if (value < table->entry_count && rows[value].value == value) return &rows[value];
   for (uint32_t low = 0, high = table->entry_count; low < high;) {
@@ -35,7 +35,7 @@ static const GrammarEntry *find_value(const Table *table, uint32_t value) {
 }
 
 // Leaves out the first `skip` characters of the table's names, which must be the same in all.
-static const GrammarEntry *find_name(const Table *table, Str name, size_t skip) {
+static const GrammarEntry *find_name(const EntryTable *table, Str name, size_t skip) {
   const EntryName *rows = &entry_names[table->first_name];
   for (uint32_t low = 0, high = table->name_count; low < high;) {
     uint32_t middle = (low + high) / 2;
@@ -118,6 +118,8 @@ bool spirv_set_named(Str name, SpvSet *set) {
 }
 
 const char *spirv_extension_name(SpvExtension extension) { return name_at(extension_names[extension]); }
+
+bool spirv_extension_is_in_vulkan(SpvExtension extension) { return vulkan_extensions[extension]; }
 
 bool spirv_extension_named(Str name, SpvExtension *extension) {
   for (SpvExtension e = 0; e < SpvExtensionCount; e++) {
@@ -225,7 +227,7 @@ bool spirv_walk_next(OperandWalk *walk) {
   }
   walk->kind = (SpvKind)form->kind;
   walk->size = 1;
-  const Table *table = &tables[form->kind];
+  const EntryTable *table = &tables[form->kind];
   switch ((KindCategory)table->category) {
   case KIND_ID: return true;
   case KIND_LITERAL: walk_literal(walk); break;

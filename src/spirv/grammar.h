@@ -21,6 +21,7 @@ enum {
   ENTRY_IS_PURE = 4,
   ENTRY_HAS_NEEDS = 8,           // a capability, an extension, or a version other than every one
   ENTRY_HAS_NEEDY_OPERANDS = 16, // an enumerant among its operands may have needs
+  ENTRY_IS_IN_VULKAN = 32,       // a capability that some Vulkan device may have
 };
 
 // An instruction, an extended instruction or an enumerant. The offsets are for the functions below.
@@ -29,7 +30,9 @@ typedef struct GrammarEntry {
   uint32_t name_offset;
   uint16_t operand_offset, need_offset;
   uint8_t operand_count, capability_count, extension_count;
-  uint8_t first_minor, last_minor; // the versions 1.x whose core has it; either may be NO_VERSION
+  // The versions 1.x that have it with no extension; either may be NO_VERSION. The first is 0 for an entry that came
+  // with its capability, whose own version and extensions then decide.
+  uint8_t first_minor, last_minor;
   uint8_t flags;
 } GrammarEntry;
 
@@ -65,6 +68,7 @@ const char *spirv_enumerant_name(SpvKind kind, uint32_t value);
 const char *spirv_set_name(SpvSet set);
 bool spirv_set_named(Str name, SpvSet *set);
 const char *spirv_extension_name(SpvExtension extension);
+bool spirv_extension_is_in_vulkan(SpvExtension extension);
 bool spirv_extension_named(Str name, SpvExtension *extension);
 
 static inline SpvOp spirv_opcode(const uint32_t *inst) { return (SpvOp)(inst[0] & SpvOpCodeMask); }

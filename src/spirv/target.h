@@ -4,9 +4,10 @@
 #define LLSPV_SPIRV_TARGET_H
 
 #include "base/context.h"
-#include "gen/spirv_enums.h"
+#include "spirv/grammar.h"
 
 #define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
+static inline uint32_t spirv_minor(uint32_t version) { return version >> 8 & 0xff; }
 
 typedef enum Environment { ENV_OPENCL, ENV_VULKAN } Environment;
 
@@ -31,5 +32,12 @@ static inline bool target_is_vulkan(const Target *t) { return t->environment == 
 static inline bool target_has_extension(const Target *t, SpvExtension extension) { return t->enabled[extension]; }
 bool target_has_capability(const Target *t, SpvCapability capability);
 bool target_has_opcode(const Target *t, SpvOp opcode);
+// For an instruction or any enumerant but a capability. NULL gives false.
+bool target_has_entry(const Target *t, const GrammarEntry *entry);
+
+bool target_avoids(const Target *t, SpvCapability capability);
+// The capability itself or one that it implies, if it is avoided or is the other environment's; else NULL.
+const GrammarEntry *target_obstacle(const Target *t, const GrammarEntry *capability);
+bool target_environment_has(const Target *t, const GrammarEntry *capability);
 
 #endif

@@ -1,0 +1,139 @@
+// Walks every word of every module, so an opcode that can demand nothing new costs one table lookup.
+#include "spirv/scan.h"
+
+#include "base/bits.h"
+
+typedef enum Action { ACTION_FIRST, ACTION_EXAMINE, ACTION_SKIP, ACTION_DEFINE, ACTION_LOAD, ACTION_STORE } Action;
+
+enum {
+  COMMON_OPCODES = 512,
+  PLAIN_ACCESS = SpvMemoryAccessVolatileMask | SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask,
+};
+
+const uint32_t *scan_definition(const Scan *s, uint32_t id) {
+  static const uint32_t nothing = 0;
+  if (id >= s->id_bound || !s->definitions[id]) return &nothing;
+  size_t word = s->definitions[id] - 1;
+  const Section *section = s->sections;
+  for (; word >= section->count; section++) word -= section->count;
+  return &section->words[word];
+}
+
+// Whether the key is new. Keys are addresses in constant tables or hashes, and order nothing.
+static bool is_first(Scan *s, uint64_t key) {
+  if (map_get(&s->seen, key)) return false;
+  map_put(&s->ctx->scratch, &s->seen, key, s);
+  return true;
+}
+
+static void add_demand(Scan *s, Demand demand, const char *detail, uint32_t storage) {
+  demand.cause = (Need){.storage = storage, .word = s->word, .opcode = spirv_opcode(s->inst), .detail = detail};
+  VEC_PUSH(&s->ctx->scratch, &s->demands.list, demand);
+}
+
+void demand_any(Scan *s, Demand demand, const char *detail, uint32_t storage) {
+  uint64_t key = hash_mix(hash_mix(storage, demand.first_minor), demand.is_optional);
+  for (uint32_t i = 0; i < demand.capability_count; i++) key = hash_mix(key, demand.capabilities[i]);
+  for (uint32_t i = 0; i < demand.extension_count; i++) key = hash_mix(key, ~(uint64_t)demand.extensions[i]);
+  if (!is_first(s, key)) return;
+  Arena *arena = &s->ctx->scratch;
+  if (demand.capability_count)
+    demand.capabilities = arena_copy(arena, demand.capabilities, demand.capability_count * sizeof(uint16_t));
+  if (demand.extension_count)
+    demand.extensions = arena_copy(arena, demand.extensions, demand.extension_count * sizeof(uint16_t));
+  demand.last_minor = NO_VERSION;
+  add_demand(s, demand, detail, storage);
+}
+
+void demand_entry(Scan *s, const GrammarEntry *entry) {
+  if (!entry || !(entry->flags & ENTRY_HAS_NEEDS) || !is_first(s, (uintptr_t)entry)) return;
+  Demand demand = {spirv_entry_capabilities(entry),
+                   spirv_entry_extensions(entry),
+                   entry->capability_count,
+                   entry->extension_count,
+                   entry->first_minor,
+                   entry->last_minor};
+  bool is_opcode = entry == spirv_op_entry(spirv_opcode(s->inst));
+  const char *detail = is_opcode ? NULL : str_format(&s->ctx->arena, "with %s", spirv_entry_name(entry)).data;
+  add_demand(s, demand, detail, NO_STORAGE_CLASS);
+}
+
+void demand_mask(Scan *s, SpvKind kind, uint32_t mask) {
+  for (; mask; mask &= mask - 1) demand_entry(s, spirv_enumerant(kind, mask & (0 - mask)));
+}
+
+static void demand_operands(Scan *s) {
+  OperandWalk walk = spirv_walk(s->inst);
+  while (spirv_walk_next(&walk)) {
+    uint32_t value = s->inst[walk.at];
+    KindCategory category = spirv_kind_category(walk.kind);
+    if (category == KIND_ENUM && walk.kind != SpvKindCapability) demand_entry(s, spirv_enumerant(walk.kind, value));
+    if (category == KIND_MASK) demand_mask(s, walk.kind, value);
+    if (walk.kind == SpvKindLiteralSpecConstantOpInteger) demand_entry(s, spirv_op_entry(value));
+  }
+}
+
+static void define(Scan *s, uint32_t id, size_t word) {
+  if (id < s->id_bound) s->definitions[id] = (uint32_t)word + 1;
+}
+
+// The decorations of arithmetic and the variables of functions come in thousands, nearly all alike.
+static bool has_new_operands(Scan *s) {
+  const uint32_t *inst = s->inst;
+  if (spirv_opcode(inst) == SpvOpVariable) return word_of(inst, 3) != SpvStorageClassFunction;
+  if (spirv_opcode(inst) != SpvOpDecorate || spirv_word_count(inst) > 4) return true;
+  return is_first(s, hash_mix(hash_mix(SpvOpDecorate, word_of(inst, 2)), word_of(inst, 3)));
+}
+
+// Gives what to do with later instructions of this opcode.
+static Action examine(Scan *s, bool is_first_of_opcode) {
+  SpvOp opcode = spirv_opcode(s->inst);
+  const GrammarEntry *entry = spirv_op_entry(opcode);
+  if (!entry) return ACTION_SKIP; // from inline SPIR-V, whose source states its needs
+  if (entry->flags & ENTRY_HAS_RESULT) define(s, word_of(s->inst, entry->flags & ENTRY_HAS_TYPE ? 2 : 1), s->word);
+  bool has_rules = apply_rules(s);
+  if (s->undecided) apply_narrow_type_rules(s);
+  if (is_first_of_opcode) demand_entry(s, entry);
+  if (entry->flags & ENTRY_HAS_NEEDY_OPERANDS && has_new_operands(s)) demand_operands(s);
+
+  if (opcode == SpvOpLoad) return ACTION_LOAD;
+  if (opcode == SpvOpStore) return ACTION_STORE;
+  if (has_rules || entry->flags & ENTRY_HAS_NEEDY_OPERANDS) return ACTION_EXAMINE;
+  return entry->flags & ENTRY_HAS_TYPE ? ACTION_DEFINE : entry->flags & ENTRY_HAS_RESULT ? ACTION_EXAMINE : ACTION_SKIP;
+}
+
+static bool is_routine(Scan *s, Action action, const uint32_t *inst, size_t word) {
+  if (action <= ACTION_EXAMINE || (s->undecided && target_is_vulkan(s->target))) return false;
+  if (action == ACTION_SKIP) return true;
+  if (action == ACTION_STORE) return word_of(inst, 3) <= PLAIN_ACCESS;
+  if (action == ACTION_LOAD && word_of(inst, 4) > PLAIN_ACCESS) return false;
+  if (spirv_word_count(inst) < 3 || (s->undecided && scan_traits(s, inst[1]) & s->undecided)) return false;
+  define(s, inst[2], word);
+  return true;
+}
+
+Demands collect_demands(Context *ctx, const Target *target, const Section *sections, uint32_t section_count,
+                        uint32_t id_bound) {
+  Scan s = {.ctx = ctx, .target = target, .sections = sections, .id_bound = id_bound};
+  s.definitions = ARENA_ARRAY(&ctx->scratch, uint32_t, id_bound);
+  s.traits = ARENA_ARRAY(&ctx->scratch, uint8_t, id_bound);
+  uint8_t actions[COMMON_OPCODES] = {[SpvOpLabel] = ACTION_SKIP};
+  size_t word = 0;
+  for (const Section *section = sections; section < sections + section_count; section++) {
+    for (size_t at = 0; at < section->count;) {
+      const uint32_t *inst = &section->words[at];
+      uint32_t opcode = spirv_opcode(inst);
+      Action action = opcode < COMMON_OPCODES ? (Action)actions[opcode] : ACTION_FIRST;
+      if (!is_routine(&s, action, inst, word + at)) {
+        s.inst = inst;
+        s.word = word + at;
+        action = examine(&s, action == ACTION_FIRST);
+        if (opcode < COMMON_OPCODES && opcode != SpvOpLabel) actions[opcode] = (uint8_t)action;
+      }
+      at += spirv_word_count(inst);
+    }
+    word += section->count;
+  }
+  apply_module_rules(&s);
+  return s.demands;
+}

@@ -1,0 +1,200 @@
+#include "spirv/target.h"
+
+#include "base/bits.h"
+
+enum { LLC_DEFAULT_MINOR = 4, NEWEST_MINOR = 6, NEWEST_VULKAN_MINOR = 4, UNSTATED = 255 };
+
+// The newest SPIR-V 1.x of each Vulkan 1.x.
+static const uint8_t vulkan_spirv_minors[NEWEST_VULKAN_MINOR + 1] = {0, 3, 5, 6, 6};
+
+typedef struct Triple {
+  uint32_t pointer_bits;
+  uint32_t spirv_minor, vulkan_minor; // or UNSTATED
+  bool names_vulkan;
+  Str vendor, stage;
+} Triple;
+
+// Reads "" or "1.N".
+static bool parse_minor(Str text, uint32_t newest, uint32_t *minor) {
+  uint64_t number = UNSTATED;
+  if (text.size && !(str_eat(&text, "1.") && str_eat_number(&text, &number) && number <= newest)) return false;
+  *minor = (uint32_t)number;
+  return text.size == 0;
+}
+
+static bool parse_architecture(Str name, Triple *triple) {
+  if (str_is(name, "spir") || str_is(name, "spir64")) {
+    triple->pointer_bits = str_is(name, "spir") ? 32 : 64;
+    return true;
+  }
+  if (!str_eat(&name, "spirv")) return false;
+  triple->pointer_bits = str_eat(&name, "32") ? 32 : str_eat(&name, "64") ? 64 : 0;
+  if (triple->pointer_bits && name.size && !str_eat(&name, "v")) return false;
+  return parse_minor(name, NEWEST_MINOR, &triple->spirv_minor);
+}
+
+// Gives what is wrong with the triple, or NULL.
+static const char *parse_triple(Str text, Triple *triple) {
+  *triple = (Triple){.spirv_minor = UNSTATED, .vulkan_minor = UNSTATED};
+  if (!parse_architecture(str_split(&text, '-'), triple))
+    return "it must start with spir, spir64, spirv32, spirv64 or spirv, and name no SPIR-V past 1.6";
+  for (bool first = true; text.size; first = false) {
+    Str part = str_split(&text, '-');
+    if (str_eat(&part, "vulkan")) {
+      triple->names_vulkan = true;
+      if (!parse_minor(part, NEWEST_VULKAN_MINOR, &triple->vulkan_minor))
+        return "the versions of Vulkan are 1.0 to 1.4";
+    } else if (triple->names_vulkan && !str_is(part, "unknown")) {
+      triple->stage = part;
+    } else if (first) {
+      triple->vendor = part;
+    }
+  }
+  if (triple->names_vulkan && triple->pointer_bits) return "Vulkan's triples start with spirv, without 32 or 64";
+  static const char stages[][8] = {"", "compute", "vertex", "pixel", "library"};
+  for (size_t i = 0; i < COUNT_OF(stages); i++)
+    if (str_is(triple->stage, stages[i])) return NULL;
+  return "the stages are compute, vertex, pixel and library";
+}
+
+static void choose_version(Context *ctx, Target *t, const Triple *triple) {
+  const Options *options = &ctx->options;
+  uint32_t stated = triple->spirv_minor == UNSTATED ? 0 : SPIRV_VERSION(1, triple->spirv_minor);
+  uint32_t exact = options->spirv_version ? options->spirv_version : stated;
+  if (options->max_spirv_version && exact > options->max_spirv_version)
+    fail_option(ctx, "SPIR-V 1.%u is asked for, but the newest allowed is 1.%u", spirv_minor(exact),
+                spirv_minor(options->max_spirv_version));
+  t->version_is_exact = exact || (!options->max_spirv_version && options->profile != PROFILE_LLVM_SPIRV);
+  t->version = SPIRV_VERSION(1, t->version_is_exact ? LLC_DEFAULT_MINOR : NEWEST_MINOR);
+  if (options->max_spirv_version) t->version = options->max_spirv_version;
+  if (exact) t->version = exact;
+  if (!target_is_vulkan(t)) return;
+
+  t->vulkan_minor = triple->vulkan_minor != UNSTATED ? triple->vulkan_minor : spirv_minor(exact) == 6 ? 3 : 2;
+  uint32_t newest = SPIRV_VERSION(1, vulkan_spirv_minors[t->vulkan_minor]);
+  bool by_extension = t->vulkan_minor == 1 && spirv_minor(exact) == 4; // VK_KHR_spirv_1_4
+  if (exact > newest && !by_extension)
+    fail_option(ctx, "Vulkan 1.%u takes SPIR-V up to 1.%u, not 1.%u", t->vulkan_minor, spirv_minor(newest),
+                spirv_minor(exact));
+  if (!exact) t->version = (uint32_t)min_u64(t->version, newest);
+}
+
+static _Noreturn void fail_unknown(Context *ctx, const char *what, const Spelling *spelling) {
+  if (!spelling->best.size) fail_option(ctx, "unknown %s '%.*s'", what, STR_ARG(spelling->typed));
+  fail_option(ctx, "unknown %s '%.*s'; did you mean '%.*s'?", what, STR_ARG(spelling->typed), STR_ARG(spelling->best));
+}
+
+static void apply_extension(Context *ctx, Target *t, Str name, bool enable) {
+  SpvExtension named = SpvExtensionCount;
+  const char *prefix = str_is(name, "all") ? "SPV_" : str_is(name, "KHR") ? "SPV_KHR_" : NULL;
+  if (prefix) {
+    for (SpvExtension e = 0; e < SpvExtensionCount; e++) {
+      if (!str_starts_with(str_of(spirv_extension_name(e)), prefix)) continue;
+      t->enabled[e] = enable && (!target_is_vulkan(t) || spirv_extension_is_in_vulkan(e));
+      t->tolerated[e] = false;
+    }
+  } else if (spirv_extension_named(name, &named)) {
+    t->enabled[named] = enable;
+    t->tolerated[named] = false;
+  } else {
+    Spelling spelling = {.typed = name};
+    for (SpvExtension e = 0; e < SpvExtensionCount; e++) spelling_offer(&spelling, str_of(spirv_extension_name(e)));
+    fail_unknown(ctx, "extension", &spelling);
+  }
+}
+
+static void choose_extensions(Context *ctx, Target *t, const Triple *triple) {
+  const Options *options = &ctx->options;
+  if (target_is_vulkan(t))
+    for (SpvExtension e = 0; e < SpvExtensionCount; e++) t->tolerated[e] = spirv_extension_is_in_vulkan(e);
+  // Intel's triple, as clang's OpenMP offloading uses it, promises these.
+  if (str_is(triple->vendor, "intel")) {
+    t->enabled[SpvExtensionINTEL_function_pointers] = true;
+    t->enabled[SpvExtensionEXT_relaxed_printf_string_address_space] = true;
+  }
+  // Asking for a non-semantic set is asking for the extension that carries it.
+  if (options->preserve_auxiliary_data || options->debug_format == DEBUG_FORMAT_SHADER100 ||
+      options->debug_format == DEBUG_FORMAT_SHADER200)
+    t->enabled[SpvExtensionKHR_non_semantic_info] = true;
+  for (Str list = options->extensions; list.size;) {
+    Str name = str_split(&list, ',');
+    bool enable = str_eat(&name, "+") || !str_eat(&name, "-");
+    if (name.size) apply_extension(ctx, t, name, enable);
+  }
+}
+
+static void choose_avoided_capabilities(Context *ctx, Target *t) {
+  for (Str list = ctx->options.avoided_capabilities; list.size;) {
+    Spelling spelling = {.typed = str_split(&list, ',')};
+    const GrammarEntry *entry = spirv_enumerant_named(SpvKindCapability, spelling.typed);
+    if (entry) {
+      VEC_PUSH(&ctx->arena, &t->avoided_capabilities, entry->value);
+    } else if (spelling.typed.size) {
+      uint32_t count = 0;
+      const GrammarEntry *all = spirv_enumerants(SpvKindCapability, &count);
+      for (uint32_t i = 0; i < count; i++) spelling_offer(&spelling, str_of(spirv_entry_name(&all[i])));
+      fail_unknown(ctx, "capability", &spelling);
+    }
+  }
+}
+
+Target *target_new(Context *ctx, Str module_triple) {
+  Str text = ctx->options.triple.size ? ctx->options.triple : module_triple.size ? module_triple : STR("spirv64");
+  Triple triple;
+  const char *fault = parse_triple(text, &triple);
+  if (fault && ctx->options.triple.size) fail_option(ctx, "unsupported target '%.*s': %s", STR_ARG(text), fault);
+  if (fault) fail(ctx, "unsupported target triple '%.*s' in the module: %s", STR_ARG(text), fault);
+
+  Target *t = ARENA_NEW(&ctx->arena, Target);
+  t->environment = triple.pointer_bits ? ENV_OPENCL : ENV_VULKAN;
+  t->pointer_bits = triple.pointer_bits;
+  t->stage = triple.stage;
+  choose_version(ctx, t, &triple);
+  choose_extensions(ctx, t, &triple);
+  choose_avoided_capabilities(ctx, t);
+  return t;
+}
+
+bool target_avoids(const Target *t, SpvCapability capability) {
+  for (uint32_t i = 0; i < t->avoided_capabilities.count; i++)
+    if (t->avoided_capabilities.items[i] == (uint32_t)capability) return true;
+  return false;
+}
+
+const GrammarEntry *target_obstacle(const Target *t, const GrammarEntry *capability) {
+  SpvCapability excluded = target_is_vulkan(t) ? SpvCapabilityKernel : SpvCapabilityShader;
+  if (capability->value == (uint32_t)excluded || target_avoids(t, (SpvCapability)capability->value)) return capability;
+  for (uint32_t i = 0; i < capability->capability_count; i++) {
+    const GrammarEntry *implied = spirv_enumerant(SpvKindCapability, spirv_entry_capabilities(capability)[i]);
+    const GrammarEntry *obstacle = target_obstacle(t, implied);
+    if (obstacle) return obstacle;
+  }
+  return NULL;
+}
+
+bool target_environment_has(const Target *t, const GrammarEntry *capability) {
+  // Vulkan has no Linkage, but a library is linked before Vulkan sees it.
+  return !target_is_vulkan(t) || capability->flags & ENTRY_IS_IN_VULKAN || capability->value == SpvCapabilityLinkage;
+}
+
+static bool has_version_or_extension(const Target *t, const GrammarEntry *entry) {
+  if (spirv_minor(t->version) > entry->last_minor) return false;
+  if (entry->first_minor <= spirv_minor(t->version)) return true;
+  for (uint32_t i = 0; i < entry->extension_count; i++)
+    if (t->enabled[spirv_entry_extensions(entry)[i]]) return true;
+  return false;
+}
+
+bool target_has_capability(const Target *t, SpvCapability capability) {
+  const GrammarEntry *entry = spirv_enumerant(SpvKindCapability, capability);
+  return entry && has_version_or_extension(t, entry) && target_environment_has(t, entry) && !target_obstacle(t, entry);
+}
+
+bool target_has_entry(const Target *t, const GrammarEntry *entry) {
+  if (!entry || !has_version_or_extension(t, entry)) return false;
+  for (uint32_t i = 0; i < entry->capability_count; i++)
+    if (target_has_capability(t, (SpvCapability)spirv_entry_capabilities(entry)[i])) return true;
+  return entry->capability_count == 0;
+}
+
+bool target_has_opcode(const Target *t, SpvOp opcode) { return target_has_entry(t, spirv_op_entry(opcode)); }
