@@ -39,7 +39,7 @@ CATEGORIES = {
     "BitEnum": "KIND_MASK",
 }
 QUANTIFIERS = {None: 0, "?": 1, "*": 2}
-HAS_TYPE, HAS_RESULT, IS_PURE, HAS_NEEDS, HAS_NEEDY_OPERANDS, IN_VULKAN = 1, 2, 4, 8, 16, 32
+HAS_TYPE, HAS_RESULT, IS_PURE, HAS_NEEDS, HAS_NEEDY_OPERANDS, IN_VULKAN, HAS_ONLY_WORDS = (1 << bit for bit in range(7))
 PURE_CLASSES = {"Arithmetic", "Bit", "Composite", "Conversion", "Derivative", "Relational_and_Logical"}
 PURE_OPCODES = re.compile(
     r"Op(Undef|SizeOf|Load|\w*AccessChain\w*|\w*ArrayLength\w*|Ptr(Equal|NotEqual|Diff)|GenericPtrMemSemantics"
@@ -229,6 +229,7 @@ def flags_of(grammar: Grammar, entry: Entry) -> int:
         | IS_PURE * bool(pure and "IdResult" in kinds and not IMPURE_OPCODES.fullmatch(name))
         | HAS_NEEDS * entry.has_needs
         | HAS_NEEDY_OPERANDS * needy
+        | HAS_ONLY_WORDS * all(kind.startswith("Id") or kind == "LiteralInteger" for kind in kinds)
     )
 
 

@@ -7,6 +7,9 @@
 bool is_spirv_binary(Str input);
 // Checks the header, that instructions tile the module, and that each has the operands that the grammar demands.
 WordVec read_spirv_binary(Context *ctx, Str input);
+// Those checks, singly. The fault completes "OpName ...", and is NULL if there is none.
+void check_spirv_version(Context *ctx, uint32_t version);
+const char *spirv_instruction_fault(const uint32_t *inst);
 
 // The Khronos translator's text format, .spt.
 bool is_spirv_text(Str input);

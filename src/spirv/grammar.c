@@ -216,7 +216,8 @@ bool spirv_walk_next(OperandWalk *walk) {
   if (walk->fault) return false;
   if (!form || walk->at >= walk->count) {
     if (walk->at < walk->count) walk->fault = "has too many operands";
-    if (form && form->quantifier == QUANTIFIER_ONE) walk->fault = "has too few operands";
+    walk->is_cut_short = form && form->quantifier == QUANTIFIER_ONE;
+    if (walk->is_cut_short) walk->fault = "has too few operands";
     return false;
   }
   if (form->quantifier != QUANTIFIER_ANY) {
@@ -243,6 +244,7 @@ bool spirv_walk_next(OperandWalk *walk) {
     walk->mask = walk->words[walk->at];
     break;
   }
-  if (walk->size > walk->count - walk->at) walk->fault = "ends inside an operand";
+  walk->is_cut_short = walk->size > walk->count - walk->at;
+  if (walk->is_cut_short) walk->fault = "ends inside an operand";
   return !walk->fault;
 }

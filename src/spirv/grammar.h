@@ -5,7 +5,10 @@
 #include "base/buffer.h"
 #include "gen/spirv_enums.h"
 
-enum { SPIRV_HEADER_WORDS = 5, NO_VERSION = 255 };
+enum { SPIRV_HEADER_WORDS = 5, NEWEST_SPIRV_MINOR = 6, NO_VERSION = 255 };
+
+#define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
+static inline uint32_t spirv_minor(uint32_t version) { return version >> 8 & 0xff; }
 
 typedef enum KindCategory { KIND_ID, KIND_LITERAL, KIND_PAIR, KIND_ENUM, KIND_MASK } KindCategory;
 typedef enum Quantifier { QUANTIFIER_ONE, QUANTIFIER_OPTIONAL, QUANTIFIER_ANY } Quantifier;
@@ -22,6 +25,7 @@ enum {
   ENTRY_HAS_NEEDS = 8,           // a capability, an extension, or a version other than every one
   ENTRY_HAS_NEEDY_OPERANDS = 16, // an enumerant among its operands may have needs
   ENTRY_IS_IN_VULKAN = 32,       // a capability that some Vulkan device may have
+  ENTRY_HAS_ONLY_WORDS = 64,     // each operand is one word, with no parameters
 };
 
 // An instruction, an extended instruction or an enumerant. The offsets are for the functions below.
@@ -88,6 +92,7 @@ typedef struct OperandWalk {
   uint32_t switch_words; // the size of an OpSwitch's literals
   // Once the walk ends: what is wrong with the instruction, or NULL.
   const char *fault;
+  bool is_cut_short; // the fault is a lack of words
 
   const uint32_t *words;
   uint32_t count;

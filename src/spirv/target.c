@@ -2,7 +2,7 @@
 
 #include "base/bits.h"
 
-enum { LLC_DEFAULT_MINOR = 4, NEWEST_MINOR = 6, NEWEST_VULKAN_MINOR = 4, UNSTATED = 255 };
+enum { LLC_DEFAULT_MINOR = 4, NEWEST_VULKAN_MINOR = 4, UNSTATED = 255 };
 
 // The newest SPIR-V 1.x of each Vulkan 1.x.
 static const uint8_t vulkan_spirv_minors[NEWEST_VULKAN_MINOR + 1] = {0, 3, 5, 6, 6};
@@ -30,7 +30,7 @@ static bool parse_architecture(Str name, Triple *triple) {
   if (!str_eat(&name, "spirv")) return false;
   triple->pointer_bits = str_eat(&name, "32") ? 32 : str_eat(&name, "64") ? 64 : 0;
   if (triple->pointer_bits && name.size && !str_eat(&name, "v")) return false;
-  return parse_minor(name, NEWEST_MINOR, &triple->spirv_minor);
+  return parse_minor(name, NEWEST_SPIRV_MINOR, &triple->spirv_minor);
 }
 
 // Gives what is wrong with the triple, or NULL.
@@ -65,7 +65,7 @@ static void choose_version(Context *ctx, Target *t, const Triple *triple) {
     fail_option(ctx, "SPIR-V 1.%u is asked for, but the newest allowed is 1.%u", spirv_minor(exact),
                 spirv_minor(options->max_spirv_version));
   t->version_is_exact = exact || (!options->max_spirv_version && options->profile != PROFILE_LLVM_SPIRV);
-  t->version = SPIRV_VERSION(1, t->version_is_exact ? LLC_DEFAULT_MINOR : NEWEST_MINOR);
+  t->version = SPIRV_VERSION(1, t->version_is_exact ? LLC_DEFAULT_MINOR : NEWEST_SPIRV_MINOR);
   if (options->max_spirv_version) t->version = options->max_spirv_version;
   if (exact) t->version = exact;
   if (!target_is_vulkan(t)) return;

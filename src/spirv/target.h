@@ -6,9 +6,6 @@
 #include "base/context.h"
 #include "spirv/grammar.h"
 
-#define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
-static inline uint32_t spirv_minor(uint32_t version) { return version >> 8 & 0xff; }
-
 typedef enum Environment { ENV_OPENCL, ENV_VULKAN } Environment;
 
 typedef struct Target {

@@ -1,0 +1,30 @@
+// What the text forms must remember as they go through a module: some operands take their meaning from a type or from
+// an imported set.
+#ifndef LLSPV_SPIRV_LISTING_H
+#define LLSPV_SPIRV_LISTING_H
+
+#include "base/context.h"
+#include "base/map.h"
+#include "spirv/grammar.h"
+
+typedef struct Listing {
+  Context *ctx;
+  Map number_types; // from a scalar type, or an integer value of several words, to a NumberType
+  Map sets;         // from an import to its SpvSet
+} Listing;
+
+typedef struct NumberType {
+  uint32_t bits;
+  bool is_signed;
+  bool is_float;
+  bool is_encoded; // a float that is not IEEE 754's
+} NumberType;
+
+// Call it on each instruction in turn, once it is whole.
+void listing_note(Listing *listing, const uint32_t *inst);
+// A walk that knows the instruction's set and the width of its literals.
+OperandWalk listing_walk(const Listing *listing, const uint32_t *inst);
+// NULL if the type is no scalar number.
+const NumberType *listing_number_type(const Listing *listing, uint32_t id);
+
+#endif
