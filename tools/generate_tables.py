@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
 """Generates src/gen/ from Khronos's SPIR-V grammar, Vulkan's registry and tools/grammar_overlay.json.
 
-The overlay has the grammar's own shape. It holds what consumers know and Khronos has not published.
+The overlay holds what consumers know and Khronos has not published, and corrects the grammar where it contradicts an
+extension's text. Its rows are the grammar's, but for operands, which are written as in "IdResult IdRef? IdRef*".
+A row for a known number amends it, and adds its name as an alias.
 """
 
 import argparse
@@ -59,13 +61,15 @@ class Entry:
 
     @property
     def operands(self) -> list[Json]:
-        operands: list[Json] = self.source.get("operands", self.source.get("parameters", []))
+        operands: list[Json] | str = self.source.get("operands", self.source.get("parameters", []))
+        if isinstance(operands, str):
+            return [{"kind": kind, "quantifier": mark or None} for kind, mark in re.findall(r"(\w+)([?*]?)", operands)]
         return operands
 
     @property
     def version(self) -> int:
         """The minor version whose core has it, or NO_VERSION."""
-        version = self.source.get("version", "1.0")
+        version = self.source.get("version", "None" if "extensions" in self.source else "1.0")
         return NO_VERSION if version == "None" else int(version[2:])
 
     @property
@@ -83,7 +87,6 @@ class Table:
     bases: list[str] = field(default_factory=list)
 
     def add(self, rows: list[Json]) -> None:
-        """A row for a known number amends it."""
         for row in rows:
             value = int(str(row.get("opcode", row.get("value"))), 0)
             entry = self.entries.setdefault(value, Entry([], value, {}))
@@ -108,6 +111,8 @@ class Grammar:
             if file:
                 self.add(json.loads((folder / f"extinst.{file}.grammar.json").read_text()), self.sets[name])
         self.add(overlay, self.opcodes)
+        for name, rows in overlay["enumerants"].items():
+            self.kinds[name].add(rows)
         for name, rows in overlay["sets"].items():
             self.sets[name].add(rows)
         named = {e for t in self.tables() for entry in t.entries.values() for e in entry.source.get("extensions", [])}

@@ -193,6 +193,8 @@ static void matrix_rule(Scan *s) {
     need(s, SpvCapabilityBFloat16CooperativeMatrixKHR, "of bfloat16");
   if (has_encoding(component, SpvFPEncodingFloat8E4M3EXT) || has_encoding(component, SpvFPEncodingFloat8E5M2EXT))
     need(s, SpvCapabilityFloat8CooperativeMatrixEXT, "of 8-bit floats");
+  if (has_encoding(component, SpvFPEncodingFloat4E2M1INTEL))
+    need(s, SpvCapabilityFloat4E2M1CooperativeMatrixINTEL, "of 4-bit floats");
   if (is_int(component, 4)) need(s, SpvCapabilityInt4CooperativeMatrixINTEL, "of 4-bit integers");
 }
 
@@ -306,6 +308,8 @@ static void memory_model_rule(Scan *s) {
 
 static SpvCapability float_atomic_capability(const uint32_t *type, bool adds) {
   if (spirv_opcode(type) == SpvOpTypeVector) return SpvCapabilityAtomicFloat16VectorNV;
+  if (has_encoding(type, SpvFPEncodingBFloat16KHR))
+    return adds ? SpvCapabilityAtomicBFloat16AddINTEL : SpvCapabilityAtomicBFloat16MinMaxINTEL;
   switch (word_of(type, 2)) {
   case 16: return adds ? SpvCapabilityAtomicFloat16AddEXT : SpvCapabilityAtomicFloat16MinMaxEXT;
   case 64: return adds ? SpvCapabilityAtomicFloat64AddEXT : SpvCapabilityAtomicFloat64MinMaxEXT;
@@ -320,6 +324,12 @@ static void atomic_rule(Scan *s) {
   if (is_int(type, 64)) need_in(s, SpvCapabilityInt64Atomics, "on a 64-bit integer", storage);
   if (opcode == SpvOpAtomicFAddEXT || opcode == SpvOpAtomicFMinEXT || opcode == SpvOpAtomicFMaxEXT)
     need_in(s, float_atomic_capability(type, opcode == SpvOpAtomicFAddEXT), NULL, storage);
+  else if (has_encoding(type, SpvFPEncodingBFloat16KHR))
+    need_in(s, SpvCapabilityAtomicBFloat16LoadStoreINTEL, "on bfloat16", storage);
+  else if (is_int(type, 16) && opcode <= SpvOpAtomicCompareExchangeWeak)
+    need_in(s, SpvCapabilityAtomicInt16CompareExchangeINTEL, "on a 16-bit integer", storage);
+  else if (is_int(type, 16))
+    need_in(s, SpvCapabilityInt16AtomicsINTEL, "on a 16-bit integer", storage);
   memory_model_rule(s);
 }
 
