@@ -16,8 +16,11 @@ uint64_t float_bits_to_double_bits(uint64_t bits, uint32_t exponent_bits, uint32
 // "nan". False if it is none of them. A value too large for the format becomes infinity.
 bool float_parse(Str text, uint32_t exponent_bits, uint32_t fraction_bits, uint64_t *bits);
 
-// Also parses formats of up to 128 bits, least significant word first.
-bool float_parse_wide(Str text, uint32_t exponent_bits, uint32_t fraction_bits, uint64_t words[2]);
+// -1 if `c` is no hexadecimal digit.
+static inline int hex_digit_value(char c) {
+  if (c >= '0' && c <= '9') return c - '0';
+  return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
+}
 
 // As printf's "%.*e" and "%.*g" do in the C locale. 17 digits tell any two doubles apart, and 9 any two floats.
 void float_print_scientific(Buffer *out, double value, uint32_t precision);

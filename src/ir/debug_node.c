@@ -116,7 +116,7 @@ uint32_t di_operation_argument_count(uint64_t operation) {
   case DW_OP_LLVM_entry_value:
   case DW_OP_LLVM_arg:
   case DW_OP_regx: return 1;
-  default: return 0;
+  default: return operation >= DW_OP_breg0 && operation <= DW_OP_breg31;
   }
 }
 

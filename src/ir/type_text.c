@@ -1,0 +1,163 @@
+#include "ir/type_text.h"
+
+#include "ir/module.h"
+#include "spirv/grammar.h"
+
+enum { MESSAGE_TYPE_SIZE = 200 };
+
+void write_escaped(Buffer *out, Str text) {
+  for (size_t i = 0; i < text.size; i++) {
+    unsigned char c = (unsigned char)text.data[i];
+    if (c == '\\')
+      buffer_text(out, "\\\\");
+    else if (c >= ' ' && c < 0x7F && c != '"')
+      buffer_char(out, (char)c);
+    else
+      buffer_str(out, (Str){(char[]){'\\', "0123456789ABCDEF"[c >> 4], "0123456789ABCDEF"[c & 15]}, 3});
+  }
+}
+
+void write_quoted(Buffer *out, Str text) {
+  buffer_char(out, '"');
+  write_escaped(out, text);
+  buffer_char(out, '"');
+}
+
+void write_name(Buffer *out, Str name) {
+  bool plain = name.size > 0;
+  for (size_t i = 0; plain && i < name.size; i++) {
+    char c = name.data[i];
+    plain =
+        ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '.' || c == '_' || c == '-' || (i > 0 && c >= '0' && c <= '9');
+  }
+  if (plain)
+    buffer_str(out, name);
+  else
+    write_quoted(out, name);
+}
+
+static void write_decoration_operand(Buffer *out, Value *v) {
+  v = value_current(v);
+  if (v->op == OP_STRING)
+    write_quoted(out, *v->string);
+  else if (v->op == OP_LITERAL || v->op == OP_CONST_INT)
+    buffer_unsigned(out, const_word_array(v)[0]);
+  else if (is_symbol(v))
+    buffer_format(out, "@%.*s", STR_ARG(value_name(v)));
+  else
+    buffer_text(out, op_spelling(v->op));
+}
+
+void write_decorations(Buffer *out, const Decoration *list, bool are_modes) {
+  for (const Decoration *d = list; d; d = d->next) {
+    buffer_text(out, d != list ? ", " : are_modes ? " modes(" : " decorated(");
+    if (d->member != NO_MEMBER) buffer_format(out, "%d: ", (int)d->member);
+    buffer_text(out, spirv_enumerant_name(are_modes ? SpvKindExecutionMode : SpvKindDecoration, d->kind));
+    for (uint32_t i = 0; i < d->count; i++) {
+      buffer_char(out, ' ');
+      write_decoration_operand(out, d->operands[i]);
+    }
+  }
+  if (list) buffer_char(out, ')');
+}
+
+static void write_members(Buffer *out, const Type *type, TypeStyle *style) {
+  for (uint32_t i = 0; i < type->member_count; i++) {
+    if (i > 0) buffer_text(out, ", ");
+    if (style->size_limit && out->size >= style->size_limit) {
+      buffer_text(out, "...");
+      return;
+    }
+    write_type(out, type->members[i], style);
+  }
+}
+
+void write_struct_body(Buffer *out, const Type *type, TypeStyle *style) {
+  bool packed = (type->flags & TYPE_PACKED) != 0;
+  if (type->flags & TYPE_OPAQUE) {
+    buffer_text(out, "opaque");
+    return;
+  }
+  buffer_text(out, packed ? "<{" : "{");
+  if (type->member_count) buffer_char(out, ' ');
+  write_members(out, type, style);
+  if (type->member_count) buffer_char(out, ' ');
+  buffer_text(out, packed ? "}>" : "}");
+  write_decorations(out, type->decorations, false);
+}
+
+static void write_struct(Buffer *out, const Type *type, TypeStyle *style) {
+  if (!(type->flags & TYPE_IDENTIFIED)) {
+    write_struct_body(out, type, style);
+    return;
+  }
+  buffer_char(out, '%');
+  write_name(out, type->name.size ? type->name : STR("unnamed"));
+}
+
+static void write_pointer(Buffer *out, const Type *type, TypeStyle *style) {
+  if (type->element)
+    write_type(out, type->element, style);
+  else
+    buffer_text(out, style->typed_pointers ? "i8" : "ptr");
+  if (type->address_space) buffer_format(out, " addrspace(%u)", (unsigned)type->address_space);
+  if (type->element || style->typed_pointers) buffer_char(out, '*');
+}
+
+static void write_sequence(Buffer *out, const Type *type, TypeStyle *style) {
+  buffer_text(out, type->kind == TYPE_ARRAY ? "[" : type->flags & TYPE_SCALABLE ? "<vscale x " : "<");
+  if (type->flags & TYPE_RUNTIME)
+    buffer_text(out, "runtime");
+  else
+    buffer_unsigned(out, type->length);
+  buffer_text(out, " x ");
+  write_type(out, type->element, style);
+  buffer_char(out, type->kind == TYPE_ARRAY ? ']' : '>');
+}
+
+static void write_function(Buffer *out, const Type *type, TypeStyle *style) {
+  write_type(out, type->element, style);
+  buffer_text(out, " (");
+  write_members(out, type, style);
+  if (type->flags & TYPE_VARIADIC) buffer_text(out, type->member_count ? ", ..." : "...");
+  buffer_char(out, ')');
+}
+
+static void write_target(Buffer *out, const Type *type, TypeStyle *style) {
+  buffer_text(out, "target(");
+  write_quoted(out, type->name);
+  if (type->member_count) buffer_text(out, ", ");
+  write_members(out, type, style);
+  for (uint32_t i = 0; i < type->number_count; i++) buffer_format(out, ", %u", (unsigned)type->numbers[i]);
+  buffer_char(out, ')');
+}
+
+void write_type(Buffer *out, const Type *type, TypeStyle *style) {
+  static const char floats[][10] = {"half", "bfloat", "float", "double", "x86_fp80", "fp128", "ppc_fp128"};
+  bool is_named = type->kind == TYPE_TARGET || (type->flags & TYPE_IDENTIFIED);
+  if (is_named && style->write_named && style->write_named(style, out, type)) return;
+  switch (type->kind) {
+  case TYPE_VOID: buffer_text(out, "void"); break;
+  case TYPE_INT:
+    buffer_text(out, type->flags & TYPE_SIGNED ? "si" : "i");
+    buffer_unsigned(out, type->bits);
+    break;
+  case TYPE_FLOAT: buffer_text(out, floats[type->format]); break;
+  case TYPE_POINTER: write_pointer(out, type, style); break;
+  case TYPE_VECTOR:
+  case TYPE_ARRAY: write_sequence(out, type, style); break;
+  case TYPE_STRUCT: write_struct(out, type, style); return;
+  case TYPE_FUNCTION: write_function(out, type, style); break;
+  case TYPE_TARGET: write_target(out, type, style); break;
+  case TYPE_LABEL: buffer_text(out, "label"); break;
+  case TYPE_METADATA: buffer_text(out, "metadata"); break;
+  case TYPE_TOKEN: buffer_text(out, "token"); break;
+  }
+  write_decorations(out, type->decorations, false);
+}
+
+const char *type_text(Module *m, Type *t) {
+  Buffer out = {.arena = m->arena};
+  write_type(&out, t, &(TypeStyle){.size_limit = MESSAGE_TYPE_SIZE});
+  return buffer_finish(&out).data;
+}

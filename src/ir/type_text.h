@@ -1,0 +1,26 @@
+// LLVM's spelling of types, names and strings, for messages and for the printer.
+#ifndef LLSPV_IR_TYPE_TEXT_H
+#define LLSPV_IR_TYPE_TEXT_H
+
+#include "ir/value.h"
+
+typedef struct TypeStyle TypeStyle;
+
+struct TypeStyle {
+  bool typed_pointers; // an opaque pointer is written as i8*
+  size_t size_limit;   // once the output is this long, types are cut short; or 0
+  // Writes an identified struct or a target type in its own way, or returns false. May be NULL.
+  bool (*write_named)(TypeStyle *style, Buffer *out, const Type *type);
+};
+
+void write_type(Buffer *out, const Type *type, TypeStyle *style);
+void write_struct_body(Buffer *out, const Type *type, TypeStyle *style);
+// " decorated(ArrayStride 4, ...)" or " modes(LocalSize 1 1 1, ...)", the newest first; nothing for an empty list.
+void write_decorations(Buffer *out, const Decoration *list, bool are_modes);
+
+void write_escaped(Buffer *out, Str text);
+void write_quoted(Buffer *out, Str text);
+// In quotes only if it needs them.
+void write_name(Buffer *out, Str name);
+
+#endif

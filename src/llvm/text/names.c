@@ -1,0 +1,104 @@
+// Names and numbers, and the smallest pieces of the grammar.
+#include "llvm/text/parser.h"
+
+#include "base/limits.h"
+
+// Numbers may have gaps. Up to this far past the last one they index an array, and beyond it a hash table.
+enum { MAX_DENSE_GAP = 1 << 16 };
+
+void parser_expect_word(Parser *p, Keyword keyword) {
+  if (!accept_word(p, keyword)) expected(p, str_format(p->m->arena, "'%s'", keyword_spelling(keyword)).data);
+}
+
+Str parse_string(Parser *p) {
+  Str text = current(p)->text;
+  if (!accept(p, TOKEN_STRING)) expected(p, "a string");
+  return text;
+}
+
+uint64_t parse_unsigned(Parser *p, uint64_t limit) {
+  if (!at(p, TOKEN_INTEGER) || *current(p)->start == '-') expected(p, "an unsigned number");
+  Str digits = current(p)->text;
+  uint64_t number = current(p)->number;
+  if ((!current(p)->is_small && !str_eat_number(&digits, &number)) || number > limit)
+    expected(p, str_format(p->m->arena, "a number up to %llu", (unsigned long long)limit).data);
+  advance(p);
+  return number;
+}
+
+void parser_enter(Parser *p, const char *what) {
+  if (++p->depth > LIMIT_NESTING)
+    fail_at(p->m->ctx, here(p), "%s nested more deeply than the limit of %d", what, LIMIT_NESTING);
+}
+
+const char *parser_suggestion(Parser *p, Str word, Keyword first, Keyword last) {
+  Spelling spelling = {.typed = word};
+  for (uint32_t k = first; k <= last; k++) spelling_offer(&spelling, str_of(keyword_spelling((Keyword)k)));
+  return spelling.best.size ? str_format(p->m->arena, "; did you mean '%.*s'?", STR_ARG(spelling.best)).data : "";
+}
+
+static Binding *find_sparse(Parser *p, Names *names, uint64_t number) {
+  Arena *scratch = p->m->scratch;
+  Binding *binding = map_get(&names->sparse, number);
+  uint64_t input_size = (uint64_t)(p->lexer.end - p->lexer.input);
+  // The array must not grow over a number that is in the table.
+  if (names->sparse.table.count == 0 && number < input_size && number - names->numbered.count < MAX_DENSE_GAP) {
+    uint32_t more = (uint32_t)number + 1 - names->numbered.count;
+    VEC_RESERVE(scratch, &names->numbered, more);
+    memset(names->numbered.items + names->numbered.count, 0, more * sizeof(Binding));
+    names->numbered.count += more;
+    return &names->numbered.items[number];
+  }
+  if (!binding) map_put(scratch, &names->sparse, number, binding = ARENA_NEW(scratch, Binding));
+  return binding;
+}
+
+static Binding *find_named(Parser *p, Names *names, Str name) {
+  void **slot = strmap_slot(p->m->scratch, &names->named, name);
+  if (!*slot) *slot = ARENA_NEW(p->m->scratch, Binding);
+  return *slot;
+}
+
+static inline Binding *find(Parser *p, Names *names, const Token *name) {
+  Binding *binding = !name->is_small                        ? find_named(p, names, name->text)
+                     : name->number < names->numbered.count ? &names->numbered.items[name->number]
+                                                            : find_sparse(p, names, name->number);
+  if (binding->scope != names->scope) *binding = (Binding){.scope = names->scope};
+  return binding;
+}
+
+Binding *names_use(Parser *p, Names *names, const Token *name) {
+  Binding *binding = find(p, names, name);
+  if (!binding->item) VEC_PUSH(p->m->scratch, &names->early_uses, *name);
+  return binding;
+}
+
+Binding *names_define(Parser *p, Names *names, const Token *name) {
+  Token numbered;
+  if (!name->is_small && name->text.size == 0) {
+    numbered = (Token){.kind = name->kind, .is_small = true, .number = names->next_number, .start = name->start};
+    name = &numbered;
+  }
+  Binding *binding = find(p, names, name);
+  if (binding->is_defined) fail_at(p->m->ctx, position_of(p, name), "'%s' is defined twice", name_spelling(p, name));
+  if (name->is_small) names->next_number = name->number + 1;
+  binding->is_defined = true;
+  return binding;
+}
+
+void names_close(Parser *p, Names *names, const char *what) {
+  for (uint32_t i = 0; i < names->early_uses.count; i++) {
+    const Token *name = &names->early_uses.items[i];
+    if (!find(p, names, name)->is_defined)
+      fail_at(p->m->ctx, position_of(p, name), "use of undefined %s '%s'", what, name_spelling(p, name));
+  }
+  names->early_uses.count = 0;
+  names->next_number = 0;
+  names->scope++;
+}
+
+const char *name_spelling(Parser *p, const Token *name) {
+  int sigil = name->kind == TOKEN_GLOBAL ? '@' : name->kind == TOKEN_METADATA_NUMBER ? '!' : '%';
+  if (name->is_small) return str_format(p->m->arena, "%c%llu", sigil, (unsigned long long)name->number).data;
+  return str_format(p->m->arena, "%c%.*s", sigil, STR_ARG(name->text)).data;
+}

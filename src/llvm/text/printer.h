@@ -1,0 +1,95 @@
+// What the parts of the text printer share. Structs, attribute groups, metadata and module-level SPIR-V instructions
+// get their names when they are first printed, and their definitions are printed afterwards.
+//
+// What only lowered IR has is printed in forms that no reader takes:
+//   %3 = spirv OpDot float (<2 x float> %1, <2 x float> %2) decorated(NoContraction)
+//   %4 = extinst GLSL.std.450 Sqrt float (float %3)
+//   $0 = spirv OpConstantSampler target("spirv.Sampler") (0, 1, 0)
+#ifndef LLSPV_LLVM_TEXT_PRINTER_H
+#define LLSPV_LLVM_TEXT_PRINTER_H
+
+#include "ir/type_text.h"
+#include "llvm/text/keyword.h"
+
+// A name that is unique in its scope, or else a number.
+typedef struct Label {
+  Str name;
+  uint32_t number;
+} Label;
+
+typedef struct NameScope {
+  StrMap taken;
+  uint32_t next_number, next_suffix;
+} NameScope;
+
+typedef struct NamedType {
+  Label label;
+  const Type *body; // NULL for the opaque struct that stands for a handle
+} NamedType;
+
+typedef struct Printer {
+  TypeStyle style; // first, so that its callback can find the printer
+  Module *m;
+  Buffer *out;
+  Arena *arena;
+  bool is_message; // one value, without attachments, and of bounded length
+
+  NameScope type_scope;
+  Map type_labels; // by id, to a NamedType
+  StrMap handle_structs;
+  VEC(NamedType *) named_types;
+  Map symbol_numbers, node_numbers, spirv_numbers; // by id, to a uint32_t
+  VEC(const Md *) nodes;
+  VEC(const Value *) spirv_values;
+  StrMap group_numbers;
+  StrVec groups;
+  uint32_t debug_intrinsics_used; // a bit for each DebugRecord
+
+  const Function *fn;
+  Label *value_labels, *block_labels; // by id
+  Map repeated_edges;                 // by the ids of both ends, to a uint32_t that counts the repeats
+} Printer;
+
+static inline void put(Printer *p, const char *text) { buffer_text(p->out, text); }
+static inline void put_type(Printer *p, const Type *type) { write_type(p->out, type, &p->style); }
+
+// A word, and a space after it.
+static inline void put_keyword(Printer *p, Keyword keyword) {
+  put(p, keyword_spelling(keyword));
+  buffer_char(p->out, ' ');
+}
+
+// print_names.c
+void printer_start(Printer *p, Module *m, Buffer *out);
+void printer_enter_function(Printer *p, const Function *fn);
+// The number of `key`, which is `next` if it had none.
+uint32_t printer_number(Printer *p, Map *numbers, uint64_t key, uint32_t next);
+void print_label(Printer *p, Label label);
+// A local, a block or a symbol, with its sigil.
+void print_value_name(Printer *p, const Value *v);
+bool printer_can_name(const Printer *p, const Value *local);
+
+// print_values.c
+void print_value(Printer *p, const Value *v);
+void print_typed_value(Printer *p, const Value *v);
+void print_spirv_instruction(Printer *p, const Value *v);
+
+// print_instructions.c
+// What follows the "=" of an instruction, or all of a constant expression.
+void print_operation(Printer *p, const Value *v);
+void print_instruction(Printer *p, const Value *inst);
+// Each of these three puts a space after what it prints.
+void print_attributes(Printer *p, const AttrSet *set);
+void print_convention(Printer *p, uint32_t convention);
+void print_code_address_space(Printer *p, const Type *pointer);
+void print_attribute_group_number(Printer *p, const AttrSet *set); // after a space, or nothing
+
+// print_metadata.c
+void print_metadata(Printer *p, const Md *node);
+void print_attachments(Printer *p, const Value *v, const char *separator);
+void print_debug_record(Printer *p, const Value *record);
+void print_debug_intrinsic_declarations(Printer *p);
+void print_named_metadata(Printer *p);
+void print_metadata_definition(Printer *p, const Md *node);
+
+#endif
