@@ -1,13 +1,23 @@
 // What LLVM IR says through attributes, metadata and annotations, and SPIR-V through decorations, execution modes and
 // the instructions of its extensions. docs/extensions.md lists the forms.
+//
+// A hint is dropped if the target lacks its extension. Whatever bears on meaning is always lowered, so that the
+// requirements solver names the extension that is missing.
 #ifndef LLSPV_EXTENSION_EXTENSION_H
 #define LLSPV_EXTENSION_EXTENSION_H
 
 #include "ir/module.h"
 
-// Needs the entry points to be known.
+// Turns metadata, string attributes and annotations into decorations and execution modes. It needs the entry points,
+// and runs before builtins are lowered, while calls still have their metadata.
 void lower_extensions(Module *m);
-// The inverse, on a module as read from SPIR-V.
+// Gives alias scopes to the accesses that are left, lowers conversions of 4- and 8-bit floats, and records auxiliary
+// data. It runs once types and operations are legal.
+void select_extension_instructions(Module *m);
+// Gives each loop that has hints its OpLoopMerge or OpLoopControlINTEL. For OpenCL, once no block will change.
+void lower_loop_controls(Module *m);
+
+// The inverse of the first two, on a module as read from SPIR-V.
 void raise_extensions(Module *m);
 
 #endif

@@ -113,8 +113,8 @@ static void choose_extensions(Context *ctx, Target *t, const Triple *triple) {
     t->enabled[SpvExtensionEXT_relaxed_printf_string_address_space] = true;
   }
   // Asking for a non-semantic set is asking for the extension that carries it.
-  if (options->preserve_auxiliary_data || options->debug_format == DEBUG_FORMAT_SHADER100 ||
-      options->debug_format == DEBUG_FORMAT_SHADER200)
+  t->tolerated[SpvExtensionKHR_non_semantic_info] |= options->preserve_auxiliary_data;
+  if (options->debug_format == DEBUG_FORMAT_SHADER100 || options->debug_format == DEBUG_FORMAT_SHADER200)
     t->enabled[SpvExtensionKHR_non_semantic_info] = true;
   for (Str list = options->extensions; list.size;) {
     Str name = str_split(&list, ',');
