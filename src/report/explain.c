@@ -1,0 +1,85 @@
+// The findings as text: a heading for each, and under it why it is needed, where, and what the host must do.
+#include "report/findings.h"
+#include "report/report.h"
+
+// Names come from the input, and must not steer a terminal.
+static void write_name(Buffer *out, Str name) {
+  for (size_t i = 0; i < name.size; i++) {
+    unsigned char c = (unsigned char)name.data[i];
+    if (c < ' ' || c == 0x7F)
+      buffer_format(out, "\\%02X", c);
+    else
+      buffer_char(out, (char)c);
+  }
+}
+
+static void write_cause(Buffer *out, const Finding *finding) {
+  if (!finding->cause) {
+    buffer_text(out, "  cause: the module declares it, and no instruction is known to need it\n");
+    return;
+  }
+  buffer_format(out, "  cause: %s", spirv_op_name(spirv_opcode(finding->cause)));
+  if (finding->detail) buffer_format(out, " %s", finding->detail);
+  if (finding->user && finding->user != finding->cause && spirv_opcode(finding->user) != SpvOpFunction)
+    buffer_format(out, ", first used by %s", spirv_op_name(spirv_opcode(finding->user)));
+  if (finding->user) {
+    buffer_text(out, ", in function '");
+    write_name(out, finding->function);
+    buffer_char(out, '\'');
+  }
+  buffer_char(out, '\n');
+  if (finding->line) {
+    buffer_text(out, "  source: ");
+    write_name(out, finding->file);
+    buffer_format(out, ":%u\n", finding->line);
+  }
+  if (finding->input_line) {
+    buffer_format(out, "  input line %u: ", finding->input_line);
+    write_name(out, finding->input);
+    buffer_char(out, '\n');
+  }
+  if (finding->is_missing) buffer_text(out, "  fault: the module does not declare it\n");
+}
+
+static void write_host(Buffer *out, const Report *report, const Finding *finding) {
+  const HostSetting *host = &finding->host;
+  bool is_vulkan = target_is_vulkan(report->target);
+  if (finding->is_unavailable)
+    buffer_text(out, str_is(finding->name, "Linkage") ? "  host: link the module first, as Vulkan takes no library\n"
+                                                      : "  host: Vulkan's registry lists no way to enable it\n");
+  if (!host->member) return;
+  if (host->vulkan_minor > report->target->vulkan_minor)
+    buffer_format(out, "  host: use Vulkan 1.%u\n", host->vulkan_minor);
+  for (Str names = str_of(host->extensions); names.size;) {
+    Str name = str_split(&names, ' ');
+    buffer_format(out, "  host: %s the extension %.*s\n", is_vulkan ? "enable" : "check for", STR_ARG(name));
+  }
+  if (host->value[0])
+    buffer_format(out, "  host: check for %s in %s::%s\n", host->value, host->structure, host->member);
+  else if (host->member[0] && is_vulkan)
+    buffer_format(out, "  host: enable %s::%s\n", host->structure, host->member);
+  else if (host->member[0])
+    buffer_format(out, "  host: check for the feature %s\n", host->member);
+}
+
+void write_explanation(Context *ctx, const Target *target, WordVec module, Module *ir, const Emitted *emitted,
+                       Buffer *out) {
+  Report report = report_build(ctx, target, module, ir, emitted);
+  buffer_format(out, "SPIR-V 1.%u for ", spirv_minor(module.items[1]));
+  if (target_is_vulkan(target))
+    buffer_format(out, "Vulkan 1.%u\n", target->vulkan_minor);
+  else
+    buffer_text(out, "OpenCL\n");
+
+  for (uint32_t i = 0; i < report.findings.count; i++) {
+    const Finding *finding = &report.findings.items[i];
+    buffer_format(out, "\n%s ", finding_kind_name(finding->kind));
+    write_name(out, finding->name);
+    if (finding->storage != NO_STORAGE_CLASS)
+      buffer_format(out, ", for %s memory", spirv_enumerant_name(SpvKindStorageClass, finding->storage));
+    if (finding->width) buffer_format(out, ", for %u-bit floats", finding->width);
+    buffer_char(out, '\n');
+    write_cause(out, finding);
+    write_host(out, &report, finding);
+  }
+}

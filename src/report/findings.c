@@ -1,0 +1,152 @@
+// Asks the requirements solver why the module declares what it does, by solving it again without its declarations.
+#include "report/findings.h"
+
+const char *finding_kind_name(FindingKind kind) {
+  static const char names[][12] = {"version", "capability", "extension", "feature"};
+  return names[kind];
+}
+
+// A module may declare any number of unknown extensions, so the search goes by name.
+void add_finding(Report *report, Finding finding) {
+  Arena *arena = &report->ctx->arena;
+  void **slot = strmap_slot(arena, &report->names, finding.name);
+  if (*slot && !finding.cause) return;
+  for (uint32_t i = 0; *slot && i < report->findings.count; i++) {
+    const Finding *other = &report->findings.items[i];
+    if (str_equal(other->name, finding.name) && other->storage == finding.storage && other->width == finding.width)
+      return;
+  }
+  *slot = report;
+  VEC_PUSH(arena, &report->findings, finding);
+}
+
+static void declare_capability(Report *report, Map *declared, uint32_t capability) {
+  if (map_get(declared, capability)) return;
+  map_put(&report->ctx->arena, declared, capability, report);
+  const GrammarEntry *entry = spirv_enumerant(SpvKindCapability, capability);
+  for (uint32_t i = 0; entry && i < entry->capability_count; i++)
+    declare_capability(report, declared, spirv_entry_capabilities(entry)[i]);
+}
+
+// A target that prefers what the module declares, and tolerates anything else.
+static Target *target_of_declarations(Report *report, Map *declared) {
+  const SpirvIndex *index = &report->index;
+  Target *target = arena_copy(&report->ctx->arena, report->target, sizeof(Target));
+  target->version = index->words.items[1];
+  target->version_is_exact = true;
+  target->avoided_capabilities = (WordVec){0};
+  for (uint32_t i = 0; i < SpvExtensionCount; i++) {
+    target->enabled[i] = false;
+    target->tolerated[i] = true;
+  }
+  FOR_SPIRV(inst, index, SPIRV_HEADER_WORDS) {
+    SpvExtension extension = SpvExtensionCount;
+    if (inst >= index->words.items + index->body) break;
+    if (spirv_opcode(inst) == SpvOpCapability)
+      declare_capability(report, declared, inst_word(inst, 1));
+    else if (spirv_extension_named(inst_string(index, inst, 1), &extension))
+      target->enabled[extension] = true;
+  }
+  return target;
+}
+
+static Solution solve(Report *report, Target *target, const Map *declared) {
+  const SpirvIndex *index = &report->index;
+  uint32_t count = 0, bound = index->words.items[3];
+  const GrammarEntry *capabilities = spirv_enumerants(SpvKindCapability, &count);
+  for (uint32_t i = 0; i < count; i++)
+    if (!map_get(declared, capabilities[i].value))
+      VEC_PUSH(&report->ctx->arena, &target->avoided_capabilities, capabilities[i].value);
+  Section body = {index->words.items + index->body, index->words.count - index->body};
+  Solution solution = solve_requirements(report->ctx, target, &body, 1, bound);
+  if (!solution.unmet) return solution;
+  // The module lacks a capability.
+  target->avoided_capabilities.count = 0;
+  solution = solve_requirements(report->ctx, target, &body, 1, bound);
+  if (solution.unmet) warn(report->ctx, "the report is incomplete: %s", solution.unmet);
+  return solution;
+}
+
+static Str capability_name(Report *report, uint32_t capability) {
+  const GrammarEntry *entry = spirv_enumerant(SpvKindCapability, capability);
+  return entry ? str_of(spirv_entry_name(entry)) : str_format(&report->ctx->arena, "%u", capability);
+}
+
+static Finding finding_of(Report *report, FindingKind kind, Str name, const Need *need) {
+  const SpirvIndex *index = &report->index;
+  Finding finding = {.kind = kind, .name = name, .storage = need->storage, .detail = need->detail};
+  // What the module as a whole needs is laid to the first instruction of the kind that the solver names.
+  FOR_SPIRV(inst, index, index->body + need->word) {
+    if (spirv_opcode(inst) != need->opcode) continue;
+    finding.cause = inst;
+    break;
+  }
+  return finding;
+}
+
+static void add_version(Report *report, const Solution *solution) {
+  const Need *newest = NULL;
+  for (uint32_t i = 0; i < solution->needs.count; i++) {
+    const Need *need = &solution->needs.items[i];
+    if (need->kind == NEED_VERSION && (!newest || need->value > newest->value)) newest = need;
+  }
+  if (!newest) return;
+  Str name = str_format(&report->ctx->arena, "SPIR-V 1.%u", spirv_minor(newest->value));
+  add_finding(report, finding_of(report, FINDING_VERSION, name, newest));
+}
+
+// The float controls are one capability each, and a property for each width.
+static bool add_each_width(Report *report, Finding finding) {
+  uint32_t mode = finding.cause && spirv_opcode(finding.cause) == SpvOpExecutionMode ? inst_word(finding.cause, 2) : 0;
+  if (mode < SpvExecutionModeDenormPreserve || mode > SpvExecutionModeRoundingModeRTZ) return false;
+  FOR_SPIRV(inst, &report->index, report->index.body) {
+    if (spirv_opcode(inst) != SpvOpExecutionMode || inst_word(inst, 2) != mode) continue;
+    finding.cause = inst;
+    finding.width = inst_word(inst, 3);
+    if (finding.width == 16 || finding.width == 32 || finding.width == 64) add_finding(report, finding);
+  }
+  return true;
+}
+
+static void add_needs(Report *report, const Solution *solution, const Target *target, const Map *declared) {
+  for (uint32_t i = 0; i < solution->needs.count; i++) {
+    const Need *need = &solution->needs.items[i];
+    if (need->kind == NEED_CAPABILITY) {
+      Finding finding = finding_of(report, FINDING_CAPABILITY, capability_name(report, need->value), need);
+      finding.is_missing = !map_get(declared, need->value);
+      if (!add_each_width(report, finding)) add_finding(report, finding);
+    } else if (need->kind == NEED_EXTENSION) {
+      Str name = str_of(spirv_extension_name((SpvExtension)need->value));
+      Finding finding = finding_of(report, FINDING_EXTENSION, name, need);
+      finding.is_missing = !target->enabled[need->value];
+      add_finding(report, finding);
+    }
+  }
+}
+
+static void add_declarations(Report *report) {
+  const SpirvIndex *index = &report->index;
+  FOR_SPIRV(inst, index, SPIRV_HEADER_WORDS) {
+    if (inst >= index->words.items + index->body) break;
+    bool is_capability = spirv_opcode(inst) == SpvOpCapability;
+    Str name = is_capability ? capability_name(report, inst_word(inst, 1)) : inst_string(index, inst, 1);
+    FindingKind kind = is_capability ? FINDING_CAPABILITY : FINDING_EXTENSION;
+    add_finding(report, (Finding){.kind = kind, .name = name, .storage = NO_STORAGE_CLASS});
+  }
+}
+
+Report report_build(Context *ctx, const Target *target, WordVec module, Module *ir, const Emitted *emitted) {
+  Report report = {.ctx = ctx, .target = target, .ir = ir, .emitted = emitted, .index = spirv_index_build(ctx, module)};
+  Map declared = {0};
+  Target *own_target = target_of_declarations(&report, &declared);
+  Solution solution = solve(&report, own_target, &declared);
+  add_version(&report, &solution);
+  add_needs(&report, &solution, own_target, &declared);
+  if (target_is_vulkan(target)) find_vulkan_features(&report);
+  add_declarations(&report);
+  for (uint32_t i = 0; i < report.findings.count; i++) {
+    if (report.findings.items[i].cause) locate_finding(&report, &report.findings.items[i]);
+    choose_host_setting(&report, &report.findings.items[i]);
+  }
+  return report;
+}

@@ -1,0 +1,211 @@
+#include "report/index.h"
+
+#include "base/limits.h"
+
+static const uint32_t no_instruction[] = {1U << SpvWordCountShift | SpvOpNop};
+
+uint32_t inst_result(const uint32_t *inst) {
+  if (!spirv_op_has_result(spirv_opcode(inst))) return 0;
+  return inst_word(inst, spirv_op_has_type(spirv_opcode(inst)) ? 2 : 1);
+}
+
+Str inst_string(const SpirvIndex *index, const uint32_t *inst, uint32_t at) {
+  if (at >= spirv_word_count(inst)) return STR("");
+  return spirv_string(&index->ctx->arena, inst + at, spirv_word_count(inst) - at);
+}
+
+IdFacts *id_facts(const SpirvIndex *index, uint32_t id) {
+  IdFacts *facts = map_get(&index->ids, id);
+  return facts ? facts : index->undefined;
+}
+
+IdFacts *id_at(const SpirvIndex *index, const uint32_t *inst, uint32_t at) {
+  IdFacts *facts = id_facts(index, inst_word(inst, at));
+  return inst != no_instruction && facts->inst != no_instruction && facts->inst < inst ? facts : index->undefined;
+}
+
+const uint32_t *id_decoration(const IdFacts *facts, SpvDecoration kind) {
+  for (uint32_t i = 0; i < facts->decorations.count; i++)
+    if (inst_word(facts->decorations.items[i], 2) == (uint32_t)kind) return facts->decorations.items[i];
+  return NULL;
+}
+
+Member id_member(const IdFacts *facts, uint32_t member) {
+  const Member *found = map_get(&facts->members, member);
+  return found ? *found : (Member){0};
+}
+
+uint64_t id_number(const IdFacts *facts) {
+  if (id_opcode(facts) != SpvOpConstant && id_opcode(facts) != SpvOpSpecConstant) return 0;
+  return (uint64_t)inst_word(facts->inst, 4) << 32 | inst_word(facts->inst, 3);
+}
+
+IdFacts *variable_pointee(const SpirvIndex *index, const uint32_t *variable) {
+  return id_at(index, id_at(index, variable, 1)->inst, 3);
+}
+
+IdFacts *innermost_element(const SpirvIndex *index, IdFacts *type) {
+  for (uint32_t depth = 0; depth < LIMIT_NESTING; depth++) {
+    if (id_opcode(type) != SpvOpTypeArray && id_opcode(type) != SpvOpTypeRuntimeArray) break;
+    type = id_at(index, type->inst, 2);
+  }
+  return type;
+}
+
+uint32_t descriptor_access(const SpirvIndex *index, const IdFacts *variable) {
+  const IdFacts *type = innermost_element(index, variable_pointee(index, variable->inst));
+  uint32_t access = id_opcode(type) == SpvOpTypeStruct ? type->member_access : ACCESS_READ | ACCESS_WRITE;
+  if (id_decoration(variable, SpvDecorationNonWritable)) access &= ACCESS_READ;
+  if (id_decoration(variable, SpvDecorationNonReadable)) access &= ACCESS_WRITE;
+  return access;
+}
+
+static IdFacts *ensure_facts(SpirvIndex *index, uint32_t id) {
+  IdFacts *facts = map_get(&index->ids, id);
+  if (facts) return facts;
+  facts = ARENA_NEW(&index->ctx->arena, IdFacts);
+  facts->id = id;
+  facts->inst = no_instruction;
+  map_put(&index->ctx->arena, &index->ids, id, facts);
+  return facts;
+}
+
+// For an OpMemberName or an OpMemberDecorate.
+static Member *ensure_member(SpirvIndex *index, const uint32_t *inst) {
+  IdFacts *type = ensure_facts(index, inst_word(inst, 1));
+  Member *member = map_get(&type->members, inst_word(inst, 2));
+  if (member) return member;
+  member = ARENA_NEW(&index->ctx->arena, Member);
+  map_put(&index->ctx->arena, &type->members, inst_word(inst, 2), member);
+  return member;
+}
+
+static void decorate_member(Member *member, const uint32_t *inst) {
+  switch (inst_word(inst, 3)) {
+  case SpvDecorationOffset:
+    member->offset = inst_word(inst, 4);
+    member->has_offset = true;
+    break;
+  case SpvDecorationMatrixStride: member->matrix_stride = inst_word(inst, 4); break;
+  case SpvDecorationRowMajor: member->is_row_major = true; break;
+  case SpvDecorationNonWritable: member->is_read_only = true; break;
+  case SpvDecorationNonReadable: member->is_write_only = true; break;
+  default: break;
+  }
+}
+
+// Only the first of each kind is kept, so that the lists stay short; of a parameter's attributes, only ByVal.
+static void add_decoration(SpirvIndex *index, IdFacts *facts, const uint32_t *decoration) {
+  uint32_t kind = inst_word(decoration, 2);
+  if (kind == SpvDecorationFuncParamAttr && inst_word(decoration, 3) != SpvFunctionParameterAttributeByVal) return;
+  if (spirv_enumerant(SpvKindDecoration, kind) && !id_decoration(facts, (SpvDecoration)kind))
+    VEC_PUSH(&index->ctx->arena, &facts->decorations, decoration);
+}
+
+static void apply_group(SpirvIndex *index, const uint32_t *inst) {
+  const IdFacts *group = id_facts(index, inst_word(inst, 1));
+  for (uint32_t at = 2; at < spirv_word_count(inst); at++)
+    for (uint32_t i = 0; i < group->decorations.count; i++)
+      add_decoration(index, ensure_facts(index, inst[at]), group->decorations.items[i]);
+}
+
+static void note_type(const SpirvIndex *index, IdFacts *type) {
+  lay_out_spirv_type(index, type);
+  for (uint32_t i = 0; id_opcode(type) == SpvOpTypeStruct && i + 2 < spirv_word_count(type->inst); i++) {
+    Member member = id_member(type, i);
+    type->member_access |= (member.is_write_only ? 0U : ACCESS_READ) | (member.is_read_only ? 0U : ACCESS_WRITE);
+  }
+}
+
+static void note_declaration(SpirvIndex *index, const uint32_t *inst) {
+  Arena *arena = &index->ctx->arena;
+  uint32_t subject = inst_word(inst, 1);
+  switch (spirv_opcode(inst)) {
+  case SpvOpName: ensure_facts(index, subject)->name = inst_string(index, inst, 2); break;
+  case SpvOpMemberName: ensure_member(index, inst)->name = inst_string(index, inst, 3); break;
+  case SpvOpDecorate: add_decoration(index, ensure_facts(index, subject), inst); break;
+  case SpvOpGroupDecorate: apply_group(index, inst); break;
+  case SpvOpMemberDecorate: decorate_member(ensure_member(index, inst), inst); break;
+  case SpvOpMemoryModel:
+    index->addressing = subject;
+    index->is_kernel = inst_word(inst, 2) == SpvMemoryModelOpenCL;
+    break;
+  case SpvOpVariable: VEC_PUSH(arena, &index->variables, inst); break;
+  case SpvOpExecutionMode:
+  case SpvOpExecutionModeId: {
+    IdFacts *function = ensure_facts(index, subject);
+    VEC_PUSH(arena, &function->modes, inst);
+    break;
+  }
+  case SpvOpEntryPoint: {
+    EntryFacts entry = {inst, inst_string(index, inst, 3), ensure_facts(index, inst_word(inst, 2)), {0}};
+    VEC_PUSH(arena, &index->entry_points, entry);
+    break;
+  }
+  case SpvOpConstantComposite:
+  case SpvOpSpecConstantComposite: {
+    const uint32_t *builtin = id_decoration(id_facts(index, inst_result(inst)), SpvDecorationBuiltIn);
+    if (builtin && inst_word(builtin, 3) == SpvBuiltInWorkgroupSize) index->workgroup_size = inst;
+    break;
+  }
+  case SpvOpSpecConstant:
+  case SpvOpSpecConstantTrue:
+  case SpvOpSpecConstantFalse: VEC_PUSH(arena, &index->specializations, inst); break;
+  default:
+    if (!spirv_op_has_type(spirv_opcode(inst)) && id_facts(index, subject)->inst == inst)
+      note_type(index, id_facts(index, subject));
+  }
+}
+
+static bool is_global_variable(const SpirvIndex *index, const IdFacts *facts) {
+  return id_opcode(facts) == SpvOpVariable && facts->inst < index->words.items + index->code;
+}
+
+static void note_references(SpirvIndex *index, IdFacts *function, const uint32_t *inst) {
+  Arena *arena = &index->ctx->arena;
+  if (spirv_opcode(inst) == SpvOpFunctionCall) VEC_PUSH(arena, &function->references, inst_word(inst, 3));
+  for (OperandWalk walk = spirv_walk(inst); spirv_walk_next(&walk);)
+    if (walk.kind == SpvKindIdRef && is_global_variable(index, id_facts(index, inst[walk.at])))
+      VEC_PUSH(arena, &function->references, inst[walk.at]);
+}
+
+static void find_variables(SpirvIndex *index, EntryFacts *entry, uint32_t mark) {
+  Arena *arena = &index->ctx->arena;
+  WordVec pending = {0};
+  for (OperandWalk walk = spirv_walk(entry->inst); spirv_walk_next(&walk);)
+    if (walk.kind == SpvKindIdRef) VEC_PUSH(arena, &pending, entry->inst[walk.at]);
+  for (uint32_t i = 0; i < pending.count; i++) {
+    IdFacts *facts = id_facts(index, pending.items[i]);
+    if (facts->mark == mark) continue;
+    facts->mark = mark;
+    if (is_global_variable(index, facts)) VEC_PUSH(arena, &entry->variables, facts->id);
+    for (uint32_t r = 0; r < facts->references.count; r++) VEC_PUSH(arena, &pending, facts->references.items[r]);
+  }
+}
+
+SpirvIndex spirv_index_build(Context *ctx, WordVec module) {
+  if (module.items[3] > LIMIT_ID_BOUND + 1U) fail(ctx, "the module's id bound is over SPIR-V's limit");
+  SpirvIndex index = {.ctx = ctx, .words = module, .body = SPIRV_HEADER_WORDS, .code = module.count};
+  index.undefined = ARENA_NEW(&ctx->arena, IdFacts);
+  index.undefined->inst = no_instruction;
+  IdFacts *function = NULL;
+  FOR_SPIRV(inst, &index, SPIRV_HEADER_WORDS) {
+    SpvOp opcode = spirv_opcode(inst);
+    uint32_t at = (uint32_t)(inst - module.items);
+    if (at == index.body && (opcode == SpvOpCapability || opcode == SpvOpExtension))
+      index.body += spirv_word_count(inst);
+    if (inst_result(inst) && id_facts(&index, inst_result(inst))->inst == no_instruction)
+      ensure_facts(&index, inst_result(inst))->inst = inst;
+    if (opcode == SpvOpFunction) {
+      if (!function) index.code = at;
+      function = ensure_facts(&index, inst_result(inst));
+      VEC_PUSH(&ctx->arena, &index.functions, inst);
+    }
+    if (function)
+      note_references(&index, function, inst);
+    else
+      note_declaration(&index, inst);
+  }
+  for (uint32_t i = 0; i < index.entry_points.count; i++) find_variables(&index, &index.entry_points.items[i], i + 1);
+  return index;
+}

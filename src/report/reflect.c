@@ -1,0 +1,101 @@
+// The reflection's top object, and the findings in it.
+#include "report/interface.h"
+#include "report/report.h"
+
+// It rises only when a member goes or changes its meaning.
+enum { SCHEMA_VERSION = 1 };
+
+static void write_version(Json *json, const char *key, uint32_t minor) {
+  json_str(json, key, str_format(json->out->arena, "1.%u", minor));
+}
+
+static void write_cause(Json *json, const Finding *finding) {
+  json_open(json, "cause", '{');
+  json_text(json, "instruction", spirv_op_name(spirv_opcode(finding->cause)));
+  if (finding->detail) json_text(json, "detail", finding->detail);
+  if (finding->user) json_str(json, "function", finding->function);
+  if (finding->line) {
+    json_str(json, "file", finding->file);
+    json_number(json, "line", finding->line);
+  }
+  if (finding->input_line) json_number(json, "input_line", finding->input_line);
+  json_close(json, '}');
+}
+
+// Says whether the name is new to the set, and adds it.
+static bool is_first(Arena *arena, StrMap *seen, Str name) {
+  void **slot = strmap_slot(arena, seen, name);
+  bool is_new = !*slot;
+  *slot = seen;
+  return is_new;
+}
+
+static void write_members(Json *json, const char *key, const Finding *findings, uint32_t count, bool with_value) {
+  Arena *arena = json->out->arena;
+  StrMap seen = {0};
+  json_open(json, key, '[');
+  for (uint32_t i = 0; i < count; i++) {
+    const HostSetting *host = &findings[i].host;
+    if (!host->member || !host->member[0] || (host->value[0] != 0) != with_value) continue;
+    if (!is_first(arena, &seen, str_format(arena, "%s %s", host->member, host->value))) continue;
+    json_open(json, NULL, '{');
+    if (host->structure[0]) json_text(json, "struct", host->structure);
+    json_text(json, "name", host->member);
+    if (with_value) json_text(json, "value", host->value);
+    json_close(json, '}');
+  }
+  json_close(json, ']');
+}
+
+// What a device must offer for all of these findings.
+static void write_device(Json *json, const Finding *findings, uint32_t count) {
+  StrMap seen = {0};
+  json_open(json, "device", '{');
+  json_open(json, "extensions", '[');
+  for (uint32_t i = 0; i < count; i++) {
+    for (Str names = str_of(findings[i].host.extensions ? findings[i].host.extensions : ""); names.size;) {
+      Str name = str_split(&names, ' ');
+      if (is_first(json->out->arena, &seen, name)) json_str(json, NULL, name);
+    }
+  }
+  json_close(json, ']');
+  write_members(json, "features", findings, count, false);
+  write_members(json, "properties", findings, count, true);
+  json_close(json, '}');
+}
+
+static void write_finding(Json *json, const Finding *finding) {
+  json_open(json, NULL, '{');
+  json_text(json, "kind", finding_kind_name(finding->kind));
+  json_str(json, "name", finding->name);
+  if (finding->storage != NO_STORAGE_CLASS)
+    json_text(json, "storage_class", spirv_enumerant_name(SpvKindStorageClass, finding->storage));
+  if (finding->width) json_number(json, "float_width", finding->width);
+  if (finding->is_missing) json_bool(json, "undeclared", true);
+  if (finding->is_unavailable) json_bool(json, "unavailable", true);
+  if (finding->cause) write_cause(json, finding);
+  if (finding->host.member) write_device(json, finding, 1);
+  json_close(json, '}');
+}
+
+void write_reflection(Context *ctx, const Target *target, WordVec module, Module *ir, const Emitted *emitted,
+                      Buffer *out) {
+  Report report = report_build(ctx, target, module, ir, emitted);
+  uint32_t vulkan_minor = target->vulkan_minor;
+  for (uint32_t i = 0; i < report.findings.count; i++)
+    if (report.findings.items[i].host.vulkan_minor > vulkan_minor)
+      vulkan_minor = report.findings.items[i].host.vulkan_minor;
+
+  Json json = {.out = out};
+  json_open(&json, NULL, '{');
+  json_number(&json, "schema", SCHEMA_VERSION);
+  json_text(&json, "environment", target_is_vulkan(target) ? "vulkan" : "opencl");
+  write_version(&json, "spirv_version", spirv_minor(module.items[1]));
+  if (target_is_vulkan(target)) write_version(&json, "vulkan_version", vulkan_minor);
+  write_device(&json, report.findings.items, report.findings.count);
+  json_open(&json, "requirements", '[');
+  for (uint32_t i = 0; i < report.findings.count; i++) write_finding(&json, &report.findings.items[i]);
+  json_close(&json, ']');
+  reflect_interface(&json, &report);
+  json_close(&json, '}');
+}

@@ -1,0 +1,15 @@
+// What a module needs from its host, and what it offers. Both reports are read off the SPIR-V words, so they serve any
+// module. `ir` and `emitted` are NULL unless it was just compiled, with origins; they add source lines.
+#ifndef LLSPV_REPORT_REPORT_H
+#define LLSPV_REPORT_REPORT_H
+
+#include "emit/emit.h"
+
+// For people.
+void write_explanation(Context *ctx, const Target *target, WordVec module, Module *ir, const Emitted *emitted,
+                       Buffer *out);
+// JSON, as docs/reflection.md describes it.
+void write_reflection(Context *ctx, const Target *target, WordVec module, Module *ir, const Emitted *emitted,
+                      Buffer *out);
+
+#endif

@@ -1,0 +1,108 @@
+// Vulkan runs nothing before an entry point, so each entry point calls the constructors itself.
+//
+// In a library clang has already put those calls in the entry points, and leaves the lists for the exports. An export
+// may be called from any entry point, many times, so it calls the constructors unless a flag says that they have run.
+#include "ir/builder.h"
+#include "spirv/target.h"
+#include "vulkan/passes.h"
+
+#include <stdlib.h>
+
+typedef struct Constructor {
+  uint64_t priority;
+  uint32_t index;
+  Function *function;
+} Constructor;
+
+typedef VEC(Constructor) Constructors;
+
+static int compare_constructors(const void *left, const void *right) {
+  const Constructor *a = left, *b = right;
+  if (a->priority != b->priority) return a->priority < b->priority ? -1 : 1;
+  return a->index < b->index ? -1 : 1;
+}
+
+// Removes the list, and returns its functions by rising priority.
+static Constructors take_list(Module *m, const char *name) {
+  Constructors list = {0};
+  Value *symbol = module_find_symbol(m, str_of(name));
+  if (!symbol || symbol->op != OP_GLOBAL) return list;
+  Value *entries = global_initializer(as_global(symbol));
+  for (uint32_t i = 0; entries && entries->op == OP_CONST_AGGREGATE && i < entries->count; i++) {
+    Value *entry = operand(entries, i);
+    Constructor constructor = {.index = i};
+    if (entry->op == OP_CONST_AGGREGATE && entry->count >= 2 && operand(entry, 1)->op == OP_FUNCTION &&
+        const_as_int(operand(entry, 0), &constructor.priority))
+      constructor.function = as_function(operand(entry, 1));
+    if (!constructor.function || constructor.function->type->member_count)
+      fail_on(m, symbol, "each entry must be a priority and a function that takes no arguments");
+    VEC_PUSH(m->scratch, &list, constructor);
+  }
+  if (list.count) qsort(list.items, list.count, sizeof *list.items, compare_constructors);
+  value_remove(symbol);
+  return list;
+}
+
+static void call_all(Builder *b, const Constructors *list, bool backwards) {
+  for (uint32_t i = 0; i < list->count; i++)
+    build_call(b, list->items[backwards ? list->count - 1 - i : i].function, NO_VALUES);
+}
+
+static void call_around(Module *m, Function *fn, const Constructors *constructors, const Constructors *destructors) {
+  Builder b = builder_at_entry(m, fn);
+  call_all(&b, constructors, false);
+  FOR_BLOCKS (block, fn) {
+    if (block->last->op != OP_RET) continue;
+    b = builder_before(m, block->last);
+    call_all(&b, destructors, true);
+  }
+}
+
+// if (!flag) { flag = 1; constructors(); }
+static Function *define_guarded_call(Module *m, Global *flag, const Constructors *constructors) {
+  Function *fn = function_new(m, STR("construct_once"), type_function(m, m->void_type, NULL, 0, false));
+  fn->linkage = LINKAGE_INTERNAL;
+  Block *test = block_append_new(m, fn), *construct = block_append_new(m, fn), *done = block_append_new(m, fn);
+  Builder b = builder_at_end(m, test);
+  build_cond_br(&b, build_compare_int(&b, ICMP_EQ, build_load(&b, m->i32, &flag->value, 0), 0), construct, done);
+  builder_move_to_end(&b, construct);
+  build_store(&b, &flag->value, const_i32(m, 1), 0);
+  call_all(&b, constructors, false);
+  build_br(&b, done);
+  builder_move_to_end(&b, done);
+  build(&b, OP_RET, m->void_type, NO_VALUES);
+  return fn;
+}
+
+static void construct_for_exports(Module *m, const Constructors *constructors) {
+  bool has_export = false;
+  FOR_DEFINITIONS (fn, m) has_export |= !fn->entry_point && fn->linkage == LINKAGE_EXTERNAL;
+  if (!has_export) return;
+  Global *flag = global_new(m, STR("constructed"), m->i32, SPACE_PRIVATE);
+  flag->linkage = LINKAGE_INTERNAL;
+  global_set_initializer(m, flag, const_i32(m, 0));
+  Function *guarded_call = define_guarded_call(m, flag, constructors);
+  FOR_DEFINITIONS (fn, m) {
+    Builder b = builder_at_entry(m, fn);
+    if (fn->entry_point)
+      build_store(&b, &flag->value, const_i32(m, 1), 0);
+    else if (fn->linkage == LINKAGE_EXTERNAL)
+      build_call(&b, guarded_call, NO_VALUES);
+  }
+}
+
+void call_constructors(Module *m) {
+  Constructors constructors = take_list(m, "llvm.global_ctors"), destructors = take_list(m, "llvm.global_dtors");
+  if (constructors.count + destructors.count == 0) return;
+  // Those that run once are no exports, whatever their linkage: an export would call itself.
+  for (uint32_t i = 0; i < constructors.count; i++) {
+    Function *fn = constructors.items[i].function;
+    if (!function_is_declaration(fn) && !fn->entry_point) fn->linkage = LINKAGE_INTERNAL;
+  }
+  if (!str_is(m->target->stage, "library")) {
+    FOR_DEFINITIONS (fn, m) {
+      if (fn->entry_point) call_around(m, fn, &constructors, &destructors);
+    }
+  }
+  if (constructors.count) construct_for_exports(m, &constructors);
+}

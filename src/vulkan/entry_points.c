@@ -1,0 +1,62 @@
+// Finds the entry points, and what else the module offers. Afterwards a definition has external linkage only if it is
+// an entry point or an export, so that unused code can go.
+#include "spirv/target.h"
+#include "vulkan/passes.h"
+#include "vulkan/stages.h"
+
+static SpvExecutionModel execution_model(Module *m, Function *fn, Str stage) {
+  if (str_is(stage, "compute")) return SpvExecutionModelGLCompute;
+  if (str_is(stage, "vertex")) return SpvExecutionModelVertex;
+  if (str_is(stage, "pixel")) return SpvExecutionModelFragment;
+  fail_on(m, &fn->value, "the shader stage '%.*s' is not supported: the stages are compute, vertex and pixel",
+          STR_ARG(stage));
+}
+
+static void set_local_size(Module *m, Function *fn, Str threads) {
+  Value *size[3];
+  Str rest = threads;
+  for (uint32_t i = 0; i < 3; i++) {
+    uint64_t count = 0;
+    if (!str_eat_number(&rest, &count) || count == 0 || count > UINT32_MAX ||
+        (i < 2 ? !str_eat(&rest, ",") : rest.size))
+      fail_on(m, &fn->value, "\"hlsl.numthreads\" must be three positive numbers such as \"8,8,1\", not \"%.*s\"",
+              STR_ARG(threads));
+    size[i] = const_literal(m, (uint32_t)count);
+  }
+  fn->entry_point->modes = decoration_new(m, fn->entry_point->modes, SpvExecutionModeLocalSize, NO_MEMBER, size, 3);
+}
+
+static void make_entry_point(Module *m, Function *fn, Str stage) {
+  if (fn->type->member_count || fn->type->element != m->void_type || (fn->type->flags & TYPE_VARIADIC))
+    fail_on(m, &fn->value,
+            "an entry point takes no arguments and returns void: its inputs and outputs are variables in address "
+            "spaces 7 and 8");
+  EntryPoint *entry = fn->entry_point = ARENA_NEW(m->arena, EntryPoint);
+  entry->model = execution_model(m, fn, stage);
+  entry->name = function_name(fn);
+  fn->linkage = LINKAGE_EXTERNAL;
+
+  const Str *threads = attr_string(&fn->attrs->function, "hlsl.numthreads");
+  if (threads && entry->model == SpvExecutionModelGLCompute) set_local_size(m, fn, *threads);
+  if (entry->model == SpvExecutionModelFragment) add_execution_mode(m, entry, SpvExecutionModeOriginUpperLeft, NULL);
+  const Str *reconverges = attr_string(&fn->attrs->function, "enable-maximal-reconvergence");
+  if (reconverges && str_is(*reconverges, "true"))
+    add_execution_mode(m, entry, SpvExecutionModeMaximallyReconvergesKHR, NULL);
+}
+
+void choose_entry_points(Module *m) {
+  FOR_DEFINITIONS (fn, m) {
+    const Str *stage = attr_string(&fn->attrs->function, "hlsl.shader");
+    if (stage)
+      make_entry_point(m, fn, *stage);
+    else if (fn->convention == CONVENTION_SPIR_KERNEL)
+      fail_on(m, &fn->value, "an OpenCL kernel cannot be compiled for Vulkan: an entry point has \"hlsl.shader\"");
+    else if (fn->linkage != LINKAGE_EXTERNAL || fn->visibility != VISIBILITY_DEFAULT)
+      fn->linkage = LINKAGE_INTERNAL;
+  }
+  FOR_GLOBALS (g, m) {
+    // A private variable with no definition keeps its linkage, and is an error only if it is still used at the end.
+    bool is_missing = !global_initializer(g) && g->value.type->address_space == SPACE_PRIVATE;
+    if (g->linkage != LINKAGE_APPENDING && !is_missing) g->linkage = LINKAGE_INTERNAL;
+  }
+}

@@ -1,0 +1,53 @@
+// Vulkan lets a driver assume that there are no signed zeros, infinities or NaNs; LLVM does so only where the flags
+// nsz, ninf and nnan say. An entry point asks to preserve them at each width where it runs an operation without all
+// three, or tests for such a value.
+#include "ir/intrinsic.h"
+#include "spirv/target.h"
+#include "vulkan/intrinsics/intrinsics.h"
+#include "vulkan/passes.h"
+#include "vulkan/stages.h"
+
+enum { FLAGS_FINITE_MATH = FLAG_NNAN | FLAG_NINF | FLAG_NSZ, FLOAT_WIDTHS = 16 | 32 | 64 };
+
+// 16, 32 and 64 serve as the bits of a set of widths.
+static uint32_t float_width(Type *type) {
+  return type_scalar(type)->kind == TYPE_FLOAT ? type_scalar(type)->bits & FLOAT_WIDTHS : 0;
+}
+
+static uint32_t widths_of_call(ShaderIntrinsics *intrinsics, const Value *call) {
+  const ShaderIntrinsic *row = shader_intrinsic_of(intrinsics, call);
+  bool classifies = row ? row->family == FAMILY_CLASSIFY : intrinsic_of(call) == INTRINSIC_IS_FPCLASS;
+  if (classifies) return call_argument_count(call) ? float_width(operand(call, 0)->type) : 0;
+  if ((call->flags & FLAGS_FINITE_MATH) == FLAGS_FINITE_MATH) return 0;
+  bool computes = row ? row->family == FAMILY_MATHS : intrinsic_of(call) > INTRINSIC_UNKNOWN;
+  return computes ? float_width(call->type) : 0;
+}
+
+static uint32_t widths_to_preserve(ShaderIntrinsics *intrinsics, const Value *inst) {
+  if (inst->op == OP_CALL) return widths_of_call(intrinsics, inst);
+  if ((inst->flags & FLAGS_FINITE_MATH) == FLAGS_FINITE_MATH) return 0;
+  bool computes = op_class(inst->op) == CLASS_FLOAT_BINARY || inst->op == OP_FNEG || inst->op == OP_FCMP ||
+                  inst->op == OP_FPTRUNC || inst->op == OP_FPEXT;
+  return computes ? float_width(inst->type) | float_width(operand(inst, 0)->type) : 0;
+}
+
+void choose_float_controls(Module *m) {
+  if (!target_has_capability(m->target, SpvCapabilitySignedZeroInfNanPreserve)) return;
+  ShaderIntrinsics intrinsics = shader_intrinsics_of(m);
+  StageGraph graph = stage_graph_build(m);
+  uint32_t *widths = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count);
+  FOR_DEFINITIONS (fn, m) {
+    FOR_BLOCKS (block, fn) {
+      FOR_INSTS (inst, block) widths[fn->value.id] |= widths_to_preserve(&intrinsics, inst);
+    }
+  }
+  stage_graph_gather(&graph, widths);
+  FOR_DEFINITIONS (fn, m) {
+    // The newer way to say the same excludes this one.
+    if (!fn->entry_point || decoration_find(fn->entry_point->modes, SpvExecutionModeFPFastMathDefault, NO_MEMBER))
+      continue;
+    for (uint32_t width = 16; width <= 64; width *= 2)
+      if (widths[fn->value.id] & width)
+        add_execution_mode(m, fn->entry_point, SpvExecutionModeSignedZeroInfNanPreserve, &width);
+  }
+}

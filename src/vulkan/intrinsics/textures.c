@@ -1,0 +1,203 @@
+// Sampling, gathering, fetches and queries. Each handle operand is a load of its descriptor, just before the call.
+#include "vulkan/intrinsics/intrinsics.h"
+
+typedef struct Image {
+  Value *handle;
+  uint32_t dim;        // SpvDim
+  uint32_t axes;       // of a coordinate, without the layer
+  uint32_t layer_axes; // 1 if it is an array
+  bool is_multisampled, is_storage;
+} Image;
+
+// An instruction's operands, with the mask of those that are image operands.
+typedef struct Operands {
+  Value *values[SHADER_ARGUMENT_LIMIT + 2];
+  uint32_t count, mask_at, mask;
+} Operands;
+
+static Image image_of(const ShaderCall *call) {
+  Value *handle = call->arguments[0];
+  const uint32_t *numbers = handle->type->numbers; // dim, depth, arrayed, multisampled, sampled, format
+  uint32_t dim = numbers[0];
+  uint32_t axes = dim == SpvDim1D || dim == SpvDimBuffer ? 1 : dim == SpvDim3D || dim == SpvDimCube ? 3 : 2;
+  return (Image){handle, dim, axes, numbers[2] ? 1 : 0, numbers[3] != 0, numbers[4] == 2};
+}
+
+static bool has_levels(const Image *image) {
+  return image->dim <= SpvDimCube && !image->is_multisampled && !image->is_storage;
+}
+
+_Noreturn static void refuse(const ShaderCall *call, const char *reason) {
+  fail_on(call->b->m, call->inst, "llvm.spv.%s %s", call->row->name, reason);
+}
+
+static Value *first_lanes(const ShaderCall *call, Value *vector, uint32_t count, const char *what) {
+  if (type_lanes(vector->type) < count)
+    fail_on(call->b->m, call->inst, "this image needs %s of %u lanes, not %u", what, count, type_lanes(vector->type));
+  return build_lane_range(call->b, vector, 0, count);
+}
+
+static void add_operand(Operands *operands, Value *value) { operands->values[operands->count++] = value; }
+
+// They must be added in the order of their bits.
+static void add_image_operand(Operands *operands, uint32_t bit, Value *value) {
+  if (!operands->mask) operands->mask_at = operands->count++;
+  operands->mask |= bit;
+  add_operand(operands, value);
+}
+
+static Value *build_image_instruction(Builder *b, SpvOp opcode, Type *type, Operands *operands) {
+  if (operands->mask) operands->values[operands->mask_at] = const_literal(b->m, operands->mask);
+  return build_spirv(b, opcode, type, operands->values, operands->count);
+}
+
+static Type *signed_int(Module *m, uint32_t bits) {
+  return type_intern(m, &(Type){.kind = TYPE_INT, .flags = TYPE_SIGNED, .bits = bits});
+}
+
+static Type *sampled_type(Module *m, const Image *image) {
+  Type *type = image->handle->type, *scalar = type->members[0];
+  return type_is_target(type, "spirv.SignedImage") && scalar->kind == TYPE_INT ? signed_int(m, scalar->bits) : scalar;
+}
+
+// The call may want fewer lanes than an instruction gives, or narrower ones.
+static Value *convert_texel(const ShaderCall *call, Value *texel) {
+  Builder *b = call->b;
+  Type *wanted = type_scalar(call->type), *given = type_scalar(texel->type);
+  if (wanted->kind != given->kind || wanted->bits > given->bits || type_lanes(call->type) > type_lanes(texel->type))
+    fail_on(b->m, call->inst, "llvm.spv.%s cannot give %s from this image, which gives %s", call->row->name,
+            type_text(b->m, call->type), type_text(b->m, texel->type));
+  if (given->flags & TYPE_SIGNED) texel = build_spirv(b, SpvOpBitcast, type_plain(b->m, texel->type), VALUES(texel));
+  texel = build_lane_range(b, texel, 0, type_lanes(call->type));
+  return wanted->kind == TYPE_FLOAT ? build_float_resize(b, texel, wanted)
+                                    : build_int_resize(b, texel, call->type, false);
+}
+
+static Value *combine_with_sampler(const ShaderCall *call, const Image *image) {
+  Module *m = call->b->m;
+  if (!has_levels(image)) refuse(call, "needs a sampled 1D, 2D, 3D or cube image that is not multisampled");
+  Value *sampler = call->arguments[1];
+  Type *type = type_target(m, STR("spirv.SampledImage"), &image->handle->type, 1, NULL, 0);
+  Value *combined = build_spirv(call->b, SpvOpSampledImage, type, VALUES(image->handle, sampler));
+  if (decoration_find(value_decorations(image->handle), SpvDecorationNonUniform, NO_MEMBER) ||
+      decoration_find(value_decorations(sampler), SpvDecorationNonUniform, NO_MEMBER))
+    decorate(m, combined, SpvDecorationNonUniform, NO_VALUES);
+  return combined;
+}
+
+// Drivers take an offset's sign from its type. NULL if it is no plain constant.
+static Value *constant_offset(Module *m, Value *offset, uint32_t axes) {
+  Value *lanes[SHADER_LANE_LIMIT];
+  for (uint32_t i = 0; i < axes; i++) {
+    Value *lane = offset->type->kind == TYPE_VECTOR ? const_part(m, offset, i) : offset;
+    if (!lane || (lane->op != OP_CONST_INT && !is_undefined(lane))) return NULL;
+    lanes[i] = const_int(m, signed_int(m, 32), lane->op == OP_CONST_INT ? lane->bits : 0);
+  }
+  return axes == 1 ? lanes[0] : const_aggregate(m, type_vector(m, lanes[0]->type, axes), lanes, axes);
+}
+
+static void add_offset(const ShaderCall *call, const Image *image, Operands *operands, Value *offset) {
+  Module *m = call->b->m;
+  if (const_is_zero(offset) || is_undefined(offset)) return;
+  if (image->dim == SpvDimCube) refuse(call, "takes no offset on a cube image");
+  Value *lanes = first_lanes(call, offset, image->axes, "an offset"),
+        *constant = constant_offset(m, offset, image->axes);
+  if (constant) {
+    add_image_operand(operands, SpvImageOperandsConstOffsetMask, constant);
+    return;
+  }
+  if (call->row->number != SpvOpImageGather && call->row->number != SpvOpImageDrefGather)
+    refuse(call, "needs a constant offset: on Vulkan only a gather takes a variable one");
+  Type *type = type_shaped_like(m, signed_int(m, 32), lanes->type);
+  add_image_operand(operands, SpvImageOperandsOffsetMask, build_spirv(call->b, SpvOpBitcast, type, VALUES(lanes)));
+}
+
+Value *lower_shader_sample(ShaderCall *call) {
+  Module *m = call->b->m;
+  Image image = image_of(call);
+  SpvOp opcode = call->row->number;
+  uint32_t wanted = call->row->second;
+  bool is_gather = opcode == SpvOpImageGather || opcode == SpvOpImageDrefGather;
+  bool is_comparison = opcode == SpvOpImageSampleDrefImplicitLod || opcode == SpvOpImageSampleDrefExplicitLod;
+  if (is_gather && image.dim != SpvDim2D && image.dim != SpvDimCube) refuse(call, "needs a 2D or cube image");
+  if (is_comparison && image.dim == SpvDim3D) refuse(call, "cannot compare with a 3D image");
+
+  Operands operands = {.count = 1};
+  Value **next = &call->arguments[2];
+  add_operand(&operands, first_lanes(call, *next++, image.axes + image.layer_axes, "a coordinate"));
+  if (opcode == SpvOpImageGather && ((*next)->op != OP_CONST_INT || (*next)->bits > 3))
+    refuse(call, "needs a constant component from 0 to 3");
+  if (is_gather || is_comparison) add_operand(&operands, *next++);
+  if (wanted & SpvImageOperandsBiasMask) add_image_operand(&operands, SpvImageOperandsBiasMask, *next++);
+  if (wanted & SpvImageOperandsLodMask)
+    add_image_operand(&operands, SpvImageOperandsLodMask, is_comparison ? const_zero(m, m->f32) : *next++);
+  for (uint32_t i = 0; i < 2 && (wanted & SpvImageOperandsGradMask); i++)
+    add_image_operand(&operands, SpvImageOperandsGradMask, first_lanes(call, *next++, image.axes, "a gradient"));
+  add_offset(call, &image, &operands, *next++);
+  if (wanted & SpvImageOperandsMinLodMask) add_image_operand(&operands, SpvImageOperandsMinLodMask, *next);
+  operands.values[0] = combine_with_sampler(call, &image);
+
+  Type *type = is_comparison ? sampled_type(m, &image) : type_vector(m, sampled_type(m, &image), 4);
+  return convert_texel(call, build_image_instruction(call->b, opcode, type, &operands));
+}
+
+// A fetch's coordinate is exact, so adding the offset to it is the same, and works for a variable one too.
+static Value *offset_coordinate(const ShaderCall *call, const Image *image, Value *coordinate, Value *offset) {
+  Builder *b = call->b;
+  if (const_is_zero(offset) || is_undefined(offset)) return coordinate;
+  offset = first_lanes(call, offset, image->axes, "an offset");
+  if (image->layer_axes) {
+    Value *lanes[SHADER_LANE_LIMIT];
+    for (uint32_t i = 0; i < image->axes; i++) lanes[i] = build_lane_range(b, offset, i, 1);
+    lanes[image->axes] = const_i32(b->m, 0);
+    offset = build_composite(b, coordinate->type, lanes, image->axes + 1);
+  }
+  return build_binary(b, OP_ADD, coordinate, offset);
+}
+
+Value *lower_shader_fetch(ShaderCall *call) {
+  Module *m = call->b->m;
+  Image image = image_of(call);
+  if (image.dim == SpvDimCube) refuse(call, "cannot load from a cube image");
+  Value *coordinate = first_lanes(call, call->arguments[1], image.axes + image.layer_axes, "a coordinate");
+  Operands operands = {.values = {image.handle, offset_coordinate(call, &image, coordinate, call->arguments[3])},
+                       .count = 2};
+  if (image.is_multisampled)
+    add_image_operand(&operands, SpvImageOperandsSampleMask, call->arguments[2]);
+  else if (has_levels(&image))
+    add_image_operand(&operands, SpvImageOperandsLodMask, call->arguments[2]);
+  Type *type = type_vector(m, sampled_type(m, &image), 4);
+  SpvOp opcode = image.is_storage ? SpvOpImageRead : SpvOpImageFetch;
+  return convert_texel(call, build_image_instruction(call->b, opcode, type, &operands));
+}
+
+Value *lower_shader_level(ShaderCall *call) {
+  Builder *b = call->b;
+  Image image = image_of(call);
+  Value *coordinate = first_lanes(call, call->arguments[2], image.axes, "a coordinate");
+  Value *combined = combine_with_sampler(call, &image);
+  Value *levels = build_spirv(b, SpvOpImageQueryLod, type_vector(b->m, b->m->f32, 2), VALUES(combined, coordinate));
+  return build_float_resize(b, build_extract(b, levels, call->row->number), call->type);
+}
+
+Value *lower_shader_size(ShaderCall *call) {
+  Builder *b = call->b;
+  Module *m = b->m;
+  Image image = image_of(call);
+  uint32_t wanted = call->row->number, last_query = call->row->second;
+  uint32_t count = (image.dim == SpvDimCube ? 2 : image.axes) + image.layer_axes;
+  if (type_lanes(call->type) != wanted + (last_query ? 1 : 0)) refuse(call, "has a result of the wrong length");
+  if (wanted > count || image.dim > SpvDimBuffer) refuse(call, "asks for more sizes than this image has");
+  if (last_query == SpvOpImageQueryLevels && !has_levels(&image)) refuse(call, "needs an image that has levels");
+  if (last_query == SpvOpImageQuerySamples && !image.is_multisampled) refuse(call, "needs a multisampled image");
+
+  Type *type = count == 1 ? m->i32 : type_vector(m, m->i32, count);
+  Value *level = call->count > 1 ? call->arguments[1] : const_i32(m, 0);
+  Value *sizes = has_levels(&image) ? build_spirv(b, SpvOpImageQuerySizeLod, type, VALUES(image.handle, level))
+                                    : build_spirv(b, SpvOpImageQuerySize, type, VALUES(image.handle));
+  if (!last_query) return build_lane_range(b, sizes, 0, wanted);
+  Value *lanes[SHADER_LANE_LIMIT];
+  for (uint32_t i = 0; i < wanted; i++) lanes[i] = build_lane_range(b, sizes, i, 1);
+  lanes[wanted] = build_spirv(b, last_query, m->i32, VALUES(image.handle));
+  return build_composite(b, call->type, lanes, wanted + 1);
+}

@@ -1,0 +1,64 @@
+// Exports and imports. Vulkan has no Linkage capability, so a module with either is a library, for spirv-link to
+// finish. A plain shader that calls an undefined function is refused instead.
+#include "builtin/builtin.h"
+#include "spirv/target.h"
+#include "vulkan/passes.h"
+
+// The first use of each symbol, by id.
+static Value **find_uses(Module *m) {
+  Value **uses = ARENA_ARRAY(m->scratch, Value *, m->constant_count);
+  FOR_DEFINITIONS (fn, m) {
+    FOR_BLOCKS (block, fn) {
+      FOR_INSTS (inst, block) {
+        for (uint32_t i = 0; i < inst->count; i++)
+          if (is_symbol(operand(inst, i)) && !uses[operand(inst, i)->id]) uses[operand(inst, i)->id] = inst;
+      }
+    }
+  }
+  return uses;
+}
+
+static void link_function(Module *m, Function *fn, SpvLinkageType type) {
+  if (decoration_find(value_decorations(&fn->value), SpvDecorationLinkageAttributes, NO_MEMBER)) return;
+  decorate(m, &fn->value, SpvDecorationLinkageAttributes,
+           VALUES(const_string(m, function_name(fn)), const_literal(m, type)));
+}
+
+static uint32_t function_control(const Function *fn) {
+  if (fn->entry_point) return 0;
+  if (attr_has(&fn->attrs->function, ATTR_NO_INLINE)) return SpvFunctionControlDontInlineMask;
+  return attr_has(&fn->attrs->function, ATTR_ALWAYS_INLINE) ? SpvFunctionControlInlineMask : 0;
+}
+
+void declare_shader_linkage(Module *m) {
+  Value **uses = find_uses(m);
+  FOR_GLOBALS (g, m) {
+    if (g->value.type->address_space != SPACE_PRIVATE || global_initializer(g) || linkage_is_local(g->linkage))
+      continue;
+    if (uses[g->value.id])
+      fail_on(m, uses[g->value.id], "the variable '%.*s' is not defined, and a shader cannot import one",
+              STR_ARG(value_name(&g->value)));
+    value_remove(&g->value);
+  }
+
+  bool has_entry_point = false, has_export = false;
+  FOR_DEFINITIONS (fn, m) {
+    fn->control |= function_control(fn);
+    has_entry_point |= fn->entry_point != NULL;
+    if (fn->entry_point || fn->linkage != LINKAGE_EXTERNAL) continue;
+    has_export = true;
+    link_function(m, fn, SpvLinkageTypeExport);
+  }
+
+  bool is_library = has_export || !has_entry_point || str_is(m->target->stage, "library");
+  FOR_FUNCTIONS (fn, m) {
+    if (!function_is_declaration(fn) || fn->intrinsic) continue;
+    if (!uses[fn->value.id])
+      value_remove(&fn->value);
+    else if (is_library)
+      link_function(m, fn, SpvLinkageTypeImport);
+    else
+      fail_on(m, uses[fn->value.id], "the function '%.*s' is not defined: only a library can import one",
+              STR_ARG(demangled_name(m, function_name(fn))));
+  }
+}

@@ -1,0 +1,26 @@
+// The passes that make a module a shader. vulkan/pipeline.c gives their order.
+#ifndef LLSPV_VULKAN_PASSES_H
+#define LLSPV_VULKAN_PASSES_H
+
+#include "ir/module.h"
+
+// Makes an entry point of each function with "hlsl.shader", and gives local linkage to all but those and the exports.
+void choose_entry_points(Module *m);
+// Runs llvm.global_ctors and llvm.global_dtors from the functions that the host or another module can start.
+void call_constructors(Module *m);
+// Asks for signed zeros, infinities and NaNs at each width where the fast-math flags do not waive them.
+void choose_float_controls(Module *m);
+
+// Lowers the llvm.spv.* intrinsics that take no handle.
+void lower_shader_intrinsics(Module *m);
+// Lowers sampling, gathering, fetches and queries, and fails on any llvm.spv.* intrinsic that is left.
+void lower_texture_intrinsics(Module *m);
+
+// Gives Input and Output variables their final types and decorations, and checks them against their stages.
+void settle_stage_variables(Module *m);
+// Adds the execution modes that instructions call for, and fails on an instruction that its stage lacks.
+void apply_stage_rules(Module *m);
+// Decorates exports and imports, and sets function controls.
+void declare_shader_linkage(Module *m);
+
+#endif

@@ -1,0 +1,51 @@
+// From LLVM IR to what the emitter takes, for Vulkan.
+#include "pass/pipeline.h"
+
+#include "builtin/builtin.h"
+#include "debug/debug.h"
+#include "extension/extension.h"
+#include "legalize/legalize.h"
+#include "legalize/matrices.h"
+#include "pass/passes.h"
+#include "vulkan/memory/memory.h"
+#include "vulkan/passes.h"
+#include "vulkan/structurizer/structurize.h"
+
+static const Pass passes[] = {
+    PASS(resolve_aliases),
+    PASS(expand_constant_expressions),
+    PASS(bind_constant_buffers), // only metadata ties members to their buffers, so nothing may be removed yet
+    PASS(choose_entry_points),
+    PASS(call_constructors),
+    PASS(lower_extensions), // adds modes to the entry points; inlining then copies decorations with their values
+
+    // Logical addressing has no pointer or handle in memory or across a call. This also makes constants of the
+    // operands that must be, in unoptimised input.
+    PASS(inline_calls),
+    PASS(promote_allocas),
+    PASS(simplify),
+    PASS(remove_dead_code),
+
+    PASS(choose_float_controls), // goes by the source's fast-math flags, which lowering does not keep
+    PASS(lower_builtins),
+    PASS(lower_shader_intrinsics), // makes atomics, built-in variables, and operations on any type
+    PASS(settle_stage_variables),
+    PASS(expand_matrices),
+    PASS(expand_operations),
+    PASS(legalize_types),
+
+    PASS(lower_memory),
+    PASS(lower_texture_intrinsics), // only now does each handle have its descriptor's type
+    PASS(expand_operations),        // for what those two made
+    PASS(legalize_types),
+    PASS(simplify),
+    PASS(select_operations), // an atomic's semantics depend on its pointer's final storage class
+    PASS(remove_dead_code),
+
+    PASS(apply_stage_rules), // on the code that will be emitted, and no other
+    PASS(declare_shader_linkage),
+    PASS(structurize), // after all that adds a branch
+    PASS(lower_debug_info),
+};
+
+Pipeline vulkan_pipeline(void) { return (Pipeline){passes, COUNT_OF(passes)}; }

@@ -1,0 +1,251 @@
+// Input and Output variables. They arrive decorated from their metadata, and leave as Vulkan wants them: one variable
+// for each built-in, a boolean only where a built-in is one, Flat on what cannot be interpolated, and no interpolation
+// where there is none.
+#include "ir/builder.h"
+#include "spirv/grammar.h"
+#include "spirv/target.h"
+#include "vulkan/passes.h"
+#include "vulkan/stages.h"
+
+typedef enum Scalar { SCALAR_BOOL, SCALAR_INT, SCALAR_FLOAT } Scalar;
+
+typedef struct BuiltinRule {
+  uint16_t builtin;
+  uint8_t readers, writers, scalar, lanes;
+} BuiltinRule;
+
+static const BuiltinRule builtin_rules[] = {
+#define BUILTIN(name, readers, writers, scalar, lanes) {SpvBuiltIn##name, readers, writers, SCALAR_##scalar, lanes},
+#include "vulkan/stage_builtin.def"
+};
+
+enum { LOCATION_LIMIT = 4096 };
+
+typedef struct Variable {
+  Global *global;
+  ValueVec users;
+  uint32_t stages;
+} Variable;
+
+typedef struct Interface {
+  Module *m;
+  StageGraph graph;
+  Map variables; // by the global's id
+  uint32_t entry_counts[STAGE_ANY];
+  Map occupants; // of each component of each location
+} Interface;
+
+static bool is_input(const Global *g) { return g->value.type->address_space == SPACE_INPUT; }
+static bool is_stage_variable(const Global *g) { return is_input(g) || g->value.type->address_space == SPACE_OUTPUT; }
+
+static bool find_word(const Global *g, SpvDecoration kind, uint32_t *word) {
+  const Decoration *d = decoration_find(value_decorations(&g->value), kind, NO_MEMBER);
+  if (!d || d->count != 1) return false;
+  *word = (uint32_t)d->operands[0]->bits;
+  return true;
+}
+
+static const BuiltinRule *rule_for(uint32_t builtin) {
+  for (size_t i = 0; i < COUNT_OF(builtin_rules); i++)
+    if (builtin_rules[i].builtin == builtin) return &builtin_rules[i];
+  return NULL;
+}
+
+// An entry point may list each built-in once.
+static bool merge_builtins(Module *m) {
+  Map first = {0};
+  bool any = false;
+  FOR_GLOBALS (g, m) {
+    uint32_t builtin = 0;
+    if (!is_stage_variable(g)) continue;
+    any = true;
+    if (!find_word(g, SpvDecorationBuiltIn, &builtin)) continue;
+    uint64_t key = (uint64_t)builtin << 1 | is_input(g);
+    Global *earlier = map_get(&first, key);
+    if (!earlier)
+      map_put(m->scratch, &first, key, g);
+    else if (earlier->value_type == g->value_type)
+      value_replace(&g->value, &earlier->value);
+  }
+  return any;
+}
+
+static void note_use(Interface *in, Value *user, Global *g, uint32_t stages) {
+  Variable *variable = map_get(&in->variables, g->value.id);
+  if (!variable) {
+    variable = ARENA_NEW(in->m->scratch, Variable);
+    variable->global = g;
+    map_put(in->m->scratch, &in->variables, g->value.id, variable);
+  }
+  variable->stages |= stages;
+  VEC_PUSH(in->m->scratch, &variable->users, user);
+}
+
+static void find_users(Interface *in, Function *fn) {
+  if (fn->entry_point) in->entry_counts[stage_of(fn->entry_point)]++;
+  FOR_BLOCKS (block, fn) {
+    FOR_INSTS (inst, block) {
+      for (uint32_t i = 0; i < inst->count; i++) {
+        Value *v = operand(inst, i);
+        if (v->op == OP_GLOBAL && is_stage_variable(as_global(v)))
+          note_use(in, inst, as_global(v), in->graph.stages[fn->value.id]);
+      }
+    }
+  }
+}
+
+static Value *convert_boolean(Builder *b, Value *value, Type *type) {
+  if (value->type == type) return value;
+  if (type_scalar(type) == b->m->i1) return build_compare_int(b, ICMP_NE, value, 0);
+  return build_int_resize(b, value, type, false);
+}
+
+// Between booleans and the integers that stand for them.
+static void retype(Module *m, Variable *variable, Type *type) {
+  Value *address = &variable->global->value;
+  for (uint32_t i = 0; i < variable->users.count; i++) {
+    Value *user = variable->users.items[i];
+    Type *accessed = user->op == OP_LOAD ? user->type : user->op == OP_STORE ? operand(user, 1)->type : m->void_type;
+    if (type_scalar(accessed)->kind != TYPE_INT || accessed->kind != type->kind ||
+        type_lanes(accessed) != type_lanes(type))
+      fail_on(m, user, "a boolean input or output must be loaded and stored whole");
+    Builder b = builder_before(m, user);
+    Value *access = user->op == OP_LOAD ? build_load(&b, type, address, 0)
+                                        : build_store(&b, address, convert_boolean(&b, operand(user, 1), type), 0);
+    value_replace(user, user->op == OP_LOAD ? convert_boolean(&b, access, accessed) : access);
+    variable->users.items[i] = access;
+  }
+  variable->global->value_type = type;
+  global_set_initializer(m, variable->global, NULL);
+}
+
+static void settle_builtin(Module *m, Variable *variable, const BuiltinRule *rule) {
+  Global *g = variable->global;
+  const char *name = spirv_enumerant_name(SpvKindBuiltIn, rule->builtin);
+  uint32_t allowed = is_input(g) ? rule->readers : rule->writers;
+  if (!allowed) fail_on(m, &g->value, "Vulkan has no %s %s variable", name, is_input(g) ? "input" : "output");
+  if (variable->stages & ~allowed)
+    fail_on(m, variable->users.items[0], "a %s shader has no %s %s", stage_name(variable->stages & ~allowed), name,
+            is_input(g) ? "input" : "output");
+
+  Type *type = rule->scalar == SCALAR_BOOL ? m->i1 : rule->scalar == SCALAR_INT ? m->i32 : m->f32;
+  if (rule->lanes > 1) type = type_vector(m, type, rule->lanes);
+  if (rule->lanes == 0) type = type_array(m, type, g->value_type->kind == TYPE_ARRAY ? g->value_type->length : 1);
+  if (type == m->i1 && g->value_type->kind == TYPE_INT && g->value_type != type) retype(m, variable, type);
+  if (g->value_type != type)
+    fail_on(m, &g->value, "the built-in %s has the type %s, not %s", name, type_text(m, type),
+            type_text(m, g->value_type));
+  // A discarded invocation becomes a helper, so the value can change.
+  if (rule->builtin == SpvBuiltInHelperInvocation && target_has_opcode(m->target, SpvOpDemoteToHelperInvocation))
+    decorate(m, &g->value, SpvDecorationVolatile, NO_VALUES);
+}
+
+// Marks the components that a value takes from `location` on, and returns the location after it.
+static uint32_t occupy(Interface *in, Variable *variable, Type *type, uint32_t location, uint32_t component) {
+  Global *g = variable->global;
+  if (location >= LOCATION_LIMIT) fail_on(in->m, &g->value, "the variable takes locations past %d", LOCATION_LIMIT);
+  if (type_is_aggregate(type) && type_part_count(type) > 0) {
+    for (uint64_t i = 0; i < type_part_count(type); i++)
+      location = occupy(in, variable, type_part(type, i), location, component);
+    return location;
+  }
+  Type *scalar = type_scalar(type);
+  if ((scalar->kind != TYPE_INT && scalar->kind != TYPE_FLOAT) || type_lanes(type) > 4 ||
+      (scalar->bits != 16 && scalar->bits != 32 && scalar->bits != 64))
+    fail_on(in->m, &g->value, "an input or output cannot hold %s: it takes up to four numbers of 16, 32 or 64 bits",
+            type_text(in->m, type));
+
+  uint32_t index = 0, end = component + type_lanes(type) * (scalar->bits == 64 ? 2 : 1);
+  if (component > 0 && end > 4) fail_on(in->m, &g->value, "the variable runs past its location's fourth component");
+  find_word(g, SpvDecorationIndex, &index);
+  for (uint32_t stage = STAGE_VERTEX; stage <= STAGE_PIXEL; stage *= 2) {
+    // Two entry points of one stage may each use a location.
+    if (!(variable->stages & stage) || in->entry_counts[stage] > 1) continue;
+    for (uint32_t at = 4 * location + component; at < 4 * location + end; at++) {
+      uint64_t key = (uint64_t)index << 32 | at << 3 | stage << 1 | is_input(g);
+      Global *other = map_get(&in->occupants, key);
+      if (other)
+        fail_on(in->m, &g->value, "location %u is also taken by '%.*s'", at / 4, STR_ARG(value_name(&other->value)));
+      map_put(in->m->scratch, &in->occupants, key, g);
+    }
+  }
+  return location + (end + 3) / 4;
+}
+
+static void settle_located(Interface *in, Variable *variable) {
+  Module *m = in->m;
+  Global *g = variable->global;
+  uint32_t location = 0, component = 0;
+  if (!find_word(g, SpvDecorationLocation, &location))
+    fail_on(m, &g->value, "an input or output needs a Location or a BuiltIn in its !spirv.Decorations");
+  if (variable->stages & STAGE_COMPUTE)
+    fail_on(m, variable->users.items[0], "a compute shader has no inputs or outputs but the built-in ones");
+  if (type_scalar(g->value_type) == m->i1) retype(m, variable, type_shaped_like(m, m->i32, g->value_type));
+  find_word(g, SpvDecorationComponent, &component);
+  occupy(in, variable, g->value_type, location, component < 4 ? component : 4);
+}
+
+static bool can_interpolate(Type *type) {
+  if (type->kind == TYPE_ARRAY || type->kind == TYPE_VECTOR) return can_interpolate(type->element);
+  if (type->kind != TYPE_STRUCT) return type->kind == TYPE_FLOAT ? type->bits <= 32 : type_is_int(type, 1);
+  for (uint32_t i = 0; i < type->member_count; i++)
+    if (!can_interpolate(type->members[i])) return false;
+  return true;
+}
+
+static const Decoration *without_interpolation(Module *m, const Decoration *list) {
+  const Decoration *kept = NULL;
+  for (const Decoration *d = list; d; d = d->next)
+    if (d->kind != SpvDecorationFlat && d->kind != SpvDecorationNoPerspective && d->kind != SpvDecorationCentroid &&
+        d->kind != SpvDecorationSample)
+      kept = decoration_new(m, kept, d->kind, d->member, d->operands, d->count);
+  return kept;
+}
+
+// Flat is demanded in one stage and forbidden in the other, so the vertex shaders get a variable of their own.
+static void split_off_vertex_input(Interface *in, Variable *variable) {
+  Module *m = in->m;
+  Global *g = variable->global, *twin = global_new(m, value_name(&g->value), g->value_type, SPACE_INPUT);
+  twin->linkage = g->linkage;
+  value_extra(m, &twin->value)->decorations = without_interpolation(m, value_decorations(&g->value));
+  for (uint32_t u = 0; u < variable->users.count; u++) {
+    Value *user = variable->users.items[u];
+    uint32_t stages = in->graph.stages[user->block->function->value.id];
+    if (!(stages & STAGE_VERTEX)) continue;
+    if (stages & STAGE_PIXEL)
+      fail_on(m, user, "a function that both a vertex and a pixel shader call cannot read this input: inline it");
+    for (uint32_t i = 0; i < user->count; i++)
+      if (operand(user, i) == &g->value) set_operand(user, i, &twin->value);
+  }
+}
+
+static void settle_interpolation(Interface *in, Variable *variable) {
+  Global *g = variable->global;
+  const Decoration *decorations = value_decorations(&g->value);
+  if (is_input(g) && (variable->stages & STAGE_PIXEL)) {
+    if (!can_interpolate(g->value_type)) decorate(in->m, &g->value, SpvDecorationFlat, NO_VALUES);
+    if ((variable->stages & STAGE_VERTEX) && !can_interpolate(g->value_type)) split_off_vertex_input(in, variable);
+  } else if (variable->stages & (is_input(g) ? STAGE_VERTEX : STAGE_PIXEL)) {
+    value_extra(in->m, &g->value)->decorations = without_interpolation(in->m, decorations);
+  }
+}
+
+void settle_stage_variables(Module *m) {
+  if (!merge_builtins(m)) return;
+  Interface in = {.m = m, .graph = stage_graph_build(m)};
+  FOR_DEFINITIONS (fn, m) find_users(&in, fn);
+  FOR_GLOBALS (g, m) {
+    Variable *variable = map_get(&in.variables, g->value.id);
+    if (!variable) continue;
+    uint32_t builtin = 0;
+    if (!find_word(g, SpvDecorationBuiltIn, &builtin))
+      settle_located(&in, variable);
+    else if (rule_for(builtin))
+      settle_builtin(m, variable, rule_for(builtin));
+    if (is_input(g) && global_initializer(g)) {
+      if (!is_undefined(global_initializer(g))) fail_on(m, &g->value, "an input cannot have an initialiser");
+      global_set_initializer(m, g, NULL);
+    }
+    settle_interpolation(&in, variable);
+  }
+}

@@ -1,0 +1,30 @@
+// Which shader stages run which functions.
+#ifndef LLSPV_VULKAN_STAGES_H
+#define LLSPV_VULKAN_STAGES_H
+
+#include "gen/spirv_enums.h"
+#include "ir/module.h"
+
+// A set of these is a mask.
+enum Stage { STAGE_VERTEX = 1, STAGE_PIXEL = 2, STAGE_COMPUTE = 4, STAGE_ANY = 7 };
+
+uint32_t stage_of(const EntryPoint *entry);
+// The name of the first stage in the set.
+const char *stage_name(uint32_t stages);
+// Adds an execution mode with at most one literal, unless the entry point has the very same one.
+void add_execution_mode(Module *m, EntryPoint *entry, SpvExecutionMode mode, const uint32_t *literal);
+// False if the entry point has no LocalSize mode.
+bool entry_point_local_size(const EntryPoint *entry, uint32_t size[3]);
+
+// A snapshot of the calls between definitions, in the scratch arena. There must be no recursion.
+typedef struct StageGraph {
+  VEC(Function *) order; // callers before their callees
+  ValueVec *callees;     // by function id, as is the next
+  uint8_t *stages;       // of the entry points that reach it; none if only exports do
+} StageGraph;
+
+StageGraph stage_graph_build(Module *m);
+// `facts` holds a mask for each function, by id. Adds to each the facts of all that it calls.
+void stage_graph_gather(const StageGraph *graph, uint32_t *facts);
+
+#endif
