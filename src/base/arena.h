@@ -22,7 +22,12 @@ typedef struct ArenaMark {
   uint64_t large_serial;
 } ArenaMark;
 
+// Under AddressSanitizer every allocation stands alone, so that it sees overruns and stale pointers.
+#if defined(__SANITIZE_ADDRESS__) || defined(LLSPV_SEPARATE_ALLOCATIONS)
+enum { ARENA_ALIGNMENT = 8, ARENA_LARGE_SIZE = 1 };
+#else
 enum { ARENA_ALIGNMENT = 8, ARENA_LARGE_SIZE = 16 * 1024 };
+#endif
 
 void *arena_alloc_slow(Arena *arena, size_t size);
 

@@ -44,4 +44,15 @@ Str buffer_finish(Buffer *buffer);
 
 Str str_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
+// In a function whose last named parameter is `format`: sets the Str `result` to the formatted arguments.
+#define FORMAT_ARGUMENTS(result, in_arena, format)  \
+  do {                                              \
+    Buffer text_ = {.arena = (in_arena)};           \
+    va_list arguments_;                             \
+    va_start(arguments_, format);                   \
+    buffer_format_list(&text_, format, arguments_); \
+    va_end(arguments_);                             \
+    (result) = buffer_finish(&text_);               \
+  } while (0)
+
 #endif

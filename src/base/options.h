@@ -43,7 +43,8 @@ typedef struct Options {
   BuiltinDialect builtin_dialect;
   bool builtins_as_globals;
   bool argument_name_metadata;
-  Str specializations; // "id:type:value", separated by spaces
+  bool function_pointer_space; // functions and pointers to them are in SPACE_CODE
+  Str specializations;         // "id:type:value", separated by spaces
 } Options;
 
 #endif

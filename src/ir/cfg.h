@@ -37,5 +37,6 @@ static inline bool cfg_dominates(const Cfg *cfg, const Block *above, const Block
 // Removes unreachable blocks, and moves blocks if need be so that each comes after its dominators. A forward
 // walk then meets every definition before its uses, phis aside.
 void order_blocks(Module *m, Function *fn);
+void order_blocks_by(Module *m, Function *fn, const Cfg *cfg); // with a snapshot at hand, which it outdates
 
 #endif

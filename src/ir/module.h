@@ -64,6 +64,7 @@ typedef struct EntryPoint {
 
 struct Function {
   SYMBOL_FIELDS;
+  Module *module;
   Type *type; // TYPE_FUNCTION
   uint8_t convention;
   const AttrList *attrs; // never NULL
@@ -101,8 +102,10 @@ struct Module {
   VEC(NamedMetadata) named_metadata;
   ValueVec roots;      // module-level SPIR-V instructions to emit even if unused, in order
   bool has_debug_info; // in the input, whether or not it was kept
+  bool is_verified;    // from then on, functions keep their `ops` and `traits` up to date
   TypeVec types;       // by id
   uint32_t constant_count, metadata_count;
+  uint32_t renamed_count; // makes the suffixes of clashing names
 
   Type *void_type, *label_type, *metadata_type, *token_type;
   Type *i1, *i8, *i16, *i32, *i64, *f16, *f32, *f64;

@@ -203,6 +203,7 @@ struct Value {
     const Str *string;
     Md *metadata;
     Value *replacement;
+    uint32_t phi_capacity; // of `slots`, if above `count`
   };
   Extra *extra;
 };
@@ -251,6 +252,7 @@ static inline Value *value_token(const Value *v) {
 const Decoration *decoration_new(Module *m, const Decoration *list, uint32_t kind, int32_t member, Value *const *values,
                                  uint32_t count);
 const Decoration *decoration_find(const Decoration *list, uint32_t kind, int32_t member);
+bool decoration_equal(const Decoration *a, const Decoration *b); // the first of each list
 static inline const Decoration *value_decorations(const Value *v) { return v->extra ? v->extra->decorations : NULL; }
 // Adds a decoration, unless the value has the very same one. Not for interned constants.
 void decorate(Module *m, Value *v, uint32_t kind, Value *const *values, uint32_t count);

@@ -1,0 +1,81 @@
+// Blocks, and the phis and edges that join them.
+#include "ir/module.h"
+
+Block *block_new(Module *m, Function *fn) {
+  Block *block = ARENA_NEW(m->arena, Block);
+  block->value.op = OP_BLOCK;
+  block->value.id = fn->block_count++;
+  block->value.type = m->label_type;
+  block->function = fn;
+  return block;
+}
+
+void block_remove(Block *block) {
+  Function *fn = block->function;
+  if ((block->previous ? block->previous->next : fn->first) != block) return;
+  *(block->previous ? &block->previous->next : &fn->first) = block->next;
+  *(block->next ? &block->next->previous : &fn->last) = block->previous;
+  // `next` stays, so that a loop over the blocks can go on.
+  block->previous = NULL;
+}
+
+void block_place_after(Block *block, Block *previous) {
+  if (block == previous) return;
+  Function *fn = block->function;
+  block_remove(block);
+  Block **link = previous ? &previous->next : &fn->first;
+  block->previous = previous;
+  block->next = *link;
+  *(block->next ? &block->next->previous : &fn->last) = block;
+  *link = block;
+}
+
+Block *block_append_new(Module *m, Function *fn) {
+  Block *block = block_new(m, fn);
+  block_place_after(block, fn->last);
+  return block;
+}
+
+Block *block_split(Module *m, Value *first) {
+  Block *head = first->block, *tail = block_new(m, head->function);
+  block_place_after(tail, head);
+  tail->first = first;
+  tail->last = head->last;
+  head->last = first->previous;
+  *(head->last ? &head->last->next : &head->first) = NULL;
+  first->previous = NULL;
+  for (Value *inst = first; inst; inst = inst->next) inst->block = tail;
+  for (uint32_t i = 0; i < successor_count(tail->last); i++) phis_retarget(successor(tail->last, i), head, tail);
+  return tail;
+}
+
+Value *block_first_after_phis(const Block *block) {
+  Value *inst = block->first;
+  while (inst && inst->op == OP_PHI) inst = inst->next;
+  return inst;
+}
+
+void phi_add(Module *m, Value *phi, Value *value, Block *from) {
+  if (phi->count + 2 > phi->phi_capacity) {
+    phi->phi_capacity = phi->count ? 2 * phi->count : 4;
+    Value **slots = ARENA_ARRAY(m->arena, Value *, phi->phi_capacity);
+    if (phi->count) memcpy(slots, phi->slots, phi->count * sizeof *slots);
+    phi->slots = slots;
+  }
+  phi->slots[phi->count++] = value;
+  phi->slots[phi->count++] = &from->value;
+  if (value && (value->flags & FLAG_COMPUTED)) from->function->traits |= TRAIT_CONSTANT_EXPRESSION;
+}
+
+void phis_retarget(Block *block, const Block *old, Block *replacement) {
+  FOR_PHIS (phi, block) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < phi_count(phi); i++) {
+      Block *from = phi_block(phi, i) == old ? replacement : phi_block(phi, i);
+      if (!from) continue;
+      phi->slots[kept++] = phi->slots[2 * i];
+      phi->slots[kept++] = &from->value;
+    }
+    phi->count = kept;
+  }
+}

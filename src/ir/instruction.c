@@ -1,0 +1,143 @@
+// Making, placing and replacing instructions.
+#include "base/limits.h"
+#include "ir/intrinsic.h"
+#include "ir/module.h"
+#include "spirv/grammar.h"
+
+#include <assert.h>
+
+Value *inst_new(Module *m, Function *fn, Op op, Type *type, uint32_t count) {
+  if (fn->value_count >= LIMIT_FUNCTION_VALUES)
+    fail_on(m, &fn->value, "the function has more than %d instructions, which is the limit", LIMIT_FUNCTION_VALUES);
+  if (count > INT32_MAX / sizeof(Value *)) fail_memory(m->ctx);
+  Value *inst = arena_alloc_uninitialized(m->arena, sizeof *inst + count * sizeof *inst->slots);
+  *inst =
+      (Value){.op = (uint8_t)op, .id = fn->value_count++, .count = count, .type = type, .slots = (Value **)(inst + 1)};
+  // Most have few operands, and a call to memset would cost more than all the rest.
+  if (count > 0) inst->slots[0] = NULL;
+  if (count > 1) inst->slots[1] = NULL;
+  if (count > 2) memset(inst->slots + 2, 0, (count - 2) * sizeof *inst->slots);
+  return inst;
+}
+
+Value *inst_clone(Module *m, Function *fn, const Value *inst) {
+  Value *copy = inst_new(m, fn, inst->op, inst->type, inst->count);
+  copy->detail = inst->detail;
+  copy->flags = inst->flags & ~(FLAG_CONSTANT | FLAG_COMPUTED);
+  copy->position = inst->position;
+  if (inst->op != OP_PHI) copy->bits = inst->bits;
+  for (uint32_t i = 0; i < inst->count; i++) copy->slots[i] = operand(inst, i);
+  if (inst->extra) {
+    *value_extra(m, copy) = *inst->extra;
+    copy->extra->attachments = NULL;
+    for (const Attachment *a = inst->extra->attachments; a; a = a->next) md_attach(m, copy, a->kind, a->node);
+  }
+  return copy;
+}
+
+void inst_insert(Block *block, Value *before, Value *inst) {
+  inst->block = block;
+  inst->next = before;
+  inst->previous = before ? before->previous : block->last;
+  *(inst->previous ? &inst->previous->next : &block->first) = inst;
+  *(before ? &before->previous : &block->last) = inst;
+  if (block->function->module->is_verified) inst_note(inst);
+}
+
+// The instruction keeps its own links, so that a cursor can step off it and a message can name its function.
+void inst_unlink(Value *inst) {
+  Block *block = inst->block;
+  if (!block || (inst->previous ? inst->previous->next : block->first) != inst) return;
+  *(inst->previous ? &inst->previous->next : &block->first) = inst->next;
+  *(inst->next ? &inst->next->previous : &block->last) = inst->previous;
+}
+
+static bool uses_bool_as_number(const Value *inst) {
+  switch (inst->op) {
+  case OP_ICMP:
+    return (operand(inst, 0)->type->traits & TRAIT_BOOL) && inst->predicate != ICMP_EQ && inst->predicate != ICMP_NE;
+  case OP_EXTRACT_ELEMENT:
+  case OP_INSERT_ELEMENT: return type_is_int(operand(inst, inst->count - 1)->type, 1);
+  case OP_AND:
+  case OP_OR:
+  case OP_XOR: return false;
+  case OP_SWITCH: return true;
+  default:
+    return (inst->op >= OP_ADD && inst->op <= OP_ADDRSPACECAST) || (inst->op >= OP_GEP && inst->op <= OP_CMPXCHG);
+  }
+}
+
+void inst_note(Value *inst) {
+  uint32_t traits = inst->type->traits;
+  for (uint32_t i = 0; i < inst->count; i++) {
+    if (!inst->slots[i]) continue;
+    const Value *v = operand(inst, i);
+    traits |= v->type->traits;
+    if (v->flags & FLAG_COMPUTED) traits |= TRAIT_CONSTANT_EXPRESSION;
+  }
+  if ((inst->op == OP_GEP || inst->op == OP_ALLOCA) && inst->source_type) traits |= inst->source_type->traits;
+  if ((traits & TRAIT_BOOL) && uses_bool_as_number(inst)) traits |= TRAIT_BOOL_AS_NUMBER;
+  if (inst->op >= OP_LOAD && inst->op <= OP_FENCE && (inst->op > OP_STORE || inst->atomic.ordering))
+    traits |= TRAIT_ATOMIC;
+  const Function *callee = inst->op == OP_CALL && inst->slots[inst->count - 1] ? called_function(inst) : NULL;
+  if (callee && function_is_declaration(callee)) traits |= callee->intrinsic ? TRAIT_INTRINSIC : TRAIT_EXTERNAL_CALL;
+  if (inst->extra && inst->extra->attachments) traits |= TRAIT_METADATA;
+  inst->block->function->traits |= traits;
+  inst->block->function->ops |= OP_BIT(inst->op);
+}
+
+static bool call_has_effects(const Value *call) {
+  const Function *callee = called_function(call);
+  if (!callee) return true;
+  if (callee->intrinsic && intrinsic_is_pure((Intrinsic)callee->intrinsic)) return false;
+  const AttrSet *attrs = &callee->attrs->function;
+  return !attr_has(attrs, ATTR_WILL_RETURN) || !(attr_has(attrs, ATTR_READ_NONE) || attr_has(attrs, ATTR_READ_ONLY));
+}
+
+static bool ext_inst_has_effects(const Value *inst) {
+  if (inst->spirv.set != SpvSetOpenCL && inst->spirv.set != SpvSetGLSL) return true;
+  for (uint32_t i = 0; i < inst->count; i++)
+    if (operand(inst, i)->type->kind == TYPE_POINTER) return true;
+  return false;
+}
+
+bool inst_has_effects(const Value *inst) {
+  switch (inst->op) {
+  case OP_LOAD: return (inst->flags & FLAG_VOLATILE) || inst->atomic.ordering > ORDER_UNORDERED;
+  case OP_STORE:
+  case OP_ATOMIC_RMW:
+  case OP_CMPXCHG:
+  case OP_FENCE:
+  case OP_DEBUG_RECORD: return true;
+  case OP_CALL: return call_has_effects(inst);
+  case OP_SPIRV: return !spirv_op_is_pure(inst->spirv.opcode);
+  case OP_EXT_INST: return ext_inst_has_effects(inst);
+  default: return is_terminator(inst);
+  }
+}
+
+void value_replace(Value *old, Value *replacement) {
+  replacement = value_current(replacement);
+  if (old == replacement) return;
+  assert(old->op != OP_BLOCK && old->op != OP_REPLACED);
+  if (old->block && is_instruction(old)) {
+    Function *fn = old->block->function;
+    inst_unlink(old);
+    if (replacement->flags & FLAG_COMPUTED) fn->traits |= TRAIT_CONSTANT_EXPRESSION;
+    if (value_name(old).size && is_instruction(replacement) && !value_name(replacement).size)
+      value_set_name(fn->module, replacement, value_name(old));
+  }
+  old->op = OP_REPLACED;
+  old->replacement = replacement;
+}
+
+void value_remove(Value *v) {
+  if (is_instruction(v)) inst_unlink(v);
+  v->op = OP_REMOVED;
+}
+
+int32_t shuffle_lane(const Value *shuffle, uint32_t index) {
+  const Value *mask = operand(shuffle, 2);
+  if (mask->op != OP_CONST_AGGREGATE) return mask->op == OP_CONST_NULL ? 0 : -1;
+  return operand(mask, index)->op == OP_CONST_INT ? (int32_t)operand(mask, index)->bits : -1;
+}

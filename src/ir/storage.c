@@ -1,0 +1,35 @@
+#include "ir/storage.h"
+
+#include "ir/type.h"
+
+static const SpvStorageClass classes[] = {
+    [SPACE_FUNCTION] = SpvStorageClassFunction,
+    [SPACE_GLOBAL] = SpvStorageClassCrossWorkgroup,
+    [SPACE_CONSTANT] = SpvStorageClassUniformConstant,
+    [SPACE_WORKGROUP] = SpvStorageClassWorkgroup,
+    [SPACE_GENERIC] = SpvStorageClassGeneric,
+    [SPACE_DEVICE_ONLY] = SpvStorageClassDeviceOnlyINTEL,
+    [SPACE_HOST_ONLY] = SpvStorageClassHostOnlyINTEL,
+    [SPACE_INPUT] = SpvStorageClassInput,
+    [SPACE_OUTPUT] = SpvStorageClassOutput,
+    [SPACE_CODE] = SpvStorageClassCodeSectionINTEL,
+    [SPACE_PRIVATE] = SpvStorageClassPrivate,
+    [SPACE_STORAGE_BUFFER] = SpvStorageClassStorageBuffer,
+    [SPACE_UNIFORM] = SpvStorageClassUniform,
+    [SPACE_PUSH_CONSTANT] = SpvStorageClassPushConstant,
+};
+
+bool address_space_is_known(uint32_t address_space) {
+  return address_space < COUNT_OF(classes) || address_space >= SPACE_OTHER_STORAGE;
+}
+
+SpvStorageClass storage_class_of(uint32_t address_space) {
+  if (address_space >= SPACE_OTHER_STORAGE) return (SpvStorageClass)(address_space - SPACE_OTHER_STORAGE);
+  return address_space < COUNT_OF(classes) ? classes[address_space] : SpvStorageClassGeneric;
+}
+
+uint32_t address_space_of(uint32_t storage_class) {
+  for (uint32_t space = 0; space < COUNT_OF(classes); space++)
+    if (classes[space] == storage_class) return space;
+  return SPACE_OTHER_STORAGE + storage_class;
+}

@@ -1,0 +1,14 @@
+// The typing rules of single instructions and constant expressions.
+#ifndef LLSPV_IR_TYPING_H
+#define LLSPV_IR_TYPING_H
+
+#include "ir/module.h"
+
+static inline bool types_match(Module *m, Type *a, Type *b) { return a == b || type_plain(m, a) == type_plain(m, b); }
+
+// The type that a GEP's result points to, or NULL if its indices do not fit its source type.
+Type *gep_target_type(const Value *gep);
+// Fails, at `blame`, unless the operands of `v`, which must all be there, fit its op and its type.
+void check_typing(Module *m, const Value *v, const Value *blame);
+
+#endif

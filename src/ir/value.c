@@ -1,0 +1,113 @@
+#include "base/bits.h"
+#include "ir/module.h"
+
+static const struct {
+  char spelling[16];
+  uint8_t class;
+} op_rows[] = {
+#define OP(name, spelling, class) {spelling, CLASS_##class},
+#include "ir/op.def"
+};
+
+_Static_assert(OP_ARGUMENT <= 64, "a 64-bit mask holds a set of instructions");
+
+OpClass op_class(Op op) { return (OpClass)op_rows[op].class; }
+const char *op_spelling(Op op) { return op_rows[op].spelling; }
+
+static const char scope_names[][16] = {
+    [SCOPE_DEFAULT] = "",          [SCOPE_SINGLE_THREAD] = "singlethread",
+    [SCOPE_SUBGROUP] = "subgroup", [SCOPE_WORKGROUP] = "workgroup",
+    [SCOPE_DEVICE] = "device",     [SCOPE_ALL_DEVICES] = "all_svm_devices",
+};
+
+const char *sync_scope_name(SyncScope scope) { return scope_names[scope]; }
+
+SyncScope sync_scope_named(Str name) {
+  for (size_t scope = 0; scope < COUNT_OF(scope_names); scope++)
+    if (str_is(name, scope_names[scope])) return (SyncScope)scope;
+  if (str_is(name, "work_item")) return SCOPE_SINGLE_THREAD;
+  return str_is(name, "sub_group") ? SCOPE_SUBGROUP : SCOPE_ALL_DEVICES;
+}
+
+Value *value_follow(Value *replaced) {
+  Value *end = replaced;
+  while (end->op == OP_REPLACED) end = end->replacement;
+  while (replaced != end) {
+    Value *next = replaced->replacement;
+    replaced->replacement = end;
+    replaced = next;
+  }
+  return end;
+}
+
+Value **operands(Value *v) {
+  for (uint32_t i = 0; i < v->count; i++) v->slots[i] = operand(v, i);
+  return v->slots;
+}
+
+void set_operands(Module *m, Value *v, Value *const *values, uint32_t count) {
+  if (count > v->count)
+    v->slots = arena_copy(m->arena, values, count * sizeof *values);
+  else if (count)
+    memmove(v->slots, values, count * sizeof *values);
+  v->count = count;
+  if (v->op == OP_PHI) v->phi_capacity = 0;
+}
+
+void value_set_alignment(Value *v, uint64_t bytes) { v->align_code = bytes ? (uint8_t)(log2_floor(bytes) + 1) : 0; }
+
+Extra *value_extra(Module *m, Value *v) {
+  if (!v->extra) v->extra = ARENA_NEW(m->arena, Extra);
+  return v->extra;
+}
+
+void value_set_name(Module *m, Value *v, Str name) {
+  if (name.size || v->extra) value_extra(m, v)->name = name;
+}
+
+const Decoration *decoration_new(Module *m, const Decoration *list, uint32_t kind, int32_t member, Value *const *values,
+                                 uint32_t count) {
+  Decoration *d = ARENA_NEW(m->arena, Decoration);
+  *d = (Decoration){list, kind, member, count, arena_copy(m->arena, values, count * sizeof *values)};
+  return d;
+}
+
+const Decoration *decoration_find(const Decoration *list, uint32_t kind, int32_t member) {
+  while (list && (list->kind != kind || list->member != member)) list = list->next;
+  return list;
+}
+
+bool decoration_equal(const Decoration *a, const Decoration *b) {
+  return a->kind == b->kind && a->member == b->member && a->count == b->count &&
+         (a->count == 0 || memcmp(a->operands, b->operands, a->count * sizeof *a->operands) == 0);
+}
+
+void decorate(Module *m, Value *v, uint32_t kind, Value *const *values, uint32_t count) {
+  Extra *extra = value_extra(m, v);
+  Decoration wanted = {NULL, kind, NO_MEMBER, count, (Value **)values};
+  for (const Decoration *d = extra->decorations; d; d = d->next)
+    if (decoration_equal(d, &wanted)) return;
+  extra->decorations = decoration_new(m, extra->decorations, kind, NO_MEMBER, values, count);
+}
+
+void decorate_word(Module *m, Value *v, uint32_t kind, uint32_t word) {
+  decorate(m, v, kind, VALUES(const_literal(m, word)));
+}
+
+static const Function *function_of(const Value *v) {
+  if (v->op == OP_FUNCTION) return as_function(v);
+  if (v->op == OP_ARGUMENT) return v->argument->function;
+  if (v->op == OP_BLOCK) return as_block(v)->function;
+  return v->block ? v->block->function : NULL;
+}
+
+void fail_on(Module *m, const Value *subject, const char *format, ...) {
+  Str message;
+  FORMAT_ARGUMENTS(message, m->arena, format);
+  Failure failure = {.kind = FAILURE_INPUT, .message = message.data, .subject = subject};
+  if (subject) {
+    failure.function = function_of(subject);
+    failure.position = subject->position || !failure.function ? subject->position : failure.function->value.position;
+  }
+  fail_with(m->ctx, failure);
+}

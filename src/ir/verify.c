@@ -1,0 +1,198 @@
+#include "ir/verify.h"
+
+#include "base/limits.h"
+#include "ir/cfg.h"
+#include "ir/intrinsic.h"
+#include "ir/typing.h"
+
+// What one block last meant to a phi.
+typedef struct Edge {
+  const Block *leads_to;
+  const Value *phi, *value;
+} Edge;
+
+typedef struct Verifier {
+  Module *m;
+  bool is_input;
+  uint16_t *heights; // by constant id: how deep a checked constant is nested
+  uint32_t constant_count;
+  // For the current function.
+  Function *fn;
+  Cfg cfg;
+  bool *is_defined; // by value id: met already in the walk
+  Edge *edges;      // by block id
+} Verifier;
+
+static uint32_t check_constant(Verifier *v, const Value *constant, const Value *user, uint32_t level) {
+  if (op_class(constant->op) == CLASS_GONE) fail_on(v->m, user, "an operand is never defined");
+  if (!is_constant(constant)) fail_on(v->m, user, "a constant uses a value that is not constant");
+  if (!(constant->flags & FLAG_COMPUTED) || constant->id >= v->constant_count) return 0;
+  uint32_t height = v->heights[constant->id];
+  if (height == 0 && level < LIMIT_NESTING) {
+    for (uint32_t i = 0; i < constant->count; i++) {
+      const Value *part = operand(constant, i);
+      uint32_t below = check_constant(v, part, user, level + 1);
+      if (below > height) height = below;
+      if (constant->op == OP_CONST_AGGREGATE && !types_match(v->m, part->type, type_part(constant->type, i)))
+        fail_on(v->m, user, "a part of a constant has the wrong type");
+    }
+    if (is_terminator(constant) || constant->op == OP_PHI || (constant->op > OP_GEP && constant->op < OP_SPIRV))
+      fail_on(v->m, user, "'%s' cannot be a constant expression", op_spelling(constant->op));
+    if (constant->op != OP_CONST_AGGREGATE) check_typing(v->m, constant, user);
+    v->heights[constant->id] = (uint16_t)++height;
+  }
+  if (height == 0 || level + height > LIMIT_NESTING)
+    fail_on(v->m, user, "a constant holds itself, or is nested more than %d deep, which is the limit", LIMIT_NESTING);
+  return height;
+}
+
+static void check_global(Verifier *v, Global *g) {
+  Value *initializer = global_initializer(g);
+  if (initializer) check_constant(v, initializer, &g->value, 0);
+  if (g->value.op == OP_GLOBAL_ALIAS) {
+    if (!initializer || initializer->type->kind != TYPE_POINTER)
+      fail_on(v->m, &g->value, "an alias must name a pointer");
+    return;
+  }
+  bool may_lack_size = !initializer && type_is_aggregate(g->value_type);
+  if ((g->value_type->traits & TRAIT_UNSIZED) && !may_lack_size)
+    fail_on(v->m, &g->value, "a global cannot have the type %s", type_text(v->m, g->value_type));
+  if (initializer && !types_match(v->m, initializer->type, g->value_type))
+    fail_on(v->m, &g->value, "the initialiser has the type %s, but the global has %s",
+            type_text(v->m, initializer->type), type_text(v->m, g->value_type));
+}
+
+static void check_signature(Verifier *v, Function *fn) {
+  if (fn->intrinsic && v->is_input) intrinsic_check(v->m, fn);
+  for (uint32_t i = 0; i < fn->type->member_count; i++) {
+    const AttrSet *attrs = attrs_of_parameter(fn->attrs, i);
+    if (!fn->intrinsic && fn->type->members[i]->kind == TYPE_METADATA)
+      fail_on(v->m, &fn->value, "only an intrinsic can take metadata");
+    if (attr_has(attrs, ATTR_BY_VAL) &&
+        (fn->type->members[i]->kind != TYPE_POINTER || !attrs->type || (attrs->type->traits & TRAIT_UNSIZED)))
+      fail_on(v->m, &fn->value, "byval needs a pointer, and a type that has a size");
+  }
+}
+
+// What the graph is built from: each block ends in a terminator, whose edges lead to the function's other blocks.
+static void check_edges(Verifier *v) {
+  Function *fn = v->fn;
+  bool *is_listed = ARENA_ARRAY(v->m->scratch, bool, fn->block_count);
+  FOR_BLOCKS (block, fn) is_listed[block->value.id] = true;
+  FOR_BLOCKS (block, fn) {
+    const Value *last = block->last;
+    if (!last || !is_terminator(last))
+      fail_on(v->m, last ? last : &block->value, "a block does not end in a terminator");
+    if ((last->op == OP_BR && last->count != 1) || (last->op == OP_COND_BR && last->count != 3) ||
+        (last->op == OP_SWITCH && (last->count < 2 || last->count % 2)))
+      fail_on(v->m, last, "a branch has the wrong number of operands");
+    for (uint32_t i = 0; i < successor_count(last); i++) {
+      const Block *to = successor(last, i);
+      if (!to || to->value.op != OP_BLOCK || to->function != fn || !is_listed[to->value.id])
+        fail_on(v->m, last, "a branch leads to no block of its function");
+      if (to == fn->first) fail_on(v->m, last, "a branch leads to the entry block");
+    }
+  }
+}
+
+// `at` is where the value must be available: the user's block, or for a phi the end of a predecessor.
+static inline void check_use(Verifier *v, const Value *used, const Value *user, const Block *at) {
+  if (is_instruction(used)) {
+    const Block *home = used->block;
+    bool is_available;
+    if (home == at)
+      is_available = user->op == OP_PHI || v->is_defined[used->id] || !cfg_is_reachable(&v->cfg, at);
+    else
+      is_available = home && home->function == v->fn && cfg_dominates(&v->cfg, home, at);
+    if (!is_available) fail_on(v->m, user, "an operand's definition does not dominate this use");
+  } else if ((used->flags & FLAG_COMPUTED) || used->op >= OP_PLACEHOLDER) {
+    check_constant(v, used, user, 0);
+  } else if (used->op == OP_ARGUMENT && used->argument->function != v->fn) {
+    fail_on(v->m, user, "an operand is an argument of another function");
+  }
+}
+
+static void check_phi_entries(Verifier *v, Value *phi) {
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < phi_count(phi); i++) {
+    Value *value = phi_value(phi, i);
+    Block *from = phi_block(phi, i);
+    Edge *edge = from->function == v->fn ? &v->edges[from->value.id] : NULL;
+    if (!edge || edge->leads_to != phi->block) fail_on(v->m, phi, "a phi names a block that is not a predecessor");
+    if (edge->phi == phi) {
+      if (edge->value != value || !v->is_input) fail_on(v->m, phi, "a phi has two values for one predecessor");
+      continue;
+    }
+    edge->phi = phi;
+    edge->value = value;
+    check_use(v, value, phi, from);
+    phi->slots[kept++] = value;
+    phi->slots[kept++] = &from->value;
+  }
+  phi->count = kept;
+  if (phi_count(phi) != cfg_node(&v->cfg, phi->block)->predecessor_count || phi->block == v->fn->first)
+    fail_on(v->m, phi, "a phi must have a value for each predecessor");
+}
+
+static void check_cases_differ(Verifier *v, const Value *inst) {
+  Map seen = {0};
+  for (uint32_t i = 2; i < inst->count; i += 2) {
+    Value *label = operand(inst, i);
+    if (map_get(&seen, label->id)) fail_on(v->m, inst, "a switch has the same case twice");
+    map_put(v->m->scratch, &seen, label->id, label);
+  }
+}
+
+static void check_instruction(Verifier *v, Value *inst) {
+  for (uint32_t i = 0; i < inst->count; i++) {
+    if (!inst->slots[i]) fail_on(v->m, inst, "an operand is missing");
+    inst->slots[i] = operand(inst, i);
+    if (inst->op != OP_PHI) check_use(v, inst->slots[i], inst, inst->block);
+  }
+  check_typing(v->m, inst, inst);
+  if (v->is_input && intrinsic_of(inst)) intrinsic_check_call(v->m, inst);
+  if (inst->op == OP_PHI) {
+    if (inst->previous && inst->previous->op != OP_PHI) fail_on(v->m, inst, "a phi must be at the start of its block");
+    check_phi_entries(v, inst);
+  }
+  if (is_terminator(inst) && inst->next) fail_on(v->m, inst, "a terminator must be at the end of its block");
+  if (inst->op == OP_SWITCH) check_cases_differ(v, inst);
+  const Value *token = v->is_input ? value_token(inst) : NULL;
+  if (token && (token->type->kind != TYPE_TOKEN || op_class(token->op) == CLASS_GONE))
+    fail_on(v->m, inst, "convergencectrl needs a token");
+  v->is_defined[inst->id] = true;
+  if (v->is_input) inst_note(inst);
+}
+
+static void check_body(Verifier *v, Function *fn) {
+  Module *m = v->m;
+  ArenaMark mark = arena_mark(m->scratch);
+  v->fn = fn;
+  check_edges(v);
+  v->cfg = cfg_build(m, fn);
+  v->is_defined = ARENA_ARRAY(m->scratch, bool, fn->value_count);
+  v->edges = ARENA_ARRAY(m->scratch, Edge, fn->block_count);
+  FOR_BLOCKS (block, fn) {
+    const CfgNode *node = cfg_node(&v->cfg, block);
+    for (uint32_t i = 0; i < node->predecessor_count; i++) v->edges[node->predecessors[i]->value.id].leads_to = block;
+    for (Value *inst = block->first; inst; inst = inst->next) check_instruction(v, inst);
+  }
+  if (v->is_input) order_blocks_by(m, fn, &v->cfg);
+  arena_release(m->scratch, mark);
+}
+
+static void verify(Module *m, bool is_input) {
+  ArenaMark mark = arena_mark(m->scratch);
+  Verifier v = {m, is_input, ARENA_ARRAY(m->scratch, uint16_t, m->constant_count), m->constant_count};
+  FOR_GLOBALS (g, m) check_global(&v, g);
+  FOR_FUNCTIONS (fn, m) check_signature(&v, fn);
+  FOR_DEFINITIONS (fn, m) check_body(&v, fn);
+  arena_release(m->scratch, mark);
+}
+
+void verify_input(Module *m) {
+  verify(m, true);
+  m->is_verified = true;
+}
+
+void verify_lowered(Module *m) { verify(m, false); }
