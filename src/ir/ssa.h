@@ -7,8 +7,13 @@
 
 typedef struct Ssa Ssa;
 
+typedef enum SsaFlow {
+  SSA_ALL_EDGES,
+  SSA_FORWARD_EDGES, // no variable keeps its value from one turn of a loop to the next
+} SsaFlow;
+
 // It lives in the scratch arena, and is as current as `cfg`.
-Ssa *ssa_new(Module *m, Function *fn, const Cfg *cfg);
+Ssa *ssa_new(Module *m, const Cfg *cfg, SsaFlow flow);
 // Starts a variable. Its phis take the name. Where no definition reaches, it is undef.
 void ssa_begin(Ssa *ssa, Type *type, Str name);
 // The variable's value at the end of the block. A later call for the same block wins.
@@ -16,7 +21,9 @@ void ssa_define(Ssa *ssa, Block *block, Value *value);
 Value *ssa_value_at_start(Ssa *ssa, Block *block);
 Value *ssa_value_at_end(Ssa *ssa, Block *block);
 
-// Replaces each phi that can only be one other value.
+// The one value that a phi can be, apart from itself and undefined ones, if that is available in its place; or NULL.
+Value *trivial_phi_value(const Cfg *cfg, Value *phi);
+// Replaces each such phi, and those that this makes so.
 void remove_trivial_phis(Module *m, Function *fn, const Cfg *cfg);
 
 #endif

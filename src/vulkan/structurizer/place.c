@@ -1,0 +1,154 @@
+// Finds the loops of a reducible graph, and decides where each block goes (Ramsey, "Beyond Relooper").
+//
+// A loop holds no more than it must, because invocations that leave it reconverge only at its end. It must hold its
+// cycle, and each use of a convergence token that it defines, with the paths that lead there.
+#include "vulkan/structurizer/plan.h"
+
+#include "gen/spirv_enums.h"
+
+typedef struct TokenUse {
+  Block *block;
+  struct TokenUse *next;
+} TokenUse;
+
+typedef struct Finder {
+  Plan *plan;
+  TokenUse **token_uses; // by the id of the defining block
+  Block **stands_for;    // by block id: the header of some loop that holds it, or NULL
+  VEC(Block *) stack;
+} Finder;
+
+static void find_token_uses(Finder *f) {
+  const Plan *plan = f->plan;
+  if (!(plan->fn->traits & TRAIT_INTRINSIC)) return;
+  FOR_BLOCKS (block, plan->fn)
+    FOR_INSTS (inst, block) {
+      const Value *token = value_token(inst);
+      if (!token || !is_instruction(token) || !cfg_dominates(plan->cfg, token->block, block)) continue;
+      TokenUse **uses = &f->token_uses[token->block->value.id];
+      if (*uses && (*uses)->block == block) continue;
+      TokenUse *use = ARENA_NEW(plan->m->scratch, TokenUse);
+      *use = (TokenUse){block, *uses};
+      *uses = use;
+    }
+}
+
+// The header of the outermost loop so far that holds the block, or else the block.
+static Block *outermost(const Finder *f, Block *block) {
+  Block *root = block;
+  while (f->stands_for[root->value.id]) root = f->stands_for[root->value.id];
+  while (block != root) {
+    Block *next = f->stands_for[block->value.id];
+    f->stands_for[block->value.id] = root;
+    block = next;
+  }
+  return root;
+}
+
+static void add_block(Finder *f, Loop *loop, const Block *block) {
+  place_of(f->plan, block)->loop = loop;
+  for (const TokenUse *use = f->token_uses[block->value.id]; use; use = use->next)
+    VEC_PUSH(f->plan->m->scratch, &f->stack, use->block);
+}
+
+static void push_predecessors(Finder *f, const Block *block, bool over_back_edges) {
+  const CfgNode *node = cfg_node(f->plan->cfg, block);
+  for (uint32_t i = 0; i < node->predecessor_count; i++)
+    if (is_back_edge(f->plan->cfg, node->predecessors[i], block) == over_back_edges)
+      VEC_PUSH(f->plan->m->scratch, &f->stack, node->predecessors[i]);
+}
+
+// Walks backwards from the latches. The loops that it meets were found before, and join whole.
+static void find_loop_at(Finder *f, Block *header) {
+  push_predecessors(f, header, true);
+  if (!f->stack.count) return;
+  Loop *loop = ARENA_NEW(f->plan->m->scratch, Loop);
+  loop->header = header;
+  add_block(f, loop, header);
+  while (f->stack.count) {
+    Block *block = outermost(f, VEC_POP(&f->stack));
+    if (block == header) continue;
+    f->stands_for[block->value.id] = header;
+    Loop *inner = place_of(f->plan, block)->loop;
+    if (inner)
+      inner->parent = loop;
+    else
+      add_block(f, loop, block);
+    push_predecessors(f, block, false);
+  }
+}
+
+static void find_loops(Plan *plan) {
+  Arena *scratch = plan->m->scratch;
+  Finder f = {plan, ARENA_ARRAY(scratch, TokenUse *, plan->fn->block_count),
+              ARENA_ARRAY(scratch, Block *, plan->fn->block_count)};
+  find_token_uses(&f);
+  for (uint32_t n = plan->cfg->reachable_count; n-- > 1;) find_loop_at(&f, plan->cfg->order[n]);
+}
+
+static uint32_t count_forward_predecessors(const Cfg *cfg, const Block *block) {
+  const CfgNode *node = cfg_node(cfg, block);
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < node->predecessor_count; i++) count += !is_back_edge(cfg, node->predecessors[i], block);
+  return count;
+}
+
+static void follow(Plan *plan, Block **followers, Block *block) {
+  Place *place = place_of(plan, block);
+  place->is_follower = true;
+  place->next_follower = *followers;
+  *followers = block;
+}
+
+static bool may_be_convergent(const Value *inst) {
+  return inst->op == OP_CALL ||
+         (inst->op == OP_SPIRV && !is_spirv(inst, SpvOpAccessChain) && !is_spirv(inst, SpvOpInBoundsAccessChain));
+}
+
+// Whether it is a lone block on the way out of a loop, which cannot tell whether it is inside.
+static bool can_stay_in_loop(const Plan *plan, const Block *block) {
+  const CfgNode *node = cfg_node(plan->cfg, block);
+  if (node->predecessor_count != 1 || node->tree_first != node->tree_last) return false;
+  FOR_INSTS (inst, block)
+    if (may_be_convergent(inst)) return false;
+  return true;
+}
+
+// A loop with several followers needs a key to choose between them, so it takes in those that it can.
+static void absorb_exits(Plan *plan, Loop *loop) {
+  for (Block **link = &loop->followers; *link && place_of(plan, loop->followers)->next_follower;) {
+    Place *place = place_of(plan, *link);
+    if (can_stay_in_loop(plan, *link)) {
+      place->is_follower = false;
+      *link = place->next_follower;
+    } else {
+      link = &place->next_follower;
+    }
+  }
+}
+
+void place_blocks(Plan *plan, bool is_flat) {
+  const Cfg *cfg = plan->cfg;
+  plan->places = ARENA_ARRAY(plan->m->scratch, Place, plan->fn->block_count);
+  find_loops(plan);
+  VEC(Loop *) loops = {0};
+  for (uint32_t n = 1; n < cfg->reachable_count; n++) {
+    Block *block = cfg->order[n], *dominator = cfg_node(cfg, block)->dominator;
+    Loop *home = place_of(plan, block)->loop, *left = place_of(plan, dominator)->loop;
+    if (home && home->header == block) {
+      home->depth = home->parent ? home->parent->depth + 1 : 1;
+      if (home->depth > LIMIT_CONTROL_NESTING) fail_control_nesting(plan->m, plan->fn);
+      VEC_PUSH(plan->m->scratch, &loops, home);
+      home = home->parent;
+    }
+    if (is_flat) {
+      follow(plan, &place_of(plan, home ? home->header : cfg->order[0])->followers, block);
+    } else if (left != home) {
+      while (left->parent != home) left = left->parent;
+      follow(plan, &left->followers, block);
+    } else if (count_forward_predecessors(cfg, block) > 1) {
+      follow(plan, &place_of(plan, dominator)->followers, block);
+    }
+  }
+  for (uint32_t i = 0; i < loops.count; i++) absorb_exits(plan, loops.items[i]);
+}

@@ -1,0 +1,100 @@
+// The structurizer's stages, and what passes between them. docs/control-flow.md gives the method.
+#ifndef LLSPV_VULKAN_STRUCTURIZER_PLAN_H
+#define LLSPV_VULKAN_STRUCTURIZER_PLAN_H
+
+#include "vulkan/structurizer/hub.h"
+
+enum { LIMIT_CONTROL_NESTING = 1023 }; // SPIR-V's
+
+typedef struct Scope Scope;
+
+typedef struct Loop {
+  Block *header;
+  struct Loop *parent;
+  uint32_t depth;
+  Block *followers; // the blocks that come right after it, the latest first
+  Scope *turn;
+} Loop;
+
+// Where a block goes. It is either nested in the branch of its only predecessor, or it follows a loop or the code
+// of its dominator, as the merge block of a scope.
+typedef struct Place {
+  Loop *loop; // the innermost, or NULL
+  bool is_follower;
+  Block *followers, *next_follower; // as in Loop
+  Scope *follows;
+} Place;
+
+typedef enum ScopeKind {
+  SCOPE_KIND_FUNCTION,
+  SCOPE_KIND_SELECTION, // a jump can leave it only from its own level
+  SCOPE_KIND_SWITCH,
+  SCOPE_KIND_BREAKABLE, // a selection that is left from deeper down, and so becomes a switch with no cases
+  SCOPE_KIND_LOOP,
+  SCOPE_KIND_TURN, // one turn of a loop, which ends at its continue target
+} ScopeKind;
+
+struct Scope {
+  ScopeKind kind;
+  Scope *parent;
+  uint32_t depth;  // the key of a jump to its end
+  Block *follower; // where such a jump goes; NULL if the scope only passes jumps on
+  // Its parent is that of the next follower of the same block, and starts no earlier than it must.
+  bool opens_parent;
+  Scope *tail;      // the innermost, from this one out, that is more than a selection with no follower
+  Scope *turn;      // likewise, the innermost turn
+  Scope *breakable; // likewise, the innermost switch within that turn
+  uint32_t nesting, nesting_outside; // of SPIR-V's constructs
+
+  // The jumps that leave it.
+  bool reaches_tail, reaches_turn; // its parent's
+  uint32_t least_depth;            // of any target
+  uint32_t least_near_depth;       // of any target within its parent's turn
+
+  // The jumps to its end.
+  uint32_t jump_count;
+  uint32_t tail_jumps_before, turn_jumps_before; // the others' counts when it opened
+  Block *latch; // of a turn: the block that can serve as the continue target, if any
+  Hub *hub;     // its merge block, unless the follower or the latch is
+};
+
+// The function's layout is a list of these.
+typedef struct Step {
+  Block *block;  // NULL for the end of `scope`
+  Scope *scope;  // otherwise, where the block's terminator is
+  bool is_header; // of that scope
+} Step;
+
+typedef struct Plan {
+  Module *m;
+  Function *fn;
+  const Cfg *cfg;
+  Place *places; // by block id
+  VEC(Step) steps;
+  VEC(Scope *) scopes; // outer ones first
+} Plan;
+
+static inline Place *place_of(const Plan *plan, const Block *block) { return &plan->places[block->value.id]; }
+
+static inline bool is_back_edge(const Cfg *cfg, const Block *from, const Block *to) {
+  return cfg_node(cfg, to)->order <= cfg_node(cfg, from)->order;
+}
+
+// The scope whose end an edge jumps to, or NULL if its target is nested.
+static inline Scope *jump_target(const Plan *plan, const Block *from, const Block *to) {
+  const Place *place = place_of(plan, to);
+  return is_back_edge(plan->cfg, from, to) ? place->loop->turn : place->follows;
+}
+
+_Noreturn void fail_control_nesting(Module *m, Function *fn);
+
+// Gives each cycle with several entries one header, and says whether there was any.
+bool make_reducible(Module *m, Function *fn, const Cfg *cfg);
+// Fills in `places`. In flat form, every block follows the header of its loop or the entry, so only loops nest.
+void place_blocks(Plan *plan, bool is_flat);
+// Fills in the rest. False if it nests too deeply.
+bool plan_scopes(Plan *plan);
+// Rewrites the function.
+void build_structure(const Plan *plan);
+
+#endif

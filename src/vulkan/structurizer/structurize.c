@@ -1,0 +1,99 @@
+#include "vulkan/structurizer/structurize.h"
+
+#include "ir/intrinsic.h"
+#include "vulkan/structurizer/plan.h"
+
+_Noreturn void fail_control_nesting(Module *m, Function *fn) {
+  fail_on(m, &fn->value, "loops nest too deeply for SPIR-V, whose limit is %d constructs", LIMIT_CONTROL_NESTING);
+}
+
+static void remove_tokens(Function *fn) {
+  if (!(fn->traits & TRAIT_INTRINSIC)) return;
+  FOR_BLOCKS (block, fn)
+    FOR_INSTS (inst, block) {
+      if (inst->extra) inst->extra->token = NULL;
+      Intrinsic intrinsic = intrinsic_of(inst);
+      if (intrinsic >= INTRINSIC_CONVERGENCE_ENTRY && intrinsic <= INTRINSIC_CONVERGENCE_LOOP)
+        value_replace(inst, const_zero(fn->module, inst->type));
+    }
+}
+
+static bool only_leaves_function(const Block *block) {
+  const Value *last = block->last;
+  return block_first_after_phis(block) == last && (last->op == OP_RET || (last->op == OP_UNREACHABLE && !last->count));
+}
+
+static void copy_exit(Module *m, Block *from, const Block *exit, Value *result) {
+  Value *copy = inst_clone(m, from->function, exit->last);
+  if (result) set_operand(copy, 0, result);
+  if (from->last->op == OP_BR) {
+    value_remove(from->last);
+    inst_insert(from, NULL, copy);
+    return;
+  }
+  Block *own = block_new(m, from->function);
+  block_place_after(own, from);
+  inst_insert(own, NULL, copy);
+  for (uint32_t i = 0; i < successor_count(from->last); i++)
+    if (successor(from->last, i) == exit) set_successor(from->last, i, own);
+}
+
+// A return may stand anywhere, while a jump to a shared one might cross many scopes.
+static bool unshare_exits(Module *m, const Cfg *cfg) {
+  VEC(Block *) exits = {0};
+  for (uint32_t n = 0; n < cfg->reachable_count; n++)
+    if (cfg_node(cfg, cfg->order[n])->predecessor_count > 1 && only_leaves_function(cfg->order[n]))
+      VEC_PUSH(m->scratch, &exits, cfg->order[n]);
+  for (uint32_t n = 0; n < exits.count; n++) {
+    Block *exit = exits.items[n];
+    const CfgNode *node = cfg_node(cfg, exit);
+    const Value *result = exit->last->count ? operand(exit->last, 0) : NULL;
+    bool varies = result && result->op == OP_PHI && result->block == exit;
+    for (uint32_t i = 0; i < node->predecessor_count; i++)
+      copy_exit(m, varies ? phi_block(result, i) : node->predecessors[i], exit, varies ? phi_value(result, i) : NULL);
+    FOR_INSTS (inst, exit) value_remove(inst);
+    block_remove(exit);
+  }
+  return exits.count > 0;
+}
+
+// Leaves every block reachable, and no conditional branch with just one target.
+static Cfg tidy_edges(Module *m, Function *fn) {
+  uint32_t block_count = 0;
+  FOR_BLOCKS (block, fn) {
+    Value *branch = block->last;
+    block_count++;
+    if (branch->op != OP_COND_BR || successor(branch, 0) != successor(branch, 1)) continue;
+    branch->op = OP_BR;
+    set_operands(m, branch, VALUES(operand(branch, 1)));
+  }
+  Cfg cfg = cfg_build(m, fn);
+  if (cfg.reachable_count == block_count) return cfg;
+  order_blocks_by(m, fn, &cfg);
+  return cfg_build(m, fn);
+}
+
+static void structurize_function(Module *m, Function *fn) {
+  Cfg cfg = tidy_edges(m, fn);
+  if (unshare_exits(m, &cfg)) cfg = cfg_build(m, fn);
+  if (make_reducible(m, fn, &cfg)) cfg = cfg_build(m, fn);
+  Plan plan = {.m = m, .fn = fn, .cfg = &cfg};
+  place_blocks(&plan, false);
+  if (!plan_scopes(&plan)) {
+    place_blocks(&plan, true);
+    if (!plan_scopes(&plan)) fail_control_nesting(m, fn);
+  }
+  remove_tokens(fn);
+  build_structure(&plan);
+}
+
+void structurize(Module *m) {
+  FOR_DEFINITIONS (fn, m) {
+    ArenaMark mark = arena_mark(m->scratch);
+    if (fn->first == fn->last)
+      remove_tokens(fn);
+    else
+      structurize_function(m, fn);
+    arena_release(m->scratch, mark);
+  }
+}
