@@ -2,6 +2,8 @@
 // latest value, and on the other paths any value will do.
 #include "vulkan/structurizer/hub.h"
 
+#include "gen/spirv_enums.h"
+
 typedef struct Use {
   Value *user;
   uint32_t index;
@@ -22,9 +24,15 @@ static Block *block_of_use(const Value *user, uint32_t index) {
   return user->op == OP_PHI ? phi_block(user, index / 2) : user->block;
 }
 
-// Logical addressing has no phi of these, and their instructions are free of effects.
+// Logical addressing has no phi of these, and they do not depend on memory that can change.
 static bool is_recomputed(const Value *v) {
-  return (v->type->kind == TYPE_POINTER || v->type->kind == TYPE_TARGET) && v->op != OP_PHI && !inst_has_effects(v);
+  bool is_logical = v->type->kind == TYPE_TARGET || (v->type->kind == TYPE_POINTER && v->op != OP_LOAD);
+  return is_logical && v->op != OP_PHI && !inst_has_effects(v);
+}
+
+static Value *end_of_body(const Block *block) {
+  Value *merge = block->last->previous;
+  return merge && (is_spirv(merge, SpvOpLoopMerge) || is_spirv(merge, SpvOpSelectionMerge)) ? merge : block->last;
 }
 
 // The copy goes before its first user. It is shared only with later users that were in the block to begin with.
@@ -34,8 +42,7 @@ static Value *copy_for(Repair *r, Value *definition, Value *user, uint32_t index
   Value *copy = may_share ? map_get(&r->copies, key) : NULL;
   if (copy) return copy;
   copy = inst_clone(r->m, r->fn, definition);
-  Value *end = block->last->previous && block->last->previous->op == OP_SPIRV ? block->last->previous : block->last;
-  inst_insert(block, user->op == OP_PHI ? end : user, copy);
+  inst_insert(block, user->op == OP_PHI ? end_of_body(block) : user, copy);
   if (may_share) map_put(r->m->scratch, &r->copies, key, copy);
   VEC_PUSH(r->m->scratch, &r->unchecked, copy);
   return copy;

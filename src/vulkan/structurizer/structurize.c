@@ -18,6 +18,21 @@ static void remove_tokens(Function *fn) {
     }
 }
 
+// A block that was merged with the one after its loop uses the loop's token and then an outer one. Only its first
+// part belongs in the loop.
+static void split_at_token_changes(Module *m, Function *fn) {
+  if (!(fn->traits & TRAIT_INTRINSIC)) return;
+  FOR_BLOCKS (block, fn) {
+    const Value *later = NULL;
+    FOR_INSTS_BACKWARDS (inst, block) {
+      const Value *token = value_token(inst);
+      if (!token || !is_instruction(token)) continue;
+      if (later && later != token && later->block != block) block_split(m, inst->next);
+      later = token;
+    }
+  }
+}
+
 static bool only_leaves_function(const Block *block) {
   const Value *last = block->last;
   return block_first_after_phis(block) == last && (last->op == OP_RET || (last->op == OP_UNREACHABLE && !last->count));
@@ -74,6 +89,7 @@ static Cfg tidy_edges(Module *m, Function *fn) {
 }
 
 static void structurize_function(Module *m, Function *fn) {
+  split_at_token_changes(m, fn);
   Cfg cfg = tidy_edges(m, fn);
   if (unshare_exits(m, &cfg)) cfg = cfg_build(m, fn);
   if (make_reducible(m, fn, &cfg)) cfg = cfg_build(m, fn);

@@ -1,0 +1,339 @@
+// Works in rounds, since promoting a variable that holds an address frees the variable at that address. A round takes
+// each alloca whose address does not escape one step further:
+//   - memcpy and memset become loads and stores of its leaves;
+//   - or else it is split into an alloca for each leaf that is used;
+//   - or else, being one leaf that is only loaded and stored whole, it becomes SSA values.
+#include "base/bits.h"
+#include "ir/intrinsic.h"
+#include "ir/ssa.h"
+#include "pass/leaves.h"
+#include "pass/passes.h"
+
+enum {
+  MOST_ROUNDS = 64,
+  MOST_LEAVES = 256, // in one access: anything larger is better off in memory
+};
+
+typedef struct Access {
+  Value *inst;
+  uint64_t offset;
+  struct Access *next;
+} Access;
+
+typedef struct Variable {
+  Value *alloca;
+  Type *type;
+  Access *first, *last; // in the function's order, with the instructions that derive addresses
+  bool must_stay;
+  bool is_whole;                // it is only loaded and stored as its own type
+  bool is_filled, is_copied;    // by memory intrinsics, into it and out of it
+  bool moves_spare_bits;        // those also cover bits that are in no value
+  Map leaves;                   // allocas, by offset
+} Variable;
+
+typedef struct Address {
+  Variable *variable;
+  uint64_t offset;
+} Address;
+
+typedef struct Promoter {
+  Module *m;
+  Function *fn;
+  Cfg cfg;
+  Ssa *ssa;
+  Address *addresses; // by value id, for the values that the round began with
+  uint32_t address_count;
+  VEC(Variable *) variables;
+} Promoter;
+
+static Address address_of(const Promoter *p, const Value *v) {
+  return is_instruction(v) && v->id < p->address_count ? p->addresses[v->id] : (Address){0};
+}
+
+static bool is_sized(const Type *type) { return type && !(type->traits & (TRAIT_UNSIZED | TRAIT_INEXPRESSIBLE)); }
+
+static Type *allocated_type(const Value *inst) {
+  if (inst->op == OP_ALLOCA) return inst->count ? NULL : inst->source_type;
+  bool is_structured = intrinsic_of(inst) == INTRINSIC_STRUCTURED_ALLOCA && inst->extra && inst->extra->attrs;
+  return is_structured ? inst->extra->attrs->result.type : NULL;
+}
+
+// Adds the offset of the part that operands `first` to `end` pick in `type`, if they are all constant.
+static bool add_path_offset(Module *m, const Value *inst, uint32_t first, uint32_t end, Type *type, uint64_t *offset) {
+  for (uint32_t i = first; i < end; i++) {
+    const Value *index = operand(inst, i);
+    if (index->op != OP_CONST_INT || index->type->bits > 64) return false;
+    if (type->kind == TYPE_STRUCT && index->bits < type->member_count)
+      *offset += type_part_offset(m, type, index->bits);
+    else if (type->kind == TYPE_ARRAY || (type->kind == TYPE_VECTOR && fills_its_bytes(m, type)))
+      *offset += (uint64_t)sign_extend(index->bits, index->type->bits) * type_size(m, type->element);
+    else
+      return false;
+    type = type_part(type, index->bits);
+  }
+  return true;
+}
+
+// Whether the result is operand 0 plus a constant, which is added to `offset`.
+static bool derives_address(Module *m, const Value *inst, uint64_t *offset) {
+  if (inst->type->kind != TYPE_POINTER) return false;
+  if (inst->op == OP_BITCAST || inst->op == OP_ADDRSPACECAST) return true;
+  if (inst->op == OP_GEP)
+    return is_sized(inst->source_type) && add_path_offset(m, inst, 1, inst->count, &(Type){TYPE_ARRAY, .element = inst->source_type}, offset);
+  if (intrinsic_of(inst) != INTRINSIC_STRUCTURED_GEP) return false;
+  Type *type = attrs_of_parameter(inst->extra ? inst->extra->attrs : NULL, 0)->type;
+  return is_sized(type) && add_path_offset(m, inst, 1, call_argument_count(inst), type, offset);
+}
+
+static void find_addresses(Promoter *p) {
+  Module *m = p->m;
+  p->address_count = p->fn->value_count;
+  p->addresses = ARENA_ARRAY(m->scratch, Address, p->address_count);
+  p->variables.count = 0;
+  FOR_BLOCKS (block, p->fn)
+    FOR_INSTS (inst, block) {
+      if (inst->type->kind != TYPE_POINTER) continue;
+      Type *type = allocated_type(inst);
+      Address address = inst->count ? address_of(p, operand(inst, 0)) : (Address){0};
+      if (is_sized(type)) {
+        Variable *variable = ARENA_NEW(m->scratch, Variable);
+        *variable = (Variable){inst, type, .is_whole = !type_is_aggregate(type)};
+        VEC_PUSH(m->scratch, &p->variables, variable);
+        p->addresses[inst->id].variable = variable;
+      } else if (address.variable && derives_address(m, inst, &address.offset)) {
+        p->addresses[inst->id] = address;
+      }
+    }
+}
+
+static bool is_padding(const Type *type) { return type_is_target(type, "spirv.Padding"); }
+
+// Whether a value of this type at this offset is made of the variable's leaves and their lanes.
+static bool fits_leaves(Module *m, const Variable *variable, uint64_t offset, Type *type, uint32_t *budget) {
+  LeafPart part;
+  if (!*budget || !is_sized(type)) return false;
+  --*budget;
+  if (is_padding(type) || (!type_is_aggregate(type) && find_leaf_part(m, variable->type, offset, type, &part))) return true;
+  if (!type_is_aggregate(type) && (type->kind != TYPE_VECTOR || !fills_its_bytes(m, type))) return false;
+  for (uint64_t i = 0; i < type_part_count(type); i++)
+    if (!fits_leaves(m, variable, offset + type_part_offset(m, type, i), type_part(type, i), budget)) return false;
+  return true;
+}
+
+static bool is_copy(Intrinsic intrinsic) { return intrinsic >= INTRINSIC_MEMCPY && intrinsic <= INTRINSIC_MEMMOVE; }
+static bool is_fill(Intrinsic intrinsic) { return intrinsic == INTRINSIC_MEMSET || intrinsic == INTRINSIC_MEMSET_INLINE; }
+
+// The leaf at an offset, or its lane if the leaf is not all within the range. False if neither starts there and fits.
+static bool next_piece(Module *m, const Variable *variable, uint64_t offset, uint64_t end, Leaf *piece) {
+  *piece = leaf_at(m, variable->type, offset);
+  bool is_cut = piece->offset != offset || offset + type_store_size(m, piece->type) > end;
+  if (is_cut && piece->type->kind == TYPE_VECTOR && fills_its_bytes(m, piece->type)) {
+    piece->type = piece->type->element;
+    piece->offset += (offset - piece->offset) / type_size(m, piece->type) * type_size(m, piece->type);
+  }
+  return piece->offset == offset && offset + type_store_size(m, piece->type) <= end;
+}
+
+static bool can_expand(Module *m, Variable *variable, const Value *call, uint64_t offset) {
+  uint64_t size, byte = 0, total = type_size(m, variable->type);
+  if (!const_as_int(operand(call, 2), &size) || !const_is_zero(operand(call, 3))) return false;
+  if (offset > total || size > total - offset) return false;
+  if (is_fill(intrinsic_of(call)) && !const_as_int(operand(call, 1), &byte)) return false;
+  uint32_t budget = MOST_LEAVES;
+  Leaf piece;
+  for (uint64_t end = offset + size; offset < end; offset += type_store_size(m, piece.type)) {
+    if (!budget-- || !next_piece(m, variable, offset, end, &piece) || !fills_its_bytes(m, piece.type)) return false;
+    if (byte && (piece.type->traits & (TRAIT_POINTER | TRAIT_HANDLE | TRAIT_ODD_INT))) return false;
+    variable->moves_spare_bits = variable->moves_spare_bits || piece.is_padding;
+  }
+  return true;
+}
+
+static bool can_promote_use(Promoter *p, Address address, const Value *inst, uint32_t index) {
+  Variable *variable = address.variable;
+  if (inst->op == OP_LOAD || inst->op == OP_STORE) {
+    if (index != 0 || (inst->flags & FLAG_VOLATILE) || inst->atomic.ordering) return false;
+    Type *type = inst->op == OP_LOAD ? inst->type : operand(inst, 1)->type;
+    if (address.offset == 0 && type == variable->type && !type_is_aggregate(type)) return true;
+    variable->is_whole = false;
+    return fits_leaves(p->m, variable, address.offset, type, &(uint32_t){MOST_LEAVES});
+  }
+  if (address_of(p, inst).variable) return index == 0;
+  Intrinsic intrinsic = intrinsic_of(inst);
+  if (intrinsic == INTRINSIC_LIFETIME_START || intrinsic == INTRINSIC_LIFETIME_END) return true;
+  if (!is_copy(intrinsic) && !is_fill(intrinsic)) return false;
+  *(index == 0 ? &variable->is_filled : &variable->is_copied) = true;
+  return can_expand(p->m, variable, inst, address.offset);
+}
+
+static void add_access(Module *m, Variable *variable, Value *inst, uint64_t offset) {
+  Access *access = ARENA_NEW(m->scratch, Access);
+  *access = (Access){inst, offset};
+  *(variable->last ? &variable->last->next : &variable->first) = access;
+  variable->last = access;
+}
+
+static void find_accesses(Promoter *p) {
+  FOR_BLOCKS (block, p->fn)
+    FOR_INSTS (inst, block)
+      for (uint32_t i = 0; i < inst->count; i++) {
+        Address address = address_of(p, operand(inst, i));
+        if (!address.variable || address.variable->must_stay) continue;
+        if (can_promote_use(p, address, inst, i))
+          add_access(p->m, address.variable, inst, address.offset);
+        else
+          address.variable->must_stay = true;
+      }
+}
+
+static Value *repeated_byte(Module *m, Type *type, uint64_t byte) {
+  if (byte == 0) return const_zero(m, type);
+  uint64_t bits = byte * (UINT64_MAX / UINT8_MAX);
+  return type_scalar(type)->kind == TYPE_FLOAT ? const_float_bits(m, type, bits) : const_int(m, type, bits);
+}
+
+// What is known of the alignment of an address within a memory intrinsic's operand.
+static uint64_t alignment_within(const Value *call, uint32_t index, uint64_t offset) {
+  uint64_t bits = offset | max_u64(attrs_of_parameter(call->extra ? call->extra->attrs : NULL, index)->alignment, 1);
+  return bits & (~bits + 1);
+}
+
+// All the loads come before the stores, since the ranges may overlap.
+static void expand_intrinsic(Module *m, const Variable *variable, Value *call, uint64_t start) {
+  Builder loads = builder_before(m, call), stores = builder_after(m, call);
+  uint64_t end = start + operand(call, 2)->bits;
+  Leaf piece;
+  for (uint64_t offset = start; offset < end; offset += type_store_size(m, piece.type)) {
+    next_piece(m, variable, offset, end, &piece);
+    // Padding matters only if something both puts it there and takes it away.
+    if (piece.is_padding && !variable->is_filled) continue;
+    Value *distance = const_i32(m, (uint32_t)(offset - start)), *value = operand(call, 1);
+    if (is_fill(intrinsic_of(call)))
+      value = repeated_byte(m, piece.type, value->bits);
+    else
+      value = build_load(&loads, piece.type, build_byte_offset(&loads, value, distance),
+                         alignment_within(call, 1, offset - start));
+    build_store(&stores, build_byte_offset(&stores, operand(call, 0), distance), value,
+                alignment_within(call, 0, offset - start));
+  }
+  value_remove(call);
+}
+
+static Value *leaf_alloca(Builder *b, Variable *variable, Leaf leaf) {
+  Value *alloca = map_get(&variable->leaves, leaf.offset);
+  if (alloca) return alloca;
+  alloca = build_alloca(b, leaf.type);
+  map_put(b->m->scratch, &variable->leaves, leaf.offset, alloca);
+  return alloca;
+}
+
+static Value *load_leaves(Builder *b, Variable *variable, uint64_t offset, Type *type) {
+  LeafPart part;
+  if (is_padding(type)) return const_poison(b->m, type);
+  if (!type_is_aggregate(type) && find_leaf_part(b->m, variable->type, offset, type, &part)) {
+    Value *value = build_load(b, part.leaf.type, leaf_alloca(b, variable, part.leaf), 0);
+    return build_cast(b, OP_BITCAST, part.lane == WHOLE_LEAF ? value : build_extract(b, value, part.lane), type);
+  }
+  Value *whole = const_poison(b->m, type);
+  for (uint32_t i = 0; i < type_part_count(type); i++)
+    whole = build_insert(b, whole, load_leaves(b, variable, offset + type_part_offset(b->m, type, i), type_part(type, i)), i);
+  return whole;
+}
+
+static void store_leaves(Builder *b, Variable *variable, uint64_t offset, Value *value) {
+  LeafPart part;
+  Type *type = value->type;
+  if (is_padding(type)) return;
+  if (type_is_aggregate(type) || !find_leaf_part(b->m, variable->type, offset, type, &part)) {
+    for (uint32_t i = 0; i < type_part_count(type); i++)
+      store_leaves(b, variable, offset + type_part_offset(b->m, type, i), build_extract(b, value, i));
+    return;
+  }
+  Value *alloca = leaf_alloca(b, variable, part.leaf);
+  Type *leaf = part.leaf.type;
+  value = build_cast(b, OP_BITCAST, value, part.lane == WHOLE_LEAF ? leaf : leaf->element);
+  if (part.lane != WHOLE_LEAF) value = build_insert(b, build_load(b, leaf, alloca, 0), value, part.lane);
+  build_store(b, alloca, value, 0);
+}
+
+static void split_variable(Module *m, Variable *variable) {
+  for (const Access *access = variable->first; access; access = access->next) {
+    Value *inst = access->inst;
+    Builder b = builder_before(m, inst);
+    if (inst->op == OP_LOAD) value_replace(inst, load_leaves(&b, variable, access->offset, inst->type));
+    if (inst->op == OP_STORE) store_leaves(&b, variable, access->offset, operand(inst, 1));
+  }
+}
+
+static void make_ssa(Promoter *p, const Variable *variable) {
+  if (!p->ssa) {
+    p->cfg = cfg_build(p->m, p->fn);
+    p->ssa = ssa_new(p->m, &p->cfg, SSA_ALL_EDGES);
+  }
+  ssa_begin(p->ssa, variable->type, value_name(variable->alloca));
+  for (const Access *access = variable->first; access; access = access->next)
+    if (access->inst->op == OP_STORE) ssa_define(p->ssa, access->inst->block, operand(access->inst, 1));
+  const Value *store = NULL;
+  for (const Access *access = variable->first; access; access = access->next) {
+    Value *inst = access->inst;
+    if (inst->op == OP_STORE) store = inst;
+    if (inst->op != OP_LOAD) continue;
+    Value *value = store && store->block == inst->block ? operand(store, 1) : ssa_value_at_start(p->ssa, inst->block);
+    value_replace(inst, value);
+  }
+}
+
+// Padding that passes through would take narrow accesses to other memory, which may be slow or need a feature.
+static bool is_worth_promoting(const Variable *variable) {
+  return !(variable->moves_spare_bits && variable->is_filled && variable->is_copied) ||
+         (variable->type->traits & (TRAIT_POINTER | TRAIT_HANDLE));
+}
+
+static bool expand_intrinsics(const Promoter *p) {
+  bool has_changed = false;
+  for (uint32_t i = 0; i < p->variables.count; i++) {
+    const Variable *variable = p->variables.items[i];
+    if (variable->must_stay || !is_worth_promoting(variable)) continue;
+    for (const Access *access = variable->first; access; access = access->next) {
+      Intrinsic intrinsic = intrinsic_of(access->inst);
+      if (!is_copy(intrinsic) && !is_fill(intrinsic)) continue;
+      expand_intrinsic(p->m, variable, access->inst, access->offset);
+      has_changed = true;
+    }
+  }
+  return has_changed;
+}
+
+// Says whether another round may find more.
+static bool run_round(Promoter *p) {
+  find_addresses(p);
+  if (!p->variables.count) return false;
+  find_accesses(p);
+  bool may_find_more = false;
+  for (uint32_t i = 0; i < p->variables.count; i++) {
+    Variable *variable = p->variables.items[i];
+    if (variable->must_stay || variable->is_filled || variable->is_copied) continue;
+    if (variable->is_whole)
+      make_ssa(p, variable);
+    else
+      split_variable(p->m, variable);
+    may_find_more = true;
+    for (const Access *access = variable->first; access; access = access->next)
+      if (access->inst->op != OP_REPLACED) value_remove(access->inst);
+    value_remove(variable->alloca);
+  }
+  if (may_find_more && p->ssa) remove_trivial_phis(p->m, p->fn, &p->cfg);
+  return expand_intrinsics(p) || may_find_more;
+}
+
+void promote_allocas(Module *m) {
+  bool has_structured_allocas = false;
+  FOR_FUNCTIONS (fn, m) has_structured_allocas = has_structured_allocas || fn->intrinsic == INTRINSIC_STRUCTURED_ALLOCA;
+  FOR_DEFINITIONS (fn, m) {
+    if (!(fn->ops & OP_BIT(OP_ALLOCA)) && !has_structured_allocas) continue;
+    ArenaMark mark = arena_mark(m->scratch);
+    Promoter p = {.m = m, .fn = fn};
+    for (uint32_t round = 0; round < MOST_ROUNDS && run_round(&p);) round++;
+    arena_release(m->scratch, mark);
+  }
+}

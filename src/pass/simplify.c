@@ -1,0 +1,132 @@
+// One forward walk folds and shares instructions. It is repeated only if it decided a branch.
+#include "base/bits.h"
+#include "gen/spirv_enums.h"
+#include "ir/cfg.h"
+#include "ir/intrinsic.h"
+#include "pass/passes.h"
+#include "pass/peephole.h"
+
+enum { MOST_ROUNDS = 8, RECENT_COUNT = 256 };
+
+typedef struct Simplifier {
+  Module *m;
+  Value *recent[RECENT_COUNT]; // pure instructions, by hash; a clash just forgets the older one
+} Simplifier;
+
+static bool can_share(const Value *inst) {
+  if (inst->extra && inst->extra->decorations) return false;
+  if (inst->op == OP_CALL) return intrinsic_is_lanewise(intrinsic_of(inst));
+  if (inst->op == OP_SPIRV) return is_spirv(inst, SpvOpAccessChain) || is_spirv(inst, SpvOpInBoundsAccessChain);
+  return inst->op >= OP_FNEG && inst->op <= OP_GEP && inst->op != OP_PHI;
+}
+
+static bool is_same_computation(const Value *a, const Value *b) {
+  if (a->op != b->op || a->block != b->block || a->type != b->type || a->count != b->count || a->flags != b->flags ||
+      a->detail != b->detail || a->bits != b->bits)
+    return false;
+  for (uint32_t i = 0; i < a->count; i++)
+    if (operand(a, i) != operand(b, i)) return false;
+  return true;
+}
+
+static Value *earlier_twin(Simplifier *s, Value *inst) {
+  uint64_t hash = hash_mix((uint64_t)inst->op << 8 | inst->detail, inst->type->id);
+  for (uint32_t i = 0; i < inst->count; i++) hash = hash_mix(hash, operand(inst, i)->id);
+  Value **slot = &s->recent[hash % RECENT_COUNT];
+  if (*slot && is_same_computation(*slot, inst)) return *slot;
+  *slot = inst;
+  return NULL;
+}
+
+static Block *known_successor(const Value *branch) {
+  const Value *condition = operand(branch, 0);
+  if (branch->op == OP_SWITCH && successor_count(branch) == 1) return successor(branch, 0);
+  if (condition->op != OP_CONST_INT) return NULL;
+  if (branch->op == OP_COND_BR) return successor(branch, condition->bits ? 0 : 1);
+  for (uint32_t i = 1; i < successor_count(branch); i++)
+    if (operand(branch, 2 * i) == condition) return successor(branch, i);
+  return successor(branch, 0);
+}
+
+static bool stores_nothing(const Value *inst) {
+  return inst->op == OP_STORE && is_undefined(operand(inst, 1)) && !(inst->flags & FLAG_VOLATILE) && !inst->atomic.ordering;
+}
+
+// Says whether it decided a branch, which leaves phis with entries for edges that are gone.
+static bool fold_instructions(Simplifier *s, Function *fn) {
+  bool has_decided = false;
+  memset(s->recent, 0, sizeof s->recent);
+  FOR_BLOCKS (block, fn) {
+    FOR_INSTS (inst, block) {
+      Value *same = inst->extra && inst->extra->decorations ? NULL : known_result(s->m, inst);
+      if (!same && can_share(inst)) same = earlier_twin(s, inst);
+      if (same)
+        value_replace(inst, same);
+      else if (stores_nothing(inst))
+        value_remove(inst);
+    }
+    Block *target = block->last->op == OP_COND_BR || block->last->op == OP_SWITCH ? known_successor(block->last) : NULL;
+    if (!target) continue;
+    block->last->op = OP_BR;
+    set_operands(s->m, block->last, VALUES(&target->value));
+    inst_note(block->last);
+    has_decided = true;
+  }
+  return has_decided;
+}
+
+static void remove_dead_edges(Module *m, Function *fn) {
+  FOR_BLOCKS (block, fn)
+    FOR_PHIS (phi, block) {
+      uint32_t kept = 0;
+      for (uint32_t i = 0; i < phi_count(phi); i++) {
+        const Value *branch = phi_block(phi, i)->last;
+        if (branch->op == OP_BR && successor(branch, 0) != block) continue;
+        phi->slots[kept++] = phi->slots[2 * i];
+        phi->slots[kept++] = phi->slots[2 * i + 1];
+      }
+      phi->count = kept;
+    }
+  order_blocks(m, fn);
+}
+
+static void absorb_successor(Block *block, Block *next) {
+  value_remove(block->last);
+  FOR_PHIS (phi, next) value_replace(phi, phi_value(phi, 0));
+  FOR_INSTS (inst, next) {
+    inst_unlink(inst);
+    inst_insert(block, NULL, inst);
+  }
+  block_remove(next);
+}
+
+static void merge_blocks(Module *m, Function *fn) {
+  ArenaMark mark = arena_mark(m->scratch);
+  uint32_t *edge_counts = ARENA_ARRAY(m->scratch, uint32_t, fn->block_count);
+  Block **absorbed_by = NULL;
+  FOR_BLOCKS (block, fn)
+    for (uint32_t i = 0; i < successor_count(block->last); i++) edge_counts[successor(block->last, i)->value.id]++;
+  FOR_BLOCKS (block, fn)
+    while (block->last->op == OP_BR && edge_counts[successor(block->last, 0)->value.id] == 1) {
+      if (!absorbed_by) absorbed_by = ARENA_ARRAY(m->scratch, Block *, fn->block_count);
+      absorbed_by[successor(block->last, 0)->value.id] = block;
+      absorb_successor(block, successor(block->last, 0));
+    }
+  for (Block *block = fn->first; absorbed_by && block; block = block->next)
+    FOR_PHIS (phi, block)
+      for (uint32_t i = 0; i < phi_count(phi); i++) {
+        Block *from = absorbed_by[phi_block(phi, i)->value.id];
+        if (from) set_operand(phi, 2 * i + 1, &from->value);
+      }
+  arena_release(m->scratch, mark);
+}
+
+void simplify(Module *m) {
+  Simplifier s = {.m = m};
+  FOR_DEFINITIONS (fn, m)
+    for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
+      merge_blocks(m, fn);
+      if (!fold_instructions(&s, fn)) break;
+      remove_dead_edges(m, fn);
+    }
+}
