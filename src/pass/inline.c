@@ -116,10 +116,10 @@ static void copy_instructions(Inliner *in, const Value *call, const Function *ca
 
 static void place_copy(Inliner *in, const Value *inst, Block *block, Value *before) {
   Value *copy = in->values.items[inst->id];
-  if (!copy || copy->block || is_constant(copy) || copy->op != inst->op) return;
+  if (!copy || copy->block || copy->op != inst->op) return;
   for (uint32_t i = 0; i < copy->count; i++) set_operand(copy, i, copy_of(in, operand(copy, i)));
   Value *token = value_token(copy);
-  if (token) copy->extra->token = !is_local(token) || token->block->function == inst->block->function ? copy_of(in, token) : NULL;
+  if (token) copy->extra->token = is_instruction(token) && token->block->function == inst->block->function ? copy_of(in, token) : NULL;
   bool is_variable = copy->op == OP_ALLOCA && !copy->count && !inst->block->previous;
   inst_insert(is_variable ? in->caller->first : block, is_variable ? in->caller->first->first : before, copy);
 }

@@ -205,8 +205,6 @@ static void expand_intrinsic(Module *m, const Variable *variable, Value *call, u
   Leaf piece;
   for (uint64_t offset = start; offset < end; offset += type_store_size(m, piece.type)) {
     next_piece(m, variable, offset, end, &piece);
-    // Padding matters only if something both puts it there and takes it away.
-    if (piece.is_padding && !variable->is_filled) continue;
     Value *distance = const_i32(m, (uint32_t)(offset - start)), *value = operand(call, 1);
     if (is_fill(intrinsic_of(call)))
       value = repeated_byte(m, piece.type, value->bits);
