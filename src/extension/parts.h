@@ -1,0 +1,63 @@
+// The families of extensions, a file each with both its directions, and what they share.
+#ifndef LLSPV_EXTENSION_PARTS_H
+#define LLSPV_EXTENSION_PARTS_H
+
+#include "ir/builder.h"
+#include "spirv/target.h"
+
+// extension.c
+bool target_has_decoration(const Module *m, uint32_t decoration);
+bool target_has_mode(const Module *m, uint32_t mode);
+// The word in a decoration's or a mode's operand, or 0.
+uint32_t decoration_word(const Decoration *d, uint32_t index);
+// Like `decorate`, but takes the place of an earlier one of its kind, unless SPIR-V lets that kind repeat.
+void set_decoration(Module *m, Value *v, uint32_t kind, Value *const *values, uint32_t count);
+// Likewise for an execution mode.
+void set_mode(Module *m, EntryPoint *entry, uint32_t mode, Value *const *values, uint32_t count);
+// These remove all of that kind, and give the last that was added, or NULL.
+const Decoration *take_decoration(Module *m, Value *v, uint32_t kind);
+const Decoration *take_mode(Module *m, Function *fn, uint32_t mode);
+// In the order that they were added, in the scratch arena.
+const Decoration **decorations_in_order(Module *m, const Decoration *list, uint32_t *count);
+Md *md_of_words(Module *m, const uint32_t *words, uint32_t count);
+// A copy of the function's attributes that may be changed, now the function's own.
+AttrList *own_attributes(Module *m, Function *fn);
+
+// decorations.c
+void lower_stated_decorations(Module *m, Value *v);
+void lower_parameter_decorations(Module *m, Function *fn);
+void lower_cache_controls(Module *m, Value *inst);
+void lower_stated_modes(Module *m);
+
+// symbol_metadata.c
+void lower_symbol_metadata(Module *m, Value *symbol);
+void raise_symbol_metadata(Module *m, Value *symbol);
+
+// attributes.c
+void lower_string_attributes(Module *m, Value *symbol);
+void raise_string_attributes(Module *m, Value *symbol);
+
+// annotations.c
+void lower_annotation(Module *m, Value *call);
+void lower_global_annotations(Module *m);
+void raise_annotations(Module *m);
+
+// accuracy.c
+void lower_accuracy_hint(Module *m, Value *inst);
+void lower_accurate_builtin(Module *m, Value *call);
+void raise_accuracy(Module *m, Value *inst);
+
+// aliasing.c
+void lower_alias_scopes(Module *m);
+// `nodes` remembers the metadata made so far.
+void raise_alias_scopes(Module *m, Map *nodes, Value *inst);
+
+// small_floats.c
+void lower_small_floats(Module *m);
+void raise_small_floats(Module *m, Function *fn);
+
+// auxiliary_data.c
+void lower_auxiliary_data(Module *m);
+void raise_auxiliary_data(Module *m);
+
+#endif
