@@ -1,0 +1,272 @@
+// Reads a function's body: its blocks, control flow and calls, and what decorations say of each instruction.
+#include "ir/intrinsic.h"
+#include "reverse/reader.h"
+
+// Control flow.
+
+static Value *block_operand(SpirvReader *r, uint32_t id) {
+  Value *block = reader_value(r, id);
+  if (block->op != OP_BLOCK || as_block(block)->function != r->function)
+    reader_fail(r, "needs %%%u to be a block of its function", id);
+  return block;
+}
+
+static Value *build_from_stack(SpirvReader *r, Op op, Type *type, uint32_t first) {
+  uint32_t count = r->operands.count - first;
+  r->operands.count = first;
+  return build(&r->b, op, type, r->operands.items + first, count);
+}
+
+static void push(SpirvReader *r, Value *value) { VEC_PUSH(r->m->scratch, &r->operands, value); }
+
+static Value *read_switch(SpirvReader *r, const uint32_t *inst) {
+  uint32_t first = r->operands.count, count = spirv_word_count(inst);
+  Value *selector = reader_value(r, inst[1]);
+  if (selector->type->kind != TYPE_INT) reader_fail(r, "needs an integer selector");
+  uint32_t size = (selector->type->bits + 31) / 32;
+  if ((count - 3) % (size + 1)) reader_fail(r, "has cases that do not fit its selector");
+  push(r, selector);
+  push(r, block_operand(r, inst[2]));
+  for (uint32_t at = 3; at < count; at += size + 1) {
+    push(r, literal_number(r, selector->type, inst + at, size));
+    push(r, block_operand(r, inst[at + size]));
+  }
+  return build_from_stack(r, OP_SWITCH, r->m->void_type, first);
+}
+
+static Value *read_conditional_branch(SpirvReader *r, const uint32_t *inst) {
+  Module *m = r->m;
+  Value *condition = reader_value(r, inst[1]), *if_true = block_operand(r, inst[2]),
+        *if_false = block_operand(r, inst[3]);
+  Value *branch = build(&r->b, OP_COND_BR, m->void_type, VALUES(condition, if_true, if_false));
+  if (spirv_word_count(inst) == 6) {
+    Md *weights[] = {md_new_string(m, STR("branch_weights")), md_new_value(m, const_i32(m, inst[4])),
+                     md_new_value(m, const_i32(m, inst[5]))};
+    md_attach(m, branch, STR("prof"), md_new_tuple(m, weights, 3));
+  }
+  return branch;
+}
+
+// Line information may come between SPIR-V's phis, but nothing may between LLVM's.
+static Value *read_phi(SpirvReader *r, const uint32_t *inst, Value **last_phi) {
+  uint32_t first = r->operands.count;
+  for (uint32_t at = 3; at + 1 < spirv_word_count(inst); at += 2) {
+    push(r, reader_value(r, inst[at]));
+    push(r, block_operand(r, inst[at + 1]));
+  }
+  r->b.before = *last_phi ? (*last_phi)->next : r->b.block->first;
+  *last_phi = build_from_stack(r, OP_PHI, reader_type(r, inst[1]), first);
+  r->b.before = NULL;
+  return *last_phi;
+}
+
+// Calls.
+
+// An indirect call's attributes are decorations of its own, each with the number of an argument.
+static void read_argument_attributes(SpirvReader *r, const uint32_t *inst, Value *call) {
+  AttrList *attrs = attrs_copy(r->m, NULL, call_argument_count(call));
+  for (uint32_t next = r->ids[inst[2]].first_note; next; next = r->notes.items[next - 1].next) {
+    const uint32_t *words = r->words + r->notes.items[next - 1].at;
+    if (r->notes.items[next - 1].is_mode || words[0] != SpvDecorationArgumentAttributeINTEL) continue;
+    if (words[1] >= call_argument_count(call)) reader_fail(r, "has an attribute for an argument that it lacks");
+    add_parameter_attribute(r, &attrs->parameters[words[1]], words[2], reader_type_id_of(r, inst[4 + words[1]]));
+  }
+  value_extra(r->m, call)->attrs = attrs;
+}
+
+static Type *type_of_call(SpirvReader *r, Type *result, uint32_t first, uint32_t count) {
+  Type **parameters = ARENA_ARRAY(r->m->scratch, Type *, count);
+  for (uint32_t i = 0; i < count; i++) parameters[i] = r->operands.items[first + i]->type;
+  return type_function(r->m, result, parameters, count, false);
+}
+
+static Value *read_call(SpirvReader *r, const uint32_t *inst) {
+  uint32_t first = r->operands.count, count = spirv_word_count(inst) - 4;
+  for (uint32_t i = 0; i < count; i++) push(r, reader_value(r, inst[4 + i]));
+  Value *callee = reader_value(r, inst[3]);
+  push(r, callee);
+  Type *result = reader_type(r, inst[1]);
+  bool is_direct = spirv_opcode(inst) == SpvOpFunctionCall;
+  if (is_direct && callee->op != OP_FUNCTION) reader_fail(r, "needs %%%u to be a function", inst[3]);
+  Type *type = is_direct ? as_function(callee)->type : type_of_call(r, result, first, count);
+  Value *call = build_from_stack(r, OP_CALL, result, first);
+  call->source_type = type;
+  call->convention = is_direct                     ? as_function(callee)->convention
+                     : callee->op == OP_INLINE_ASM ? CONVENTION_C
+                                                   : CONVENTION_SPIR_FUNC;
+  if (!is_direct && r->ids[inst[2]].first_note) read_argument_attributes(r, inst, call);
+  return call;
+}
+
+// LLVM's hint takes scalar integers only, and may be left out.
+static Value *read_expect(SpirvReader *r, const uint32_t *inst) {
+  Value *value = reader_value(r, inst[3]), *expected = reader_value(r, inst[4]);
+  if (value->type->kind != TYPE_INT || expected->type != value->type) return value;
+  return build_intrinsic(&r->b, INTRINSIC_EXPECT, value->type, VALUES(value, expected));
+}
+
+static Value *read_assume(SpirvReader *r, const uint32_t *inst) {
+  Value *condition = reader_value(r, inst[1]);
+  if (condition->type != r->m->i1) reader_fail(r, "needs a scalar condition");
+  return build_intrinsic(&r->b, INTRINSIC_ASSUME, r->m->void_type, &condition, 1);
+}
+
+// Results.
+
+static uint16_t fast_math_flags(uint32_t mode) {
+  if (mode & SpvFPFastMathModeFastMask) return FLAGS_FAST_MATH;
+  return (mode & SpvFPFastMathModeNotNaNMask ? FLAG_NNAN : 0) | (mode & SpvFPFastMathModeNotInfMask ? FLAG_NINF : 0) |
+         (mode & SpvFPFastMathModeNSZMask ? FLAG_NSZ : 0) | (mode & SpvFPFastMathModeAllowRecipMask ? FLAG_ARCP : 0) |
+         (mode & SpvFPFastMathModeAllowContractMask ? FLAG_CONTRACT : 0) |
+         (mode & SpvFPFastMathModeAllowReassocMask ? FLAG_REASSOC : 0);
+}
+
+static bool takes_fast_math(Value *v) {
+  if (v->op == OP_FCMP || v->op == OP_FNEG || op_class(v->op) == CLASS_FLOAT_BINARY) return true;
+  bool may = v->op == OP_SELECT || v->op == OP_PHI || v->op == OP_CALL || v->op == OP_EXT_INST || v->op == OP_SPIRV;
+  return may && type_scalar(v->type)->kind == TYPE_FLOAT;
+}
+
+static void apply_decorations(SpirvReader *r, uint32_t id, Value *v) {
+  bool may_wrap = v->op == OP_ADD || v->op == OP_SUB || v->op == OP_MUL || v->op == OP_SHL, has_others = false;
+  for (uint32_t next = r->ids[id].first_note; next; next = r->notes.items[next - 1].next) {
+    const Note *note = &r->notes.items[next - 1];
+    switch (note->is_mode ? 0 : r->words[note->at]) {
+    case SpvDecorationFPFastMathMode:
+      v->flags |= takes_fast_math(v) ? fast_math_flags(r->words[note->at + 1]) : 0;
+      break;
+    case SpvDecorationNoSignedWrap: v->flags |= may_wrap ? FLAG_NSW : 0; break;
+    case SpvDecorationNoUnsignedWrap: v->flags |= may_wrap ? FLAG_NUW : 0; break;
+    default: has_others = true;
+    }
+  }
+  if (!has_others) return;
+  Extra *extra = value_extra(r->m, v);
+  const Decoration *from_operands = extra->decorations;
+  extra->decorations = reader_notes(r, id, false);
+  for (const Decoration *d = from_operands; d; d = d->next) decorate(r->m, v, d->kind, d->operands, d->count);
+}
+
+// `is_new` is false if the result is merely another name for an earlier value.
+static void define(SpirvReader *r, uint32_t id, Value *value, bool is_new) {
+  Id *entry = &r->ids[id];
+  if (entry->is_type) reader_fail(r, "is inside a function");
+  if (entry->value) {
+    if (entry->value->op != OP_PLACEHOLDER || entry->value == value)
+      reader_fail(r, "is misplaced, or is a copy of itself");
+    value_replace(entry->value, value);
+  }
+  entry->value = value;
+  if (!is_new) return;
+  if (entry->name && value->type->kind != TYPE_VOID) value_set_name(r->m, value, reader_name(r, id));
+  if (entry->first_note) apply_decorations(r, id, value);
+}
+
+static Value *read_operation(SpirvReader *r, const uint32_t *inst, Value **last_phi) {
+  Type *void_type = r->m->void_type;
+  switch (spirv_opcode(inst)) {
+  case SpvOpPhi: return read_phi(r, inst, last_phi);
+  case SpvOpBranch: return build(&r->b, OP_BR, void_type, VALUES(block_operand(r, inst[1])));
+  case SpvOpBranchConditional: return read_conditional_branch(r, inst);
+  case SpvOpSwitch: return read_switch(r, inst);
+  case SpvOpReturn: return build(&r->b, OP_RET, void_type, NO_VALUES);
+  case SpvOpReturnValue: return build(&r->b, OP_RET, void_type, VALUES(reader_value(r, inst[1])));
+  case SpvOpUnreachable: return build(&r->b, OP_UNREACHABLE, void_type, NO_VALUES);
+  case SpvOpFunctionCall:
+  case SpvOpFunctionPointerCallINTEL:
+  case SpvOpAsmCallINTEL: return read_call(r, inst);
+  case SpvOpExpectKHR: return read_expect(r, inst);
+  case SpvOpAssumeTrueKHR: return read_assume(r, inst);
+  case SpvOpLoopMerge:
+  case SpvOpLoopControlINTEL: read_loop_control(r, inst); return NULL;
+  case SpvOpExtInst: return read_opaque_instruction(r, inst);
+  default: break;
+  }
+  Value *value = read_arithmetic(r, inst);
+  if (!value) value = read_composite_operation(r, inst);
+  if (!value) value = read_memory_operation(r, inst);
+  if (!value) value = read_address_operation(r, inst);
+  if (!value) value = read_matrix_operation(r, inst);
+  return value ? value : read_opaque_instruction(r, inst);
+}
+
+static void read_instruction(SpirvReader *r, const uint32_t *inst, Value **last_phi) {
+  uint32_t first_new_id = r->function->value_count;
+  Value *value = read_operation(r, inst, last_phi);
+  if (!value) return;
+  uint32_t flags = spirv_op_entry(spirv_opcode(inst))->flags;
+  if (flags & ENTRY_HAS_RESULT)
+    define(r, inst[flags & ENTRY_HAS_TYPE ? 2 : 1], value, is_instruction(value) && value->id >= first_new_id);
+  if (is_terminator(value) && !is_constant(value)) r->b.block = NULL;
+}
+
+// The function.
+
+static void start_block(SpirvReader *r, uint32_t id) {
+  if (r->b.block) reader_fail(r, "follows a block that has no terminator");
+  Block *block = as_block(block_operand(r, id));
+  block_place_after(block, r->function->last);
+  if (r->ids[id].name) value_set_name(r->m, &block->value, reader_name(r, id));
+  r->b = builder_at_end(r->m, block);
+}
+
+static void read_parameter(SpirvReader *r, uint32_t id) {
+  Value *argument = r->ids[id].value;
+  if (!argument || argument->op != OP_ARGUMENT) return; // of an import that repeats another
+  if (r->ids[id].name) value_set_name(r->m, argument, reader_name(r, id));
+  if (r->ids[id].first_note) value_extra(r->m, argument)->decorations = reader_notes(r, id, false);
+}
+
+static const uint32_t *find_function_end(const SpirvReader *r, const uint32_t *inst) {
+  for (inst += spirv_word_count(inst); inst < r->words + r->word_count; inst += spirv_word_count(inst)) {
+    if (spirv_opcode(inst) == SpvOpFunctionEnd) return inst;
+    if (spirv_opcode(inst) == SpvOpFunction) break;
+  }
+  reader_fail(r, "has no OpFunctionEnd");
+}
+
+static void read_function_notes(SpirvReader *r, uint32_t id, Function *fn) {
+  if (!value_decorations(&fn->value)) value_extra(r->m, &fn->value)->decorations = reader_notes(r, id, false);
+  const Decoration *modes = map_get(&r->entry_names, id) ? NULL : reader_notes(r, id, true);
+  if (!modes) return;
+  fn->entry_point = ARENA_NEW(r->m->arena, EntryPoint);
+  fn->entry_point->modes = modes;
+}
+
+const uint32_t *read_function_body(SpirvReader *r, const uint32_t *inst) {
+  const uint32_t *end = find_function_end(r, inst);
+  Value *symbol = reader_value(r, inst[2]), *last_phi = NULL;
+  if (symbol->op != OP_FUNCTION) reader_fail(r, "has the name of a variable");
+  read_function_notes(r, inst[2], as_function(symbol));
+  r->function = as_function(symbol);
+  r->function_start = (uint32_t)(inst - r->words);
+  r->function_end = (uint32_t)(end - r->words);
+
+  while ((inst += spirv_word_count(inst)) < end) {
+    r->inst = inst;
+    switch (spirv_opcode(inst)) {
+    case SpvOpFunctionParameter: read_parameter(r, inst[2]); break;
+    case SpvOpLabel:
+      start_block(r, inst[1]);
+      last_phi = NULL;
+      break;
+    case SpvOpUndef:
+    case SpvOpNop:
+    case SpvOpSelectionMerge:
+    case SpvOpCompositeConstructContinuedINTEL: break;
+    case SpvOpLine:
+    case SpvOpNoLine:
+      if (r->b.block) read_opaque_instruction(r, inst);
+      break;
+    default:
+      if (!r->b.block) reader_fail(r, "is outside any block");
+      read_instruction(r, inst, &last_phi);
+    }
+  }
+  r->inst = end;
+  if (r->b.block) reader_fail(r, "follows a block that has no terminator");
+  attach_loop_controls(r);
+  r->function = NULL;
+  r->function_start = r->function_end = 0;
+  return end + 1;
+}

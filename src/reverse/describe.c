@@ -1,0 +1,212 @@
+// Writes the metadata by which OpenCL drivers know a module's language version, and each kernel's arguments and
+// attributes. The names and shapes are those of SPIR 2.0 and of the Khronos translator.
+#include "gen/spirv_enums.h"
+#include "reverse/kernels.h"
+#include "llvm/handle_names.h"
+
+static Md *number(Module *m, uint64_t value) { return md_new_value(m, const_i32(m, (uint32_t)value)); }
+static Md *pair(Module *m, Md *first, Md *second) { return md_new_tuple(m, (Md *[]){first, second}, 2); }
+
+// The module.
+
+typedef VEC(Md *) MdVec;
+
+static void describe_source(Module *m, uint64_t language, uint64_t version) {
+  md_named_append(m, STR("spirv.Source"), pair(m, number(m, language), number(m, version)));
+  uint64_t major = version / 100000, minor = version / 1000 % 100;
+  bool is_old = language != SpvSourceLanguageOpenCL_CPP && language != SpvSourceLanguageCPP_for_OpenCL && major < 2;
+  md_named_append(m, STR("opencl.spir.version"), pair(m, number(m, is_old ? 1 : 2), number(m, is_old ? 2 : 0)));
+  if (language == SpvSourceLanguageCPP_for_OpenCL) {
+    md_named_append(m, STR("opencl.cxx.version"), pair(m, number(m, version > 100000 ? 2021 : 1), number(m, 0)));
+    major = version > 100000 ? 3 : 2;
+    minor = 0;
+  }
+  md_named_append(m, STR("opencl.ocl.version"), pair(m, number(m, major), number(m, minor)));
+}
+
+// "kernel_arg_type.NAME.float*,pair<int,int>," and likewise for kernel_arg_type_qual.
+static void attach_type_strings(Module *m, Str text) {
+  Str kind = str_split(&text, '.');
+  if (!str_is(kind, "kernel_arg_type") && !str_is(kind, "kernel_arg_type_qual")) return;
+  Value *kernel = module_find_symbol(m, str_split(&text, '.'));
+  if (!kernel || kernel->op != OP_FUNCTION) return;
+  MdVec items = {0};
+  for (size_t i = 0, start = 0, depth = 0; i < text.size; i++) {
+    if (text.data[i] == '<') depth++;
+    if (text.data[i] == '>' && depth) depth--;
+    if (text.data[i] != ',' || depth) continue;
+    VEC_PUSH(m->scratch, &items, md_new_string(m, str_drop(str_take(text, i), start)));
+    start = i + 1;
+  }
+  if (items.count == as_function(kernel)->type->member_count)
+    md_attach(m, kernel, kind, md_new_tuple(m, items.items, items.count));
+}
+
+void describe_module(Module *m) {
+  MdVec extensions = {0}, features = {0};
+  for (uint32_t i = 0; i < m->roots.count; i++) {
+    const Value *root = m->roots.items[i];
+    if (is_spirv(root, SpvOpMemoryModel))
+      md_named_append(m, STR("spirv.MemoryModel"),
+                      pair(m, number(m, operand(root, 0)->bits), number(m, operand(root, 1)->bits)));
+    else if (is_spirv(root, SpvOpSource) && !md_named(m, "spirv.Source"))
+      describe_source(m, operand(root, 0)->bits, operand(root, 1)->bits);
+    else if (is_spirv(root, SpvOpString))
+      attach_type_strings(m, *operand(root, 0)->string);
+    else if (is_spirv(root, SpvOpSourceExtension) && str_starts_with(*operand(root, 0)->string, "cl_"))
+      VEC_PUSH(m->scratch, &extensions, md_new_string(m, *operand(root, 0)->string));
+    else if (is_spirv(root, SpvOpCapability) && operand(root, 0)->bits == SpvCapabilityFloat64)
+      VEC_PUSH(m->scratch, &features, md_new_string(m, STR("cl_doubles")));
+    else if (is_spirv(root, SpvOpCapability) && operand(root, 0)->bits == SpvCapabilityImageBasic)
+      VEC_PUSH(m->scratch, &features, md_new_string(m, STR("cl_images")));
+  }
+  if (!md_named(m, "spirv.Source")) describe_source(m, SpvSourceLanguageUnknown, 0);
+  md_named_append(m, STR("opencl.used.extensions"), md_new_tuple(m, extensions.items, extensions.count));
+  md_named_append(m, STR("opencl.used.optional.core.features"), md_new_tuple(m, features.items, features.count));
+}
+
+// Arguments.
+
+static const char *scalar_name(const Type *type) {
+  if (type->kind == TYPE_FLOAT) return type->bits == 64 ? "double" : type->bits == 32 ? "float" : "half";
+  switch (type->kind == TYPE_INT ? type->bits : 0) {
+  case 1: return "bool";
+  case 8: return "char";
+  case 16: return "short";
+  case 32: return "int";
+  case 64: return "long";
+  default: return "void";
+  }
+}
+
+// "image2d" from "image2d_ro".
+static Str without_access(Str name) {
+  if (!str_eat_suffix(&name, "_ro") && !str_eat_suffix(&name, "_wo")) str_eat_suffix(&name, "_rw");
+  return name;
+}
+
+static void write_type_name(Module *m, Buffer *out, const Type *type) {
+  Str name = type->name;
+  switch (type->kind) {
+  case TYPE_POINTER:
+  case TYPE_ARRAY:
+    write_type_name(m, out, type->element ? type->element : m->i8);
+    if (type->kind == TYPE_POINTER) buffer_char(out, '*');
+    break;
+  case TYPE_VECTOR: buffer_format(out, "%s%u", scalar_name(type->element), type_lanes(type)); break;
+  case TYPE_STRUCT:
+    buffer_text(out, str_eat(&name, "struct.") ? "struct " : str_eat(&name, "union.") ? "union " : "");
+    buffer_str(out, name);
+    break;
+  case TYPE_TARGET:
+    name = without_access(handle_opencl_name(m, type));
+    buffer_str(out, name.size ? name : type->name);
+    if (name.size && !str_is(name, "pipe")) buffer_text(out, "_t");
+    break;
+  default: buffer_text(out, scalar_name(type));
+  }
+}
+
+static const AttrSet *attributes_of(const Value *argument) {
+  return attrs_of_parameter(argument->argument->function->attrs, argument->argument->index);
+}
+
+static Md *type_of(Module *m, const Value *argument) {
+  Buffer name = {.arena = m->arena};
+  const Type *pointee = argument->argument->pointee_hint;
+  if (attr_has(attributes_of(argument), ATTR_ZERO_EXT) && argument->type != m->i1) buffer_char(&name, 'u');
+  write_type_name(m, &name, pointee ? pointee : argument->type);
+  if (pointee && !attr_has(attributes_of(argument), ATTR_BY_VAL)) buffer_char(&name, '*');
+  return md_new_string(m, buffer_finish(&name));
+}
+
+static Md *address_space_number(Module *m, const Value *argument) {
+  const Type *type = argument->type;
+  bool is_memory_object = type_is_target(type, "spirv.Image") || type_is_target(type, "spirv.Pipe");
+  return number(m, type->kind == TYPE_POINTER ? type->address_space : is_memory_object ? SPACE_GLOBAL : 0);
+}
+
+static Md *access_of(Module *m, const Value *argument) {
+  const Type *type = argument->type;
+  if (!type_is_target(type, "spirv.Image") && !type_is_target(type, "spirv.Pipe")) return md_new_string(m, STR("none"));
+  uint32_t access = type->numbers[type->number_count - 1];
+  return md_new_string(m, access == SpvAccessQualifierReadOnly    ? STR("read_only")
+                          : access == SpvAccessQualifierWriteOnly ? STR("write_only")
+                                                                  : STR("read_write"));
+}
+
+static Md *qualifiers_of(Module *m, const Value *argument) {
+  bool is_volatile = decoration_find(value_decorations(argument), SpvDecorationVolatile, NO_MEMBER) != NULL;
+  if (type_is_target(argument->type, "spirv.Pipe")) return md_new_string(m, STR("pipe"));
+  if (!attr_has(attributes_of(argument), ATTR_NO_ALIAS))
+    return md_new_string(m, is_volatile ? STR("volatile") : STR(""));
+  return md_new_string(m, is_volatile ? STR("restrict volatile") : STR("restrict"));
+}
+
+static Md *name_of(Module *m, const Value *argument) { return md_new_string(m, value_name(argument)); }
+
+static void describe_arguments(Module *m, Function *fn, const char *kind, Md *describe(Module *, const Value *)) {
+  if (md_attached(&fn->value, kind)) return;
+  Md *tuple = md_new(m, MD_TUPLE, fn->type->member_count);
+  for (uint32_t i = 0; i < tuple->count; i++) tuple->fields[i].node = describe(m, fn->arguments[i]);
+  md_attach(m, &fn->value, str_of(kind), tuple);
+}
+
+// Execution modes.
+
+// The low half of the hint is the element type, and the high half the number of lanes.
+static Md *vector_hint(Module *m, uint32_t hint) {
+  Type *elements[] = {m->i8, m->i16, m->i32, m->i64, m->f16, m->f32, m->f64};
+  if ((hint & 0xFFFF) >= COUNT_OF(elements)) fail(m->ctx, "a VecTypeHint names an unknown type");
+  Type *type = hint >> 16 > 1 ? type_vector(m, elements[hint & 0xFFFF], hint >> 16) : elements[hint & 0xFFFF];
+  return pair(m, md_new_value(m, const_undef(m, type)), number(m, 1));
+}
+
+static const char *attachment_for_mode(uint32_t mode) {
+  switch (mode) {
+  case SpvExecutionModeLocalSize:
+  case SpvExecutionModeLocalSizeId: return "reqd_work_group_size";
+  case SpvExecutionModeLocalSizeHint:
+  case SpvExecutionModeLocalSizeHintId: return "work_group_size_hint";
+  case SpvExecutionModeSubgroupSize: return "intel_reqd_sub_group_size";
+  case SpvExecutionModeVecTypeHint: return "vec_type_hint";
+  default: return NULL;
+  }
+}
+
+static void describe_mode(Module *m, Function *fn, const Decoration *mode) {
+  const char *kind = attachment_for_mode(mode->kind);
+  Md *node = decoration_as_metadata(m, kind ? NULL : md_new_value(m, &fn->value), mode);
+  if (!kind)
+    md_named_append(m, STR("spirv.ExecutionMode"), node);
+  else if (md_attached(&fn->value, kind))
+    return;
+  else if (mode->kind == SpvExecutionModeVecTypeHint)
+    md_attach(m, &fn->value, str_of(kind), vector_hint(m, (uint32_t)mode->operands[0]->bits));
+  else
+    md_attach(m, &fn->value, str_of(kind),
+              md_new_tuple(m, (Md *[]){md_item(node, 1), md_item(node, 2), md_item(node, 3)}, mode->count));
+}
+
+void describe_kernels(Module *m) {
+  bool may_contract = true;
+  FOR_FUNCTIONS (fn, m) {
+    if (!fn->entry_point) continue;
+    if (function_is_kernel(fn)) {
+      describe_arguments(m, fn, "kernel_arg_addr_space", address_space_number);
+      describe_arguments(m, fn, "kernel_arg_access_qual", access_of);
+      describe_arguments(m, fn, "kernel_arg_type", type_of);
+      describe_arguments(m, fn, "kernel_arg_type_qual", qualifiers_of);
+      describe_arguments(m, fn, "kernel_arg_base_type", type_of);
+      if (m->options->argument_name_metadata) describe_arguments(m, fn, "kernel_arg_name", name_of);
+    }
+    uint32_t count;
+    const Decoration **modes = decorations_in_order(m, fn->entry_point->modes, &count);
+    for (uint32_t i = 0; i < count; i++) {
+      may_contract &= modes[i]->kind != SpvExecutionModeContractionOff;
+      describe_mode(m, fn, modes[i]);
+    }
+    fn->entry_point = NULL;
+  }
+  if (may_contract) md_named_append(m, STR("opencl.enable.FP_CONTRACT"), md_new_tuple(m, NULL, 0));
+}

@@ -1,0 +1,27 @@
+// The passes that give a module read from SPIR-V the form that OpenCL drivers expect of LLVM IR.
+#ifndef LLSPV_REVERSE_KERNELS_H
+#define LLSPV_REVERSE_KERNELS_H
+
+#include "ir/module.h"
+
+// A function that is no entry point has an EntryPoint too if it has execution modes, but one without a name.
+static inline bool function_is_kernel(const Function *fn) { return fn->entry_point && fn->entry_point->name.size; }
+// A new function with the same signature, which only calls `callee`.
+Function *forwarding_function_new(Module *m, Function *callee, Str name);
+
+// Turns the module's header instructions into named metadata, and the strings that list a kernel's argument types
+// into attachments.
+void describe_module(Module *m);
+// Makes each entry point a spir_kernel function that nothing calls.
+void separate_kernels(Module *m);
+// Attaches kernel_arg_* and the metadata for execution modes.
+void describe_kernels(Module *m);
+// Keeps the remaining decorations as metadata, and fails on any SPIR-V instruction that no pass has raised.
+void remove_spirv_forms(Module *m);
+
+// The tuple (first, operands...) of a decoration or an execution mode. `first` may be NULL.
+Md *decoration_as_metadata(Module *m, Md *first, const Decoration *decoration);
+// The list's members in the order that they were built, in scratch memory.
+const Decoration **decorations_in_order(Module *m, const Decoration *list, uint32_t *count);
+
+#endif

@@ -1,0 +1,27 @@
+// From the IR that read_spirv leaves to IR that LLVM accepts.
+#include "pass/pipeline.h"
+
+#include "builtin/builtin.h"
+#include "debug/debug.h"
+#include "extension/extension.h"
+#include "opencl/pointees.h"
+#include "reverse/kernels.h"
+
+static void type_pointers(Module *m) {
+  enum { FIRST_WITHOUT_TYPED_POINTERS = 17 };
+  if (m->options->llvm_version < FIRST_WITHOUT_TYPED_POINTERS) choose_pointees(m);
+}
+
+Pipeline reverse_pipeline(void) {
+  static const Pass passes[] = {
+      PASS(describe_module),  // before debug information takes the strings and OpSource away
+      PASS(raise_debug_info), // while every instruction is still where its line put it
+      PASS(separate_kernels), // before anything is attached to a wrapper that may go
+      PASS(raise_extensions), // before the instructions that have an LLVM form become calls
+      PASS(raise_builtins),
+      PASS(describe_kernels),   // once extensions have taken their execution modes
+      PASS(remove_spirv_forms), // once every pass has taken its decorations
+      PASS(type_pointers),
+  };
+  return (Pipeline){passes, COUNT_OF(passes)};
+}

@@ -1,0 +1,150 @@
+// The state that the parts of the SPIR-V reader share. A first scan finds where each id is defined, so types,
+// constants and symbols are built on first use, in whatever order the producer wrote them.
+#ifndef LLSPV_REVERSE_READER_H
+#define LLSPV_REVERSE_READER_H
+
+#include "ir/builder.h"
+#include "spirv/grammar.h"
+
+enum { HEADER_GENERATOR = 2, HEADER_BOUND = 3 };
+
+// Places are counted in words from the module's start; 0 means none.
+typedef struct Id {
+  uint32_t definition;
+  uint32_t name;
+  uint32_t first_note; // plus one
+  uint16_t depth;      // of a constant's nesting
+  uint8_t set;         // of an OpExtInstImport
+  bool is_type;
+  union {
+    Value *value;
+    Type *type; // with opaque pointers
+  };
+} Id;
+
+// A decoration or an execution mode of an id.
+typedef struct Note {
+  uint32_t at;   // of the enumerant
+  uint32_t end;  // of its instruction
+  uint32_t next; // plus one
+  int32_t member;
+  bool is_mode;
+} Note;
+
+typedef struct LoopControl {
+  Block *block;
+  Md *node;
+} LoopControl;
+
+typedef struct SpirvReader {
+  Module *m;
+  const uint32_t *words;
+  uint32_t word_count;
+  Id *ids;
+  uint32_t id_bound;
+  VEC(Note) notes;
+  WordVec functions, entry_points; // their places
+  StrMap name_owners;              // the Id that has each linked name
+  Map entry_names;                 // by function id
+  Map specializations;             // by SpecId
+
+  const uint32_t *inst; // being read, for messages
+  uint32_t depth;       // of building on first use
+  ValueVec operands;    // a stack
+  Builder b;            // its block is NULL between blocks
+  Function *function;
+  uint32_t function_start, function_end;
+  VEC(LoopControl) loops;
+  Function *workbench; // where operations on constants are built before they are folded
+} SpirvReader;
+
+_Noreturn void reader_fail(const SpirvReader *r, const char *format, ...) PRINTF_LIKE(2, 3);
+
+static inline Id *reader_id(const SpirvReader *r, uint32_t id) {
+  if (id >= r->id_bound || !r->ids[id].definition) reader_fail(r, "uses %%%u, which is not defined", id);
+  return &r->ids[id];
+}
+
+static inline const uint32_t *reader_definition(const SpirvReader *r, uint32_t id) {
+  return r->words + reader_id(r, id)->definition;
+}
+
+// scan.c
+SpirvReader reader_open(Module *m, WordVec words);
+Str reader_name(const SpirvReader *r, uint32_t id);
+// The string that starts at word `index` of an instruction.
+Str reader_string(const SpirvReader *r, const uint32_t *inst, uint32_t index);
+// The first decoration of that kind, as the words that follow the enumerant; or NULL.
+const uint32_t *reader_decoration(const SpirvReader *r, uint32_t id, SpvDecoration kind);
+// An id's decorations, or else its execution modes, with their operands.
+const Decoration *reader_notes(SpirvReader *r, uint32_t id, bool modes);
+// The words of an instruction, followed by the operands of those that continue it.
+const uint32_t *reader_joined(const SpirvReader *r, const uint32_t *inst, SpvOp continuation, uint32_t *count);
+
+// types.c
+bool reader_defines_type(uint32_t opcode);
+Type *reader_build_type(SpirvReader *r, uint32_t id);
+// What a pointer type points to, with opaque pointers; NULL for an untyped pointer or any other type.
+Type *reader_pointee(SpirvReader *r, uint32_t type_id);
+// The same, but a pointer to a pointer keeps its own pointee.
+Type *reader_typed_pointee(SpirvReader *r, uint32_t type_id);
+uint32_t reader_type_id_of(const SpirvReader *r, uint32_t value_id);
+
+static inline Type *reader_type(SpirvReader *r, uint32_t id) {
+  const Id *entry = reader_id(r, id);
+  return entry->is_type && entry->type ? entry->type : reader_build_type(r, id);
+}
+
+// values.c
+Value *reader_build_value(SpirvReader *r, uint32_t id);
+Value *reader_constant(SpirvReader *r, uint32_t id);
+Value *literal_number(SpirvReader *r, Type *type, const uint32_t *literal, uint32_t count);
+// Pushes the rest of the walk's operands. With `state_pointees`, each pointer goes through a cast to its typed form.
+void reader_push_operands(SpirvReader *r, OperandWalk *walk, bool state_pointees);
+// Counts a level of recursion, which the caller takes off `depth` again.
+void reader_enter(SpirvReader *r);
+// An instruction that has no LLVM form, as it is. NULL if it is from a non-semantic set that is not known.
+Value *read_opaque_instruction(SpirvReader *r, const uint32_t *inst);
+void read_module_instruction(SpirvReader *r, const uint32_t *inst);
+
+static inline Value *reader_value(SpirvReader *r, uint32_t id) {
+  const Id *entry = reader_id(r, id);
+  return !entry->is_type && entry->value ? value_current(entry->value) : reader_build_value(r, id);
+}
+
+// specialization.c
+void parse_specializations(SpirvReader *r);
+// Whether the user gave the constant a value, and if so its bits.
+bool find_specialization(const SpirvReader *r, uint32_t id, uint64_t *bits);
+
+// symbols.c
+void claim_linked_names(SpirvReader *r);
+Value *declare_function(SpirvReader *r, const uint32_t *inst);
+Value *declare_variable(SpirvReader *r, const uint32_t *inst);
+void complete_variable(SpirvReader *r, const uint32_t *inst);
+void read_entry_points(SpirvReader *r);
+Type *variable_type(SpirvReader *r, const uint32_t *inst);
+uint32_t variable_initializer(const uint32_t *inst); // an id, or 0
+uint64_t decorated_alignment(SpirvReader *r, uint32_t id);
+// Adds an SpvFunctionParameterAttribute, unless LLVM would refuse it on that type.
+void add_parameter_attribute(SpirvReader *r, AttrSet *set, uint32_t attribute, uint32_t type_id);
+
+// body.c: reads the function that starts at `inst`, and returns the instruction after it.
+const uint32_t *read_function_body(SpirvReader *r, const uint32_t *inst);
+
+// loops.c
+void read_loop_control(SpirvReader *r, const uint32_t *inst);
+void attach_loop_controls(SpirvReader *r); // at the end of the function
+
+// Each of these builds an instruction of its own kind at the cursor, and gives NULL for any other.
+Value *read_arithmetic(SpirvReader *r, const uint32_t *inst);
+Value *read_composite_operation(SpirvReader *r, const uint32_t *inst);
+Value *read_matrix_operation(SpirvReader *r, const uint32_t *inst);
+Value *read_address_operation(SpirvReader *r, const uint32_t *inst);
+Value *read_memory_operation(SpirvReader *r, const uint32_t *inst);
+
+// The constant that an instruction with constant operands gives: a number if it can be worked out, else an expression.
+// NULL if LLVM has no such constant.
+Value *fold_instruction(Module *m, Value *inst);
+
+#endif

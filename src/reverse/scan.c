@@ -1,0 +1,160 @@
+// The reader's first pass, which notes where each id is defined, named and decorated; and lookups in what it found.
+#include "base/limits.h"
+#include "reverse/reader.h"
+
+void reader_fail(const SpirvReader *r, const char *format, ...) {
+  Buffer message = {.arena = r->m->arena};
+  buffer_format(&message, "%s", spirv_op_name(spirv_opcode(r->inst)));
+  if (spirv_op_has_result(spirv_opcode(r->inst)))
+    buffer_format(&message, " %%%u", r->inst[spirv_op_has_type(spirv_opcode(r->inst)) ? 2 : 1]);
+  buffer_char(&message, ' ');
+  va_list arguments;
+  va_start(arguments, format);
+  buffer_format_list(&message, format, arguments);
+  va_end(arguments);
+  fail_with(r->m->ctx,
+            (Failure){.kind = FAILURE_INPUT, .message = buffer_finish(&message).data, .function = r->function});
+}
+
+static Id *target_of(const SpirvReader *r, uint32_t id) {
+  if (id >= r->id_bound) reader_fail(r, "uses %%%u, which is past the module's bound", id);
+  return &r->ids[id];
+}
+
+static void add_note(SpirvReader *r, uint32_t target, Note note) {
+  // Groups multiply decorations by targets.
+  if (r->notes.count >= r->word_count + LIMIT_EXPANDED_ELEMENTS) reader_fail(r, "makes too many decorations");
+  Id *entry = target_of(r, target);
+  note.next = entry->first_note;
+  VEC_PUSH(r->m->scratch, &r->notes, note);
+  entry->first_note = r->notes.count;
+}
+
+static void note_direct(SpirvReader *r, uint32_t at) {
+  const uint32_t *inst = r->inst = r->words + at;
+  SpvOp opcode = spirv_opcode(inst);
+  bool of_member = opcode == SpvOpMemberDecorate || opcode == SpvOpMemberDecorateString;
+  if (of_member && inst[2] > INT32_MAX) reader_fail(r, "names a member that does not exist");
+  add_note(r, inst[1],
+           (Note){.at = at + 2 + of_member,
+                  .end = at + spirv_word_count(inst),
+                  .member = of_member ? (int32_t)inst[2] : NO_MEMBER,
+                  .is_mode = opcode == SpvOpExecutionMode || opcode == SpvOpExecutionModeId});
+}
+
+static void note_group(SpirvReader *r, uint32_t at) {
+  const uint32_t *inst = r->inst = r->words + at;
+  uint32_t step = spirv_opcode(inst) == SpvOpGroupMemberDecorate ? 2 : 1;
+  uint32_t first = target_of(r, inst[1])->first_note;
+  for (uint32_t i = 2; i + step <= spirv_word_count(inst); i += step) {
+    for (uint32_t next = first; next; next = r->notes.items[next - 1].next) {
+      Note note = r->notes.items[next - 1];
+      if (step == 2) note.member = (int32_t)(inst[i + 1] & INT32_MAX);
+      add_note(r, inst[i], note);
+    }
+  }
+}
+
+static void note_import(SpirvReader *r, const uint32_t *inst) {
+  Str name = reader_string(r, inst, 2);
+  SpvSet set = SpvSetCount;
+  if (!spirv_set_named(name, &set) && !str_starts_with(name, "NonSemantic."))
+    reader_fail(r, "imports the instruction set \"%.*s\", which is not known", STR_ARG(name));
+  r->ids[inst[1]].set = (uint8_t)set;
+}
+
+static void note_definition(SpirvReader *r, const uint32_t *inst, const GrammarEntry *grammar) {
+  Id *entry = target_of(r, inst[grammar->flags & ENTRY_HAS_TYPE ? 2 : 1]);
+  if (entry->definition) reader_fail(r, "defines its id a second time");
+  entry->definition = (uint32_t)(inst - r->words);
+  entry->is_type = !(grammar->flags & ENTRY_HAS_TYPE) && reader_defines_type(grammar->value);
+}
+
+static void scan(SpirvReader *r) {
+  Arena *scratch = r->m->scratch;
+  WordVec direct = {0}, groups = {0};
+  for (uint32_t at = SPIRV_HEADER_WORDS; at < r->word_count; at += spirv_word_count(r->words + at)) {
+    const uint32_t *inst = r->inst = r->words + at;
+    const GrammarEntry *grammar = spirv_op_entry(spirv_opcode(inst));
+    if (grammar->flags & ENTRY_HAS_RESULT) note_definition(r, inst, grammar);
+    switch (spirv_opcode(inst)) {
+    case SpvOpName: target_of(r, inst[1])->name = at; break;
+    case SpvOpExtInstImport: note_import(r, inst); break;
+    case SpvOpFunction: VEC_PUSH(scratch, &r->functions, at); break;
+    case SpvOpEntryPoint: VEC_PUSH(scratch, &r->entry_points, at); break;
+    case SpvOpDecorate:
+    case SpvOpDecorateId:
+    case SpvOpDecorateString:
+    case SpvOpMemberDecorate:
+    case SpvOpMemberDecorateString:
+    case SpvOpExecutionMode:
+    case SpvOpExecutionModeId: VEC_PUSH(scratch, &direct, at); break;
+    case SpvOpGroupDecorate:
+    case SpvOpGroupMemberDecorate: VEC_PUSH(scratch, &groups, at); break;
+    default: break;
+    }
+  }
+  // Backwards, so that each id's list is in the module's order.
+  while (direct.count) note_direct(r, VEC_POP(&direct));
+  for (uint32_t i = 0; i < groups.count; i++) note_group(r, groups.items[i]);
+}
+
+SpirvReader reader_open(Module *m, WordVec words) {
+  SpirvReader r = {.m = m, .words = words.items, .word_count = words.count, .id_bound = words.items[HEADER_BOUND]};
+  if (r.id_bound > LIMIT_ID_BOUND) fail(m->ctx, "the module's id bound is over %d", LIMIT_ID_BOUND);
+  r.ids = ARENA_ARRAY(m->scratch, Id, r.id_bound);
+  VEC_RESERVE(m->scratch, &r.operands, 16);
+  scan(&r);
+  return r;
+}
+
+Str reader_string(const SpirvReader *r, const uint32_t *inst, uint32_t index) {
+  return spirv_string(r->m->arena, inst + index, spirv_word_count(inst) - index);
+}
+
+Str reader_name(const SpirvReader *r, uint32_t id) {
+  return r->ids[id].name ? reader_string(r, r->words + r->ids[id].name, 2) : STR("");
+}
+
+const uint32_t *reader_decoration(const SpirvReader *r, uint32_t id, SpvDecoration kind) {
+  for (uint32_t next = r->ids[id].first_note; next; next = r->notes.items[next - 1].next) {
+    const Note *note = &r->notes.items[next - 1];
+    if (!note->is_mode && note->member == NO_MEMBER && r->words[note->at] == kind) return r->words + note->at + 1;
+  }
+  return NULL;
+}
+
+// These become an instruction's flags.
+static bool is_flag(uint32_t kind) {
+  return kind == SpvDecorationFPFastMathMode || kind == SpvDecorationNoSignedWrap ||
+         kind == SpvDecorationNoUnsignedWrap;
+}
+
+const Decoration *reader_notes(SpirvReader *r, uint32_t id, bool modes) {
+  const Decoration *list = NULL;
+  for (uint32_t next = r->ids[id].first_note; next; next = r->notes.items[next - 1].next) {
+    const Note *note = &r->notes.items[next - 1];
+    uint32_t kind = r->words[note->at];
+    if (note->is_mode != modes || (!modes && is_flag(kind))) continue;
+    const GrammarEntry *grammar = spirv_enumerant(modes ? SpvKindExecutionMode : SpvKindDecoration, kind);
+    OperandWalk walk = spirv_walk_operands(grammar, 0, r->words + note->at + 1, note->end - note->at - 1);
+    uint32_t first = r->operands.count;
+    reader_push_operands(r, &walk, false);
+    list = decoration_new(r->m, list, kind, note->member, r->operands.items + first, r->operands.count - first);
+    r->operands.count = first;
+  }
+  return list;
+}
+
+const uint32_t *reader_joined(const SpirvReader *r, const uint32_t *inst, SpvOp continuation, uint32_t *count) {
+  const uint32_t *next = inst + spirv_word_count(inst), *end = r->words + r->word_count;
+  *count = spirv_word_count(inst);
+  if (next == end || spirv_opcode(next) != continuation) return inst;
+  WordVec joined = {0};
+  for (uint32_t i = 0; i < *count; i++) VEC_PUSH(r->m->scratch, &joined, inst[i]);
+  uint32_t first = spirv_op_has_result(continuation) ? 3 : 1;
+  for (; next < end && spirv_opcode(next) == continuation; next += spirv_word_count(next))
+    for (uint32_t i = first; i < spirv_word_count(next); i++) VEC_PUSH(r->m->scratch, &joined, next[i]);
+  *count = joined.count;
+  return joined.items;
+}

@@ -1,0 +1,279 @@
+// Builds values on first use: constants, with specialisation applied, and stand-ins for instructions that come later.
+// Also carries over the instructions that LLVM has no form for, whose operands the grammar describes.
+#include "base/bits.h"
+#include "base/limits.h"
+#include "reverse/reader.h"
+
+void reader_enter(SpirvReader *r) {
+  if (++r->depth > LIMIT_NESTING) reader_fail(r, "refers to itself, or is nested more than %d deep", LIMIT_NESTING);
+}
+
+// Constants.
+
+Value *reader_constant(SpirvReader *r, uint32_t id) {
+  Value *value = reader_value(r, id);
+  if (!is_constant(value)) reader_fail(r, "needs %%%u to be a constant", id);
+  return value;
+}
+
+Value *literal_number(SpirvReader *r, Type *type, const uint32_t *literal, uint32_t count) {
+  if ((type->kind != TYPE_INT && type->kind != TYPE_FLOAT) || count > LIMIT_INTEGER_BITS / 32)
+    reader_fail(r, "does not fit its type");
+  uint64_t words[LIMIT_INTEGER_BITS / 64];
+  for (uint32_t i = 0; i < count; i++) words[i / 2] = i % 2 ? words[i / 2] | (uint64_t)literal[i] << 32 : literal[i];
+  return const_words(r->m, type, words, (count + 1) / 2);
+}
+
+static Value *read_number(SpirvReader *r, const uint32_t *inst, Type *type) {
+  uint64_t bits;
+  if (type_is_target(type, "spirv.Float"))
+    return const_spirv(r->m, SpvOpConstant, type, VALUES(const_literal(r->m, inst[3])));
+  if (spirv_opcode(inst) == SpvOpSpecConstant && find_specialization(r, inst[2], &bits))
+    return literal_number(r, type, (uint32_t[]){(uint32_t)bits, (uint32_t)(bits >> 32)}, 2);
+  return literal_number(r, type, inst + 3, spirv_word_count(inst) - 3);
+}
+
+static Value *read_bool(SpirvReader *r, const uint32_t *inst) {
+  SpvOp opcode = spirv_opcode(inst);
+  uint64_t bits = opcode == SpvOpConstantTrue || opcode == SpvOpSpecConstantTrue;
+  if (opcode == SpvOpSpecConstantTrue || opcode == SpvOpSpecConstantFalse) find_specialization(r, inst[2], &bits);
+  return const_bool(r->m, bits != 0);
+}
+
+static Value *read_aggregate(SpirvReader *r, const uint32_t *inst, Type *type) {
+  SpvOp opcode = spirv_opcode(inst);
+  bool is_splat = opcode == SpvOpConstantCompositeReplicateEXT || opcode == SpvOpSpecConstantCompositeReplicateEXT;
+  uint32_t count, first = r->operands.count;
+  const uint32_t *words = reader_joined(r, inst,
+                                        opcode == SpvOpConstantComposite ? SpvOpConstantCompositeContinuedINTEL
+                                                                         : SpvOpSpecConstantCompositeContinuedINTEL,
+                                        &count);
+  uint64_t part_count = is_splat && type->kind != TYPE_TARGET ? type_part_count(type) : count - 3;
+  if (is_splat && part_count > LIMIT_EXPANDED_ELEMENTS) reader_fail(r, "has over %d elements", LIMIT_EXPANDED_ELEMENTS);
+  for (uint32_t i = 0; i < part_count; i++) {
+    Value *part = reader_constant(r, words[is_splat ? 3 : 3 + i]);
+    VEC_PUSH(r->m->scratch, &r->operands, part);
+  }
+  r->operands.count = first;
+  Value **parts = r->operands.items + first;
+  if (type->kind == TYPE_TARGET) return const_spirv(r->m, SpvOpCompositeConstruct, type, parts, (uint32_t)part_count);
+  return const_aggregate(r->m, type, parts, (uint32_t)part_count);
+}
+
+// Reads the operation as the instruction that it names, into a block of its own, and folds what that gives.
+static Value *read_constant_operation(SpirvReader *r, const uint32_t *inst) {
+  Module *m = r->m;
+  uint32_t count = spirv_word_count(inst) - 1;
+  uint32_t *words = arena_copy(m->scratch, inst + 1, count * sizeof *words);
+  words[0] = count << SpvWordCountShift | (inst[3] & SpvOpCodeMask);
+  words[1] = inst[1];
+  words[2] = inst[2];
+  if (!r->workbench) {
+    r->workbench = function_new(m, STR(""), type_function(m, m->void_type, NULL, 0, false));
+    value_remove(&r->workbench->value);
+  }
+  Builder outer = r->b;
+  Block *block = block_new(m, r->workbench);
+  r->b = builder_at_end(m, block);
+  Value *result = read_arithmetic(r, words);
+  if (!result && spirv_opcode(words) != SpvOpCompositeConstruct) result = read_composite_operation(r, words);
+  if (!result) result = read_address_operation(r, words);
+  r->b = outer;
+  while (result && block->first) {
+    Value *folded = fold_instruction(m, block->first);
+    if (!folded) break;
+    value_replace(block->first, folded);
+  }
+  if (!result || !is_constant(value_current(result)))
+    reader_fail(r, "cannot be worked out: LLVM has no constant for this %s", spirv_op_name(inst[3]));
+  return value_current(result);
+}
+
+static Value *read_function_pointer(SpirvReader *r, const uint32_t *inst, Type *type) {
+  Value *function = reader_constant(r, inst[3]);
+  if (function->op != OP_FUNCTION || type->kind != TYPE_POINTER) reader_fail(r, "needs a function and a pointer type");
+  return function->type == type ? function : const_cast(r->m, OP_ADDRSPACECAST, function, type);
+}
+
+static Value *read_assembly(SpirvReader *r, const uint32_t *inst) {
+  Str text = reader_string(r, inst, 5);
+  Str constraints = reader_string(r, inst, 5 + (uint32_t)text.size / 4 + 1);
+  Value shape = {
+      .op = OP_INLINE_ASM, .type = type_pointer(r->m, 0), .source_type = reader_type(r, inst[3]), .count = 2};
+  if (shape.source_type->kind != TYPE_FUNCTION) reader_fail(r, "needs a function type");
+  if (reader_decoration(r, inst[2], SpvDecorationSideEffectsINTEL)) shape.flags = FLAG_VOLATILE;
+  shape.slots = (Value *[]){const_string(r->m, text), const_string(r->m, constraints)};
+  return const_intern(r->m, &shape);
+}
+
+static Type *sized_type(SpirvReader *r, uint32_t id) {
+  Type *type = reader_type(r, id);
+  if ((type->traits & TRAIT_UNSIZED) && type->kind != TYPE_TOKEN) reader_fail(r, "has a type that no value can have");
+  return type;
+}
+
+// NULL if the instruction is not one that makes an LLVM constant or symbol.
+static Value *read_constant(SpirvReader *r, const uint32_t *inst) {
+  switch (spirv_opcode(inst)) {
+  case SpvOpUndef: return const_undef(r->m, sized_type(r, inst[1]));
+  case SpvOpConstantNull: return const_zero(r->m, sized_type(r, inst[1]));
+  case SpvOpConstantTrue:
+  case SpvOpConstantFalse:
+  case SpvOpSpecConstantTrue:
+  case SpvOpSpecConstantFalse: return read_bool(r, inst);
+  case SpvOpConstant:
+  case SpvOpSpecConstant: return read_number(r, inst, reader_type(r, inst[1]));
+  case SpvOpConstantComposite:
+  case SpvOpSpecConstantComposite:
+  case SpvOpConstantCompositeReplicateEXT:
+  case SpvOpSpecConstantCompositeReplicateEXT: return read_aggregate(r, inst, sized_type(r, inst[1]));
+  case SpvOpSpecConstantOp: return read_constant_operation(r, inst);
+  case SpvOpConstantFunctionPointerINTEL: return read_function_pointer(r, inst, reader_type(r, inst[1]));
+  case SpvOpAsmINTEL: return read_assembly(r, inst);
+  case SpvOpFunction: return declare_function(r, inst);
+  default: return NULL;
+  }
+}
+
+// Instructions without an LLVM form.
+
+static bool is_extended(const uint32_t *inst) {
+  return spirv_opcode(inst) == SpvOpExtInst || spirv_opcode(inst) == SpvOpExtInstWithForwardRefsKHR;
+}
+
+// SpvSetCount for a non-semantic set that is not known.
+static SpvSet extended_set(const SpirvReader *r, const uint32_t *inst) {
+  if (spirv_opcode(reader_definition(r, inst[3])) != SpvOpExtInstImport) reader_fail(r, "names no instruction set");
+  return (SpvSet)r->ids[inst[3]].set;
+}
+
+static Type *result_type(SpirvReader *r, const uint32_t *inst) {
+  return spirv_op_has_type(spirv_opcode(inst)) ? reader_type(r, inst[1]) : r->m->void_type;
+}
+
+static Value *id_operand(SpirvReader *r, uint32_t id, bool state_pointee) {
+  if (reader_id(r, id)->is_type) return const_type(r->m, reader_type(r, id));
+  Value *value = reader_value(r, id);
+  if (!state_pointee || value->type->kind != TYPE_POINTER || spirv_opcode(reader_definition(r, id)) == SpvOpFunction)
+    return value;
+  Type *pointee = reader_typed_pointee(r, reader_type_id_of(r, id));
+  if (!pointee) return value;
+  return build(&r->b, OP_BITCAST, type_pointer_to(r->m, pointee, value->type->address_space), &value, 1);
+}
+
+void reader_push_operands(SpirvReader *r, OperandWalk *walk, bool state_pointees) {
+  Module *m = r->m;
+  while (spirv_walk_next(walk)) {
+    const uint32_t *words = walk->words + walk->at;
+    if (walk->kind == SpvKindIdResultType || walk->kind == SpvKindIdResult) continue;
+    if (spirv_kind_category(walk->kind) == KIND_ID) {
+      Value *value = id_operand(r, *words, state_pointees);
+      VEC_PUSH(m->scratch, &r->operands, value);
+    } else if (walk->kind == SpvKindLiteralString) {
+      VEC_PUSH(m->scratch, &r->operands, const_string(m, spirv_string(m->scratch, words, walk->size)));
+    } else {
+      for (uint32_t i = 0; i < walk->size; i++) VEC_PUSH(m->scratch, &r->operands, const_literal(m, words[i]));
+    }
+  }
+  if (walk->fault) reader_fail(r, "%s", walk->fault);
+}
+
+// Pushes an instruction's operands, and returns where they start on the stack.
+static uint32_t push_all_operands(SpirvReader *r, const uint32_t *inst, bool in_body) {
+  uint32_t first = r->operands.count;
+  OperandWalk walk = spirv_walk(inst);
+  if (is_extended(inst)) {
+    walk.set = extended_set(r, inst);
+    in_body &= walk.set == SpvSetOpenCL || walk.set == SpvSetGLSL;
+    while (walk.at < 4) spirv_walk_next(&walk);
+  }
+  reader_push_operands(r, &walk, in_body);
+  return first;
+}
+
+Value *read_opaque_instruction(SpirvReader *r, const uint32_t *inst) {
+  if (is_extended(inst) && extended_set(r, inst) == SpvSetCount) return NULL;
+  Type *type = result_type(r, inst);
+  uint32_t first = push_all_operands(r, inst, true), count = r->operands.count - first;
+  r->operands.count = first;
+  if (!is_extended(inst)) return build_spirv(&r->b, spirv_opcode(inst), type, r->operands.items + first, count);
+  return build_ext_inst(&r->b, extended_set(r, inst), inst[4], type, r->operands.items + first, count);
+}
+
+// Module-level instructions may form cycles, so each starts without operands, and gets them in its turn.
+static Value *declare_root(SpirvReader *r, const uint32_t *inst) {
+  Type *type = result_type(r, inst);
+  if (is_extended(inst)) return const_ext_inst(r->m, extended_set(r, inst), inst[4], type, NO_VALUES);
+  return const_spirv_distinct(r->m, spirv_opcode(inst), type, NO_VALUES);
+}
+
+static bool is_variable(const uint32_t *inst) {
+  return spirv_opcode(inst) == SpvOpVariable || spirv_opcode(inst) == SpvOpUntypedVariableKHR;
+}
+
+void read_module_instruction(SpirvReader *r, const uint32_t *inst) {
+  SpvOp opcode = spirv_opcode(inst);
+  if (is_extended(inst) && extended_set(r, inst) == SpvSetCount) return;
+  if (is_variable(inst)) {
+    complete_variable(r, inst);
+    return;
+  }
+  Value *root;
+  if (spirv_op_has_result(opcode)) {
+    uint32_t id = inst[spirv_op_has_type(opcode) ? 2 : 1];
+    if (r->ids[id].is_type) {
+      reader_type(r, id);
+      return;
+    }
+    root = reader_value(r, id);
+    bool is_own = root->op == OP_EXT_INST ? is_extended(inst) : is_spirv(root, opcode);
+    if (!is_own || !is_constant(root)) return;
+  } else {
+    root = declare_root(r, inst);
+  }
+  uint32_t first = push_all_operands(r, inst, false);
+  set_operands(r->m, root, r->operands.items + first, r->operands.count - first);
+  r->operands.count = first;
+  VEC_PUSH(r->m->arena, &r->m->roots, root);
+}
+
+// First uses.
+
+static Value *declare_local(SpirvReader *r, const uint32_t *inst) {
+  if (spirv_opcode(inst) != SpvOpLabel) return placeholder_new(r->m, result_type(r, inst), false);
+  return &block_new(r->m, r->function)->value;
+}
+
+static Value *read_value(SpirvReader *r, uint32_t at) {
+  const uint32_t *inst = r->words + at;
+  Value *constant = read_constant(r, inst);
+  if (constant) return constant;
+  if (at > r->function_start && at < r->function_end) return declare_local(r, inst);
+  if (r->functions.count && at > r->functions.items[0] && !is_extended(inst))
+    reader_fail(r, "is used outside its function");
+  return is_variable(inst) ? declare_variable(r, inst) : declare_root(r, inst);
+}
+
+// A constant may be built on deep ones that were built earlier, so the recursion does not bound its nesting.
+static uint32_t nesting_of(const SpirvReader *r, const uint32_t *inst, const Value *value) {
+  uint32_t depth = 0;
+  if (is_symbol(value) || value->count == 0) return 0;
+  OperandWalk walk = spirv_walk(inst);
+  while (spirv_walk_next(&walk))
+    if (walk.kind == SpvKindIdRef) depth = (uint32_t)max_u64(depth, reader_id(r, inst[walk.at])->depth);
+  if (depth >= LIMIT_NESTING) reader_fail(r, "is nested more than %d deep", LIMIT_NESTING);
+  return depth + 1;
+}
+
+Value *reader_build_value(SpirvReader *r, uint32_t id) {
+  Id *entry = reader_id(r, id);
+  if (entry->is_type) reader_fail(r, "needs %%%u to be a value", id);
+  const uint32_t *user = r->inst;
+  reader_enter(r);
+  r->inst = r->words + entry->definition;
+  entry->value = read_value(r, entry->definition);
+  entry->depth = (uint16_t)nesting_of(r, r->inst, entry->value);
+  r->inst = user;
+  r->depth--;
+  return entry->value;
+}
