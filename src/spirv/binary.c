@@ -17,6 +17,8 @@ const char *spirv_instruction_fault(const uint32_t *inst) {
   const GrammarEntry *entry = spirv_op_entry(spirv_opcode(inst));
   if (!entry) return "is unknown";
   if (entry->flags & ENTRY_HAS_ONLY_WORDS && spirv_word_count(inst) > entry->operand_count) return NULL;
+  // The size of a switch's literals depends on its selector's type.
+  if (entry->value == SpvOpSwitch && spirv_word_count(inst) >= 3) return NULL;
   // Producers add operands and enumerants before the grammar has them, so only a lack is a fault.
   OperandWalk walk = spirv_walk(inst);
   while (spirv_walk_next(&walk)) continue;

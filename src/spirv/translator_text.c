@@ -99,13 +99,13 @@ static uint32_t value_named(TextReader *r, uint32_t start, Str name) {
 // The line decides the length: files that were edited by hand have wrong word counts, which the translator forgives.
 static void read_instruction(TextReader *r) {
   Context *ctx = r->listing.ctx;
-  bool is_end_mark = word_in(r, read_token(r)) == 0;
+  bool is_empty = word_in(r, read_token(r)) == 0;
   Str name = read_token(r);
   Position position = r->token;
   uint32_t opcode = 0;
   uint32_t start = r->module.count;
   if (!spirv_op_named(name, &opcode)) fail_at(ctx, position, "unknown instruction '%.*s'", STR_ARG(str_take(name, 80)));
-  if (is_end_mark && opcode == SpvOpNop) return;
+  if (is_empty && !skip_blanks(&r->rest)) return; // the translator writes one for a stray word of zero
   add_word(r, opcode);
   while (skip_blanks(&r->rest)) {
     if (*r->rest.data == '"') {
