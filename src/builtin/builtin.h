@@ -13,6 +13,9 @@ void lower_builtins(Module *m);
 // dialect that the options name.
 void raise_builtins(Module *m);
 
+// The Input variable for a BuiltIn. It is made, with this type, on first use.
+Global *builtin_input(Module *m, uint32_t built_in, Type *type);
+
 // The pointee that a function's mangled name or else its kernel_arg_base_type gives a parameter, or NULL.
 Type *builtin_parameter_pointee(Module *m, const Function *fn, uint32_t index);
 // For messages: "foo(int, float4)", or the name itself if it is not a mangled one that is understood.

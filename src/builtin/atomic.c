@@ -1,0 +1,205 @@
+// The atomic functions of OpenCL 1.2 and 2.0. A row's pattern holds the operands between the pointer and the order.
+#include "builtin/family.h"
+
+// In OpenCL C's numbers.
+typedef struct Orders {
+  Value *success, *failure, *scope;
+} Orders;
+
+static bool is_compare_exchange(uint32_t opcode) {
+  return opcode == SpvOpAtomicCompareExchange || opcode == SpvOpAtomicCompareExchangeWeak;
+}
+
+// An order applies to the memory that the object is in. llvm-spirv leaves that unsaid.
+static Value *build_semantics(Call *c, Value *memory_order) {
+  Value *order = build_spirv_order(&c->b, memory_order);
+  if (c->m->options->profile == PROFILE_LLVM_SPIRV || const_is_zero(order)) return order;
+  uint32_t space = c->arguments[0]->type->address_space;
+  uint32_t memory = (space != SPACE_GLOBAL ? SpvMemorySemanticsWorkgroupMemoryMask : 0) |
+                    (space != SPACE_WORKGROUP ? SpvMemorySemanticsCrossWorkgroupMemoryMask : 0);
+  return build_binary_int(&c->b, OP_OR, order, memory);
+}
+
+// As an atomicrmw, so that the legaliser picks between an extension and a loop. What is not constant is strongest.
+static Value *build_float_update(Call *c, uint32_t opcode, Value *value, Orders orders) {
+  static const uint8_t orderings[] = {ORDER_MONOTONIC, ORDER_ACQUIRE, ORDER_ACQUIRE, ORDER_RELEASE, ORDER_ACQ_REL};
+  static const uint8_t scopes[] = {SCOPE_SINGLE_THREAD, SCOPE_WORKGROUP, SCOPE_DEVICE, SCOPE_ALL_DEVICES,
+                                   SCOPE_SUBGROUP};
+  uint64_t order = 0, scope = 0;
+  Value *inst = build(&c->b, OP_ATOMIC_RMW, value->type, VALUES(c->arguments[0], value));
+  inst->atomic = (Atomic){
+      .ordering =
+          const_as_int(orders.success, &order) && order < COUNT_OF(orderings) ? orderings[order] : ORDER_SEQ_CST,
+      .scope = const_as_int(orders.scope, &scope) && scope < COUNT_OF(scopes) ? scopes[scope] : SCOPE_ALL_DEVICES,
+      .operation = opcode == SpvOpAtomicFMinEXT                        ? RMW_FMIN
+                   : opcode == SpvOpAtomicFMaxEXT                      ? RMW_FMAX
+                   : row_operation(c->builtin->row) == SpvOpAtomicISub ? RMW_FSUB
+                                                                       : RMW_FADD};
+  value_set_alignment(inst, type_size(c->m, value->type));
+  inst_note(inst);
+  return inst;
+}
+
+// Gives the old value. Floats are compared as bits. SPIR-V dropped the weak form, which the strong one serves for.
+static Value *build_compare_exchange(Call *c, Value *expected, Value *desired, Orders orders) {
+  Builder *b = &c->b;
+  Type *bits = type_int(c->m, desired->type->bits);
+  Value *values[6] = {pointer_argument(c, 0, bits)};
+  values[1] = build_spirv_scope(b, orders.scope);
+  values[2] = build_semantics(c, orders.success);
+  values[3] = build_semantics(c, orders.failure);
+  values[4] = build_cast(b, OP_BITCAST, desired, bits);
+  values[5] = build_cast(b, OP_BITCAST, expected, bits);
+  return build_operation(c, SpvOpAtomicCompareExchange, bits, values, COUNT_OF(values));
+}
+
+// `value` may be NULL.
+static Value *build_atomic(Call *c, uint32_t opcode, Type *object, Value *value, Orders orders) {
+  if (opcode == SpvOpAtomicFAddEXT || opcode == SpvOpAtomicFMinEXT || opcode == SpvOpAtomicFMaxEXT)
+    return build_float_update(c, opcode, value, orders);
+  Value *values[4] = {pointer_argument(c, 0, object), NULL, NULL, value};
+  values[1] = build_spirv_scope(&c->b, orders.scope);
+  values[2] = build_semantics(c, orders.success);
+  return build_operation(c, opcode, c->type, values, value ? 4 : 3);
+}
+
+// Checks all but the orders and the scope, and gives the opcode and the object's type.
+static uint32_t check_atomic(Call *c, const Pattern *pattern, Type **object) {
+  Module *m = c->m;
+  char result = pattern->result.letter;
+  require_signature(c, c->count > pattern->count && c->arguments[0]->type->kind == TYPE_POINTER);
+  Type *type = pattern->count ? c->arguments[pattern->count]->type : result == 'g' ? c->type : m->i32;
+  require_signature(c, c->type == (result == 'g' ? type : result == 'b' ? m->i1 : m->void_type));
+  require_signature(c, (type->kind == TYPE_FLOAT || type->kind == TYPE_INT) && type->bits <= 64 &&
+                           !(type->traits & (TRAIT_BOOL | TRAIT_ODD_INT)));
+  NumberClass kind = type->kind == TYPE_FLOAT     ? NUMBER_FLOAT
+                     : argument_is_unsigned(c, 0) ? NUMBER_UNSIGNED
+                                                  : NUMBER_SIGNED;
+  require_signature(c, c->builtin->row->operations[kind] != 0);
+  *object = type;
+  return c->builtin->row->operations[kind];
+}
+
+static Value *optional_argument(Call *c, uint32_t index, uint32_t otherwise) {
+  return index < c->count ? integer_argument(c, index, c->m->i32) : const_i32(c->m, otherwise);
+}
+
+Value *lower_atomic_call(Call *c) {
+  Builder *b = &c->b;
+  Pattern pattern = row_pattern(c->builtin->row);
+  Type *object = NULL;
+  uint32_t opcode = check_atomic(c, &pattern, &object), next = pattern.count + 1;
+  Orders orders = {optional_argument(c, next++, MEMORY_SEQ_CST)};
+  if (is_compare_exchange(opcode)) orders.failure = optional_argument(c, next++, MEMORY_SEQ_CST);
+  orders.scope = optional_argument(c, next++, MEMORY_DEVICE);
+  require_signature(c, c->count <= next);
+  if (!is_compare_exchange(opcode))
+    return build_atomic(c, opcode, object, pattern.count ? c->arguments[1] : NULL, orders);
+
+  require_signature(c, c->arguments[1]->type->kind == TYPE_POINTER);
+  Value *expected = build_load(b, type_int(c->m, object->bits), c->arguments[1], 0);
+  Value *old = build_compare_exchange(c, expected, c->arguments[2], orders);
+  build_store(b, c->arguments[1], old, 0);
+  return build_compare(b, ICMP_EQ, old, expected);
+}
+
+// These are relaxed, and atomic among all the work-items that can reach the object.
+Value *lower_old_atomic_call(Call *c) {
+  Pattern pattern = row_pattern(c->builtin->row);
+  Type *object = NULL;
+  uint32_t opcode = check_atomic(c, &pattern, &object);
+  require_signature(c, c->count == pattern.count + 1);
+  bool is_local = c->arguments[0]->type->address_space == SPACE_WORKGROUP;
+  Value *relaxed = const_i32(c->m, MEMORY_RELAXED);
+  Orders orders = {relaxed, relaxed, const_i32(c->m, is_local ? MEMORY_WORK_GROUP : MEMORY_DEVICE)};
+  if (!is_compare_exchange(opcode))
+    return build_atomic(c, opcode, object, pattern.count ? c->arguments[1] : NULL, orders);
+  require_signature(c, c->arguments[1]->type == object);
+  return build_cast(&c->b, OP_BITCAST, build_compare_exchange(c, c->arguments[1], c->arguments[2], orders), object);
+}
+
+Value *lower_atomic_init(Call *c) {
+  require_signature(c, c->count == 2 && c->arguments[0]->type->kind == TYPE_POINTER && c->type->kind == TYPE_VOID);
+  return build_store(&c->b, c->arguments[0], c->arguments[1], 0);
+}
+
+// An atomic instruction, in the terms of the function that it is raised to.
+typedef struct AtomicForm {
+  uint32_t opcode;
+  Type *object;
+  Value *value, *comparator; // either may be NULL
+} AtomicForm;
+
+static const Row *atomic_row(uint32_t opcode, Family family) {
+  const Row *row = row_with_operation(opcode, NULL);
+  while (row->family != family) row = row_with_operation(opcode, row);
+  return row;
+}
+
+static bool is_unsigned_atomic(uint32_t opcode) { return opcode == SpvOpAtomicUMin || opcode == SpvOpAtomicUMax; }
+
+static Value *call_new_atomic(Raising *r, AtomicForm form) {
+  Module *m = r->m;
+  Builder *b = &r->b;
+  if (form.opcode == SpvOpAtomicIIncrement || form.opcode == SpvOpAtomicIDecrement) {
+    form.opcode = form.opcode == SpvOpAtomicIIncrement ? SpvOpAtomicIAdd : SpvOpAtomicISub;
+    form.value = const_int(m, form.object, 1);
+  }
+  bool is_unsigned = is_unsigned_atomic(form.opcode);
+  Type *generic = type_pointer(m, SPACE_GENERIC);
+  Value *pointer = r->operands[0], *expected = form.comparator ? build_private_copy(b, form.comparator) : NULL;
+  if (pointer->type->address_space != SPACE_GENERIC) pointer = build_cast(b, OP_ADDRSPACECAST, pointer, generic);
+  const CType *object = c_wrap(m, C_ATOMIC, c_type_of(m, form.object, is_unsigned), 0);
+  pass_as(r, build_pointer_as(b, pointer, form.object), c_pointer(m, object, QUALIFIER_VOLATILE, SPACE_GENERIC));
+  if (expected) pass_pointer(r, build_cast(b, OP_ADDRSPACECAST, expected, generic), form.object, false, 0);
+  if (form.value) pass(r, form.value, is_unsigned);
+  pass_memory_order(r, r->operands[2]);
+  if (expected) pass_memory_order(r, r->operands[3]);
+  pass_memory_scope(r, r->operands[1]);
+  Value *result = call_builtin(r, str_of(atomic_row(form.opcode, FAMILY_ATOMIC)->name), expected ? m->i1 : r->type);
+  return expected ? build_load(b, form.object, expected, 0) : result;
+}
+
+// OpenCL 1.2 loads by adding zero, and stores by exchanging.
+static Value *call_old_atomic(Raising *r, AtomicForm form) {
+  Module *m = r->m;
+  uint32_t opcode = form.opcode;
+  if (opcode == SpvOpAtomicLoad) {
+    form.object = type_int(m, form.object->bits);
+    form.value = const_zero(m, form.object);
+    form.opcode = SpvOpAtomicIAdd;
+  } else if (opcode == SpvOpAtomicStore || opcode == SpvOpAtomicFlagClear || opcode == SpvOpAtomicFlagTestAndSet) {
+    if (!form.value) form.value = const_i32(m, opcode == SpvOpAtomicFlagTestAndSet);
+    form.opcode = SpvOpAtomicExchange;
+  }
+  bool is_unsigned = is_unsigned_atomic(opcode);
+  pass_pointer(r, r->operands[0], form.object, is_unsigned, QUALIFIER_VOLATILE);
+  if (form.comparator) pass(r, form.comparator, false);
+  if (form.value) pass(r, form.value, is_unsigned);
+  const Row *row = atomic_row(form.opcode, FAMILY_OLD_ATOMIC);
+  if (form.object == m->i64) row = row_with_operation(form.opcode, row);
+  Value *old = call_builtin(r, str_of(row->name), form.object);
+  if (opcode == SpvOpAtomicFlagTestAndSet) return build_compare_int(&r->b, ICMP_NE, old, 0);
+  return opcode == SpvOpAtomicLoad ? build_cast(&r->b, OP_BITCAST, old, r->type) : old;
+}
+
+Value *raise_atomic(Raising *r, const Row *row) {
+  (void)row;
+  Module *m = r->m;
+  bool compares = is_compare_exchange(r->operation);
+  uint32_t first_value = compares ? 4 : 3;
+  AtomicForm form = {compares ? SpvOpAtomicCompareExchange : r->operation, r->type,
+                     r->count > first_value ? r->operands[first_value] : NULL, compares ? r->operands[5] : NULL};
+  if (form.value) form.object = form.value->type;
+  if (form.opcode == SpvOpAtomicFlagClear || form.opcode == SpvOpAtomicFlagTestAndSet) form.object = m->i32;
+  Type *result = !spirv_op_has_type(form.opcode)            ? m->void_type
+                 : form.opcode == SpvOpAtomicFlagTestAndSet ? m->i1
+                                                            : form.object;
+  if (r->operands[0]->type->kind != TYPE_POINTER || r->type != result ||
+      (form.object->kind != TYPE_INT && form.object->kind != TYPE_FLOAT) ||
+      (compares && form.comparator->type != form.object))
+    return NULL;
+  for (uint32_t i = 1; i < first_value; i++)
+    if (r->operands[i]->type->kind != TYPE_INT) return NULL;
+  return m->options->builtin_dialect == DIALECT_OPENCL_1_2 ? call_old_atomic(r, form) : call_new_atomic(r, form);
+}

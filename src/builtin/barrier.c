@@ -1,0 +1,127 @@
+// Barriers and fences, and the scopes and memory orders that atomics share with them. Any of these may be a variable,
+// so they are translated by arithmetic, which the builder folds for constants.
+#include "builtin/family.h"
+
+enum { LOCAL_FENCE = 1, GLOBAL_FENCE = 2, IMAGE_FENCE = 4 };
+
+#define NIBBLE(index, value) ((uint32_t)(value) << 4 * (index))
+
+static Value *look_up_nibble(Builder *b, uint32_t table, Value *index) {
+  Value *shift = build_binary_int(b, OP_SHL, build_binary_int(b, OP_AND, index, 7), 2);
+  return build_binary_int(b, OP_AND, build_binary(b, OP_LSHR, const_i32(b->m, table), shift), 15);
+}
+
+Value *build_spirv_scope(Builder *b, Value *memory_scope) {
+  return look_up_nibble(b,
+                        NIBBLE(MEMORY_WORK_ITEM, SpvScopeInvocation) | NIBBLE(MEMORY_WORK_GROUP, SpvScopeWorkgroup) |
+                            NIBBLE(MEMORY_DEVICE, SpvScopeDevice) | NIBBLE(MEMORY_ALL_DEVICES, SpvScopeCrossDevice) |
+                            NIBBLE(MEMORY_SUB_GROUP, SpvScopeSubgroup),
+                        memory_scope);
+}
+
+static Value *build_memory_scope(Builder *b, Value *scope) {
+  return look_up_nibble(b,
+                        NIBBLE(SpvScopeInvocation, MEMORY_WORK_ITEM) | NIBBLE(SpvScopeWorkgroup, MEMORY_WORK_GROUP) |
+                            NIBBLE(SpvScopeDevice, MEMORY_DEVICE) | NIBBLE(SpvScopeCrossDevice, MEMORY_ALL_DEVICES) |
+                            NIBBLE(SpvScopeSubgroup, MEMORY_SUB_GROUP) | NIBBLE(SpvScopeQueueFamily, MEMORY_DEVICE),
+                        build_int_resize(b, scope, b->m->i32, false));
+}
+
+// The masks of the four orders are 2, 4, 8 and 16, so their halves fit in nibbles.
+Value *build_spirv_order(Builder *b, Value *memory_order) {
+  uint32_t halves = NIBBLE(MEMORY_ACQUIRE, SpvMemorySemanticsAcquireMask / 2) |
+                    NIBBLE(MEMORY_RELEASE, SpvMemorySemanticsReleaseMask / 2) |
+                    NIBBLE(MEMORY_ACQ_REL, SpvMemorySemanticsAcquireReleaseMask / 2) |
+                    NIBBLE(MEMORY_SEQ_CST, SpvMemorySemanticsSequentiallyConsistentMask / 2);
+  return build_binary_int(b, OP_SHL, look_up_nibble(b, halves, memory_order), 1);
+}
+
+static Value *build_memory_order(Builder *b, Value *semantics) {
+  // By the bits for acquire, release and both.
+  uint32_t orders = NIBBLE(1, MEMORY_ACQUIRE) | NIBBLE(2, MEMORY_RELEASE);
+  for (uint32_t bits = 3; bits < 8; bits++) orders |= NIBBLE(bits, MEMORY_ACQ_REL);
+  semantics = build_int_resize(b, semantics, b->m->i32, false);
+  Value *sequential = build_binary_int(b, OP_AND, semantics, SpvMemorySemanticsSequentiallyConsistentMask);
+  return build_select(b, build_compare_int(b, ICMP_NE, sequential, 0), const_i32(b->m, MEMORY_SEQ_CST),
+                      look_up_nibble(b, orders, build_binary_int(b, OP_LSHR, semantics, 1)));
+}
+
+void pass_memory_scope(Raising *r, Value *scope) {
+  pass_as(r, build_memory_scope(&r->b, scope), c_named(r->m, STR("memory_scope")));
+}
+
+void pass_memory_order(Raising *r, Value *semantics) {
+  pass_as(r, build_memory_order(&r->b, semantics), c_named(r->m, STR("memory_order")));
+}
+
+// The local and global flags move up by 8 bits to WorkgroupMemory and CrossWorkgroupMemory, and the image flag by 9.
+static Value *build_spirv_fences(Builder *b, Value *flags) {
+  Value *buffers = build_binary_int(b, OP_SHL, build_binary_int(b, OP_AND, flags, LOCAL_FENCE | GLOBAL_FENCE), 8);
+  return build_binary(b, OP_OR, buffers,
+                      build_binary_int(b, OP_SHL, build_binary_int(b, OP_AND, flags, IMAGE_FENCE), 9));
+}
+
+static void pass_fence_flags(Raising *r, Value *semantics) {
+  Builder *b = &r->b;
+  semantics = build_int_resize(b, semantics, r->m->i32, false);
+  Value *buffers = build_binary_int(b, OP_AND, build_binary_int(b, OP_LSHR, semantics, 8), LOCAL_FENCE | GLOBAL_FENCE);
+  Value *images = build_binary_int(b, OP_AND, build_binary_int(b, OP_LSHR, semantics, 9), IMAGE_FENCE);
+  pass(r, build_binary(b, OP_OR, buffers, images), true);
+}
+
+static bool operands_are_integers(const Raising *r) {
+  for (uint32_t i = 0; i < r->count; i++)
+    if (r->operands[i]->type->kind != TYPE_INT) return false;
+  return r->type->kind == TYPE_VOID;
+}
+
+static SpvScope execution_scope(const Row *row) {
+  return row->pattern[0] == 'W' ? SpvScopeWorkgroup : SpvScopeSubgroup;
+}
+
+Value *lower_barrier(Call *c) {
+  Module *m = c->m;
+  Builder *b = &c->b;
+  const Row *row = c->builtin->row;
+  require_signature(c, c->count <= 2 && c->type->kind == TYPE_VOID);
+  Value *execution = const_i32(m, execution_scope(row));
+  Value *flags = c->count ? integer_argument(c, 0, m->i32) : const_i32(m, LOCAL_FENCE | GLOBAL_FENCE);
+  Value *scope = c->count == 2 ? build_spirv_scope(b, integer_argument(c, 1, m->i32)) : execution;
+  Value *order = build_spirv_order(b, const_i32(m, (uint32_t)(row->pattern[1] - '0')));
+  // With no memory to order, a barrier is relaxed.
+  if (const_is_zero(flags)) order = flags;
+  Value *semantics = build_binary(b, OP_OR, build_spirv_fences(b, flags), order);
+  return build_operation(c, row_operation(row), c->type, VALUES(execution, scope, semantics));
+}
+
+Value *raise_barrier(Raising *r, const Row *row) {
+  bool has_scopes = r->m->options->builtin_dialect != DIALECT_OPENCL_1_2;
+  if (!operands_are_integers(r) || !operand_is(r, 0, execution_scope(row))) return NULL;
+  if (!has_scopes && str_is(str_of(row->name), "work_group_barrier")) return NULL;
+  pass_fence_flags(r, r->operands[2]);
+  if (has_scopes) pass_memory_scope(r, r->operands[1]);
+  return call_builtin(r, str_of(row->name), r->type);
+}
+
+Value *lower_memory_fence(Call *c) {
+  Module *m = c->m;
+  Builder *b = &c->b;
+  char fixed_order = c->builtin->row->pattern[0];
+  require_signature(c, c->count == (fixed_order ? 1 : 3) && c->type->kind == TYPE_VOID);
+  Value *fences = build_spirv_fences(b, integer_argument(c, 0, m->i32));
+  Value *order = fixed_order ? const_i32(m, (uint32_t)(fixed_order - '0')) : integer_argument(c, 1, m->i32);
+  Value *scope = build_spirv_scope(b, fixed_order ? const_i32(m, MEMORY_WORK_GROUP) : integer_argument(c, 2, m->i32));
+  Value *semantics = build_binary(b, OP_OR, fences, build_spirv_order(b, order));
+  return build_operation(c, SpvOpMemoryBarrier, c->type, VALUES(scope, semantics));
+}
+
+Value *raise_memory_fence(Raising *r, const Row *row) {
+  bool has_scopes = r->m->options->builtin_dialect != DIALECT_OPENCL_1_2;
+  if (!operands_are_integers(r) || has_scopes != !row->pattern[0]) return NULL;
+  pass_fence_flags(r, r->operands[1]);
+  if (has_scopes) {
+    pass_memory_order(r, r->operands[1]);
+    pass_memory_scope(r, r->operands[0]);
+  }
+  return call_builtin(r, str_of(row->name), r->type);
+}

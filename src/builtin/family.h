@@ -1,0 +1,166 @@
+// What the two passes share with the families. A family lowers a call in one function and raises the instruction in
+// the next, so that the two directions stay in step.
+#ifndef LLSPV_BUILTIN_FAMILY_H
+#define LLSPV_BUILTIN_FAMILY_H
+
+#include "builtin/mangle.h"
+#include "builtin/rows.h"
+#include "ir/builder.h"
+#include "spirv/target.h"
+
+typedef struct Call Call;
+// Gives the call's value, which is any instruction if the call has none. It fails on a wrong signature.
+typedef Value *LowerCall(Call *c);
+
+enum { NO_ROUNDING = -1 };
+
+// A declaration that has been recognised, with what its name says.
+typedef struct Builtin {
+  LowerCall *lower;
+  const Row *row; // NULL for a name that is made of parts
+  Str stem;       // the name without its mangling
+  Signature signature;
+  uint32_t operation; // of a name that fixes it
+  int32_t rounding;   // SpvFPRoundingMode, or NO_ROUNDING
+  bool saturates;
+  const CType *named_type; // as in convert_uint4 or _Ruint4
+  uint32_t block_size;     // in bytes, as in intel_sub_group_block_prefetch_us4
+  // Calls of this function type become `direct_operation` on the very same operands.
+  const Type *direct_type;
+  uint32_t direct_operation;
+  bool address_is_taken;
+} Builtin;
+
+// False if the function is no builtin. The result lives in the scratch arena.
+bool resolve_builtin(Module *m, const Function *fn, Builtin *builtin);
+
+struct Call {
+  Module *m;
+  Builder b; // before the call
+  Value *inst;
+  Builtin *builtin;
+  Value **arguments;
+  uint32_t count;
+  Type *type;          // of the result
+  Map *spec_constants; // the module's, by id
+};
+
+_Noreturn void fail_signature(const Call *c);
+static inline void require_signature(const Call *c, bool holds) {
+  if (!holds) fail_signature(c);
+}
+// The instruction that does the call's work. It takes over the call's flags, decorations and metadata.
+Value *build_operation(Call *c, uint32_t operation, Type *type, Value *const *values, uint32_t count);
+// Turns the call itself into the instruction, and lets later calls of its type do so at once.
+Value *become_operation(Call *c, uint32_t operation);
+// An argument that must be a scalar integer, zero-extended or truncated to `type`.
+Value *integer_argument(Call *c, uint32_t index, Type *type);
+// An argument that must be a pointer, with the pointee that the instruction needs.
+Value *pointer_argument(Call *c, uint32_t index, Type *pointee);
+// What the declaration says that a pointer argument points to, or NULL.
+Type *declared_pointee(const Call *c, uint32_t index);
+bool argument_is_unsigned(const Call *c, uint32_t index);
+// The type of the result that the function gives through its first parameter, or NULL.
+Type *struct_result_type(const Call *c);
+// Whether an instruction that first appears in this version may be chosen over an older form. Drivers lag, so the
+// module's version is raised for it only on request.
+bool may_use_version(const Module *m, uint32_t version);
+// C's truth value, as an integer of `type`: 1, or -1 in a vector.
+Value *build_truth_value(Builder *b, Value *condition, Type *type);
+Value *strip_pointer_casts(Value *pointer);
+static inline Type *size_type(Module *m) { return type_address_int(m, SPACE_GLOBAL); }
+
+// An instruction that is being raised, and the arguments of the next call that is made for it.
+typedef struct Raising {
+  Module *m;
+  Builder b;
+  Value *inst;
+  uint32_t operation;
+  Value **operands;
+  uint32_t count;
+  Type *type;
+  ValueVec arguments;
+  CTypeVec parameters;
+  Type *struct_result; // the first argument points to room for it
+  bool is_variadic;    // only the first argument is declared
+  bool is_pure;
+  Value *call; // the last one made
+} Raising;
+
+// Gives the instruction's value, which is any instruction if it has none; or NULL, having built nothing, if the row
+// does not fit the instruction.
+typedef Value *RaiseWithRow(Raising *r, const Row *row);
+// The same, for names that are made of parts.
+typedef Value *RaiseInstruction(Raising *r);
+
+void pass_as(Raising *r, Value *value, const CType *type);
+void pass(Raising *r, Value *value, bool is_unsigned);
+// Passes a pointer with this pointee and these qualifiers.
+void pass_pointer(Raising *r, Value *pointer, Type *pointee, bool is_unsigned, uint32_t qualifiers);
+// The address of a copy of the value in private memory.
+Value *build_private_copy(Builder *b, Value *value);
+// Calls the builtin with what has been passed. A struct comes back through a hidden first parameter.
+Value *call_builtin(Raising *r, Str stem, Type *result);
+// Whether the operand is there, and is this integer constant or literal.
+bool operand_is(const Raising *r, uint32_t index, uint32_t number);
+
+#define FAMILY(name, lower, raise) \
+  LowerCall lower;                 \
+  RaiseWithRow raise;
+ROW_FAMILIES(FAMILY)
+#undef FAMILY
+
+// pattern.c, for families that add to a pattern.
+// Checks the call's leading arguments against the pattern's operands, and gives the instruction's.
+uint32_t lower_pattern_operands(Call *c, const Pattern *pattern, Type *generic, Value **values);
+bool pattern_operands_fit(const Raising *r, const Pattern *pattern, Type *generic);
+void pass_pattern_operands(Raising *r, const Pattern *pattern, Type *generic, bool is_unsigned);
+// Passes the operands as the row's function takes them, if the row fits, and gives that function's result type.
+Type *pass_row_operands(Raising *r, const Row *row);
+
+// Names that are made of parts. Each of these fills in the builtin if its stem is of the family.
+bool resolve_conversion(Module *m, Builtin *builtin);
+bool resolve_vector_memory(Builtin *builtin);
+bool resolve_block_io(Builtin *builtin);
+bool resolve_motion_estimation(Module *m, Builtin *builtin);
+bool resolve_spirv_call(Module *m, Builtin *builtin);
+RaiseInstruction raise_conversion, raise_vector_memory, raise_block_io, raise_motion_estimation, raise_spirv_call;
+
+// conversion.c: "_sat" and "_rte" at the end of a name, and the decorations that they stand for.
+void eat_conversion_suffixes(Str *name, Builtin *builtin);
+void decorate_conversion(Call *c, Value *inst);
+void write_rounding_suffix(Buffer *name, uint32_t mode);
+void write_conversion_suffixes(Buffer *name, const Value *inst, bool saturates);
+
+// vector_memory.c: the operand that is a pointer, or 0 if the operation is no vload or vstore; and its pointee.
+uint32_t vector_memory_pointer(uint32_t operation);
+Type *vector_memory_pointee(Module *m, uint32_t operation, Type *data);
+
+// barrier.c: between OpenCL C's enumerations and SPIR-V's. Constants give constants.
+enum MemoryOrder { MEMORY_RELAXED = 0, MEMORY_ACQUIRE = 2, MEMORY_RELEASE, MEMORY_ACQ_REL, MEMORY_SEQ_CST };
+enum MemoryScope { MEMORY_WORK_ITEM, MEMORY_WORK_GROUP, MEMORY_DEVICE, MEMORY_ALL_DEVICES, MEMORY_SUB_GROUP };
+Value *build_spirv_scope(Builder *b, Value *memory_scope);
+Value *build_spirv_order(Builder *b, Value *memory_order);
+void pass_memory_scope(Raising *r, Value *scope);
+void pass_memory_order(Raising *r, Value *semantics);
+
+// image.c
+Type *sampled_image_type(Module *m, const Type *image);
+// The image operands of a read or a write say that its texels are unsigned.
+bool has_unsigned_texels(const Raising *r);
+Value *raise_constant_sampler(Raising *r);
+
+// work_item.c and variable.c
+LowerCall lower_spec_constant, lower_spec_composite;
+void lower_builtin_variables(Module *m);
+// Makes each use of a builtin variable a load of all of it. `to` gives, by constant id, the variable to load from.
+void load_variables_whole(Module *m, Global *const *to, uint32_t id_bound);
+// The call that reads the variable, or one lane of it.
+Value *raise_variable(Raising *r, const Global *variable, Value *lane);
+bool variable_built_in(const Value *v, uint32_t *built_in);
+bool built_in_is_indexed(uint32_t built_in);
+
+// enqueue.c
+void forget_block_invokers(Module *m);
+
+#endif

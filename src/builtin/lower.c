@@ -1,0 +1,225 @@
+// Recognises each builtin once, at its declaration, and hands its calls to their family.
+#include "builtin/builtin.h"
+#include "builtin/family.h"
+
+#include "ir/intrinsic.h"
+
+static LowerCall *family_lowering(Family family) {
+  switch (family) {
+#define FAMILY(name, lower, raise) \
+  case FAMILY_##name: return lower;
+    ROW_FAMILIES(FAMILY)
+#undef FAMILY
+  }
+  return NULL;
+}
+
+// An intrinsic's name ends in the types that it is overloaded on.
+static const Row *intrinsic_row(Str name) {
+  for (;;) {
+    const Row *row = row_named(name);
+    while (!row && name.size && name.data[name.size - 1] != '.') name.size--;
+    if (row || !name.size) return row;
+    name.size--;
+  }
+}
+
+// A C++ function may share a builtin's name, but then takes a type that no builtin does.
+static bool takes_only_opencl_types(const Signature *signature) {
+  for (uint32_t i = 0; i < signature->parameters.count; i++) {
+    const CType *type = signature->parameters.items[i], *innermost = c_innermost(type);
+    if (type->kind == C_REFERENCE) return false;
+    if (innermost->kind == C_NAMED && !str_starts_with(innermost->name, "ocl_") &&
+        !str_starts_with(innermost->name, "memory_") && !str_starts_with(innermost->name, "__spirv_"))
+      return false;
+  }
+  return true;
+}
+
+static bool resolve_stem(Module *m, Builtin *builtin, bool is_mangled) {
+  Str stem = builtin->stem;
+  if (str_starts_with(stem, "__spirv_")) return resolve_spirv_call(m, builtin);
+  if (str_is(stem, "llvm.spv.named.boolean.spec.constant")) {
+    builtin->lower = lower_spec_constant;
+    return true;
+  }
+  if (m->target && target_is_vulkan(m->target)) return false;
+  if (!is_mangled && !is_unmangled_builtin(stem)) return false;
+  builtin->row = str_starts_with(stem, "llvm.") ? intrinsic_row(stem) : row_named(stem);
+  if (builtin->row) {
+    builtin->lower = family_lowering((Family)builtin->row->family);
+    return true;
+  }
+  return resolve_conversion(m, builtin) || resolve_vector_memory(builtin) || resolve_block_io(builtin) ||
+         resolve_motion_estimation(m, builtin);
+}
+
+bool resolve_builtin(Module *m, const Function *fn, Builtin *builtin) {
+  if (!function_is_declaration(fn) || fn->intrinsic > INTRINSIC_UNKNOWN) return false;
+  Str name = function_name(fn), stem = mangled_stem(name);
+  *builtin = (Builtin){.stem = stem.size ? stem : name, .rounding = NO_ROUNDING};
+  if (!resolve_stem(m, builtin, stem.size != 0)) return false;
+  builtin->signature = demangle(m, name);
+  return str_starts_with(stem, "__spirv_") || takes_only_opencl_types(&builtin->signature);
+}
+
+_Noreturn void fail_signature(const Call *c) {
+  Str name = demangled_name(c->m, value_name(call_callee(c->inst)));
+  fail_on(c->m, c->inst, "the builtin '%.*s' has no form of type '%s'", STR_ARG(name),
+          type_text(c->m, c->inst->source_type));
+}
+
+Value *build_operation(Call *c, uint32_t operation, Type *type, Value *const *values, uint32_t count) {
+  Value *inst = operation & OPERATION_EXTENDED
+                    ? build_ext_inst(&c->b, SpvSetOpenCL, operation_number(operation), type, values, count)
+                    : build_spirv(&c->b, operation, type, values, count);
+  const Extra *from = c->inst->extra;
+  inst->flags |= c->inst->flags & FLAGS_FAST_MATH;
+  if (from && (from->attachments || from->decorations)) {
+    Extra *to = value_extra(c->m, inst);
+    to->attachments = from->attachments;
+    to->decorations = from->decorations;
+  }
+  return inst;
+}
+
+static void turn_into_operation(Value *call, uint32_t operation) {
+  call->op = operation & OPERATION_EXTENDED ? OP_EXT_INST : OP_SPIRV;
+  call->detail = 0;
+  call->count--;
+  call->bits = 0;
+  call->spirv.opcode = operation_number(operation);
+  if (call->op == OP_EXT_INST) call->spirv.set = SpvSetOpenCL;
+  if (call->extra) call->extra->attrs = NULL;
+  call->block->function->ops |= OP_BIT(call->op);
+}
+
+Value *become_operation(Call *c, uint32_t operation) {
+  c->builtin->direct_type = c->inst->source_type;
+  c->builtin->direct_operation = operation;
+  turn_into_operation(c->inst, operation);
+  return c->inst;
+}
+
+Value *integer_argument(Call *c, uint32_t index, Type *type) {
+  require_signature(c, index < c->count && c->arguments[index]->type->kind == TYPE_INT);
+  return build_int_resize(&c->b, c->arguments[index], type, false);
+}
+
+Value *pointer_argument(Call *c, uint32_t index, Type *pointee) {
+  require_signature(c, index < c->count && c->arguments[index]->type->kind == TYPE_POINTER);
+  return build_pointer_as(&c->b, c->arguments[index], pointee);
+}
+
+Type *struct_result_type(const Call *c) {
+  const AttrSet *attrs = attrs_of_parameter(c->inst->extra ? c->inst->extra->attrs : NULL, 0);
+  if (!attr_has(attrs, ATTR_STRUCT_RET)) attrs = attrs_of_parameter(called_function(c->inst)->attrs, 0);
+  bool is_there = c->count && c->arguments[0]->type->kind == TYPE_POINTER && attr_has(attrs, ATTR_STRUCT_RET);
+  return is_there ? attrs->type : NULL;
+}
+
+static const CType *argument_c_type(const Call *c, uint32_t index) {
+  return signature_parameter(&c->builtin->signature, index - (struct_result_type(c) != NULL));
+}
+
+Type *declared_pointee(const Call *c, uint32_t index) {
+  const Function *fn = called_function(c->inst);
+  Type *hint = index < fn->type->member_count ? fn->arguments[index]->argument->pointee_hint : NULL;
+  if (hint) return hint;
+  Type *pointer = c_type_to_ir(c->m, argument_c_type(c, index));
+  return pointer && pointer->kind == TYPE_POINTER ? pointer->element : NULL;
+}
+
+bool argument_is_unsigned(const Call *c, uint32_t index) { return c_is_unsigned(argument_c_type(c, index)); }
+
+bool may_use_version(const Module *m, uint32_t version) {
+  return m->target->version >= version && (m->target->version_is_exact || m->options->profile == PROFILE_LLVM_SPIRV);
+}
+
+Value *build_truth_value(Builder *b, Value *condition, Type *type) {
+  if (type == condition->type) return condition;
+  return build_select(b, condition, const_signed(b->m, type, type->kind == TYPE_VECTOR ? -1 : 1),
+                      const_zero(b->m, type));
+}
+
+Value *strip_pointer_casts(Value *pointer) {
+  while ((pointer->op == OP_BITCAST || pointer->op == OP_ADDRSPACECAST) &&
+         operand(pointer, 0)->type->kind == TYPE_POINTER)
+    pointer = operand(pointer, 0);
+  return pointer;
+}
+
+typedef struct Lowering {
+  Module *m;
+  Builtin **builtins; // by constant id
+  bool *is_searched;  // likewise
+  uint32_t id_bound;
+  Map spec_constants;
+} Lowering;
+
+static Builtin *builtin_of(const Lowering *l, const Value *v) {
+  return v->op == OP_FUNCTION && v->id < l->id_bound ? l->builtins[v->id] : NULL;
+}
+
+// A builtin whose address is used must stay declared.
+static void note_addresses(Lowering *l, const Value *v) {
+  Builtin *builtin = builtin_of(l, v);
+  if (builtin) builtin->address_is_taken = true;
+  if (!(v->flags & FLAG_COMPUTED) || is_symbol(v) || v->id >= l->id_bound || l->is_searched[v->id]) return;
+  l->is_searched[v->id] = true;
+  for (uint32_t i = 0; i < v->count; i++) note_addresses(l, operand(v, i));
+}
+
+static void lower_call(Lowering *l, Value *inst, Builtin *builtin) {
+  if (inst->source_type == builtin->direct_type) {
+    turn_into_operation(inst, builtin->direct_operation);
+    return;
+  }
+  Call c = {l->m,           builder_before(l->m, inst), inst,       builtin,
+            operands(inst), call_argument_count(inst),  inst->type, &l->spec_constants};
+  Value *result = builtin->lower(&c);
+  if (result == inst) return;
+  if (inst->type->kind == TYPE_VOID) {
+    value_remove(inst);
+    return;
+  }
+  require_signature(&c, type_plain(l->m, result->type) == inst->type);
+  if (is_instruction(result) && value_name(inst).size && !value_name(result).size)
+    value_set_name(l->m, result, value_name(inst));
+  value_replace(inst, result);
+}
+
+static void lower_calls(Lowering *l, Function *fn) {
+  FOR_BLOCKS (block, fn)
+    FOR_INSTS (inst, block) {
+      Builtin *builtin = inst->op == OP_CALL ? builtin_of(l, call_callee(inst)) : NULL;
+      for (uint32_t i = 0, count = inst->count - (builtin != NULL); i < count; i++) {
+        const Value *v = operand(inst, i);
+        if (v->op == OP_FUNCTION || (v->flags & FLAG_COMPUTED)) note_addresses(l, v);
+      }
+      if (builtin) lower_call(l, inst, builtin);
+    }
+}
+
+void lower_builtins(Module *m) {
+  lower_builtin_variables(m);
+  forget_block_invokers(m);
+
+  Lowering l = {.m = m, .id_bound = m->constant_count};
+  FOR_FUNCTIONS (fn, m) {
+    Builtin builtin;
+    if (!resolve_builtin(m, fn, &builtin)) continue;
+    if (!l.builtins) l.builtins = ARENA_ARRAY(m->scratch, Builtin *, l.id_bound);
+    l.builtins[fn->value.id] = arena_copy(m->scratch, &builtin, sizeof builtin);
+  }
+  if (!l.builtins) return;
+
+  l.is_searched = ARENA_ARRAY(m->scratch, bool, l.id_bound);
+  FOR_GLOBALS (g, m)
+    if (global_initializer(g)) note_addresses(&l, global_initializer(g));
+  FOR_DEFINITIONS (fn, m) lower_calls(&l, fn);
+  FOR_FUNCTIONS (fn, m) {
+    const Builtin *builtin = builtin_of(&l, &fn->value);
+    if (builtin && !builtin->address_is_taken) value_remove(&fn->value);
+  }
+}

@@ -1,0 +1,190 @@
+// Builtin variables. Front ends declare them in ordinary address spaces and read them through any kind of pointer,
+// but SPIR-V keeps them in Input, from which no cast leads. So each read becomes a load of the whole variable.
+#include "builtin/builtin.h"
+#include "builtin/family.h"
+
+bool variable_built_in(const Value *v, uint32_t *built_in) {
+  const Decoration *decoration =
+      v->op == OP_GLOBAL ? decoration_find(value_decorations(v), SpvDecorationBuiltIn, NO_MEMBER) : NULL;
+  if (!decoration || !decoration->count) return false;
+  *built_in = (uint32_t)decoration->operands[0]->bits;
+  return true;
+}
+
+Global *builtin_input(Module *m, uint32_t built_in, Type *type) {
+  Buffer text = {.arena = m->scratch};
+  buffer_text(&text, "__spirv_BuiltIn");
+  buffer_text(&text, spirv_enumerant_name(SpvKindBuiltIn, built_in));
+  Str name = buffer_finish(&text);
+  Value *symbol = module_find_symbol(m, name);
+  uint32_t found = 0;
+  if (symbol && variable_built_in(symbol, &found) && found == built_in) return as_global(symbol);
+  // An unmangled function may have the name. It is about to go.
+  if (symbol && symbol->op == OP_FUNCTION && function_is_declaration(as_function(symbol)))
+    symbol_set_name(m, symbol, str_format(m->arena, "%.*s.function", STR_ARG(name)));
+  Global *g = global_new(m, arena_copy_str(m->arena, name), type, SPACE_INPUT);
+  g->is_constant = true;
+  decorate_word(m, &g->value, SpvDecorationBuiltIn, built_in);
+  return g;
+}
+
+// A pointer into a builtin variable.
+typedef struct Place {
+  Global *variable; // the one to load from
+  Value *offset;    // in bytes, as an i32
+} Place;
+
+typedef struct Rewriter {
+  Module *m;
+  Global *const *to;
+  uint32_t id_bound;
+  Place *places; // by value id, made when the first is needed
+  uint32_t place_count;
+  ValueVec pointers; // the instructions that have places
+} Rewriter;
+
+static Value *gep_offset(Builder *b, const Value *gep, Value *offset) {
+  Module *m = b->m;
+  Type *type = gep->source_type;
+  for (uint32_t i = 1; i < gep->count; i++) {
+    Value *index = operand(gep, i);
+    if (i > 1 && type->kind == TYPE_STRUCT) {
+      offset = build_binary_int(b, OP_ADD, offset, type_part_offset(m, type, index->bits));
+      type = type->members[index->bits];
+      continue;
+    }
+    if (i > 1) type = type->element;
+    Value *step = build_binary_int(b, OP_MUL, build_int_resize(b, index, m->i32, true), type_size(m, type));
+    offset = build_binary(b, OP_ADD, offset, step);
+  }
+  return offset;
+}
+
+static bool derives_pointer(const Value *v) {
+  return (v->op == OP_GEP || v->op == OP_BITCAST || v->op == OP_ADDRSPACECAST) && v->type->kind == TYPE_POINTER;
+}
+
+static Global *variable_under(const Rewriter *w, const Value *v) {
+  while (is_constant(v) && derives_pointer(v)) v = operand(v, 0);
+  if (v->op == OP_GLOBAL) return v->id < w->id_bound ? w->to[v->id] : NULL;
+  return is_instruction(v) && v->id < w->place_count ? w->places[v->id].variable : NULL;
+}
+
+static Value *offset_of(const Rewriter *w, Builder *b, const Value *pointer) {
+  if (is_instruction(pointer)) return w->places[pointer->id].offset;
+  if (pointer->op == OP_GLOBAL) return const_i32(w->m, 0);
+  Value *offset = offset_of(w, b, operand(pointer, 0));
+  return pointer->op == OP_GEP ? gep_offset(b, pointer, offset) : offset;
+}
+
+static Value *read_place(Builder *b, Place place, Type *type) {
+  Module *m = b->m;
+  Type *whole_type = place.variable->value_type;
+  Value *whole = build_load(b, whole_type, &place.variable->value, 0);
+  uint64_t offset = 0;
+  bool is_fixed = const_as_int(place.offset, &offset);
+  if (type == whole_type && is_fixed && offset == 0) return whole;
+  if (whole_type->kind == TYPE_VECTOR && type == whole_type->element && is_fixed && offset % type_size(m, type) == 0 &&
+      offset / type_size(m, type) < whole_type->length)
+    return build_extract(b, whole, (uint32_t)(offset / type_size(m, type)));
+  return build_load(b, type, build_byte_offset(b, build_private_copy(b, whole), place.offset), 1);
+}
+
+// A phi or a select of pointers into one variable becomes one of offsets.
+static Value *merged_offset(Rewriter *w, Builder *b, Value *inst, const Global *variable) {
+  uint32_t first = inst->op == OP_SELECT, step = inst->op == OP_SELECT ? 1 : 2;
+  for (uint32_t i = first; i < inst->count; i += step)
+    if (variable_under(w, operand(inst, i)) != variable) return NULL;
+  if (inst->op == OP_SELECT)
+    return build_select(b, operand(inst, 0), offset_of(w, b, operand(inst, 1)), offset_of(w, b, operand(inst, 2)));
+  Value *phi = build_phi(b, w->m->i32);
+  for (uint32_t i = 0; i < phi_count(inst); i++)
+    phi_add(w->m, phi, offset_of(w, b, phi_value(inst, i)), phi_block(inst, i));
+  return phi;
+}
+
+static _Noreturn void fail_variable_use(Module *m, const Value *inst, const Global *variable) {
+  fail_on(m, inst, "the builtin variable '%.*s' can only be read", STR_ARG(value_name(&variable->value)));
+}
+
+static void rewrite_use(Rewriter *w, Value *inst, Global *variable) {
+  Module *m = w->m;
+  Builder b = builder_before(m, inst);
+  if (inst->op == OP_LOAD) {
+    if (operand(inst, 0) == &variable->value && inst->type == variable->value_type) return;
+    value_replace(inst, read_place(&b, (Place){variable, offset_of(w, &b, operand(inst, 0))}, inst->type));
+    return;
+  }
+  Value *offset = NULL;
+  if (derives_pointer(inst)) {
+    offset = offset_of(w, &b, operand(inst, 0));
+    if (inst->op == OP_GEP) offset = gep_offset(&b, inst, offset);
+  } else if (inst->op == OP_SELECT || inst->op == OP_PHI) {
+    offset = merged_offset(w, &b, inst, variable);
+  }
+  if (!offset) fail_variable_use(m, inst, variable);
+  if (!w->places) {
+    w->place_count = inst->block->function->value_count;
+    w->places = ARENA_ARRAY(m->scratch, Place, w->place_count);
+  }
+  w->places[inst->id] = (Place){variable, offset};
+  VEC_PUSH(m->scratch, &w->pointers, inst);
+}
+
+static Global *variable_used_by(const Rewriter *w, const Value *inst) {
+  for (uint32_t i = 0; i < inst->count; i++) {
+    const Value *v = operand(inst, i);
+    Global *variable = v->type->kind == TYPE_POINTER ? variable_under(w, v) : NULL;
+    if (variable) return variable;
+  }
+  return NULL;
+}
+
+static void rewrite_function(Rewriter *w, Function *fn) {
+  FOR_BLOCKS (block, fn)
+    FOR_INSTS (inst, block) {
+      Global *variable = variable_used_by(w, inst);
+      if (variable) rewrite_use(w, inst, variable);
+    }
+  if (!w->pointers.count) return;
+  // The walk met each phi before the values that reach it along a back edge.
+  FOR_BLOCKS (block, fn)
+    FOR_PHIS (phi, block) {
+      const Global *variable = variable_used_by(w, phi);
+      if (variable && !variable_under(w, phi)) fail_variable_use(w->m, phi, variable);
+    }
+  for (uint32_t i = 0; i < w->pointers.count; i++) value_remove(w->pointers.items[i]);
+}
+
+void load_variables_whole(Module *m, Global *const *to, uint32_t id_bound) {
+  FOR_DEFINITIONS (fn, m) {
+    ArenaMark mark = arena_mark(m->scratch);
+    rewrite_function(&(Rewriter){m, to, id_bound}, fn);
+    arena_release(m->scratch, mark);
+  }
+}
+
+void lower_builtin_variables(Module *m) {
+  Global **inputs = NULL;
+  uint32_t id_bound = m->constant_count;
+  FOR_GLOBALS (g, m) {
+    Str name = value_name(&g->value);
+    if (g->value.op != OP_GLOBAL || g->value.id >= id_bound || !str_eat(&name, "__spirv_BuiltIn")) continue;
+    const GrammarEntry *built_in = spirv_enumerant_named(SpvKindBuiltIn, name);
+    if (!built_in || (g->value_type->traits & TRAIT_UNSIZED)) continue;
+    uint32_t address_space = g->value.type->address_space;
+    if (address_space == SPACE_INPUT || address_space == SPACE_OUTPUT) {
+      decorate_word(m, &g->value, SpvDecorationBuiltIn, built_in->value);
+      continue;
+    }
+    if (!inputs) inputs = ARENA_ARRAY(m->scratch, Global *, id_bound);
+    symbol_set_name(m, &g->value, STR(""));
+    inputs[g->value.id] = builtin_input(m, built_in->value, g->value_type);
+  }
+  if (!inputs) return;
+  load_variables_whole(m, inputs, id_bound);
+  // What is left of a variable's uses is in initialisers such as llvm.used.
+  FOR_GLOBALS (g, m) {
+    if (g->value.id < id_bound && inputs[g->value.id]) value_replace(&g->value, const_poison(m, g->value.type));
+  }
+}
