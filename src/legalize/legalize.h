@@ -3,7 +3,7 @@
 #ifndef LLSPV_LEGALIZE_LEGALIZE_H
 #define LLSPV_LEGALIZE_LEGALIZE_H
 
-#include "ir/module.h"
+#include "ir/builder.h"
 
 // Replaces each alias by what it stands for.
 void resolve_aliases(Module *m);
@@ -23,5 +23,8 @@ void legalize_types(Module *m);
 // Turns the remaining intrinsics, atomics and fences into SPIR-V instructions, and rewrites the selects that SPIR-V
 // lacks, which may add blocks. On Vulkan it leaves llvm.spv.* and the convergence intrinsics.
 void select_operations(Module *m);
+
+// What an atomicrmw stores, as IR that these passes take.
+Value *build_updated_value(Builder *b, RmwOp operation, Value *old, Value *value);
 
 #endif

@@ -1,0 +1,216 @@
+// Finds what the target lacks, and hands it to its family's expansion. Hints end here.
+#include "legalize/expand.h"
+
+#include "legalize/legalize.h"
+#include "legalize/select.h"
+#include "spirv/target.h"
+
+Value *scalarize(Builder *b, Value *inst) {
+  Module *m = b->m;
+  bool is_call = inst->op == OP_CALL, is_pair = inst->type->kind == TYPE_STRUCT;
+  uint32_t count = is_call ? call_argument_count(inst) : inst->count;
+  Type *first = is_pair ? inst->type->members[0] : inst->type, *second = is_pair ? inst->type->members[1] : first;
+  Type *scalar = type_scalar(first);
+  if (is_pair) scalar = type_struct(m, (Type *[]){scalar, type_scalar(second)}, 2, false);
+
+  uint32_t lanes = type_lanes(first);
+  Value **inputs = ARENA_ARRAY(m->scratch, Value *, count);
+  Value **firsts = ARENA_ARRAY(m->scratch, Value *, lanes), **seconds = ARENA_ARRAY(m->scratch, Value *, lanes);
+  for (uint32_t lane = 0; lane < lanes; lane++) {
+    for (uint32_t i = 0; i < count; i++) {
+      Value *input = operand(inst, i);
+      inputs[i] = input->type->kind == TYPE_VECTOR ? build_extract(b, input, lane) : input;
+    }
+    Value *result = is_call ? build_intrinsic(b, intrinsic_of(inst), scalar, inputs, count)
+                            : build(b, (Op)inst->op, scalar, inputs, count);
+    result->flags = inst->flags;
+    firsts[lane] = is_pair ? build_extract(b, result, 0) : result;
+    if (is_pair) seconds[lane] = build_extract(b, result, 1);
+  }
+  Value *result = build_composite(b, first, firsts, lanes);
+  return is_pair ? build_composite(b, inst->type, VALUES(result, build_composite(b, second, seconds, lanes))) : result;
+}
+
+static bool may_import(const Module *m, Str name) {
+  for (Str prefixes = m->options->unknown_intrinsics; prefixes.size;) {
+    Str prefix = str_split(&prefixes, ',');
+    if (prefix.size && str_equal(str_take(name, prefix.size), prefix)) return true;
+  }
+  return false;
+}
+
+static bool import_if_allowed(const Legality *legality, Function *callee) {
+  if (legality->is_vulkan && str_starts_with(function_name(callee), "llvm.spv.")) return false;
+  if (!may_import(legality->m, function_name(callee))) return false;
+  callee->intrinsic = INTRINSIC_NONE;
+  return true;
+}
+
+// A device cannot stop. Returning at least keeps a driver from taking the path for impossible.
+static Value *expand_trap(Builder *b, Value *call) {
+  Value *next = call->next;
+  if (next->op != OP_UNREACHABLE || next->count) return call;
+  Type *result = b->block->function->type->element;
+  Builder end = builder_before(b->m, next);
+  if (result->kind == TYPE_VOID)
+    build(&end, OP_RET, result, NO_VALUES);
+  else
+    build(&end, OP_RET, b->m->void_type, VALUES(const_undef(b->m, result)));
+  value_remove(next);
+  return call;
+}
+
+// LLVM gives 0 on a target without a counter.
+static Value *expand_counter(const Legality *legality, Builder *b, Value *call) {
+  if (import_if_allowed(legality, called_function(call))) return NULL;
+  if (!target_has_capability(b->m->target, SpvCapabilityShaderClockKHR)) return zero_like(b, call);
+  SpvScope scope = intrinsic_of(call) == INTRINSIC_READ_CYCLE_COUNTER ? SpvScopeSubgroup : SpvScopeDevice;
+  return build_spirv(b, SpvOpReadClockKHR, call->type, VALUES(const_i32(b->m, scope)));
+}
+
+// Without the extension there is no dynamic alloca, and so nothing to give back.
+static Value *expand_stack_marker(Builder *b, Value *call) {
+  bool saves = intrinsic_of(call) == INTRINSIC_STACKSAVE;
+  if (!target_has_capability(b->m->target, SpvCapabilityVariableLengthArrayINTEL))
+    return saves ? zero_like(b, call) : call;
+  if (saves) return build_spirv(b, SpvOpSaveMemoryINTEL, call->type, NO_VALUES);
+  build_spirv(b, SpvOpRestoreMemoryINTEL, call->type, VALUES(build_pointer_as(b, operand(call, 0), b->m->i8)));
+  return call;
+}
+
+static Value *expand_hint(const Legality *legality, Builder *b, Value *call) {
+  Module *m = b->m;
+  switch (intrinsic_of(call)) {
+  case INTRINSIC_ASSUME: return target_has_capability(m->target, SpvCapabilityExpectAssumeKHR) ? NULL : call;
+  case INTRINSIC_EXPECT_WITH_PROBABILITY: return call_binary(b, INTRINSIC_EXPECT, operand(call, 0), operand(call, 1));
+  case INTRINSIC_EXPECT:
+  case INTRINSIC_SSA_COPY:
+  case INTRINSIC_ANNOTATION:
+  case INTRINSIC_PTR_ANNOTATION:
+  case INTRINSIC_LAUNDER_INVARIANT_GROUP:
+  case INTRINSIC_STRIP_INVARIANT_GROUP:
+  case INTRINSIC_PRESERVE_STATIC_OFFSET:
+  case INTRINSIC_THREAD_LOCAL_ADDRESS: return operand(call, 0);
+  case INTRINSIC_IS_CONSTANT:
+    return const_bool(m, is_constant(operand(call, 0)) && !is_symbol(operand(call, 0)) &&
+                             !(operand(call, 0)->flags & FLAG_COMPUTED));
+  case INTRINSIC_OBJECT_SIZE: return const_signed(m, call->type, const_is_zero(operand(call, 1)) ? -1 : 0);
+  case INTRINSIC_ALLOW_RUNTIME_CHECK:
+  case INTRINSIC_ALLOW_UBSAN_CHECK:
+  case INTRINSIC_WIDENABLE_CONDITION: return const_bool(m, true);
+  case INTRINSIC_GET_ROUNDING: return const_i32(m, 1); // to nearest
+  case INTRINSIC_INVARIANT_START: return zero_like(b, call);
+  case INTRINSIC_STACKSAVE:
+  case INTRINSIC_STACKRESTORE: return expand_stack_marker(b, call);
+  case INTRINSIC_TRAP:
+  case INTRINSIC_UBSAN_TRAP: return expand_trap(b, call);
+  case INTRINSIC_READ_CYCLE_COUNTER:
+  case INTRINSIC_READ_STEADY_COUNTER: return expand_counter(legality, b, call);
+  case INTRINSIC_LIFETIME_START:
+  case INTRINSIC_LIFETIME_END: return legality->is_vulkan ? call : NULL;
+  case INTRINSIC_INVARIANT_END:
+  case INTRINSIC_PREFETCH:
+  case INTRINSIC_VAR_ANNOTATION:
+  case INTRINSIC_CODEVIEW_ANNOTATION:
+  case INTRINSIC_NOALIAS_SCOPE:
+  case INTRINSIC_DO_NOTHING:
+  case INTRINSIC_SIDE_EFFECT:
+  case INTRINSIC_FAKE_USE:
+  case INTRINSIC_PSEUDO_PROBE:
+  case INTRINSIC_PC_MARKER:
+  case INTRINSIC_DEBUG_TRAP:
+  case INTRINSIC_INSTRPROF: return call;
+  default: return NULL;
+  }
+}
+
+static Value *expand_call(const Legality *legality, Value *call) {
+  Intrinsic intrinsic = intrinsic_of(call);
+  if (intrinsic == INTRINSIC_NONE) return NULL;
+  if (intrinsic == INTRINSIC_UNKNOWN) {
+    import_if_allowed(legality, called_function(call));
+    return NULL;
+  }
+  bool has_instruction = intrinsic_is_lanewise(intrinsic) && has_lanewise_instruction(legality, call);
+  if (has_instruction && (!legality->has_any_length || fits_extended_set(legality, call->type))) return NULL;
+  Builder b = builder_before(legality->m, call);
+  if (has_instruction) return scalarize(&b, call);
+  if (intrinsic == INTRINSIC_CONSTRAINED) return expand_constrained(legality, &b, call);
+  if (intrinsic == INTRINSIC_PREDICATED) return expand_predicated(&b, call);
+  Value *result = expand_hint(legality, &b, call);
+  if (!result) result = expand_memory_intrinsic(legality, &b, call);
+  if (!result) result = expand_integer_intrinsic(legality, &b, call);
+  if (!result) result = expand_vector_intrinsic(legality, &b, call);
+  if (!result) result = expand_float_intrinsic(legality, &b, call);
+  return result;
+}
+
+// OpPtrEqual needs SPIR-V 1.4 and pointers of one type, and has no ordered form.
+static Value *expand_pointer_comparison(const Legality *legality, Value *inst) {
+  Type *type = operand(inst, 0)->type;
+  if (type_scalar(type)->kind != TYPE_POINTER) return NULL;
+  Module *m = legality->m;
+  Builder b = builder_before(m, inst);
+  Type *address = type_shaped_like(m, type_address_int(m, type_scalar(type)->address_space), type);
+  for (uint32_t i = 0; i < 2; i++) {
+    Value *pointer = operand(inst, i);
+    set_operand(inst, i, build(&b, OP_PTRTOINT, address, VALUES(pointer)));
+  }
+  return NULL;
+}
+
+static Value *expand_instruction(void *state, Value *inst) {
+  const Legality *legality = state;
+  switch (inst->op) {
+  case OP_CALL: return expand_call(legality, inst);
+  case OP_ICMP: return expand_pointer_comparison(legality, inst);
+  case OP_UDIV:
+  case OP_SDIV:
+  case OP_UREM:
+  case OP_SREM: {
+    if (!is_wide_int(legality, inst->type)) return NULL;
+    Builder b = builder_before(legality->m, inst);
+    return expand_wide_division(&b, inst);
+  }
+  case OP_LOAD:
+  case OP_STORE:
+  case OP_ATOMIC_RMW:
+  case OP_CMPXCHG: {
+    if (inst->atomic.ordering == ORDER_NOT_ATOMIC) return NULL;
+    Builder b = builder_before(legality->m, inst);
+    return expand_atomic(legality, &b, inst);
+  }
+  default: return expand_float_instruction(legality, inst);
+  }
+}
+
+static void refuse_if_inexpressible(Module *m, const Value *inst, Type *type) {
+  if (type->traits & TRAIT_INEXPRESSIBLE) fail_on(m, inst, "SPIR-V has no type like %s", type_text(m, type));
+}
+
+static void refuse_inexpressible_types(Module *m, Function *fn) {
+  FOR_BLOCKS (block, fn)
+    FOR_INSTS (inst, block) {
+      refuse_if_inexpressible(m, inst, inst->type);
+      for (uint32_t i = 0; i < inst->count; i++) refuse_if_inexpressible(m, inst, operand(inst, i)->type);
+    }
+}
+
+void expand_operations(Module *m) {
+  Legality legality = legality_of(m);
+  const uint64_t own_ops = OP_BIT(OP_FCMP) | OP_BIT(OP_FREM) | (legality.is_vulkan ? 0 : OP_BIT(OP_ICMP));
+  const uint32_t own_traits = TRAIT_INTRINSIC | TRAIT_ATOMIC | TRAIT_ODD_INT | TRAIT_BFLOAT;
+  // An expansion may build any of these, whatever the function held before.
+  const uint64_t ops = own_ops | OP_BIT(OP_CALL) | OP_BIT(OP_UDIV) | OP_BIT(OP_SDIV) | OP_BIT(OP_UREM) |
+                       OP_BIT(OP_SREM) | OP_BIT(OP_FPTOUI) | OP_BIT(OP_FPTOSI) | OP_BIT(OP_UITOFP) | OP_BIT(OP_SITOFP) |
+                       OP_BIT(OP_LOAD) | OP_BIT(OP_STORE) | OP_BIT(OP_ATOMIC_RMW) | OP_BIT(OP_CMPXCHG);
+  const uint64_t bfloat_ops = OP_BIT(OP_FNEG) | OP_BIT(OP_FADD) | OP_BIT(OP_FSUB) | OP_BIT(OP_FMUL) | OP_BIT(OP_FDIV) |
+                              OP_BIT(OP_FPEXT) | OP_BIT(OP_FPTRUNC);
+  FOR_DEFINITIONS (fn, m) {
+    if (fn->traits & TRAIT_INEXPRESSIBLE) refuse_inexpressible_types(m, fn);
+    if (fn->ops & own_ops || fn->traits & own_traits)
+      rewrite_function(m, fn, ops | (fn->traits & TRAIT_BFLOAT ? bfloat_ops : 0), expand_instruction, &legality);
+    if (fn->ops & OP_BIT(OP_FREEZE) && !target_has_capability(m->target, SpvCapabilityPoisonFreezeKHR))
+      remove_freezes(m, fn);
+  }
+}

@@ -1,0 +1,28 @@
+// The parts of expand_operations. Each gives what a Rewrite does, and what it builds is expanded in turn.
+#ifndef LLSPV_LEGALIZE_EXPAND_H
+#define LLSPV_LEGALIZE_EXPAND_H
+
+#include "legalize/rewrite.h"
+
+// Each gives NULL for an intrinsic of another family.
+Value *expand_integer_intrinsic(const Legality *legality, Builder *b, Value *call);
+Value *expand_float_intrinsic(const Legality *legality, Builder *b, Value *call);
+Value *expand_vector_intrinsic(const Legality *legality, Builder *b, Value *call);
+Value *expand_memory_intrinsic(const Legality *legality, Builder *b, Value *call);
+
+Value *expand_constrained(const Legality *legality, Builder *b, Value *call);
+Value *expand_predicated(Builder *b, Value *call);
+
+Value *expand_wide_division(Builder *b, Value *inst);
+// For arithmetic, comparisons and conversions.
+Value *expand_float_instruction(const Legality *legality, Value *inst);
+// For a load or a store that is atomic, an atomicrmw or a cmpxchg.
+Value *expand_atomic(const Legality *legality, Builder *b, Value *inst);
+
+// Removes each freeze, after giving what it depends on a fixed value.
+void remove_freezes(Module *m, Function *fn);
+
+// Repeats a lanewise instruction or call for each lane of its vectors.
+Value *scalarize(Builder *b, Value *inst);
+
+#endif

@@ -1,0 +1,253 @@
+// Integer intrinsics at any width, and division of integers that take several words. No formula here shifts by the
+// width or more, or overflows in a way that SPIR-V leaves undefined.
+#include "base/bits.h"
+#include "legalize/expand.h"
+
+static Value *signed_minimum(Builder *b, Type *type) { return const_bit(b->m, type, scalar_bits(type) - 1); }
+static Value *signed_maximum(Builder *b, Type *type) { return const_low_ones(b->m, type, scalar_bits(type) - 1); }
+static Value *all_ones(Builder *b, Type *type) { return const_signed(b->m, type, -1); }
+
+static Value *pick(Builder *b, Predicate predicate, Value *x, Value *y) {
+  return build_select(b, build_compare(b, predicate, x, y), x, y);
+}
+
+static Value *negate_if(Builder *b, Value *condition, Value *x) { return build_select(b, condition, negate(b, x), x); }
+
+// The signed limit on the side of `x`.
+static Value *limit_towards(Builder *b, Value *x) {
+  return build_select(b, is_negative(b, x), signed_minimum(b, x->type), signed_maximum(b, x->type));
+}
+
+typedef struct Checked {
+  Value *result, *overflow;
+} Checked;
+
+static Checked checked_add(Builder *b, Value *x, Value *y, bool is_signed) {
+  Value *sum = add(b, x, y);
+  if (!is_signed) return (Checked){sum, build_compare(b, ICMP_ULT, sum, x)};
+  Value *differs_from_x = bit_xor(b, sum, x);
+  return (Checked){sum, is_negative(b, bit_and(b, differs_from_x, bit_xor(b, sum, y)))};
+}
+
+static Checked checked_sub(Builder *b, Value *x, Value *y, bool is_signed) {
+  Value *difference = sub(b, x, y);
+  if (!is_signed) return (Checked){difference, build_compare(b, ICMP_ULT, x, y)};
+  Value *signs_differ = bit_xor(b, x, y);
+  return (Checked){difference, is_negative(b, bit_and(b, signs_differ, bit_xor(b, difference, x)))};
+}
+
+static Checked checked_mul(const Legality *legality, Builder *b, Value *x, Value *y, bool is_signed) {
+  Value *low = mul(b, x, y), *high = build_high_product(legality, b, x, y, is_signed);
+  Value *extension = is_signed ? ashr_by(b, low, scalar_bits(x->type) - 1) : zero_like(b, x);
+  return (Checked){low, build_compare(b, ICMP_NE, high, extension)};
+}
+
+static Checked checked_shl(Builder *b, Value *x, Value *amount, bool is_signed) {
+  Value *shifted = shl(b, x, amount);
+  return (Checked){shifted,
+                   build_compare(b, ICMP_NE, build_binary(b, is_signed ? OP_ASHR : OP_LSHR, shifted, amount), x)};
+}
+
+static Value *as_pair(Builder *b, Type *type, Checked checked) {
+  return build_composite(b, type, VALUES(checked.result, checked.overflow));
+}
+
+static Value *saturate_to(Builder *b, Checked checked, Value *limit) {
+  return build_select(b, checked.overflow, limit, checked.result);
+}
+
+// A signed sum, difference or shift overflows on the side of its first operand.
+static Value *saturate_signed(Builder *b, Checked checked, Value *x) {
+  return saturate_to(b, checked, limit_towards(b, x));
+}
+
+static Value *three_way_compare(Builder *b, Value *call, bool is_signed) {
+  Value *x = operand(call, 0), *y = operand(call, 1);
+  Value *less = build_compare(b, is_signed ? ICMP_SLT : ICMP_ULT, x, y);
+  Value *greater = one_if(b, build_compare(b, is_signed ? ICMP_SGT : ICMP_UGT, x, y), call->type);
+  return build_select(b, less, all_ones(b, call->type), greater);
+}
+
+static Value *funnel_shift(Builder *b, Value *call, bool is_left) {
+  Value *high = operand(call, 0), *low = operand(call, 1), *amount = operand(call, 2);
+  uint32_t bits = scalar_bits(call->type);
+  uint64_t fixed = 0;
+  if (bits == 1 || const_as_int(amount, &fixed)) {
+    if (fixed % bits == 0) return is_left ? high : low;
+    uint32_t left = (uint32_t)(is_left ? fixed % bits : bits - fixed % bits);
+    high = shl_by(b, high, left);
+    return bit_or(b, high, lshr_by(b, low, bits - left));
+  }
+  amount = is_power_of_two(bits) ? build_binary_int(b, OP_AND, amount, bits - 1)
+                                 : build_binary_int(b, OP_UREM, amount, bits);
+  Value *rest = sub(b, const_int(b->m, call->type, bits - 1), amount);
+  high = is_left ? shl(b, high, amount) : shl(b, shl_by(b, high, 1), rest);
+  low = is_left ? lshr(b, lshr_by(b, low, 1), rest) : lshr(b, low, amount);
+  return bit_or(b, high, low);
+}
+
+// Swaps halves, then the halves of those, down to groups of `group` bits.
+static Value *reverse_groups(Builder *b, Value *x, uint32_t group) {
+  uint32_t bits = scalar_bits(x->type);
+  for (uint32_t step = bits / 2; step >= group; step /= 2) {
+    uint64_t lower = UINT64_MAX / (((uint64_t)1 << step) + 1);
+    bool needs_masks = step < bits / 2;
+    Value *up = shl_by(b, needs_masks ? build_binary_int(b, OP_AND, x, lower) : x, step), *down = lshr_by(b, x, step);
+    x = bit_or(b, up, needs_masks ? build_binary_int(b, OP_AND, down, lower) : down);
+  }
+  return x;
+}
+
+static Value *call_bit_intrinsic(Builder *b, Intrinsic intrinsic, Value *x) {
+  if (intrinsic == INTRINSIC_CTLZ || intrinsic == INTRINSIC_CTTZ)
+    return call_binary(b, intrinsic, x, const_bool(b->m, false));
+  return call_unary(b, intrinsic, x);
+}
+
+static Value *bits_in_wider_type(Builder *b, Intrinsic intrinsic, Value *x, uint32_t wider) {
+  uint32_t bits = scalar_bits(x->type);
+  Type *type = int_like(b->m, x->type, wider);
+  Value *padded = resize(b, x, type);
+  if (intrinsic == INTRINSIC_CTTZ) padded = bit_or(b, padded, const_bit(b->m, type, bits));
+  Value *result = call_bit_intrinsic(b, intrinsic, padded);
+  if (intrinsic == INTRINSIC_CTLZ) result = add_int(b, result, (int64_t)bits - wider);
+  if (intrinsic == INTRINSIC_BSWAP || intrinsic == INTRINSIC_BITREVERSE) result = lshr_by(b, result, wider - bits);
+  return resize(b, result, x->type);
+}
+
+static Value *bits_in_two_parts(Builder *b, Intrinsic intrinsic, Value *x) {
+  uint32_t bits = scalar_bits(x->type), low_bits = (uint32_t)power_of_two_at_least(bits) / 2,
+           high_bits = bits - low_bits;
+  bool moves_bits = intrinsic == INTRINSIC_BSWAP || intrinsic == INTRINSIC_BITREVERSE;
+  Type *type = moves_bits ? x->type : int_like(b->m, x->type, 32);
+  Value *low = resize(b, x, int_like(b->m, x->type, low_bits));
+  Value *high = resize(b, lshr_by(b, x, low_bits), int_like(b->m, x->type, high_bits));
+  Value *of_low = resize(b, call_bit_intrinsic(b, intrinsic, low), type);
+  Value *of_high = resize(b, call_bit_intrinsic(b, intrinsic, high), type);
+  if (moves_bits) return bit_or(b, shl_by(b, of_low, high_bits), of_high);
+  Value *count = add(b, of_low, of_high);
+  if (intrinsic == INTRINSIC_CTLZ) count = build_select(b, is_zero(b, high), count, of_high);
+  if (intrinsic == INTRINSIC_CTTZ) count = build_select(b, is_zero(b, low), count, of_low);
+  return resize(b, count, x->type);
+}
+
+// Brings the operand to the widths that have an instruction.
+static Value *expand_bit_intrinsic(const Legality *legality, Builder *b, Value *call) {
+  Intrinsic intrinsic = intrinsic_of(call);
+  Value *x = operand(call, 0);
+  uint32_t bits = scalar_bits(x->type), widest = legality->is_vulkan && intrinsic != INTRINSIC_BSWAP ? 32 : 64;
+  if (intrinsic == INTRINSIC_BSWAP && bits % 16) fail_on(b->m, call, "llvm.bswap needs an even number of bytes");
+  if (is_machine_int(x->type) && intrinsic == INTRINSIC_BSWAP) return reverse_groups(b, x, 8);
+  if (is_machine_int(x->type) && intrinsic == INTRINSIC_BITREVERSE && !legality->is_vulkan)
+    return reverse_groups(b, x, 1);
+  return bits > widest ? bits_in_two_parts(b, intrinsic, x) : bits_in_wider_type(b, intrinsic, x, bits < 32 ? 32 : 64);
+}
+
+static Value *carryless_multiply(Builder *b, Value *x, Value *y) {
+  Value *zero = zero_like(b, x);
+  Loop loop = loop_begin(b);
+  Value *sum = loop_variable(b, &loop, zero), *term = loop_variable(b, &loop, x), *rest = loop_variable(b, &loop, y);
+  Value *round = loop_variable(b, &loop, const_i32(b->m, scalar_bits(x->type)));
+  Value *next_sum = bit_xor(b, sum, bit_and(b, term, negate(b, build_binary_int(b, OP_AND, rest, 1))));
+  Value *next_round = add_int(b, round, -1);
+  loop_continue_with(b, sum, next_sum);
+  loop_continue_with(b, term, add(b, term, term));
+  loop_continue_with(b, rest, scalar_bits(x->type) > 1 ? lshr_by(b, rest, 1) : zero);
+  loop_continue_with(b, round, next_round);
+  loop_end(b, &loop, is_nonzero(b, next_round));
+  return next_sum;
+}
+
+// Rounds down, as LLVM's back ends do.
+static Value *floor_divide(Builder *b, Value *x, Value *y) {
+  Value *quotient = build_binary(b, OP_SDIV, x, y);
+  Value *inexact = build_compare(b, ICMP_NE, mul(b, quotient, y), x);
+  return sub(b, quotient, one_if(b, bit_and(b, inexact, is_negative(b, bit_xor(b, x, y))), x->type));
+}
+
+static Value *fixed_point(Builder *b, Value *call, Op op, bool is_signed, bool saturates) {
+  uint32_t bits = scalar_bits(call->type);
+  uint64_t scale = operand(call, 2)->bits;
+  if (scale > bits) fail_on(b->m, call, "the scale exceeds the width");
+  Type *wide = int_like(b->m, call->type, 2 * bits + (op == OP_SDIV && scale == bits));
+  Value *x = build_int_resize(b, operand(call, 0), wide, is_signed);
+  Value *y = build_int_resize(b, operand(call, 1), wide, is_signed);
+  Value *exact = op == OP_MUL    ? (is_signed ? ashr_by : lshr_by)(b, mul(b, x, y), (uint32_t)scale)
+                 : op == OP_SDIV ? floor_divide(b, shl_by(b, x, (uint32_t)scale), y)
+                                 : build_binary(b, op, shl_by(b, x, (uint32_t)scale), y);
+  if (saturates) exact = pick(b, is_signed ? ICMP_SLT : ICMP_ULT, exact, const_low_ones(b->m, wide, bits - is_signed));
+  if (saturates && is_signed) exact = pick(b, ICMP_SGT, exact, build_not(b, const_low_ones(b->m, wide, bits - 1)));
+  return resize(b, exact, call->type);
+}
+
+Value *expand_integer_intrinsic(const Legality *legality, Builder *b, Value *call) {
+  if (call->count < 2) return NULL;
+  Value *x = operand(call, 0), *y = operand(call, 1);
+  Type *type = call->type;
+  switch (intrinsic_of(call)) {
+  case INTRINSIC_ABS: return negate_if(b, is_negative(b, x), x);
+  case INTRINSIC_SMAX: return pick(b, ICMP_SGT, x, y);
+  case INTRINSIC_SMIN: return pick(b, ICMP_SLT, x, y);
+  case INTRINSIC_UMAX: return pick(b, ICMP_UGT, x, y);
+  case INTRINSIC_UMIN: return pick(b, ICMP_ULT, x, y);
+  case INTRINSIC_SCMP: return three_way_compare(b, call, true);
+  case INTRINSIC_UCMP: return three_way_compare(b, call, false);
+  case INTRINSIC_SADD_SAT: return saturate_signed(b, checked_add(b, x, y, true), x);
+  case INTRINSIC_SSUB_SAT: return saturate_signed(b, checked_sub(b, x, y, true), x);
+  case INTRINSIC_SSHL_SAT: return saturate_signed(b, checked_shl(b, x, y, true), x);
+  case INTRINSIC_UADD_SAT: return saturate_to(b, checked_add(b, x, y, false), all_ones(b, type));
+  case INTRINSIC_USUB_SAT: return saturate_to(b, checked_sub(b, x, y, false), zero_like(b, x));
+  case INTRINSIC_USHL_SAT: return saturate_to(b, checked_shl(b, x, y, false), all_ones(b, type));
+  case INTRINSIC_SADD_OVERFLOW: return as_pair(b, type, checked_add(b, x, y, true));
+  case INTRINSIC_UADD_OVERFLOW: return as_pair(b, type, checked_add(b, x, y, false));
+  case INTRINSIC_SSUB_OVERFLOW: return as_pair(b, type, checked_sub(b, x, y, true));
+  case INTRINSIC_USUB_OVERFLOW: return as_pair(b, type, checked_sub(b, x, y, false));
+  case INTRINSIC_SMUL_OVERFLOW: return as_pair(b, type, checked_mul(legality, b, x, y, true));
+  case INTRINSIC_UMUL_OVERFLOW: return as_pair(b, type, checked_mul(legality, b, x, y, false));
+  case INTRINSIC_SMUL_FIX: return fixed_point(b, call, OP_MUL, true, false);
+  case INTRINSIC_UMUL_FIX: return fixed_point(b, call, OP_MUL, false, false);
+  case INTRINSIC_SMUL_FIX_SAT: return fixed_point(b, call, OP_MUL, true, true);
+  case INTRINSIC_UMUL_FIX_SAT: return fixed_point(b, call, OP_MUL, false, true);
+  case INTRINSIC_SDIV_FIX: return fixed_point(b, call, OP_SDIV, true, false);
+  case INTRINSIC_UDIV_FIX: return fixed_point(b, call, OP_UDIV, false, false);
+  case INTRINSIC_SDIV_FIX_SAT: return fixed_point(b, call, OP_SDIV, true, true);
+  case INTRINSIC_UDIV_FIX_SAT: return fixed_point(b, call, OP_UDIV, false, true);
+  case INTRINSIC_BITREVERSE:
+  case INTRINSIC_BSWAP:
+  case INTRINSIC_CTPOP:
+  case INTRINSIC_CTLZ:
+  case INTRINSIC_CTTZ: return expand_bit_intrinsic(legality, b, call);
+  case INTRINSIC_FSHL: return funnel_shift(b, call, true);
+  case INTRINSIC_FSHR: return funnel_shift(b, call, false);
+  case INTRINSIC_CLMUL: return carryless_multiply(b, x, y);
+  default: return NULL;
+  }
+}
+
+// Restoring division, a bit a round: the dividend moves up into the remainder, and the quotient takes its place.
+Value *expand_wide_division(Builder *b, Value *inst) {
+  Type *type = inst->type;
+  uint32_t bits = scalar_bits(type);
+  bool is_signed = inst->op == OP_SDIV || inst->op == OP_SREM, wants_quotient = inst->op <= OP_SDIV;
+  Value *x = operand(inst, 0), *y = operand(inst, 1);
+  Value *dividend = is_signed ? negate_if(b, is_negative(b, x), x) : x;
+  Value *divisor = is_signed ? negate_if(b, is_negative(b, y), y) : y;
+
+  Loop loop = loop_begin(b);
+  Value *quotient = loop_variable(b, &loop, dividend), *remainder = loop_variable(b, &loop, zero_like(b, x));
+  Value *round = loop_variable(b, &loop, const_i32(b->m, bits));
+  // The remainder has no more bits than there have been rounds, so none is lost.
+  Value *next_bit = lshr_by(b, quotient, bits - 1);
+  Value *partial = bit_or(b, shl_by(b, remainder, 1), next_bit);
+  Value *fits = build_compare(b, ICMP_UGE, partial, divisor);
+  Value *next_remainder = build_select(b, fits, sub(b, partial, divisor), partial);
+  Value *digit = one_if(b, fits, type);
+  Value *next_quotient = bit_or(b, shl_by(b, quotient, 1), digit), *next_round = add_int(b, round, -1);
+  loop_continue_with(b, quotient, next_quotient);
+  loop_continue_with(b, remainder, next_remainder);
+  loop_continue_with(b, round, next_round);
+  loop_end(b, &loop, is_nonzero(b, next_round));
+
+  Value *result = wants_quotient ? next_quotient : next_remainder;
+  return is_signed ? negate_if(b, is_negative(b, wants_quotient ? bit_xor(b, x, y) : x), result) : result;
+}

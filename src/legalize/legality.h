@@ -1,0 +1,31 @@
+// Which types the target has, with the extensions that are enabled.
+#ifndef LLSPV_LEGALIZE_LEGALITY_H
+#define LLSPV_LEGALIZE_LEGALITY_H
+
+#include "ir/module.h"
+
+typedef struct Legality {
+  Module *m;
+  bool is_vulkan;
+  bool has_any_width, has_int4, has_bfloat, has_bfloat_arithmetic;
+  bool has_any_length, has_pointer_vectors;
+  uint32_t suspect_traits; // a type with none of these is legal
+} Legality;
+
+Legality legality_of(Module *m);
+
+// 8, 16, 32 or 64 bits, or a vector of those: what the instructions of the extended sets take.
+static inline bool is_machine_int(const Type *t) { return !(t->traits & (TRAIT_BOOL | TRAIT_ODD_INT)); }
+static inline bool is_bfloat(Type *t) { return (type_scalar(t)->traits & TRAIT_BFLOAT) != 0; }
+static inline uint32_t scalar_bits(Type *t) { return type_scalar(t)->bits; }
+
+bool is_legal_scalar(const Legality *legality, const Type *scalar);
+bool is_legal_length(const Legality *legality, uint64_t lanes);
+// For scalars and vectors.
+bool is_legal_type(const Legality *legality, Type *type);
+// A legal type that OpenCL.std takes too: no extension widens its choice.
+bool fits_extended_set(const Legality *legality, Type *type);
+// An integer, or a vector of them, that takes several words.
+bool is_wide_int(const Legality *legality, Type *type);
+
+#endif

@@ -1,0 +1,155 @@
+#include "legalize/rewrite.h"
+
+#include "base/bits.h"
+#include "base/limits.h"
+#include "gen/spirv_enums.h"
+
+void rewrite_function(Module *m, Function *fn, uint64_t ops, Rewrite *rewrite, void *state) {
+  ArenaMark mark = arena_mark(m->scratch);
+  for (Block *block = fn->last; block; block = block->previous) {
+    for (Value *inst = block->last, *previous = NULL; inst; inst = previous) {
+
+      Value *result = ops & OP_BIT(inst->op) ? rewrite(state, inst) : NULL;
+      block = inst->block;
+      previous = inst->previous;
+      if (result == inst)
+        value_remove(inst);
+      else if (result)
+        value_replace(inst, result);
+    }
+  }
+  arena_release(m->scratch, mark);
+}
+
+// Puts a new block, which only jumps on, between the code before the cursor and the code after it, and moves the
+// cursor there. The first part is left without a terminator. Gives the last part.
+static Block *open_gap(Builder *b) {
+  Block *entry = b->block, *exit = block_split(b->m, b->before);
+  if (entry == entry->function->first) {
+    FOR_INSTS (inst, exit) {
+      if (inst->op != OP_ALLOCA || (inst->count && !is_constant(operand(inst, 0)))) continue;
+      inst_unlink(inst);
+      inst_insert(entry, entry->first, inst);
+    }
+  }
+  Block *gap = block_new(b->m, entry->function);
+  block_place_after(gap, entry);
+  builder_move_to_end(b, gap);
+  b->before = build_br(b, exit);
+  return exit;
+}
+
+static void move_before(Builder *b, Value *inst) {
+  b->block = inst->block;
+  b->before = inst;
+}
+
+static Builder builder_at_end_of(const Builder *like, Block *block) {
+  Builder b = *like;
+  builder_move_to_end(&b, block);
+  return b;
+}
+
+Loop loop_begin(Builder *b) {
+  Loop loop = {.entry = b->block, .resume = b->before};
+  loop.exit = open_gap(b);
+  loop.head = b->block;
+  Builder entry = builder_at_end_of(b, loop.entry);
+  build_br(&entry, loop.head);
+  return loop;
+}
+
+Value *loop_variable(Builder *b, const Loop *loop, Value *initial) {
+  Builder head = builder_at_end_of(b, loop->head);
+  Value *phi = build_phi(&head, initial->type);
+  phi_add(b->m, phi, initial, loop->entry);
+  return phi;
+}
+
+void loop_continue_with(Builder *b, Value *variable, Value *next) { phi_add(b->m, variable, next, b->block); }
+
+void loop_end(Builder *b, const Loop *loop, Value *again) {
+  build(b, OP_COND_BR, b->m->void_type, VALUES(again, &loop->head->value, &loop->exit->value));
+  value_remove(b->before);
+  move_before(b, loop->resume);
+}
+
+Branch branch_begin(Builder *b, Value *condition) {
+  Branch branch = {.entry = b->block, .resume = b->before};
+  branch.exit = open_gap(b);
+  Builder entry = builder_at_end_of(b, branch.entry);
+  build(&entry, OP_COND_BR, b->m->void_type, VALUES(condition, &b->block->value, &branch.exit->value));
+  return branch;
+}
+
+Value *branch_end(Builder *b, const Branch *branch, Value *if_taken, Value *if_skipped) {
+  Block *taken = b->block;
+  move_before(b, branch->resume);
+  if (!if_taken) return NULL;
+  Value *phi = build_phi(b, if_taken->type);
+  phi_add(b->m, phi, if_taken, taken);
+  phi_add(b->m, phi, if_skipped, branch->entry);
+  return phi;
+}
+
+static Value *const_bit_range(Module *m, Type *type, uint32_t first, uint32_t end) {
+  uint64_t words[LIMIT_INTEGER_BITS / 64];
+  uint32_t count = (scalar_bits(type) + 63) / 64;
+  for (uint32_t i = 0, base = 0; i < count; i++, base += 64)
+    words[i] = low_bits_mask(end > base ? end - base : 0) & ~low_bits_mask(first > base ? first - base : 0);
+  return const_words(m, type, words, count);
+}
+
+Value *const_bit(Module *m, Type *type, uint32_t position) { return const_bit_range(m, type, position, position + 1); }
+Value *const_low_ones(Module *m, Type *type, uint32_t count) { return const_bit_range(m, type, 0, count); }
+
+Type *int_like(Module *m, Type *shape, uint32_t bits) { return type_shaped_like(m, type_int(m, bits), shape); }
+
+uint64_t alignment_at(uint64_t alignment, uint64_t offset) {
+  return offset ? min_u64(alignment, offset & (~offset + 1)) : alignment;
+}
+
+Value *build_offset(Builder *b, Value *pointer, uint64_t offset) {
+  if (!offset) return pointer;
+  return build_byte_offset(b, pointer, const_int(b->m, offset <= INT32_MAX ? b->m->i32 : b->m->i64, offset));
+}
+
+Value **build_lanes(Builder *b, Value *vector) {
+  uint32_t count = type_lanes(vector->type);
+  Value **lanes = ARENA_ARRAY(b->m->scratch, Value *, count);
+  for (uint32_t i = 0; i < count; i++)
+    lanes[i] = vector->type->kind == TYPE_VECTOR ? build_extract(b, vector, i) : vector;
+  return lanes;
+}
+
+// By halves, as in long multiplication.
+static Value *unsigned_high_product_64(Builder *b, Value *x, Value *y) {
+  Value *mask = const_int(b->m, x->type, UINT32_MAX);
+  Value *x0 = bit_and(b, x, mask), *x1 = lshr_by(b, x, 32);
+  Value *y0 = bit_and(b, y, mask), *y1 = lshr_by(b, y, 32);
+  Value *carry = lshr_by(b, mul(b, x0, y0), 32);
+  Value *first = add(b, mul(b, x1, y0), carry);
+  Value *first_low = bit_and(b, first, mask), *first_high = lshr_by(b, first, 32);
+  Value *second_high = lshr_by(b, add(b, mul(b, x0, y1), first_low), 32);
+  return add(b, add(b, mul(b, x1, y1), first_high), second_high);
+}
+
+Value *build_high_product(const Legality *legality, Builder *b, Value *x, Value *y, bool is_signed) {
+  Module *m = b->m;
+  Type *type = x->type;
+  uint32_t bits = scalar_bits(type);
+  if (is_machine_int(type) && fits_extended_set(legality, type)) {
+    // Some OpenCL drivers cannot link OpUMulExtended.
+    if (!legality->is_vulkan)
+      return build_ext_inst(b, SpvSetOpenCL, is_signed ? OpenCLstd_SMul_hi : OpenCLstd_UMul_hi, type, VALUES(x, y));
+    if (bits == 32) {
+      Type *pair = type_struct(m, (Type *[]){type, type}, 2, false);
+      return build_extract(b, build_spirv(b, is_signed ? SpvOpSMulExtended : SpvOpUMulExtended, pair, VALUES(x, y)), 1);
+    }
+  }
+  if (bits == 64 && !is_signed) return unsigned_high_product_64(b, x, y);
+  Type *wide = int_like(m, type, bits <= 16 ? 32 : 2 * bits);
+  x = build_int_resize(b, x, wide, is_signed);
+  y = build_int_resize(b, y, wide, is_signed);
+  return resize(b, lshr_by(b, mul(b, x, y), bits), type);
+}

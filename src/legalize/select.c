@@ -1,0 +1,221 @@
+// Turns what expand_operations and legalize_types left into SPIR-V's instructions, in place where it can.
+#include "legalize/select.h"
+
+#include "base/bits.h"
+#include "legalize/legalize.h"
+#include "spirv/target.h"
+
+enum { GLSLstd450None = 0, MAX_SELECTED_PARTS = 16 };
+
+typedef struct Instruction {
+  bool exists;
+  uint8_t opencl, glsl, glsl_bits;
+} Instruction;
+
+static const Instruction instructions[INTRINSIC_COUNT] = {
+#define INSTRUCTION(intrinsic, opencl, glsl, bits) \
+  [INTRINSIC_##intrinsic] = {true, OpenCLstd_##opencl, GLSLstd450##glsl, bits},
+#include "legalize/instructions.def"
+};
+
+typedef struct Selector {
+  Legality legality;
+  Module *m;
+  bool selects_composites;
+  ValueVec lifetime_markers; // of one function
+} Selector;
+
+bool has_lanewise_instruction(const Legality *legality, Value *call) {
+  const Target *target = legality->m->target;
+  Intrinsic intrinsic = intrinsic_of(call);
+  Type *type = call->type;
+  uint32_t bits = scalar_bits(type);
+  if (intrinsic == INTRINSIC_EXPECT)
+    return is_legal_scalar(legality, type_scalar(type)) && target_has_capability(target, SpvCapabilityExpectAssumeKHR);
+  if (!is_machine_int(type) || is_bfloat(type)) return false;
+  switch (intrinsic) {
+  case INTRINSIC_BITREVERSE:
+    return legality->is_vulkan ? bits == 32 : target_has_capability(target, SpvCapabilityBitInstructions);
+  case INTRINSIC_CTPOP:
+  case INTRINSIC_CTLZ:
+  case INTRINSIC_CTTZ: return !legality->is_vulkan || bits == 32;
+
+  case INTRINSIC_ARITHMETIC_FENCE: return target_has_capability(target, SpvCapabilityArithmeticFenceEXT);
+  case INTRINSIC_POWI:
+  case INTRINSIC_LDEXP: return !legality->is_vulkan && operand(call, 1)->type == int_like(legality->m, type, 32);
+  case INTRINSIC_POW:
+    if (legality->is_vulkan && !(call->flags & FLAG_AFN)) return false;
+    break;
+  case INTRINSIC_FMA:
+    if (legality->is_vulkan && !(call->flags & (FLAG_AFN | FLAG_REASSOC)))
+      return target_has_capability(target, SpvCapabilityFMAKHR);
+    break;
+  default: break;
+  }
+  return instructions[intrinsic].exists && (!legality->is_vulkan || bits <= instructions[intrinsic].glsl_bits);
+}
+
+// The instruction keeps its first `count` operands, its flags, its name and its decorations.
+static Value *become(Value *inst, Op op, uint32_t set, uint32_t opcode, uint32_t count) {
+  inst->op = op;
+  inst->detail = 0;
+  inst->count = count;
+  inst->spirv.set = set;
+  inst->spirv.opcode = opcode;
+  inst->block->function->ops |= OP_BIT(op);
+  return NULL;
+}
+
+static Value *become_spirv(Value *call, SpvOp opcode) {
+  return become(call, OP_SPIRV, 0, opcode, call_argument_count(call));
+}
+
+// FindUMsb and FindILsb give -1 for zero.
+static Value *select_vulkan_zero_count(Module *m, Value *call) {
+  Builder b = builder_before(m, call);
+  Type *type = call->type;
+  if (intrinsic_of(call) == INTRINSIC_CTLZ)
+    return sub(&b, const_int(m, type, 31), build_ext_inst(&b, SpvSetGLSL, GLSLstd450FindUMsb, type, operands(call), 1));
+  Value *lowest = build_ext_inst(&b, SpvSetGLSL, GLSLstd450FindILsb, type, operands(call), 1);
+  return build_ext_inst(&b, SpvSetGLSL, GLSLstd450UMin, type, VALUES(lowest, const_int(m, type, 32)));
+}
+
+static Value *select_copy(Module *m, Value *call) {
+  const AttrList *attrs = call->extra ? call->extra->attrs : NULL;
+  // One memory operand serves both pointers: a second would need SPIR-V 1.4.
+  uint64_t alignment = min_u64(attrs_of_parameter(attrs, 0)->alignment, attrs_of_parameter(attrs, 1)->alignment);
+  uint32_t mask = SpvMemoryAccessAlignedMask | (const_is_zero(operand(call, 3)) ? 0 : SpvMemoryAccessVolatileMask);
+  Value *bytes = const_literal(m, (uint32_t)min_u64(max_u64(alignment, 1), 1U << 31));
+  set_operands(m, call, VALUES(operand(call, 0), operand(call, 1), operand(call, 2), const_literal(m, mask), bytes));
+  return become(call, OP_SPIRV, 0, SpvOpCopyMemorySized, call->count);
+}
+
+static Value *marked_variable(const Value *marker) {
+  Value *pointer = operand(marker, call_argument_count(marker) - 1);
+  while (is_instruction(pointer) && (pointer->op == OP_BITCAST || pointer->op == OP_ADDRSPACECAST))
+    pointer = operand(pointer, 0);
+  return pointer->op == OP_ALLOCA && pointer->type->address_space == SPACE_FUNCTION ? pointer : NULL;
+}
+
+// A start that is lost while its end stays would kill a variable, so all markers go if one is not understood.
+static void select_lifetime_markers(Selector *s) {
+  bool understood = true;
+  for (uint32_t i = 0; i < s->lifetime_markers.count; i++)
+    understood &= !!marked_variable(s->lifetime_markers.items[i]);
+  for (uint32_t i = 0; i < s->lifetime_markers.count; i++) {
+    Value *marker = s->lifetime_markers.items[i];
+    if (!understood) {
+      value_remove(marker);
+      continue;
+    }
+    SpvOp opcode = intrinsic_of(marker) == INTRINSIC_LIFETIME_START ? SpvOpLifetimeStart : SpvOpLifetimeStop;
+    set_operands(s->m, marker, VALUES(marked_variable(marker), const_literal(s->m, 0)));
+    become(marker, OP_SPIRV, 0, opcode, 2);
+  }
+  s->lifetime_markers.count = 0;
+}
+
+static _Noreturn void refuse_intrinsic(Module *m, Value *call) {
+  const char *flag = m->options->profile == PROFILE_LLVM_SPIRV ? "--spirv-allow-unknown-intrinsics"
+                     : m->options->profile == PROFILE_LLC      ? "--spv-allow-unknown-intrinsics"
+                                                               : "--allow-unknown-intrinsics";
+  fail_on(m, call, "the intrinsic %.*s has no meaning in SPIR-V; %s makes it an imported function",
+          STR_ARG(function_name(called_function(call))), flag);
+}
+
+static Value *select_call(Selector *s, Value *call) {
+  Module *m = s->m;
+  bool is_vulkan = s->legality.is_vulkan;
+  Intrinsic intrinsic = intrinsic_of(call);
+  uint32_t count = call_argument_count(call);
+  switch (intrinsic) {
+  case INTRINSIC_NONE: return NULL;
+  case INTRINSIC_UNKNOWN:
+    if (is_vulkan && str_starts_with(function_name(called_function(call)), "llvm.spv.")) return NULL;
+    break;
+  case INTRINSIC_CONVERGENCE_ENTRY:
+  case INTRINSIC_CONVERGENCE_ANCHOR:
+  case INTRINSIC_CONVERGENCE_LOOP: return is_vulkan ? NULL : const_undef(m, call->type);
+  case INTRINSIC_LIFETIME_START:
+  case INTRINSIC_LIFETIME_END: VEC_PUSH(m->arena, &s->lifetime_markers, call); return NULL;
+  case INTRINSIC_MEMCPY: return select_copy(m, call);
+  case INTRINSIC_CTPOP: return become_spirv(call, SpvOpBitCount);
+  case INTRINSIC_BITREVERSE: return become_spirv(call, SpvOpBitReverse);
+  case INTRINSIC_ASSUME: return become_spirv(call, SpvOpAssumeTrueKHR);
+  case INTRINSIC_EXPECT: return become_spirv(call, SpvOpExpectKHR);
+  case INTRINSIC_ARITHMETIC_FENCE: return become_spirv(call, SpvOpArithmeticFenceEXT);
+  case INTRINSIC_FMA:
+    if (target_has_capability(m->target, SpvCapabilityFMAKHR)) return become_spirv(call, SpvOpFmaKHR);
+    break;
+  case INTRINSIC_CTLZ:
+  case INTRINSIC_CTTZ:
+    if (is_vulkan) return select_vulkan_zero_count(m, call);
+    count = 1;
+    break;
+  case INTRINSIC_ABS: count = 1; break;
+  default: break;
+  }
+  const Instruction *row = &instructions[intrinsic];
+  if (!row->exists) refuse_intrinsic(m, call);
+  return become(call, OP_EXT_INST, is_vulkan ? SpvSetGLSL : SpvSetOpenCL, is_vulkan ? row->glsl : row->opencl, count);
+}
+
+static bool has_few_plain_parts(const Type *type) {
+  return type_is_aggregate(type) && type->depth <= 2 && type_part_count(type) <= MAX_SELECTED_PARTS;
+}
+
+// Before SPIR-V 1.4, OpSelect takes no aggregate, and needs a condition for each lane. It never takes a handle.
+static Value *select_select(Selector *s, Value *inst) {
+  Module *m = s->m;
+  Type *type = inst->type;
+  if (type->kind == TYPE_INT || type->kind == TYPE_FLOAT || type->kind == TYPE_POINTER) return NULL;
+  Value *condition = operand(inst, 0);
+  if (condition->type->kind == TYPE_VECTOR || (s->selects_composites && !(type->traits & TRAIT_HANDLE))) return NULL;
+  Builder b = builder_before(m, inst);
+  if (type->kind == TYPE_VECTOR) {
+    set_operand(inst, 0, build_splat(&b, int_like(m, type, 1), condition));
+    return NULL;
+  }
+  if (!has_few_plain_parts(type)) {
+    Branch branch = branch_begin(&b, condition);
+    return branch_end(&b, &branch, operand(inst, 1), operand(inst, 2));
+  }
+  Value *parts[MAX_SELECTED_PARTS];
+  uint32_t count = (uint32_t)type_part_count(type);
+  for (uint32_t i = 0; i < count; i++) {
+    Value *if_true = build_extract(&b, operand(inst, 1), i);
+    parts[i] = build_select(&b, condition, if_true, build_extract(&b, operand(inst, 2), i));
+  }
+  return count ? build_composite(&b, type, parts, count) : const_zero(m, type);
+}
+
+static Value *select_instruction(void *state, Value *inst) {
+  Selector *s = state;
+  switch (inst->op) {
+  case OP_CALL: return select_call(s, inst);
+  case OP_SELECT: return select_select(s, inst);
+  case OP_FREM:
+    // Some OpenCL drivers cannot link OpFRem, which is inexact besides.
+    return s->legality.is_vulkan ? become(inst, OP_SPIRV, 0, SpvOpFRem, 2)
+                                 : become(inst, OP_EXT_INST, SpvSetOpenCL, OpenCLstd_Fmod, 2);
+  case OP_FREEZE: return become(inst, OP_SPIRV, 0, SpvOpFreezeKHR, 1);
+  case OP_LOAD:
+  case OP_STORE: return inst->atomic.ordering == ORDER_NOT_ATOMIC ? NULL : select_atomic(&s->legality, inst);
+  default: return select_atomic(&s->legality, inst);
+  }
+}
+
+void select_operations(Module *m) {
+  // Where the version is open, a select is no reason to raise it.
+  Selector s = {.legality = legality_of(m),
+                .m = m,
+                .selects_composites = m->target->version_is_exact && m->target->version >= SPIRV_VERSION(1, 4)};
+  const uint64_t own_ops = OP_BIT(OP_SELECT) | OP_BIT(OP_FREM) | OP_BIT(OP_FREEZE) | OP_BIT(OP_FENCE) |
+                           OP_BIT(OP_ATOMIC_RMW) | OP_BIT(OP_CMPXCHG);
+  FOR_DEFINITIONS (fn, m) {
+    if (!(fn->ops & own_ops) && !(fn->traits & (TRAIT_INTRINSIC | TRAIT_ATOMIC))) continue;
+    uint64_t accesses = fn->traits & TRAIT_ATOMIC ? OP_BIT(OP_LOAD) | OP_BIT(OP_STORE) : 0;
+    rewrite_function(m, fn, own_ops | accesses | OP_BIT(OP_CALL), select_instruction, &s);
+    select_lifetime_markers(&s);
+  }
+}

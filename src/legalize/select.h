@@ -1,0 +1,16 @@
+// What select_operations can turn into instructions. expand_operations leaves exactly these.
+#ifndef LLSPV_LEGALIZE_SELECT_H
+#define LLSPV_LEGALIZE_SELECT_H
+
+#include "legalize/rewrite.h"
+
+// For a call to a lanewise intrinsic, once its vectors have legal lengths.
+bool has_lanewise_instruction(const Legality *legality, Value *call);
+bool has_atomic_instruction(const Legality *legality, RmwOp operation, Type *type);
+
+// For an atomic load or store, an atomicrmw, a cmpxchg or a fence. The result is a Rewrite's.
+Value *select_atomic(const Legality *legality, Value *inst);
+// The same as an atomic access, for memory that no other invocation sees. The result is a Rewrite's.
+Value *build_unshared_access(Builder *b, Value *inst);
+
+#endif

@@ -1,0 +1,114 @@
+// Atomics and fences as SPIR-V instructions, with the scope and memory semantics that the profile and target call for.
+#include "legalize/select.h"
+#include "spirv/target.h"
+
+static const uint16_t rmw_opcodes[RMW_COUNT] = {
+    [RMW_XCHG] = SpvOpAtomicExchange, [RMW_ADD] = SpvOpAtomicIAdd,     [RMW_SUB] = SpvOpAtomicISub,
+    [RMW_AND] = SpvOpAtomicAnd,       [RMW_OR] = SpvOpAtomicOr,        [RMW_XOR] = SpvOpAtomicXor,
+    [RMW_MAX] = SpvOpAtomicSMax,      [RMW_MIN] = SpvOpAtomicSMin,     [RMW_UMAX] = SpvOpAtomicUMax,
+    [RMW_UMIN] = SpvOpAtomicUMin,     [RMW_FADD] = SpvOpAtomicFAddEXT, [RMW_FSUB] = SpvOpAtomicFAddEXT,
+    [RMW_FMAX] = SpvOpAtomicFMaxEXT,  [RMW_FMIN] = SpvOpAtomicFMinEXT,
+};
+
+bool has_atomic_instruction(const Legality *legality, RmwOp operation, Type *type) {
+  const Target *target = legality->m->target;
+  if (!rmw_opcodes[operation] || type->kind == TYPE_VECTOR) return false;
+  if (is_bfloat(type))
+    return legality->has_bfloat &&
+           target_has_capability(target, operation == RMW_XCHG   ? SpvCapabilityAtomicBFloat16LoadStoreINTEL
+                                         : operation <= RMW_FSUB ? SpvCapabilityAtomicBFloat16AddINTEL
+                                                                 : SpvCapabilityAtomicBFloat16MinMaxINTEL);
+  if (operation == RMW_FADD || operation == RMW_FSUB)
+    return target_has_capability(target, type->bits == 16   ? SpvCapabilityAtomicFloat16AddEXT
+                                         : type->bits == 32 ? SpvCapabilityAtomicFloat32AddEXT
+                                                            : SpvCapabilityAtomicFloat64AddEXT);
+  if (operation == RMW_FMAX || operation == RMW_FMIN)
+    return target_has_capability(target, type->bits == 16   ? SpvCapabilityAtomicFloat16MinMaxEXT
+                                         : type->bits == 32 ? SpvCapabilityAtomicFloat32MinMaxEXT
+                                                            : SpvCapabilityAtomicFloat64MinMaxEXT);
+  return true;
+}
+
+static SpvScope scope_of(const Legality *legality, const Value *inst) {
+  bool has_cross_device = !legality->is_vulkan;
+  switch ((SyncScope)inst->atomic.scope) {
+  case SCOPE_SINGLE_THREAD: return SpvScopeInvocation;
+  case SCOPE_SUBGROUP: return SpvScopeSubgroup;
+  case SCOPE_WORKGROUP: return SpvScopeWorkgroup;
+  case SCOPE_DEVICE: return SpvScopeDevice;
+  case SCOPE_DEFAULT: has_cross_device &= legality->m->options->profile != PROFILE_LLVM_SPIRV; break;
+  case SCOPE_ALL_DEVICES: break;
+  }
+  return has_cross_device ? SpvScopeCrossDevice : SpvScopeDevice;
+}
+
+// LLVM's orderings cover all memory. The other two profiles keep to what the tools of their names write.
+static uint32_t opencl_storage_mask(const Module *m, const Value *inst) {
+  const uint32_t local = SpvMemorySemanticsWorkgroupMemoryMask, global = SpvMemorySemanticsCrossWorkgroupMemoryMask;
+  if (inst->op == OP_FENCE) return local | global;
+  if (m->options->profile == PROFILE_LLVM_SPIRV) return 0;
+  if (m->options->profile == PROFILE_NATIVE) return local | global;
+  uint32_t space = operand(inst, 0)->type->address_space;
+  return space == SPACE_WORKGROUP ? local : space == SPACE_GLOBAL ? global : local | global;
+}
+
+static Value *semantics_of(const Legality *legality, const Value *inst, Ordering ordering, bool only_reads) {
+  static const uint8_t order_masks[] = {
+      [ORDER_ACQUIRE] = SpvMemorySemanticsAcquireMask,
+      [ORDER_RELEASE] = SpvMemorySemanticsReleaseMask,
+      [ORDER_ACQ_REL] = SpvMemorySemanticsAcquireReleaseMask,
+      [ORDER_SEQ_CST] = SpvMemorySemanticsSequentiallyConsistentMask,
+  };
+  Module *m = legality->m;
+  if (ordering <= ORDER_MONOTONIC) return const_i32(m, 0);
+  if (!legality->is_vulkan) return const_i32(m, order_masks[ordering] | opencl_storage_mask(m, inst));
+  // Vulkan has no sequential consistency, and an invocation needs no order with itself.
+  if (inst->atomic.scope == SCOPE_SINGLE_THREAD) return const_i32(m, 0);
+  if (ordering == ORDER_SEQ_CST)
+    ordering = only_reads ? ORDER_ACQUIRE : inst->op == OP_STORE ? ORDER_RELEASE : ORDER_ACQ_REL;
+  return const_i32(m, order_masks[ordering] | SpvMemorySemanticsUniformMemoryMask |
+                          SpvMemorySemanticsWorkgroupMemoryMask | SpvMemorySemanticsImageMemoryMask);
+}
+
+// SPIR-V wants the order on success to be at least that on failure.
+static Ordering success_ordering(Atomic atomic) {
+  if (atomic.failure_ordering == ORDER_ACQUIRE && atomic.ordering == ORDER_RELEASE) return ORDER_ACQ_REL;
+  return atomic.ordering > atomic.failure_ordering ? atomic.ordering : atomic.failure_ordering;
+}
+
+static Value *build_access(const Legality *legality, Builder *b, Value *inst) {
+  Module *m = b->m;
+  Atomic atomic = inst->atomic;
+  Value *scope = const_i32(m, scope_of(legality, inst));
+  Ordering ordering = inst->op == OP_CMPXCHG ? success_ordering(atomic) : atomic.ordering;
+  Value *semantics = semantics_of(legality, inst, ordering, inst->op == OP_LOAD);
+  if (inst->op == OP_FENCE) return build_spirv(b, SpvOpMemoryBarrier, m->void_type, VALUES(scope, semantics));
+
+  Type *type = inst->op == OP_LOAD ? inst->type : operand(inst, 1)->type;
+  Value *pointer = legality->is_vulkan ? operand(inst, 0) : build_pointer_as(b, operand(inst, 0), type);
+  if (inst->op == OP_LOAD) return build_spirv(b, SpvOpAtomicLoad, type, VALUES(pointer, scope, semantics));
+  Value *value = operand(inst, 1);
+  if (inst->op == OP_STORE)
+    return build_spirv(b, SpvOpAtomicStore, m->void_type, VALUES(pointer, scope, semantics, value));
+  if (inst->op == OP_CMPXCHG) {
+    Value *on_failure = semantics_of(legality, inst, atomic.failure_ordering, true);
+    return build_spirv(b, SpvOpAtomicCompareExchange, type,
+                       VALUES(pointer, scope, semantics, on_failure, operand(inst, 2), value));
+  }
+  if (atomic.operation == RMW_FSUB) value = build(b, OP_FNEG, type, VALUES(value));
+  return build_spirv(b, rmw_opcodes[atomic.operation], type, VALUES(pointer, scope, semantics, value));
+}
+
+Value *select_atomic(const Legality *legality, Value *inst) {
+  Module *m = legality->m;
+  Builder b = builder_before(m, inst);
+  if (legality->is_vulkan && inst->op == OP_FENCE && inst->atomic.scope == SCOPE_SINGLE_THREAD) return inst;
+  if (legality->is_vulkan && inst->op != OP_FENCE) {
+    uint32_t space = operand(inst, 0)->type->address_space;
+    if (space == SPACE_FUNCTION || space == SPACE_PRIVATE) return build_unshared_access(&b, inst);
+  }
+  Value *access = build_access(legality, &b, inst);
+  if (value_decorations(inst)) value_extra(m, access)->decorations = value_decorations(inst);
+  if (inst->op != OP_CMPXCHG) return inst->type->kind == TYPE_VOID ? inst : access;
+  return build_composite(&b, inst->type, VALUES(access, build_compare(&b, ICMP_EQ, access, operand(inst, 1))));
+}

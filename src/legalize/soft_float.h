@@ -1,0 +1,21 @@
+// Exact floating point in integer arithmetic, for what a target lacks or only approximates. These take scalars or
+// vectors of half, bfloat, float and double, and round to nearest even.
+#ifndef LLSPV_LEGALIZE_SOFT_FLOAT_H
+#define LLSPV_LEGALIZE_SOFT_FLOAT_H
+
+#include "legalize/rewrite.h"
+
+// The bits of the significand, the hidden one included.
+uint32_t float_precision(Type *type);
+uint64_t float_infinity_bits(Type *type);
+
+Value *soft_int_to_float(Builder *b, Value *x, Type *type, bool is_signed);
+Value *soft_float_to_int(Builder *b, Value *x, Type *type);
+// The exponent is an i32 for each lane.
+Value *soft_ldexp(Builder *b, Value *x, Value *exponent);
+Value *soft_frexp(Builder *b, Value *x, Value **exponent);
+Value *soft_fma(Builder *b, Value *x, Value *y, Value *z);
+// For scalars.
+Value *soft_remainder(Builder *b, Value *x, Value *y);
+
+#endif

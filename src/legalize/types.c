@@ -1,0 +1,342 @@
+// Walks each function that holds an illegal type, in dominator order, and rebuilds the instructions that touch one from
+// the pieces that split.h describes. Then it retypes signatures and globals.
+#include "ir/cfg.h"
+#include "legalize/legalize.h"
+#include "legalize/split.h"
+#include "spirv/target.h"
+
+static bool has_bool(const Type *type) { return (type->traits & TRAIT_BOOL) != 0; }
+static bool is_kernel(const Function *fn) { return fn && fn->convention == CONVENTION_SPIR_KERNEL; }
+
+// The host sets a kernel's argument as bytes in LLVM's layout, which only a single number keeps when it is split.
+static bool passes_in_memory(Splitter *s, const Function *fn, Type *type) {
+  if (!is_kernel(fn) || (type->kind != TYPE_VECTOR && !type_is_aggregate(type) && !is_wide_int(&s->legality, type)))
+    return false;
+  return needs_split(s, type) || memory_form(&s->forms, type) != type;
+}
+
+static Type *legal_signature(Splitter *s, const Function *fn, Type *type) {
+  Module *m = s->m;
+  Type **parameters = ARENA_ARRAY(m->scratch, Type *, type->member_count);
+  Type *result = needs_split(s, type->element) ? shape_of(s, type->element)->packed : type->element;
+  bool changes = result != type->element;
+  for (uint32_t i = 0; i < type->member_count; i++) {
+    Type *parameter = type->members[i];
+    parameters[i] = passes_in_memory(s, fn, parameter) ? type_pointer(m, SPACE_FUNCTION)
+                    : needs_split(s, parameter)        ? shape_of(s, parameter)->packed
+                                                       : parameter;
+    changes |= parameters[i] != parameter;
+  }
+  return changes ? type_function(m, result, parameters, type->member_count, type->flags & TYPE_VARIADIC) : type;
+}
+
+static void legalize_attribute_set(Splitter *s, AttrSet *set, const Function *fn, Type *type) {
+  Module *m = s->m;
+  bool in_memory = type && passes_in_memory(s, fn, type);
+  if (type && (in_memory || shape_of(s, type)->count > 1))
+    set->kinds &= ~((uint64_t)1 << ATTR_SIGN_EXT | (uint64_t)1 << ATTR_ZERO_EXT);
+  if (in_memory) {
+    attr_add(set, ATTR_BY_VAL);
+    set->type = type;
+  }
+  Type *form = set->type ? memory_form(&s->forms, set->type) : NULL;
+  if (form == set->type && !in_memory) return;
+  if (!set->alignment) set->alignment = type_alignment(m, set->type);
+  set->type = in_memory && form->kind != TYPE_STRUCT ? type_struct(m, &form, 1, false) : form;
+}
+
+static bool has_illegal_attribute(Splitter *s, const AttrList *attrs) {
+  for (uint32_t i = 0; attrs && i < attrs->parameter_count; i++)
+    if (attrs->parameters[i].type && memory_form(&s->forms, attrs->parameters[i].type) != attrs->parameters[i].type)
+      return true;
+  return false;
+}
+
+// `signature` is the one from before.
+static const AttrList *legal_attributes(Splitter *s, const AttrList *attrs, const Function *fn, const Type *signature) {
+  AttrList *copy = attrs_copy(s->m, attrs, signature->member_count);
+  legalize_attribute_set(s, &copy->result, NULL, signature->element);
+  for (uint32_t i = 0; i < copy->parameter_count; i++)
+    legalize_attribute_set(s, &copy->parameters[i], fn, i < signature->member_count ? signature->members[i] : NULL);
+  return copy;
+}
+
+// Another module, or the host, may leave anything above an odd width.
+static Split receive(Splitter *s, Type *type, Value *packed) {
+  Split x = split_unpack(s, type, packed);
+  if (type->kind != TYPE_INT || type->bits > 64 || packed->type == type) return x;
+  return split_resize(s, (Split){packed->type, x.pieces}, type, false);
+}
+
+static Split split_call(Splitter *s, Value *call) {
+  Module *m = s->m;
+  Function *callee = called_function(call);
+  if (callee && callee->intrinsic) fail_on(m, call, "the target lacks this intrinsic for these types");
+  if (callee && callee->type != call->source_type) callee = NULL;
+  Value **values = ARENA_ARRAY(m->scratch, Value *, call->count);
+  for (uint32_t i = 0; i < call->count; i++) {
+    Split argument = split_value(s, operand(call, i));
+    if (i < call->source_type->member_count && passes_in_memory(s, callee, argument.type)) {
+      values[i] = build_alloca(&s->b, memory_form(&s->forms, argument.type));
+      value_set_alignment(values[i], type_alignment(m, argument.type));
+      split_store(s, argument, values[i], 0);
+    } else {
+      values[i] = split_pack(s, argument);
+    }
+  }
+  Value *copy = build_copy(s, shape_of(s, call->type)->packed, values, call->count);
+  copy->source_type = legal_signature(s, callee, call->source_type);
+  value_extra(m, copy)->attrs = legal_attributes(s, call->extra ? call->extra->attrs : NULL, callee, call->source_type);
+  return receive(s, call->type, copy);
+}
+
+static Split split_on_packed(Splitter *s, Value *inst) {
+  Value **values = ARENA_ARRAY(s->m->scratch, Value *, inst->count);
+  for (uint32_t i = 0; i < inst->count; i++) values[i] = split_pack(s, split_value(s, operand(inst, i)));
+  return split_unpack(s, inst->type, build_copy(s, shape_of(s, inst->type)->packed, values, inst->count));
+}
+
+// A wide selector becomes the number of its case.
+static void legalize_switch(Splitter *s, Value *inst) {
+  Module *m = s->m;
+  Split selector = split_value(s, operand(inst, 0));
+  bool is_wide = shape_of(s, selector.type)->words > 1;
+  Value *number = is_wide ? const_i32(m, 0) : split_to_index(s, selector, false);
+  for (uint32_t i = 2; i < inst->count; i += 2) {
+    Split label = split_value(s, operand(inst, i));
+    Value *new_label = is_wide ? const_i32(m, i / 2) : const_int(m, number->type, label.pieces[0]->bits);
+    if (is_wide) number = build_select(&s->b, split_compare(s, ICMP_EQ, selector, label), new_label, number);
+    set_operand(inst, i, new_label);
+  }
+  set_operand(inst, 0, number);
+}
+
+static void legalize_alloca(Splitter *s, Value *inst) {
+  Type *type = inst->source_type;
+  if (inst->count) set_operand(inst, 0, split_to_index(s, split_value(s, operand(inst, 0)), false));
+  inst->source_type = (inst->count ? memory_form : variable_form)(&s->forms, type);
+  if (inst->source_type != type && !value_alignment(inst)) value_set_alignment(inst, type_alignment(s->m, type));
+}
+
+static bool is_lanewise_spirv(const Value *inst) {
+  uint32_t opcode = inst->spirv.opcode;
+  for (uint32_t i = 0; i < inst->count; i++)
+    if (type_is_aggregate(operand(inst, i)->type) ||
+        (operand(inst, i)->type->kind == TYPE_VECTOR && type_lanes(operand(inst, i)->type) != type_lanes(inst->type)))
+      return false;
+  if (type_is_aggregate(inst->type) || inst->type->traits & (TRAIT_ODD_INT | TRAIT_BFLOAT)) return false;
+  if (inst->op == OP_EXT_INST)
+    return inst->spirv.set == SpvSetGLSL && (opcode < GLSLstd450Length || opcode > GLSLstd450Refract);
+  return (opcode >= SpvOpIsNan && opcode <= SpvOpIsInf) || (opcode >= SpvOpDPdx && opcode <= SpvOpFwidthCoarse) ||
+         (opcode >= SpvOpGroupNonUniformBroadcast && opcode <= SpvOpGroupNonUniformBroadcastFirst) ||
+         (opcode >= SpvOpGroupNonUniformShuffle && opcode <= SpvOpGroupNonUniformQuadSwap);
+}
+
+static Type *first_illegal_type(Splitter *s, const Value *inst) {
+  if (needs_split(s, inst->type)) return inst->type;
+  for (uint32_t i = 0; i < inst->count; i++)
+    if (needs_split(s, operand(inst, i)->type)) return operand(inst, i)->type;
+  return NULL;
+}
+
+// An instruction from a builtin may demand a type, such as i4 or bfloat, that the requirements solver then reports.
+static Split split_spirv(Splitter *s, Value *inst) {
+  if (!is_lanewise_spirv(inst))
+    fail_on(s->m, inst, "this needs the type %s, which the target lacks without an extension",
+            type_text(s->m, first_illegal_type(s, inst)));
+  return split_lanewise(s, inst);
+}
+
+static bool has_bool_operand(const Value *inst, uint32_t first) {
+  for (uint32_t i = first; i < inst->count; i++)
+    if (has_bool(operand(inst, i)->type)) return true;
+  return false;
+}
+
+// For an instruction whose values all have legal types.
+static bool misuses_legal_types(Splitter *s, Value *inst, bool layouts_differ) {
+  switch (inst->op) {
+  case OP_AND:
+  case OP_OR:
+  case OP_XOR: return false;
+  case OP_ICMP: return inst->predicate > ICMP_NE && has_bool_operand(inst, 1);
+  case OP_SWITCH: return has_bool(operand(inst, 0)->type);
+  case OP_EXTRACT_ELEMENT:
+  case OP_INSERT_ELEMENT: return has_bool_operand(inst, inst->count - 1);
+  case OP_LOAD: return !is_whole_access(s, inst->type);
+  case OP_STORE: return !is_whole_access(s, operand(inst, 1)->type);
+  case OP_ALLOCA: return true;
+  case OP_GEP:
+    if (has_bool_operand(inst, 1)) return true;
+    return (layouts_differ ||
+            inst->source_type->traits & (s->legality.suspect_traits | TRAIT_BOOL | TRAIT_EMPTY_ARRAY)) &&
+           !gep_keeps_type(&s->forms, inst->source_type, inst->count > 1 ? operand(inst, 1) : NULL);
+  case OP_CALL:
+    if (intrinsic_of(inst)) return false;
+    return (inst->extra && has_illegal_attribute(s, inst->extra->attrs)) ||
+           (is_kernel(called_function(inst)) &&
+            legal_signature(s, called_function(inst), inst->source_type) != inst->source_type);
+  default:
+    if (inst->op >= OP_ADD && inst->op <= OP_ASHR) return has_bool(inst->type);
+    return inst->op >= OP_TRUNC && inst->op <= OP_BITCAST && (has_bool(inst->type) || has_bool_operand(inst, 0));
+  }
+}
+
+static Split split_phi(Splitter *s, Value *phi, ValueVec *phis) {
+  Split x = split_new(s, phi->type);
+  for (uint32_t i = 0; i < shape_of(s, phi->type)->count; i++)
+    x.pieces[i] = build_copy(s, piece_type(s, phi->type, i), NO_VALUES);
+  VEC_PUSH(s->m->scratch, phis, phi);
+  return x;
+}
+
+static void fill_phi(Splitter *s, Value *phi) {
+  for (uint32_t k = 0; k < phi_count(phi); k++) {
+    Split incoming = split_value(s, phi_value(phi, k));
+    for (uint32_t i = 0; i < shape_of(s, phi->type)->count; i++)
+      phi_add(s->m, s->pieces[phi->id][i], incoming.pieces[i], phi_block(phi, k));
+  }
+}
+
+static void legalize_instruction(Splitter *s, Value *inst, ValueVec *phis) {
+  s->b = builder_before(s->m, inst);
+  Split x;
+  switch (inst->op) {
+  case OP_SWITCH: legalize_switch(s, inst); return;
+  case OP_ALLOCA: legalize_alloca(s, inst); return;
+  case OP_RET: set_operand(inst, 0, split_pack(s, split_value(s, operand(inst, 0)))); return;
+  case OP_STORE:
+    split_store(s, split_value(s, operand(inst, 1)), operand(inst, 0), value_alignment(inst));
+    value_remove(inst);
+    return;
+  case OP_PHI: s->pieces[inst->id] = split_phi(s, inst, phis).pieces; return;
+  case OP_LOAD: x = split_load(s, inst->type, operand(inst, 0), value_alignment(inst)); break;
+  case OP_BITCAST: x = split_bitcast(s, inst); break;
+  case OP_EXTRACT_ELEMENT: x = split_extract_element(s, inst); break;
+  case OP_INSERT_ELEMENT: x = split_insert_element(s, inst); break;
+  case OP_SHUFFLE: x = split_shuffle(s, inst); break;
+  case OP_EXTRACT_VALUE:
+  case OP_INSERT_VALUE: x = split_on_packed(s, inst); break;
+  case OP_CALL: x = intrinsic_is_lanewise(intrinsic_of(inst)) ? split_lanewise(s, inst) : split_call(s, inst); break;
+  case OP_SPIRV:
+  case OP_EXT_INST: x = split_spirv(s, inst); break;
+  default: x = split_lanewise(s, inst); break;
+  }
+  if (needs_split(s, inst->type)) {
+    s->pieces[inst->id] = x.pieces;
+    value_remove(inst);
+    return;
+  }
+  value_replace(inst, x.pieces[0]);
+}
+
+// Uses of an argument must see its old type until the body is done, so a placeholder stands for the new one.
+static Value **split_arguments(Splitter *s, Function *fn, const Type *signature) {
+  Value **stand_ins = ARENA_ARRAY(s->m->scratch, Value *, signature->member_count);
+  s->b = builder_at_entry(s->m, fn);
+  for (uint32_t i = 0; i < signature->member_count; i++) {
+    Type *type = fn->type->members[i];
+    if (signature->members[i] == type) continue;
+    Value *stand_in = stand_ins[i] = placeholder_new(s->m, signature->members[i], false);
+    Split x = passes_in_memory(s, fn, type) ? split_load(s, type, stand_in, 0) : receive(s, type, stand_in);
+    s->pieces[fn->arguments[i]->id] = x.pieces;
+  }
+  return stand_ins;
+}
+
+static Value **legalize_body(Splitter *s, Function *fn, const Type *signature, bool layouts_differ) {
+  bool splits = fn->traits & s->legality.suspect_traits || signature != fn->type;
+  if (splits) {
+    order_blocks(s->m, fn);
+    s->pieces = ARENA_ARRAY(s->m->scratch, Value **, fn->value_count);
+  }
+  uint32_t first_new = fn->value_count;
+  Value **stand_ins = signature != fn->type ? split_arguments(s, fn, signature) : NULL;
+  ValueVec phis = {0};
+  FOR_BLOCKS (block, fn)
+    FOR_INSTS (inst, block) {
+      if (inst->id >= first_new) continue;
+      for (uint32_t i = 0; stand_ins && i < inst->count; i++) {
+        Value *input = operand(inst, i);
+        if (input->op == OP_ARGUMENT && s->pieces[input->id] && !needs_split(s, input->type))
+          set_operand(inst, i, s->pieces[input->id][0]);
+      }
+      if ((splits && first_illegal_type(s, inst)) || misuses_legal_types(s, inst, layouts_differ))
+        legalize_instruction(s, inst, &phis);
+    }
+  for (uint32_t i = 0; i < phis.count; i++) {
+    s->b.before = phis.items[i];
+    fill_phi(s, phis.items[i]);
+  }
+  for (uint32_t i = 0; i < phis.count; i++) value_remove(phis.items[i]);
+  return stand_ins;
+}
+
+static void legalize_hint(Splitter *s, Type **hint) {
+  if (*hint) *hint = variable_form(&s->forms, *hint);
+}
+
+static void legalize_global(Splitter *s, Global *g) {
+  Module *m = s->m;
+  uint32_t space = g->value.type->address_space;
+  if (space == SPACE_INPUT || space == SPACE_OUTPUT || str_starts_with(value_name(&g->value), "llvm.")) return;
+  Value *initializer = global_initializer(g);
+  Type *type = g->value_type;
+  bool is_computed = initializer && initializer->flags & FLAG_COMPUTED;
+  g->value_type = (is_computed ? memory_form : variable_form)(&s->forms, type);
+  if (g->value_type != type && !value_alignment(&g->value)) value_set_alignment(&g->value, type_alignment(m, type));
+  if (initializer && (is_computed || g->value_type != type))
+    global_set_initializer(m, g, memory_constant(&s->forms, initializer, &g->value));
+}
+
+// Whether a type with nothing illegal in it needs a form, as under a data layout that is not SPIR-V's own.
+static bool any_layout_differs(Splitter *s) {
+  const uint32_t obvious = s->legality.suspect_traits | TRAIT_BOOL | TRAIT_EMPTY_ARRAY;
+  for (uint32_t i = 0; i < s->m->types.count && !s->legality.is_vulkan; i++) {
+    Type *type = s->m->types.items[i];
+    if (!(type->traits & obvious) && type->kind != TYPE_POINTER && memory_form(&s->forms, type) != type) return true;
+  }
+  return false;
+}
+
+void legalize_types(Module *m) {
+  Splitter s = {.m = m, .legality = legality_of(m)};
+  s.forms.legality = &s.legality;
+  const uint32_t traits =
+      s.legality.suspect_traits | TRAIT_BOOL_AS_NUMBER | (s.legality.is_vulkan ? 0 : TRAIT_EMPTY_ARRAY);
+  bool layouts_differ = any_layout_differs(&s), signatures_differ = false;
+  FOR_FUNCTIONS (fn, m) {
+    ArenaMark mark = arena_mark(m->scratch);
+    signatures_differ |= !fn->intrinsic && (has_illegal_attribute(&s, fn->attrs) ||
+                                            (is_kernel(fn) && legal_signature(&s, fn, fn->type) != fn->type));
+    arena_release(m->scratch, mark);
+  }
+  // Calls look at the signatures from before, so those change last.
+  VEC(Value **) stand_ins = {0};
+  FOR_FUNCTIONS (fn, m) {
+    if (fn->intrinsic) continue;
+    ArenaMark mark = arena_mark(m->scratch);
+    Type *signature = legal_signature(&s, fn, fn->type);
+    Value **made = NULL;
+    if (fn->first && (fn->traits & traits || layouts_differ || signatures_differ || signature != fn->type))
+      made = legalize_body(&s, fn, signature, layouts_differ);
+    if (made)
+      VEC_PUSH(m->arena, &stand_ins, arena_copy(m->arena, (const void *)made, signature->member_count * sizeof *made));
+    arena_release(m->scratch, mark);
+  }
+  uint32_t next = 0;
+  FOR_FUNCTIONS (fn, m) {
+    if (fn->intrinsic) continue;
+    Type *signature = legal_signature(&s, fn, fn->type);
+    legalize_hint(&s, &fn->result_pointee_hint);
+    for (uint32_t i = 0; i < signature->member_count; i++) legalize_hint(&s, &fn->arguments[i]->argument->pointee_hint);
+    if (signature != fn->type || has_illegal_attribute(&s, fn->attrs))
+      fn->attrs = legal_attributes(&s, fn->attrs, fn, fn->type);
+    if (signature == fn->type) continue;
+    function_set_type(m, fn, signature);
+    Value **made = fn->first ? stand_ins.items[next++] : NULL;
+    for (uint32_t i = 0; made && i < signature->member_count; i++)
+      if (made[i]) value_replace(made[i], fn->arguments[i]);
+  }
+  FOR_GLOBALS (g, m) legalize_global(&s, g);
+}
