@@ -5,7 +5,6 @@
 #include "debug/debug.h"
 #include "extension/extension.h"
 #include "legalize/legalize.h"
-#include "legalize/matrices.h"
 #include "pass/passes.h"
 #include "vulkan/memory/memory.h"
 #include "vulkan/passes.h"
@@ -26,11 +25,10 @@ static const Pass passes[] = {
     PASS(simplify),
     PASS(remove_dead_code),
 
-    PASS(choose_float_controls), // goes by the source's fast-math flags, which lowering does not keep
+    PASS(choose_float_controls),   // goes by the source's fast-math flags, which lowering does not keep
+    PASS(lower_shader_intrinsics), // makes atomics, calls of builtins, and operations on any type
     PASS(lower_builtins),
-    PASS(lower_shader_intrinsics), // makes atomics, built-in variables, and operations on any type
     PASS(settle_stage_variables),
-    PASS(expand_matrices),
     PASS(expand_operations),
     PASS(legalize_types),
 
@@ -40,6 +38,7 @@ static const Pass passes[] = {
     PASS(legalize_types),
     PASS(simplify),
     PASS(select_operations), // an atomic's semantics depend on its pointer's final storage class
+    PASS(select_extension_instructions),
     PASS(remove_dead_code),
 
     PASS(apply_stage_rules), // on the code that will be emitted, and no other

@@ -1,18 +1,11 @@
-// Thread ids and sizes: loads of built-in variables, and what Vulkan has no variable for.
-#include "spirv/grammar.h"
+// What the host decides: thread ids and sizes, most of them built-in variables, and specialisation constants.
+#include "builtin/builtin.h"
 #include "vulkan/intrinsics/intrinsics.h"
 #include "vulkan/stages.h"
 
 static Value *load_builtin(ShaderCall *call, SpvBuiltIn builtin, Type *type) {
-  Module *m = call->b->m;
-  Global *variable = map_get(&call->intrinsics->builtins, builtin);
-  if (!variable) {
-    variable = global_new(m, str_of(spirv_enumerant_name(SpvKindBuiltIn, builtin)), type, SPACE_INPUT);
-    variable->linkage = LINKAGE_INTERNAL;
-    variable->is_constant = variable->externally_initialized = true;
-    decorate_word(m, &variable->value, SpvDecorationBuiltIn, builtin);
-    map_put(m->scratch, &call->intrinsics->builtins, builtin, variable);
-  }
+  Global *variable = builtin_input(call->b->m, builtin, type);
+  variable->linkage = LINKAGE_INTERNAL;
   return build_load(call->b, type, &variable->value, 0);
 }
 
@@ -75,4 +68,14 @@ Value *lower_shader_id(ShaderCall *call) {
   }
   default: return in_dimension(call, load_builtin(call, call->row->number, type));
   }
+}
+
+// The same as __spirv_SpecConstant(id, default), which lower_builtins knows.
+Value *lower_shader_specialization(ShaderCall *call) {
+  Module *m = call->b->m;
+  Str name = STR("_Z20__spirv_SpecConstantib");
+  Type *type = type_function(m, m->i1, (Type *[]){m->i32, m->i1}, 2, false);
+  Value *known = module_find_symbol(m, name);
+  bool is_declared = known && known->op == OP_FUNCTION && as_function(known)->type == type;
+  return build_call(call->b, is_declared ? as_function(known) : function_new(m, name, type), call->arguments, 2);
 }

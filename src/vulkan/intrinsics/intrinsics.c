@@ -104,6 +104,26 @@ static void lower_call(Module *m, ShaderIntrinsics *intrinsics, Value *inst, con
   if (result != inst) value_replace(inst, result);
 }
 
+// A texture call must wait for its descriptor, and types are legalised meanwhile, so its one-lane vectors go now.
+static void unwrap_single_lanes(Module *m, Value *inst, const ShaderIntrinsic *row) {
+  Function *callee = called_function(inst);
+  uint32_t traits = inst->type->traits, count = call_argument_count(inst);
+  for (uint32_t i = 0; i < count; i++) traits |= operand(inst, i)->type->traits;
+  if (!(traits & TRAIT_ODD_VECTOR)) return;
+  check_shader_signature(m, inst, row);
+  Builder b = builder_before(m, inst);
+  Value *arguments[SHADER_ARGUMENT_LIMIT];
+  Type *types[SHADER_ARGUMENT_LIMIT];
+  for (uint32_t i = 0; i < count; i++) {
+    arguments[i] = build_lane_range(&b, operand(inst, i), 0, type_lanes(operand(inst, i)->type));
+    types[i] = arguments[i]->type;
+  }
+  Type *result = type_lanes(inst->type) == 1 ? type_scalar(inst->type) : inst->type;
+  Str name = str_format(m->arena, "%.*s.%u", STR_ARG(function_name(callee)), m->functions.count);
+  Value *call = build_call(&b, function_new(m, name, type_function(m, result, types, count, false)), arguments, count);
+  value_replace(inst, result == inst->type ? call : build_composite(&b, inst->type, VALUES(call)));
+}
+
 static void refuse_unknown(Module *m, const Value *inst) {
   Function *callee = called_function(inst);
   if (callee && callee->intrinsic && str_starts_with(function_name(callee), "llvm.spv."))
@@ -119,6 +139,8 @@ static void lower_calls(Module *m, bool with_textures) {
         const ShaderIntrinsic *row = shader_intrinsic_of(&intrinsics, inst);
         if (row && (with_textures || row->family < FAMILY_SAMPLE))
           lower_call(m, &intrinsics, inst, row);
+        else if (row)
+          unwrap_single_lanes(m, inst, row);
         else if (with_textures)
           refuse_unknown(m, inst);
       }

@@ -51,8 +51,8 @@ typedef struct ShaderIntrinsic {
 
 // One pass's view of the module's intrinsics, in the scratch arena.
 typedef struct ShaderIntrinsics {
-  Map rows;           // by the declaration's id
-  Map builtins;       // the Input variable of each SpvBuiltIn
+  Map rows; // by the declaration's id
+
   Global *group_size; // for functions that are no entry point
   ValueVec discards;  // calls that must end their blocks
 } ShaderIntrinsics;
