@@ -4,10 +4,6 @@
 #include "llvm/bitcode_reader.h"
 #include "llvm/reading.h"
 
-// Parameters are numbered from 1.
-enum { PLACE_RESULT = 0 };
-#define PLACE_FUNCTION UINT32_MAX
-
 typedef struct Group {
   uint32_t place;
   AttrSet set;

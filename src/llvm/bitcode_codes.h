@@ -80,6 +80,10 @@ static inline uint32_t bitcode_attribute_code(Attr attr) {
   return codes[attr];
 }
 
+// Where a group of attributes applies. Parameters are numbered from 1.
+#define PLACE_RESULT 0
+#define PLACE_FUNCTION UINT32_MAX
+
 // How one attribute is laid out in a group.
 enum BitcodeAttributeShape {
   SHAPE_WORD = 0,

@@ -1,5 +1,6 @@
 // Writes the metadata by which OpenCL drivers know a module's language version, and each kernel's arguments and
 // attributes. The names and shapes are those of SPIR 2.0 and of the Khronos translator.
+#include "extension/parts.h"
 #include "gen/spirv_enums.h"
 #include "reverse/kernels.h"
 #include "llvm/handle_names.h"

@@ -72,6 +72,8 @@ void separate_kernels(Module *m) {
       kernel = wrapped;
       hand_over(m, fn, kernel);
       value_replace(&fn->value, &kernel->value);
+    } else if (wrapped) {
+      wrapped->linkage = LINKAGE_INTERNAL;
     }
     kernel->convention = CONVENTION_SPIR_KERNEL;
     if (linkage_is_local(kernel->linkage)) kernel->linkage = LINKAGE_EXTERNAL;

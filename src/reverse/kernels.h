@@ -21,7 +21,5 @@ void remove_spirv_forms(Module *m);
 
 // The tuple (first, operands...) of a decoration or an execution mode. `first` may be NULL.
 Md *decoration_as_metadata(Module *m, Md *first, const Decoration *decoration);
-// The list's members in the order that they were built, in scratch memory.
-const Decoration **decorations_in_order(Module *m, const Decoration *list, uint32_t *count);
 
 #endif

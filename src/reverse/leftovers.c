@@ -1,15 +1,8 @@
 // The last step before the IR is plain LLVM. Decorations that no pass has given a meaning become the metadata that
 // the forward direction reads, so that nothing is lost on the way through.
+#include "extension/parts.h"
 #include "reverse/kernels.h"
 #include "spirv/grammar.h"
-
-const Decoration **decorations_in_order(Module *m, const Decoration *list, uint32_t *count) {
-  *count = 0;
-  for (const Decoration *d = list; d; d = d->next) ++*count;
-  const Decoration **ordered = ARENA_ARRAY(m->scratch, const Decoration *, *count);
-  for (uint32_t i = *count; i-- > 0; list = list->next) ordered[i] = list;
-  return ordered;
-}
 
 static Md *operand_as_metadata(Module *m, Value *v) {
   if (is_spirv(v, SpvOpString)) v = operand(v, 0);

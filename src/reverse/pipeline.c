@@ -4,8 +4,20 @@
 #include "builtin/builtin.h"
 #include "debug/debug.h"
 #include "extension/extension.h"
+#include "ir/intrinsic.h"
 #include "opencl/pointees.h"
 #include "reverse/kernels.h"
+
+// Old versions do not know these intrinsics by names with type suffixes.
+static void use_old_intrinsic_names(Module *m) {
+  FOR_FUNCTIONS (fn, m) {
+    bool is_stack = fn->intrinsic == INTRINSIC_STACKSAVE || fn->intrinsic == INTRINSIC_STACKRESTORE;
+    uint32_t first_with_suffix = is_stack ? 18 : fn->intrinsic == INTRINSIC_VAR_ANNOTATION ? 16 : 0;
+    if (m->options->llvm_version >= first_with_suffix) continue;
+    Str name = str_format(m->arena, "llvm.%s", intrinsic_spelling((Intrinsic)fn->intrinsic));
+    if (!module_find_symbol(m, name)) symbol_set_name(m, &fn->value, name);
+  }
+}
 
 static void type_pointers(Module *m) {
   enum { FIRST_WITHOUT_TYPED_POINTERS = 17 };
@@ -21,7 +33,7 @@ Pipeline reverse_pipeline(void) {
       PASS(raise_builtins),
       PASS(describe_kernels),   // once extensions have taken their execution modes
       PASS(remove_spirv_forms), // once every pass has taken its decorations
-      PASS(type_pointers),
+      PASS(use_old_intrinsic_names), PASS(type_pointers),
   };
   return (Pipeline){passes, COUNT_OF(passes)};
 }

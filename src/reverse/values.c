@@ -178,12 +178,37 @@ void reader_push_operands(SpirvReader *r, OperandWalk *walk, bool state_pointees
   if (walk->fault) reader_fail(r, "%s", walk->fault);
 }
 
+// The Khronos translator departs from the grammar of the OpenCL debug sets: it gives DebugImportedEntity an extra
+// operand, swaps two of DebugModuleINTEL's, and writes enumerants and ids that do not exist.
+static void push_debug_operands(SpirvReader *r, const uint32_t *inst, SpvSet set) {
+  enum { TRANSLATOR = 6, FIRST = 5 };
+  const GrammarEntry *entry = spirv_extended(set, inst[4]);
+  uint32_t count = spirv_word_count(inst) - FIRST;
+  bool has_extra = inst[4] == SpvDebugImportedEntity && count == 8;
+  bool is_swapped = inst[4] == SpvDebugModuleINTEL && count > 3 && r->words[HEADER_GENERATOR] >> 16 == TRANSLATOR;
+  for (uint32_t i = 0; i < count - has_extra; i++) {
+    uint32_t word = inst[FIRST + (has_extra && i >= 2 ? i + 1 : is_swapped && i / 2 == 1 ? i ^ 1 : i)];
+    bool is_id = true;
+    if (entry && entry->operand_count) {
+      SpvKind kind = (SpvKind)spirv_entry_operands(entry)[min_u64(i, entry->operand_count - 1U)].kind;
+      is_id = spirv_kind_category(kind) == KIND_ID || spirv_kind_category(kind) == KIND_PAIR;
+    }
+    bool is_defined = is_id && word < r->id_bound && r->ids[word].definition;
+    Value *value = is_defined ? id_operand(r, word, false) : const_literal(r->m, word);
+    VEC_PUSH(r->m->scratch, &r->operands, value);
+  }
+}
+
 // Pushes an instruction's operands, and returns where they start on the stack.
 static uint32_t push_all_operands(SpirvReader *r, const uint32_t *inst, bool in_body) {
   uint32_t first = r->operands.count;
   OperandWalk walk = spirv_walk(inst);
   if (is_extended(inst)) {
     walk.set = extended_set(r, inst);
+    if (walk.set == SpvSetOpenCLDebug || walk.set == SpvSetLegacyDebug) {
+      push_debug_operands(r, inst, walk.set);
+      return first;
+    }
     in_body &= walk.set == SpvSetOpenCL || walk.set == SpvSetGLSL;
     while (walk.at < 4) spirv_walk_next(&walk);
   }

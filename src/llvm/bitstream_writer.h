@@ -1,0 +1,36 @@
+// Writes LLVM's bitstream container. A block's contents start on a word boundary, so they can be written apart, in
+// any order, and put together afterwards. Records are plain rows of numbers, with no abbreviations.
+#ifndef LLSPV_LLVM_BITSTREAM_WRITER_H
+#define LLSPV_LLVM_BITSTREAM_WRITER_H
+
+#include "base/buffer.h"
+#include "base/vec.h"
+
+// `BitWriter bits = {.arena = arena};` is empty.
+typedef struct BitWriter {
+  Arena *arena;
+  WordVec words;
+  uint64_t pending;
+  uint32_t pending_count;
+} BitWriter;
+
+void bits_put(BitWriter *w, uint32_t value, uint32_t width);
+void bits_put_vbr6(BitWriter *w, uint64_t value);
+void bits_align(BitWriter *w);
+
+void bits_put_record(BitWriter *w, uint32_t code, const uint64_t *fields, uint32_t count);
+// Only one for each block, since it defines the block's first abbreviation.
+void bits_put_blob_record(BitWriter *w, uint32_t code, const uint64_t *fields, uint32_t count, Str blob);
+
+// Returns what bits_end_block needs. The file's outermost blocks start with shorter codes.
+uint32_t bits_start_block(BitWriter *w, uint32_t id, bool is_outermost);
+void bits_end_block(BitWriter *w, uint32_t start);
+// Adds what another writer holds. If that includes a block or a blob, this one must be on a word boundary.
+void bits_append(BitWriter *w, const BitWriter *more);
+// A whole block of what another writer holds, unless that is nothing.
+void bits_put_block(BitWriter *w, uint32_t id, const BitWriter *contents);
+
+// Pads it to a word, and adds its bytes to the buffer.
+void bits_finish(BitWriter *w, Buffer *out);
+
+#endif
