@@ -94,6 +94,27 @@ Value *raise_bit_field(Raising *r, const Row *row) {
   return build_intrinsic(&r->b, INTRINSIC_BITREVERSE, r->type, r->operands, 1);
 }
 
+Value *raise_to_intrinsic(Raising *r) {
+  Module *m = r->m;
+  bool is_fma = r->operation == SpvOpFmaKHR;
+  bool has_carry = (r->operation == SpvOpIAddCarry || r->operation == SpvOpISubBorrow) &&
+                   m->options->builtin_dialect != DIALECT_SPIRV;
+  if (!is_fma && !has_carry) return NULL;
+  Type *type = r->operands[0]->type;
+  for (uint32_t i = 0; i < r->count; i++)
+    if (r->operands[i]->type != type || type_scalar(type)->kind != (is_fma ? TYPE_FLOAT : TYPE_INT)) return NULL;
+  if (is_fma) return r->type == type ? build_intrinsic(&r->b, INTRINSIC_FMA, type, r->operands, r->count) : NULL;
+  if (r->type->kind != TYPE_STRUCT || r->type->member_count != 2 || r->type->members[0] != type ||
+      r->type->members[1] != type)
+    return NULL;
+  Type *flagged = type_struct(m, (Type *[]){type, type_shaped_like(m, m->i1, type)}, 2, false);
+  Intrinsic intrinsic = r->operation == SpvOpIAddCarry ? INTRINSIC_UADD_OVERFLOW : INTRINSIC_USUB_OVERFLOW;
+  Value *pair = build_intrinsic(&r->b, intrinsic, flagged, r->operands, r->count);
+  Value *low = build_extract(&r->b, pair, 0);
+  Value *carry = build_int_resize(&r->b, build_extract(&r->b, pair, 1), type, false);
+  return build_composite(&r->b, r->type, VALUES(low, carry));
+}
+
 // These test the top bit of each lane.
 Value *lower_any_all(Call *c) {
   require_signature(c,

@@ -126,6 +126,9 @@ bool resolve_motion_estimation(Module *m, Builtin *builtin);
 bool resolve_spirv_call(Module *m, Builtin *builtin);
 RaiseInstruction raise_conversion, raise_vector_memory, raise_block_io, raise_motion_estimation, raise_spirv_call;
 
+// arithmetic.c: the instructions that OpenCL C lacks and LLVM has.
+RaiseInstruction raise_to_intrinsic;
+
 // conversion.c: "_sat" and "_rte" at the end of a name, and the decorations that they stand for.
 void eat_conversion_suffixes(Str *name, Builtin *builtin);
 void decorate_conversion(Call *c, Value *inst);
@@ -145,7 +148,8 @@ void pass_memory_scope(Raising *r, Value *scope);
 void pass_memory_order(Raising *r, Value *semantics);
 
 // image.c
-Type *sampled_image_type(Module *m, const Type *image);
+// The type of an image that is paired with a sampler repeats the image's parameters.
+Type *type_of_image_pair(Module *m, Str name, const Type *image);
 // The image operands of a read or a write say that its texels are unsigned.
 bool has_unsigned_texels(const Raising *r);
 Value *raise_constant_sampler(Raising *r);

@@ -210,7 +210,7 @@ static void seed_sampled_images(Recovery *r) {
     r->current = nodes_of(r, call->block->function);
     const Type *type = handle_or(node_of(r, image), image->type);
     if (is_pointer(call->type) && type_is_target(type, "spirv.Image"))
-      seed(node_of(r, call), sampled_image_type(r->m, type));
+      seed(node_of(r, call), type_of_image_pair(r->m, STR("spirv.SampledImage"), type));
   }
 }
 

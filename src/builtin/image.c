@@ -32,9 +32,8 @@ static uint32_t coordinate_count(const Type *image) {
   return image_dimensions(image) + (image->numbers[IMAGE_ARRAYED] != 0);
 }
 
-Type *sampled_image_type(Module *m, const Type *image) {
-  return type_target(m, STR("spirv.SampledImage"), image->members, image->member_count, image->numbers,
-                     image->number_count);
+Type *type_of_image_pair(Module *m, Str name, const Type *image) {
+  return type_target(m, name, image->members, image->member_count, image->numbers, image->number_count);
 }
 
 static Value *image_argument(Call *c) {
@@ -113,7 +112,8 @@ static Value *lower_sampled_read(Call *c, Value *image) {
     extras[i - 3] = c->arguments[i];
   }
   bool has_gradients = c->count == 5;
-  Value *sampled = build_spirv(&c->b, SpvOpSampledImage, sampled_image_type(m, image->type), VALUES(image, sampler));
+  Value *sampled = build_spirv(&c->b, SpvOpSampledImage, type_of_image_pair(m, STR("spirv.SampledImage"), image->type),
+                               VALUES(image, sampler));
   Value *texel = build_image_operation(
       c, SpvOpImageSampleExplicitLod, type_vector(m, type_scalar(c->type), 4), VALUES(sampled, coordinate),
       has_gradients ? SpvImageOperandsGradMask : SpvImageOperandsLodMask, extras, 1 + has_gradients);

@@ -98,8 +98,8 @@ static Value *lower_motion_estimation(Call *c) {
   for (uint32_t i = 0; i < c->count; i++) {
     Value *value = c->arguments[i];
     if (sampler && type_is_target(value->type, "spirv.Image"))
-      value = build_spirv(&c->b, SpvOpVmeImageINTEL,
-                          type_target(m, STR("spirv.VmeImageINTEL"), &value->type, 1, NULL, 0), VALUES(value, sampler));
+      value = build_spirv(&c->b, SpvOpVmeImageINTEL, type_of_image_pair(m, STR("spirv.VmeImageINTEL"), value->type),
+                          VALUES(value, sampler));
     if (value != sampler) VEC_PUSH(m->scratch, &values, value);
   }
   return build_checked(c, opcode, c->type, values.items, values.count);

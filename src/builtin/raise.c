@@ -178,6 +178,7 @@ static void raise_instruction(Raiser *raiser, Value *inst) {
   Module *m = raiser->m;
   Raising r = raising_of(m, inst, builder_before(m, inst));
   Value *result = m->options->builtin_dialect == DIALECT_SPIRV ? NULL : raise_to_opencl(raiser, &r);
+  if (!result) result = raise_to_intrinsic(&r);
   if (!result) result = raise_spirv_call(&r);
   if (r.call && type_scalar(r.call->type)->kind == TYPE_FLOAT) r.call->flags |= inst->flags & FLAGS_FAST_MATH;
   if (r.call && inst->extra) {

@@ -5,6 +5,7 @@
 //   FILE.spv             builds this module for the launches after it; FILE.cl is built from source instead
 //   script=FILE          reads more words from FILE: those after each "LAUNCH:", to the end of its line
 //   options=TEXT         adds an option for the builds after it
+//   queue                creates the default queue on the device, for enqueue_kernel
 //   kernel=NAME          starts a launch, which the words up to the next launch or module describe
 //   global=X[,Y[,Z]]     the number of work-items, 1 by default; local= and offset= are alike
 //
@@ -21,26 +22,19 @@
 //                                   CL_FILTER_NEAREST
 //   pipe:BYTES,PACKETS   a new pipe; "pipe" alone is the last one again
 //
-// TYPE is i, u or x (hexadecimal) with 8, 16, 32 or 64, or f32 or f64. VALUES are separated by commas; V*N repeats a
-// value, and A..B counts up. Each printed argument is one line: "KERNEL[INDEX]: VALUE VALUE...".
+// words.h describes TYPE and VALUES. Each printed argument is one line: "KERNEL[INDEX]: VALUE VALUE...".
 // The exit code is 1 if the driver fails, 2 for a wrong word, and 3 if there is no device.
+#include "words.h"
+
 #define CL_TARGET_OPENCL_VERSION 210
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 
-#include <inttypes.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXIT_DRIVER = 1, EXIT_USAGE = 2, EXIT_NO_DEVICE = 3, MAX_ARGUMENTS = 128, UNWRITTEN_BYTE = 0xcd, CHANNELS = 4 };
-
-typedef struct Data {
-  char kind; // 'i', 'u', 'x' or 'f'
-  size_t item_size, count;
-  unsigned char *bytes;
-} Data;
+enum { MAX_ARGUMENTS = 128, CHANNELS = 4 };
 
 typedef struct Argument {
   Data data;
@@ -61,142 +55,17 @@ typedef struct Launch {
 typedef struct Runner {
   cl_device_id device;
   cl_context context;
-  cl_command_queue queue;
+  cl_command_queue queue, device_queue;
   cl_program program;
   cl_mem pipe;
   char options[1024];
   Launch launch;
 } Runner;
 
-static _Noreturn void stop(int code, const char *message, const char *subject) {
-  fprintf(stderr, "run-opencl: %s: %s\n", message, subject);
-  exit(code);
-}
-
 static void check(cl_int status, const char *action) {
   if (status == CL_SUCCESS) return;
   fprintf(stderr, "run-opencl: %s failed with %d\n", action, status);
   exit(EXIT_DRIVER);
-}
-
-static void *resize(void *memory, size_t size) {
-  void *resized = realloc(memory, size ? size : 1);
-  if (!resized) stop(EXIT_USAGE, "out of memory", "an argument is too large");
-  return resized;
-}
-
-static bool eat(const char **text, const char *prefix) {
-  if (strncmp(*text, prefix, strlen(prefix)) != 0) return false;
-  *text += strlen(prefix);
-  return true;
-}
-
-static bool ends_with(const char *text, const char *suffix) {
-  return strlen(text) >= strlen(suffix) && strcmp(text + strlen(text) - strlen(suffix), suffix) == 0;
-}
-
-// The contents end in a NUL, which `size` does not count.
-static char *read_file(const char *path, size_t *size) {
-  FILE *file = fopen(path, "rb");
-  if (!file || fseek(file, 0, SEEK_END) != 0) stop(EXIT_USAGE, "cannot read", path);
-  *size = (size_t)ftell(file);
-  char *contents = resize(NULL, *size + 1);
-  if (fseek(file, 0, SEEK_SET) != 0 || fread(contents, 1, *size, file) != *size) stop(EXIT_USAGE, "cannot read", path);
-  contents[*size] = 0;
-  fclose(file);
-  return contents;
-}
-
-static uint64_t eat_integer(const char **text, int base) {
-  char *end = NULL;
-  uint64_t value = strtoull(*text, &end, strncmp(*text, "0x", 2) == 0 ? 16 : base);
-  if (end == *text) stop(EXIT_USAGE, "expected a number", *text);
-  *text = end;
-  return value;
-}
-
-static cl_uint eat_sizes(const char **text, size_t sizes[3]) {
-  cl_uint count = 0;
-  do sizes[count++] = (size_t)eat_integer(text, 10);
-  while (count < 3 && eat(text, ","));
-  return count;
-}
-
-static Data eat_type(const char **text) {
-  Data data = {.kind = **text};
-  if (!data.kind || !strchr("iuxf", data.kind)) stop(EXIT_USAGE, "expected a type", *text);
-  ++*text;
-  uint64_t bits = eat_integer(text, 10);
-  if (bits != 32 && bits != 64 && (data.kind == 'f' || (bits != 8 && bits != 16)))
-    stop(EXIT_USAGE, "no type has this width", *text);
-  data.item_size = (size_t)bits / 8;
-  eat(text, ":");
-  return data;
-}
-
-static uint64_t float_bits(const Data *data, double value) {
-  uint64_t bits = 0;
-  float single = (float)value;
-  memcpy(&bits, data->item_size == sizeof single ? (void *)&single : (void *)&value, data->item_size);
-  return bits;
-}
-
-// Items are stored least significant byte first, as on every device that this runs on.
-static void append(Data *data, uint64_t bits) {
-  if ((data->count & (data->count - 1)) == 0)
-    data->bytes = resize(data->bytes, (data->count ? 2 * data->count : 1) * data->item_size);
-  memcpy(data->bytes + data->count++ * data->item_size, &bits, data->item_size);
-}
-
-static void eat_values(const char **text, Data *data) {
-  int base = data->kind == 'x' ? 16 : 10;
-  const char *after_integer = *text + strspn(*text, "-0123456789");
-  if (strncmp(after_integer, "..", 2) == 0) {
-    int64_t first = (int64_t)eat_integer(text, base);
-    eat(text, "..");
-    for (int64_t value = first, last = (int64_t)eat_integer(text, base); value <= last; value++)
-      append(data, data->kind == 'f' ? float_bits(data, (double)value) : (uint64_t)value);
-    return;
-  }
-  uint64_t bits = 0;
-  if (data->kind == 'f') {
-    char *end = NULL;
-    bits = float_bits(data, strtod(*text, &end));
-    if (end == *text) stop(EXIT_USAGE, "expected a number", *text);
-    *text = end;
-  } else {
-    bits = eat_integer(text, base);
-  }
-  for (uint64_t repeats = eat(text, "*") ? eat_integer(text, 10) : 1; repeats; repeats--) append(data, bits);
-}
-
-static Data parse_data(const char *text) {
-  Data data = eat_type(&text);
-  do eat_values(&text, &data);
-  while (eat(&text, ","));
-  if (*text) stop(EXIT_USAGE, "expected a comma", text);
-  return data;
-}
-
-static void fill_unwritten(Data *data, size_t count) {
-  data->count = count;
-  data->bytes = memset(resize(NULL, count * data->item_size), UNWRITTEN_BYTE, count * data->item_size);
-}
-
-static void print_item(const Data *data, size_t index) {
-  uint64_t bits = 0, sign = (uint64_t)1 << (8 * data->item_size - 1);
-  float single = 0;
-  double value = 0;
-  memcpy(&bits, data->bytes + index * data->item_size, data->item_size);
-  memcpy(&single, &bits, sizeof single);
-  memcpy(&value, &bits, sizeof value);
-  if (data->item_size == sizeof single) value = single;
-  switch (data->kind) {
-  case 'i': printf(" %" PRId64, (int64_t)((bits ^ sign) - sign)); break;
-  case 'u': printf(" %" PRIu64, bits); break;
-  case 'x': printf(" %0*" PRIx64, (int)(2 * data->item_size), bits); break;
-  default: printf(value != value ? " nan" : " %.*g", data->item_size == sizeof single ? 6 : 15, value); break;
-  }
 }
 
 static void open_device(Runner *r) {
@@ -331,8 +200,7 @@ static void print_argument(Runner *r, cl_uint index) {
                                                  data->bytes, 0, NULL, NULL),
         "reading a result");
   printf("%s[%u]:", r->launch.name, index);
-  for (size_t i = 0; i < data->count; i++) print_item(data, i);
-  printf("\n");
+  print_data(data);
 }
 
 static void finish_launch(Runner *r) {
@@ -364,28 +232,21 @@ static void start_launch(Runner *r, const char *name) {
   r->launch.global[0] = 1;
 }
 
-static void run_word(Runner *r, const char *word);
-
-static void run_script(Runner *r, const char *path) {
-  size_t size = 0;
-  char *script = read_file(path, &size);
-  for (char *at = strstr(script, "LAUNCH:"); at; at = strstr(at, "LAUNCH:")) {
-    at += strlen("LAUNCH:");
-    for (at += strspn(at, " \t\r"); *at && *at != '\n'; at += strspn(at, " \t\r")) {
-      char *word = at;
-      at += strcspn(at, " \t\r\n");
-      char separator = *at;
-      *at = 0;
-      run_word(r, word);
-      *at = separator;
-    }
-  }
-  free(script);
+static void create_device_queue(Runner *r) {
+  const cl_queue_properties properties[] = {
+      CL_QUEUE_PROPERTIES, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT, 0};
+  cl_int status = CL_SUCCESS;
+  if (!r->device_queue)
+    r->device_queue = clCreateCommandQueueWithProperties(r->context, r->device, properties, &status);
+  check(status, "creating the device's queue");
 }
 
-static void run_word(Runner *r, const char *word) {
+static void run_word(void *runner, const char *word) {
+  Runner *r = runner;
   if (eat(&word, "script=")) {
-    run_script(r, word);
+    run_script(word, run_word, r);
+  } else if (strcmp(word, "queue") == 0) {
+    create_device_queue(r);
   } else if (eat(&word, "options=")) {
     size_t used = strlen(r->options);
     snprintf(r->options + used, sizeof r->options - used, "%s ", word);
@@ -415,6 +276,7 @@ int main(int argc, char **argv) {
   finish_launch(&runner);
   if (runner.program) clReleaseProgram(runner.program);
   if (runner.pipe) clReleaseMemObject(runner.pipe);
+  if (runner.device_queue) clReleaseCommandQueue(runner.device_queue);
   clReleaseCommandQueue(runner.queue);
   clReleaseContext(runner.context);
   return 0;
