@@ -33,6 +33,7 @@ struct Context {
   Reallocate *reallocate;
   void *allocator_data;
   Failure failure;
+  const char *suspect; // the pass whose result is being checked: a failure now is a bug in it
   StrVec warnings;
   jmp_buf *escape;
 };

@@ -20,6 +20,8 @@ typedef enum DebugFormat {
 typedef enum BuiltinDialect { DIALECT_OPENCL_1_2, DIALECT_OPENCL_2_0, DIALECT_SPIRV } BuiltinDialect;
 typedef enum FpContract { FP_CONTRACT_ON, FP_CONTRACT_OFF, FP_CONTRACT_FAST } FpContract;
 
+enum { FIRST_OPAQUE_LLVM = 17 }; // the first with no typed pointers
+
 typedef struct Options {
   Profile profile;
   Str triple;                 // empty for the module's own

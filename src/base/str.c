@@ -42,6 +42,12 @@ bool str_contains(Str s, const char *part) {
   return false;
 }
 
+bool str_is_one_of(Str s, const char *words) {
+  for (Str rest = str_of(words); rest.size;)
+    if (str_equal(str_split(&rest, ' '), s)) return true;
+  return false;
+}
+
 int str_compare(Str a, Str b) {
   size_t common = (size_t)min_u64(a.size, b.size);
   int order = common ? memcmp(a.data, b.data, common) : 0;

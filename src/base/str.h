@@ -43,6 +43,7 @@ bool str_eat_number(Str *s, uint64_t *number);
 // Removes and returns the text before the first separator, which goes too; all of `s` if there is none.
 Str str_split(Str *s, char separator);
 bool str_contains(Str s, const char *part);
+bool str_is_one_of(Str s, const char *words); // separated by spaces
 int str_compare(Str a, Str b);
 uint64_t str_hash(Str s);
 

@@ -44,7 +44,10 @@ Block *block_split(Module *m, Value *first) {
   head->last = first->previous;
   *(head->last ? &head->last->next : &head->first) = NULL;
   first->previous = NULL;
-  for (Value *inst = first; inst; inst = inst->next) inst->block = tail;
+  for (Value *inst = first; inst; inst = inst->next) {
+    inst->block = tail;
+    if (inst->op == OP_ALLOCA) head->function->traits |= TRAIT_LATE_ALLOCA;
+  }
   for (uint32_t i = 0; i < successor_count(tail->last); i++) phis_retarget(successor(tail->last, i), head, tail);
   return tail;
 }

@@ -81,6 +81,8 @@ void inst_note(Value *inst) {
     traits |= TRAIT_ATOMIC;
   const Function *callee = inst->op == OP_CALL && inst->slots[inst->count - 1] ? called_function(inst) : NULL;
   if (callee && function_is_declaration(callee)) traits |= callee->intrinsic ? TRAIT_INTRINSIC : TRAIT_EXTERNAL_CALL;
+  if (callee && callee->convention == CONVENTION_SPIR_KERNEL) traits |= TRAIT_KERNEL_CALL;
+  if (inst->op == OP_ALLOCA && inst->block != inst->block->function->first) traits |= TRAIT_LATE_ALLOCA;
   if (inst->extra && inst->extra->attachments) traits |= TRAIT_METADATA;
   inst->block->function->traits |= traits;
   inst->block->function->ops |= OP_BIT(inst->op);
@@ -126,6 +128,10 @@ void value_replace(Value *old, Value *replacement) {
     if (replacement->flags & FLAG_COMPUTED) fn->traits |= TRAIT_CONSTANT_EXPRESSION;
     if (value_name(old).size && is_instruction(replacement) && !value_name(replacement).size)
       value_set_name(fn->module, replacement, value_name(old));
+    // What a lowering made stands for the old instruction. An older value has a meaning of its own.
+    if (value_decorations(old) && is_instruction(replacement) && replacement->id > old->id)
+      for (const Decoration *d = value_decorations(old); d; d = d->next)
+        decorate(fn->module, replacement, d->kind, d->operands, d->count);
   }
   old->op = OP_REPLACED;
   old->replacement = replacement;

@@ -95,6 +95,7 @@ struct Module {
   const Options *options;      // likewise
   const struct Target *target; // NULL while reading
 
+  Str input_text; // what positions refer to; empty for a binary
   Str source_name, triple, data_layout_text;
   DataLayout *data_layout;
   VEC(Global *) globals; // with aliases. Removed symbols stay in both lists: the FOR_ macros skip them

@@ -195,4 +195,8 @@ void verify_input(Module *m) {
   m->is_verified = true;
 }
 
-void verify_lowered(Module *m) { verify(m, false); }
+void verify_lowered(Module *m, const char *pass) {
+  m->ctx->suspect = pass;
+  verify(m, false);
+  m->ctx->suspect = NULL;
+}

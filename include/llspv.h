@@ -1,0 +1,156 @@
+/* llspv: a compiler between LLVM IR and SPIR-V.
+ * SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+ *
+ *   llspv_compiler *compiler = llspv_create();
+ *   llspv_set(compiler, LLSPV_OPTION_TARGET, "spirv64-unknown-unknown");
+ *   if (llspv_compile(compiler, "kernel.bc", bytes, size) == LLSPV_OK)
+ *     use(llspv_output(compiler), llspv_output_size(compiler));
+ *   else
+ *     fputs(llspv_diagnostic_at(compiler, 0)->text, stderr);
+ *   llspv_destroy(compiler);
+ *
+ * The library has no global state, and never prints, exits, opens a file or reads the locale. A compiler serves one
+ * thread at a time, which needs 512 KiB of stack; any number of them may run at once. Reusing one saves its
+ * allocations. The output depends only on the input and the options.
+ *
+ * Later releases keep every name and number here. They may add options, statuses, and fields at the end of
+ * llspv_diagnostic. */
+#ifndef LLSPV_H
+#define LLSPV_H
+
+#include <stddef.h>
+
+#define LLSPV_VERSION_MAJOR 0
+#define LLSPV_VERSION_MINOR 1
+#define LLSPV_VERSION_PATCH 0
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#define LLSPV_API __attribute__((visibility("default")))
+#else
+#define LLSPV_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The library's version, as "0.1.0". */
+LLSPV_API const char *llspv_version(void);
+
+/* After any status but LLSPV_OK there is no output, the first diagnostic says why, and the compiler is still usable. */
+typedef enum llspv_status {
+  LLSPV_OK = 0,
+  LLSPV_ERROR_INPUT = 1,  /* ill-formed, past a limit, or more than the target can express */
+  LLSPV_ERROR_OPTION = 2, /* unknown, or with a value that it does not take */
+  LLSPV_ERROR_MEMORY = 3
+} llspv_status;
+
+/* ---- Compilers ---- */
+
+typedef struct llspv_compiler llspv_compiler;
+
+/* With a size of 0 it frees `memory`, which is then not NULL. Otherwise it behaves as realloc. */
+typedef void *llspv_reallocate_fn(void *user_data, void *memory, size_t size);
+
+/* These return NULL if there is no memory. The second makes all its allocations through `reallocate`. */
+LLSPV_API llspv_compiler *llspv_create(void);
+LLSPV_API llspv_compiler *llspv_create_with_allocator(llspv_reallocate_fn *reallocate, void *user_data);
+/* Frees the compiler, its output and its diagnostics. It accepts NULL. */
+LLSPV_API void llspv_destroy(llspv_compiler *compiler);
+
+/* ---- Options ---- */
+
+/* Every value is text. Where the choices are listed the first is the default; a switch is "off" or "on". */
+typedef enum llspv_option {
+  /* "auto", "llvm" or "spirv": what the input must be. Its form is always told from its content: LLVM bitcode or
+   * text of versions 14 to 23, or SPIR-V as a binary or in the Khronos translator's text format. */
+  LLSPV_OPTION_INPUT = 0,
+  /* "auto"            "spv" for LLVM input, "ll" for SPIR-V input
+   * "spv"             a SPIR-V binary, in the host's byte order
+   * "spvasm", "spt"   SPIR-V assembly; the translator's text format
+   * "ll", "bc"        LLVM text; LLVM bitcode
+   * "explain"         what the module needs, why, and what the host must enable, for people
+   * "reflect"         the same and the module's interface, as JSON
+   * "specializations" a SPIR-V module's specialisation constants, as llvm-spirv --spec-const-info lists them */
+  LLSPV_OPTION_OUTPUT = 1,
+  /* "native", "llc" or "llvm-spirv": whose defaults to follow where the three differ. */
+  LLSPV_OPTION_PROFILE = 2,
+  /* A triple, such as "spirv64-unknown-unknown" or "spirv1.6-vulkan1.3-compute". By default the module's. */
+  LLSPV_OPTION_TARGET = 3,
+  /* "1.0" to "1.6". The first declares just that version; the second the oldest that suffices, up to that one. */
+  LLSPV_OPTION_SPIRV_VERSION = 4,
+  LLSPV_OPTION_MAX_SPIRV_VERSION = 5,
+  /* The extensions that may be used, applied left to right: "+all,-SPV_KHR_fma". The "+" is optional. */
+  LLSPV_OPTION_EXTENSIONS = 6,
+  /* Capabilities that must not be declared: "Float64,Int64Atomics". */
+  LLSPV_OPTION_AVOID_CAPABILITIES = 7,
+  /* The form of debug information in SPIR-V: "none", "auto" (the best that the target allows), "lines", "legacy",
+   * "ocl-100", "nonsemantic-shader-100" or "nonsemantic-shader-200". LLVM output always keeps it. */
+  LLSPV_OPTION_DEBUG_INFO = 8,
+  /* Whether a kernel's multiplications may fuse with additions: "on" (as the IR's flags say), "off" or "fast". */
+  LLSPV_OPTION_FP_CONTRACT = 9,
+  /* Prefixes of the names of unknown intrinsics that may become imported functions: "llvm.genx.,llvm.foo". */
+  LLSPV_OPTION_UNKNOWN_INTRINSICS = 10,
+  /* A pass's name, or "all". The IR after it becomes a note. */
+  LLSPV_OPTION_PRINT_AFTER = 11,
+  /* Switches, for the way to SPIR-V. */
+  LLSPV_OPTION_PROMOTE_ALLOCAS = 12,          /* turn a kernel's local variables into values */
+  LLSPV_OPTION_EXTRA_DEBUG_EXPRESSIONS = 13,  /* allow DWARF operations that the debug formats do not list */
+  LLSPV_OPTION_AUXILIARY_DATA = 14,           /* keep attributes and metadata, as NonSemantic.AuxData */
+  LLSPV_OPTION_ARGUMENT_TYPE_STRINGS = 15,    /* keep kernel_arg_type metadata, as OpString */
+  LLSPV_OPTION_TRANSLATOR_COMPATIBILITY = 16, /* keep to forms that the Khronos translator reads */
+  LLSPV_OPTION_FORCE_WORD_ACCESS = 17,        /* reach all Vulkan memory as words, to rule out a driver's fault */
+
+  /* "14" to "23": the oldest LLVM that must read the output. Below 17, pointers are typed. The default is 14 for
+   * bitcode with OpenCL's names, and otherwise 17. */
+  LLSPV_OPTION_LLVM_VERSION = 18,
+  /* The names of builtins in IR made from SPIR-V: "CL1.2", "CL2.0" or "SPV-IR". */
+  LLSPV_OPTION_BUILTIN_NAMES = 19,
+  /* "function" or "global": the form of SPV-IR's builtin variables. */
+  LLSPV_OPTION_BUILTIN_FORM = 20,
+  /* Values for specialisation constants, as id:type:value: "1:i32:7 2:f32:0.5". */
+  LLSPV_OPTION_SPECIALIZATIONS = 21,
+  /* Switches, for the way from SPIR-V. */
+  LLSPV_OPTION_ARGUMENT_NAME_METADATA = 22, /* write kernel_arg_name */
+  LLSPV_OPTION_CODE_ADDRESS_SPACE = 23      /* put functions in address space 9 */
+} llspv_option;
+
+/* Sets an option for all later compilations, and copies the value. NULL restores the default. A value that depends
+ * on others, such as a triple or an extension, is checked when it is used. */
+LLSPV_API llspv_status llspv_set(llspv_compiler *compiler, llspv_option option, const char *value);
+
+/* ---- Compiling ---- */
+
+/* `name` is only for diagnostics, and may be NULL. Neither it nor the input is needed after the call, and the
+ * input may have any alignment. It must not be this compiler's own output. */
+LLSPV_API llspv_status llspv_compile(llspv_compiler *compiler, const char *name, const void *input, size_t size);
+
+/* The output and the diagnostics belong to the compiler, and last until it is next given to llspv_set,
+ * llspv_compile or llspv_destroy. A binary is aligned for 32-bit words; text is followed by a NUL, which the size
+ * leaves out. With no output, these give NULL and 0. */
+LLSPV_API const void *llspv_output(const llspv_compiler *compiler);
+LLSPV_API size_t llspv_output_size(const llspv_compiler *compiler);
+
+/* ---- Diagnostics ---- */
+
+typedef enum llspv_severity { LLSPV_SEVERITY_ERROR = 0, LLSPV_SEVERITY_WARNING = 1, LLSPV_SEVERITY_NOTE = 2 } llspv_severity;
+
+/* No string is NULL: what is unknown is empty, or 0. */
+typedef struct llspv_diagnostic {
+  llspv_severity severity;
+  const char *text;      /* ready to print: the place, the message, and the line or instruction at fault */
+  const char *message;   /* alone */
+  const char *file;      /* the program's own source if the IR has debug locations, or else the input's name */
+  unsigned line, column; /* in that file, from 1 */
+  const char *function;  /* demangled */
+} llspv_diagnostic;
+
+LLSPV_API size_t llspv_diagnostic_count(const llspv_compiler *compiler);
+/* NULL past the last. */
+LLSPV_API const llspv_diagnostic *llspv_diagnostic_at(const llspv_compiler *compiler, size_t index);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

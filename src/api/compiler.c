@@ -1,0 +1,135 @@
+// The public functions, and the boundary at which failures arrive.
+#include "api/compiler.h"
+
+#include <stdlib.h>
+
+#define SPELL(number) #number
+#define SPELL_VERSION(major, minor, patch) SPELL(major) "." SPELL(minor) "." SPELL(patch)
+
+const char *llspv_version(void) { return SPELL_VERSION(LLSPV_VERSION_MAJOR, LLSPV_VERSION_MINOR, LLSPV_VERSION_PATCH); }
+
+static void *standard_reallocate(void *user_data, void *memory, size_t size) {
+  (void)user_data;
+  if (size) return realloc(memory, size);
+  free(memory);
+  return NULL;
+}
+
+llspv_compiler *llspv_create(void) { return llspv_create_with_allocator(standard_reallocate, NULL); }
+
+llspv_compiler *llspv_create_with_allocator(llspv_reallocate_fn *reallocate, void *user_data) {
+  llspv_compiler *c = reallocate(user_data, NULL, sizeof *c);
+  if (c) *c = (llspv_compiler){.ctx = {.arena.ctx = &c->ctx, .scratch.ctx = &c->ctx, .reallocate = reallocate, .allocator_data = user_data}};
+  return c;
+}
+
+static void release(llspv_compiler *c, void *memory) {
+  if (memory) c->ctx.reallocate(c->ctx.allocator_data, memory, 0);
+}
+
+void llspv_destroy(llspv_compiler *compiler) {
+  if (!compiler) return;
+  arena_destroy(&compiler->ctx.arena);
+  arena_destroy(&compiler->ctx.scratch);
+  for (size_t i = 0; i < OPTION_COUNT; i++) release(compiler, compiler->settings[i]);
+  release(compiler, compiler);
+}
+
+static void forget_results(llspv_compiler *c) {
+  arena_reset(&c->ctx.arena);
+  arena_reset(&c->ctx.scratch);
+  c->ctx.warnings = (StrVec){0};
+  c->ctx.suspect = NULL;
+  c->name = "";
+  c->input = c->output = (Str){0};
+  c->input_is_llvm_text = c->keeps_debug_info = c->is_out_of_memory = false;
+  c->module = NULL;
+  memset(&c->diagnostics, 0, sizeof c->diagnostics);
+}
+
+typedef void Step(llspv_compiler *c, const void *argument);
+
+// False if the step failed.
+static bool attempt(llspv_compiler *c, Step *step, const void *argument) {
+  jmp_buf escape;
+  c->ctx.escape = &escape;
+  if (setjmp(escape)) return false;
+  step(c, argument);
+  return true;
+}
+
+static void describe(llspv_compiler *c, const void *failure) { add_error(c, *(const Failure *)failure); }
+
+static llspv_status report(llspv_compiler *c, Failure failure) {
+  c->output = (Str){0};
+  if (failure.kind != FAILURE_MEMORY && attempt(c, describe, &failure))
+    return failure.kind == FAILURE_OPTION ? LLSPV_ERROR_OPTION : LLSPV_ERROR_INPUT;
+  forget_results(c);
+  c->is_out_of_memory = true;
+  return LLSPV_ERROR_MEMORY;
+}
+
+typedef struct Setting {
+  llspv_option option;
+  const char *value;
+} Setting;
+
+static void store(llspv_compiler *c, const void *argument) {
+  const Setting *setting = argument;
+  check_setting(c, setting->option, setting->value);
+  char *copy = NULL;
+  if (setting->value) {
+    size_t size = strlen(setting->value) + 1;
+    copy = c->ctx.reallocate(c->ctx.allocator_data, NULL, size);
+    if (!copy) fail_memory(&c->ctx);
+    memcpy(copy, setting->value, size);
+  }
+  release(c, c->settings[setting->option]);
+  c->settings[setting->option] = copy;
+}
+
+llspv_status llspv_set(llspv_compiler *compiler, llspv_option option, const char *value) {
+  forget_results(compiler);
+  return attempt(compiler, store, &(Setting){option, value}) ? LLSPV_OK : report(compiler, compiler->ctx.failure);
+}
+
+static void compile(llspv_compiler *c, const void *name) {
+  c->name = arena_copy_str(&c->ctx.arena, str_of(name ? name : "<input>")).data;
+  apply_settings(c);
+  translate(c);
+  for (uint32_t i = 0; i < c->ctx.warnings.count; i++) add_warning(c, c->ctx.warnings.items[i]);
+}
+
+// Debug locations are skipped for speed. They make a better message, so a failure is worth a second reading.
+static Failure locate_in_source(llspv_compiler *c, const char *name, Failure failure) {
+  if (failure.kind != FAILURE_INPUT || !failure.subject || c->ctx.suspect || c->keeps_debug_info || !c->module->has_debug_info) return failure;
+  Module *first = c->module;
+  uint32_t note_count = c->diagnostics.count;
+  c->keeps_debug_info = true;
+  bool is_repeated = !attempt(c, compile, name) && strcmp(c->ctx.failure.message, failure.message) == 0;
+  c->diagnostics.count = note_count;
+  if (is_repeated) return c->ctx.failure;
+  c->ctx.suspect = NULL;
+  c->module = first;
+  return failure;
+}
+
+llspv_status llspv_compile(llspv_compiler *compiler, const char *name, const void *input, size_t size) {
+  forget_results(compiler);
+  compiler->input = (Str){input, size};
+  if (attempt(compiler, compile, name)) return LLSPV_OK;
+  return report(compiler, locate_in_source(compiler, name, compiler->ctx.failure));
+}
+
+const void *llspv_output(const llspv_compiler *compiler) { return compiler->output.data; }
+size_t llspv_output_size(const llspv_compiler *compiler) { return compiler->output.size; }
+
+size_t llspv_diagnostic_count(const llspv_compiler *compiler) {
+  return compiler->is_out_of_memory ? 1 : compiler->diagnostics.count;
+}
+
+const llspv_diagnostic *llspv_diagnostic_at(const llspv_compiler *compiler, size_t index) {
+  static const llspv_diagnostic out_of_memory = {LLSPV_SEVERITY_ERROR, "error: out of memory\n", "out of memory", "", 0, 0, ""};
+  if (index >= llspv_diagnostic_count(compiler)) return NULL;
+  return compiler->is_out_of_memory ? &out_of_memory : &compiler->diagnostics.items[index];
+}

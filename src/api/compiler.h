@@ -1,0 +1,58 @@
+// What stands behind the public handle.
+#ifndef LLSPV_API_COMPILER_H
+#define LLSPV_API_COMPILER_H
+
+#include "ir/module.h"
+#include "llspv.h"
+
+enum { OPTION_COUNT = LLSPV_OPTION_CODE_ADDRESS_SPACE + 1 };
+
+typedef enum InputKind { INPUT_AUTO, INPUT_LLVM, INPUT_SPIRV } InputKind;
+
+typedef enum OutputKind {
+  OUTPUT_AUTO,
+  OUTPUT_BINARY,
+  OUTPUT_ASSEMBLY,
+  OUTPUT_TRANSLATOR_TEXT,
+  OUTPUT_LLVM_TEXT,
+  OUTPUT_BITCODE,
+  OUTPUT_EXPLANATION,
+  OUTPUT_REFLECTION,
+  OUTPUT_SPECIALIZATIONS,
+} OutputKind;
+
+struct llspv_compiler {
+  Context ctx;
+  char *settings[OPTION_COUNT]; // as the caller gave them
+
+  // The current compilation.
+  InputKind input_kind;
+  OutputKind output_kind;
+  const char *name;
+  Str input;
+  bool input_is_llvm_text;
+  bool keeps_debug_info;
+  Module *module;
+  Str output;
+  VEC(llspv_diagnostic) diagnostics;
+  bool is_out_of_memory;
+};
+
+// options.c: these fail on a value that an option does not take.
+void check_setting(llspv_compiler *c, llspv_option option, const char *value);
+void apply_settings(llspv_compiler *c);
+
+// translate.c: from the input to the output, or to a failure.
+void translate(llspv_compiler *c);
+
+// foreign.c: what the input is and what to do, if it is plainly neither IR nor SPIR-V; else NULL. The second is
+// for text that did not parse.
+const char *identify_foreign_file(Str input);
+const char *identify_foreign_text(Str input, Str name);
+
+// diagnostics.c
+void add_error(llspv_compiler *c, Failure failure); // in front of the others
+void add_warning(llspv_compiler *c, Str message);
+void add_note(llspv_compiler *c, Str text);
+
+#endif

@@ -1,0 +1,151 @@
+// The routes from each kind of input to each kind of output.
+#include "api/compiler.h"
+#include "emit/emit.h"
+#include "ir/verify.h"
+#include "llvm/llvm.h"
+#include "opencl/pointees.h"
+#include "pass/pipeline.h"
+#include "report/report.h"
+#include "reverse/reverse.h"
+#include "spirv/formats.h"
+#include "spirv/grammar.h"
+
+static Str command_line_name(Context *ctx, const Pass *pass) {
+  Buffer name = {.arena = &ctx->arena};
+  for (const char *c = pass->name; *c; c++) buffer_char(&name, *c == '_' ? '-' : *c);
+  return buffer_finish(&name);
+}
+
+static void check_pass_name(Context *ctx, Pipeline pipeline, Str wanted) {
+  Buffer names = {.arena = &ctx->arena};
+  for (size_t i = 0; i < pipeline.count; i++) {
+    Str name = command_line_name(ctx, &pipeline.passes[i]);
+    if (str_equal(name, wanted)) return;
+    buffer_format(&names, "%s, ", name.data);
+  }
+  if (!str_is(wanted, "all"))
+    fail_option(ctx, "this target has no pass '%.*s'; use %sor all", STR_ARG(wanted), buffer_finish(&names).data);
+}
+
+static void print_if_asked(llspv_compiler *c, const Pass *pass) {
+  Str name = command_line_name(&c->ctx, pass), wanted = c->ctx.options.print_after;
+  if (!str_equal(name, wanted) && !str_is(wanted, "all")) return;
+  Buffer text = {.arena = &c->ctx.arena};
+  buffer_format(&text, "; after %s\n", name.data);
+  write_text(c->module, &text);
+  add_note(c, buffer_finish(&text));
+}
+
+static void run_pipeline(llspv_compiler *c, Pipeline pipeline) {
+  Context *ctx = &c->ctx;
+  if (ctx->options.print_after.size) check_pass_name(ctx, pipeline, ctx->options.print_after);
+  for (size_t i = 0; i < pipeline.count; i++) {
+    arena_reset(&ctx->scratch);
+    pipeline.passes[i].run(c->module);
+    if (ctx->options.print_after.size) print_if_asked(c, &pipeline.passes[i]);
+#ifndef NDEBUG
+    verify_lowered(c->module, pipeline.passes[i].name);
+#endif
+  }
+  arena_reset(&ctx->scratch);
+}
+
+static bool is_llvm_output(OutputKind kind) { return kind == OUTPUT_LLVM_TEXT || kind == OUTPUT_BITCODE; }
+static bool is_report(OutputKind kind) { return kind == OUTPUT_EXPLANATION || kind == OUTPUT_REFLECTION; }
+
+static void write_llvm(llspv_compiler *c) {
+  Buffer out = {.arena = &c->ctx.arena};
+  if (c->output_kind == OUTPUT_BITCODE)
+    write_bitcode(c->module, &out);
+  else
+    write_text(c->module, &out);
+  c->output = buffer_finish(&out);
+}
+
+// `emitted` is NULL if the words were the input.
+static void write_spirv(llspv_compiler *c, const Target *target, WordVec words, const Emitted *emitted) {
+  Context *ctx = &c->ctx;
+  Buffer out = {.arena = &ctx->arena};
+  switch (c->output_kind) {
+  case OUTPUT_ASSEMBLY: write_spirv_assembly(ctx, words, &out); break;
+  case OUTPUT_TRANSLATOR_TEXT: write_spirv_text(ctx, words, &out); break;
+  case OUTPUT_EXPLANATION: write_explanation(ctx, target, words, c->module, emitted, &out); break;
+  case OUTPUT_REFLECTION: write_reflection(ctx, target, words, c->module, emitted, &out); break;
+  case OUTPUT_SPECIALIZATIONS: write_specialization_info(ctx, words, &out); break;
+  default: c->output = (Str){(const char *)words.items, words.count * sizeof *words.items}; return;
+  }
+  c->output = buffer_finish(&out);
+}
+
+static void read_llvm(llspv_compiler *c) {
+  Module *m = c->module = module_new(&c->ctx);
+  c->keeps_debug_info |= m->options->debug_format != DEBUG_FORMAT_NONE || is_llvm_output(c->output_kind) || is_report(c->output_kind);
+  c->input_is_llvm_text = !is_bitcode(c->input);
+  if (c->input_is_llvm_text) {
+    m->input_text = c->input;
+    read_text(m, c->input, c->keeps_debug_info);
+  } else {
+    read_bitcode(m, c->input, c->keeps_debug_info);
+  }
+  arena_reset(m->scratch);
+  verify_input(m);
+}
+
+static void translate_llvm(llspv_compiler *c) {
+  read_llvm(c);
+  Module *m = c->module;
+  if (is_llvm_output(c->output_kind)) {
+    if (m->options->llvm_version < FIRST_OPAQUE_LLVM)
+      choose_pointees(m);
+    else
+      keep_pointee_hints(m);
+    write_llvm(c);
+    return;
+  }
+  const Target *target = m->target = target_new(m->ctx, m->triple);
+  // As in llc, the target decides how wide a pointer is.
+  if (target->pointer_bits && type_address_int(m, SPACE_GLOBAL)->bits != target->pointer_bits) module_set_data_layout(m, STR(""));
+  run_pipeline(c, target_is_vulkan(target) ? vulkan_pipeline() : opencl_pipeline());
+  Emitted emitted = emit_module(m, is_report(c->output_kind));
+  write_spirv(c, target, emitted.words, &emitted);
+}
+
+// The widest target of the module's own kind.
+static const Target *target_of(Context *ctx, WordVec words) {
+  const uint32_t *inst = words.items + SPIRV_HEADER_WORDS, *end = words.items + words.count;
+  while (inst < end && spirv_opcode(inst) != SpvOpMemoryModel) inst += spirv_word_count(inst);
+  if (inst == end) fail(ctx, "the module has no OpMemoryModel");
+  if (inst[2] != SpvMemoryModelOpenCL) return target_new(ctx, STR("spirv1.6-unknown-vulkan1.4-library"));
+  return target_new(ctx, inst[1] == SpvAddressingModelPhysical32 ? STR("spirv32v1.6-unknown-unknown") : STR("spirv64v1.6-unknown-unknown"));
+}
+
+static void translate_spirv(llspv_compiler *c) {
+  Context *ctx = &c->ctx;
+  WordVec words = is_spirv_binary(c->input) ? read_spirv_binary(ctx, c->input) : read_spirv_text(ctx, c->input);
+  if (c->output_kind != OUTPUT_AUTO && !is_llvm_output(c->output_kind)) {
+    write_spirv(c, is_report(c->output_kind) ? target_of(ctx, words) : NULL, words, NULL);
+    return;
+  }
+  c->module = module_new(ctx);
+  c->keeps_debug_info = true;
+  read_spirv(c->module, words);
+  arena_reset(&ctx->scratch);
+  verify_input(c->module);
+  run_pipeline(c, reverse_pipeline());
+  write_llvm(c);
+}
+
+void translate(llspv_compiler *c) {
+  Context *ctx = &c->ctx;
+  if (c->input.size >= INT32_MAX) fail(ctx, "the input is 2 GiB or more, which is the limit");
+  const char *foreign = identify_foreign_file(c->input);
+  if (foreign) fail(ctx, "%s", foreign);
+  bool is_spirv = is_spirv_binary(c->input) || is_spirv_text(c->input);
+  if (is_spirv && c->input_kind == INPUT_LLVM) fail(ctx, "this is SPIR-V, not LLVM IR; llvm-spirv -r or llspv turns it back");
+  if (!is_spirv && c->input_kind == INPUT_SPIRV)
+    fail(ctx, "this is %s", is_bitcode(c->input) ? "LLVM bitcode, not SPIR-V" : "not SPIR-V, as a binary or in the translator's text format");
+  if (is_spirv)
+    translate_spirv(c);
+  else
+    translate_llvm(c);
+}

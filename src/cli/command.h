@@ -1,0 +1,46 @@
+// The command: a client of llspv.h, under three names.
+#ifndef LLSPV_CLI_COMMAND_H
+#define LLSPV_CLI_COMMAND_H
+
+#include "llspv.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef enum Personality { NATIVE = 1, LLC = 2, LLVM_SPIRV = 4, ALL = 7 } Personality;
+
+typedef struct Command {
+  const char *name; // as it was called, without the folder
+  Personality personality;
+  llspv_compiler *compiler;
+  const char *input_path;
+  const char *output_path; // NULL until it is known
+  const char *output_form; // a value of LLSPV_OPTION_OUTPUT, or NULL
+  char *lists[LLSPV_OPTION_CODE_ADDRESS_SPACE + 1]; // of the flags that repeat
+  char *default_output_path;
+  bool reads_spirv, writes_text_format, regularizes, discards_output;
+  bool is_finished; // --help or --version was answered
+} Command;
+
+typedef struct Bytes {
+  char *data;
+  size_t size;
+} Bytes;
+
+// The functions that return bool say on the standard error stream why they failed.
+
+// report.c
+bool complain(const Command *command, const char *format, ...); // returns false
+// Prints the compiler's diagnostics, and says whether the status is success.
+bool report_status(const Command *command, llspv_status status);
+bool set_option(const Command *command, llspv_option option, const char *value);
+
+// flags.c
+bool parse_flags(Command *command, int count, char **arguments);
+
+// files.c; "-" is a standard stream.
+bool read_file(const Command *command, const char *path, Bytes *bytes);
+// A regular file is replaced whole or not at all.
+bool write_file(const Command *command, const char *path, const void *data, size_t size);
+
+#endif

@@ -1,0 +1,150 @@
+// The flags of llspv, llc and llvm-spirv, in the syntax of LLVM's tools.
+#include "base/str.h"
+#include "cli/command.h"
+
+#include <stdlib.h>
+
+typedef enum Action {
+  ACTION_SET,
+  ACTION_SWITCH,
+  ACTION_APPEND,
+  ACTION_OUTPUT,
+  ACTION_OUTPUT_PATH,
+  ACTION_FROM_SPIRV,
+  ACTION_FILE_TYPE,
+  ACTION_LEVEL,
+  ACTION_TEXT_FORMAT,
+  ACTION_REGULARIZE,
+  ACTION_NOTHING,
+  ACTION_HELP,
+  ACTION_VERSION,
+} Action;
+
+// Arrays rather than pointers, which the loader would have to relocate.
+typedef struct Flag {
+  uint8_t commands, action, option;
+  char name[56], value[12], fixed[24], help[72];
+} Flag;
+
+static const Flag flags[] = {
+#define FLAG(commands, name, value, action, option, fixed, help) {commands, ACTION_##action, LLSPV_OPTION_##option, name, value, fixed, help},
+#include "cli/flag.def"
+};
+
+static void print_help(const Command *command) {
+  enum { NAME_WIDTH = 36 };
+  printf("Usage: %s [flags] [INPUT]\n\n%s\nWith no input, or with -, it reads the standard input.\n\n", command->name,
+         command->personality == LLC ? "Compiles LLVM IR to SPIR-V." : "Compiles LLVM IR to SPIR-V, and SPIR-V back to LLVM IR.");
+  for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
+    if (!(flag->commands & command->personality) || !flag->help[0]) continue;
+    int width = flag->name[1] ? printf("  --%s%s", flag->name, flag->value)
+                              : printf("  -%s %s", flag->name, flag->value + (flag->value[0] == '='));
+    if (width >= NAME_WIDTH) putchar('\n');
+    printf("%*s%s\n", width >= NAME_WIDTH ? NAME_WIDTH : NAME_WIDTH - width, "", flag->help);
+  }
+}
+
+static void print_version(const Command *command) {
+  printf("llspv %s\n", llspv_version());
+  if (command->personality != NATIVE) printf("  in place of %s, for LLVM 14 to 23\n", command->personality == LLC ? "llc" : "llvm-spirv");
+}
+
+static bool append(Command *command, llspv_option option, const char *value) {
+  size_t length = command->lists[option] ? strlen(command->lists[option]) : 0, more = strlen(value) + 2;
+  char *list = realloc(command->lists[option], length + more);
+  if (!list) return complain(command, "out of memory");
+  snprintf(list + length, more, "%s%s", length == 0 ? "" : option == LLSPV_OPTION_SPECIALIZATIONS ? " " : ",", value);
+  return set_option(command, option, command->lists[option] = list);
+}
+
+static bool choose_output(Command *command, const char *form) {
+  if (command->output_form && strcmp(command->output_form, form) != 0 && command->personality != LLC)
+    return complain(command, "the flags ask for two kinds of output, %s and %s", command->output_form, form);
+  command->output_form = form;
+  return set_option(command, LLSPV_OPTION_OUTPUT, form);
+}
+
+static bool choose_file_type(Command *command, Str type) {
+  if (!str_is_one_of(type, "asm obj null")) return complain(command, "unknown file type '%s'; use asm, obj or null", type.data);
+  command->discards_output = str_is(type, "null");
+  return choose_output(command, str_is(type, "asm") ? "spvasm" : "spv");
+}
+
+static bool apply(Command *command, const Flag *flag, const char *value) {
+  llspv_option option = (llspv_option)flag->option;
+  switch ((Action)flag->action) {
+  case ACTION_SET: return set_option(command, option, value);
+  case ACTION_SWITCH: return set_option(command, option, "on");
+  case ACTION_APPEND: return append(command, option, value);
+  case ACTION_OUTPUT: return choose_output(command, value);
+  case ACTION_OUTPUT_PATH: command->output_path = value; break;
+  case ACTION_FROM_SPIRV: command->reads_spirv = true; return choose_output(command, value);
+  case ACTION_FILE_TYPE: return choose_file_type(command, str_of(value));
+  case ACTION_LEVEL:
+    return str_is_one_of(str_of(value), "0 1 2 3") || complain(command, "unknown level '-O%s'; use -O0 to -O3", value);
+  case ACTION_TEXT_FORMAT: command->writes_text_format = true; break;
+  case ACTION_REGULARIZE: command->regularizes = true; return choose_output(command, "bc");
+  case ACTION_NOTHING: break;
+  case ACTION_HELP:
+  case ACTION_VERSION:
+    (flag->action == ACTION_HELP ? print_help : print_version)(command);
+    command->is_finished = true;
+    break;
+  }
+  return true;
+}
+
+static const Flag *find_flag(const Command *command, Str name) {
+  for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++)
+    if ((flag->commands & command->personality) && str_is(name, flag->name)) return flag;
+  return NULL;
+}
+
+static bool reject_flag(const Command *command, const char *argument, Str name) {
+  Spelling spelling = {.typed = name};
+  for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++)
+    if ((flag->commands & command->personality) && flag->name[1]) spelling_offer(&spelling, str_of(flag->name));
+  if (spelling.best.size) return complain(command, "unknown flag '%s'; did you mean '--%s'?", argument, spelling.best.data);
+  return complain(command, "unknown flag '%s'; see '%s --help'", argument, command->name);
+}
+
+// LLVM's tools let a flag with no value be given one all the same: -r=1, --spirv-mem2reg=false.
+static bool apply_boolean(Command *command, const Flag *flag, Str value) {
+  if (str_is_one_of(value, "1 true")) return apply(command, flag, flag->fixed);
+  if (!str_is_one_of(value, "0 false")) return complain(command, "'--%s' takes no value but true or false", flag->name);
+  return flag->action != ACTION_SWITCH || set_option(command, (llspv_option)flag->option, "off");
+}
+
+// Takes the next argument too if it is the flag's value.
+static bool parse_flag(Command *command, char ***next, char **end) {
+  const char *argument = *(*next)++, *start = argument + (argument[1] == '-' ? 2 : 1);
+  Str name = {start, strcspn(start, "=")};
+  const char *value = start[name.size] ? start + name.size + 1 : NULL;
+  if (command->personality == LLC && start[0] == 'O' && name.size > 1) {
+    name.size = 1;
+    value = start + 1;
+  }
+  const Flag *flag = find_flag(command, name);
+  if (!flag) return reject_flag(command, argument, name);
+  if (!flag->value[0] && value) return apply_boolean(command, flag, str_of(value));
+  if (flag->value[0] != '=') return apply(command, flag, value && value[0] ? value : flag->fixed);
+  if (!value && *next == end) return complain(command, "'%s' needs a value", argument);
+  return apply(command, flag, value ? value : *(*next)++);
+}
+
+bool parse_flags(Command *command, int count, char **arguments) {
+  bool takes_flags = true;
+  for (char **next = arguments, **end = arguments + count; next < end && !command->is_finished;) {
+    if (takes_flags && strcmp(*next, "--") == 0) {
+      takes_flags = false;
+      next++;
+    } else if (takes_flags && (*next)[0] == '-' && (*next)[1]) {
+      if (!parse_flag(command, &next, end)) return false;
+    } else if (command->input_path) {
+      return complain(command, "there are two inputs, '%s' and '%s'; join them with llvm-link first", command->input_path, *next);
+    } else {
+      command->input_path = *next++;
+    }
+  }
+  return true;
+}

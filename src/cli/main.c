@@ -1,0 +1,101 @@
+#include "base/str.h"
+#include "cli/command.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+// Whether `name` is `tool`, or `tool-NN` with NN put in `version`.
+static bool is_called(Str name, const char *tool, const char **version) {
+  uint64_t number;
+  if (!str_eat(&name, tool)) return false;
+  if (str_eat(&name, "-")) *version = name.data;
+  return name.size == 0 || str_eat_number(&name, &number);
+}
+
+static bool adopt_name(Command *command) {
+  const char *version = NULL;
+  Str name = str_of(command->name);
+  command->personality = is_called(name, "llc", &version) ? LLC : is_called(name, "llvm-spirv", &version) ? LLVM_SPIRV : NATIVE;
+  if (command->personality != LLVM_SPIRV) return command->personality == NATIVE || set_option(command, LLSPV_OPTION_PROFILE, "llc");
+  return set_option(command, LLSPV_OPTION_PROFILE, "llvm-spirv") && set_option(command, LLSPV_OPTION_DEBUG_INFO, "ocl-100") &&
+         set_option(command, LLSPV_OPTION_LLVM_VERSION, version);
+}
+
+static Str suffix_of(const char *path) {
+  const char *dot = strrchr(path, '.');
+  return str_of(dot && !strchr(dot, '/') ? dot : "");
+}
+
+static const char *default_form(const Command *command) {
+  if (command->personality == LLC) return "spvasm";
+  if (command->personality == LLVM_SPIRV) return command->writes_text_format ? "spt" : "spv";
+  Str suffix = suffix_of(command->output_path ? command->output_path : "");
+  if (str_is_one_of(suffix, ".spv .spvasm .spt .ll .bc")) return suffix.data + 1;
+  return str_is_one_of(suffix_of(command->input_path), ".spv .spt") ? "ll" : "auto";
+}
+
+// The input's path with the form's suffix, as llc and llvm-spirv have it.
+static bool choose_output_path(Command *command) {
+  const char *input = command->input_path, *form = command->output_form;
+  if (strcmp(input, "-") == 0 || str_is_one_of(str_of(form), "explain reflect specializations")) {
+    command->output_path = "-";
+    return true;
+  }
+  Str suffix = suffix_of(input);
+  if (strcmp(form, "auto") == 0) form = "spv";
+  if (command->personality == LLC) form = strcmp(form, "spv") == 0 ? "o" : "s";
+  if (command->personality == LLC && !str_is_one_of(suffix, ".ll .bc")) suffix.size = 0;
+  if (command->regularizes) form = "regularized.bc";
+  size_t size = strlen(input) + strlen(form) + 2;
+  command->output_path = command->default_output_path = malloc(size);
+  if (!command->output_path) return complain(command, "out of memory");
+  snprintf(command->default_output_path, size, "%.*s.%s", (int)(strlen(input) - suffix.size), input, form);
+  return strcmp(command->output_path, input) != 0 || complain(command, "the output would replace '%s'; name another with -o", input);
+}
+
+static bool settle_defaults(Command *command) {
+  if (!command->input_path && isatty(STDIN_FILENO)) return complain(command, "there is no input; see '%s --help'", command->name);
+  if (!command->input_path) command->input_path = "-";
+  if (!command->output_form) command->output_form = default_form(command);
+  const char *input = command->reads_spirv ? "spirv" : command->personality == NATIVE ? "auto" : "llvm";
+  return set_option(command, LLSPV_OPTION_INPUT, input) && set_option(command, LLSPV_OPTION_OUTPUT, command->output_form) &&
+         (command->output_path || choose_output_path(command));
+}
+
+static bool compile(const Command *command, Bytes input) {
+  const char *name = strcmp(command->input_path, "-") == 0 ? "<stdin>" : command->input_path;
+  return report_status(command, llspv_compile(command->compiler, name, input.data, input.size));
+}
+
+// IR as SPIR-V can express it is IR that has been there and back.
+static bool regularize(const Command *command, Bytes *input) {
+  llspv_compiler *compiler = command->compiler;
+  if (!set_option(command, LLSPV_OPTION_OUTPUT, "spv") || !compile(command, *input)) return false;
+  free(input->data);
+  *input = (Bytes){malloc(llspv_output_size(compiler)), llspv_output_size(compiler)};
+  if (!input->data) return complain(command, "out of memory");
+  memcpy(input->data, llspv_output(compiler), input->size);
+  return set_option(command, LLSPV_OPTION_INPUT, "spirv") && set_option(command, LLSPV_OPTION_OUTPUT, "bc");
+}
+
+static bool run(Command *command, int count, char **arguments) {
+  if (!adopt_name(command) || !parse_flags(command, count, arguments)) return false;
+  if (command->is_finished) return fflush(stdout) == 0;
+  Bytes input = {0};
+  bool is_compiled = settle_defaults(command) && read_file(command, command->input_path, &input) &&
+                     (!command->regularizes || regularize(command, &input)) && compile(command, input);
+  free(input.data);
+  if (!is_compiled || command->discards_output) return is_compiled;
+  return write_file(command, command->output_path, llspv_output(command->compiler), llspv_output_size(command->compiler));
+}
+
+int main(int argc, char **argv) {
+  if (argc < 1) return EXIT_FAILURE;
+  const char *slash = strrchr(argv[0], '/');
+  Command command = {.name = slash ? slash + 1 : argv[0], .compiler = llspv_create()};
+  bool succeeded = command.compiler ? run(&command, argc - 1, argv + 1) : complain(&command, "out of memory");
+  llspv_destroy(command.compiler);
+  for (size_t i = 0; i < COUNT_OF(command.lists); i++) free(command.lists[i]);
+  free(command.default_output_path);
+  return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+}

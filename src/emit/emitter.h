@@ -1,0 +1,141 @@
+// What the emitter's files share.
+#ifndef LLSPV_EMIT_EMITTER_H
+#define LLSPV_EMIT_EMITTER_H
+
+#include "base/limits.h"
+#include "emit/emit.h"
+#include "spirv/grammar.h"
+
+// In the module's order.
+typedef enum SectionName {
+  SECTION_DECLARED, // capabilities and extensions that the source itself names
+  SECTION_IMPORTS,
+  SECTION_MEMORY_MODEL,
+  SECTION_ENTRY_POINTS,
+  SECTION_MODES,
+  SECTION_SOURCE,
+  SECTION_NAMES,
+  SECTION_PROCESSES,
+  SECTION_ALIASING,
+  SECTION_DECORATIONS,
+  SECTION_INTEGERS, // integer types and constants, which other types may need
+  SECTION_TYPES,
+  SECTION_GLOBALS,
+  SECTION_DECLARATIONS,
+  SECTION_DEFINITIONS,
+  SECTION_COUNT
+} SectionName;
+
+typedef struct ConstantState {
+  uint32_t id;
+  uint32_t visitor; // the last function that noted a use of it, or the last entry point that reached it
+  uint32_t first_use, use_count; // of a function: its span of `uses`
+  bool is_pending;               // its operands are being emitted
+  bool is_specialized;           // it is no plain constant, so neither is a composite of it
+} ConstantState;
+
+typedef struct PendingConstant {
+  const Value *value;
+  uint32_t next_operand;
+} PendingConstant;
+
+typedef struct Emitter {
+  Module *m;
+  Arena *arena;
+  bool is_kernel;
+  bool marks_wrapping; // NoSignedWrap and NoUnsignedWrap
+  uint32_t id_bound;
+  WordVec sections[SECTION_COUNT];
+  const Value *cause; // the instruction or symbol being emitted, for messages
+  bool with_origins;
+  VEC(Origin) origins[SECTION_COUNT];
+
+  WordVec type_ids; // by type id
+  Table unique_types;
+  VEC(ConstantState) constants; // by constant id
+  VEC(PendingConstant) pending;
+  uint32_t import_ids[SpvSetCount];
+  VEC(const Value *) uses; // for each function in turn, the constants in it that can lead to a variable
+
+  uint32_t visitor;
+  uint32_t *local_ids, *block_ids; // of the current function
+} Emitter;
+
+// An instruction being written. Its operands' ids must come from other sections, or exist already.
+typedef struct Writer {
+  Emitter *e;
+  WordVec *words;
+  uint32_t start;
+} Writer;
+
+_Noreturn void fail_instruction_size(Emitter *e, uint32_t opcode);
+void note_origin(Emitter *e, SectionName section);
+
+static inline uint32_t new_id(Emitter *e) { return e->id_bound++; }
+static inline void put_word(Writer *w, uint32_t word) { VEC_PUSH(w->e->arena, w->words, word); }
+
+static inline Writer begin_instruction(Emitter *e, SectionName section, uint32_t opcode) {
+  if (e->with_origins) note_origin(e, section);
+  Writer w = {e, &e->sections[section], e->sections[section].count};
+  put_word(&w, opcode);
+  return w;
+}
+
+static inline void end_instruction(Writer *w) {
+  uint32_t size = w->words->count - w->start;
+  if (size > LIMIT_INSTRUCTION_WORDS) fail_instruction_size(w->e, w->words->items[w->start]);
+  w->words->items[w->start] |= size << SpvWordCountShift;
+}
+
+#define WORDS(...) (const uint32_t[]){__VA_ARGS__}, (uint32_t)(sizeof((uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t))
+
+// words.c
+void put_string(Writer *w, Str text);
+void put_number(Writer *w, const Value *constant);
+void put_special_operand(Writer *w, const Value *v);
+void emit_words(Emitter *e, SectionName section, uint32_t opcode, const uint32_t *words, uint32_t count);
+void emit_name(Emitter *e, uint32_t id, Str name);
+void emit_decorations(Emitter *e, uint32_t id, const Decoration *list);
+void emit_execution_modes(Emitter *e, uint32_t id, const Decoration *list);
+// A value's name and decorations.
+void emit_annotations(Emitter *e, uint32_t id, const Value *v);
+
+// types.c
+uint32_t emit_type(Emitter *e, Type *type);
+
+static inline uint32_t type_id(Emitter *e, Type *type) {
+  return type->id < e->type_ids.count && e->type_ids.items[type->id] ? e->type_ids.items[type->id] : emit_type(e, type);
+}
+
+// constants.c
+ConstantState *constant_state(Emitter *e, const Value *constant); // valid until the next call
+// Emits the constant or variable if need be. A function only gets its id.
+uint32_t constant_id(Emitter *e, const Value *constant);
+
+static inline uint32_t local_id(Emitter *e, const Value *v) {
+  uint32_t *id = v->op == OP_BLOCK ? &e->block_ids[v->id] : &e->local_ids[v->id];
+  return *id ? *id : (*id = new_id(e));
+}
+
+// An id, a literal or a string.
+static inline void put_operand(Writer *w, const Value *v) {
+  Emitter *e = w->e;
+  if (!is_constant(v)) {
+    put_word(w, local_id(e, v));
+  } else if (v->op >= OP_CONST_INT && v->op <= OP_POISON && !(v->flags & FLAG_COMPUTED) && v->id < e->constants.count &&
+             e->constants.items[v->id].id) {
+    put_word(w, e->constants.items[v->id].id);
+  } else {
+    put_special_operand(w, v);
+  }
+}
+
+// operations.c: an instruction, or a constant of the same form. `id` is used only if it has a result.
+void emit_operation(Emitter *e, SectionName section, const Value *v, uint32_t id);
+bool operation_has_result(const Value *v);
+
+// functions.c
+void emit_function(Emitter *e, Function *fn);
+void emit_entry_points(Emitter *e, uint32_t version);
+
+#endif

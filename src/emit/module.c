@@ -1,0 +1,107 @@
+// The order of emission, and the assembly of the sections under a header that the requirements solver decides.
+#include "emit/emitter.h"
+
+static bool is_llvm_own(const Global *g) {
+  return str_starts_with(value_name(&g->value), "llvm.") || str_is(g->section, "llvm.metadata");
+}
+
+// A declaration that nothing uses would be an import that a linker must resolve.
+static bool keeps_unused_imports(const Emitter *e) { return e->m->options->profile == PROFILE_LLVM_SPIRV; }
+
+static void emit_symbols(Emitter *e) {
+  Module *m = e->m;
+  FOR_GLOBALS (g, m) {
+    bool is_import = decoration_find(value_decorations(&g->value), SpvDecorationLinkageAttributes, NO_MEMBER) && !g->value.count;
+    e->cause = &g->value;
+    if (!is_llvm_own(g) && (!is_import || keeps_unused_imports(e))) constant_id(e, &g->value);
+  }
+  e->cause = NULL;
+  for (uint32_t i = 0; i < m->roots.count; i++) constant_id(e, value_current(m->roots.items[i]));
+  FOR_DEFINITIONS (fn, m) emit_function(e, fn);
+  FOR_FUNCTIONS (fn, m) {
+    bool is_used = constant_state(e, &fn->value)->id != 0;
+    if (function_is_declaration(fn) && (is_used || (keeps_unused_imports(e) && !fn->intrinsic))) emit_function(e, fn);
+  }
+}
+
+static void emit_memory_model(Emitter *e) {
+  uint32_t bits = e->m->target->pointer_bits;
+  SpvAddressingModel addressing = bits == 64 ? SpvAddressingModelPhysical64 : bits == 32 ? SpvAddressingModelPhysical32 : SpvAddressingModelLogical;
+  emit_words(e, SECTION_MEMORY_MODEL, SpvOpMemoryModel, WORDS(addressing, e->is_kernel ? SpvMemoryModelOpenCL : SpvMemoryModelGLSL450));
+}
+
+static void solve(Emitter *e, Emitted *emitted) {
+  Section sections[SECTION_COUNT];
+  size_t start = 0;
+  for (uint32_t i = 0; i < SECTION_COUNT; i++) {
+    sections[i] = (Section){e->sections[i].items, e->sections[i].count};
+    for (uint32_t j = 0; j < e->origins[i].count; j++) {
+      Origin origin = e->origins[i].items[j];
+      VEC_PUSH(e->arena, &emitted->origins, (Origin){start + origin.word, origin.value});
+    }
+    start += sections[i].count;
+  }
+  emitted->solution = solve_requirements(e->m->ctx, e->m->target, sections, SECTION_COUNT, e->id_bound);
+}
+
+static void emit_header(Emitter *e, const Solution *solution) {
+  enum { UNREGISTERED_GENERATOR = 0 };
+  const uint32_t header[SPIRV_HEADER_WORDS] = {SpvMagicNumber, solution->version, UNREGISTERED_GENERATOR, e->id_bound, 0};
+  e->sections[SECTION_DECLARED].count = 0;
+  for (size_t i = 0; i < COUNT_OF(header); i++) VEC_PUSH(e->arena, &e->sections[SECTION_DECLARED], header[i]);
+  for (uint32_t i = 0; i < solution->capabilities.count; i++)
+    emit_words(e, SECTION_DECLARED, SpvOpCapability, WORDS(solution->capabilities.items[i]));
+  for (uint32_t i = 0; i < solution->extensions.count; i++) {
+    Writer w = begin_instruction(e, SECTION_DECLARED, SpvOpExtension);
+    put_string(&w, solution->extensions.items[i]);
+    end_instruction(&w);
+  }
+}
+
+// The definitions are most of a module, so the other sections move in front of them.
+static WordVec join_sections(Emitter *e) {
+  WordVec *last = &e->sections[SECTION_DEFINITIONS];
+  uint64_t before = 0;
+  for (uint32_t i = 0; i < SECTION_DEFINITIONS; i++) before += e->sections[i].count;
+  VEC_RESERVE(e->arena, last, before);
+  memmove(last->items + before, last->items, last->count * sizeof *last->items);
+  uint32_t *next = last->items;
+  for (uint32_t i = 0; i < SECTION_DEFINITIONS; i++) {
+    if (e->sections[i].count) memcpy(next, e->sections[i].items, e->sections[i].count * sizeof *next);
+    next += e->sections[i].count;
+  }
+  last->count += (uint32_t)before;
+  return *last;
+}
+
+Emitted emit_module(Module *m, bool with_origins) {
+  const Target *target = m->target;
+  Emitter e = {.m = m, .arena = m->arena, .is_kernel = !target_is_vulkan(target), .id_bound = 1, .with_origins = with_origins};
+  e.marks_wrapping = e.is_kernel && (target->version >= SPIRV_VERSION(1, 4) || target_has_extension(target, SpvExtensionKHR_no_integer_wrap_decoration));
+  emit_memory_model(&e);
+  emit_symbols(&e);
+  emit_entry_points(&e, target->version);
+  if (e.id_bound > LIMIT_ID_BOUND) fail(m->ctx, "the module needs more than %d ids, which is SPIR-V's limit", LIMIT_ID_BOUND);
+
+  Emitted emitted = {0};
+  solve(&e, &emitted);
+  // Origins cost time and memory, so they are gathered only when there is something to report.
+  if (emitted.solution.unmet && !with_origins) return emit_module(m, true);
+  if (emitted.solution.unmet) fail_on(m, emitted_origin(&emitted, emitted.solution.unmet_word), "%s", emitted.solution.unmet);
+  if (emitted.solution.version != target->version) emit_entry_points(&e, emitted.solution.version);
+  emit_header(&e, &emitted.solution);
+  emitted.words = join_sections(&e);
+  return emitted;
+}
+
+const Value *emitted_origin(const Emitted *emitted, size_t word) {
+  uint32_t low = 0, high = emitted->origins.count;
+  while (low < high) {
+    uint32_t middle = low + (high - low) / 2;
+    if (emitted->origins.items[middle].word <= word)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low ? emitted->origins.items[low - 1].value : NULL;
+}

@@ -1,0 +1,259 @@
+// Instructions, and the constant expressions that share their form.
+#include "emit/emitter.h"
+
+static const uint16_t plain_opcodes[OP_ARGUMENT] = {
+    [OP_BR] = SpvOpBranch,
+    [OP_COND_BR] = SpvOpBranchConditional,
+    [OP_SWITCH] = SpvOpSwitch,
+    [OP_FNEG] = SpvOpFNegate,
+    [OP_ADD] = SpvOpIAdd,
+    [OP_SUB] = SpvOpISub,
+    [OP_MUL] = SpvOpIMul,
+    [OP_UDIV] = SpvOpUDiv,
+    [OP_SDIV] = SpvOpSDiv,
+    [OP_UREM] = SpvOpUMod,
+    [OP_SREM] = SpvOpSRem,
+    [OP_SHL] = SpvOpShiftLeftLogical,
+    [OP_LSHR] = SpvOpShiftRightLogical,
+    [OP_ASHR] = SpvOpShiftRightArithmetic,
+    [OP_FADD] = SpvOpFAdd,
+    [OP_FSUB] = SpvOpFSub,
+    [OP_FMUL] = SpvOpFMul,
+    [OP_FDIV] = SpvOpFDiv,
+    [OP_FREM] = SpvOpFRem,
+    [OP_TRUNC] = SpvOpUConvert,
+    [OP_ZEXT] = SpvOpUConvert,
+    [OP_SEXT] = SpvOpSConvert,
+    [OP_FPTOUI] = SpvOpConvertFToU,
+    [OP_FPTOSI] = SpvOpConvertFToS,
+    [OP_UITOFP] = SpvOpConvertUToF,
+    [OP_SITOFP] = SpvOpConvertSToF,
+    [OP_FPTRUNC] = SpvOpFConvert,
+    [OP_FPEXT] = SpvOpFConvert,
+    [OP_SELECT] = SpvOpSelect,
+    [OP_PHI] = SpvOpPhi,
+    [OP_SHUFFLE] = SpvOpVectorShuffle,
+    [OP_EXTRACT_VALUE] = SpvOpCompositeExtract,
+    [OP_INSERT_VALUE] = SpvOpCompositeInsert,
+    [OP_EXT_INST] = SpvOpExtInst,
+};
+
+static const uint16_t comparison_opcodes[ICMP_SLE + 1] = {
+    [FCMP_OEQ] = SpvOpFOrdEqual,
+    [FCMP_OGT] = SpvOpFOrdGreaterThan,
+    [FCMP_OGE] = SpvOpFOrdGreaterThanEqual,
+    [FCMP_OLT] = SpvOpFOrdLessThan,
+    [FCMP_OLE] = SpvOpFOrdLessThanEqual,
+    [FCMP_ONE] = SpvOpFOrdNotEqual,
+    [FCMP_ORD] = SpvOpOrdered,
+    [FCMP_UNO] = SpvOpUnordered,
+    [FCMP_UEQ] = SpvOpFUnordEqual,
+    [FCMP_UGT] = SpvOpFUnordGreaterThan,
+    [FCMP_UGE] = SpvOpFUnordGreaterThanEqual,
+    [FCMP_ULT] = SpvOpFUnordLessThan,
+    [FCMP_ULE] = SpvOpFUnordLessThanEqual,
+    [FCMP_UNE] = SpvOpFUnordNotEqual,
+    [ICMP_EQ] = SpvOpIEqual,
+    [ICMP_NE] = SpvOpINotEqual,
+    [ICMP_UGT] = SpvOpUGreaterThan,
+    [ICMP_UGE] = SpvOpUGreaterThanEqual,
+    [ICMP_ULT] = SpvOpULessThan,
+    [ICMP_ULE] = SpvOpULessThanEqual,
+    [ICMP_SGT] = SpvOpSGreaterThan,
+    [ICMP_SGE] = SpvOpSGreaterThanEqual,
+    [ICMP_SLT] = SpvOpSLessThan,
+    [ICMP_SLE] = SpvOpSLessThanEqual,
+};
+
+// The functions that choose an opcode give SpvOpNop where SPIR-V has none.
+static SpvOp comparison_opcode(const Value *v) {
+  const Type *type = type_scalar(operand(v, 0)->type);
+  if (type->kind == TYPE_TARGET) return SpvOpNop;
+  if (type->kind != TYPE_POINTER && type->bits != 1) return (SpvOp)comparison_opcodes[v->predicate];
+  if (v->predicate == ICMP_EQ) return type->bits == 1 ? SpvOpLogicalEqual : SpvOpPtrEqual;
+  return v->predicate != ICMP_NE ? SpvOpNop : type->bits == 1 ? SpvOpLogicalNotEqual : SpvOpPtrNotEqual;
+}
+
+static bool is_usm_space(uint32_t space) { return space == SPACE_DEVICE_ONLY || space == SPACE_HOST_ONLY; }
+
+static bool is_within_generic(uint32_t space) {
+  return space == SPACE_FUNCTION || space == SPACE_GLOBAL || space == SPACE_WORKGROUP || is_usm_space(space) || space == SPACE_CODE;
+}
+
+static SpvOp address_space_cast_opcode(uint32_t from, uint32_t to) {
+  if (to == SPACE_GENERIC && is_within_generic(from)) return SpvOpPtrCastToGeneric;
+  if (from == SPACE_GENERIC && is_within_generic(to)) return SpvOpGenericCastToPtr;
+  if (from == SPACE_GLOBAL && is_usm_space(to)) return SpvOpCrossWorkgroupCastToPtrINTEL;
+  return to == SPACE_GLOBAL && is_usm_space(from) ? SpvOpPtrCastToCrossWorkgroupINTEL : SpvOpNop;
+}
+
+static SpvOp reinterpretation_opcode(Emitter *e, const Value *v) {
+  Type *from = operand(v, 0)->type, *to = v->type;
+  if (type_id(e, from) == type_id(e, to) && !is_constant(v)) return SpvOpCopyObject;
+  if ((from->traits | to->traits) & (TRAIT_HANDLE | TRAIT_BOOL)) return SpvOpNop;
+  switch (v->op) {
+  case OP_PTRTOINT: return SpvOpConvertPtrToU;
+  case OP_INTTOPTR: return SpvOpConvertUToPtr;
+  case OP_BITCAST: return SpvOpBitcast;
+  default: return address_space_cast_opcode(type_scalar(from)->address_space, type_scalar(to)->address_space);
+  }
+}
+
+static bool has_fixed_lane(const Value *v) {
+  const Value *index = operand(v, v->count - 1);
+  return index->op == OP_CONST_INT && index->type->bits <= 64 && index->bits < operand(v, 0)->type->length;
+}
+
+static SpvOp call_opcode(Emitter *e, const Value *v) {
+  const Function *callee = called_function(v);
+  if (callee && callee->intrinsic) fail_on(e->m, v, "the intrinsic %.*s is not supported on this target", STR_ARG(function_name(callee)));
+  if (call_argument_count(v) != v->source_type->member_count)
+    fail_on(e->m, v, "SPIR-V cannot pass a variable number of arguments");
+  return callee ? SpvOpFunctionCall : SpvOpFunctionPointerCallINTEL;
+}
+
+static uint32_t choose_opcode(Emitter *e, const Value *v) {
+  bool on_bools = (v->type->traits & TRAIT_BOOL) != 0;
+  switch (v->op) {
+  case OP_RET: return v->count ? SpvOpReturnValue : SpvOpReturn;
+  case OP_UNREACHABLE: return v->count ? (uint32_t)operand(v, 0)->bits : SpvOpUnreachable;
+  case OP_AND: return on_bools ? SpvOpLogicalAnd : SpvOpBitwiseAnd;
+  case OP_OR: return on_bools ? SpvOpLogicalOr : SpvOpBitwiseOr;
+  case OP_XOR: return on_bools ? SpvOpLogicalNotEqual : SpvOpBitwiseXor;
+  case OP_ICMP:
+  case OP_FCMP: return comparison_opcode(v);
+  case OP_PTRTOINT:
+  case OP_INTTOPTR:
+  case OP_BITCAST:
+  case OP_ADDRSPACECAST: return reinterpretation_opcode(e, v);
+  case OP_EXTRACT_ELEMENT: return has_fixed_lane(v) ? SpvOpCompositeExtract : SpvOpVectorExtractDynamic;
+  case OP_INSERT_ELEMENT: return has_fixed_lane(v) ? SpvOpCompositeInsert : SpvOpVectorInsertDynamic;
+  case OP_GEP: return !e->is_kernel ? SpvOpNop : v->flags & FLAG_INBOUNDS ? SpvOpInBoundsPtrAccessChain : SpvOpPtrAccessChain;
+  case OP_ALLOCA: return v->count == 0 && v->type->address_space == SPACE_FUNCTION ? SpvOpVariable : SpvOpNop;
+  case OP_LOAD: return v->atomic.ordering ? SpvOpNop : SpvOpLoad;
+  case OP_STORE: return v->atomic.ordering ? SpvOpNop : SpvOpStore;
+  case OP_CALL: return call_opcode(e, v);
+  case OP_SPIRV: return v->spirv.opcode;
+  default: return on_bools && v->op >= OP_ADD && v->op <= OP_FPEXT ? SpvOpNop : plain_opcodes[v->op];
+  }
+}
+
+static bool spirv_has(const Value *v, uint32_t flag) {
+  const GrammarEntry *entry = spirv_op_entry(v->spirv.opcode);
+  return entry ? (entry->flags & flag) != 0 : v->type->kind != TYPE_VOID;
+}
+
+bool operation_has_result(const Value *v) {
+  return v->op == OP_SPIRV ? spirv_has(v, ENTRY_HAS_RESULT) : !is_terminator(v) && v->op != OP_STORE;
+}
+
+static uint32_t import_id(Emitter *e, uint32_t set) {
+  if (e->import_ids[set]) return e->import_ids[set];
+  Writer w = begin_instruction(e, SECTION_IMPORTS, SpvOpExtInstImport);
+  put_word(&w, e->import_ids[set] = new_id(e));
+  put_string(&w, str_of(spirv_set_name((SpvSet)set)));
+  end_instruction(&w);
+  return e->import_ids[set];
+}
+
+static void put_memory_operands(Writer *w, const Value *v) {
+  uint32_t mask = v->flags & FLAG_VOLATILE ? SpvMemoryAccessVolatileMask : 0;
+  if (w->e->is_kernel && v->align_code && v->align_code <= 32) mask |= SpvMemoryAccessAlignedMask;
+  if (v->extra && md_attached(v, "nontemporal")) mask |= SpvMemoryAccessNontemporalMask;
+  if (mask) put_word(w, mask);
+  if (mask & SpvMemoryAccessAlignedMask) put_word(w, (uint32_t)value_alignment(v));
+}
+
+static void put_values(Writer *w, const Value *v, uint32_t first, uint32_t end) {
+  for (uint32_t i = first; i < end; i++) {
+    const Value *value = operand(v, i);
+    if (value->op == OP_FUNCTION && v->op < OP_SPIRV)
+      fail_on(w->e->m, w->e->cause, "a pointer to a function needs SPV_INTEL_function_pointers");
+    put_operand(w, value);
+  }
+}
+
+static void put_operands(Writer *w, const Value *v, uint32_t opcode) {
+  switch (v->op) {
+  case OP_UNREACHABLE: return;
+  case OP_SWITCH:
+    put_values(w, v, 0, 2);
+    for (uint32_t i = 2; i < v->count; i += 2) {
+      put_number(w, operand(v, i));
+      put_operand(w, operand(v, i + 1));
+    }
+    return;
+  case OP_EXTRACT_ELEMENT:
+  case OP_INSERT_ELEMENT:
+    if (opcode != SpvOpCompositeExtract && opcode != SpvOpCompositeInsert) break;
+    if (v->op == OP_INSERT_ELEMENT) put_values(w, v, 1, 2);
+    put_values(w, v, 0, 1);
+    put_word(w, (uint32_t)operand(v, v->count - 1)->bits);
+    return;
+  case OP_INSERT_VALUE:
+    put_values(w, v, 1, 2);
+    put_values(w, v, 0, 1);
+    put_values(w, v, 2, v->count);
+    return;
+  case OP_SHUFFLE:
+    put_values(w, v, 0, 2);
+    for (uint32_t i = 0; i < type_lanes(v->type); i++) put_word(w, (uint32_t)shuffle_lane(v, i));
+    return;
+  case OP_ALLOCA: put_word(w, SpvStorageClassFunction); return;
+  case OP_CALL:
+    put_operand(w, call_callee(v));
+    put_values(w, v, 0, call_argument_count(v));
+    return;
+  case OP_EXT_INST:
+    put_word(w, import_id(w->e, v->spirv.set));
+    put_word(w, v->spirv.opcode);
+    break;
+  default: break;
+  }
+  put_values(w, v, 0, v->count);
+  if (v->op == OP_LOAD || v->op == OP_STORE) put_memory_operands(w, v);
+}
+
+static uint32_t fast_math_mask(uint32_t flags) {
+  if ((flags & FLAGS_FAST_MATH) == FLAGS_FAST_MATH) return SpvFPFastMathModeFastMask;
+  return (flags & FLAG_NNAN ? SpvFPFastMathModeNotNaNMask : 0) | (flags & FLAG_NINF ? SpvFPFastMathModeNotInfMask : 0) |
+         (flags & FLAG_NSZ ? SpvFPFastMathModeNSZMask : 0) | (flags & FLAG_ARCP ? SpvFPFastMathModeAllowRecipMask : 0);
+}
+
+static void emit_flag(Emitter *e, const Value *v, uint32_t id, SpvDecoration kind) {
+  if (!decoration_find(value_decorations(v), kind, NO_MEMBER))
+    emit_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, kind));
+}
+
+static void emit_flags(Emitter *e, const Value *v, uint32_t id) {
+  if (v->op >= OP_FADD && v->op <= OP_FREM) {
+    if (!e->is_kernel && !(v->flags & (FLAG_CONTRACT | FLAG_REASSOC))) emit_flag(e, v, id, SpvDecorationNoContraction);
+    if (e->is_kernel && fast_math_mask(v->flags) && !decoration_find(value_decorations(v), SpvDecorationFPFastMathMode, NO_MEMBER))
+      emit_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, SpvDecorationFPFastMathMode, fast_math_mask(v->flags)));
+  } else if (e->marks_wrapping && ((v->op >= OP_ADD && v->op <= OP_MUL) || v->op == OP_SHL)) {
+    if (v->flags & FLAG_NSW) emit_flag(e, v, id, SpvDecorationNoSignedWrap);
+    if (v->flags & FLAG_NUW) emit_flag(e, v, id, SpvDecorationNoUnsignedWrap);
+  }
+}
+
+_Noreturn static void fail_inexpressible(Emitter *e, const Value *v) {
+  if (v->op == OP_ALLOCA && v->count) fail_on(e->m, v, "an alloca of variable size needs SPV_INTEL_variable_length_array");
+  if (op_class(v->op) == CLASS_CAST)
+    fail_on(e->m, e->cause, "SPIR-V cannot cast %s to %s", type_text(e->m, operand(v, 0)->type), type_text(e->m, v->type));
+  fail_on(e->m, e->cause, "SPIR-V cannot express this %s%s", op_spelling(v->op), is_constant(v) ? " in a constant" : "");
+}
+
+void emit_operation(Emitter *e, SectionName section, const Value *v, uint32_t id) {
+  uint32_t opcode = choose_opcode(e, v);
+  if (opcode == SpvOpNop && v->op != OP_SPIRV) fail_inexpressible(e, v);
+  bool is_expression = is_constant_expression(v);
+  bool has_type = v->op == OP_SPIRV ? spirv_has(v, ENTRY_HAS_TYPE) : id != 0;
+  uint32_t type = has_type ? type_id(e, v->type) : 0;
+  Writer w = begin_instruction(e, section, is_expression ? SpvOpSpecConstantOp : opcode);
+  if (type) put_word(&w, type);
+  if (v->op == OP_SPIRV ? spirv_has(v, ENTRY_HAS_RESULT) : id != 0) put_word(&w, id);
+  if (is_expression) put_word(&w, opcode);
+  put_operands(&w, v, opcode);
+  end_instruction(&w);
+  if (!is_expression && v->op <= OP_FREM) emit_flags(e, v, id);
+}

@@ -1,0 +1,193 @@
+// Types. SPIR-V allows each but an aggregate only once, so they are made unique by their words.
+#include "base/bits.h"
+#include "emit/emitter.h"
+#include "ir/storage.h"
+
+typedef struct UniqueType {
+  uint32_t id;
+  WordVec words; // the opcode, then the operands
+} UniqueType;
+
+static void add(Emitter *e, WordVec *words, uint32_t word) { VEC_PUSH(e->arena, words, word); }
+
+static uint32_t declare(Emitter *e, WordVec words) {
+  uint32_t id = new_id(e);
+  Writer w = begin_instruction(e, words.items[0] == SpvOpTypeInt ? SECTION_INTEGERS : SECTION_TYPES, words.items[0]);
+  put_word(&w, id);
+  for (uint32_t i = 1; i < words.count; i++) put_word(&w, words.items[i]);
+  end_instruction(&w);
+  return id;
+}
+
+static uint32_t declare_once(Emitter *e, WordVec words) {
+  size_t size = words.count * sizeof *words.items;
+  Probe probe = table_probe(&e->unique_types, str_hash((Str){(const char *)words.items, size}));
+  for (const UniqueType *known; (known = table_next(&e->unique_types, &probe));)
+    if (known->words.count == words.count && memcmp(known->words.items, words.items, size) == 0) return known->id;
+  UniqueType *type = ARENA_NEW(e->arena, UniqueType);
+  *type = (UniqueType){declare(e, words), words};
+  table_add(e->arena, &e->unique_types, probe.hash, type);
+  return type->id;
+}
+
+static uint32_t number_id(Emitter *e, uint64_t number) {
+  return constant_id(e, const_int(e->m, number > UINT32_MAX ? e->m->i64 : e->m->i32, number));
+}
+
+_Noreturn static void fail_type(Emitter *e, Type *type, const char *why) {
+  fail_on(e->m, e->cause, "the type %s %s", type_text(e->m, type), why);
+}
+
+static void spell_image(Emitter *e, Type *type, WordVec *words) {
+  enum { REQUIRED_NUMBERS = 6 };
+  if (type->member_count != 1 || type->number_count < REQUIRED_NUMBERS || type->number_count > REQUIRED_NUMBERS + 1)
+    fail_type(e, type, "must have a texel type, a dimension, depth, arrayed, multisampled, sampled and a format");
+  Type *texel = type->members[0];
+  if (texel->kind != TYPE_VOID && texel->kind != TYPE_FLOAT && (texel->kind != TYPE_INT || texel->bits == 1))
+    fail_type(e, type, "must have a number or void as its texel type");
+  if (type->numbers[1] > 2 || type->numbers[2] > 1 || type->numbers[3] > 1 || type->numbers[4] > 2)
+    fail_type(e, type, "has a depth, arrayed, multisampled or sampled value that is out of range");
+  if (str_is(type->name, "spirv.SignedImage") && texel->kind == TYPE_INT)
+    texel = type_intern(e->m, &(Type){.kind = TYPE_INT, .bits = texel->bits, .flags = TYPE_SIGNED});
+  add(e, words, SpvOpTypeImage);
+  add(e, words, type_id(e, texel));
+  for (uint32_t i = 0; i < (e->is_kernel ? type->number_count : REQUIRED_NUMBERS); i++) add(e, words, type->numbers[i]);
+}
+
+// target("spirv.Type", operands..., opcode, size, alignment), which HLSL's inline SPIR-V makes.
+static void spell_inline(Emitter *e, Type *type, WordVec *words) {
+  if (type->number_count != 3 || type->numbers[0] > SpvOpCodeMask) fail_type(e, type, "must have an opcode, a size and an alignment");
+  add(e, words, type->numbers[0]);
+  for (uint32_t i = 0; i < type->member_count; i++) {
+    Type *part = type->members[i];
+    if (type_is_target(part, "spirv.Literal") && part->number_count == 1)
+      add(e, words, part->numbers[0]);
+    else if (type_is_target(part, "spirv.IntegralConstant") && part->number_count == 1 && part->member_count == 1 &&
+             part->members[0]->kind == TYPE_INT)
+      add(e, words, constant_id(e, const_int(e->m, part->members[0], part->numbers[0])));
+    else
+      add(e, words, type_id(e, part));
+  }
+}
+
+static void spell_from_grammar(Emitter *e, Type *type, Str name, WordVec *words) {
+  const GrammarEntry *entry = spirv_op_entry_named(str_format(e->arena, "OpType%.*s", STR_ARG(name)));
+  bool is_core_type = entry && entry->value <= SpvOpTypeFunction && entry->value != SpvOpTypeSampler;
+  if (!entry || is_core_type || !(entry->flags & ENTRY_HAS_RESULT)) fail_type(e, type, "is not one of SPIR-V's");
+  add(e, words, entry->value);
+  uint32_t members = 0, numbers = 0;
+  const OperandForm *form = spirv_entry_operands(entry) + 1, *end = spirv_entry_operands(entry) + entry->operand_count;
+  for (; form < end; form += form->quantifier != QUANTIFIER_ANY) {
+    bool is_id = spirv_kind_category((SpvKind)form->kind) == KIND_ID;
+    if (is_id && members < type->member_count)
+      add(e, words, type_id(e, type->members[members++]));
+    else if (numbers < type->number_count)
+      add(e, words, is_id ? number_id(e, type->numbers[numbers++]) : type->numbers[numbers++]);
+    else
+      break;
+  }
+  if ((form < end && form->quantifier == QUANTIFIER_ONE) || members < type->member_count || numbers < type->number_count)
+    fail_type(e, type, "does not have the parameters that SPIR-V gives it");
+}
+
+static void spell_target(Emitter *e, Type *type, WordVec *words) {
+  Str name = type->name;
+  if (!str_eat(&name, "spirv.")) fail_type(e, type, "is not one of SPIR-V's");
+  if (str_is(name, "Image") || str_is(name, "SignedImage")) {
+    spell_image(e, type, words);
+  } else if (str_is(name, "SampledImage") || str_is(name, "VmeImageINTEL")) {
+    bool wraps_image = type->member_count == 1 && type->members[0]->kind == TYPE_TARGET;
+    Type *image = wraps_image ? type->members[0]
+                              : type_target(e->m, STR("spirv.Image"), type->members, type->member_count, type->numbers,
+                                            type->number_count);
+    add(e, words, str_is(name, "SampledImage") ? SpvOpTypeSampledImage : SpvOpTypeVmeImageINTEL);
+    add(e, words, type_id(e, image));
+  } else if (str_is(name, "Type")) {
+    spell_inline(e, type, words);
+  } else {
+    spell_from_grammar(e, type, name, words);
+  }
+}
+
+static void spell_pointer(Emitter *e, Type *type, WordVec *words) {
+  if (!address_space_is_known(type->address_space)) fail_type(e, type, "is in an address space that SPIR-V lacks");
+  add(e, words, SpvOpTypePointer);
+  add(e, words, storage_class_of(type->address_space));
+  add(e, words, type_id(e, type->element ? type->element : e->m->i8));
+}
+
+static void spell(Emitter *e, Type *type, WordVec *words) {
+  switch (type->kind) {
+  case TYPE_VOID: add(e, words, SpvOpTypeVoid); return;
+  case TYPE_INT:
+    add(e, words, type->bits == 1 ? SpvOpTypeBool : SpvOpTypeInt);
+    if (type->bits == 1) return;
+    add(e, words, type->bits);
+    add(e, words, (type->flags & TYPE_SIGNED) != 0);
+    return;
+  case TYPE_FLOAT:
+    if (type->bits > 64) fail_type(e, type, "cannot be expressed in SPIR-V, whose floats have at most 64 bits");
+    add(e, words, SpvOpTypeFloat);
+    add(e, words, type->bits);
+    if (type->format == FLOAT_BFLOAT) add(e, words, SpvFPEncodingBFloat16KHR);
+    return;
+  case TYPE_POINTER: spell_pointer(e, type, words); return;
+  case TYPE_VECTOR:
+    if (type->flags & TYPE_SCALABLE) fail_type(e, type, "cannot be expressed in SPIR-V, whose vectors have a fixed length");
+    add(e, words, SpvOpTypeVector);
+    add(e, words, type_id(e, type->element));
+    add(e, words, type_lanes(type));
+    return;
+  case TYPE_ARRAY:
+    add(e, words, type->flags & TYPE_RUNTIME ? SpvOpTypeRuntimeArray : SpvOpTypeArray);
+    add(e, words, type_id(e, type->element));
+    if (!(type->flags & TYPE_RUNTIME)) add(e, words, number_id(e, max_u64(type->length, 1)));
+    return;
+  case TYPE_STRUCT:
+  case TYPE_FUNCTION:
+    add(e, words, type->kind == TYPE_STRUCT ? SpvOpTypeStruct : SpvOpTypeFunction);
+    if (type->element) add(e, words, type_id(e, type->element));
+    for (uint32_t i = 0; i < type->member_count; i++) add(e, words, type_id(e, type->members[i]));
+    return;
+  case TYPE_TARGET: spell_target(e, type, words); return;
+  case TYPE_TOKEN: add(e, words, SpvOpTypeTokenINTEL); return;
+  default: fail_type(e, type, "cannot be expressed in SPIR-V");
+  }
+}
+
+static void check_counts(Emitter *e, Type *type) {
+  enum { MAX_MEMBERS = 16383, MAX_PARAMETERS = 255 };
+  uint32_t limit = type->kind == TYPE_FUNCTION ? MAX_PARAMETERS : MAX_MEMBERS;
+  if (type->member_count > limit)
+    fail_on(e->m, e->cause, "a %s has %u %s, and SPIR-V's limit is %u", type->kind == TYPE_FUNCTION ? "function" : "struct",
+            (unsigned)type->member_count, type->kind == TYPE_FUNCTION ? "parameters" : "members", (unsigned)limit);
+}
+
+static uint32_t declare_opaque(Emitter *e, const Type *type) {
+  uint32_t id = new_id(e);
+  Writer w = begin_instruction(e, SECTION_TYPES, SpvOpTypeOpaque);
+  put_word(&w, id);
+  put_string(&w, type->name);
+  end_instruction(&w);
+  return id;
+}
+
+static uint32_t declare_type(Emitter *e, Type *type) {
+  if (type->flags & TYPE_OPAQUE) return declare_opaque(e, type);
+  check_counts(e, type);
+  WordVec words = {0};
+  spell(e, type, &words);
+  bool is_packed = (type->flags & TYPE_PACKED) && e->is_kernel;
+  if (!type->decorations && !is_packed && !(type->flags & TYPE_IDENTIFIED)) return declare_once(e, words);
+  uint32_t id = declare(e, words);
+  if (type->kind == TYPE_STRUCT) emit_name(e, id, type->name);
+  if (is_packed) emit_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, SpvDecorationCPacked));
+  emit_decorations(e, id, type->decorations);
+  return id;
+}
+
+uint32_t emit_type(Emitter *e, Type *type) {
+  uint32_t id = declare_type(e, type);
+  while (e->type_ids.count < e->m->types.count) add(e, &e->type_ids, 0);
+  return e->type_ids.items[type->id] = id;
+}

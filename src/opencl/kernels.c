@@ -1,0 +1,151 @@
+// Entry points, from kernels and their metadata.
+#include "ir/builder.h"
+#include "opencl/opencl.h"
+#include "spirv/target.h"
+
+static void add_mode(Module *m, Function *fn, SpvExecutionMode mode, Value *const *values, uint32_t count) {
+  fn->entry_point->modes = decoration_new(m, fn->entry_point->modes, mode, NO_MEMBER, values, count);
+}
+
+// Numbers that the metadata leaves out are 1.
+static void add_numeric_mode(Module *m, Function *fn, const char *kind, SpvExecutionMode mode, uint32_t count) {
+  const Md *numbers = md_attached(&fn->value, kind);
+  if (!numbers) return;
+  Value *literals[3];
+  for (uint32_t i = 0; i < count; i++) {
+    uint64_t number = 1;
+    if ((i == 0 || i < md_count(numbers)) && (!md_int(md_item(numbers, i), &number) || number > UINT32_MAX))
+      fail_on(m, &fn->value, "!%s must hold 32-bit integers", kind);
+    literals[i] = const_literal(m, (uint32_t)number);
+  }
+  add_mode(m, fn, mode, literals, count);
+}
+
+static void add_type_hint(Module *m, Function *fn) {
+  const Value *example = md_value(md_item(md_attached(&fn->value, "vec_type_hint"), 0));
+  if (!example) return;
+  // The order is that of the execution mode's type codes.
+  Type *const scalars[] = {m->i8, m->i16, m->i32, m->i64, m->f16, m->f32, m->f64};
+  uint32_t lanes = example->type->kind == TYPE_VECTOR ? type_lanes(example->type) : 0;
+  for (uint32_t code = 0; code < COUNT_OF(scalars); code++)
+    if (type_scalar(example->type) == scalars[code])
+      add_mode(m, fn, SpvExecutionModeVecTypeHint, VALUES(const_literal(m, lanes << 16 | code)));
+}
+
+// "kernel_arg_type.NAME.int*,float,", which the way back turns into metadata again.
+static void keep_as_string(Module *m, const Function *fn, const char *kind) {
+  const Md *list = md_attached(&fn->value, kind);
+  if (!list) return;
+  Buffer text = {.arena = m->scratch};
+  buffer_format(&text, "%s.%.*s.", kind, STR_ARG(function_name(fn)));
+  for (uint32_t i = 0; i < md_count(list); i++) buffer_format(&text, "%.*s,", STR_ARG(md_string(md_item(list, i))));
+  VEC_PUSH(m->arena, &m->roots, const_spirv(m, SpvOpString, m->void_type, VALUES(const_string(m, buffer_finish(&text)))));
+}
+
+static void describe_arguments(Module *m, Function *fn) {
+  const Md *names = md_attached(&fn->value, "kernel_arg_name"), *qualifiers = md_attached(&fn->value, "kernel_arg_type_qual");
+  for (uint32_t i = 0; i < fn->type->member_count; i++) {
+    Value *argument = fn->arguments[i];
+    Str name = md_string(md_item(names, i)), qualifier = md_string(md_item(qualifiers, i));
+    if (name.size) value_set_name(m, argument, name);
+    if (argument->type->kind != TYPE_POINTER) continue;
+    if (str_contains(qualifier, "volatile")) decorate(m, argument, SpvDecorationVolatile, NO_VALUES);
+    if (str_contains(qualifier, "restrict"))
+      decorate_word(m, argument, SpvDecorationFuncParamAttr, SpvFunctionParameterAttributeNoAlias);
+  }
+  if (!m->options->argument_types_as_strings) return;
+  keep_as_string(m, fn, "kernel_arg_type");
+  keep_as_string(m, fn, "kernel_arg_type_qual");
+}
+
+static void declare_kernel(Module *m, Function *fn) {
+  if (fn->type->element->kind != TYPE_VOID) fail_on(m, &fn->value, "a kernel must return void");
+  fn->entry_point = ARENA_NEW(m->arena, EntryPoint);
+  fn->entry_point->model = SpvExecutionModelKernel;
+  fn->entry_point->name = function_name(fn);
+  add_numeric_mode(m, fn, "reqd_work_group_size", SpvExecutionModeLocalSize, 3);
+  add_numeric_mode(m, fn, "work_group_size_hint", SpvExecutionModeLocalSizeHint, 3);
+  // A negative size names a kind of sub-group, which is an extension's business.
+  uint64_t size = 0;
+  if (md_int(md_item(md_attached(&fn->value, "intel_reqd_sub_group_size"), 0), &size) && size <= INT32_MAX)
+    add_numeric_mode(m, fn, "intel_reqd_sub_group_size", SpvExecutionModeSubgroupSize, 1);
+  add_type_hint(m, fn);
+  describe_arguments(m, fn);
+}
+
+// The kernel keeps its identity, since metadata names it, and becomes a call to the function that is returned.
+static Function *move_body_out(Module *m, Function *kernel) {
+  Function *body = function_new(m, str_format(m->arena, "%.*s.body", STR_ARG(function_name(kernel))), kernel->type);
+  Function old = *kernel;
+  kernel->arguments = body->arguments;
+  kernel->first = kernel->last = NULL;
+  kernel->value_count = body->value_count;
+  kernel->block_count = 0;
+  body->linkage = LINKAGE_INTERNAL;
+  body->convention = CONVENTION_SPIR_FUNC;
+  body->attrs = old.attrs;
+  body->arguments = old.arguments;
+  body->first = old.first;
+  body->last = old.last;
+  body->value_count = old.value_count;
+  body->block_count = old.block_count;
+  body->ops = old.ops;
+  body->traits = old.traits;
+  body->value.position = old.value.position;
+  body->value.extra->location = kernel->value.extra->location;
+  kernel->value.extra->location = NULL;
+  FOR_BLOCKS (block, body) block->function = body;
+  for (uint32_t i = 0; i < kernel->type->member_count; i++) {
+    body->arguments[i]->argument->function = body;
+    kernel->arguments[i]->argument->function = kernel;
+    kernel->arguments[i]->argument->pointee_hint = body->arguments[i]->argument->pointee_hint;
+    value_set_name(m, kernel->arguments[i], value_name(body->arguments[i]));
+  }
+  Builder b = builder_at_end(m, block_append_new(m, kernel));
+  build_call(&b, body, kernel->arguments, kernel->type->member_count);
+  build(&b, OP_RET, m->void_type, NO_VALUES);
+  return body;
+}
+
+static void redirect_calls_to_kernels(Module *m) {
+  ValueVec calls = {0};
+  FOR_DEFINITIONS (fn, m) {
+    if (!(fn->traits & TRAIT_KERNEL_CALL)) continue;
+    FOR_BLOCKS (block, fn)
+      FOR_INSTS (inst, block) {
+        const Function *callee = called_function(inst);
+        if (callee && is_kernel(callee) && !function_is_declaration(callee)) VEC_PUSH(m->scratch, &calls, inst);
+      }
+  }
+  Map bodies = {0};
+  for (uint32_t i = 0; i < calls.count; i++) {
+    Value *call = calls.items[i];
+    Function *kernel = called_function(call), *body = map_get(&bodies, kernel->value.id);
+    if (!body) map_put(m->scratch, &bodies, kernel->value.id, body = move_body_out(m, kernel));
+    set_operand(call, call->count - 1, &body->value);
+    call->convention = body->convention;
+  }
+}
+
+void declare_kernels(Module *m) {
+  redirect_calls_to_kernels(m);
+  FOR_DEFINITIONS (fn, m)
+    if (is_kernel(fn)) declare_kernel(m, fn);
+}
+
+static void add_root(Module *m, SpvOp opcode, Value *const *values, uint32_t count) {
+  VEC_PUSH(m->arena, &m->roots, const_spirv(m, opcode, m->void_type, values, count));
+}
+
+void declare_source(Module *m) {
+  const Md *source = md_item(md_named(m, "spirv.Source"), 0), *version = md_item(md_named(m, "opencl.ocl.version"), 0);
+  uint64_t language, number, major, minor;
+  if (md_int(md_item(source, 0), &language) && md_int(md_item(source, 1), &number) && language <= SpvSourceLanguageSYCL)
+    add_root(m, SpvOpSource, VALUES(const_literal(m, (uint32_t)language), const_literal(m, (uint32_t)number)));
+  else if (md_int(md_item(version, 0), &major) && md_int(md_item(version, 1), &minor))
+    add_root(m, SpvOpSource, VALUES(const_literal(m, SpvSourceLanguageOpenCL_C), const_literal(m, (uint32_t)(major * 100 + minor) * 1000)));
+  const Md *lists = md_named(m, "opencl.used.extensions");
+  for (uint32_t i = 0; i < md_count(lists); i++)
+    for (uint32_t j = 0; j < md_count(md_item(lists, i)); j++)
+      add_root(m, SpvOpSourceExtension, VALUES(const_string(m, md_string(md_item(md_item(lists, i), j)))));
+}

@@ -1,0 +1,40 @@
+// From LLVM IR to what the emitter takes, for OpenCL.
+#include "pass/pipeline.h"
+
+#include "builtin/builtin.h"
+#include "debug/debug.h"
+#include "extension/extension.h"
+#include "legalize/legalize.h"
+#include "legalize/matrices.h"
+#include "opencl/opencl.h"
+#include "opencl/pointees.h"
+#include "pass/passes.h"
+
+static void promote_allocas_on_request(Module *m) {
+  if (m->options->promote_allocas) promote_allocas(m);
+}
+
+Pipeline opencl_pipeline(void) {
+  static const Pass passes[] = {
+      PASS(resolve_aliases),
+      PASS(promote_allocas_on_request),
+      PASS(declare_source),
+      PASS(declare_kernels),
+      PASS(lower_extensions), // adds modes to the entry points, and takes the intrinsics that only extensions have
+      PASS(recover_handles),  // builtins need the types of their images
+      PASS(lower_builtins),
+      PASS(expand_constant_expressions),
+      PASS(expand_matrices),
+      PASS(expand_operations),
+      PASS(legalize_types), // of what the expansions made, too
+      PASS(select_operations),
+      PASS(select_extension_instructions),
+      PASS(decorate_symbols),     // once signatures are final
+      PASS(restrict_contraction), // once all arithmetic is there
+      PASS(hoist_allocas),
+      PASS(lower_loop_controls), // once blocks are final
+      PASS(choose_pointees),
+      PASS(lower_debug_info), // describes values as they will be emitted
+  };
+  return (Pipeline){passes, COUNT_OF(passes)};
+}

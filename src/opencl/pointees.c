@@ -1,0 +1,203 @@
+// One forward walk gives each pointer the pointee that its definition suggests. A use that needs another gets a
+// cast, which sits right after the definition and serves all such uses. A bad guess costs a cast, never correctness.
+#include "opencl/pointees.h"
+
+#include "ir/builder.h"
+#include "ir/typing.h"
+
+typedef struct Chooser {
+  Module *m;
+  Function *fn;
+  Map casts;       // by value and type, in the current function
+  Map constants;   // by id: a computed constant's typed form
+  bool *is_chosen; // by block id
+} Chooser;
+
+static Type *pointer_like(Module *m, const Value *pointer, Type *pointee) {
+  return pointer_with(m, pointee, pointer->type->address_space);
+}
+
+static Type *canonical(Module *m, Type *type) {
+  return type->kind == TYPE_POINTER && type->element == m->i8 ? type_pointer(m, type->address_space) : type;
+}
+
+static bool is_blank(const Value *v) { return v->op == OP_CONST_NULL || is_undefined(v); }
+
+static Value *retype_constant(Module *m, Value *constant, Type *type) {
+  if (constant->type == type || type->kind != TYPE_POINTER) return constant;
+  if (is_blank(constant)) return const_intern(m, &(Value){.op = constant->op, .type = type});
+  return const_cast(m, OP_BITCAST, constant, type);
+}
+
+static Value *type_constant(Chooser *c, Value *constant) {
+  if (!(constant->flags & FLAG_COMPUTED)) return constant;
+  Value *typed = map_get(&c->constants, constant->id);
+  if (typed) return typed;
+  Module *m = c->m;
+  Value shape = *constant;
+  shape.slots = ARENA_ARRAY(m->arena, Value *, shape.count);
+  for (uint32_t i = 0; i < shape.count; i++) {
+    shape.slots[i] = type_constant(c, operand(constant, i));
+    if (shape.op == OP_CONST_AGGREGATE) shape.slots[i] = retype_constant(m, shape.slots[i], type_part(shape.type, i));
+    if (shape.op == OP_SELECT || shape.op == OP_ICMP) shape.slots[i] = retype_constant(m, shape.slots[i], type_plain(m, shape.slots[i]->type));
+  }
+  Value *first = shape.slots[0];
+  if (shape.type->kind == TYPE_POINTER && first->type->kind == TYPE_POINTER) {
+    if (shape.op == OP_GEP) {
+      shape.slots[0] = retype_constant(m, first, pointer_like(m, first, shape.source_type));
+      shape.type = pointer_like(m, first, gep_target_type(&shape));
+    }
+    if (shape.op == OP_ADDRSPACECAST) shape.type = pointer_like(m, constant, first->type->element);
+    if (shape.op == OP_BITCAST || (shape.op == OP_GEP && shape.count == 1)) typed = first;
+  }
+  if (!typed) typed = const_intern(m, &shape);
+  map_put(m->arena, &c->constants, constant->id, typed);
+  return typed;
+}
+
+static uint64_t cast_key(const Value *pointer, const Type *type) {
+  return (uint64_t)type->id << 33 | (uint64_t)is_constant(pointer) << 32 | pointer->id;
+}
+
+static Value *cast_to(Chooser *c, Value *pointer, Type *type) {
+  if (pointer->type == type || type->kind != TYPE_POINTER) return pointer;
+  if (is_blank(pointer)) return retype_constant(c->m, pointer, type);
+  uint64_t key = cast_key(pointer, type);
+  Value *cast = map_get(&c->casts, key);
+  if (cast) return cast;
+  Builder b = is_instruction(pointer) ? builder_after(c->m, pointer) : builder_at_entry(c->m, c->fn);
+  cast = build(&b, OP_BITCAST, type, VALUES(pointer));
+  map_put(c->m->scratch, &c->casts, key, cast);
+  return cast;
+}
+
+static void want_type(Chooser *c, Value *user, uint32_t index, Type *type) {
+  set_operand(user, index, cast_to(c, operand(user, index), type));
+}
+
+static void want_pointee(Chooser *c, Value *user, uint32_t index, Type *pointee) {
+  want_type(c, user, index, pointer_like(c->m, operand(user, index), pointee));
+}
+
+// The type in which a value is loaded or stored. For a pointer, that of the place is as good as any.
+static Type *stored_type(Module *m, Type *type, const Value *address) {
+  if (type->kind != TYPE_POINTER) return type;
+  Type *held = address->type->element;
+  return held && held->kind == TYPE_POINTER && held->address_space == type->address_space ? canonical(m, held) : type_plain(m, type);
+}
+
+static void choose_for_access(Chooser *c, Value *inst) {
+  Type *type = stored_type(c->m, inst->op == OP_LOAD ? inst->type : operand(inst, 1)->type, operand(inst, 0));
+  if (inst->op == OP_CMPXCHG) type = inst->type->members[0];
+  if (inst->op == OP_LOAD || inst->op == OP_ATOMIC_RMW) inst->type = type;
+  want_pointee(c, inst, 0, type);
+  for (uint32_t i = 1; i < inst->count; i++) want_type(c, inst, i, type);
+}
+
+static void choose_for_call(Chooser *c, Value *call) {
+  const Function *callee = called_function(call);
+  if (callee)
+    call->source_type = callee->type;
+  else if (call_callee(call)->op != OP_INLINE_ASM)
+    want_pointee(c, call, call->count - 1, call->source_type);
+  call->type = canonical(c->m, call->source_type->element);
+  for (uint32_t i = 0; i < call->source_type->member_count; i++) want_type(c, call, i, canonical(c->m, call->source_type->members[i]));
+}
+
+static Type *first_chosen_input(const Chooser *c, const Value *phi) {
+  for (uint32_t i = 0; i < phi_count(phi); i++) {
+    const Value *input = phi_value(phi, i);
+    if (!is_blank(input) && (!is_instruction(input) || c->is_chosen[input->block->value.id])) return input->type;
+  }
+  return phi->type;
+}
+
+static void choose_for_cast(Chooser *c, Value *cast) {
+  Value *source = operand(cast, 0);
+  if (cast->type->kind != TYPE_POINTER || source->type->kind != TYPE_POINTER) return;
+  if (cast->op == OP_ADDRSPACECAST) {
+    cast->type = pointer_like(c->m, cast, source->type->element);
+  } else if (map_get(&c->casts, cast_key(source, cast->type)) != cast) {
+    value_replace(cast, cast->type->element ? cast_to(c, source, canonical(c->m, cast->type)) : source);
+  }
+}
+
+static Type *inserted_type(const Value *insert) {
+  Type *type = insert->type;
+  if (insert->op == OP_INSERT_ELEMENT) return type->element;
+  for (uint32_t i = 2; i < insert->count; i++) type = type_part(type, operand(insert, i)->bits);
+  return type;
+}
+
+static void choose_for_instruction(Chooser *c, Value *inst) {
+  Module *m = c->m;
+  bool gives_pointer = inst->type->kind == TYPE_POINTER;
+  switch (inst->op) {
+  case OP_ALLOCA: inst->type = pointer_like(m, inst, inst->source_type); break;
+  case OP_GEP:
+    if (inst->count == 1) {
+      value_replace(inst, operand(inst, 0));
+    } else if (gives_pointer) {
+      want_pointee(c, inst, 0, inst->source_type);
+      inst->type = pointer_like(m, inst, gep_target_type(inst));
+    }
+    break;
+  case OP_LOAD:
+  case OP_STORE:
+  case OP_ATOMIC_RMW:
+  case OP_CMPXCHG: choose_for_access(c, inst); break;
+  case OP_BITCAST:
+  case OP_ADDRSPACECAST: choose_for_cast(c, inst); break;
+  case OP_PHI:
+    if (gives_pointer) inst->type = first_chosen_input(c, inst);
+    break;
+  case OP_SELECT:
+    if (!gives_pointer) break;
+    inst->type = operand(inst, is_blank(operand(inst, 1)) ? 2 : 1)->type;
+    want_type(c, inst, 1, inst->type);
+    want_type(c, inst, 2, inst->type);
+    break;
+  case OP_ICMP: want_type(c, inst, 1, operand(inst, 0)->type); break;
+  case OP_INSERT_ELEMENT:
+  case OP_INSERT_VALUE: want_type(c, inst, 1, inserted_type(inst)); break;
+  case OP_CALL: choose_for_call(c, inst); break;
+  case OP_RET:
+    if (inst->count) want_type(c, inst, 0, c->fn->type->element);
+    break;
+  default:
+    if (gives_pointer) inst->type = canonical(m, inst->type);
+  }
+}
+
+static void choose_for_body(Chooser *c, Function *fn) {
+  Module *m = c->m;
+  ArenaMark mark = arena_mark(m->scratch);
+  c->fn = fn;
+  c->casts = (Map){0};
+  c->is_chosen = ARENA_ARRAY(m->scratch, bool, fn->block_count);
+  ValueVec phis = {0};
+  bool has_constants = (fn->traits & TRAIT_CONSTANT_EXPRESSION) != 0;
+  FOR_BLOCKS (block, fn) {
+    FOR_INSTS (inst, block) {
+      for (uint32_t i = 0; has_constants && i < inst->count; i++) set_operand(inst, i, type_constant(c, operand(inst, i)));
+      choose_for_instruction(c, inst);
+      if (inst->op == OP_PHI && inst->type->kind == TYPE_POINTER) VEC_PUSH(m->scratch, &phis, inst);
+    }
+    c->is_chosen[block->value.id] = true;
+  }
+  for (uint32_t i = 0; i < phis.count; i++)
+    for (uint32_t slot = 0; slot < phis.items[i]->count; slot += 2) want_type(c, phis.items[i], slot, phis.items[i]->type);
+  arena_release(m->scratch, mark);
+}
+
+void choose_pointees(Module *m) {
+  Chooser c = {.m = m};
+  FOR_GLOBALS (g, m) g->value.type = pointer_like(m, &g->value, g->value_type);
+  FOR_FUNCTIONS (fn, m) choose_signature(m, fn);
+  FOR_GLOBALS (g, m) {
+    Type *type = g->value.op == OP_GLOBAL ? g->value_type : g->value.type;
+    if (global_initializer(g)) global_set_initializer(m, g, retype_constant(m, type_constant(&c, global_initializer(g)), type));
+  }
+  FOR_DEFINITIONS (fn, m)
+    if (fn->traits & TRAIT_POINTER) choose_for_body(&c, fn);
+}

@@ -1,0 +1,68 @@
+// Linkage and attributes as decorations.
+#include "opencl/opencl.h"
+#include "spirv/target.h"
+
+static void decorate_linkage(Module *m, Value *symbol, Linkage linkage, bool is_defined) {
+  if ((is_defined && linkage_is_local(linkage)) || decoration_find(value_decorations(symbol), SpvDecorationLinkageAttributes, NO_MEMBER)) return;
+  // The definition that another module is sure to have is used here as it stands, and not offered again.
+  if (is_defined && linkage == LINKAGE_AVAILABLE_EXTERNALLY) return;
+  SpvLinkageType type = is_defined ? SpvLinkageTypeExport : SpvLinkageTypeImport;
+  if (is_defined && (linkage == LINKAGE_LINKONCE_ODR || linkage == LINKAGE_WEAK_ODR) &&
+      target_has_extension(m->target, SpvExtensionKHR_linkonce_odr))
+    type = SpvLinkageTypeLinkOnceODR;
+  if (value_name(symbol).size == 0 && is_defined) return;
+  decorate(m, symbol, SpvDecorationLinkageAttributes, VALUES(const_string(m, value_name(symbol)), const_literal(m, type)));
+}
+
+static void decorate_parameter(Module *m, Value *v, const Type *type, const AttrSet *attrs) {
+  static const struct {
+    uint8_t attr, kind, spirv;
+  } rows[] = {
+      {ATTR_ZERO_EXT, TYPE_INT, SpvFunctionParameterAttributeZext},
+      {ATTR_SIGN_EXT, TYPE_INT, SpvFunctionParameterAttributeSext},
+      {ATTR_BY_VAL, TYPE_POINTER, SpvFunctionParameterAttributeByVal},
+      {ATTR_STRUCT_RET, TYPE_POINTER, SpvFunctionParameterAttributeSret},
+      {ATTR_NO_ALIAS, TYPE_POINTER, SpvFunctionParameterAttributeNoAlias},
+      {ATTR_NO_CAPTURE, TYPE_POINTER, SpvFunctionParameterAttributeNoCapture},
+      {ATTR_READ_ONLY, TYPE_POINTER, SpvFunctionParameterAttributeNoWrite},
+      {ATTR_READ_NONE, TYPE_POINTER, SpvFunctionParameterAttributeNoReadWrite},
+  };
+  for (size_t i = 0; attrs->kinds && i < COUNT_OF(rows); i++) {
+    bool applies = type->kind == rows[i].kind && (v->op == OP_ARGUMENT || rows[i].kind == TYPE_INT);
+    if (applies && attr_has(attrs, (Attr)rows[i].attr)) decorate_word(m, v, SpvDecorationFuncParamAttr, rows[i].spirv);
+  }
+  if (v->op != OP_ARGUMENT || type->kind != TYPE_POINTER) return;
+  if (attrs->alignment && attrs->alignment <= UINT32_MAX && !decoration_find(value_decorations(v), SpvDecorationAlignment, NO_MEMBER))
+    decorate_word(m, v, SpvDecorationAlignment, (uint32_t)attrs->alignment);
+  // Only the translator reads MaxByteOffset as "dereferenceable": to the specification it is an upper bound.
+  if (m->options->profile == PROFILE_LLVM_SPIRV && attrs->dereferenceable && attrs->dereferenceable <= UINT32_MAX &&
+      m->target->version >= SPIRV_VERSION(1, 1))
+    decorate_word(m, v, SpvDecorationMaxByteOffset, (uint32_t)attrs->dereferenceable);
+}
+
+static uint32_t function_control(const AttrSet *attrs) {
+  uint32_t control = attr_has(attrs, ATTR_NO_INLINE)       ? SpvFunctionControlDontInlineMask
+                     : attr_has(attrs, ATTR_ALWAYS_INLINE) ? SpvFunctionControlInlineMask
+                                                           : 0;
+  if (attr_has(attrs, ATTR_READ_NONE)) return control | SpvFunctionControlConstMask;
+  return attr_has(attrs, ATTR_READ_ONLY) ? control | SpvFunctionControlPureMask : control;
+}
+
+static void decorate_function(Module *m, Function *fn) {
+  if (!fn->entry_point) decorate_linkage(m, &fn->value, fn->linkage, !function_is_declaration(fn));
+  fn->control |= function_control(&fn->attrs->function);
+  decorate_parameter(m, &fn->value, fn->type->element, &fn->attrs->result);
+  for (uint32_t i = 0; i < fn->type->member_count; i++)
+    decorate_parameter(m, fn->arguments[i], fn->type->members[i], attrs_of_parameter(fn->attrs, i));
+}
+
+static void decorate_global(Module *m, Global *g) {
+    decorate_linkage(m, &g->value, g->linkage, global_initializer(g) != NULL);
+  if (g->is_constant) decorate(m, &g->value, SpvDecorationConstant, NO_VALUES);
+}
+
+void decorate_symbols(Module *m) {
+  FOR_GLOBALS (g, m) decorate_global(m, g);
+  FOR_FUNCTIONS (fn, m)
+    if (!fn->intrinsic) decorate_function(m, fn);
+}
