@@ -47,7 +47,8 @@ static void emit_number(Emitter *e, const Value *v, uint32_t type, uint32_t id) 
 static bool has_null(const Type *type) {
   if (!(type->traits & TRAIT_HANDLE)) return true;
   if (type->kind == TYPE_TARGET)
-    return !str_contains(type->name, "Image") && !str_is(type->name, "spirv.Sampler") && !str_is(type->name, "spirv.Pipe");
+    return !str_contains(type->name, "Image") && !str_is(type->name, "spirv.Sampler") &&
+           !str_is(type->name, "spirv.Pipe");
   for (uint32_t i = 0; i < type->member_count; i++)
     if (!has_null(type->members[i])) return false;
   return !type->element || has_null(type->element);
@@ -56,11 +57,13 @@ static bool has_null(const Type *type) {
 static void emit_composite(Emitter *e, const Value *v, uint32_t type, uint32_t id) {
   bool is_specialized = false;
   for (uint32_t i = 0; i < v->count; i++) {
-    if (operand(v, i)->op == OP_FUNCTION) fail_on(e->m, e->cause, "a pointer to a function needs SPV_INTEL_function_pointers");
+    if (operand(v, i)->op == OP_FUNCTION)
+      fail_on(e->m, e->cause, "a pointer to a function needs SPV_INTEL_function_pointers");
     is_specialized = is_specialized || constant_state(e, operand(v, i))->is_specialized;
   }
   constant_state(e, v)->is_specialized = is_specialized;
-  Writer w = begin_instruction(e, SECTION_GLOBALS, is_specialized ? SpvOpSpecConstantComposite : SpvOpConstantComposite);
+  Writer w =
+      begin_instruction(e, SECTION_GLOBALS, is_specialized ? SpvOpSpecConstantComposite : SpvOpConstantComposite);
   put_word(&w, type);
   put_word(&w, id);
   for (uint32_t i = 0; i < v->count; i++) put_operand(&w, operand(v, i));
@@ -75,7 +78,8 @@ static uint32_t emitted_operand_count(const Value *v) {
 static void emit_variable(Emitter *e, const Value *v, uint32_t type, uint32_t id) {
   SpvStorageClass storage = storage_class_of(v->type->address_space);
   if (storage == SpvStorageClassFunction || storage == SpvStorageClassGeneric)
-    fail_on(e->m, v, "a global cannot be in address space %u; use 1 (global), 2 (constant) or 3 (local)", (unsigned)v->type->address_space);
+    fail_on(e->m, v, "a global cannot be in address space %u; use 1 (global), 2 (constant) or 3 (local)",
+            (unsigned)v->type->address_space);
   Writer w = begin_instruction(e, SECTION_GLOBALS, SpvOpVariable);
   put_word(&w, type);
   put_word(&w, id);
@@ -111,6 +115,8 @@ static void emit_constant(Emitter *e, const Value *v, uint32_t id) {
   e->cause = cause;
 }
 
+static bool is_id_operand(const Value *v) { return v->op < OP_LITERAL || v->op > OP_TYPE; }
+
 static bool is_specialized(const Value *v) {
   if (v->op == OP_SPIRV) return v->spirv.opcode < SpvOpConstantTrue || v->spirv.opcode > SpvOpConstantNull;
   return is_symbol(v) || is_constant_expression(v);
@@ -138,12 +144,28 @@ uint32_t constant_id(Emitter *e, const Value *constant) {
       continue;
     }
     const Value *part = operand(v, index);
-    if (part->op >= OP_LITERAL && part->op <= OP_TYPE) continue;
+    if (!is_id_operand(part)) continue;
     if (!is_constant(part)) fail_on(e->m, e->cause, "a constant needs constant operands");
     if (!constant_state(e, part)->id)
       start_constant(e, part);
-    else if (constant_state(e, part)->is_pending && v->op != OP_EXT_INST)
-      fail_on(e->m, is_symbol(part) ? part : e->cause, "an initialiser depends on its own variable's address, which SPIR-V cannot express");
+    else if (constant_state(e, part)->is_pending)
+      fail_on(e->m, is_symbol(part) ? part : e->cause,
+              "an initialiser depends on its own variable's address, which SPIR-V cannot express");
   }
   return constant_state(e, constant)->id;
+}
+
+// Extended instructions refer to each other both ways, so they all get their ids first, and keep the order given.
+void emit_roots(Emitter *e) {
+  const ValueVec *roots = &e->m->roots;
+  for (uint32_t i = 0; i < roots->count; i++)
+    if (roots->items[i]->op == OP_EXT_INST) constant_state(e, roots->items[i])->id = new_id(e);
+  for (uint32_t i = 0; i < roots->count; i++) {
+    const Value *root = value_current(roots->items[i]);
+    uint32_t id = constant_id(e, root);
+    if (root->op != OP_EXT_INST) continue;
+    for (uint32_t j = 0; j < root->count; j++)
+      if (is_id_operand(operand(root, j))) constant_id(e, operand(root, j));
+    emit_constant(e, root, id);
+  }
 }

@@ -28,7 +28,7 @@ typedef enum SectionName {
 
 typedef struct ConstantState {
   uint32_t id;
-  uint32_t visitor; // the last function that noted a use of it, or the last entry point that reached it
+  uint32_t visitor;              // the last function that noted a use of it, or the last entry point that reached it
   uint32_t first_use, use_count; // of a function: its span of `uses`
   bool is_pending;               // its operands are being emitted
   bool is_specialized;           // it is no plain constant, so neither is a composite of it
@@ -111,6 +111,7 @@ static inline uint32_t type_id(Emitter *e, Type *type) {
 ConstantState *constant_state(Emitter *e, const Value *constant); // valid until the next call
 // Emits the constant or variable if need be. A function only gets its id.
 uint32_t constant_id(Emitter *e, const Value *constant);
+void emit_roots(Emitter *e);
 
 static inline uint32_t local_id(Emitter *e, const Value *v) {
   uint32_t *id = v->op == OP_BLOCK ? &e->block_ids[v->id] : &e->local_ids[v->id];

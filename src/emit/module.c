@@ -11,12 +11,13 @@ static bool keeps_unused_imports(const Emitter *e) { return e->m->options->profi
 static void emit_symbols(Emitter *e) {
   Module *m = e->m;
   FOR_GLOBALS (g, m) {
-    bool is_import = decoration_find(value_decorations(&g->value), SpvDecorationLinkageAttributes, NO_MEMBER) && !g->value.count;
+    bool is_import =
+        decoration_find(value_decorations(&g->value), SpvDecorationLinkageAttributes, NO_MEMBER) && !g->value.count;
     e->cause = &g->value;
     if (!is_llvm_own(g) && (!is_import || keeps_unused_imports(e))) constant_id(e, &g->value);
   }
   e->cause = NULL;
-  for (uint32_t i = 0; i < m->roots.count; i++) constant_id(e, value_current(m->roots.items[i]));
+  emit_roots(e);
   FOR_DEFINITIONS (fn, m) emit_function(e, fn);
   FOR_FUNCTIONS (fn, m) {
     bool is_used = constant_state(e, &fn->value)->id != 0;
@@ -26,8 +27,11 @@ static void emit_symbols(Emitter *e) {
 
 static void emit_memory_model(Emitter *e) {
   uint32_t bits = e->m->target->pointer_bits;
-  SpvAddressingModel addressing = bits == 64 ? SpvAddressingModelPhysical64 : bits == 32 ? SpvAddressingModelPhysical32 : SpvAddressingModelLogical;
-  emit_words(e, SECTION_MEMORY_MODEL, SpvOpMemoryModel, WORDS(addressing, e->is_kernel ? SpvMemoryModelOpenCL : SpvMemoryModelGLSL450));
+  SpvAddressingModel addressing = bits == 64   ? SpvAddressingModelPhysical64
+                                  : bits == 32 ? SpvAddressingModelPhysical32
+                                               : SpvAddressingModelLogical;
+  emit_words(e, SECTION_MEMORY_MODEL, SpvOpMemoryModel,
+             WORDS(addressing, e->is_kernel ? SpvMemoryModelOpenCL : SpvMemoryModelGLSL450));
 }
 
 static void solve(Emitter *e, Emitted *emitted) {
@@ -46,7 +50,8 @@ static void solve(Emitter *e, Emitted *emitted) {
 
 static void emit_header(Emitter *e, const Solution *solution) {
   enum { UNREGISTERED_GENERATOR = 0 };
-  const uint32_t header[SPIRV_HEADER_WORDS] = {SpvMagicNumber, solution->version, UNREGISTERED_GENERATOR, e->id_bound, 0};
+  const uint32_t header[SPIRV_HEADER_WORDS] = {SpvMagicNumber, solution->version, UNREGISTERED_GENERATOR, e->id_bound,
+                                               0};
   e->sections[SECTION_DECLARED].count = 0;
   for (size_t i = 0; i < COUNT_OF(header); i++) VEC_PUSH(e->arena, &e->sections[SECTION_DECLARED], header[i]);
   for (uint32_t i = 0; i < solution->capabilities.count; i++)
@@ -76,18 +81,22 @@ static WordVec join_sections(Emitter *e) {
 
 Emitted emit_module(Module *m, bool with_origins) {
   const Target *target = m->target;
-  Emitter e = {.m = m, .arena = m->arena, .is_kernel = !target_is_vulkan(target), .id_bound = 1, .with_origins = with_origins};
-  e.marks_wrapping = e.is_kernel && (target->version >= SPIRV_VERSION(1, 4) || target_has_extension(target, SpvExtensionKHR_no_integer_wrap_decoration));
+  Emitter e = {
+      .m = m, .arena = m->arena, .is_kernel = !target_is_vulkan(target), .id_bound = 1, .with_origins = with_origins};
+  e.marks_wrapping = e.is_kernel && (target->version >= SPIRV_VERSION(1, 4) ||
+                                     target_has_extension(target, SpvExtensionKHR_no_integer_wrap_decoration));
   emit_memory_model(&e);
   emit_symbols(&e);
   emit_entry_points(&e, target->version);
-  if (e.id_bound > LIMIT_ID_BOUND) fail(m->ctx, "the module needs more than %d ids, which is SPIR-V's limit", LIMIT_ID_BOUND);
+  if (e.id_bound > LIMIT_ID_BOUND)
+    fail(m->ctx, "the module needs more than %d ids, which is SPIR-V's limit", LIMIT_ID_BOUND);
 
   Emitted emitted = {0};
   solve(&e, &emitted);
   // Origins cost time and memory, so they are gathered only when there is something to report.
   if (emitted.solution.unmet && !with_origins) return emit_module(m, true);
-  if (emitted.solution.unmet) fail_on(m, emitted_origin(&emitted, emitted.solution.unmet_word), "%s", emitted.solution.unmet);
+  if (emitted.solution.unmet)
+    fail_on(m, emitted_origin(&emitted, emitted.solution.unmet_word), "%s", emitted.solution.unmet);
   if (emitted.solution.version != target->version) emit_entry_points(&e, emitted.solution.version);
   emit_header(&e, &emitted.solution);
   emitted.words = join_sections(&e);

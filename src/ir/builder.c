@@ -1,7 +1,5 @@
 #include "ir/builder.h"
 
-#include "base/bits.h"
-
 Builder builder_before(Module *m, Value *inst) {
   return (Builder){.m = m,
                    .block = inst->block,
@@ -57,35 +55,11 @@ Value *build(Builder *b, Op op, Type *type, Value *const *values, uint32_t count
   return place(b, start(b, op, type, values, count));
 }
 
-// The result of `value op constant` if that needs no instruction, or NULL.
-static Value *simplify(Op op, Value *value, Value *constant) {
-  uint64_t n;
-  if (!is_constant(constant) || !const_as_int(constant, &n)) return NULL;
-  uint32_t bits = type_scalar(constant->type)->bits;
-  bool is_all_ones = bits <= 64 && n == low_bits_mask(bits);
-  switch (op) {
-  case OP_MUL: return n == 1 ? value : n == 0 ? constant : NULL;
-  case OP_AND: return is_all_ones ? value : n == 0 ? constant : NULL;
-  case OP_OR: return n == 0 ? value : is_all_ones ? constant : NULL;
-  case OP_UDIV:
-  case OP_SDIV: return n == 1 && bits > 1 ? value : NULL;
-  case OP_UREM:
-  case OP_SREM: return NULL;
-  default: return n == 0 ? value : NULL;
-  }
-}
-
 Value *build_binary(Builder *b, Op op, Value *left, Value *right) {
   left = value_current(left);
   right = value_current(right);
-  if (op_class(op) == CLASS_INT_BINARY && left->type == right->type) {
-    bool commutes = op == OP_ADD || op == OP_MUL || op == OP_AND || op == OP_OR || op == OP_XOR;
-    Value *folded = fold_binary(b->m, op, left, right);
-    if (!folded) folded = simplify(op, left, right);
-    if (!folded && commutes) folded = simplify(op, right, left);
-    if (folded) return folded;
-  }
-  return build(b, op, left->type, VALUES(left, right));
+  Value *folded = fold_binary(b->m, op, left, right);
+  return folded ? folded : build(b, op, left->type, VALUES(left, right));
 }
 
 Value *build_binary_int(Builder *b, Op op, Value *left, uint64_t right) {

@@ -71,7 +71,7 @@ Value *build_phi(Builder *b, Type *type);
 Value *build_br(Builder *b, Block *to);
 Value *build_cond_br(Builder *b, Value *condition, Block *if_true, Block *if_false);
 
-// The constant that an integer operation, comparison or cast of scalar constants gives, or NULL.
+// What an integer operation, comparison or cast gives with no instruction, or NULL.
 Value *fold_binary(Module *m, Op op, Value *left, Value *right);
 Value *fold_compare(Module *m, Predicate predicate, Value *left, Value *right);
 Value *fold_cast(Module *m, Op op, Value *value, Type *type);

@@ -1,10 +1,10 @@
-// Integer operations on scalar constants of at most 64 bits.
+// Integer operations on scalar constants of at most 64 bits, and identities such as x + 0.
 #include "base/bits.h"
 #include "ir/builder.h"
 
 static bool is_small_int(const Value *v) { return v->op == OP_CONST_INT && v->type->bits <= 64; }
 
-Value *fold_binary(Module *m, Op op, Value *left, Value *right) {
+static Value *evaluate(Module *m, Op op, Value *left, Value *right) {
   if (!is_small_int(left) || !is_small_int(right)) return NULL;
   Type *type = left->type;
   uint64_t a = left->bits, b = right->bits;
@@ -26,6 +26,32 @@ Value *fold_binary(Module *m, Op op, Value *left, Value *right) {
   case OP_ASHR: return shifts ? const_signed(m, type, sign_extend(a >> b, type->bits - (uint32_t)b)) : NULL;
   default: return NULL;
   }
+}
+
+// The result of `value op constant` if that needs no instruction, or NULL.
+static Value *simplify(Op op, Value *value, Value *constant) {
+  uint64_t n;
+  if (!is_constant(constant) || !const_as_int(constant, &n)) return NULL;
+  uint32_t bits = type_scalar(constant->type)->bits;
+  bool is_all_ones = bits <= 64 && n == low_bits_mask(bits);
+  switch (op) {
+  case OP_MUL: return n == 1 ? value : n == 0 ? constant : NULL;
+  case OP_AND: return is_all_ones ? value : n == 0 ? constant : NULL;
+  case OP_OR: return n == 0 ? value : is_all_ones ? constant : NULL;
+  case OP_UDIV:
+  case OP_SDIV: return n == 1 && bits > 1 ? value : NULL;
+  case OP_UREM:
+  case OP_SREM: return NULL;
+  default: return n == 0 ? value : NULL;
+  }
+}
+
+Value *fold_binary(Module *m, Op op, Value *left, Value *right) {
+  if (op_class(op) != CLASS_INT_BINARY || left->type != right->type) return NULL;
+  bool commutes = op == OP_ADD || op == OP_MUL || op == OP_AND || op == OP_OR || op == OP_XOR;
+  Value *folded = evaluate(m, op, left, right);
+  if (!folded) folded = simplify(op, left, right);
+  return !folded && commutes ? simplify(op, right, left) : folded;
 }
 
 Value *fold_compare(Module *m, Predicate predicate, Value *left, Value *right) {

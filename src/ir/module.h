@@ -101,10 +101,11 @@ struct Module {
   VEC(Global *) globals; // with aliases. Removed symbols stay in both lists: the FOR_ macros skip them
   VEC(Function *) functions;
   VEC(NamedMetadata) named_metadata;
-  ValueVec roots;      // module-level SPIR-V instructions to emit even if unused, in order
-  bool has_debug_info; // in the input, whether or not it was kept
-  bool is_verified;    // from then on, functions keep their `ops` and `traits` up to date
-  TypeVec types;       // by id
+  ValueVec roots;          // module-level SPIR-V instructions to emit even if unused, in order
+  bool has_debug_info;     // in the input, whether or not it was kept
+  bool has_typed_pointers; // in the input
+  bool is_verified;        // from then on, functions keep their `ops` and `traits` up to date
+  TypeVec types;           // by id
   uint32_t constant_count, metadata_count;
   uint32_t renamed_count; // makes the suffixes of clashing names
 

@@ -5,7 +5,6 @@
 #include "debug/debug.h"
 #include "extension/extension.h"
 #include "legalize/legalize.h"
-#include "legalize/matrices.h"
 #include "opencl/opencl.h"
 #include "opencl/pointees.h"
 #include "pass/passes.h"
@@ -16,19 +15,12 @@ static void promote_allocas_on_request(Module *m) {
 
 Pipeline opencl_pipeline(void) {
   static const Pass passes[] = {
-      PASS(resolve_aliases),
-      PASS(promote_allocas_on_request),
-      PASS(declare_source),
-      PASS(declare_kernels),
+      PASS(resolve_aliases),      PASS(promote_allocas_on_request),    PASS(declare_source),    PASS(declare_kernels),
       PASS(lower_extensions), // adds modes to the entry points, and takes the intrinsics that only extensions have
       PASS(recover_handles),  // builtins need the types of their images
-      PASS(lower_builtins),
-      PASS(expand_constant_expressions),
-      PASS(expand_matrices),
-      PASS(expand_operations),
+      PASS(lower_builtins),       PASS(expand_constant_expressions),   PASS(expand_operations),
       PASS(legalize_types), // of what the expansions made, too
-      PASS(select_operations),
-      PASS(select_extension_instructions),
+      PASS(select_operations),    PASS(select_extension_instructions),
       PASS(decorate_symbols),     // once signatures are final
       PASS(restrict_contraction), // once all arithmetic is there
       PASS(hoist_allocas),
