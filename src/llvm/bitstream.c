@@ -19,7 +19,8 @@ typedef enum Tail { TAIL_NONE, TAIL_ARRAY, TAIL_BLOB } Tail;
 
 struct Abbreviation {
   Tail tail;
-  Field element; // of the array
+  bool is_unusual; // the code is not a literal, or a character is outside an array
+  Field element;   // of the array
   uint32_t count;
   Field fields[]; // the record's code comes first
 };
@@ -31,34 +32,70 @@ static _Noreturn void fail_stream(const Bitstream *s, const char *problem) {
   fail(s->ctx, "the bitcode is damaged near byte %llu: %s", (unsigned long long)(s->position / 8), problem);
 }
 
-static uint64_t load_last_bytes(const Bitstream *s, uint64_t offset) {
-  uint64_t bits = 0;
-  for (uint64_t i = offset; i < s->size; i++) bits |= (uint64_t)s->bytes[i] << 8 * (i - offset);
-  return bits;
+static uint64_t decode_char6(uint64_t code) {
+  return (unsigned char)"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._"[code];
 }
 
-// At least the next 57 bits. Compilers turn the shifts into one load.
-static inline uint64_t peek(const Bitstream *s, uint64_t position) {
-  uint64_t offset = position / 8;
-  if (offset + 8 > s->size) return load_last_bytes(s, offset) >> position % 8;
-  const unsigned char *p = s->bytes + offset;
-  uint64_t bits = (uint64_t)p[0] | (uint64_t)p[1] << 8 | (uint64_t)p[2] << 16 | (uint64_t)p[3] << 24 |
-                  (uint64_t)p[4] << 32 | (uint64_t)p[5] << 40 | (uint64_t)p[6] << 48 | (uint64_t)p[7] << 56;
+// A copy of the stream's place, which the compiler can keep in registers while fields are stored.
+typedef struct Cursor {
+  const unsigned char *bytes;
+  uint64_t position;
+  uint64_t near_end; // from here on, eight bytes are not left
+} Cursor;
+
+static inline Cursor cursor_of(const Bitstream *s) {
+  return (Cursor){s->bytes, s->position, s->size < 8 ? 0 : ((uint64_t)s->size - 7) * 8};
+}
+
+static uint64_t peek_near_end(const Bitstream *s, uint64_t position) {
+  uint64_t bits = 0;
+  for (uint64_t i = position / 8; i < s->size; i++) bits |= (uint64_t)s->bytes[i] << 8 * (i - position / 8);
   return bits >> position % 8;
 }
 
-static inline uint64_t read_field(const Bitstream *s, uint64_t *position, Field field) {
-  uint64_t chunk = peek(s, *position) & field.mask;
-  *position += field.width;
-  if (!(chunk & field.continues)) return chunk + field.literal;
-  uint64_t value = chunk - field.continues;
-  for (uint32_t shift = field.width - 1U; chunk & field.continues; shift += field.width - 1U) {
+// At least the next 57 bits. Compilers turn the shifts into one load.
+static inline uint64_t peek(const Bitstream *s, Cursor at) {
+  if (at.position >= at.near_end) return peek_near_end(s, at.position);
+  const unsigned char *p = at.bytes + at.position / 8;
+  uint64_t bits = (uint64_t)p[0] | (uint64_t)p[1] << 8 | (uint64_t)p[2] << 16 | (uint64_t)p[3] << 24 |
+                  (uint64_t)p[4] << 32 | (uint64_t)p[5] << 40 | (uint64_t)p[6] << 48 | (uint64_t)p[7] << 56;
+  return bits >> at.position % 8;
+}
+
+// Any field, at the stream's own position.
+static uint64_t read_chunks(Bitstream *s, const Field *field) {
+  uint64_t value = field->literal, chunk;
+  uint32_t shift = 0;
+  do {
     if (shift >= 64) fail_stream(s, "a number has over 64 bits");
-    chunk = peek(s, *position) & field.mask;
-    *position += field.width;
-    value |= (chunk & (field.continues - 1)) << shift;
-  }
+    chunk = peek(s, cursor_of(s)) & field->mask;
+    s->position += field->width;
+    value |= (chunk & ~(uint64_t)field->continues) << shift;
+    shift += field->width - 1U;
+  } while (chunk & field->continues);
+  return field->is_char6 ? decode_char6(value) : value;
+}
+
+static inline uint64_t read_slowly(Bitstream *s, Cursor *at, const Field *field) {
+  s->position = at->position;
+  uint64_t value = read_chunks(s, field);
+  at->position = s->position;
   return value;
+}
+
+static inline uint64_t read_field(Bitstream *s, Cursor *at, const Field *field) {
+  uint64_t chunk = peek(s, *at) & field->mask;
+  if (chunk & field->continues) return read_slowly(s, at, field);
+  at->position += field->width;
+  return chunk + field->literal;
+}
+
+// Whether a second chunk follows is hard to predict, so both cases are worked out without a branch.
+static inline uint64_t read_vbr6(Bitstream *s, Cursor *at) {
+  uint64_t bits = peek(s, *at), has_second = bits >> 5 & 1;
+  if (has_second & bits >> 11) return read_slowly(s, at, &vbr6);
+  at->position += 6 + 6 * has_second;
+  return (bits & 31) | (bits >> 1 & 31 << 5) * has_second;
 }
 
 static Field fixed_field(uint32_t width) {
@@ -72,39 +109,50 @@ static Field vbr_field(uint32_t width) {
 }
 
 static inline uint32_t read_fixed(Bitstream *s, uint32_t width) {
-  uint64_t bits = peek(s, s->position) & (((uint64_t)1 << width) - 1);
+  uint64_t bits = peek(s, cursor_of(s)) & (((uint64_t)1 << width) - 1);
   s->position += width;
   return (uint32_t)bits;
 }
 
-uint64_t bitstream_read_vbr(Bitstream *s, uint32_t width) { return read_field(s, &s->position, vbr_field(width)); }
-
-static uint64_t decode_char6(uint64_t code) {
-  return (unsigned char)"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._"[code];
+uint64_t bitstream_read_vbr(Bitstream *s, uint32_t width) {
+  Field field = vbr_field(width);
+  return read_chunks(s, &field);
 }
 
 // Records.
 
-static void grow_fields(Bitstream *s, uint64_t more) {
-  if (more > bitstream_bits_left(s)) fail(s->ctx, "the bitcode is cut short");
-  uint64_t wanted = s->count + more;
-  s->fields = vec_grow(&s->ctx->scratch, s->fields, &s->capacity, wanted, sizeof *s->fields);
+// Reads an array's length, and returns the place for its elements, which `count` then includes.
+static inline uint64_t *start_array(Bitstream *s, Cursor *at) {
+  uint64_t length = read_vbr6(s, at);
+  if (length > s->capacity - s->count) {
+    if (length > bitstream_bits_left(s)) fail(s->ctx, "the bitcode is cut short");
+    s->fields = vec_grow(&s->ctx->scratch, s->fields, &s->capacity, s->count + length, sizeof *s->fields);
+  }
+  s->count += (uint32_t)length;
+  return s->fields + s->count - length;
 }
 
-static inline void read_array(Bitstream *s, Field element) {
-  uint64_t length = read_field(s, &s->position, vbr6);
-  if (length > s->capacity - s->count) grow_fields(s, length);
-  uint64_t *fields = s->fields + s->count;
-  uint64_t position = s->position;
-  for (uint64_t i = 0; i < length; i++) fields[i] = read_field(s, &position, element);
-  if (element.is_char6)
-    for (uint64_t i = 0; i < length; i++) fields[i] = decode_char6(fields[i]);
-  s->position = position;
-  s->count += (uint32_t)length;
+static inline void read_plain(Bitstream *s) {
+  Cursor at = cursor_of(s);
+  s->code = (uint32_t)read_vbr6(s, &at);
+  s->count = 0;
+  uint64_t *next = start_array(s, &at);
+  for (const uint64_t *end = s->fields + s->count; next < end; next++) *next = read_vbr6(s, &at);
+  s->position = at.position;
+}
+
+static void read_array(Bitstream *s, const Field *element) {
+  Cursor at = cursor_of(s);
+  uint64_t *next = start_array(s, &at);
+  const uint64_t *end = s->fields + s->count;
+  if (element->is_char6)
+    for (; next < end; next++, at.position += 6) *next = decode_char6(peek(s, at) & 63);
+  for (; next < end; next++) *next = read_field(s, &at, element);
+  s->position = at.position;
 }
 
 static void read_blob(Bitstream *s) {
-  uint64_t size = read_field(s, &s->position, vbr6);
+  uint64_t size = read_chunks(s, &vbr6);
   s->position = align_up(s->position, 32);
   if (s->position / 8 > s->size || size > s->size - s->position / 8) fail(s->ctx, "the bitcode is cut short");
   s->blob = (Str){(const char *)s->bytes + s->position / 8, (size_t)size};
@@ -112,25 +160,20 @@ static void read_blob(Bitstream *s) {
 }
 
 static inline void read_abbreviated(Bitstream *s, const Abbreviation *abbreviation) {
-  uint64_t position = s->position;
-  uint64_t *fields = s->fields;
-  uint32_t count = abbreviation->count - 1;
-  s->code = (uint32_t)read_field(s, &position, abbreviation->fields[0]);
-  for (uint32_t i = 0; i < count; i++) {
-    const Field *field = &abbreviation->fields[i + 1];
-    uint64_t value = read_field(s, &position, *field);
-    fields[i] = field->is_char6 ? decode_char6(value) : value;
+  const Field *field = abbreviation->fields, *end = field + abbreviation->count;
+  uint64_t *next = s->fields;
+  s->count = abbreviation->count - 1;
+  if (abbreviation->is_unusual) {
+    s->code = (uint32_t)read_chunks(s, field);
+    while (++field < end) *next++ = read_chunks(s, field);
+  } else {
+    Cursor at = cursor_of(s);
+    s->code = (uint32_t)field->literal;
+    while (++field < end) *next++ = read_field(s, &at, field);
+    s->position = at.position;
   }
-  s->position = position;
-  s->count = count;
-  if (abbreviation->tail == TAIL_ARRAY) read_array(s, abbreviation->element);
+  if (abbreviation->tail == TAIL_ARRAY) read_array(s, &abbreviation->element);
   if (abbreviation->tail == TAIL_BLOB) read_blob(s);
-}
-
-static inline void read_plain(Bitstream *s) {
-  s->code = (uint32_t)read_field(s, &s->position, vbr6);
-  s->count = 0;
-  read_array(s, vbr6);
 }
 
 // Abbreviations.
@@ -159,6 +202,7 @@ static void read_abbreviation(Bitstream *s, AbbreviationVec *list) {
   Abbreviation *abbreviation = arena_alloc(&s->ctx->scratch, sizeof *abbreviation + (size_t)left * sizeof(Field));
   for (; left > 0 && abbreviation->tail == TAIL_NONE; left--) {
     Field field = read_field_description(s, &abbreviation->tail);
+    abbreviation->is_unusual |= field.is_char6 || (abbreviation->count == 0 && field.width);
     if (abbreviation->tail == TAIL_NONE) abbreviation->fields[abbreviation->count++] = field;
   }
   bool is_array = abbreviation->tail == TAIL_ARRAY;
