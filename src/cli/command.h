@@ -14,8 +14,8 @@ typedef struct Command {
   Personality personality;
   llspv_compiler *compiler;
   const char *input_path;
-  const char *output_path; // NULL until it is known
-  const char *output_form; // a value of LLSPV_OPTION_OUTPUT, or NULL
+  const char *output_path;                          // NULL until it is known
+  const char *output_form;                          // a value of LLSPV_OPTION_OUTPUT, or NULL
   char *lists[LLSPV_OPTION_CODE_ADDRESS_SPACE + 1]; // of the flags that repeat
   char *default_output_path;
   bool reads_spirv, writes_text_format, regularizes, discards_output;
@@ -36,7 +36,7 @@ bool report_status(const Command *command, llspv_status status);
 bool set_option(const Command *command, llspv_option option, const char *value);
 
 // flags.c
-bool parse_flags(Command *command, int count, char **arguments);
+bool parse_command_line(Command *command, int count, char **arguments);
 
 // files.c; "-" is a standard stream.
 bool read_file(const Command *command, const char *path, Bytes *bytes);

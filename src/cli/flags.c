@@ -27,14 +27,16 @@ typedef struct Flag {
 } Flag;
 
 static const Flag flags[] = {
-#define FLAG(commands, name, value, action, option, fixed, help) {commands, ACTION_##action, LLSPV_OPTION_##option, name, value, fixed, help},
+#define FLAG(commands, name, value, action, option, fixed, help) \
+  {commands, ACTION_##action, LLSPV_OPTION_##option, name, value, fixed, help},
 #include "cli/flag.def"
 };
 
 static void print_help(const Command *command) {
   enum { NAME_WIDTH = 36 };
   printf("Usage: %s [flags] [INPUT]\n\n%s\nWith no input, or with -, it reads the standard input.\n\n", command->name,
-         command->personality == LLC ? "Compiles LLVM IR to SPIR-V." : "Compiles LLVM IR to SPIR-V, and SPIR-V back to LLVM IR.");
+         command->personality == LLC ? "Compiles LLVM IR to SPIR-V."
+                                     : "Compiles LLVM IR to SPIR-V, and SPIR-V back to LLVM IR.");
   for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
     if (!(flag->commands & command->personality) || !flag->help[0]) continue;
     int width = flag->name[1] ? printf("  --%s%s", flag->name, flag->value)
@@ -46,7 +48,8 @@ static void print_help(const Command *command) {
 
 static void print_version(const Command *command) {
   printf("llspv %s\n", llspv_version());
-  if (command->personality != NATIVE) printf("  in place of %s, for LLVM 14 to 23\n", command->personality == LLC ? "llc" : "llvm-spirv");
+  if (command->personality != NATIVE)
+    printf("  in place of %s, for LLVM 14 to 23\n", command->personality == LLC ? "llc" : "llvm-spirv");
 }
 
 static bool append(Command *command, llspv_option option, const char *value) {
@@ -65,7 +68,8 @@ static bool choose_output(Command *command, const char *form) {
 }
 
 static bool choose_file_type(Command *command, Str type) {
-  if (!str_is_one_of(type, "asm obj null")) return complain(command, "unknown file type '%s'; use asm, obj or null", type.data);
+  if (!str_is_one_of(type, "asm obj null"))
+    return complain(command, "unknown file type '%s'; use asm, obj or null", type.data);
   command->discards_output = str_is(type, "null");
   return choose_output(command, str_is(type, "asm") ? "spvasm" : "spv");
 }
@@ -104,7 +108,8 @@ static bool reject_flag(const Command *command, const char *argument, Str name) 
   Spelling spelling = {.typed = name};
   for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++)
     if ((flag->commands & command->personality) && flag->name[1]) spelling_offer(&spelling, str_of(flag->name));
-  if (spelling.best.size) return complain(command, "unknown flag '%s'; did you mean '--%s'?", argument, spelling.best.data);
+  if (spelling.best.size)
+    return complain(command, "unknown flag '%s'; did you mean '--%s'?", argument, spelling.best.data);
   return complain(command, "unknown flag '%s'; see '%s --help'", argument, command->name);
 }
 
@@ -132,7 +137,7 @@ static bool parse_flag(Command *command, char ***next, char **end) {
   return apply(command, flag, value ? value : *(*next)++);
 }
 
-bool parse_flags(Command *command, int count, char **arguments) {
+bool parse_command_line(Command *command, int count, char **arguments) {
   bool takes_flags = true;
   for (char **next = arguments, **end = arguments + count; next < end && !command->is_finished;) {
     if (takes_flags && strcmp(*next, "--") == 0) {
@@ -141,7 +146,8 @@ bool parse_flags(Command *command, int count, char **arguments) {
     } else if (takes_flags && (*next)[0] == '-' && (*next)[1]) {
       if (!parse_flag(command, &next, end)) return false;
     } else if (command->input_path) {
-      return complain(command, "there are two inputs, '%s' and '%s'; join them with llvm-link first", command->input_path, *next);
+      return complain(command, "there are two inputs, '%s' and '%s'; join them with llvm-link first",
+                      command->input_path, *next);
     } else {
       command->input_path = *next++;
     }

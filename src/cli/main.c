@@ -15,9 +15,13 @@ static bool is_called(Str name, const char *tool, const char **version) {
 static bool adopt_name(Command *command) {
   const char *version = NULL;
   Str name = str_of(command->name);
-  command->personality = is_called(name, "llc", &version) ? LLC : is_called(name, "llvm-spirv", &version) ? LLVM_SPIRV : NATIVE;
-  if (command->personality != LLVM_SPIRV) return command->personality == NATIVE || set_option(command, LLSPV_OPTION_PROFILE, "llc");
-  return set_option(command, LLSPV_OPTION_PROFILE, "llvm-spirv") && set_option(command, LLSPV_OPTION_DEBUG_INFO, "ocl-100") &&
+  command->personality = is_called(name, "llc", &version)          ? LLC
+                         : is_called(name, "llvm-spirv", &version) ? LLVM_SPIRV
+                                                                   : NATIVE;
+  if (command->personality != LLVM_SPIRV)
+    return command->personality == NATIVE || set_option(command, LLSPV_OPTION_PROFILE, "llc");
+  return set_option(command, LLSPV_OPTION_PROFILE, "llvm-spirv") &&
+         set_option(command, LLSPV_OPTION_DEBUG_INFO, "ocl-100") &&
          set_option(command, LLSPV_OPTION_LLVM_VERSION, version);
 }
 
@@ -50,15 +54,18 @@ static bool choose_output_path(Command *command) {
   command->output_path = command->default_output_path = malloc(size);
   if (!command->output_path) return complain(command, "out of memory");
   snprintf(command->default_output_path, size, "%.*s.%s", (int)(strlen(input) - suffix.size), input, form);
-  return strcmp(command->output_path, input) != 0 || complain(command, "the output would replace '%s'; name another with -o", input);
+  return strcmp(command->output_path, input) != 0 ||
+         complain(command, "the output would replace '%s'; name another with -o", input);
 }
 
 static bool settle_defaults(Command *command) {
-  if (!command->input_path && isatty(STDIN_FILENO)) return complain(command, "there is no input; see '%s --help'", command->name);
+  if (!command->input_path && isatty(STDIN_FILENO))
+    return complain(command, "there is no input; see '%s --help'", command->name);
   if (!command->input_path) command->input_path = "-";
   if (!command->output_form) command->output_form = default_form(command);
   const char *input = command->reads_spirv ? "spirv" : command->personality == NATIVE ? "auto" : "llvm";
-  return set_option(command, LLSPV_OPTION_INPUT, input) && set_option(command, LLSPV_OPTION_OUTPUT, command->output_form) &&
+  return set_option(command, LLSPV_OPTION_INPUT, input) &&
+         set_option(command, LLSPV_OPTION_OUTPUT, command->output_form) &&
          (command->output_path || choose_output_path(command));
 }
 
@@ -79,14 +86,15 @@ static bool regularize(const Command *command, Bytes *input) {
 }
 
 static bool run(Command *command, int count, char **arguments) {
-  if (!adopt_name(command) || !parse_flags(command, count, arguments)) return false;
+  if (!adopt_name(command) || !parse_command_line(command, count, arguments)) return false;
   if (command->is_finished) return fflush(stdout) == 0;
   Bytes input = {0};
   bool is_compiled = settle_defaults(command) && read_file(command, command->input_path, &input) &&
                      (!command->regularizes || regularize(command, &input)) && compile(command, input);
   free(input.data);
   if (!is_compiled || command->discards_output) return is_compiled;
-  return write_file(command, command->output_path, llspv_output(command->compiler), llspv_output_size(command->compiler));
+  return write_file(command, command->output_path, llspv_output(command->compiler),
+                    llspv_output_size(command->compiler));
 }
 
 int main(int argc, char **argv) {
