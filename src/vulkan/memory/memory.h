@@ -1,8 +1,8 @@
 // Turns LLVM's memory model into Vulkan's: descriptors, typed variables and access chains.
 //
 // Before   Every function that passes a pointer or a handle is inlined (an export stays too), allocas are promoted,
-//          and constant expressions are expanded. Types are legal, and i1 is in memory only in Input and Output
-//          variables. Those variables exist, with their final types and decorations. Atomics are still LLVM's
+//          and constant expressions are expanded. The types of values are legal. Input and Output
+//          variables exist, with their final types and decorations. Atomics are still LLVM's
 //          instructions, and llvm.memcpy, llvm.memmove and llvm.memset are still calls.
 // After    New integer arithmetic, bitcasts, atomics and branches need legalising and selecting, and much code is dead.
 #ifndef LLSPV_VULKAN_MEMORY_MEMORY_H
@@ -15,7 +15,7 @@
 // anything removes dead code or changes the types of globals.
 void bind_constant_buffers(Module *m);
 
-// Lowers llvm.structured.*, the memory intrinsics, and these of llvm.spv.resource.*: handlefrombinding,
+// Lowers the memory intrinsics, and these of llvm.spv.resource.*: handlefrombinding,
 // handlefromimplicitbinding, counterhandlefrom*, updatecounter, nonuniformindex, getpointer, getbasepointer,
 // load.typedbuffer, store.typedbuffer, and getdimensions.x of a buffer that is no image. Also
 // llvm.spv.pushconstant.getpointer.

@@ -1,0 +1,187 @@
+// The llvm.spv.resource.* calls that name a descriptor, its variable, and its binding.
+#include "vulkan/memory/model.h"
+
+#include "base/bits.h"
+#include "gen/spirv_enums.h"
+#include "ir/intrinsic.h"
+
+#include <stdlib.h>
+
+// The signature is the result and then the parameters: t a target type, h a handle, b a buffer, m an image, i an
+// integer, c a coordinate, p a pointer, and - any type.
+typedef struct ResourceRow {
+  char name[48];
+  char signature[8];
+} ResourceRow;
+
+static const ResourceRow ROWS[] = {
+    [RESOURCE_HANDLE] = {"resource.handlefrombinding", "tiiiip"},
+    [RESOURCE_IMPLICIT_HANDLE] = {"resource.handlefromimplicitbinding", "tiiiip"},
+    [RESOURCE_COUNTER] = {"resource.counterhandlefrombinding", "bbii"},
+    [RESOURCE_IMPLICIT_COUNTER] = {"resource.counterhandlefromimplicitbinding", "bbii"},
+    [RESOURCE_UPDATE_COUNTER] = {"resource.updatecounter", "ibi"},
+    [RESOURCE_NONUNIFORM] = {"resource.nonuniformindex", "ii"},
+    [RESOURCE_POINTER] = {"resource.getpointer", "phc"},
+    [RESOURCE_BASE_POINTER] = {"resource.getbasepointer", "pb"},
+    [RESOURCE_LOAD] = {"resource.load.typedbuffer", "-mc"},
+    [RESOURCE_STORE] = {"resource.store.typedbuffer", "-mc-"},
+    [RESOURCE_LENGTH] = {"resource.getdimensions.x", "ib"},
+    [RESOURCE_PUSH_CONSTANT] = {"pushconstant.getpointer", "pp"},
+};
+
+static ResourceCall resource_named(Str name) {
+  if (!str_eat(&name, "llvm.spv.") || !(str_starts_with(name, "resource.") || str_starts_with(name, "push")))
+    return RESOURCE_NONE;
+  for (size_t i = RESOURCE_HANDLE; i < COUNT_OF(ROWS); i++) {
+    Str rest = name;
+    if (str_eat(&rest, ROWS[i].name) && (rest.size == 0 || rest.data[0] == '.')) return (ResourceCall)i;
+  }
+  return RESOURCE_NONE;
+}
+
+static bool type_matches(Type *type, char letter) {
+  switch (letter) {
+  case 't': return type->kind == TYPE_TARGET;
+  case 'h': return type_is_buffer(type) || type_is_image(type);
+  case 'b': return type_is_buffer(type);
+  case 'm': return type_is_image(type);
+  case 'i': return type->kind == TYPE_INT && type->bits <= 64;
+  case 'c': return type_scalar(type)->kind == TYPE_INT;
+  case 'p': return type->kind == TYPE_POINTER;
+  default: return true;
+  }
+}
+
+ResourceCall resource_call_of(Module *m, const Value *inst) {
+  if (intrinsic_of(inst) != INTRINSIC_UNKNOWN) return RESOURCE_NONE;
+  ResourceCall kind = resource_named(function_name(called_function(inst)));
+  if (kind == RESOURCE_NONE || (kind == RESOURCE_LENGTH && !type_is_buffer(operand(inst, 0)->type)))
+    return RESOURCE_NONE;
+  const char *signature = ROWS[kind].signature;
+  bool matches = inst->count == strlen(signature) && type_matches(inst->type, signature[0]);
+  for (uint32_t i = 0; matches && i < call_argument_count(inst); i++)
+    matches = type_matches(operand(inst, i)->type, signature[i + 1]);
+  if (!matches) fail_on(m, inst, "llvm.spv.%s is called with the wrong types", ROWS[kind].name);
+  return kind;
+}
+
+// target("spirv.VulkanBuffer", content, storage class, is writable)
+Type *buffer_content(Module *m, Type *handle, const Value *user) {
+  if (handle->member_count != 1 || handle->number_count != 2 ||
+      (handle->numbers[0] != SpvStorageClassStorageBuffer && handle->numbers[0] != SpvStorageClassUniform))
+    fail_on(m, user, "%s needs a type, the storage class 2 or 12, and whether it is writable", type_text(m, handle));
+  return handle->members[0];
+}
+
+void root_set_handle(Memory *memory, Root *root, Type *handle, const Value *user) {
+  root->handle = handle;
+  root->space = SPACE_CONSTANT;
+  if (type_is_image(handle)) root->is_read_only = image_is_sampled(handle);
+  if (!type_is_buffer(handle)) return;
+  root->type = buffer_content(memory->m, handle, user);
+  root->space = handle->numbers[0] == SpvStorageClassUniform ? SPACE_UNIFORM : SPACE_STORAGE_BUFFER;
+  root->is_read_only = root->space == SPACE_UNIFORM || !handle->numbers[1];
+}
+
+static uint32_t binding_operand(Module *m, const Value *call, uint32_t index) {
+  uint64_t number;
+  if (!const_as_int(operand(call, index), &number))
+    fail_on(m, call, "a resource's set, binding and array size must be constants");
+  return (uint32_t)number;
+}
+
+static Binding binding_of(Module *m, const Value *call, ResourceCall kind) {
+  bool is_counter = kind == RESOURCE_COUNTER || kind == RESOURCE_IMPLICIT_COUNTER;
+  Binding binding = {.is_implicit = kind == RESOURCE_IMPLICIT_HANDLE || kind == RESOURCE_IMPLICIT_COUNTER, .count = 1};
+  binding.set = binding_operand(m, call, is_counter + binding.is_implicit);
+  binding.number = binding_operand(m, call, is_counter + !binding.is_implicit);
+  if (is_counter) return binding; // the rest follows its buffer
+  binding.count = binding_operand(m, call, 2);
+  if (binding.count > INT32_MAX) binding.count = 0;
+  return binding;
+}
+
+static uint64_t binding_slot(const Binding *binding) { return (uint64_t)binding->set << 32 | binding->number; }
+
+Root *root_for_descriptor(Memory *memory, const Value *call, ResourceCall kind) {
+  Module *m = memory->m;
+  Binding binding = binding_of(m, call, kind);
+  uint64_t hash = hash_mix(hash_mix(call->type->id, binding_slot(&binding)), binding.count);
+  Root *root;
+  for (Probe p = table_probe(&memory->descriptors, hash); (root = table_next(&memory->descriptors, &p));)
+    if (root->handle == call->type && binding_slot(&root->binding) == binding_slot(&binding) &&
+        root->binding.is_implicit == binding.is_implicit && root->binding.count == binding.count)
+      return root;
+  root = root_new(memory, type_is_buffer(call->type) ? ROOT_BUFFER : ROOT_OPAQUE, NULL);
+  root_set_handle(memory, root, call->type, call);
+  root->binding = binding;
+  const Value *name = operand(call, call_argument_count(call) - 1);
+  if (name->op == OP_GLOBAL && name->count) const_as_text(m, operand(name, 0), &root->binding.name);
+  table_add(m->scratch, &memory->descriptors, hash, root);
+  return root;
+}
+
+Value *declare_descriptor(Memory *memory, const Root *root, Type *type) {
+  Module *m = memory->m;
+  uint32_t count = root->binding.count;
+  if (count != 1)
+    type = type_intern(
+        m, &(Type){.kind = TYPE_ARRAY, .element = type, .length = count, .flags = count ? 0 : TYPE_RUNTIME});
+  Global *variable = global_new(m, root->binding.name, type, root->space);
+  variable->linkage = LINKAGE_INTERNAL;
+  variable->value.type = type_pointer_to(m, type, root->space);
+  return &variable->value;
+}
+
+static uint32_t variable_count(const Root *root) {
+  uint32_t count = 0;
+  for (const View *view = root->views; view; view = view->next) count += view->variable != NULL;
+  return count;
+}
+
+// Explicit bindings come first, and then each set's implicit ones in the order of declaration.
+static int compare_bindings(const void *left, const void *right) {
+  const Root *a = *(const Root *const *)left, *b = *(const Root *const *)right;
+  if (a->binding.is_implicit != b->binding.is_implicit) return a->binding.is_implicit ? 1 : -1;
+  uint64_t first = binding_slot(&a->binding), second = binding_slot(&b->binding);
+  return first != second ? (first < second ? -1 : 1) : a->id < b->id ? -1 : a->id > b->id;
+}
+
+static void decorate_binding(Module *m, const Root *root, const Binding *binding, bool is_aliased) {
+  for (const View *view = root->views; view; view = view->next) {
+    if (!view->variable) continue;
+    decorate_word(m, view->variable, SpvDecorationDescriptorSet, binding->set);
+    decorate_word(m, view->variable, SpvDecorationBinding, binding->number);
+    if (is_aliased && !root->is_read_only) decorate(m, view->variable, SpvDecorationAliased, NO_VALUES);
+  }
+}
+
+// An implicit binding takes the lowest free number in its set. One that is never used takes none, so that numbers do
+// not depend on whether the optimiser has removed it.
+void assign_bindings(Memory *memory) {
+  Module *m = memory->m;
+  Root **roots = ARENA_ARRAY(m->scratch, Root *, memory->roots.count);
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < memory->roots.count; i++) {
+    Root *root = memory->roots.items[i];
+    if (root->kind == ROOT_BUFFER || root->kind == ROOT_OPAQUE) roots[count++] = root;
+  }
+  qsort((void *)roots, count, sizeof *roots, compare_bindings);
+  Map taken = {0};
+  Binding next_free = {0};
+  for (uint32_t first = 0, end = 0; first < count; first = end) {
+    Binding binding = roots[first]->binding;
+    uint32_t variables = 0;
+    while (end < count && roots[end]->binding.is_implicit == binding.is_implicit &&
+           binding_slot(&roots[end]->binding) == binding_slot(&binding))
+      variables += variable_count(roots[end++]);
+    if (binding.is_implicit) {
+      if (variables == 0) continue;
+      if (next_free.set != binding.set) next_free = (Binding){.set = binding.set};
+      while (map_get(&taken, binding_slot(&next_free))) next_free.number++;
+      binding = next_free;
+    }
+    map_put(m->scratch, &taken, binding_slot(&binding), roots[first]);
+    for (uint32_t i = first; i < end; i++) decorate_binding(m, roots[i], &binding, variables > 1);
+  }
+}

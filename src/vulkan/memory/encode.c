@@ -1,0 +1,265 @@
+// Computes references as integers, where their roots and offsets are not fixed.
+//
+// A phi or a select becomes one for each of three parts that can vary: the key, the offset in units of its stride,
+// and a texel's coordinate. In memory, in an aggregate, or as an integer, a reference is the 64-bit number
+// key * 2^32 + offset, held as two words so that it needs no Int64. Null is zero.
+#include "vulkan/memory/model.h"
+
+#include "base/bits.h"
+
+typedef enum Part { PART_KEY, PART_UNITS, PART_COORDINATE, PART_COUNT } Part;
+
+Value *build_source_key(Builder *b, const Source *source) {
+  if (source->key) return value_current(source->key);
+  if (source->referents.count == 0) return const_i32(b->m, 0);
+  const Referent *referent = source->referents.items;
+  if (!root_is_array(referent->root)) return const_i32(b->m, referent->root->key);
+  if (referent->index != INDEX_VARIES) return const_i32(b->m, referent->root->key + (uint32_t)referent->index);
+  return build_binary_int(b, OP_ADD, value_current(source->index), referent->root->key);
+}
+
+static Value *build_descriptor_index(Builder *b, const Source *source, const Referent *referent) {
+  if (referent->index != INDEX_VARIES) return const_i32(b->m, (uint32_t)referent->index);
+  if (source->index) return value_current(source->index);
+  return build_binary_int(b, OP_SUB, build_source_key(b, source), referent->root->key);
+}
+
+static Value *address_coordinate(const Address *address) {
+  Value *coordinate = address->coordinate ? address->coordinate : address->source->coordinate;
+  return coordinate ? value_current(coordinate) : NULL;
+}
+
+Place place_of(Builder *b, const Address *address, const Referent *referent) {
+  const Source *source = address->source;
+  Place place = {.root = referent->root,
+                 .offset = offset_plus(address->offset, (uint64_t)referent->residue),
+                 .anchor = address->anchor,
+                 .coordinate = address_coordinate(address),
+                 .texel_size = address->texel_size};
+  if (b && root_is_array(place.root)) {
+    place.index = build_descriptor_index(b, source, referent);
+    place.is_nonuniform = source->is_nonuniform && !is_constant(place.index);
+  }
+  if (referent->modulus == 0) return place;
+  // In this root the offset may have a longer stride than it has over all of them.
+  Value *index = NULL;
+  if (b) {
+    index = build_binary_int(b, OP_SUB, value_current(source->units),
+                             (uint64_t)((referent->residue - source->bias) / source->unit));
+    if (referent->modulus != source->unit)
+      index = build_binary_int(b, OP_SDIV, index, (uint64_t)(referent->modulus / source->unit));
+  }
+  offset_add_term(b, &place.offset, (Term){index, referent->modulus, INDEX_UNBOUNDED});
+  return place;
+}
+
+// (offset - bias) / unit, which is exact.
+static Value *build_units(Builder *b, const Address *address, int64_t bias, int64_t unit) {
+  const Source *source = address->source;
+  if (source->referents.count == 0) return const_i32(b->m, 0);
+  Offset offset = offset_plus(address->offset, (uint64_t)(source->bias - bias));
+  if (source->unit) offset_add_term(b, &offset, (Term){source->units, source->unit, INDEX_UNBOUNDED});
+  return offset_in_units(b, &offset, unit);
+}
+
+static uint32_t coordinate_lanes(const Source *source) {
+  uint32_t lanes = 0;
+  for (uint32_t i = 0; source->type->kind == TYPE_POINTER && i < source->referents.count; i++) {
+    const Type *handle = source->referents.items[i].root->handle;
+    if (handle && type_is_image(handle)) lanes = (uint32_t)max_u64(lanes, image_coordinate_lanes(handle));
+  }
+  return lanes;
+}
+
+static void refuse_texel(Module *m, const Address *address, const Value *user) {
+  if (address_coordinate(address)) fail_on(m, user, "a pointer to a texel can only be loaded from and stored to");
+}
+
+static Value *build_encoded(Builder *b, const Address *address, const Value *user) {
+  refuse_texel(b->m, address, user);
+  Value *low = build_units(b, address, 0, 1);
+  Value *borrow = build_binary_int(b, OP_ASHR, low, 31);
+  Value *high = build_binary(b, OP_ADD, build_source_key(b, address->source), borrow);
+  return build_composite(b, type_vector(b->m, b->m->i32, 2), VALUES(low, high));
+}
+
+Value *encode_constant(Memory *memory, Value *constant) {
+  Module *m = memory->m;
+  Type *type = type_as_data(&memory->shapes, constant->type);
+  if (type == constant->type) return constant;
+  if (is_undefined(constant)) return const_undef(m, type);
+  if (constant->op == OP_CONST_NULL) return const_zero(m, type);
+  if (type_is_reference(constant->type)) {
+    const Address *address = constant_address(memory, constant);
+    uint64_t key = address->source->referents.count ? address->source->referents.items[0].root->key : 0;
+    uint64_t number = (key << 32) + (uint64_t)address->offset.constant;
+    return const_aggregate(m, type, VALUES(const_i32(m, (uint32_t)number), const_i32(m, (uint32_t)(number >> 32))));
+  }
+  Value **parts = ARENA_ARRAY(m->scratch, Value *, constant->count);
+  for (uint32_t i = 0; i < constant->count; i++) parts[i] = encode_constant(memory, operand(constant, i));
+  return const_aggregate(m, type, parts, constant->count);
+}
+
+// For an instruction that only moves data. The aggregates that other instructions give are encoded already.
+static void encode_operands(Memory *memory, Value *inst, const Address *const *inputs, uint32_t first) {
+  for (uint32_t i = first; i < inst->count; i++) {
+    if (!inputs[i]) continue;
+    if (is_constant(operand(inst, i))) {
+      set_operand(inst, i, encode_constant(memory, operand(inst, i)));
+    } else if (!type_is_aggregate(inputs[i]->source->type)) {
+      Builder b = builder_before(memory->m, inst);
+      set_operand(inst, i, build_encoded(&b, inputs[i], inst));
+    }
+  }
+}
+
+static bool key_varies(const Source *source) {
+  const Referent *first = source->referents.items;
+  return source->referents.count > 1 ||
+         (source->referents.count == 1 && root_is_array(first->root) && first->index == INDEX_VARIES);
+}
+
+static void decode(Builder *b, Source *source, Value *words) {
+  if (!key_varies(source) && !source->unit) return;
+  Value *low = build_extract(b, words, 0);
+  if (key_varies(source))
+    source->key = build_binary(b, OP_SUB, build_extract(b, words, 1), build_binary_int(b, OP_ASHR, low, 31));
+  if (source->unit) source->units = build_binary_int(b, OP_SUB, low, (uint64_t)source->bias);
+  if (source->unit > 1) source->units = build_binary_int(b, OP_SDIV, source->units, (uint64_t)source->unit);
+}
+
+static void choose_unit(Source *source) {
+  for (uint32_t i = 0; i < source->referents.count; i++) {
+    const Referent *referent = &source->referents.items[i];
+    if (i == 0) source->bias = referent->residue;
+    source->unit = stride_gcd(stride_gcd(source->unit, referent->modulus), referent->residue - source->bias);
+  }
+}
+
+static Value **part_slot(Source *source, Part part) {
+  return part == PART_KEY ? &source->key : part == PART_UNITS ? &source->units : &source->coordinate;
+}
+
+// NULL if the part never varies.
+static Type *part_type(Module *m, const Source *source, Part part) {
+  if (part == PART_KEY) return key_varies(source) ? m->i32 : NULL;
+  if (part == PART_UNITS) return source->unit ? m->i32 : NULL;
+  uint32_t lanes = coordinate_lanes(source);
+  return lanes > 1 ? type_vector(m, m->i32, lanes) : lanes ? m->i32 : NULL;
+}
+
+static Value *build_part(Builder *b, const Address *input, const Source *merge, Part part, Type *type) {
+  if (part == PART_KEY) return build_source_key(b, input->source);
+  if (part == PART_UNITS) return build_units(b, input, merge->bias, merge->unit);
+  Value *coordinate = address_coordinate(input);
+  return coordinate ? build_coordinate(b, coordinate, type_lanes(type)) : const_zero(b->m, type);
+}
+
+static void split_choice(Memory *memory, Source *merge) {
+  Value *inst = merge->value;
+  Builder b = builder_before(memory->m, inst);
+  for (Part part = 0; part < PART_COUNT; part++) {
+    Type *type = part_type(memory->m, merge, part);
+    if (!type) continue;
+    if (inst->op == OP_PHI) {
+      *part_slot(merge, part) = build_phi(&b, type);
+    } else {
+      Value *if_true = build_part(&b, merge->inputs[1], merge, part, type);
+      Value *if_false = build_part(&b, merge->inputs[2], merge, part, type);
+      *part_slot(merge, part) = build_select(&b, operand(inst, 0), if_true, if_false);
+    }
+  }
+}
+
+static void fill_phis(Module *m, Source *merge) {
+  for (Part part = 0; part < PART_COUNT; part++) {
+    Value *phi = *part_slot(merge, part);
+    for (uint32_t i = 0; phi && i < phi_count(merge->value); i++) {
+      Block *from = phi_block(merge->value, i);
+      Builder b = builder_before(m, from->last);
+      phi_add(m, phi, build_part(&b, merge->inputs[2 * i], merge, part, phi->type), from);
+    }
+  }
+}
+
+static void compute_merge(Memory *memory, Source *merge) {
+  Module *m = memory->m;
+  Value *inst = merge->value;
+  if (type_is_aggregate(merge->type)) {
+    inst->type = type_as_data(&memory->shapes, merge->type);
+    return;
+  }
+  choose_unit(merge);
+  Type *words = type_as_data(&memory->shapes, merge->type);
+  if (inst->op == OP_LOAD || inst->op == OP_EXTRACT_VALUE) {
+    inst->type = words;
+    Builder b = builder_after(m, inst);
+    decode(&b, merge, inst);
+    return;
+  }
+  if (inst->op == OP_INTTOPTR) {
+    Builder b = builder_before(m, inst);
+    decode(&b, merge, build_reinterpret(&b, build_int_resize(&b, operand(inst, 0), m->i64, false), words));
+  } else {
+    split_choice(memory, merge);
+  }
+  VEC_PUSH(m->scratch, &memory->obsolete, inst);
+}
+
+static void index_counter(Module *m, Source *counter) {
+  const Source *buffer = counter->inputs[0]->source;
+  Builder b = builder_before(m, counter->value);
+  if (root_is_array(counter->referents.items[0].root))
+    counter->index = build_descriptor_index(&b, buffer, buffer->referents.items);
+}
+
+static Value *build_comparison(Builder *b, const Site *site) {
+  Predicate predicate = site->inst->predicate;
+  Value *keys[2], *offsets[2];
+  for (uint32_t i = 0; i < 2; i++) {
+    refuse_texel(b->m, site->inputs[i], site->inst);
+    keys[i] = build_source_key(b, site->inputs[i]->source);
+    offsets[i] = build_units(b, site->inputs[i], 0, 1);
+  }
+  // An offset may have stepped to just before its root.
+  Predicate as_signed = predicate >= ICMP_UGT && predicate <= ICMP_ULE ? predicate + (ICMP_SGT - ICMP_UGT) : predicate;
+  Value *is_same_root = build_compare(b, ICMP_EQ, keys[0], keys[1]);
+  Value *within = build_compare(b, as_signed, offsets[0], offsets[1]);
+  return build_select(b, is_same_root, within, build_compare(b, predicate, keys[0], keys[1]));
+}
+
+static Value *build_address_number(Builder *b, const Site *site) {
+  Value *words = build_encoded(b, site->inputs[0], site->inst);
+  Value *number = site->inst->type->bits <= 32 ? build_extract(b, words, 0) : build_reinterpret(b, words, b->m->i64);
+  return build_int_resize(b, number, site->inst->type, false);
+}
+
+static void encode_site(Memory *memory, const Site *site) {
+  Value *inst = site->inst;
+  if (inst->op == OP_STORE) encode_operands(memory, inst, site->inputs, 1);
+  if (site->kind != SITE_VALUE) return;
+  Builder b = builder_before(memory->m, inst);
+  if (inst->op == OP_EXTRACT_VALUE)
+    encode_operands(memory, inst, site->inputs, 0);
+  else
+    value_replace(inst, inst->op == OP_ICMP ? build_comparison(&b, site) : build_address_number(&b, site));
+}
+
+void encode_references(Memory *memory) {
+  for (uint32_t i = 0; i < memory->merges.count; i++) {
+    Source *source = memory->merges.items[i];
+    if (source->is_merge)
+      compute_merge(memory, source);
+    else
+      index_counter(memory->m, source);
+  }
+  for (uint32_t i = 0; i < memory->merges.count; i++) {
+    Source *source = memory->merges.items[i];
+    Op op = source->value->op;
+    if (op == OP_EXTRACT_VALUE || (op != OP_LOAD && type_is_aggregate(source->type)))
+      encode_operands(memory, source->value, source->inputs, 0);
+    else if (op == OP_PHI)
+      fill_phis(memory->m, source);
+  }
+  for (uint32_t i = 0; i < memory->sites.count; i++) encode_site(memory, &memory->sites.items[i]);
+}

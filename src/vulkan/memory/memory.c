@@ -1,0 +1,16 @@
+#include "vulkan/memory/memory.h"
+
+#include "vulkan/memory/model.h"
+
+void lower_memory(Module *m) {
+  Memory memory = {.m = m, .shapes = {.m = m}};
+  root_new(&memory, ROOT_NULL, NULL);
+  expand_memory_intrinsics(&memory);
+  trace_references(&memory);
+  solve_sources(&memory);
+  plan_roots(&memory);
+  encode_references(&memory);
+  lower_sites(&memory);
+  for (uint32_t i = 0; i < memory.obsolete.count; i++) value_remove(memory.obsolete.items[i]);
+  finish_roots(&memory);
+}

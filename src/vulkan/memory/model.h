@@ -1,0 +1,304 @@
+// What the steps of lower_memory share.
+//
+// A reference, which is a pointer or a handle, is taken apart into a source and an offset from it. A source is
+// either one root, or a merge of several references: a phi, a select, or a load from memory. A merge is computed at
+// run time as plain integers. Its key says which root, and which element of an array of descriptors.
+//
+//   trace_references   gives each reference an address, and lists the sites that use one
+//   solve_sources      finds the roots that each merge may refer to
+//   plan_roots         chooses how each root is declared
+//   encode_references  computes the merges, and replaces references that are stored, compared or cast
+//   lower_sites        makes the access chains, loads and stores
+//   finish_roots       numbers the bindings, and converts the initialisers
+#ifndef LLSPV_VULKAN_MEMORY_MODEL_H
+#define LLSPV_VULKAN_MEMORY_MODEL_H
+
+#include "vulkan/memory/offset.h"
+#include "vulkan/memory/shape.h"
+
+typedef enum RootKind {
+  ROOT_NULL,
+  ROOT_VARIABLE, // an alloca or a global
+  ROOT_GIVEN,    // a parameter, or the result of an instruction that this pass does not lower
+  ROOT_BUFFER,   // the descriptor of a storage or uniform buffer
+  ROOT_OPAQUE,   // any other descriptor
+} RootKind;
+
+// One declaration of a root. Only a buffer can have several, on the same binding.
+typedef struct View {
+  struct View *next;
+  Type *word; // the element of the word array, or NULL for the root's own type
+  const Shape *shape;
+  Value *variable; // made on first use
+} View;
+
+typedef struct Binding {
+  uint32_t set;
+  uint32_t number; // until it is assigned, an implicit binding's place in the order of declaration
+  uint32_t count;  // of descriptors; 0 if unbounded
+  bool is_implicit;
+  Str name;
+} Binding;
+
+typedef struct Root {
+  RootKind kind;
+  uint32_t id;
+  uint32_t key;   // of its first descriptor
+  uint32_t space; // in the output
+  Value *value;
+  Type *type;   // of its content, if it is memory
+  Type *handle; // if it has one
+  Binding binding;
+  View *views;
+
+  bool is_read;
+  bool holds_references;
+  bool is_read_only;
+  bool is_fixed;  // its type may not change
+  bool is_open;   // a parameter whose type must be guessed
+  bool is_sized;  // an attribute gives its extent
+  bool is_flat;   // FORM_FLAT
+  bool is_punned; // it is an array of words, and has no view of its own type
+  bool has_atomics;
+  bool has_wide_atomics;
+  uint64_t extent; // the bytes that an open parameter, or each texel of an image, is known to have
+} Root;
+
+enum { INDEX_VARIES = -1, NO_ANCHOR = -1, LIMIT_REFERENTS = 1024 };
+
+// A root that a source may refer to. The offset in it is `residue` plus a multiple of `modulus`, which may be 0.
+typedef struct Referent {
+  Root *root;
+  int64_t residue, modulus;
+  int64_t index; // of the descriptor, or INDEX_VARIES
+} Referent;
+
+typedef struct Address Address;
+typedef struct Flow Flow;
+
+typedef struct Source {
+  VEC(Referent) referents; // by root id
+  Value *value;            // the instruction that makes a merge or a counter's handle
+  Type *type;              // that value's, which may be an aggregate that holds references
+  const Address **inputs;  // by operand
+  VEC(Flow *) readers;
+  bool is_merge;
+  bool is_nonuniform;
+
+  // At run time. The offset is bias + unit * units. Each value is NULL if it never varies.
+  Value *key, *index, *units, *coordinate;
+  int64_t bias, unit;
+} Source;
+
+struct Address {
+  Source *source;
+  Offset offset;
+  int64_t anchor;    // the offset of the buffer's member that it is confined to, or NO_ANCHOR
+  Value *coordinate; // of a texel, in place of the source's
+  uint32_t texel_size;
+};
+
+// An address, once its root is known.
+typedef struct Place {
+  Root *root;
+  Value *index;
+  bool is_nonuniform;
+  Offset offset;
+  int64_t anchor;
+  Value *coordinate;
+  uint32_t texel_size;
+} Place;
+
+typedef enum SiteKind {
+  SITE_DROPPED,
+  SITE_ACCESS, // a load, a store or an atomic
+  SITE_LENGTH, // of a buffer
+  SITE_ESCAPE, // any other instruction with a reference as an operand
+  SITE_VALUE,  // a comparison, a cast to an integer, or the extraction of plain data from an aggregate
+} SiteKind;
+
+typedef struct Site {
+  SiteKind kind;
+  Value *inst;
+  Type *type;             // that an access reads or writes
+  const Address **inputs; // by operand; NULL for one that holds no reference
+  const Address *copied;  // where the value of a store was loaded from
+  bool is_blank;          // it stores a copy of padding that holds nothing
+  Source *result;         // of a load that gives references
+} Site;
+
+// How many of the leading operands may be references that the site goes through.
+static inline uint32_t site_pointer_count(const Site *site) {
+  return site->kind == SITE_ESCAPE ? site->inst->count : site->kind == SITE_ACCESS || site->kind == SITE_LENGTH;
+}
+
+typedef struct Memory {
+  Module *m;
+  Shapes shapes;
+  VEC(Root *) roots; // the null root is first
+  VEC(Source *) merges;
+  VEC(Site) sites; // in program order
+  ValueVec obsolete;
+  Map constant_addresses;
+  Map overloads;
+  Table descriptors;
+  ValueVec chain; // the operands of the access chain being made
+} Memory;
+
+// trace.c
+void trace_references(Memory *memory);
+// For a constant that is or holds a reference.
+const Address *constant_address(Memory *memory, Value *constant);
+
+// provenance.c
+void solve_sources(Memory *memory);
+// Adds all that the address may refer to.
+void source_include(Memory *memory, Source *source, const Address *address);
+
+// plan.c
+// Whether a valid program can reach that root at the site.
+bool site_reaches(const Site *site, const Root *root);
+void plan_roots(Memory *memory);
+
+// encode.c
+void encode_references(Memory *memory);
+// A constant with its references encoded.
+Value *encode_constant(Memory *memory, Value *constant);
+Value *build_source_key(Builder *b, const Source *source);
+// The builder may be NULL, as in offset.h.
+Place place_of(Builder *b, const Address *address, const Referent *referent);
+
+// sites.c
+void lower_sites(Memory *memory);
+// Ends the cursor's block at the cursor, without a terminator, and returns the block that has the rest.
+Block *split_at_cursor(Builder *b);
+
+// Removes a lowered instruction. With no result, its value is poison.
+void replace_site(Module *m, Value *inst, Value *result);
+
+// copies.c
+void expand_memory_intrinsics(Memory *memory);
+
+// roots.c
+Root *root_new(Memory *memory, RootKind kind, Value *value);
+Root *root_for_variable(Memory *memory, Value *variable);
+Root *root_for_given(Memory *memory, Value *given);
+// `word` is NULL for the root's own type.
+View *root_view(Memory *memory, Root *root, Type *word);
+// The only view of a root that is no buffer.
+View *root_main_view(Memory *memory, Root *root);
+Value *view_variable(Memory *memory, Root *root, View *view);
+void finish_roots(Memory *memory);
+
+static inline bool space_is_laid_out(uint32_t space) {
+  return space == SPACE_STORAGE_BUFFER || space == SPACE_UNIFORM || space == SPACE_PUSH_CONSTANT;
+}
+static inline bool root_is_shared(const Root *root) {
+  return root->space == SPACE_WORKGROUP || root->space == SPACE_STORAGE_BUFFER;
+}
+static inline bool root_is_array(const Root *root) { return root->binding.count != 1; }
+// Whether stores to it can go, as they do for the globals that unoptimised HLSL keeps its handles in.
+static inline bool root_is_write_only(const Root *root) {
+  return root->holds_references && !root->is_read && root->kind == ROOT_VARIABLE &&
+         (root->space == SPACE_FUNCTION || root->space == SPACE_PRIVATE);
+}
+// Whether the root is an image or a sampler rather than memory.
+static inline bool root_is_opaque(const Root *root) { return root->handle && !root->type; }
+
+// descriptors.c
+typedef enum ResourceCall {
+  RESOURCE_NONE,
+  RESOURCE_HANDLE,
+  RESOURCE_IMPLICIT_HANDLE,
+  RESOURCE_COUNTER,
+  RESOURCE_IMPLICIT_COUNTER,
+  RESOURCE_UPDATE_COUNTER,
+  RESOURCE_NONUNIFORM,
+  RESOURCE_POINTER,
+  RESOURCE_BASE_POINTER,
+  RESOURCE_LOAD,
+  RESOURCE_STORE,
+  RESOURCE_LENGTH,
+  RESOURCE_PUSH_CONSTANT,
+} ResourceCall;
+
+// Fails on a wrong signature.
+ResourceCall resource_call_of(Module *m, const Value *inst);
+static inline bool type_is_buffer(const Type *type) { return type_is_target(type, "spirv.VulkanBuffer"); }
+// The content of a spirv.VulkanBuffer. Fails, at `user`, if the type is malformed.
+Type *buffer_content(Module *m, Type *handle, const Value *user);
+void root_set_handle(Memory *memory, Root *root, Type *handle, const Value *user);
+// For one of the four calls that make a handle.
+Root *root_for_descriptor(Memory *memory, const Value *call, ResourceCall kind);
+Value *declare_descriptor(Memory *memory, const Root *root, Type *type);
+void assign_bindings(Memory *memory);
+
+// initializers.c
+Value *initializer_in_shape(Memory *memory, const Root *root, const Shape *shape);
+// Vulkan lets a workgroup variable start only as zero, so each entry point stores any other value.
+void store_workgroup_initializers(Module *m);
+
+// locate.c
+typedef enum Outcome {
+  LOCATED,
+  IN_PADDING, // or outside the root
+  UNLOCATED,  // an index may cross from one member into another
+} Outcome;
+
+typedef struct Location {
+  Outcome outcome;
+  const Shape *shape;
+  Offset rest;      // within that shape
+  uint64_t padding; // how many bytes of it start here, at least
+  bool splits_rows; // an index had to be divided between an array and the arrays in it
+} Location;
+
+// Descends from the view's type to the first part that starts at the offset and can stand for `wanted`, or else to
+// the leaf that holds the byte there. With a builder, it leaves the indices for build_chain.
+Location locate(Memory *memory, Builder *b, const Place *place, const View *view, Offset offset, Type *wanted);
+// Whether a part can be loaded or stored whole as that type, with a cast at most. NULL fits any but a block.
+bool shape_stands_for(Memory *memory, const Shape *shape, Type *type);
+// Leaves the indices of the whole view.
+void start_chain(Memory *memory, const Place *place);
+// The pointer to what was last located.
+Value *build_chain(Memory *memory, Builder *b, const Place *place, View *view, const Shape *located);
+// The pointer to an image's or a sampler's descriptor, and its value.
+Value *build_descriptor_pointer(Memory *memory, Builder *b, const Place *place);
+Value *build_descriptor_load(Memory *memory, Builder *b, const Place *place);
+
+// access.c
+static inline bool is_atomic_access(const Value *inst) {
+  return inst->op == OP_ATOMIC_RMW || inst->op == OP_CMPXCHG || inst->atomic.ordering != ORDER_NOT_ATOMIC;
+}
+// Puts the alignment that the access promises into the place's offset. The builder may be NULL.
+void assume_access_alignment(Memory *memory, Builder *b, const Site *site, Place *place);
+// Whether the view can serve the access. It sets `splits_rows` if any location does.
+bool access_fits(Memory *memory, const Site *site, const Place *place, View *view, bool *splits_rows);
+// Whether those bytes are padding that holds nothing.
+bool place_is_blank(Memory *memory, const Place *place, uint64_t size);
+// The result, if the access has one.
+Value *build_access(Memory *memory, Builder *b, const Site *site, const Place *given);
+// The same bits as another type of that size. An i1 is a byte.
+Value *build_reinterpret(Builder *b, Value *value, Type *type);
+// `type` is an integer in both, and `shift` an i32 count of bits.
+Value *build_bits_of(Builder *b, Value *whole, Value *shift, Type *type);
+Value *build_bits_at(Builder *b, Value *part, Value *shift, Type *type);
+
+// atomics.c
+// The site's instruction, on a pointer to its own type or the signed form of it.
+Value *build_atomic_copy(Builder *b, const Value *inst, Value *pointer);
+// The same effect on the bits at `shift` in an integer word.
+Value *build_atomic_in_word(Builder *b, const Site *site, Value *pointer, Value *shift);
+
+// texels.c
+bool type_is_image(const Type *type);
+bool image_is_sampled(const Type *image);
+uint32_t image_coordinate_lanes(const Type *image);
+void plan_texel_access(Memory *memory, const Site *site, const Place *place);
+// The type that an opaque descriptor is declared with.
+Type *declared_handle_type(Memory *memory, const Root *root);
+Value *build_texel_access(Memory *memory, Builder *b, const Site *site, const Place *given);
+// Cuts an integer or a vector of them to that many i32 lanes, or pads it with zeros.
+Value *build_coordinate(Builder *b, Value *coordinate, uint32_t lanes);
+
+#endif

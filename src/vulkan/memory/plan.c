@@ -1,0 +1,151 @@
+// Chooses how each root is declared. A variable keeps its type if every access to it can be served by that type, and
+// otherwise becomes an array of words. A buffer can have both forms at once, so it chooses at each access.
+#include "vulkan/memory/model.h"
+
+#include "base/bits.h"
+
+// Blank padding stops being blank when its root becomes words, which can spread along a chain of copies.
+enum { BLANK_ROUNDS = 3 };
+// An unbounded array of descriptors gets this many keys.
+enum { UNBOUNDED_KEYS = 1 << 22 };
+
+bool site_reaches(const Site *site, const Root *root) {
+  bool writes = site->kind == SITE_ACCESS && site->inst->op != OP_LOAD;
+  return root->kind != ROOT_NULL && !(writes && root->is_read_only);
+}
+
+// A source with one possible descriptor needs nothing from memory.
+static bool is_known_handle(const Source *source) {
+  if (!source || !type_is_handle(source->type) || source->referents.count > 1) return false;
+  const Referent *referent = source->referents.items;
+  return source->referents.count == 0 || !root_is_array(referent->root) || referent->index != INDEX_VARIES;
+}
+
+static void check_scope(Module *m, const Site *site, const Source *source, Root *root) {
+  if (!source->is_merge || !root->value || is_constant(root->value)) return;
+  const Value *v = root->value;
+  bool is_here = (v->op == OP_ARGUMENT ? v->argument->function : v->block->function) == site->inst->block->function;
+  if (v->op == OP_ALLOCA) {
+    if (!is_here) root->space = SPACE_PRIVATE; // with no recursion, one copy serves
+  } else if (v->op != OP_ARGUMENT || !is_here) {
+    fail_on(m, site->inst, "a pointer or handle that comes from outside the module cannot be kept for use here");
+  }
+}
+
+static void note_extent(Memory *memory, const Site *site, const Place *place) {
+  Module *m = memory->m;
+  Root *root = place->root;
+  int64_t lowest, highest;
+  if (offset_bounds(&place->offset, &lowest, &highest) && lowest >= 0)
+    root->extent = max_u64(root->extent, (uint64_t)highest + type_store_size(m, site->type));
+  else if (!root->is_sized && !(root->type && type_is_aggregate(root->type)))
+    fail_on(m, site->inst, "the size of what this parameter points to is unknown: give it dereferenceable(N)");
+}
+
+static void note_use(Memory *memory, const Site *site, const Address *address) {
+  for (uint32_t i = 0; i < address->source->referents.count; i++) {
+    Root *root = address->source->referents.items[i].root;
+    if (!site_reaches(site, root)) continue;
+    check_scope(memory->m, site, address->source, root);
+    root->is_read |= site->inst->op != OP_STORE;
+    root->is_fixed |= site->kind == SITE_ESCAPE;
+    if (site->kind != SITE_ACCESS) continue;
+    if (is_atomic_access(site->inst)) {
+      root->has_atomics = true;
+      root->has_wide_atomics |= site->type->bits == 64;
+    }
+    if (!root_is_opaque(root) && !root->is_open) continue;
+    Place place = place_of(NULL, address, &address->source->referents.items[i]);
+    if (root->is_open)
+      note_extent(memory, site, &place);
+    else
+      plan_texel_access(memory, site, &place);
+  }
+}
+
+// A parameter is at least as large as its attributes and its accesses say.
+static void size_parameter(Module *m, Root *root) {
+  if (!root->type) root->type = m->i32;
+  uint64_t size = max_u64(type_size(m, root->type), 1);
+  if (root->extent > size) root->type = type_array(m, root->type, (root->extent + size - 1) / size);
+}
+
+static void prepare_root(Memory *memory, Root *root) {
+  Module *m = memory->m;
+  if (root->is_open) size_parameter(m, root);
+  if (!root->type || root->is_fixed) return;
+  const Shape *shape = root_view(memory, root, NULL)->shape;
+  bool is_bytes = root->kind == ROOT_BUFFER && root->type->kind == TYPE_ARRAY && root->type->element == m->i8;
+  root->is_fixed = shape->has_opaque;
+  root->is_punned = !root->is_fixed && (m->options->force_word_access || is_bytes || shape->size == 0 ||
+                                        (shape->is_undeclarable && space_is_laid_out(root->space)));
+}
+
+static bool stores_blank(Memory *memory, const Site *site) {
+  if (!site->copied || site->copied->source->referents.count != 1 || site->inputs[1] || is_atomic_access(site->inst) ||
+      (site->inst->flags & FLAG_VOLATILE))
+    return false;
+  Place place = place_of(NULL, site->copied, site->copied->source->referents.items);
+  return place_is_blank(memory, &place, type_store_size(memory->m, site->type));
+}
+
+// Says whether any root changed its form.
+static bool fit_access(Memory *memory, const Site *site) {
+  const Address *address = site->inputs[0];
+  bool changed = false;
+  for (uint32_t i = 0; i < address->source->referents.count; i++) {
+    Root *root = address->source->referents.items[i].root;
+    if (!site_reaches(site, root) || !root->type || root->kind == ROOT_BUFFER || root->is_punned ||
+        root_is_write_only(root))
+      continue;
+    Place place = place_of(NULL, address, &address->source->referents.items[i]);
+    assume_access_alignment(memory, NULL, site, &place);
+    bool splits_rows = false;
+    if (!access_fits(memory, site, &place, root_view(memory, root, NULL), &splits_rows)) {
+      if (root->is_fixed)
+        fail_on(memory->m, site->inst, "this access to %s does not fit %s, and that object cannot change its type",
+                type_text(memory->m, site->type), type_text(memory->m, root->type));
+      changed = root->is_punned = true;
+    } else if (splits_rows && root->kind == ROOT_VARIABLE && !root->is_flat && !root->is_fixed &&
+               !space_is_laid_out(root->space)) {
+      changed = root->is_flat = true;
+      root->views = NULL;
+    }
+  }
+  return changed;
+}
+
+static void fit_accesses(Memory *memory) {
+  bool changed = true;
+  for (uint32_t round = 0; changed; round++) {
+    changed = false;
+    for (uint32_t i = 0; i < memory->sites.count; i++) {
+      Site *site = &memory->sites.items[i];
+      if (site->kind != SITE_ACCESS) continue;
+      site->is_blank = round < BLANK_ROUNDS && stores_blank(memory, site);
+      if (!site->is_blank) changed |= fit_access(memory, site);
+    }
+  }
+}
+
+static void assign_keys(Memory *memory) {
+  uint64_t next = 0;
+  for (uint32_t i = 0; i < memory->roots.count; i++) {
+    Root *root = memory->roots.items[i];
+    root->key = (uint32_t)next;
+    next += root->binding.count ? min_u64(root->binding.count, UNBOUNDED_KEYS) : UNBOUNDED_KEYS;
+    if (next > UINT32_MAX) fail(memory->m->ctx, "the module has too many large arrays of resources");
+  }
+}
+
+void plan_roots(Memory *memory) {
+  for (uint32_t i = 0; i < memory->sites.count; i++) {
+    Site *site = &memory->sites.items[i];
+    if (is_known_handle(site->result)) site->kind = SITE_DROPPED;
+    for (uint32_t j = 0; j < site_pointer_count(site); j++)
+      if (site->inputs[j]) note_use(memory, site, site->inputs[j]);
+  }
+  for (uint32_t i = 0; i < memory->roots.count; i++) prepare_root(memory, memory->roots.items[i]);
+  fit_accesses(memory);
+  assign_keys(memory);
+}

@@ -1,0 +1,280 @@
+// Finds the roots that each merge may refer to, and what its offset in each is congruent to. This is Andersen's
+// inclusion analysis, with a worklist. It ignores the order of stores, but tells a root's fields apart.
+//
+// A reference can also travel as an integer: by ptrtoint, or by loading its bytes as another type. All such
+// integers share one source.
+#include "vulkan/memory/model.h"
+
+typedef enum FlowKind { FLOW_COPY, FLOW_LOAD, FLOW_STORE } FlowKind;
+
+struct Flow {
+  FlowKind kind;
+  uint32_t id;
+  bool is_queued;
+  const Address *pointer; // of a load or a store
+  uint64_t size;          // likewise
+  const Address *from;    // of a copy or a store
+  Source *into;           // of a copy or a load
+  Type *filter;           // if set, only what can be a value of this type flows
+};
+
+// A root's memory is a source for each 8 bytes that are used at a constant offset, and these two.
+enum { CELL_ALL, CELL_ANYWHERE, CELL_FIRST, CELL_SIZE = 8 };
+
+typedef struct Solver {
+  Memory *memory;
+  Arena *arena;
+  VEC(Flow *) queue;
+  uint32_t flow_count;
+  Map cells, subscriptions;
+  Address integers;
+} Solver;
+
+// Says whether the source grew.
+static bool add_referent(Memory *memory, Source *source, Referent added) {
+  if (added.modulus) added.residue = floor_mod(added.residue, added.modulus);
+  uint32_t low = 0, high = source->referents.count;
+  while (low < high) {
+    uint32_t middle = low + (high - low) / 2;
+    if (source->referents.items[middle].root->id < added.root->id)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  if (low == source->referents.count || source->referents.items[low].root != added.root) {
+    if (source->referents.count == LIMIT_REFERENTS)
+      fail_on(memory->m, source->value, "a pointer or handle may refer to more than %d objects", LIMIT_REFERENTS);
+    VEC_PUSH(memory->m->scratch, &source->referents, added);
+    Referent *place = source->referents.items + low;
+    memmove(place + 1, place, (source->referents.count - 1 - low) * sizeof *place);
+    *place = added;
+    return true;
+  }
+  Referent *known = &source->referents.items[low];
+  int64_t modulus = stride_gcd(stride_gcd(known->modulus, added.modulus), known->residue - added.residue);
+  int64_t index = known->index == added.index ? known->index : INDEX_VARIES;
+  if (modulus == known->modulus && index == known->index) return false;
+  *known = (Referent){known->root, modulus ? floor_mod(known->residue, modulus) : known->residue, modulus, index};
+  return true;
+}
+
+static Referent displaced(Referent referent, const Offset *offset) {
+  referent.residue = offset_plus(*offset, (uint64_t)referent.residue).constant;
+  referent.modulus = stride_gcd(referent.modulus, offset_step(offset));
+  return referent;
+}
+
+void source_include(Memory *memory, Source *source, const Address *address) {
+  for (uint32_t i = 0; i < address->source->referents.count; i++)
+    add_referent(memory, source, displaced(address->source->referents.items[i], &address->offset));
+}
+
+static void enqueue(Solver *s, Flow *flow) {
+  if (flow->is_queued) return;
+  flow->is_queued = true;
+  VEC_PUSH(s->arena, &s->queue, flow);
+}
+
+static void pour(Solver *s, const Source *from, const Offset *offset, Source *into, const Type *filter) {
+  bool wants_handle = filter && type_is_handle(filter), wants_pointer = filter && filter->kind == TYPE_POINTER;
+  bool grew = false;
+  for (uint32_t i = 0; i < from->referents.count; i++) {
+    Referent referent = displaced(from->referents.items[i], offset);
+    if (wants_handle ? referent.root->handle != filter : wants_pointer && root_is_opaque(referent.root)) continue;
+    if (wants_handle) referent.residue = referent.modulus = 0;
+    if (into == s->integers.source) referent = (Referent){referent.root, 0, 1, INDEX_VARIES};
+    grew |= add_referent(s->memory, into, referent);
+  }
+  for (uint32_t i = 0; grew && i < into->readers.count; i++) enqueue(s, into->readers.items[i]);
+}
+
+static uint64_t cell_key(uint32_t owner, uint32_t slot) { return (uint64_t)owner << 32 | slot; }
+
+typedef struct Cell {
+  Source source;
+  uint32_t id;
+} Cell;
+
+static Cell *cell_of(Solver *s, const Root *root, uint32_t slot) {
+  Cell *cell = map_get(&s->cells, cell_key(root->id, slot));
+  if (cell) return cell;
+  cell = ARENA_NEW(s->arena, Cell);
+  cell->id = s->cells.table.count;
+  map_put(s->arena, &s->cells, cell_key(root->id, slot), cell);
+  return cell;
+}
+
+static uint32_t slot_at(Referent at, uint64_t size) {
+  if (at.modulus || at.residue < 0 || at.residue > UINT32_MAX || (uint64_t)at.residue % CELL_SIZE + size > CELL_SIZE)
+    return CELL_ANYWHERE;
+  return CELL_FIRST + (uint32_t)(at.residue / CELL_SIZE);
+}
+
+static void read_cell(Solver *s, Flow *load, Cell *cell) {
+  if (!map_get(&s->subscriptions, cell_key(load->id, cell->id))) {
+    map_put(s->arena, &s->subscriptions, cell_key(load->id, cell->id), load);
+    VEC_PUSH(s->arena, &cell->source.readers, load);
+  }
+  pour(s, &cell->source, &(Offset){0}, load->into, load->filter);
+}
+
+static void write_cells(Solver *s, Root *root, uint32_t slot, const Address *value) {
+  pour(s, value->source, &value->offset, &cell_of(s, root, slot)->source, NULL);
+  pour(s, value->source, &value->offset, &cell_of(s, root, CELL_ALL)->source, NULL);
+  if (value != &s->integers) root->holds_references = true;
+}
+
+static void run_flow(Solver *s, Flow *flow) {
+  if (flow->kind == FLOW_COPY) {
+    pour(s, flow->from->source, &flow->from->offset, flow->into, flow->filter);
+    return;
+  }
+  const Source *source = flow->pointer->source;
+  for (uint32_t i = 0; i < source->referents.count; i++) {
+    Referent at = displaced(source->referents.items[i], &flow->pointer->offset);
+    uint32_t slot = slot_at(at, flow->size);
+    if (at.root->kind == ROOT_NULL) continue;
+    if (flow->kind == FLOW_STORE) {
+      write_cells(s, at.root, slot, flow->from);
+    } else if (slot == CELL_ANYWHERE) {
+      read_cell(s, flow, cell_of(s, at.root, CELL_ALL));
+    } else {
+      read_cell(s, flow, cell_of(s, at.root, slot));
+      read_cell(s, flow, cell_of(s, at.root, CELL_ANYWHERE));
+    }
+  }
+}
+
+static void run_queue(Solver *s) {
+  for (uint32_t i = 0; i < s->queue.count; i++) {
+    s->queue.items[i]->is_queued = false;
+    run_flow(s, s->queue.items[i]);
+  }
+  s->queue.count = 0;
+}
+
+static void add_flow(Solver *s, Flow described) {
+  Flow *flow = arena_copy(s->arena, &described, sizeof described);
+  flow->id = s->flow_count++;
+  if (flow->pointer) VEC_PUSH(s->arena, &flow->pointer->source->readers, flow);
+  if (flow->from) VEC_PUSH(s->arena, &flow->from->source->readers, flow);
+  enqueue(s, flow);
+}
+
+static void add_merge_flows(Solver *s, Source *merge) {
+  const Value *inst = merge->value;
+  bool is_decoded = inst->op == OP_LOAD || inst->op == OP_INTTOPTR || inst->op == OP_EXTRACT_VALUE;
+  // Memory can be zeroed in many ways, and any number can be cast.
+  if (is_decoded && !type_is_handle(merge->type))
+    add_referent(s->memory, merge, (Referent){s->memory->roots.items[0], .modulus = inst->op == OP_INTTOPTR});
+  Flow flow = {.kind = FLOW_COPY, .into = merge, .filter = is_decoded ? merge->type : NULL};
+  if (inst->op == OP_LOAD) {
+    flow.kind = FLOW_LOAD;
+    flow.pointer = merge->inputs[0];
+    flow.size = type_size(s->memory->m, merge->type);
+    add_flow(s, flow);
+    return;
+  }
+  for (uint32_t i = 0; i < inst->count; i++) {
+    flow.from = inst->op == OP_INTTOPTR ? &s->integers : merge->inputs[i];
+    if (flow.from) add_flow(s, flow);
+  }
+}
+
+static void add_access_flow(Solver *s, const Site *site, FlowKind kind, const Address *stored) {
+  Flow flow = {kind, .pointer = site->inputs[0], .size = type_store_size(s->memory->m, site->type), .from = stored};
+  if (kind == FLOW_LOAD) flow.into = s->integers.source;
+  add_flow(s, flow);
+}
+
+static void store_initializer(Solver *s, Root *root, Value *constant, uint64_t offset) {
+  Module *m = s->memory->m;
+  if (!(constant->flags & FLAG_COMPUTED) && !is_symbol(constant)) return;
+  if (type_is_reference(constant->type)) {
+    write_cells(s, root, slot_at((Referent){.residue = (int64_t)offset}, CELL_SIZE),
+                constant_address(s->memory, constant));
+  } else if (constant->op == OP_CONST_AGGREGATE) {
+    for (uint32_t i = 0; i < constant->count; i++)
+      store_initializer(s, root, operand(constant, i), offset + type_part_offset(m, constant->type, i));
+  }
+}
+
+static bool is_data_access(const Site *site) { return site->kind == SITE_ACCESS && !type_is_reference(site->type); }
+
+static bool may_hold_references(const Source *source) {
+  for (uint32_t i = 0; i < source->referents.count; i++)
+    if (source->referents.items[i].root->holds_references) return true;
+  return false;
+}
+
+// Most modules never turn a reference into an integer, and then their other accesses need no flows.
+static void follow_integers(Solver *s) {
+  const Site *sites = s->memory->sites.items;
+  for (uint32_t i = 0; i < s->memory->sites.count; i++)
+    if (is_data_access(&sites[i]) && sites[i].inst->op != OP_STORE && may_hold_references(sites[i].inputs[0]->source))
+      add_access_flow(s, &sites[i], FLOW_LOAD, NULL);
+  run_queue(s);
+  if (s->integers.source->referents.count == 0) return;
+  for (uint32_t i = 0; i < s->memory->sites.count; i++) {
+    if (!is_data_access(&sites[i])) continue;
+    if (sites[i].inst->op != OP_STORE) add_access_flow(s, &sites[i], FLOW_LOAD, NULL);
+    if (sites[i].inst->op != OP_LOAD) add_access_flow(s, &sites[i], FLOW_STORE, &s->integers);
+  }
+  run_queue(s);
+}
+
+static bool is_filled_from_outside(const Source *source) {
+  for (uint32_t i = 0; i < source->referents.count; i++) {
+    const Root *root = source->referents.items[i].root;
+    if (root->kind == ROOT_GIVEN || space_is_laid_out(root->space) || root->space == SPACE_INPUT) return true;
+  }
+  return false;
+}
+
+static void check_merge(Module *m, const Source *merge) {
+  const Value *inst = merge->value;
+  if (inst->op == OP_INTTOPTR && type_size(m, inst->type) != CELL_SIZE)
+    fail_on(m, inst, "on Vulkan an integer can be cast to a pointer only if the data layout gives it 64 bits");
+  if (merge->type->kind != TYPE_POINTER || merge->referents.count > 1) return;
+  if (inst->op == OP_INTTOPTR && !is_constant(operand(inst, 0)))
+    fail_on(m, inst, "Vulkan has no physical addresses, and this integer does not come from a pointer");
+  if (inst->op == OP_LOAD && is_filled_from_outside(merge->inputs[0]->source))
+    fail_on(m, inst, "Vulkan has no physical addresses, and this pointer was not stored by the shader");
+}
+
+static void bind_counter(Module *m, const Source *counter) {
+  const Source *buffer = counter->inputs[0]->source;
+  if (buffer->referents.count != 1) fail_on(m, counter->value, "a counter must belong to exactly one resource");
+  const Binding *owner = &buffer->referents.items[0].root->binding;
+  Binding *binding = &counter->referents.items[0].root->binding;
+  binding->count = owner->count;
+  if (owner->name.size && !binding->name.size)
+    binding->name = str_format(m->arena, "%.*s.counter", STR_ARG(owner->name));
+}
+
+void solve_sources(Memory *memory) {
+  Module *m = memory->m;
+  Solver s = {memory, m->scratch, .integers = {ARENA_NEW(m->scratch, Source)}};
+  for (uint32_t i = 0; i < memory->roots.count; i++) {
+    Root *root = memory->roots.items[i];
+    if (root->kind == ROOT_VARIABLE && root->value->op == OP_GLOBAL && root->value->count)
+      store_initializer(&s, root, operand(root->value, 0), 0);
+  }
+  for (uint32_t i = 0; i < memory->sites.count; i++) {
+    const Site *site = &memory->sites.items[i];
+    if (site->inst->op == OP_STORE && site->inputs[1]) add_access_flow(&s, site, FLOW_STORE, site->inputs[1]);
+    if (site->inst->op == OP_PTRTOINT)
+      add_flow(&s, (Flow){FLOW_COPY, .from = site->inputs[0], .into = s.integers.source});
+  }
+  for (uint32_t i = 0; i < memory->merges.count; i++)
+    if (memory->merges.items[i]->is_merge) add_merge_flows(&s, memory->merges.items[i]);
+  run_queue(&s);
+  follow_integers(&s);
+  for (uint32_t i = 0; i < memory->merges.count; i++) {
+    const Source *source = memory->merges.items[i];
+    if (source->is_merge)
+      check_merge(m, source);
+    else
+      bind_counter(m, source);
+  }
+}

@@ -1,0 +1,223 @@
+// Lowers each instruction that goes through a reference. If the reference has several possible roots, a binary
+// search on its key leads to a copy of the instruction for each.
+#include "vulkan/memory/model.h"
+
+#include "base/limits.h"
+#include "gen/spirv_enums.h"
+
+typedef struct Choice {
+  const Referent **referents; // that the site can reach
+  uint32_t count;
+  const Referent *chosen;
+} Choice;
+
+typedef struct SiteLowering {
+  Memory *memory;
+  const Site *site;
+  Choice *choices; // by operand
+} SiteLowering;
+
+Block *split_at_cursor(Builder *b) {
+  Block *rest = block_split(b->m, b->before);
+  b->before = NULL;
+  return rest;
+}
+
+void replace_site(Module *m, Value *inst, Value *result) {
+  if (inst->type->kind == TYPE_VOID) {
+    value_remove(inst);
+    return;
+  }
+  if (result && is_instruction(result) && value_name(inst).size && !value_name(result).size)
+    value_set_name(m, result, value_name(inst));
+  value_replace(inst, result ? result : const_poison(m, inst->type));
+}
+
+static Value *build_length(Memory *memory, Builder *b, const Site *site, const Place *place) {
+  Module *m = memory->m;
+  Root *root = place->root;
+  const Shape *block = root_view(memory, root, NULL)->shape;
+  const Field *last = block->length ? &block->fields[block->length - 1] : NULL;
+  if (!last || last->shape->kind != SHAPE_ARRAY)
+    fail_on(m, site->inst, "this buffer has no length, for it does not end in an array");
+  if (last->shape->length) return const_int(m, site->inst->type, last->shape->length);
+  View *view = root_view(memory, root, root->is_punned ? m->i32 : NULL);
+  start_chain(memory, place);
+  Value *member = const_literal(m, (uint32_t)view->shape->length - 1);
+  Value *length =
+      build_spirv(b, SpvOpArrayLength, m->i32, VALUES(build_chain(memory, b, place, view, view->shape), member));
+  if (root->is_punned) {
+    Value *bytes = build_binary_int(b, OP_SUB, build_binary_int(b, OP_SHL, length, 2), last->offset);
+    length = build_binary_int(b, OP_UDIV, bytes, last->shape->stride);
+  }
+  return build_int_resize(b, length, site->inst->type, false);
+}
+
+// The operand that SPIR-V has for a reference: a descriptor's value, or a pointer to a whole object.
+static Value *build_reference(Memory *memory, Builder *b, const Site *site, uint32_t index, const Place *place) {
+  Module *m = memory->m;
+  Root *root = place->root;
+  Type *type = site->inputs[index]->source->type, *given = operand(site->inst, index)->type;
+  if (root_is_opaque(root)) {
+    if (place->coordinate) fail_on(m, site->inst, "a pointer to a texel can only be loaded from and stored to");
+    return build_descriptor_load(memory, b, place);
+  }
+  View *view = root_view(memory, root, NULL);
+  if (type_is_handle(type) && given->kind != TYPE_POINTER) {
+    start_chain(memory, place);
+    return build_chain(memory, b, place, view, view->shape);
+  }
+  Location at = locate(memory, b, place, view, place->offset, NULL);
+  if (at.outcome != LOCATED || !offset_is_zero(&at.rest))
+    fail_on(m, site->inst, "operand %u does not point to the start of a part of %s", index, type_text(m, root->type));
+  return build_chain(memory, b, place, view, at.shape);
+}
+
+// SPIR-V passes only whole variables to a function, and an import's parameters must have their types.
+static void retype_import(Module *m, Function *callee, const Value *call, const Site *site) {
+  for (uint32_t i = 0; i < callee->type->member_count; i++) {
+    const Type *declared = callee->type->members[i];
+    const Value *given = operand(call, i);
+    if (is_spirv(given, SpvOpAccessChain) || (site->inputs[i] && declared->element && declared != given->type))
+      fail_on(m, site->inst, "on Vulkan each call to an import must pass whole variables, of the same types");
+  }
+  function_set_type(m, callee, call->source_type);
+}
+
+// An intrinsic is declared again for each type that its handles turn out to have.
+static Function *intrinsic_overload(Memory *memory, const Function *callee, Type *type) {
+  uint64_t key = (uint64_t)callee->value.id << 32 | type->id;
+  Function *overload = map_get(&memory->overloads, key);
+  if (overload) return overload;
+  overload = function_new(memory->m, function_name(callee), type);
+  overload->attrs = callee->attrs;
+  map_put(memory->m->scratch, &memory->overloads, key, overload);
+  return overload;
+}
+
+static void match_callee(Memory *memory, Value *call, const Site *site) {
+  Module *m = memory->m;
+  Function *callee = called_function(call);
+  const Type *old = call->source_type;
+  Type **types = ARENA_ARRAY(m->scratch, Type *, old->member_count);
+  for (uint32_t i = 0; i < old->member_count; i++) types[i] = operand(call, i)->type;
+  call->source_type = type_function(m, old->element, types, old->member_count, old->flags & TYPE_VARIADIC);
+  if (!callee->intrinsic)
+    retype_import(m, callee, call, site);
+  else if (call->source_type != callee->type)
+    set_operand(call, call->count - 1, &intrinsic_overload(memory, callee, call->source_type)->value);
+}
+
+static Value *build_escape(const SiteLowering *l, Builder *b) {
+  const Site *site = l->site;
+  Value *copy = inst_clone(b->m, b->block->function, site->inst);
+  for (uint32_t i = 0; i < copy->count; i++) {
+    if (!site->inputs[i]) continue;
+    Place place = place_of(b, site->inputs[i], l->choices[i].chosen);
+    set_operand(copy, i, build_reference(l->memory, b, site, i, &place));
+  }
+  if (called_function(copy)) match_callee(l->memory, copy, site);
+  inst_insert(b->block, b->before, copy);
+  return copy;
+}
+
+static Value *build_chosen(const SiteLowering *l, Builder *b) {
+  const Site *site = l->site;
+  if (site->kind == SITE_ESCAPE) return build_escape(l, b);
+  if (root_is_write_only(l->choices[0].chosen->root)) return NULL;
+  Place place = place_of(b, site->inputs[0], l->choices[0].chosen);
+  if (site->kind == SITE_LENGTH) return build_length(l->memory, b, site, &place);
+  if (root_is_opaque(place.root)) return build_texel_access(l->memory, b, site, &place);
+  return build_access(l->memory, b, site, &place);
+}
+
+static Value *build_choices_from(const SiteLowering *l, Builder *b, uint32_t index);
+
+static Value *build_search(const SiteLowering *l, Builder *b, uint32_t index, uint32_t first, uint32_t end) {
+  Module *m = b->m;
+  Choice *choice = &l->choices[index];
+  if (end - first == 1) {
+    choice->chosen = choice->referents[first];
+    return build_choices_from(l, b, index + 1);
+  }
+  uint32_t middle = first + (end - first) / 2;
+  Value *key = build_source_key(b, l->site->inputs[index]->source);
+  Value *is_low = build_compare_int(b, ICMP_ULT, key, choice->referents[middle]->root->key);
+  Value *resume = b->before;
+  Block *join = split_at_cursor(b), *arms[2];
+  for (uint32_t i = 0; i < 2; i++) {
+    arms[i] = block_new(m, join->function);
+    block_place_after(arms[i], join->previous);
+  }
+  build_cond_br(b, is_low, arms[0], arms[1]);
+  Value *results[2], *exits[2];
+  for (uint32_t i = 0; i < 2; i++) {
+    builder_move_to_end(b, arms[i]);
+    b->before = exits[i] = build_br(b, join);
+    results[i] = build_search(l, b, index, i ? middle : first, i ? end : middle);
+  }
+  b->block = join;
+  b->before = resume;
+  Type *type = l->site->inst->type;
+  if (type->kind == TYPE_VOID) return NULL;
+  Value *phi = build_phi(b, type);
+  for (uint32_t i = 0; i < 2; i++) phi_add(m, phi, results[i] ? results[i] : const_poison(m, type), exits[i]->block);
+  return phi;
+}
+
+static Value *build_choices_from(const SiteLowering *l, Builder *b, uint32_t index) {
+  for (; index < site_pointer_count(l->site); index++)
+    if (l->choices[index].count > 1) return build_search(l, b, index, 0, l->choices[index].count);
+  return build_chosen(l, b);
+}
+
+// An access through null or poison is undefined, and can go. Anything else with no root is a mistake to report.
+static void check_rootless(Module *m, const Site *site, const Source *source) {
+  const Referent *last = source->referents.count ? &VEC_LAST(&source->referents) : NULL;
+  if (last && last->root->kind != ROOT_NULL) fail_on(m, site->inst, "this writes to memory that is read-only");
+  if (type_is_handle(source->type)) fail_on(m, site->inst, "this uses a handle that is never bound to a resource");
+  if (site->kind == SITE_ESCAPE || (last && last->modulus))
+    fail_on(m, site->inst, "Vulkan has no physical addresses, and this pointer does not point into any variable");
+}
+
+// False if an operand has no root.
+static bool list_choices(const SiteLowering *l) {
+  Module *m = l->memory->m;
+  const Site *site = l->site;
+  uint64_t copies = 1;
+  for (uint32_t i = 0; i < site_pointer_count(site); i++) {
+    if (!site->inputs[i]) continue;
+    const Source *source = site->inputs[i]->source;
+    Choice *choice = &l->choices[i];
+    choice->referents = ARENA_ARRAY(m->scratch, const Referent *, source->referents.count);
+    for (uint32_t j = 0; j < source->referents.count; j++)
+      if (site_reaches(site, source->referents.items[j].root))
+        choice->referents[choice->count++] = &source->referents.items[j];
+    if (choice->count == 0) {
+      check_rootless(m, site, source);
+      return false;
+    }
+    choice->chosen = choice->referents[0];
+    copies *= choice->count;
+    if (copies > LIMIT_REFERENTS || site->inst->block->function->value_count > LIMIT_FUNCTION_VALUES)
+      fail_on(m, site->inst, "the pointers and handles here may refer to too many objects");
+  }
+  if (copies > 1 && type_is_reference(site->inst->type))
+    fail_on(m, site->inst, "an instruction that gives a pointer or a handle must have fixed ones as operands");
+  return true;
+}
+
+// Backwards, so that splitting a block moves each instruction once.
+void lower_sites(Memory *memory) {
+  Module *m = memory->m;
+  for (uint32_t i = memory->sites.count; i-- > 0;) {
+    const Site *site = &memory->sites.items[i];
+    if (site->kind == SITE_VALUE) continue;
+    Choice only = {0};
+    SiteLowering l = {memory, site,
+                      site->kind == SITE_ESCAPE ? ARENA_ARRAY(m->scratch, Choice, site->inst->count) : &only};
+    Builder b = builder_before(m, site->inst);
+    bool is_live = site->kind != SITE_DROPPED && !site->is_blank && list_choices(&l);
+    replace_site(m, site->inst, is_live ? build_choices_from(&l, &b, 0) : NULL);
+  }
+}

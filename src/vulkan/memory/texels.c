@@ -1,0 +1,268 @@
+// Accesses through a pointer to a texel become image reads and writes, and atomics get an OpImageTexelPointer.
+//
+// Vulkan's texels have four channels of 32 bits, or one 64-bit integer. So 16-bit channels are widened, and doubles
+// and pairs of 64-bit integers are packed into 32-bit channels.
+#include "vulkan/memory/model.h"
+
+#include "base/bits.h"
+#include "ir/storage.h"
+#include "spirv/target.h"
+
+// The numbers of target("spirv.Image", channel type, ...)
+enum { IMAGE_DIM, IMAGE_DEPTH, IMAGE_ARRAYED, IMAGE_MULTISAMPLED, IMAGE_SAMPLED, IMAGE_FORMAT, IMAGE_NUMBERS };
+enum { CHANNELS = 4, PACKED_SIZE = 16 };
+
+typedef struct Texel {
+  Memory *memory;
+  Builder *b;
+  const Place *place;
+  const Type *image; // as declared
+  Type *lane;        // what the access sees the texel as a vector of
+  Type *channel;
+  Value *coordinate;
+} Texel;
+
+static bool is_signed_image(const Type *type) { return type_is_target(type, "spirv.SignedImage"); }
+
+bool type_is_image(const Type *type) {
+  return (type_is_target(type, "spirv.Image") || is_signed_image(type)) && type->member_count == 1 &&
+         type->number_count >= IMAGE_NUMBERS;
+}
+
+bool image_is_sampled(const Type *image) { return image->numbers[IMAGE_SAMPLED] == 1; }
+
+uint32_t image_coordinate_lanes(const Type *image) {
+  uint32_t dim = image->numbers[IMAGE_DIM];
+  if (dim == SpvDim3D || dim == SpvDimCube) return 3;
+  return (dim == SpvDim1D || dim == SpvDimBuffer ? 1 : 2) + (image->numbers[IMAGE_ARRAYED] != 0);
+}
+
+// 0 if the format is unknown.
+static uint32_t format_channels(uint32_t format) {
+  switch (format) {
+  case SpvImageFormatUnknown: return 0;
+  case SpvImageFormatR32f:
+  case SpvImageFormatR16f:
+  case SpvImageFormatR16:
+  case SpvImageFormatR8:
+  case SpvImageFormatR16Snorm:
+  case SpvImageFormatR8Snorm:
+  case SpvImageFormatR32i:
+  case SpvImageFormatR16i:
+  case SpvImageFormatR8i:
+  case SpvImageFormatR32ui:
+  case SpvImageFormatR16ui:
+  case SpvImageFormatR8ui:
+  case SpvImageFormatR64ui:
+  case SpvImageFormatR64i: return 1;
+  case SpvImageFormatRg32f:
+  case SpvImageFormatRg16f:
+  case SpvImageFormatRg16:
+  case SpvImageFormatRg8:
+  case SpvImageFormatRg16Snorm:
+  case SpvImageFormatRg8Snorm:
+  case SpvImageFormatRg32i:
+  case SpvImageFormatRg16i:
+  case SpvImageFormatRg8i:
+  case SpvImageFormatRg32ui:
+  case SpvImageFormatRg16ui:
+  case SpvImageFormatRg8ui: return 2;
+  case SpvImageFormatR11fG11fB10f: return 3;
+  default: return CHANNELS;
+  }
+}
+
+void plan_texel_access(Memory *memory, const Site *site, const Place *place) {
+  uint64_t size = type_store_size(memory->m, site->type);
+  uint64_t end =
+      place->offset.count ? size + (uint64_t)offset_step(&place->offset) : size + (uint64_t)place->offset.constant;
+  place->root->extent = max_u64(place->root->extent, max_u64(end, place->texel_size));
+}
+
+// Signed texels are mostly read as LLVM's signless integers, with the SignExtend operand. That needs SPIR-V 1.4, and
+// atomics have no such operand.
+static bool needs_signed_type(const Module *m, const Root *root) {
+  return is_signed_image(root->handle) && root->handle->members[0]->kind == TYPE_INT &&
+         (m->target->version < SPIRV_VERSION(1, 4) || root->has_atomics || root->is_fixed);
+}
+
+static Type *signed_int(Module *m, const Type *type) {
+  return type_intern(m, &(Type){.kind = TYPE_INT, .bits = type->bits, .flags = TYPE_SIGNED});
+}
+
+// Atomics need a format, and only one can be meant.
+static uint32_t atomic_format(const Type *channel, bool is_signed) {
+  if (channel->kind == TYPE_FLOAT) return SpvImageFormatR32f;
+  if (channel->bits == 64) return is_signed ? SpvImageFormatR64i : SpvImageFormatR64ui;
+  return is_signed ? SpvImageFormatR32i : SpvImageFormatR32ui;
+}
+
+Type *declared_handle_type(Memory *memory, const Root *root) {
+  Module *m = memory->m;
+  Type *handle = root->handle;
+  if (root->kind == ROOT_GIVEN || !type_is_image(handle)) return handle;
+  uint32_t *numbers = arena_copy(m->scratch, handle->numbers, handle->number_count * sizeof *numbers);
+  Type *channel = handle->members[0];
+  bool is_signed = is_signed_image(handle), is_unknown = numbers[IMAGE_FORMAT] == SpvImageFormatUnknown;
+  bool is_pair = is_unknown && root->extent > 8 && root->extent <= PACKED_SIZE;
+  if (channel == m->f64 || (channel == m->i64 && is_pair)) {
+    channel = m->i32;
+    if (is_pair && !image_is_sampled(handle))
+      numbers[IMAGE_FORMAT] = is_signed ? SpvImageFormatRgba32i : SpvImageFormatRgba32ui;
+  } else if (channel->bits && channel->bits < 32) {
+    channel = channel->kind == TYPE_FLOAT ? m->f32 : m->i32;
+  } else if (is_unknown && root->has_atomics) {
+    numbers[IMAGE_FORMAT] = atomic_format(channel, is_signed);
+  }
+  if (!needs_signed_type(m, root))
+    return type_target(m, STR("spirv.Image"), &channel, 1, numbers, handle->number_count);
+  channel = signed_int(m, channel);
+  return type_target(m, handle->name, &channel, 1, numbers, handle->number_count);
+}
+
+// Cuts a vector or a scalar to that many lanes from `first`, or pads it with zeros.
+static Value *build_lanes(Builder *b, Value *value, uint32_t first, uint32_t count) {
+  uint32_t given = type_lanes(value->type);
+  if (first == 0 && count == given) return value;
+  if (count > 1 && first + count <= given) {
+    int32_t lanes[CHANNELS];
+    for (uint32_t i = 0; i < count; i++) lanes[i] = (int32_t)(first + i);
+    return build_shuffle(b, value, NULL, lanes, count);
+  }
+  Type *lane = type_scalar(value->type);
+  Value *parts[CHANNELS];
+  for (uint32_t i = 0; i < count; i++)
+    parts[i] = first + i >= given ? const_zero(b->m, lane) : given == 1 ? value : build_extract(b, value, first + i);
+  return count == 1 ? parts[0] : build_composite(b, type_vector(b->m, lane, count), parts, count);
+}
+
+Value *build_coordinate(Builder *b, Value *coordinate, uint32_t lanes) {
+  Type *type = type_shaped_like(b->m, b->m->i32, coordinate->type);
+  return build_lanes(b, build_int_resize(b, coordinate, type, true), 0, lanes);
+}
+
+static Type *lanes_of(Module *m, Type *lane, uint64_t count) { return count == 1 ? lane : type_vector(m, lane, count); }
+
+// The operands of a read or a write, after `count` leading ones.
+static uint32_t add_image_operands(const Texel *t, Value **values, uint32_t count) {
+  Module *m = t->b->m;
+  const uint32_t *numbers = t->image->numbers;
+  uint32_t mask = 0;
+  if (numbers[IMAGE_MULTISAMPLED])
+    mask = SpvImageOperandsSampleMask;
+  else if (image_is_sampled(t->image) && numbers[IMAGE_DIM] <= SpvDim3D)
+    mask = SpvImageOperandsLodMask;
+  bool has_argument = mask != 0;
+  if (is_signed_image(t->place->root->handle) && t->channel->kind == TYPE_INT && !(t->channel->flags & TYPE_SIGNED))
+    mask |= SpvImageOperandsSignExtendMask;
+  if (mask) values[count++] = const_literal(m, mask);
+  if (has_argument) values[count++] = const_i32(m, 0);
+  return count;
+}
+
+// Changes the width of each lane, or else packs or unpacks them.
+static Value *convert_lanes(const Texel *t, Value *value, Type *lane) {
+  Builder *b = t->b;
+  Module *m = b->m;
+  Type *from = type_scalar(value->type);
+  if (from->bits >= 32 && lane->bits >= 32)
+    return build_reinterpret(b, value, lanes_of(m, lane, from->bits * type_lanes(value->type) / lane->bits));
+  Type *narrow = t->place->root->handle->members[0];
+  bool widens = from->bits < lane->bits;
+  Type *middle = type_shaped_like(m, widens ? narrow : type_plain(m, from), value->type);
+  Type *resized = type_shaped_like(m, widens ? type_plain(m, lane) : narrow, value->type);
+  value = build_reinterpret(b, value, middle);
+  if (narrow->kind == TYPE_FLOAT)
+    value = build_cast(b, widens ? OP_FPEXT : OP_FPTRUNC, value, resized);
+  else
+    value = build_int_resize(b, value, resized, is_signed_image(t->place->root->handle));
+  return build_reinterpret(b, value, type_shaped_like(m, lane, value->type));
+}
+
+static Value *read_texel(const Texel *t) {
+  Value *values[4] = {build_descriptor_load(t->memory, t->b, t->place), t->coordinate};
+  Type *type = type_vector(t->b->m, t->channel, CHANNELS);
+  uint32_t opcode = image_is_sampled(t->image) ? SpvOpImageFetch : SpvOpImageRead;
+  return convert_lanes(t, build_spirv(t->b, opcode, type, values, add_image_operands(t, values, 2)), t->lane);
+}
+
+static void write_texel(const Texel *t, Value *lanes) {
+  Value *channels = convert_lanes(t, lanes, t->channel);
+  Value *values[5] = {build_descriptor_load(t->memory, t->b, t->place), t->coordinate, channels};
+  build_spirv(t->b, SpvOpImageWrite, t->b->m->void_type, values, add_image_operands(t, values, 3));
+}
+
+static Value *lane_index(const Texel *t, uint32_t lane) {
+  int64_t size = t->lane->bits / 8;
+  Offset offset = offset_plus(t->place->offset, (uint64_t)size * lane);
+  return offset_in_units(t->b, &offset, size);
+}
+
+static Value *load_lanes(const Texel *t, Type *type) {
+  Value *texel = read_texel(t), *parts[CHANNELS];
+  const Offset *offset = &t->place->offset;
+  if (offset->count == 0)
+    return build_lanes(t->b, texel, (uint32_t)(offset->constant * 8 / t->lane->bits), type_lanes(type));
+  for (uint32_t i = 0; i < type_lanes(type); i++)
+    parts[i] = build(t->b, OP_EXTRACT_ELEMENT, t->lane, VALUES(texel, lane_index(t, i)));
+  return build_composite(t->b, type, parts, type_lanes(type));
+}
+
+// A write replaces every channel, so a store to only some of them reads the others first.
+static void store_lanes(const Texel *t, Value *value) {
+  Builder *b = t->b;
+  uint64_t channel_size = t->lane->bits < 32 ? t->lane->bits / 8 : t->channel->bits / 8;
+  uint64_t whole = format_channels(t->image->numbers[IMAGE_FORMAT]) * channel_size;
+  if (whole == 0) whole = t->place->texel_size ? t->place->texel_size : t->place->root->extent;
+  if (offset_is_zero(&t->place->offset) && type_store_size(b->m, value->type) >= whole) {
+    write_texel(t, value);
+    return;
+  }
+  Value *texel = read_texel(t);
+  for (uint32_t i = 0; i < type_lanes(value->type); i++) {
+    Value *lane = build_lanes(b, value, i, 1);
+    texel = build(b, OP_INSERT_ELEMENT, texel->type, VALUES(texel, lane, lane_index(t, i)));
+  }
+  write_texel(t, texel);
+}
+
+static Value *build_texel_atomic(const Texel *t, const Site *site) {
+  Builder *b = t->b;
+  Module *m = b->m;
+  Type *channel = t->channel;
+  if (type_plain(m, channel) != site->type || !offset_is_zero(&t->place->offset) || image_is_sampled(t->image) ||
+      format_channels(t->image->numbers[IMAGE_FORMAT]) != 1 || t->place->root->kind == ROOT_GIVEN)
+    fail_on(m, site->inst, "an atomic on a texel needs a bound storage image with one channel of type %s",
+            type_text(m, site->type));
+  Type *type = type_pointer_to(m, channel, address_space_of(SpvStorageClassImage));
+  Value *image = build_descriptor_pointer(t->memory, b, t->place);
+  Value *pointer = build_spirv(b, SpvOpImageTexelPointer, type, VALUES(image, t->coordinate, const_i32(m, 0)));
+  if (t->place->is_nonuniform) decorate(m, pointer, SpvDecorationNonUniform, NO_VALUES);
+  return build_atomic_copy(b, site->inst, pointer);
+}
+
+static bool covers_whole_lanes(const Texel *t, Type *type) {
+  uint32_t bits = t->lane->bits, stored = t->channel->bits;
+  const Offset *offset = &t->place->offset;
+  if (bits < 8 || stored < 32 || !(bits == t->place->root->handle->members[0]->bits || (bits >= 32 && bits >= stored)))
+    return false;
+  int64_t size = bits / 8, lanes = bits > stored ? CHANNELS / 2 : CHANNELS;
+  return offset->constant % size == 0 && offset_step(offset) % size == 0 && type_lanes(type) <= lanes &&
+         (offset->count || (offset->constant >= 0 && offset->constant / size < lanes));
+}
+
+Value *build_texel_access(Memory *memory, Builder *b, const Site *site, const Place *given) {
+  Place place = *given;
+  assume_access_alignment(memory, b, site, &place);
+  Texel t = {memory, b, &place, root_view(memory, place.root, NULL)->shape->type, type_scalar(site->type)};
+  if (place.coordinate && type_is_image(t.image))
+    t.channel = needs_signed_type(b->m, place.root) ? signed_int(b->m, t.image->members[0]) : t.image->members[0];
+  if (!t.channel || !covers_whole_lanes(&t, site->type))
+    fail_on(b->m, site->inst, "this access to %s does not cover whole channels of a texel of %s",
+            type_text(b->m, site->type), type_text(b->m, place.root->handle));
+  t.coordinate = build_coordinate(b, place.coordinate, image_coordinate_lanes(t.image));
+  if (is_atomic_access(site->inst)) return build_texel_atomic(&t, site);
+  if (site->inst->op == OP_LOAD) return load_lanes(&t, site->type);
+  store_lanes(&t, operand(site->inst, 1));
+  return NULL;
+}

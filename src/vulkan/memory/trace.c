@@ -1,0 +1,355 @@
+// One forward walk that gives each reference an address. GEPs, casts and the resource intrinsics vanish into
+// addresses. What remains is a list of merges and a list of sites.
+#include "vulkan/memory/model.h"
+
+#include "ir/cfg.h"
+#include "ir/intrinsic.h"
+
+typedef struct Tracer {
+  Memory *memory;
+  Module *m;
+  uint32_t value_count;      // before this walk added any
+  const Address **addresses; // by value id
+  bool *is_uniform;          // likewise; NULL if the module never says that an index is not
+} Tracer;
+
+static Address *new_address(Memory *memory, Type *type) {
+  Address *address = ARENA_NEW(memory->m->scratch, Address);
+  address->source = ARENA_NEW(memory->m->scratch, Source);
+  address->source->type = type;
+  address->anchor = NO_ANCHOR;
+  return address;
+}
+
+static Address *root_address(Memory *memory, Root *root, Type *type) {
+  Address *address = new_address(memory, type);
+  Referent *referent = ARENA_NEW(memory->m->scratch, Referent);
+  referent->root = root;
+  address->source->referents.items = referent;
+  address->source->referents.count = address->source->referents.capacity = 1;
+  return address;
+}
+
+static Address *copy_address(Memory *memory, const Address *address) {
+  return arena_copy(memory->m->scratch, address, sizeof *address);
+}
+
+static const Address *gep_address(Memory *memory, Builder *b, const Value *gep, const Address *base) {
+  Module *m = memory->m;
+  if (gep->type->kind != TYPE_POINTER) fail_on(m, gep, "a constant vector of addresses cannot be compiled for Vulkan");
+  Address *address = copy_address(memory, base);
+  Type *type = gep->source_type;
+  for (uint32_t i = 1; i < gep->count; i++) {
+    Value *index = operand(gep, i);
+    if (!b && is_constant_expression(index)) fail_on(m, gep, "a constant address has an index that is not a number");
+    if (i > 1 && type->kind == TYPE_STRUCT) {
+      offset_add_constant(&address->offset, type_part_offset(m, type, index->bits));
+      type = type->members[index->bits];
+    } else {
+      if (i > 1) type = type->element;
+      offset_add_index(b, &address->offset, index, type_size(m, type), true);
+    }
+  }
+  return address;
+}
+
+static const Address *derive_constant_address(Memory *memory, Value *constant) {
+  Module *m = memory->m;
+  switch (constant->op) {
+  case OP_GLOBAL: return root_address(memory, root_for_variable(memory, constant), constant->type);
+  case OP_GEP: return gep_address(memory, NULL, constant, constant_address(memory, operand(constant, 0)));
+  case OP_BITCAST:
+  case OP_ADDRSPACECAST: return constant_address(memory, operand(constant, 0));
+  case OP_SPIRV: return root_address(memory, root_for_given(memory, constant), constant->type);
+  case OP_UNDEF:
+  case OP_POISON: return new_address(memory, constant->type);
+  case OP_CONST_NULL:
+    if (type_is_handle(constant->type)) return new_address(memory, constant->type);
+    return root_address(memory, memory->roots.items[0], constant->type);
+  case OP_CONST_AGGREGATE: {
+    Address *address = new_address(memory, constant->type);
+    for (uint32_t i = 0; i < constant->count; i++)
+      if (type_holds_references(&memory->shapes, operand(constant, i)->type))
+        source_include(memory, address->source, constant_address(memory, operand(constant, i)));
+    return address;
+  }
+  case OP_FUNCTION: fail_on(m, constant, "Vulkan has no function pointers");
+  default: fail_on(m, constant, "this constant address does not point into any variable");
+  }
+}
+
+const Address *constant_address(Memory *memory, Value *constant) {
+  const Address *address = map_get(&memory->constant_addresses, constant->id);
+  if (address) return address;
+  address = derive_constant_address(memory, constant);
+  map_put(memory->m->scratch, &memory->constant_addresses, constant->id, (void *)address);
+  return address;
+}
+
+// NULL if the value holds no reference.
+static const Address *address_of(Tracer *t, Value *v) {
+  if (!type_holds_references(&t->memory->shapes, v->type)) return NULL;
+  return is_constant(v) ? constant_address(t->memory, v) : t->addresses[v->id];
+}
+
+static uint32_t data_operand_count(const Value *inst) { return inst->count - (called_function(inst) != NULL); }
+
+static const Address **operand_addresses(Tracer *t, const Value *inst) {
+  const Address **inputs = ARENA_ARRAY(t->m->scratch, const Address *, inst->count);
+  for (uint32_t i = 0; i < data_operand_count(inst); i++) inputs[i] = address_of(t, operand(inst, i));
+  return inputs;
+}
+
+static Site *add_site(Tracer *t, SiteKind kind, Value *inst) {
+  VEC_PUSH(t->m->scratch, &t->memory->sites, (Site){.kind = kind, .inst = inst, .inputs = operand_addresses(t, inst)});
+  return &VEC_LAST(&t->memory->sites);
+}
+
+// The instruction is nothing but that address.
+static void dissolve(Tracer *t, Value *inst, const Address *address) {
+  t->addresses[inst->id] = address;
+  VEC_PUSH(t->m->scratch, &t->memory->obsolete, inst);
+}
+
+// Its inputs are read once the whole function has addresses.
+static Source *add_merge(Tracer *t, Value *inst) {
+  Address *address = new_address(t->memory, inst->type);
+  address->source->value = inst;
+  address->source->is_merge = address->source->is_nonuniform = true;
+  t->addresses[inst->id] = address;
+  VEC_PUSH(t->m->scratch, &t->memory->merges, address->source);
+  return address->source;
+}
+
+static bool is_uniform(const Tracer *t, const Value *v) {
+  return !t->is_uniform || !is_local(v) || (v->id < t->value_count && t->is_uniform[v->id]);
+}
+
+// Parameters, values from back edges and values from private memory could come from a non-uniform index.
+static void note_uniformity(Tracer *t, const Value *inst) {
+  bool uniform = inst->op != OP_ALLOCA && !(called_function(inst) && !called_function(inst)->intrinsic);
+  if (inst->op == OP_LOAD) uniform = space_is_laid_out(operand(inst, 0)->type->address_space);
+  for (uint32_t i = 0; i < inst->count; i++) uniform = uniform && is_uniform(t, operand(inst, i));
+  t->is_uniform[inst->id] = uniform;
+}
+
+static void trace_handle(Tracer *t, Value *call, ResourceCall kind) {
+  Root *root = root_for_descriptor(t->memory, call, kind);
+  Address *address = root_address(t->memory, root, call->type);
+  Source *source = address->source;
+  if (root_is_array(root)) {
+    Builder b = builder_before(t->m, call);
+    source->is_nonuniform = !is_uniform(t, operand(call, 3));
+    source->index = build_int_resize(&b, operand(call, 3), t->m->i32, false);
+    source->referents.items[0].index = source->index->op == OP_CONST_INT ? (int64_t)source->index->bits : INDEX_VARIES;
+  }
+  if (type_is_handle(call->type)) {
+    dissolve(t, call, address);
+    return;
+  }
+  // A descriptor of any other type is plain data once loaded.
+  Builder b = builder_before(t->m, call);
+  Place place = place_of(&b, address, source->referents.items);
+  value_replace(call, build_descriptor_load(t->memory, &b, &place));
+}
+
+// A counter is picked from its array by the index of its buffer, which is known only once sources are solved.
+static void trace_counter(Tracer *t, Value *call, ResourceCall kind) {
+  Address *address = root_address(t->memory, root_for_descriptor(t->memory, call, kind), call->type);
+  const Source *buffer = address_of(t, operand(call, 0))->source;
+  address->source->value = call;
+  address->source->is_nonuniform = buffer->is_nonuniform;
+  address->source->referents.items[0].index =
+      buffer->is_merge || !buffer->referents.count ? INDEX_VARIES : buffer->referents.items[0].index;
+  VEC_PUSH(t->m->scratch, &t->memory->merges, address->source);
+  dissolve(t, call, address);
+}
+
+static const Address *element_address(Tracer *t, Value *call) {
+  Module *m = t->m;
+  Value *handle = operand(call, 0), *index = operand(call, 1);
+  Address *address = copy_address(t->memory, address_of(t, handle));
+  if (type_is_image(handle->type)) {
+    const AttrList *attrs = call->extra ? call->extra->attrs : NULL;
+    address->coordinate = index;
+    address->texel_size = attrs && attrs->result.dereferenceable <= 32 ? (uint32_t)attrs->result.dereferenceable : 0;
+    return address;
+  }
+  Type *content = buffer_content(m, handle->type, call);
+  uint64_t member;
+  if (index->type->kind == TYPE_INT && (content->kind == TYPE_ARRAY || content->kind == TYPE_VECTOR)) {
+    Builder b = builder_before(m, call);
+    offset_add_index(&b, &address->offset, index, type_size(m, content->element), false);
+  } else if (layout_struct(content) && const_as_int(index, &member) && member < layout_struct(content)->member_count) {
+    address->offset.constant = address->anchor = (int64_t)layout_member_offset(m, content, (uint32_t)member);
+  } else if (!const_is_zero(index)) {
+    fail_on(m, call, "this index picks no part of the buffer's %s", type_text(m, content));
+  }
+  return address;
+}
+
+// Puts an ordinary access in the place of a call. Its pointer operand is the handle, until the site is lowered.
+static Value *add_access(Tracer *t, Builder *b, Op op, Type *type, const Address *address, Value *value) {
+  Value *inst =
+      build(b, op, op == OP_STORE ? t->m->void_type : type, (Value *[]){operand(b->before, 0), value}, value ? 2 : 1);
+  if (type->traits & (TRAIT_POINTER | TRAIT_HANDLE | TRAIT_UNSIZED))
+    fail_on(t->m, b->before, "a texel cannot hold %s", type_text(t->m, type));
+  Site *site = add_site(t, SITE_ACCESS, inst);
+  site->type = type;
+  site->inputs[0] = address;
+  return inst;
+}
+
+// It gives the count before an increment, and after a decrement.
+static void trace_counter_update(Tracer *t, Value *call) {
+  Builder b = builder_before(t->m, call);
+  Value *step = build_int_resize(&b, operand(call, 1), call->type, true);
+  Value *old = add_access(t, &b, OP_ATOMIC_RMW, call->type, address_of(t, operand(call, 0)), step);
+  old->atomic = (Atomic){.ordering = ORDER_MONOTONIC, .scope = SCOPE_DEVICE, .operation = RMW_ADD};
+  Value *fall = build_select(&b, build_compare_int(&b, ICMP_SLT, step, 0), step, const_zero(t->m, call->type));
+  value_replace(call, build_binary(&b, OP_ADD, old, fall));
+}
+
+static void trace_resource_call(Tracer *t, Value *call, ResourceCall kind) {
+  Builder b = builder_before(t->m, call);
+  Value *first = operand(call, 0);
+  switch (kind) {
+  case RESOURCE_HANDLE:
+  case RESOURCE_IMPLICIT_HANDLE: trace_handle(t, call, kind); break;
+  case RESOURCE_COUNTER:
+  case RESOURCE_IMPLICIT_COUNTER: trace_counter(t, call, kind); break;
+  case RESOURCE_UPDATE_COUNTER: trace_counter_update(t, call); break;
+  case RESOURCE_NONUNIFORM:
+    if (is_local(first) && first->id < t->value_count) t->is_uniform[first->id] = false;
+    value_replace(call, build_int_resize(&b, first, call->type, false));
+    break;
+  case RESOURCE_POINTER: dissolve(t, call, element_address(t, call)); break;
+  case RESOURCE_LOAD:
+    value_replace(call, add_access(t, &b, OP_LOAD, call->type, element_address(t, call), NULL));
+    break;
+  case RESOURCE_STORE:
+    add_access(t, &b, OP_STORE, operand(call, 2)->type, element_address(t, call), operand(call, 2));
+    replace_site(t->m, call, NULL);
+    break;
+  case RESOURCE_LENGTH: add_site(t, SITE_LENGTH, call); break;
+  default: dissolve(t, call, address_of(t, first)); break;
+  }
+}
+
+// The largest type that a parameter is indexed or accessed as is the best guess at what it points to.
+static void suggest_pointee(Tracer *t, const Value *pointer, Type *type) {
+  if (pointer->op != OP_ARGUMENT) return;
+  Root *root = t->addresses[pointer->id]->source->referents.items[0].root;
+  if (root->is_open && (!root->type || type_size(t->m, type) > type_size(t->m, root->type))) root->type = type;
+}
+
+static void trace_access(Tracer *t, Value *inst) {
+  Site *site = add_site(t, SITE_ACCESS, inst);
+  site->type = inst->op == OP_LOAD ? inst->type : operand(inst, 1)->type;
+  suggest_pointee(t, operand(inst, 0), site->type);
+  if (inst->op == OP_STORE && operand(inst, 1)->op == OP_LOAD)
+    site->copied = address_of(t, operand(operand(inst, 1), 0));
+  if (!type_holds_references(&t->memory->shapes, site->type)) return;
+  if (is_atomic_access(inst)) fail_on(t->m, inst, "Vulkan has no atomic operations on pointers");
+  if (inst->op == OP_LOAD) site->result = add_merge(t, inst);
+}
+
+static void trace_escape(Tracer *t, Value *inst) {
+  Shapes *shapes = &t->memory->shapes;
+  bool takes_references = false;
+  for (uint32_t i = 0; i < data_operand_count(inst); i++) {
+    Type *type = operand(inst, i)->type;
+    if (!type_holds_references(shapes, type)) continue;
+    if (inst->op == OP_RET || !type_is_reference(type))
+      fail_on(t->m, inst, "on Vulkan %s cannot be %s", type_text(t->m, type),
+              inst->op == OP_RET ? "returned from an exported function" : "passed to code outside the module");
+    takes_references = true;
+  }
+  if (takes_references) add_site(t, SITE_ESCAPE, inst);
+  if (type_holds_references(shapes, inst->type))
+    t->addresses[inst->id] = root_address(t->memory, root_for_given(t->memory, inst), inst->type);
+}
+
+static void trace_instruction(Tracer *t, Value *inst) {
+  Memory *memory = t->memory;
+  bool gives_references = type_holds_references(&memory->shapes, inst->type);
+  switch (inst->op) {
+  case OP_ALLOCA: t->addresses[inst->id] = root_address(memory, root_for_variable(memory, inst), inst->type); break;
+  case OP_GEP: {
+    Builder b = builder_before(t->m, inst);
+    if (inst->count > 2) suggest_pointee(t, operand(inst, 0), inst->source_type);
+    dissolve(t, inst, gep_address(memory, &b, inst, address_of(t, operand(inst, 0))));
+    break;
+  }
+  case OP_BITCAST:
+  case OP_ADDRSPACECAST:
+  case OP_FREEZE:
+    if (type_is_reference(inst->type))
+      dissolve(t, inst, address_of(t, operand(inst, 0)));
+    else if (gives_references)
+      add_merge(t, inst);
+    break;
+  case OP_PHI:
+  case OP_SELECT:
+  case OP_INTTOPTR:
+  case OP_INSERT_VALUE:
+    if (gives_references) add_merge(t, inst);
+    break;
+  case OP_EXTRACT_VALUE:
+    if (gives_references)
+      add_merge(t, inst);
+    else if (address_of(t, operand(inst, 0)))
+      add_site(t, SITE_VALUE, inst);
+    break;
+  case OP_ICMP:
+  case OP_PTRTOINT:
+    if (operand(inst, 0)->type->kind == TYPE_POINTER) add_site(t, SITE_VALUE, inst);
+    break;
+  case OP_LOAD:
+  case OP_STORE:
+  case OP_ATOMIC_RMW:
+  case OP_CMPXCHG: trace_access(t, inst); break;
+  case OP_CALL:
+  case OP_RET:
+  case OP_SPIRV:
+  case OP_EXT_INST: {
+    ResourceCall kind = resource_call_of(t->m, inst);
+    if (kind == RESOURCE_NONE)
+      trace_escape(t, inst);
+    else
+      trace_resource_call(t, inst, kind);
+    break;
+  }
+  default: break;
+  }
+}
+
+static void trace_function(Memory *memory, Function *fn, bool has_nonuniform_indices) {
+  Module *m = memory->m;
+  order_blocks(m, fn);
+  Tracer t = {memory, m, fn->value_count, ARENA_ARRAY(m->scratch, const Address *, fn->value_count)};
+  if (has_nonuniform_indices) t.is_uniform = ARENA_ARRAY(m->scratch, bool, fn->value_count);
+  for (uint32_t i = 0; i < fn->type->member_count; i++) {
+    Value *argument = fn->arguments[i];
+    if (type_holds_references(&memory->shapes, argument->type))
+      t.addresses[argument->id] = root_address(memory, root_for_given(memory, argument), argument->type);
+  }
+  uint32_t first_merge = memory->merges.count;
+  FOR_BLOCKS (block, fn)
+    FOR_INSTS (inst, block) {
+      if (t.is_uniform) note_uniformity(&t, inst);
+      trace_instruction(&t, inst);
+    }
+  for (uint32_t i = first_merge; i < memory->merges.count; i++)
+    memory->merges.items[i]->inputs = operand_addresses(&t, memory->merges.items[i]->value);
+}
+
+void trace_references(Memory *memory) {
+  Module *m = memory->m;
+  bool has_nonuniform_indices = false;
+  FOR_FUNCTIONS (fn, m)
+    has_nonuniform_indices |= str_starts_with(function_name(fn), "llvm.spv.resource.nonuniformindex");
+  FOR_GLOBALS (g, m)
+    if (!str_starts_with(value_name(&g->value), "llvm.")) constant_address(memory, &g->value);
+  FOR_DEFINITIONS (fn, m) trace_function(memory, fn, has_nonuniform_indices);
+}
