@@ -133,12 +133,14 @@ void intrinsic_check(Module *m, Function *fn) {
   Match match;
   if (fn->intrinsic <= INTRINSIC_UNKNOWN) return;
   if (!function_is_declaration(fn)) fail_on(m, &fn->value, "an intrinsic cannot have a body");
-  if (!match_signature(&match, (Intrinsic)fn->intrinsic, fn->type))
-    fail_on(m, &fn->value, "llvm.%s cannot have the type %s", rows[fn->intrinsic].spelling, type_text(m, fn->type));
+  if (!match_signature(&match, (Intrinsic)fn->intrinsic, fn->type)) fn->intrinsic = INTRINSIC_MISTYPED;
 }
 
 void intrinsic_check_call(Module *m, Value *call) {
   Function *fn = called_function(call);
+  if (fn && fn->intrinsic == INTRINSIC_MISTYPED)
+    fail_on(m, call, "llvm.%s cannot have the type %s", rows[intrinsic_named(function_name(fn))].spelling,
+            type_text(m, fn->type));
   if (!fn || fn->intrinsic <= INTRINSIC_UNKNOWN) return;
   if (call->source_type != fn->type) fail_on(m, call, "the call's type differs from the intrinsic's");
   Match match;

@@ -5,8 +5,9 @@
 #include "ir/builder.h"
 
 typedef enum Intrinsic {
-  INTRINSIC_NONE,    // the name does not start with "llvm."
-  INTRINSIC_UNKNOWN, // it does, but has no row: llvm.spv.*, for one
+  INTRINSIC_NONE,     // the name does not start with "llvm."
+  INTRINSIC_MISTYPED, // a declaration with the wrong signature, which nothing may call
+  INTRINSIC_UNKNOWN,  // an llvm.* name without a row: llvm.spv.*, for one
 #define INTRINSIC(name, spelling, kind, signature) INTRINSIC_##name,
 #include "ir/intrinsic.def"
   INTRINSIC_COUNT
@@ -28,9 +29,9 @@ bool intrinsic_is_pure(Intrinsic intrinsic);
 // Whether a call on vectors is the same as a call on each lane, with scalar operands repeated.
 bool intrinsic_is_lanewise(Intrinsic intrinsic);
 
-// Fails if the function is an intrinsic with a body, or with a signature that no LLVM gives it.
+// Fails on an intrinsic with a body. Marks one with a wrong signature: LLVM itself leaves such declarations unused.
 void intrinsic_check(Module *m, Function *fn);
-// Fails if a call to a checked intrinsic has another type than its callee, or a variable where a constant must be.
+// Fails if a call to a checked intrinsic has the wrong type, or a variable where a constant must be.
 void intrinsic_check_call(Module *m, Value *call);
 
 // Calls the intrinsic, which is declared on first use under LLVM's name for these types.
