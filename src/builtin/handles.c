@@ -27,6 +27,7 @@ typedef struct Recovery {
   FunctionNodes **functions; // by constant id
   FunctionNodes *current;
   ValueVec sampled_images;
+  Map declarations; // made here, by their model's id and their type's
 } Recovery;
 
 static Node *find(Node *node) {
@@ -214,7 +215,6 @@ static void seed_sampled_images(Recovery *r) {
   }
 }
 
-// A builtin keeps its declaration, since each call may have types of its own.
 static void retype_signature(Recovery *r, Function *fn) {
   Module *m = r->m;
   FunctionNodes *nodes = nodes_of(r, fn);
@@ -246,22 +246,30 @@ static void retype_instruction(Recovery *r, Value *inst) {
   if (follows_its_set) inst->type = handle_or(node_of(r, inst), inst->type);
 }
 
-static Value *reinterpret(Builder *b, Value *value, Type *type) {
-  Module *m = b->m;
-  if (value->type == type) return value;
+// Each type that a builtin is called with gets a declaration of its own, which `model` may describe.
+static Function *redeclare(Recovery *r, Str name, const Function *model, Type *type) {
+  Module *m = r->m;
+  uint64_t key = (uint64_t)(model ? model->value.id + 1 : 0) << 32 | type->id;
+  Function *fn = map_get(&r->declarations, key);
+  if (fn) return fn;
+  fn = function_new(m, name, type);
+  map_put(m->scratch, &r->declarations, key, fn);
+  if (!model) return fn;
+  fn->attrs = model->attrs;
+  for (uint32_t i = 0; i < type->member_count; i++)
+    if (is_pointer(type->members[i]))
+      fn->arguments[i]->argument->pointee_hint = model->arguments[i]->argument->pointee_hint;
+  return fn;
+}
+
+static Value *reinterpret(Recovery *r, Builder *b, Value *value, Type *type) {
+  Module *m = r->m;
   if (is_undefined(value)) return const_undef(m, type);
-  if (const_is_zero(value) && value->type != m->i32) return const_zero(m, type);
   if (value->type == m->i32) {
     Type *signature = type_function(m, type, &m->i32, 1, false);
-    Str name = STR("__translate_sampler_initializer");
-    Value *existing = module_find_symbol(m, name);
-    Function *initializer =
-        existing && existing->op == OP_FUNCTION ? as_function(existing) : function_new(m, name, signature);
-    Value *call = build(b, OP_CALL, type, VALUES(value, &initializer->value));
-    call->source_type = signature;
-    return call;
+    return build_call(b, redeclare(r, STR("__translate_sampler_initializer"), NULL, signature), &value, 1);
   }
-  return build_load(b, type, build_private_copy(b, value), 0);
+  return const_is_zero(value) ? const_zero(m, type) : build_load(b, type, build_private_copy(b, value), 0);
 }
 
 // The type that an operand must have now. `old` is the one that it had.
@@ -300,13 +308,16 @@ static void mend_operands(Recovery *r, Value *inst, Type *const *old_types) {
     Type *old = is_old ? old_types[value->id] : value->type, *wanted = wanted_type(r, inst, i, old);
     if (wanted == value->type) continue;
     Builder b = builder_before(m, inst->op == OP_PHI ? phi_block(inst, i / 2)->last : inst);
-    set_operand(inst, i, reinterpret(&b, value, wanted));
+    set_operand(inst, i, reinterpret(r, &b, value, wanted));
   }
   if (inst->op == OP_CALL) {
     const Type *old = inst->source_type;
     Type **parameters = ARENA_ARRAY(m->scratch, Type *, old->member_count);
     for (uint32_t i = 0; i < old->member_count; i++) parameters[i] = operand(inst, i)->type;
     inst->source_type = type_function(m, inst->type, parameters, old->member_count, old->flags & TYPE_VARIADIC);
+    const Function *callee = called_function(inst);
+    if (callee && nodes_of(r, callee)->is_builtin && old == callee->type && inst->source_type != old)
+      set_operand(inst, inst->count - 1, &redeclare(r, function_name(callee), callee, inst->source_type)->value);
   }
   inst_note(inst);
 }

@@ -14,8 +14,9 @@ static LowerCall *family_lowering(Family family) {
   return NULL;
 }
 
-// An intrinsic's name ends in the types that it is overloaded on.
-static const Row *intrinsic_row(Str name) {
+// An intrinsic's name ends in the types that it is overloaded on, and any name may end in a number that makes it
+// unique.
+static const Row *unmangled_row(Str name) {
   for (;;) {
     const Row *row = row_named(name);
     while (!row && name.size && name.data[name.size - 1] != '.') name.size--;
@@ -45,7 +46,7 @@ static bool resolve_stem(Module *m, Builtin *builtin, bool is_mangled) {
   }
   if (m->target && target_is_vulkan(m->target)) return false;
   if (!is_mangled && !is_unmangled_builtin(stem)) return false;
-  builtin->row = str_starts_with(stem, "llvm.") ? intrinsic_row(stem) : row_named(stem);
+  builtin->row = is_mangled ? row_named(stem) : unmangled_row(stem);
   if (builtin->row) {
     builtin->lower = family_lowering((Family)builtin->row->family);
     return true;
