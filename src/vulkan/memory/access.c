@@ -51,7 +51,7 @@ static Type *bits_type(Module *m, const Type *type) { return type->bits == 1 ? m
 static bool is_scalar(const Type *type) { return type->kind == TYPE_INT || type->kind == TYPE_FLOAT; }
 
 static Location find(Transfer *t, Builder *b, Offset offset, Type *wanted) {
-  Location at = locate(t->memory, b, t->place, t->view, offset, wanted);
+  Location at = locate_offset(t->memory, b, t->place, t->view, offset, wanted);
   t->splits_rows |= at.splits_rows;
   return at;
 }
@@ -96,7 +96,7 @@ bool place_is_blank(Memory *memory, const Place *place, uint64_t size) {
   if (!has_blank_padding(place->root)) return false;
   const View *view = root_view(memory, place->root, NULL);
   if (!view->shape->has_padding) return false;
-  Location at = locate(memory, NULL, place, view, place->offset, memory->m->void_type);
+  Location at = locate_offset(memory, NULL, place, view, place->offset, memory->m->void_type);
   return at.outcome == IN_PADDING && at.padding >= size;
 }
 
@@ -157,7 +157,7 @@ bool access_fits(Memory *memory, const Site *site, const Place *place, View *vie
 }
 
 static Value *chain_to(Transfer *t, const Location *at) {
-  return build_chain(t->memory, t->b, t->place, t->view, at->shape);
+  return build_access_chain(t->memory, t->b, t->place, t->view, at->shape);
 }
 
 static Value *load_from(Transfer *t, Value *pointer) {
@@ -326,7 +326,7 @@ static View *choose_view(Memory *memory, const Site *site, const Place *place) {
   return root_view(memory, root, buffer_word(memory->m, site, place));
 }
 
-Value *build_access(Memory *memory, Builder *b, const Site *site, const Place *given) {
+Value *build_memory_access(Memory *memory, Builder *b, const Site *site, const Place *given) {
   Place place = *given;
   assume_access_alignment(memory, b, site, &place);
   Transfer t = {memory, b, site, &place, choose_view(memory, site, &place)};

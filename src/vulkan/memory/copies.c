@@ -81,7 +81,7 @@ static End find_end(Memory *memory, const Value *call, uint32_t index) {
   }
   end.is_laid_out = space_is_laid_out(end.object->type->address_space);
   Type *type = object_type(m, end.object);
-  const Shape *shape = type ? shape_of(&memory->shapes, type, FORM_PLAIN) : NULL;
+  const Shape *shape = type ? shape_of_type(&memory->shapes, type, FORM_PLAIN) : NULL;
   if (shape && shape->size) {
     end.shape = shape;
     end.start %= shape->size;
@@ -279,7 +279,7 @@ static void move_known_length(Copy *c, uint64_t size) {
 static void move_in_units(Copy *c, Value *length) {
   Builder *b = &c->b;
   uint32_t shift = (uint32_t)min_u64(known_trailing_zeros(length), 2);
-  Value *count = build_binary_int(b, OP_LSHR, build_index(b, length, false), shift);
+  Value *count = build_binary_int(b, OP_LSHR, build_word_index(b, length, false), shift);
   Value *is_backward = NULL;
   if (c->may_overlap) is_backward = build_compare(b, ICMP_UGT, c->to.pointer, c->from.pointer);
   c->may_overlap = false;

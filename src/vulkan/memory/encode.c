@@ -29,7 +29,7 @@ static Value *address_coordinate(const Address *address) {
   return coordinate ? value_current(coordinate) : NULL;
 }
 
-Place place_of(Builder *b, const Address *address, const Referent *referent) {
+Place place_of_address(Builder *b, const Address *address, const Referent *referent) {
   const Source *source = address->source;
   Place place = {.root = referent->root,
                  .offset = offset_plus(address->offset, (uint64_t)referent->residue),

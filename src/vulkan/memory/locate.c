@@ -125,15 +125,15 @@ static void enter_sequence(Descent *d) {
     step_into(d, element, index);
 }
 
-void start_chain(Memory *memory, const Place *place) {
+void start_access_chain(Memory *memory, const Place *place) {
   memory->chain.count = 0;
   VEC_PUSH(memory->m->scratch, &memory->chain, NULL);
   if (place->index) VEC_PUSH(memory->m->scratch, &memory->chain, place->index);
 }
 
-Location locate(Memory *memory, Builder *b, const Place *place, const View *view, Offset offset, Type *wanted) {
+Location locate_offset(Memory *memory, Builder *b, const Place *place, const View *view, Offset offset, Type *wanted) {
   Descent d = {memory, b, place->root->is_fixed, place->anchor, {LOCATED, view->shape, offset}};
-  if (b) start_chain(memory, place);
+  if (b) start_access_chain(memory, place);
   while (d.at.outcome == LOCATED && !(offset_is_zero(&d.at.rest) && shape_stands_for(memory, d.at.shape, wanted))) {
     if (d.at.shape->kind == SHAPE_STRUCT) {
       enter_struct(&d);
@@ -152,7 +152,7 @@ static Value *mark_nonuniform(Module *m, const Place *place, Value *v) {
   return v;
 }
 
-Value *build_chain(Memory *memory, Builder *b, const Place *place, View *view, const Shape *located) {
+Value *build_access_chain(Memory *memory, Builder *b, const Place *place, View *view, const Shape *located) {
   ValueVec *chain = &memory->chain;
   chain->items[0] = view_variable(memory, place->root, view);
   if (chain->count == 1) return chain->items[0];
@@ -162,8 +162,8 @@ Value *build_chain(Memory *memory, Builder *b, const Place *place, View *view, c
 
 Value *build_descriptor_pointer(Memory *memory, Builder *b, const Place *place) {
   View *view = root_view(memory, place->root, NULL);
-  start_chain(memory, place);
-  return build_chain(memory, b, place, view, view->shape);
+  start_access_chain(memory, place);
+  return build_access_chain(memory, b, place, view, view->shape);
 }
 
 Value *build_descriptor_load(Memory *memory, Builder *b, const Place *place) {

@@ -166,7 +166,7 @@ void encode_references(Memory *memory);
 Value *encode_constant(Memory *memory, Value *constant);
 Value *build_source_key(Builder *b, const Source *source);
 // The builder may be NULL, as in offset.h.
-Place place_of(Builder *b, const Address *address, const Referent *referent);
+Place place_of_address(Builder *b, const Address *address, const Referent *referent);
 
 // sites.c
 void lower_sites(Memory *memory);
@@ -254,14 +254,14 @@ typedef struct Location {
 } Location;
 
 // Descends from the view's type to the first part that starts at the offset and can stand for `wanted`, or else to
-// the leaf that holds the byte there. With a builder, it leaves the indices for build_chain.
-Location locate(Memory *memory, Builder *b, const Place *place, const View *view, Offset offset, Type *wanted);
+// the leaf that holds the byte there. With a builder, it leaves the indices for build_access_chain.
+Location locate_offset(Memory *memory, Builder *b, const Place *place, const View *view, Offset offset, Type *wanted);
 // Whether a part can be loaded or stored whole as that type, with a cast at most. NULL fits any but a block.
 bool shape_stands_for(Memory *memory, const Shape *shape, Type *type);
 // Leaves the indices of the whole view.
-void start_chain(Memory *memory, const Place *place);
+void start_access_chain(Memory *memory, const Place *place);
 // The pointer to what was last located.
-Value *build_chain(Memory *memory, Builder *b, const Place *place, View *view, const Shape *located);
+Value *build_access_chain(Memory *memory, Builder *b, const Place *place, View *view, const Shape *located);
 // The pointer to an image's or a sampler's descriptor, and its value.
 Value *build_descriptor_pointer(Memory *memory, Builder *b, const Place *place);
 Value *build_descriptor_load(Memory *memory, Builder *b, const Place *place);
@@ -277,7 +277,7 @@ bool access_fits(Memory *memory, const Site *site, const Place *place, View *vie
 // Whether those bytes are padding that holds nothing.
 bool place_is_blank(Memory *memory, const Place *place, uint64_t size);
 // The result, if the access has one.
-Value *build_access(Memory *memory, Builder *b, const Site *site, const Place *given);
+Value *build_memory_access(Memory *memory, Builder *b, const Site *site, const Place *given);
 // The same bits as another type of that size. An i1 is a byte.
 Value *build_reinterpret(Builder *b, Value *value, Type *type);
 // `type` is an integer in both, and `shift` an i32 count of bits.

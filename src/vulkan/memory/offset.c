@@ -128,7 +128,9 @@ static Value *narrow_index(Builder *b, Value *index, bool is_signed, uint32_t de
   return build_int_resize(b, index, i32, is_signed);
 }
 
-Value *build_index(Builder *b, Value *index, bool is_signed) { return narrow_index(b, index, is_signed, SEARCH_DEPTH); }
+Value *build_word_index(Builder *b, Value *index, bool is_signed) {
+  return narrow_index(b, index, is_signed, SEARCH_DEPTH);
+}
 
 void offset_add_constant(Offset *offset, uint64_t bytes) {
   offset->constant = sign_extend((uint64_t)offset->constant + bytes, OFFSET_BITS);
@@ -211,7 +213,7 @@ void offset_add_index(Builder *b, Offset *offset, Value *index, uint64_t stride,
   if (is_signed && max > low_bits_mask(index->type->bits - 1)) max = INDEX_UNBOUNDED;
   uint32_t shift = is_fine && stride % 4 != 0 ? known_trailing_zeros(index) : 0;
   if (!is_signed && shift > 2) shift = 2;
-  Value *narrow = build_index(b, index, is_signed);
+  Value *narrow = build_word_index(b, index, is_signed);
   narrow = build_binary_int(b, is_signed ? OP_ASHR : OP_LSHR, narrow, shift);
   if (max != INDEX_UNBOUNDED) max >>= shift;
   offset_add_term(b, offset, (Term){narrow, sign_extend(stride << shift, OFFSET_BITS), (uint32_t)max});

@@ -49,7 +49,7 @@ Value *offset_in_units(Builder *b, const Offset *offset, int64_t unit);
 void offset_assume_aligned(Builder *b, Offset *offset, uint64_t alignment);
 
 // Any integer as an i32.
-Value *build_index(Builder *b, Value *index, bool is_signed);
+Value *build_word_index(Builder *b, Value *index, bool is_signed);
 // How many low bits of an integer are surely zero.
 uint32_t known_trailing_zeros(const Value *v);
 

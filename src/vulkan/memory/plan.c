@@ -55,7 +55,7 @@ static void note_use(Memory *memory, const Site *site, const Address *address) {
       root->has_wide_atomics |= site->type->bits == 64;
     }
     if (!root_is_opaque(root) && !root->is_open) continue;
-    Place place = place_of(NULL, address, &address->source->referents.items[i]);
+    Place place = place_of_address(NULL, address, &address->source->referents.items[i]);
     if (root->is_open)
       note_extent(memory, site, &place);
     else
@@ -85,7 +85,7 @@ static bool stores_blank(Memory *memory, const Site *site) {
   if (!site->copied || site->copied->source->referents.count != 1 || site->inputs[1] || is_atomic_access(site->inst) ||
       (site->inst->flags & FLAG_VOLATILE))
     return false;
-  Place place = place_of(NULL, site->copied, site->copied->source->referents.items);
+  Place place = place_of_address(NULL, site->copied, site->copied->source->referents.items);
   return place_is_blank(memory, &place, type_store_size(memory->m, site->type));
 }
 
@@ -98,7 +98,7 @@ static bool fit_access(Memory *memory, const Site *site) {
     if (!site_reaches(site, root) || !root->type || root->kind == ROOT_BUFFER || root->is_punned ||
         root_is_write_only(root))
       continue;
-    Place place = place_of(NULL, address, &address->source->referents.items[i]);
+    Place place = place_of_address(NULL, address, &address->source->referents.items[i]);
     assume_access_alignment(memory, NULL, site, &place);
     bool splits_rows = false;
     if (!access_fits(memory, site, &place, root_view(memory, root, NULL), &splits_rows)) {

@@ -90,8 +90,9 @@ static const Shape *view_shape(Memory *memory, Root *root, Type *word) {
     return shape;
   }
   Type *type = word ? word_array(memory, root, word) : root->type;
-  if (!space_is_laid_out(root->space)) return shape_of(&memory->shapes, type, root->is_flat ? FORM_FLAT : FORM_PLAIN);
-  if (root->kind == ROOT_GIVEN && !root->handle) return shape_of(&memory->shapes, type, FORM_LAID_OUT);
+  if (!space_is_laid_out(root->space))
+    return shape_of_type(&memory->shapes, type, root->is_flat ? FORM_FLAT : FORM_PLAIN);
+  if (root->kind == ROOT_GIVEN && !root->handle) return shape_of_type(&memory->shapes, type, FORM_LAID_OUT);
   return shape_of_block(&memory->shapes, type, root->is_read_only && root->space == SPACE_STORAGE_BUFFER);
 }
 

@@ -111,7 +111,7 @@ static Shape *vector_shape(Shapes *shapes, Type *type, ShapeForm form) {
     return leaf_shape(shapes, type, 1); // only in a stage's interface
   if (!is_whole_scalar(type->element) && type->element->kind != TYPE_POINTER)
     return bytes_shape(shapes, type_size(m, type), form);
-  const Shape *lane = shape_of(shapes, type->element, form);
+  const Shape *lane = shape_of_type(shapes, type->element, form);
   if (type->length == 1) return new_shape(shapes, *lane);
   if (type->length > 4 || lane->kind != SHAPE_LEAF) return array_shape(shapes, lane, type->length, lane->size, form);
   return new_shape(shapes, (Shape){.kind = SHAPE_VECTOR,
@@ -139,7 +139,7 @@ static bool is_peeled_array(const Type *type) {
 }
 
 static Shape *sequence_shape(Shapes *shapes, Type *element, uint64_t length, ShapeForm form) {
-  const Shape *part = shape_of(shapes, is_padded_element(element) ? element->members[0] : element, form);
+  const Shape *part = shape_of_type(shapes, is_padded_element(element) ? element->members[0] : element, form);
   if (part->size == 0) return new_shape(shapes, *part);
   return array_shape(shapes, part, length, max_u64(type_size(shapes->m, element), 1), form);
 }
@@ -203,7 +203,7 @@ static Shape *members_shape(Shapes *shapes, Type *type, ShapeForm form, bool may
   uint32_t count = 0;
   for (uint32_t i = 0; i < members->member_count; i++) {
     if (is_padding(members->members[i])) continue;
-    const Shape *part = shape_of(shapes, members->members[i], form);
+    const Shape *part = shape_of_type(shapes, members->members[i], form);
     if (may_end_unbounded && i + 1 == members->member_count && is_empty_array(part)) {
       part = unbounded(shapes, part);
       size = RUNTIME_SIZE;
@@ -251,7 +251,7 @@ static Shape *derive_shape(Shapes *shapes, Type *type, ShapeForm form) {
   return shape;
 }
 
-const Shape *shape_of(Shapes *shapes, Type *type, ShapeForm form) {
+const Shape *shape_of_type(Shapes *shapes, Type *type, ShapeForm form) {
   Module *m = shapes->m;
   Shape *shape = map_get(&shapes->by_type[form], type->id);
   if (shape) return shape;
@@ -265,7 +265,7 @@ const Shape *shape_of(Shapes *shapes, Type *type, ShapeForm form) {
 
 const Shape *shape_of_block(Shapes *shapes, Type *content, bool is_read_only) {
   Module *m = shapes->m;
-  const Shape *whole = shape_of(shapes, content, FORM_LAID_OUT);
+  const Shape *whole = shape_of_type(shapes, content, FORM_LAID_OUT);
   bool is_record = layout_struct(content) && !is_peeled_array(content);
   Shape *block;
   if (is_record) {

@@ -43,7 +43,7 @@ typedef struct Shapes {
   Map data_types;
 } Shapes;
 
-const Shape *shape_of(Shapes *shapes, Type *type, ShapeForm form);
+const Shape *shape_of_type(Shapes *shapes, Type *type, ShapeForm form);
 // The Block struct of a buffer with this content, whose last member may be a runtime array.
 const Shape *shape_of_block(Shapes *shapes, Type *content, bool is_read_only);
 

@@ -42,10 +42,10 @@ static Value *build_length(Memory *memory, Builder *b, const Site *site, const P
     fail_on(m, site->inst, "this buffer has no length, for it does not end in an array");
   if (last->shape->length) return const_int(m, site->inst->type, last->shape->length);
   View *view = root_view(memory, root, root->is_punned ? m->i32 : NULL);
-  start_chain(memory, place);
+  start_access_chain(memory, place);
   Value *member = const_literal(m, (uint32_t)view->shape->length - 1);
   Value *length =
-      build_spirv(b, SpvOpArrayLength, m->i32, VALUES(build_chain(memory, b, place, view, view->shape), member));
+      build_spirv(b, SpvOpArrayLength, m->i32, VALUES(build_access_chain(memory, b, place, view, view->shape), member));
   if (root->is_punned) {
     Value *bytes = build_binary_int(b, OP_SUB, build_binary_int(b, OP_SHL, length, 2), last->offset);
     length = build_binary_int(b, OP_UDIV, bytes, last->shape->stride);
@@ -64,13 +64,13 @@ static Value *build_reference(Memory *memory, Builder *b, const Site *site, uint
   }
   View *view = root_view(memory, root, NULL);
   if (type_is_handle(type) && given->kind != TYPE_POINTER) {
-    start_chain(memory, place);
-    return build_chain(memory, b, place, view, view->shape);
+    start_access_chain(memory, place);
+    return build_access_chain(memory, b, place, view, view->shape);
   }
-  Location at = locate(memory, b, place, view, place->offset, NULL);
+  Location at = locate_offset(memory, b, place, view, place->offset, NULL);
   if (at.outcome != LOCATED || !offset_is_zero(&at.rest))
     fail_on(m, site->inst, "operand %u does not point to the start of a part of %s", index, type_text(m, root->type));
-  return build_chain(memory, b, place, view, at.shape);
+  return build_access_chain(memory, b, place, view, at.shape);
 }
 
 // SPIR-V passes only whole variables to a function, and an import's parameters must have their types.
@@ -113,7 +113,7 @@ static Value *build_escape(const SiteLowering *l, Builder *b) {
   Value *copy = inst_clone(b->m, b->block->function, site->inst);
   for (uint32_t i = 0; i < copy->count; i++) {
     if (!site->inputs[i]) continue;
-    Place place = place_of(b, site->inputs[i], l->choices[i].chosen);
+    Place place = place_of_address(b, site->inputs[i], l->choices[i].chosen);
     set_operand(copy, i, build_reference(l->memory, b, site, i, &place));
   }
   if (called_function(copy)) match_callee(l->memory, copy, site);
@@ -125,10 +125,10 @@ static Value *build_chosen(const SiteLowering *l, Builder *b) {
   const Site *site = l->site;
   if (site->kind == SITE_ESCAPE) return build_escape(l, b);
   if (root_is_write_only(l->choices[0].chosen->root)) return NULL;
-  Place place = place_of(b, site->inputs[0], l->choices[0].chosen);
+  Place place = place_of_address(b, site->inputs[0], l->choices[0].chosen);
   if (site->kind == SITE_LENGTH) return build_length(l->memory, b, site, &place);
   if (root_is_opaque(place.root)) return build_texel_access(l->memory, b, site, &place);
-  return build_access(l->memory, b, site, &place);
+  return build_memory_access(l->memory, b, site, &place);
 }
 
 static Value *build_choices_from(const SiteLowering *l, Builder *b, uint32_t index);

@@ -149,7 +149,7 @@ static void trace_handle(Tracer *t, Value *call, ResourceCall kind) {
   }
   // A descriptor of any other type is plain data once loaded.
   Builder b = builder_before(t->m, call);
-  Place place = place_of(&b, address, source->referents.items);
+  Place place = place_of_address(&b, address, source->referents.items);
   value_replace(call, build_descriptor_load(t->memory, &b, &place));
 }
 
