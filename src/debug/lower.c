@@ -14,6 +14,7 @@ typedef struct FunctionLowering {
   Function *fn;
   Cfg cfg;
   const Block **defined_in; // by value id: the block, once the walk has passed the instruction
+  Value *spare;
   Builder b;
   // What is in force. SPIR-V forgets it all at the end of a block.
   const Md *location;
@@ -77,6 +78,19 @@ static Value *available_value(FunctionLowering *f, Value *v) {
   return cfg_dominates(&f->cfg, v->block, f->b.block) ? v : NULL;
 }
 
+// llvm-spirv keeps every declaration. SPIRV-Tools wants each to name a variable, so one that has none gets a spare.
+static void build_undefined(FunctionLowering *f, Value *variable, Value *fragment, bool is_declaration) {
+  Module *m = f->l->m;
+  if (is_declaration && m->options->profile == PROFILE_LLVM_SPIRV) {
+    if (!f->spare) {
+      f->spare = build_alloca(&f->b, m->i32);
+      f->spare->type = type_pointer_to(m, m->i32, SPACE_FUNCTION);
+    }
+    build_debug(f, SpvDebugDeclare, VALUES(variable, f->spare, fragment));
+  }
+  build_debug(f, SpvDebugValue, VALUES(variable, const_undef(m, m->i32), fragment));
+}
+
 static void lower_record(FunctionLowering *f, const Value *record) {
   DebugLowering *l = f->l;
   const Md *location = md_item(record->metadata, 0), *expression_node = md_item(record->metadata, 2);
@@ -91,13 +105,12 @@ static void lower_record(FunctionLowering *f, const Value *record) {
   // DebugDeclare takes only a variable. At any other address, the value is what is loaded from there.
   bool is_indirect = is_declaration && value && !is_variable(value);
   Value *expression = value ? lower_expression(l, expression_node, is_indirect) : NULL;
-  if (!expression) {
-    is_indirect = false;
-    value = is_declaration ? debug_none(l) : const_undef(l->m, l->m->i32);
-    expression = lower_fragment(l, expression_node);
-  }
   enter_location(f, value_location(record));
-  build_debug(f, is_declaration && !is_indirect ? SpvDebugDeclare : SpvDebugValue, VALUES(variable, value, expression));
+  if (expression)
+    build_debug(f, is_declaration && !is_indirect ? SpvDebugDeclare : SpvDebugValue,
+                VALUES(variable, value, expression));
+  else
+    build_undefined(f, variable, lower_fragment(l, expression_node), is_declaration);
 }
 
 static bool is_merge(const Value *v) {
@@ -105,7 +118,7 @@ static bool is_merge(const Value *v) {
 }
 
 static void lower_block_code(FunctionLowering *f, Block *block) {
-  *f = (FunctionLowering){f->l, f->fn, f->cfg, f->defined_in, builder_at_end(f->l->m, block)};
+  *f = (FunctionLowering){f->l, f->fn, f->cfg, f->defined_in, f->spare, builder_at_end(f->l->m, block)};
   FOR_INSTS (inst, block) {
     f->b.before = inst;
     if (inst->op == OP_DEBUG_RECORD) {

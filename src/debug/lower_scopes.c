@@ -177,12 +177,12 @@ static Value *lower_subprogram(DebugLowering *l, const Md *node) {
   values[count++] = debug_number(l, di_number(node, DI_SCOPE_LINE));
   if (!l->is_non_semantic) values[count++] = symbol ? symbol : debug_none(l);
   Value *declaration = lower_node(l, di_node(node, DI_DECLARATION));
-  bool is_declared = is_debug(declaration, SpvDebugFunctionDeclaration);
-  if (is_declared) values[count++] = declaration;
-  if (l->set == SpvSetShaderDebug200 && di_string(node, DI_TARGET_FUNC_NAME).size) {
-    if (!is_declared) values[count++] = debug_none(l);
-    values[count++] = debug_string(l, di_string(node, DI_TARGET_FUNC_NAME));
-  }
+  Str target = l->set == SpvSetShaderDebug200 ? di_string(node, DI_TARGET_FUNC_NAME) : STR("");
+  // The target's name comes after the declaration, which SPIRV-Tools does not let be DebugInfoNone.
+  if (target.size && !is_debug(declaration, SpvDebugFunctionDeclaration))
+    declaration = debug_distinct(l, SpvDebugFunctionDeclaration, values, DECLARATION_OPERANDS);
+  if (is_debug(declaration, SpvDebugFunctionDeclaration)) values[count++] = declaration;
+  if (target.size) values[count++] = debug_string(l, target);
   Value *function = debug_distinct(l, SpvDebugFunction, values, count);
   add_entry_point(l, node, function);
   return function;
@@ -321,14 +321,15 @@ static void note_symbols(DebugLowering *l, const Md *units) {
 }
 
 static void describe_build(DebugLowering *l, const Md *unit) {
+  enum { MAY_BE_DUPLICATE = 1 };
   Module *m = l->m;
   Str producer = di_string(unit, DI_PRODUCER);
   if (l->is_non_semantic) {
     uint64_t identifier = di_number(unit, DI_DWO_ID);
     Str path = di_string(unit, DI_SPLIT_DEBUG_FILENAME);
-    if (!identifier && !path.size) return;
+    if (!identifier && !path.size && m->options->profile != PROFILE_LLVM_SPIRV) return;
     Value *text = debug_string(l, str_format(m->scratch, "%llu", (unsigned long long)identifier));
-    debug_shared(l, SpvDebugBuildIdentifier, VALUES(text, debug_number(l, 0)));
+    debug_shared(l, SpvDebugBuildIdentifier, VALUES(text, debug_number(l, identifier ? 0 : MAY_BE_DUPLICATE)));
     debug_shared(l, SpvDebugStoragePath, VALUES(debug_string(l, path)));
   } else if (producer.size && m->target->version >= SPIRV_VERSION(1, 1) &&
              (m->target->version_is_exact || m->options->profile == PROFILE_LLVM_SPIRV)) {

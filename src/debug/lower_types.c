@@ -4,7 +4,6 @@
 #include "base/bits.h"
 #include "base/limits.h"
 #include "ir/storage.h"
-#include "spirv/target.h"
 
 // Longer lists are cut short, to fit in one instruction.
 enum { MAX_LIST = LIMIT_INSTRUCTION_WORDS - 32, MAX_VECTOR_LENGTH = 4 };
@@ -62,8 +61,8 @@ static Value *lower_typedef(DebugLowering *l, const Md *type) {
 
 static Value *lower_pointer(DebugLowering *l, const Md *type, uint32_t flags) {
   uint64_t space = di_number(type, DI_DWARF_ADDRESS_SPACE);
-  uint32_t unknown = target_is_vulkan(l->m->target) ? SpvStorageClassFunction : SpvStorageClassGeneric;
-  uint32_t storage = space && space - 1 <= SPACE_GENERIC ? storage_class_of((uint32_t)space - 1) : unknown;
+  bool is_known = space && space - 1 <= SPACE_GENERIC;
+  uint32_t storage = storage_class_of(is_known ? (uint32_t)space - 1 : SPACE_FUNCTION);
   return debug_shared(l, SpvDebugTypePointer,
                       VALUES(lower_type(l, di_node(type, DI_BASE_TYPE)), debug_number(l, storage),
                              debug_number(l, debug_flags_of(type, l->set) | flags)));
@@ -302,6 +301,7 @@ static void add_template_parameters(DebugLowering *l, const Md *parameters, bool
                        VALUES(name, debug_string(l, md_string(value)), source, zero, zero)));
     } else {
       Value *type = lower_type(l, di_node(parameter, DI_TYPE)), *constant = lower_debug_constant(l, md_value(value));
+      if (di_is(parameter, MD_TEMPLATE_VALUE) && !value) constant = const_i32(l->m, 0);
       add(l, values,
           debug_shared(l, SpvDebugTypeTemplateParameter,
                        VALUES(name, type, constant ? constant : debug_none(l), source, zero, zero)));

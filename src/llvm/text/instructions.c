@@ -213,13 +213,18 @@ static void parse_bundles(Parser *p, Value *call) {
 
 // NULL if it is not kept.
 static Value *record_of_call(Parser *p, DebugRecord kind) {
-  uint32_t count = p->values.count;
   Md *nodes[3] = {0};
-  for (uint32_t i = 0; i < count && i < COUNT_OF(nodes); i++)
-    if (p->values.items[i]->op == OP_METADATA) nodes[i] = p->values.items[i]->metadata;
+  bool has_offset = false; // as llvm.dbg.value once had; LLVM drops the call unless it is zero
+  for (uint32_t i = 0, count = 0; i < p->values.count && count < COUNT_OF(nodes); i++) {
+    const Value *argument = p->values.items[i];
+    if (argument->op == OP_METADATA)
+      nodes[count++] = argument->metadata;
+    else
+      has_offset |= !const_is_zero(argument);
+  }
   p->values.count = p->attribute_sets.count = 0;
   parse_attributes(p, &(AttrSet){0});
-  if (!p->keep_debug_info) return NULL;
+  if (!p->keep_debug_info || has_offset) return NULL;
   if (kind == RECORD_LABEL) return debug_record_new(p->m, p->fn, kind, NULL, nodes[0], NULL);
   return debug_record_new(p->m, p->fn, kind, nodes[0], nodes[1], nodes[2]);
 }

@@ -3,14 +3,21 @@
 #include "base/context.h"
 #include "base/floats.h"
 
+// Inlined, the rarer paths of lexer_advance would make every token pay for saving their registers.
+#ifdef __GNUC__
+#define OUT_OF_LINE __attribute__((noinline))
+#else
+#define OUT_OF_LINE
+#endif
+
 enum { MAX_SMALL_DIGITS = 18, MAX_QUOTED_IN_MESSAGE = 40 };
 
-// What each ASCII character can be: 'd' a digit, 'n' any other part of a name, 'p' a token by itself, 's' a space.
+// What each ASCII character can be: 'z' a digit, 'n' any other part of a name, '*' a token by itself, '_' a space.
 // Other bytes are parts of names: LLVM wants them quoted, but people do not always do so.
-static const char character_classes[256 + 1] = "s........sssss.................."
-                                               "s...n...ppp.pnn.dddddddddd..ppp."
-                                               ".nnnnnnnnnnnnnnnnnnnnnnnnnnp.p.n"
-                                               ".nnnnnnnnnnnnnnnnnnnnnnnnnnppp.."
+static const char character_classes[256 + 1] = "_........_____.................."
+                                               "_...n...***.*nn.zzzzzzzzzz..***."
+                                               ".nnnnnnnnnnnnnnnnnnnnnnnnnn*.*.n"
+                                               ".nnnnnnnnnnnnnnnnnnnnnnnnnn***.."
                                                "nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn"
                                                "nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn"
                                                "nnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn"
@@ -18,30 +25,30 @@ static const char character_classes[256 + 1] = "s........sssss..................
 
 static inline char class_of(char c) { return character_classes[(unsigned char)c]; }
 static inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
-static inline bool is_name_part(char c) { return class_of(c) == 'n' || class_of(c) == 'd'; }
-static inline char peek(const Lexer *lexer, const char *p) { return p < lexer->end ? *p : '\0'; }
+static inline bool is_name_part(char c) { return class_of(c) >= 'n'; }
 static inline Str span(const char *first, const char *end) { return (Str){first, (size_t)(end - first)}; }
 
-static inline const char *skip_name(const Lexer *lexer, const char *p) {
-  while (p < lexer->end && is_name_part(*p)) p++;
+// The input ends in a line feed, which stops these three.
+static inline const char *skip_name(const char *p) {
+  while (is_name_part(*p)) p++;
   return p;
 }
 
-static inline const char *scan_digits(const Lexer *lexer, const char *p, uint64_t *number) {
+static inline const char *scan_digits(const char *p, uint64_t *number) {
   uint64_t n = 0;
-  for (; p < lexer->end && is_digit(*p); p++) n = n * 10 + (uint64_t)(*p - '0');
+  for (; is_digit(*p); p++) n = n * 10 + (uint64_t)(*p - '0');
   *number = n;
   return p;
 }
 
-static const char *skip_line(const Lexer *lexer, const char *p) {
-  while (p < lexer->end && *p != '\n' && *p != '\r') p++;
+static const char *skip_line(const char *p) {
+  while (*p != '\n' && *p != '\r') p++;
   return p;
 }
 
 static const char *skip_block_comment(const Lexer *lexer, const char *start) {
   for (const char *p = start + 2; p < lexer->end; p++)
-    if (*p == '*' && peek(lexer, p + 1) == '/') return p + 2;
+    if (*p == '*' && p[1] == '/') return p + 2;
   fail_at(lexer->ctx, lexer_position_of(lexer, start), "this comment has no end");
 }
 
@@ -82,24 +89,26 @@ static inline const char *finish_token(Lexer *lexer, uint8_t kind, const char *f
   return end;
 }
 
+static inline const char *scan_numbered_name(Lexer *lexer, const char *p, uint8_t kind) {
+  const char *end = scan_digits(p, &lexer->token.number);
+  lexer->token.is_small = end - p <= MAX_SMALL_DIGITS;
+  return finish_token(lexer, kind, p, end);
+}
+
 // What follows a sigil: a number, a name or a quoted name.
-static inline const char *scan_name(Lexer *lexer, const char *p, uint8_t kind) {
-  const char *end = scan_digits(lexer, p, &lexer->token.number);
-  if (end > p) {
-    lexer->token.is_small = end - p <= MAX_SMALL_DIGITS;
-    return finish_token(lexer, kind, p, end);
-  }
-  if (peek(lexer, p) == '"') return scan_quoted(lexer, p, kind);
-  end = skip_name(lexer, p);
+static const char *scan_name(Lexer *lexer, const char *p, uint8_t kind) {
+  if (is_digit(*p)) return scan_numbered_name(lexer, p, kind);
+  if (*p == '"') return scan_quoted(lexer, p, kind);
+  const char *end = skip_name(p);
   if (end == p) fail_at(lexer->ctx, lexer_position_of(lexer, p - 1), "expected a name after '%c'", p[-1]);
   return finish_token(lexer, kind, p, end);
 }
 
 static const char *scan_metadata(Lexer *lexer, const char *p) {
-  if (is_digit(peek(lexer, p))) return scan_name(lexer, p, TOKEN_METADATA_NUMBER);
-  const char *end = skip_name(lexer, p);
-  if (peek(lexer, end) != '\\') return finish_token(lexer, end == p ? '!' : TOKEN_METADATA_NAME, p, end);
-  while (peek(lexer, end) == '\\') end = skip_name(lexer, end + 1);
+  if (is_digit(*p)) return scan_name(lexer, p, TOKEN_METADATA_NUMBER);
+  const char *end = skip_name(p);
+  if (*end != '\\') return finish_token(lexer, end == p ? '!' : TOKEN_METADATA_NAME, p, end);
+  while (*end == '\\') end = skip_name(end + 1);
   lexer->token.kind = TOKEN_METADATA_NAME;
   lexer->token.text = unescape(lexer, span(p, end));
   return end;
@@ -107,24 +116,24 @@ static const char *scan_metadata(Lexer *lexer, const char *p) {
 
 // The rest of a float in any form: "1.5e+03", "0x1.8p-3", "0xH3C00", "+inf", "-nan(0x1)". The parser checks it.
 static const char *scan_float(Lexer *lexer, const char *start) {
-  const char *p = skip_name(lexer, start + 1);
-  if (peek(lexer, p) == '+' && ((p[-1] | 0x20) == 'e' || (p[-1] | 0x20) == 'p')) p = skip_name(lexer, p + 1);
-  if (peek(lexer, p) == '(' && p[-1] == 'n') {
-    p = skip_name(lexer, p + 1);
-    if (peek(lexer, p) == ')') p++;
+  const char *p = skip_name(start + 1);
+  if (*p == '+' && ((p[-1] | 0x20) == 'e' || (p[-1] | 0x20) == 'p')) p = skip_name(p + 1);
+  if (*p == '(' && p[-1] == 'n') {
+    p = skip_name(p + 1);
+    if (*p == ')') p++;
   }
   return finish_token(lexer, TOKEN_FLOAT, start, p);
 }
 
 static const char *scan_number(Lexer *lexer, const char *start) {
   Token *token = &lexer->token;
-  const char *digits = start + (*start == '-'), *end = scan_digits(lexer, digits, &token->number);
-  char next = peek(lexer, end);
+  const char *digits = start + (*start == '-'), *end = scan_digits(digits, &token->number);
+  char next = *end;
   token->is_small = end - digits <= MAX_SMALL_DIGITS;
   if (next == ':' || class_of(next) == 'n') {
-    const char *name_end = skip_name(lexer, end);
+    const char *name_end = skip_name(end);
     token->is_small &= name_end == end && digits == start;
-    if (peek(lexer, name_end) == ':') return finish_token(lexer, TOKEN_LABEL, start, name_end) + 1;
+    if (*name_end == ':') return finish_token(lexer, TOKEN_LABEL, start, name_end) + 1;
     bool is_hexadecimal = next == 'x' && end == digits + 1 && *digits == '0' && name_end > end + 1;
     if (next == '.' || is_hexadecimal) return scan_float(lexer, start);
   }
@@ -133,10 +142,19 @@ static const char *scan_number(Lexer *lexer, const char *start) {
   return finish_token(lexer, TOKEN_INTEGER, start, end);
 }
 
-static inline uint64_t word_head(Str word) {
-  uint64_t head = 0;
-  for (size_t i = 0; i < word.size && i < sizeof head; i++) head = head << 8 | (unsigned char)word.data[i];
-  return head;
+// A word's first eight bytes, or all of a shorter one. That many can be read at `text`.
+static inline uint64_t word_head(const char *text, size_t size) {
+  static const unsigned char masks[16] = {0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF};
+  uint64_t head, mask;
+  memcpy(&head, text, sizeof head);
+  memcpy(&mask, masks + (size < sizeof mask ? sizeof mask - size : 0), sizeof mask);
+  return head & mask;
+}
+
+static uint64_t padded_word_head(Str word) {
+  char padded[sizeof(uint64_t)] = {0};
+  memcpy(padded, word.data, word.size < sizeof padded ? word.size : sizeof padded);
+  return word_head(padded, word.size);
 }
 
 // The slot that holds the word, or else the empty one where it would go.
@@ -150,14 +168,13 @@ static inline uint32_t keyword_slot(const Lexer *lexer, Str word, uint64_t head)
   return slot;
 }
 
-static const char *scan_word(Lexer *lexer, const char *start) {
+static inline const char *scan_word(Lexer *lexer, const char *start) {
   Token *token = &lexer->token;
-  const char *end = skip_name(lexer, start + 1);
+  const char *end = skip_name(start + 1);
   Str word = span(start, end);
-  char next = peek(lexer, end);
-  if (next == ':') return finish_token(lexer, TOKEN_LABEL, start, end) + 1;
-  if (word.size > 1 && is_digit(start[1])) {
-    if ((*start == 'i' || *start == 'b') && scan_digits(lexer, start + 1, &token->number) == end) {
+  if (*end == ':') return finish_token(lexer, TOKEN_LABEL, start, end) + 1;
+  if (is_digit(start[1])) {
+    if ((*start == 'i' || *start == 'b') && scan_digits(start + 1, &token->number) == end) {
       token->is_small = word.size <= MAX_SMALL_DIGITS;
       return finish_token(lexer, TOKEN_INT_TYPE, start, end);
     }
@@ -165,32 +182,31 @@ static const char *scan_word(Lexer *lexer, const char *start) {
     if (str_starts_with(word, "u0x") || str_starts_with(word, "s0x"))
       return finish_token(lexer, TOKEN_INTEGER, start, end);
   }
-  if (next == '"' && str_is(word, "c")) return scan_quoted(lexer, end, TOKEN_BYTES);
+  uint64_t head = lexer->end - start >= 8 ? word_head(start, word.size) : padded_word_head(word);
+  token->keyword = lexer->keywords[keyword_slot(lexer, word, head)].keyword;
+  if (token->keyword) return finish_token(lexer, TOKEN_WORD, start, end);
+  if (*end == '"' && str_is(word, "c")) return scan_quoted(lexer, end, TOKEN_BYTES);
   if (*start == '$') return scan_name(lexer, start + 1, TOKEN_COMDAT);
-  if (*start == '.' && str_is(word, "...")) return finish_token(lexer, TOKEN_ELLIPSIS, start, end);
-  token->keyword = lexer->keywords[keyword_slot(lexer, word, word_head(word))].keyword;
-  return finish_token(lexer, TOKEN_WORD, start, end);
+  return finish_token(lexer, str_is(word, "...") ? TOKEN_ELLIPSIS : TOKEN_WORD, start, end);
 }
+
+OUT_OF_LINE static void scan_word_at(Lexer *lexer, const char *p) { lexer->at = scan_word(lexer, p); }
 
 static const char *scan_string(Lexer *lexer, const char *quote) {
   const char *end = scan_quoted(lexer, quote, TOKEN_STRING);
-  if (peek(lexer, end) != ':') return end;
+  if (*end != ':') return end;
   lexer->token.kind = TOKEN_LABEL;
   return end + 1;
 }
 
+// A token that is neither a mark nor a word.
 static const char *scan_token(Lexer *lexer, const char *p) {
-  switch (class_of(*p)) {
-  case 'p': lexer->token.kind = (uint8_t)*p; return p + 1;
-  case 'd': return scan_number(lexer, p);
-  case 'n': return *p == '-' ? scan_number(lexer, p) : scan_word(lexer, p);
-  default: break;
-  }
+  if (is_name_part(*p)) return scan_number(lexer, p);
   switch (*p) {
   case '%': return scan_name(lexer, p + 1, TOKEN_LOCAL);
   case '@': return scan_name(lexer, p + 1, TOKEN_GLOBAL);
   case '!': return scan_metadata(lexer, p + 1);
-  case '#': return scan_name(lexer, p + 1, is_digit(peek(lexer, p + 1)) ? TOKEN_GROUP : TOKEN_RECORD);
+  case '#': return scan_name(lexer, p + 1, is_digit(p[1]) ? TOKEN_GROUP : TOKEN_RECORD);
   case '^': return scan_name(lexer, p + 1, TOKEN_SUMMARY);
   case '"': return scan_string(lexer, p);
   case '+': return scan_float(lexer, p);
@@ -201,40 +217,74 @@ static const char *scan_token(Lexer *lexer, const char *p) {
   fail_at(lexer->ctx, position, "unexpected byte 0x%02X", (unsigned)(unsigned char)*p);
 }
 
-void lexer_advance(Lexer *lexer) {
-  const char *p = lexer->at, *end = lexer->end;
-  for (;;) {
-    while (p < end && class_of(*p) == 's') p++;
-    if (p < end && *p == ';')
-      p = skip_line(lexer, p);
-    else if (p < end && *p == '/' && peek(lexer, p + 1) == '*')
+static const char *skip_spaces_and_comments(const Lexer *lexer, const char *p) {
+  while (p < lexer->end) {
+    if (class_of(*p) == '_')
+      p++;
+    else if (*p == ';')
+      p = skip_line(p);
+    else if (*p == '/' && p[1] == '*')
       p = skip_block_comment(lexer, p);
     else
       break;
   }
-  lexer->previous_start = lexer->token.start;
-  lexer->token.start = p;
-  lexer->token.keyword = KW_NONE;
-  lexer->token.is_small = false;
-  lexer->at = p == end ? finish_token(lexer, TOKEN_END, p, p) : scan_token(lexer, p);
+  return p;
+}
+
+OUT_OF_LINE static void scan_after_spaces(Lexer *lexer, const char *p) {
+  lexer->token.start = p = skip_spaces_and_comments(lexer, p);
+  if (p == lexer->end)
+    lexer->at = finish_token(lexer, TOKEN_END, p, p) - 1;
+  else if (class_of(*p) == '*')
+    lexer->at = finish_token(lexer, (uint8_t)*p, p, p + 1);
+  else if (class_of(*p) == 'n' && *p != '-')
+    scan_word_at(lexer, p);
+  else
+    lexer->at = scan_token(lexer, p);
+}
+
+// Most tokens are a mark, a word or a numbered local, after at most one space.
+void lexer_advance(Lexer *lexer) {
+  Token *token = &lexer->token;
+  const char *p = lexer->at + (*lexer->at == ' ');
+  lexer->previous_start = token->start;
+  token->start = p;
+  token->keyword = KW_NONE;
+  token->is_small = false;
+  if (class_of(*p) == '*') {
+    token->kind = (uint8_t)*p;
+    lexer->at = p + 1;
+  } else if (*p >= 'a' && *p <= 'z') {
+    scan_word_at(lexer, p);
+  } else if (*p == '%' && is_digit(p[1])) {
+    lexer->at = scan_numbered_name(lexer, p + 1, TOKEN_LOCAL);
+  } else {
+    scan_after_spaces(lexer, p);
+  }
 }
 
 void lexer_seek(Lexer *lexer, const char *start) {
-  lexer->at = lexer->token.start = start;
+  lexer->at = lexer->token.start = start - (start == lexer->end);
   lexer_advance(lexer);
 }
 
 void lexer_start(Lexer *lexer, Context *ctx, Str input) {
-  if (input.size >= UINT32_MAX) fail(ctx, "the input is larger than the limit of 4 GiB for text");
-  if (input.size == 0) input = STR("");
+  if (input.size >= UINT32_MAX - 1) fail(ctx, "the input is larger than the limit of 4 GiB for text");
+  if (!str_ends_with(input, "\n")) {
+    Buffer copy = {.arena = &ctx->arena};
+    buffer_str(&copy, input);
+    buffer_char(&copy, '\n');
+    input = buffer_finish(&copy);
+  }
   lexer->ctx = ctx;
   lexer->input = input.data;
   lexer->end = input.data + input.size;
   for (uint32_t keyword = KW_FIRST_OP; keyword < KW_COUNT; keyword++) {
     Str word = str_of(keyword_spelling((Keyword)keyword));
-    uint32_t slot = keyword_slot(lexer, word, word_head(word));
+    uint64_t head = padded_word_head(word);
+    uint32_t slot = keyword_slot(lexer, word, head);
     if (lexer->keywords[slot].keyword) continue; // both branches are "br"
-    lexer->keywords[slot].head = word_head(word);
+    lexer->keywords[slot].head = head;
     lexer->keywords[slot].keyword = (uint16_t)keyword;
     lexer->keywords[slot].size = (uint16_t)word.size;
   }
@@ -249,7 +299,7 @@ void lexer_skip_parentheses(Lexer *lexer) {
     if (*p == '"') {
       p = closing_quote(lexer, p);
     } else if (*p == ';') {
-      p = skip_line(lexer, p) - 1;
+      p = skip_line(p) - 1;
     } else if (*p == '(') {
       depth++;
     } else if (*p == ')' && --depth == 0) {
@@ -269,7 +319,7 @@ bool lexer_token_starts_line(const Lexer *lexer) {
 _Noreturn void lexer_fail_expected(const Lexer *lexer, const char *what) {
   const char *start = lexer->token.start, *end = start;
   Position position = lexer_position_of(lexer, start);
-  if (lexer->token.kind == TOKEN_END) fail_at(lexer->ctx, position, "expected %s, but the file ends here", what);
+  if (lexer->token.kind == TOKEN_END) fail_at(lexer->ctx, position - 1, "expected %s, but the file ends here", what);
   while (end < lexer->at && end - start < MAX_QUOTED_IN_MESSAGE && (unsigned char)*end >= ' ') end++;
   fail_at(lexer->ctx, position, "expected %s, found '%.*s'", what, STR_ARG(span(start, end)));
 }

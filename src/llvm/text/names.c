@@ -1,6 +1,7 @@
-// Names and numbers, and the smallest pieces of the grammar.
+// What names, numbers and repeated text stand for, and the smallest pieces of the grammar.
 #include "llvm/text/parser.h"
 
+#include "base/bits.h"
 #include "base/limits.h"
 
 // Numbers may have gaps. Up to this far past the last one they index an array, and beyond it a hash table.
@@ -35,6 +36,25 @@ const char *parser_suggestion(Parser *p, Str word, Keyword first, Keyword last) 
   Spelling spelling = {.typed = word};
   for (uint32_t k = first; k <= last; k++) spelling_offer(&spelling, str_of(keyword_spelling((Keyword)k)));
   return spelling.best.size ? str_format(p->m->arena, "; did you mean '%.*s'?", STR_ARG(spelling.best)).data : "";
+}
+
+static Repeat *repeat_slot(Parser *p, Str text) { return &p->repeats[str_hash(text) % REPEAT_COUNT]; }
+
+void *parser_recall(Parser *p, const Type *context, Repeat *fresh) {
+  enum { MAX_REPEAT_SIZE = 512 };
+  const char *start = current(p)->start;
+  const char *closing = memchr(start, '>', min_u64((uint64_t)(p->lexer.end - start), MAX_REPEAT_SIZE));
+  *fresh = (Repeat){{start, closing ? (size_t)(closing + 1 - start) : 0}, context};
+  const Repeat *known = repeat_slot(p, fresh->text);
+  if (!closing || known->context != context || !str_equal(known->text, fresh->text)) return NULL;
+  lexer_seek(&p->lexer, closing + 1);
+  return known->meaning;
+}
+
+void parser_remember(Parser *p, Repeat *fresh, void *meaning) {
+  fresh->meaning = meaning;
+  bool ended_there = fresh->text.size && p->lexer.previous_start + 1 == fresh->text.data + fresh->text.size;
+  if (ended_there) *repeat_slot(p, fresh->text) = *fresh;
 }
 
 static Binding *find_sparse(Parser *p, Names *names, uint64_t number) {

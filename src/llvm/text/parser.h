@@ -41,6 +41,15 @@ typedef struct EarlyIntrinsicCall {
   Token name;
 } EarlyIntrinsicCall;
 
+// Vector types and constants are long and much repeated, so the meaning of each text "<...>" is remembered.
+typedef struct Repeat {
+  Str text;
+  const Type *context; // a constant's type, or NULL for a type
+  void *meaning;
+} Repeat;
+
+enum { REPEAT_COUNT = 256 };
+
 typedef struct Parser {
   Lexer lexer;
   Module *m;
@@ -54,6 +63,7 @@ typedef struct Parser {
   bool has_typed_pointers;
   uint32_t program_space, global_space, alloca_space;
   Md *skipped_node;
+  Repeat repeats[REPEAT_COUNT];
 
   // Stacks, on which nested lists are gathered.
   ValueVec values;
@@ -114,6 +124,10 @@ void parser_enter(Parser *p, const char *what);
 static inline void parser_leave(Parser *p) { p->depth--; }
 // The nearest keyword from `first` to `last` as "; did you mean ...?", or "".
 const char *parser_suggestion(Parser *p, Str word, Keyword first, Keyword last);
+// At a '<': if the text up to the next '>' is known, passes it and gives its meaning. Otherwise it gives NULL and fills
+// in `fresh`, for parser_remember once that text is parsed.
+void *parser_recall(Parser *p, const Type *context, Repeat *fresh);
+void parser_remember(Parser *p, Repeat *fresh, void *meaning);
 // The binding is valid until the next lookup. Its item is NULL at the first sight of the name.
 Binding *names_use(Parser *p, Names *names, const Token *name);
 // Fails if the name is defined already. An empty name takes the next number.

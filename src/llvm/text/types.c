@@ -99,13 +99,36 @@ static Type *parse_type_name(Parser *p) {
   return binding->item;
 }
 
+static Type *parse_angled_type(Parser *p) {
+  Repeat fresh;
+  Type *type = parser_recall(p, NULL, &fresh);
+  if (type) return type;
+  advance(p);
+  type = accept(p, '{') ? parse_struct(p, true, NULL) : parse_sequence(p, '>');
+  parser_remember(p, &fresh, type);
+  return type;
+}
+
+// At "ptr". The usual spelling of a small address space is read as one token.
+static Type *parse_pointer_type(Parser *p) {
+  static const char heading[] = " addrspace(";
+  Str rest = {p->lexer.at, (size_t)(p->lexer.end - p->lexer.at)};
+  const char *digit = rest.data + (rest.size > sizeof heading && str_starts_with(rest, heading) ? strlen(heading) : 0);
+  if (digit > rest.data && *digit >= '0' && *digit <= '9' && digit[1] == ')') {
+    lexer_seek(&p->lexer, digit + 2);
+    return type_pointer(p->m, (uint32_t)(*digit - '0'));
+  }
+  advance(p);
+  return type_pointer(p->m, parse_address_space(p, 0));
+}
+
 static Type *parse_compound_type(Parser *p) {
   parser_enter(p, "types are");
   Type *type;
-  if (accept(p, '['))
+  if (at(p, '<'))
+    type = parse_angled_type(p);
+  else if (accept(p, '['))
     type = parse_sequence(p, ']');
-  else if (accept(p, '<'))
-    type = accept(p, '{') ? parse_struct(p, true, NULL) : parse_sequence(p, '>');
   else if (accept(p, '{'))
     type = parse_struct(p, false, NULL);
   else if (accept_word(p, KW_target))
@@ -162,8 +185,8 @@ Type *parse_type_as_written(Parser *p) {
   Type *type = simple_type(p);
   if (type)
     advance(p);
-  else if (accept_word(p, KW_ptr))
-    type = type_pointer(p->m, parse_address_space(p, 0));
+  else if (at_word(p, KW_ptr))
+    type = parse_pointer_type(p);
   else
     type = at(p, TOKEN_LOCAL) ? parse_type_name(p) : parse_compound_type(p);
   return at(p, TOKEN_LOCAL) || at(p, ',') ? type : parse_type_suffixes(p, type);

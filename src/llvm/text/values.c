@@ -101,6 +101,15 @@ static Value *parse_aggregate(Parser *p, Type *type) {
   return count ? const_aggregate(m, type, p->values.items + first, count) : const_zero(m, type);
 }
 
+static Value *parse_vector(Parser *p, Type *type) {
+  Repeat fresh;
+  Value *vector = parser_recall(p, type, &fresh);
+  if (vector) return vector;
+  vector = parse_aggregate(p, type);
+  if (!(vector->flags & FLAG_COMPUTED)) parser_remember(p, &fresh, vector);
+  return vector;
+}
+
 static Value *parse_splat(Parser *p, Type *type) {
   if (type->kind != TYPE_VECTOR) fail_constant(p, type);
   advance(p);
@@ -136,7 +145,7 @@ static Value *parse_compound_constant(Parser *p, Type *type) {
   case KW_no_cfi: advance(p); return parse_constant(p, type);
   case KW_blockaddress: fail_at(p->m->ctx, here(p), "SPIR-V cannot take the address of a block");
   case KW_ptrauth: fail_at(p->m->ctx, here(p), "SPIR-V has no signed pointers");
-  default: return parse_aggregate(p, type);
+  default: return at(p, '<') ? parse_vector(p, type) : parse_aggregate(p, type);
   }
 }
 
