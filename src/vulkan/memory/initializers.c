@@ -22,6 +22,8 @@ static void write_constant(const Image *image, Value *constant, uint64_t first_b
   Type *type = constant->type;
   if (constant->op == OP_CONST_INT || constant->op == OP_CONST_FLOAT) {
     write_bits(image->bytes, first_bit, constant);
+  } else if (constant->op == OP_BITCAST) {
+    write_constant(image, operand(constant, 0), first_bit);
   } else if (constant->op == OP_CONST_AGGREGATE) {
     for (uint32_t i = 0; i < constant->count; i++) {
       uint64_t offset = type->kind == TYPE_VECTOR ? i * type_bits(m, type->element) : 8 * type_part_offset(m, type, i);

@@ -165,8 +165,10 @@ static Value *convert_lanes(const Texel *t, Value *value, Type *lane) {
   Builder *b = t->b;
   Module *m = b->m;
   Type *from = type_scalar(value->type);
+  if (from->bits == lane->bits) return build_reinterpret(b, value, type_shaped_like(m, lane, value->type));
   if (from->bits >= 32 && lane->bits >= 32)
-    return build_reinterpret(b, value, lanes_of(m, lane, from->bits * type_lanes(value->type) / lane->bits));
+    return build_spirv(b, SpvOpBitcast, lanes_of(m, lane, from->bits * type_lanes(value->type) / lane->bits),
+                       VALUES(value));
   Type *narrow = t->place->root->handle->members[0];
   bool widens = from->bits < lane->bits;
   Type *middle = type_shaped_like(m, widens ? narrow : type_plain(m, from), value->type);
