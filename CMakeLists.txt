@@ -1,9 +1,16 @@
 cmake_minimum_required(VERSION 3.21)
-project(llspv VERSION 0.1.0 LANGUAGES C)
 
+file(STRINGS include/llspv.h version REGEX "^#define LLSPV_VERSION_")
+list(TRANSFORM version REPLACE ".* " "")
+list(JOIN version . version)
+project(llspv VERSION ${version} DESCRIPTION "A compiler between LLVM IR and SPIR-V" LANGUAGES C)
+
+option(LLSPV_COMMAND "Build the command, which needs POSIX" ${UNIX})
+option(LLSPV_SHARED "Build the shared library beside the static one" ${UNIX})
+option(LLSPV_INSTALL "Make the install and package targets" ${PROJECT_IS_TOP_LEVEL})
 option(LLSPV_WERROR "Treat warnings as errors" OFF)
+option(LLSPV_TESTS "Build the tests and the benchmark's programs" OFF)
 option(LLSPV_FUZZ "Build the fuzzers, with clang" OFF)
-option(LLSPV_TESTS "Build the tests" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -16,29 +23,23 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
                       -Wno-missing-field-initializers $<$<BOOL:${LLSPV_WERROR}>:-Werror>)
+  # -O3 is no faster here, and its larger code takes longer to page in.
+  string(REPLACE -O3 -O2 CMAKE_C_FLAGS_RELEASE "${CMAKE_C_FLAGS_RELEASE}")
 endif()
 
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
-add_library(llspv_objects OBJECT ${library_sources})
-target_include_directories(llspv_objects PUBLIC include src)
+include(GNUInstallDirs)
+include(cmake/library.cmake)
 
-file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
-add_executable(llspv ${command_sources})
-target_compile_definitions(llspv PRIVATE _XOPEN_SOURCE=700)
-target_link_libraries(llspv PRIVATE llspv_objects)
-
-# The other names live in a folder of their own, which shadows nothing until it is put on PATH.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/compat)
-foreach(name llc llvm-spirv)
-  file(CREATE_LINK ../llspv ${PROJECT_BINARY_DIR}/compat/${name} SYMBOLIC)
-endforeach()
-
+if(LLSPV_COMMAND)
+  include(cmake/command.cmake)
+  include(cmake/llspv-add-module.cmake)
+endif()
+if(LLSPV_INSTALL)
+  include(cmake/install.cmake)
+endif()
+if(LLSPV_TESTS)
+  add_subdirectory(tests)
+endif()
 if(LLSPV_FUZZ)
   add_subdirectory(tests/fuzz)
-endif()
-
-if(LLSPV_TESTS)
-  enable_testing()
-  add_subdirectory(tests)
 endif()

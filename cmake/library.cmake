@@ -1,0 +1,47 @@
+# llspv::static and llspv::shared. llspv_objects is for the tests, which may call the library's internals.
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER sources EXCLUDE REGEX "/src/cli/[^/]*$")
+add_library(llspv_objects OBJECT ${sources})
+target_include_directories(llspv_objects PUBLIC include src)
+set_target_properties(llspv_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+set(objects $<TARGET_OBJECTS:llspv_objects>)
+
+# The objects become one, in which only llspv_* is global, so that the static library cannot clash with a
+# program's own names. With gcc, that link also optimises across files, once for both libraries and the command.
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND CMAKE_OBJCOPY AND NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+  separate_arguments(flags NATIVE_COMMAND "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}")
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(llspv_objects PRIVATE -flto)
+    target_link_options(llspv_objects INTERFACE -flto=auto)
+    list(APPEND flags -fPIC -flto=auto -flinker-output=nolto-rel)
+  endif()
+  set(whole ${PROJECT_BINARY_DIR}/llspv.o)
+  add_custom_command(
+    OUTPUT ${whole}
+    COMMAND ${CMAKE_C_COMPILER} ${flags} -r -nostdlib -Wl,--force-group-allocation ${objects} -o ${whole}
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=llspv_* ${whole}
+    DEPENDS llspv_objects ${objects}
+    COMMAND_EXPAND_LISTS VERBATIM)
+  set(objects ${whole})
+endif()
+add_custom_target(llspv_code DEPENDS llspv_objects ${objects})
+
+function(llspv_add_library kind)
+  string(TOUPPER ${kind} type)
+  add_library(llspv_${kind} ${type} ${objects})
+  add_library(llspv::${kind} ALIAS llspv_${kind})
+  add_dependencies(llspv_${kind} llspv_code)
+  target_include_directories(llspv_${kind} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                                     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  set_target_properties(llspv_${kind} PROPERTIES OUTPUT_NAME llspv EXPORT_NAME ${kind} LINKER_LANGUAGE C)
+  set(llspv_targets ${llspv_targets} llspv_${kind} PARENT_SCOPE)
+endfunction()
+
+set(llspv_targets)
+llspv_add_library(static)
+if(LLSPV_SHARED)
+  llspv_add_library(shared)
+  set_target_properties(llspv_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+endif()

@@ -1,0 +1,2 @@
+#compdef llspv
+_arguments "*:file:_files" --
