@@ -1,0 +1,120 @@
+"""Wraps programs as OpenCL kernels, as Vulkan shaders, or for the host, and says how to launch them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from program import INVOCATIONS, WORDS, Program, Spaces
+
+LAYOUT = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n8:16:32:64"
+BUFFER = 'target("spirv.VulkanBuffer", [0 x i32], 12, 1)'
+BINDING = f"{BUFFER} @llvm.spv.resource.handlefrombinding.tspirv.VulkanBuffer_a0i32_12_1t"
+ELEMENT = "ptr addrspace(11) @llvm.spv.resource.getpointer.p11.tspirv.VulkanBuffer_a0i32_12_1t"
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    spaces: Spaces
+    head: str
+    signature: str  # with {} for the name
+    prologue: str
+    launch: str  # with {} for the name and the buffer's words
+    validator_flags: tuple[str, ...] = ()
+
+
+OPENCL = Target(
+    "opencl",
+    Spaces(buffer=1, constant=2),
+    f"""\
+target datalayout = "{LAYOUT}-G1"
+target triple = "spirv64-unknown-unknown"
+declare spir_func i64 @_Z13get_global_idj(i32)""",
+    "spir_kernel void @{}(ptr addrspace(1) %buffer)",
+    f"""\
+  %wide = call spir_func i64 @_Z13get_global_idj(i32 0)
+  %id = trunc i64 %wide to i32
+  %sums = getelementptr [{WORDS} x i32], ptr addrspace(1) %buffer, i32 %id""",
+    f"kernel={{}} global={INVOCATIONS} local={INVOCATIONS} inout:x32:{{}}",
+)
+
+VULKAN = Target(
+    "vulkan",
+    Spaces(buffer=11, constant=10),
+    f"""\
+target datalayout = "{LAYOUT}-G10"
+target triple = "spirv1.6-unknown-vulkan1.3-compute"
+@name = private constant [2 x i8] c"b\\00"
+declare i32 @llvm.spv.thread.id.i32(i32)
+declare {BINDING}(i32, i32, i32, i32, ptr)
+declare {ELEMENT}({BUFFER}, i32)""",
+    f'void @{{}}() "hlsl.shader"="compute" "hlsl.numthreads"="{INVOCATIONS},1,1"',
+    f"""\
+  %id = call i32 @llvm.spv.thread.id.i32(i32 0)
+  %buffer = call {BINDING}(i32 0, i32 0, i32 1, i32 0, ptr @name)
+  %first = mul i32 %id, {WORDS}
+  %sums = call {ELEMENT}({BUFFER} %buffer, i32 %first)""",
+    "entry={} 0=inout:x32:{}",
+    ("--target-env", "vulkan1.3", "--scalar-block-layout"),
+)
+
+
+def _module(head: str, programs: Sequence[Program], signature: Callable[[str], str], prologue: str) -> str:
+    lines = [head, *sorted(set().union(*(p.declarations for p in programs)))]
+    for p in programs:
+        lines += [*p.definitions, f"define {signature(p.name)} {{", "entry:", *p.allocas, prologue, *p.body]
+        lines += ["  ret void", "}"]
+    return "\n".join(lines) + "\n"
+
+
+def device_module(target: Target, programs: Sequence[Program]) -> str:
+    return _module(target.head, programs, target.signature.format, target.prologue)
+
+
+def launches(target: Target, programs: Sequence[Program]) -> str:
+    return "".join(
+        f"; LAUNCH: {target.launch.format(p.name, ','.join(f'{word:x}' for word in p.buffer))}\n" for p in programs
+    )
+
+
+def host_module(target: Target, programs: Sequence[Program]) -> str:
+    """It prints what the runners do. The host ignores address spaces."""
+    pointer = f"ptr addrspace({target.spaces.buffer})"
+    count = INVOCATIONS * WORDS
+    head = [
+        f"""\
+declare i32 @printf(ptr, ...)
+@label = constant [9 x i8] c"\\0Ap%d[0]:\\00"
+@word = constant [6 x i8] c" %08x\\00"
+define void @run(i32 %seed, ptr %program, {pointer} %buffer) {{
+entry:
+  call i32 (ptr, ...) @printf(ptr @label, i32 %seed)
+  br label %invoke
+invoke:
+  %id = phi i32 [0, %entry], [%next.id, %invoke]
+  call void %program({pointer} %buffer, i32 %id)
+  %next.id = add i32 %id, 1
+  %more.ids = icmp ult i32 %next.id, {INVOCATIONS}
+  br i1 %more.ids, label %invoke, label %print
+print:
+  %i = phi i32 [0, %invoke], [%next, %print]
+  %place = getelementptr i32, {pointer} %buffer, i32 %i
+  %value = load i32, {pointer} %place
+  call i32 (ptr, ...) @printf(ptr @word, i32 %value)
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, {count}
+  br i1 %more, label %print, label %done
+done:
+  ret void
+}}"""
+    ]
+    for p in programs:
+        words = ", ".join(f"i32 {word}" for word in p.buffer)
+        head.append(f"@{p.name}.buffer = addrspace({target.spaces.buffer}) global [{count} x i32] [{words}], align 16")
+    head.append("define i32 @main() {")
+    head += [f"  call void @run(i32 {p.name[1:]}, ptr @{p.name}, {pointer} @{p.name}.buffer)" for p in programs]
+    head.append("  ret i32 0\n}")
+    prologue = f"  %sums = getelementptr [{WORDS} x i32], {pointer} %buffer, i32 %id"
+    text = _module("\n".join(head), programs, lambda name: f"void @{name}({pointer} %buffer, i32 %id)", prologue)
+    return text.replace("spir_func ", "")
