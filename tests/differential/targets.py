@@ -84,6 +84,7 @@ def host_module(target: Target, programs: Sequence[Program]) -> str:
     count = INVOCATIONS * WORDS
     head = [
         f"""\
+target triple = "x86_64-unknown-linux-gnu"
 declare i32 @printf(ptr, ...)
 @label = constant [9 x i8] c"\\0Ap%d[0]:\\00"
 @word = constant [6 x i8] c" %08x\\00"
