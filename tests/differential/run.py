@@ -8,6 +8,7 @@ that differs, and left in the work folder with its launch line.
 from __future__ import annotations
 
 import argparse
+import os
 import re
 import subprocess
 import sys
@@ -40,7 +41,7 @@ def tool(kind: str, *command: str | Path) -> str:
     except subprocess.TimeoutExpired:
         raise Failure(kind, "timed out") from None
     if done.returncode != 0:
-        raise Failure(kind, " ".join((done.stderr + done.stdout).split())[:300] or f"exit {done.returncode}")
+        raise Failure(kind, " ".join((done.stderr + done.stdout).split())[-300:] or f"exit {done.returncode}")
     return done.stdout
 
 
@@ -126,6 +127,8 @@ def main() -> int:
     parser.add_argument("--seconds", type=float, default=float("inf"), help="start no module after this long")
     parser.add_argument("--flag", action="append", default=[], help="an option for llspv")
     options = parser.parse_args()
+    # Intel's vectoriser crashes on about one of these programs in ten, which all run correctly without it.
+    os.environ.setdefault("CL_CONFIG_USE_VECTORIZER", "False")
     options.work.mkdir(parents=True, exist_ok=True)
     bench = Bench(targets.OPENCL if options.target == "opencl" else targets.VULKAN, options.work, options.flag)
 

@@ -27,7 +27,10 @@ static void split_at_token_changes(Module *m, Function *fn) {
     FOR_INSTS_BACKWARDS (inst, block) {
       const Value *token = value_token(inst);
       if (!token || !is_instruction(token)) continue;
-      if (later && later != token && later->block != block) block_split(m, inst->next);
+      if (later && later != token && later->block != block) {
+        Builder b = builder_at_end(m, block);
+        build_br(&b, block_split(m, inst->next));
+      }
       later = token;
     }
   }
