@@ -73,12 +73,23 @@ Value *raise_ndrange(Raising *r, const Row *row) {
   return call_builtin(r, str_of(row->name), r->type);
 }
 
+// Makes casts of a function constant, so that none is left to take its address once the call has gone.
+static void fold_function_casts(Module *m, Value *pointer, Value *function) {
+  while (is_instruction(pointer)) {
+    Value *source = operand(pointer, 0);
+    value_replace(pointer, pointer->type == function->type ? function
+                                                           : const_cast(m, OP_ADDRSPACECAST, function, pointer->type));
+    pointer = source;
+  }
+}
+
 // The operands for a block: its kernel, its address, its size and its alignment. A block starts with the last two.
 static void push_block(Call *c, ValueVec *values, uint32_t index) {
   Module *m = c->m;
   require_signature(c, index + 2 <= c->count);
   Value *kernel = strip_pointer_casts(c->arguments[index]), *block = c->arguments[index + 1];
   if (kernel->op != OP_FUNCTION) fail_on(m, c->inst, "the block's function must be known when compiling");
+  fold_function_casts(m, c->arguments[index], kernel);
   VEC_PUSH(m->scratch, values, kernel);
   VEC_PUSH(m->scratch, values, pointer_argument(c, index + 1, m->i8));
   const Value *origin = strip_pointer_casts(block);

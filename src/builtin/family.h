@@ -152,7 +152,15 @@ void pass_memory_order(Raising *r, Value *semantics);
 Type *type_of_image_pair(Module *m, Str name, const Type *image);
 // The image operands of a read or a write say that its texels are unsigned.
 bool has_unsigned_texels(const Raising *r);
+Value *sampler_initializer(Module *m, const Value *constant_sampler);
 Value *raise_constant_sampler(Raising *r);
+
+// handle_casts.c
+void lower_handle_initializers(Module *m);
+void raise_handle_initializers(Module *m);
+// An instruction or a constant expression.
+bool is_handle_cast(const Value *v);
+Value *lower_handle_cast(Builder *b, const Value *cast);
 
 // work_item.c and variable.c
 LowerCall lower_spec_constant, lower_spec_composite;

@@ -92,37 +92,56 @@ static bool describe(Module *m, const Function *fn, Builtin *builtin) {
   return false;
 }
 
-// A sampler was once an int.
-static bool can_be_bare(const Type *type, const Type *handle) {
-  return handle && (is_pointer(type) || (type_is_int(type, 32) && type_is_target(handle, "spirv.Sampler")));
+static bool is_read_only_image(const Type *type) {
+  return type_is_target(type, "spirv.Image") && type->number_count == IMAGE_NUMBER_COUNT &&
+         type->numbers[IMAGE_ACCESS] == SpvAccessQualifierReadOnly;
+}
+
+// In SPIR 1.2 a sampler is an int, and an image's type leaves out its access, so that it reads as read-only.
+static bool may_hide_handle(const Type *type) {
+  return is_pointer(type) || type_is_int(type, 32) || is_read_only_image(type);
+}
+
+static bool hides(const Type *type, const Type *handle) {
+  if (!handle || is_pointer(type)) return handle != NULL;
+  if (type_is_int(type, 32)) return type_is_target(handle, "spirv.Sampler");
+  return is_read_only_image(type) && type_is_target(handle, "spirv.Image") && !is_read_only_image(handle) &&
+         handle->number_count == IMAGE_NUMBER_COUNT &&
+         memcmp(type->numbers, handle->numbers, IMAGE_ACCESS * sizeof(uint32_t)) == 0;
+}
+
+static bool may_name_handle(const Function *fn) {
+  Str name = function_name(fn);
+  if (fn->intrinsic) return false;
+  if (is_pointer(fn->type->element) || str_starts_with(name, "__")) return true;
+  return str_contains(name, "ocl_") || str_contains(name, "__spirv_");
 }
 
 // Most modules have none, so this looks only at signatures, and at few of those.
 static bool declares_bare_handle(Module *m, const Function *fn) {
   const Type *type = fn->type;
-  bool has_pointers = is_pointer(type->element);
+  bool has_candidates = is_pointer(type->element);
   for (uint32_t i = 0; i < type->member_count; i++) {
-    has_pointers = has_pointers || is_pointer(type->members[i]);
-    if (fn->convention == CONVENTION_SPIR_KERNEL && (is_pointer(type->members[i]) || type->members[i] == m->i32) &&
-        can_be_bare(type->members[i], kernel_handle(m, fn, i)))
-      return true;
+    if (!may_hide_handle(type->members[i])) continue;
+    has_candidates = true;
+    if (fn->convention == CONVENTION_SPIR_KERNEL && hides(type->members[i], kernel_handle(m, fn, i))) return true;
   }
-  Str name = function_name(fn);
-  if (!has_pointers || fn->intrinsic ||
-      !(is_pointer(type->element) || str_starts_with(name, "__") || str_contains(name, "ocl_") ||
-        str_contains(name, "__spirv_")))
-    return false;
+  if (!has_candidates || !may_name_handle(fn)) return false;
   Builtin builtin;
   describe(m, fn, &builtin);
-  for (uint32_t i = 0; i <= type->member_count; i++)
-    if (is_pointer(i < type->member_count ? type->members[i] : type->element) && declared_handle(m, fn, &builtin, i))
+  for (uint32_t i = 0; i <= type->member_count; i++) {
+    const Type *part = i < type->member_count ? type->members[i] : type->element;
+    if (part->kind != TYPE_TARGET && may_hide_handle(part) && hides(part, declared_handle(m, fn, &builtin, i)))
       return true;
+  }
   return builtin.operation == SpvOpSampledImage && is_pointer(type->element);
 }
 
+// An int that is loaded from a global is a sampler's initialiser, never the sampler.
 static Node *node_of(const Recovery *r, const Value *v) {
-  bool is_candidate = is_pointer(v->type) || type_is_int(v->type, 32);
-  return is_candidate && is_local(v) && v->id < r->current->count ? &r->current->values[v->id] : NULL;
+  if (!is_local(v) || v->id >= r->current->count || !may_hide_handle(v->type)) return NULL;
+  if (v->op == OP_LOAD && v->type->kind == TYPE_INT && operand(v, 0)->op == OP_GLOBAL) return NULL;
+  return &r->current->values[v->id];
 }
 
 static Value *root_of(const Recovery *r, const Value *pointer) {
@@ -149,7 +168,7 @@ static void link_call(Recovery *r, Value *call) {
     Node *argument = node_of(r, operand(call, i));
     if (!nodes->is_builtin)
       unite(argument, &nodes->values[callee->arguments[i]->id]);
-    else if (is_pointer(operand(call, i)->type))
+    else
       seed(argument, nodes->values[callee->arguments[i]->id].handle);
   }
   if (!nodes->is_builtin) unite(node_of(r, call), &nodes->result);
@@ -163,7 +182,7 @@ static void link_instruction(Recovery *r, Value *inst) {
   Value **roots = r->current->roots;
   switch (inst->op) {
   case OP_ALLOCA:
-    if (is_pointer(innermost_element(inst->source_type)) || inst->source_type == r->m->i32) roots[inst->id] = inst;
+    if (may_hide_handle(innermost_element(inst->source_type))) roots[inst->id] = inst;
     break;
   case OP_GEP: roots[inst->id] = root_of(r, operand(inst, 0)); break;
   case OP_BITCAST:
@@ -196,7 +215,7 @@ static void make_nodes(Recovery *r, Function *fn) {
   for (uint32_t i = 0; i < fn->type->member_count; i++) {
     Type *handle = declared_handle(m, fn, &nodes->builtin, i);
     if (!handle && fn->convention == CONVENTION_SPIR_KERNEL) handle = kernel_handle(m, fn, i);
-    if (can_be_bare(fn->type->members[i], handle)) seed(&nodes->values[fn->arguments[i]->id], handle);
+    if (hides(fn->type->members[i], handle)) seed(&nodes->values[fn->arguments[i]->id], handle);
   }
   if (is_pointer(fn->type->element))
     seed(&nodes->result, declared_handle(m, fn, &nodes->builtin, fn->type->member_count));
@@ -235,12 +254,13 @@ static void retype_signature(Recovery *r, Function *fn) {
 
 static Type *with_element(Module *m, Type *type, Type *element) {
   if (type->kind == TYPE_ARRAY) return type_array(m, with_element(m, type->element, element), type->length);
-  return is_pointer(type) || type == m->i32 ? element : type;
+  return element;
 }
 
 static void retype_instruction(Recovery *r, Value *inst) {
   Type *content = handle_or(content_of(r, inst), NULL);
-  if (content && (inst->op == OP_ALLOCA || (inst->op == OP_GEP && is_pointer(innermost_element(inst->source_type)))))
+  if (content &&
+      (inst->op == OP_ALLOCA || (inst->op == OP_GEP && may_hide_handle(innermost_element(inst->source_type)))))
     inst->source_type = with_element(r->m, inst->source_type, content);
   bool follows_its_set = inst->op == OP_LOAD || inst->op == OP_PHI || inst->op == OP_SELECT || inst->op == OP_CALL;
   if (follows_its_set) inst->type = handle_or(node_of(r, inst), inst->type);
@@ -282,15 +302,14 @@ static Type *wanted_type(const Recovery *r, const Value *inst, uint32_t index, T
   case OP_SELECT: return index ? inst->type : old;
   case OP_RET: return inst->block->function->type->element;
   case OP_STORE:
-    return index == 0                               ? old
-           : value->type != old || !is_pointer(old) ? value->type
-                                                    : handle_or(content_of(r, operand(inst, 0)), old);
+    return index == 0                                    ? old
+           : value->type != old || !may_hide_handle(old) ? value->type
+                                                         : handle_or(content_of(r, operand(inst, 0)), old);
   case OP_CALL:
     if (!nodes || index >= callee->type->member_count || index >= call_argument_count(inst)) return old;
     if (!nodes->is_builtin)
       return callee->type->members[index]->kind == TYPE_TARGET ? callee->type->members[index] : old;
-    return value->type != old || !is_pointer(old) ? value->type
-                                                  : handle_or(&nodes->values[callee->arguments[index]->id], old);
+    return value->type != old ? value->type : handle_or(&nodes->values[callee->arguments[index]->id], old);
   default: return old;
   }
 }

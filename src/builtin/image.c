@@ -41,8 +41,8 @@ static Value *image_argument(Call *c) {
   return c->arguments[0];
 }
 
-// Old front ends pass the initialiser itself, or load it from a constant.
-static Value *constant_sampler(Call *c, Value *initializer) {
+// Old front ends load the initialiser from a constant.
+static Value *sampler_from_initializer(Call *c, Value *initializer) {
   Module *m = c->m;
   const Value *source = initializer->op == OP_LOAD ? operand(initializer, 0) : NULL;
   if (source && source->op == OP_GLOBAL && as_global(source)->is_constant && source->count)
@@ -59,13 +59,18 @@ static Value *constant_sampler(Call *c, Value *initializer) {
 
 Value *lower_sampler(Call *c) {
   require_signature(c, c->count == 1);
-  return constant_sampler(c, c->arguments[0]);
+  return sampler_from_initializer(c, c->arguments[0]);
+}
+
+Value *sampler_initializer(Module *m, const Value *constant_sampler) {
+  uint64_t addressing = operand(constant_sampler, 0)->bits << SAMPLER_ADDRESSING_SHIFT;
+  return const_int(m, m->i32,
+                   addressing | (operand(constant_sampler, 1)->bits ? SAMPLER_NORMALIZED : 0) |
+                       (operand(constant_sampler, 2)->bits ? SAMPLER_LINEAR : SAMPLER_NEAREST));
 }
 
 Value *raise_constant_sampler(Raising *r) {
-  uint64_t bits = r->operands[0]->bits << SAMPLER_ADDRESSING_SHIFT | (r->operands[1]->bits ? SAMPLER_NORMALIZED : 0) |
-                  (r->operands[2]->bits ? SAMPLER_LINEAR : SAMPLER_NEAREST);
-  pass(r, const_i32(r->m, (uint32_t)bits), false);
+  pass(r, sampler_initializer(r->m, r->inst), false);
   r->is_pure = true;
   return call_builtin(r, STR("__translate_sampler_initializer"), r->type);
 }
@@ -74,8 +79,9 @@ static Type *texel_element(Module *m, const Row *row) {
   return row->pattern[0] == 'f' ? m->f32 : row->pattern[0] == 'h' ? m->f16 : m->i32;
 }
 
-static bool is_texel_type(Module *m, const Row *row, const Type *image, Type *type) {
-  return type_scalar(type) == texel_element(m, row) &&
+static bool is_texel_type(Module *m, const Type *image, Type *type) {
+  const Type *element = type_scalar(type);
+  return (element == m->f32 || element == m->f16 || element == m->i32) &&
          (type_lanes(type) == 4 || (type->kind != TYPE_VECTOR && is_depth_image(image)));
 }
 
@@ -85,6 +91,15 @@ static Value *coordinate_argument(Call *c, uint32_t index, const Type *image, bo
   require_signature(c, (element == c->m->i32 || (may_be_float && element == c->m->f32)) &&
                            type_lanes(type) >= coordinate_count(image));
   return c->arguments[index];
+}
+
+// C has no three-lane coordinates or gradients, and SPIR-V allows a gradient no spare lane.
+static Value *with_lanes(Builder *b, Value *vector, uint32_t lanes) {
+  return build_shuffle(b, vector, const_zero(b->m, vector->type), (const int32_t[]){0, 1, 2, 3}, lanes);
+}
+
+static void pass_padded(Raising *r, Value *value) {
+  pass(r, type_lanes(value->type) == 3 ? with_lanes(&r->b, value, 4) : value, false);
 }
 
 // Adds the image operands: the mask, which says if the texel is signed where SPIR-V can, and then `extras`.
@@ -104,14 +119,16 @@ static Value *build_image_operation(Call *c, SpvOp opcode, Type *type, Value *co
 static Value *lower_sampled_read(Call *c, Value *image) {
   Module *m = c->m;
   Value *sampler = c->arguments[1], *coordinate = coordinate_argument(c, 2, image->type, true);
-  if (sampler->type->kind == TYPE_INT) sampler = constant_sampler(c, sampler);
+
   require_signature(c, c->count <= 5 && type_is_target(sampler->type, "spirv.Sampler"));
+  bool has_gradients = c->count == 5;
+  uint32_t lanes = has_gradients ? image_dimensions(image->type) : 1;
   Value *extras[2] = {const_zero(m, m->f32)};
   for (uint32_t i = 3; i < c->count; i++) {
-    require_signature(c, type_scalar(c->arguments[i]->type) == m->f32);
-    extras[i - 3] = c->arguments[i];
+    Value *extra = c->arguments[i];
+    require_signature(c, type_scalar(extra->type) == m->f32 && type_lanes(extra->type) == (lanes == 3 ? 4 : lanes));
+    extras[i - 3] = lanes == 3 ? with_lanes(&c->b, extra, lanes) : extra;
   }
-  bool has_gradients = c->count == 5;
   Value *sampled = build_spirv(&c->b, SpvOpSampledImage, type_of_image_pair(m, STR("spirv.SampledImage"), image->type),
                                VALUES(image, sampler));
   Value *texel = build_image_operation(
@@ -122,10 +139,8 @@ static Value *lower_sampled_read(Call *c, Value *image) {
 
 Value *lower_image_read(Call *c) {
   Value *image = image_argument(c);
-  require_signature(c, c->count >= 2 && is_texel_type(c->m, c->builtin->row, image->type, c->type));
-  const CType *second = signature_parameter(&c->builtin->signature, 1);
-  if (c->arguments[1]->type->kind == TYPE_TARGET || (second && second->kind == C_NAMED))
-    return lower_sampled_read(c, image);
+  require_signature(c, c->count >= 2 && is_texel_type(c->m, image->type, c->type));
+  if (c->arguments[1]->type->kind == TYPE_TARGET) return lower_sampled_read(c, image);
   require_signature(c, c->count <= 3);
   Value *coordinate = coordinate_argument(c, 1, image->type, false);
   Value *extra = c->count == 3 ? integer_argument(c, 2, c->m->i32) : NULL;
@@ -146,8 +161,8 @@ bool has_unsigned_texels(const Raising *r) { return (image_operand_mask(r) & Spv
 // Whether OpenCL C has a function for this texel and these image operands.
 static bool access_fits(const Raising *r, const Row *row, const Type *image, Type *texel, uint32_t allowed) {
   uint32_t mask = image_operand_mask(r) & ~(uint32_t)(EXTENSION_MASKS | SpvImageOperandsNontemporalMask);
-  return is_image(image) && handle_opencl_name(r->m, image).size && is_texel_type(r->m, row, image, texel) &&
-         (mask & (mask - 1)) == 0 && (mask & ~allowed) == 0 &&
+  return is_image(image) && handle_opencl_name(r->m, image).size && is_texel_type(r->m, image, texel) &&
+         type_scalar(texel) == texel_element(r->m, row) && (mask & (mask - 1)) == 0 && (mask & ~allowed) == 0 &&
          (type_scalar(texel)->kind == TYPE_FLOAT || has_unsigned_texels(r) == (row->pattern[0] == 'j'));
 }
 
@@ -155,7 +170,7 @@ static bool access_fits(const Raising *r, const Row *row, const Type *image, Typ
 static void pass_image_operands(Raising *r) {
   for (uint32_t i = first_image_operand(r->operation) + 1; i < r->count; i++)
     if (!(image_operand_mask(r) & SpvImageOperandsLodMask) || !const_is_zero(r->operands[i]))
-      pass(r, r->operands[i], false);
+      pass_padded(r, r->operands[i]);
 }
 
 Value *raise_image_read(Raising *r, const Row *row) {
@@ -170,7 +185,7 @@ Value *raise_image_read(Raising *r, const Row *row) {
   if (!access_fits(r, row, image->type, r->type, allowed)) return NULL;
   pass(r, image, false);
   if (sampler) pass(r, sampler, false);
-  pass(r, r->operands[1], false);
+  pass_padded(r, r->operands[1]);
   pass_image_operands(r);
   Value *texel = call_builtin(r, str_of(row->name), is_depth_image(image->type) ? type_scalar(r->type) : r->type);
   return texel->type == r->type ? texel : build_insert(&r->b, const_zero(r->m, r->type), texel, 0);
@@ -181,7 +196,7 @@ Value *lower_image_write(Call *c) {
   Value *image = image_argument(c), *coordinate = coordinate_argument(c, 1, image->type, false);
   Value *texel = c->arguments[c->count - 1];
   require_signature(c, (c->count == 3 || c->count == 4) && c->type->kind == TYPE_VOID &&
-                           is_texel_type(c->m, c->builtin->row, image->type, texel->type));
+                           is_texel_type(c->m, image->type, texel->type));
   Value *level = c->count == 4 ? integer_argument(c, 2, c->m->i32) : NULL;
   return build_image_operation(c, SpvOpImageWrite, c->type, VALUES(image, coordinate, texel),
                                level ? SpvImageOperandsLodMask : 0, &level, level != NULL);
@@ -190,7 +205,7 @@ Value *lower_image_write(Call *c) {
 Value *raise_image_write(Raising *r, const Row *row) {
   if (!access_fits(r, row, r->operands[0]->type, r->operands[2]->type, SpvImageOperandsLodMask)) return NULL;
   pass(r, r->operands[0], false);
-  pass(r, r->operands[1], false);
+  pass_padded(r, r->operands[1]);
   pass_image_operands(r);
   pass(r, r->operands[2], has_unsigned_texels(r));
   return call_builtin(r, str_of(row->name), r->type);
@@ -210,7 +225,7 @@ Value *lower_image_size(Call *c) {
   if (!which) {
     require_signature(c, dimensions > 1);
     if (lanes == 2) return size;
-    return build_shuffle(&c->b, size, const_zero(m, type), (const int32_t[]){0, 1, 2, 3}, dimensions == 2 ? 2 : 4);
+    return with_lanes(&c->b, size, dimensions == 2 ? 2 : 4);
   }
   uint32_t lane = which == 'a' ? dimensions : (uint32_t)(which - 'x');
   require_signature(c, lane < (which == 'a' ? lanes : dimensions) && c->type->kind == TYPE_INT);

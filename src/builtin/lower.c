@@ -190,35 +190,50 @@ static void lower_call(Lowering *l, Value *inst, Builtin *builtin) {
   value_replace(inst, result);
 }
 
-static void lower_calls(Lowering *l, Function *fn) {
+static void visit_constant_operand(Lowering *l, Value *inst, uint32_t index) {
+  const Value *constant = operand(inst, index);
+  note_addresses(l, constant);
+  if (!is_handle_cast(constant)) return;
+  Builder b = builder_before(l->m, inst->op == OP_PHI ? phi_block(inst, index / 2)->last : inst);
+  set_operand(inst, index, lower_handle_cast(&b, constant));
+}
+
+static void lower_function(Lowering *l, Function *fn) {
   FOR_BLOCKS (block, fn)
     FOR_INSTS (inst, block) {
       Builtin *builtin = inst->op == OP_CALL ? builtin_of(l, call_callee(inst)) : NULL;
       for (uint32_t i = 0, count = inst->count - (builtin != NULL); i < count; i++) {
         const Value *v = operand(inst, i);
-        if (v->op == OP_FUNCTION || (v->flags & FLAG_COMPUTED)) note_addresses(l, v);
+        if (v->op == OP_FUNCTION || (v->flags & FLAG_COMPUTED)) visit_constant_operand(l, inst, i);
       }
-      if (builtin) lower_call(l, inst, builtin);
+      if (builtin) {
+        lower_call(l, inst, builtin);
+      } else if ((fn->traits & TRAIT_HANDLE) && is_handle_cast(inst)) {
+        Builder b = builder_before(l->m, inst);
+        value_replace(inst, lower_handle_cast(&b, inst));
+      }
     }
 }
 
 void lower_builtins(Module *m) {
   lower_builtin_variables(m);
+  lower_handle_initializers(m);
   forget_block_invokers(m);
 
   Lowering l = {.m = m, .id_bound = m->constant_count};
+  l.builtins = ARENA_ARRAY(m->scratch, Builtin *, l.id_bound);
+  l.is_searched = ARENA_ARRAY(m->scratch, bool, l.id_bound);
+  bool has_builtins = false;
   FOR_FUNCTIONS (fn, m) {
     Builtin builtin;
     if (!resolve_builtin(m, fn, &builtin)) continue;
-    if (!l.builtins) l.builtins = ARENA_ARRAY(m->scratch, Builtin *, l.id_bound);
     l.builtins[fn->value.id] = arena_copy(m->scratch, &builtin, sizeof builtin);
+    has_builtins = true;
   }
-  if (!l.builtins) return;
-
-  l.is_searched = ARENA_ARRAY(m->scratch, bool, l.id_bound);
   FOR_GLOBALS (g, m)
-    if (global_initializer(g)) note_addresses(&l, global_initializer(g));
-  FOR_DEFINITIONS (fn, m) lower_calls(&l, fn);
+    if (has_builtins && global_initializer(g)) note_addresses(&l, global_initializer(g));
+  FOR_DEFINITIONS (fn, m)
+    if (has_builtins || (fn->traits & TRAIT_HANDLE)) lower_function(&l, fn);
   FOR_FUNCTIONS (fn, m) {
     const Builtin *builtin = builtin_of(&l, &fn->value);
     if (builtin && !builtin->address_is_taken) value_remove(&fn->value);

@@ -216,8 +216,21 @@ static bool is_set_aside(const Module *m, const Value *inst) {
   return !m->options->builtins_as_globals && loaded_variable(inst);
 }
 
+// A sampler's variable will hold only its initialiser.
+static Value *loaded_sampler(const Value *inst) {
+  const Value *source = inst->op == OP_LOAD ? operand(inst, 0) : NULL;
+  Value *initializer = source && source->op == OP_GLOBAL ? global_initializer(as_global(source)) : NULL;
+  return initializer && initializer->type == inst->type && is_spirv(initializer, SpvOpConstantSampler) ? initializer
+                                                                                                       : NULL;
+}
+
 static void visit(Raiser *raiser, Value *inst) {
   Module *m = raiser->m;
+  if (loaded_sampler(inst)) {
+    value_replace(inst, raise_constant(raiser, inst->block->function, loaded_sampler(inst)));
+    return;
+  }
+
   for (uint32_t i = 0; i < inst->count; i++) {
     Value *v = operand(inst, i);
     if (v->op == OP_SPIRV && is_constant(v)) set_operand(inst, i, raise_constant(raiser, inst->block->function, v));
@@ -279,6 +292,8 @@ void raise_builtins(Module *m) {
   }
   uint32_t built_in = 0;
   FOR_GLOBALS (g, m) {
-    if (!m->options->builtins_as_globals && variable_built_in(&g->value, &built_in)) value_remove(&g->value);
+    if (!m->options->builtins_as_globals && variable_built_in(&g->value, &built_in))
+      value_replace(&g->value, const_poison(m, g->value.type)); // an annotation may still name it
   }
+  raise_handle_initializers(m);
 }

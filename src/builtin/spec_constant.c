@@ -15,13 +15,16 @@ static Value *new_spec_constant(Module *m, uint32_t id, Value *initial) {
 
 Value *lower_spec_constant(Call *c) {
   Module *m = c->m;
-  require_signature(c, c->count >= 2 && c->arguments[1]->type == c->type && c->type->bits <= 64 &&
-                           (c->type->kind == TYPE_INT || c->type->kind == TYPE_FLOAT));
+  require_signature(c,
+                    c->count >= 2 && c->type->bits <= 64 && (c->type->kind == TYPE_INT || c->type->kind == TYPE_FLOAT));
   uint64_t id = 0;
   Value *initial = is_undefined(c->arguments[1]) ? const_zero(m, c->type) : c->arguments[1];
   if (!const_as_int(c->arguments[0], &id) || id > UINT32_MAX ||
       (initial->op != OP_CONST_INT && initial->op != OP_CONST_FLOAT))
     fail_on(m, c->inst, "a specialisation constant's id and default value must be constants");
+  // A bool's default may be a byte.
+  if (c->type == m->i1 && initial->op == OP_CONST_INT) initial = const_bool(m, !const_is_zero(initial));
+  require_signature(c, initial->type == c->type);
   // Calls that agree share one constant, and those that differ only share the id.
   uint64_t key = (uint64_t)initial->id << 32 | id;
   Value *constant = map_get(c->spec_constants, key);
