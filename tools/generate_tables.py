@@ -115,6 +115,10 @@ class Grammar:
             self.kinds[name].add(rows)
         for name, rows in overlay["sets"].items():
             self.sets[name].add(rows)
+        # A non-semantic set has only ids, and a later version may add any number of them.
+        for name, imported, _ in SETS:
+            for entry in self.sets[name].entries.values() if imported.startswith("NonSemantic.") else []:
+                entry.source["operands"] = "IdRef*"
         named = {e for t in self.tables() for entry in t.entries.values() for e in entry.source.get("extensions", [])}
         self.extensions = sorted(named | set(overlay["extensions"]))
         self.capabilities = {name: e for e in self.kinds["Capability"].entries.values() for name in e.names}
@@ -246,6 +250,11 @@ def first_minor(grammar: Grammar, table: Table, entry: Entry) -> int:
     return 0 if entry.version == NO_VERSION or (enabling and min(enabling) >= entry.version) else entry.version
 
 
+def extension_rank(name: str) -> int:
+    """Khronos's come first. Altera's come last, since consumers know them by the names that they had at Intel."""
+    return {"KHR": 0, "EXT": 1, "ALTERA": 3}.get(name.split("_")[1], 2)
+
+
 def tables_source(grammar: Grammar) -> list[str]:
     """The rows are those of the structs in src/spirv/grammar.h and grammar.c."""
     names, operands, needs = Names(), Pool(), Pool()
@@ -265,7 +274,8 @@ def tables_source(grammar: Grammar) -> list[str]:
                 opcode_entries.append(f"[{entry.value}]={len(entries)}")
             spelled += [(name, len(entries)) for name in entry.names]
             any_capability = [str(grammar.capabilities[name].value) for name in entry.source.get("capabilities", [])]
-            any_extension = [str(grammar.extensions.index(name)) for name in entry.source.get("extensions", [])]
+            preferred = sorted(entry.source.get("extensions", []), key=extension_rank)
+            any_extension = [str(grammar.extensions.index(name)) for name in preferred]
             offsets = names.add(entry.names[0]), add_operands(entry.operands), needs.add(any_capability + any_extension)
             counts = len(entry.operands), len(any_capability), len(any_extension)
             versions = first_minor(grammar, table, entry), int(entry.source.get("lastVersion", "1.255")[2:])

@@ -2,6 +2,7 @@
 // as long as the input, so the walk keeps its own stack.
 #include "emit/emitter.h"
 #include "ir/storage.h"
+#include "opencl/opencl.h"
 
 ConstantState *constant_state(Emitter *e, const Value *constant) {
   if (constant->id >= e->constants.count) {
@@ -14,6 +15,7 @@ ConstantState *constant_state(Emitter *e, const Value *constant) {
 }
 
 static SectionName section_of(const Value *v) {
+  if (v->op == OP_EXT_INST && v->spirv.set == SpvSetAuxData) return SECTION_AUXILIARY;
   if (v->op != OP_SPIRV) return SECTION_GLOBALS;
   switch (v->spirv.opcode) {
   case SpvOpCapability:
@@ -56,17 +58,14 @@ static bool has_null(const Type *type) {
 
 static void emit_composite(Emitter *e, const Value *v, uint32_t type, uint32_t id) {
   bool is_specialized = false;
-  for (uint32_t i = 0; i < v->count; i++) {
-    if (operand(v, i)->op == OP_FUNCTION)
-      fail_on(e->m, e->cause, "a pointer to a function needs SPV_INTEL_function_pointers");
-    is_specialized = is_specialized || constant_state(e, operand(v, i))->is_specialized;
-  }
+  for (uint32_t i = 0; i < v->count; i++)
+    is_specialized = is_specialized || constant_state(e, emitted_operand(e, v, i))->is_specialized;
   constant_state(e, v)->is_specialized = is_specialized;
   Writer w =
       begin_instruction(e, SECTION_GLOBALS, is_specialized ? SpvOpSpecConstantComposite : SpvOpConstantComposite);
   put_word(&w, type);
   put_word(&w, id);
-  for (uint32_t i = 0; i < v->count; i++) put_operand(&w, operand(v, i));
+  for (uint32_t i = 0; i < v->count; i++) put_operand(&w, emitted_operand(e, v, i));
   end_instruction(&w);
 }
 
@@ -76,15 +75,17 @@ static uint32_t emitted_operand_count(const Value *v) {
 }
 
 static void emit_variable(Emitter *e, const Value *v, uint32_t type, uint32_t id) {
-  SpvStorageClass storage = storage_class_of(v->type->address_space);
+  SpvStorageClass storage = storage_class_of(emitted_address_space(e->m->target, v->type->address_space));
   if (storage == SpvStorageClassFunction || storage == SpvStorageClassGeneric)
     fail_on(e->m, v, "a global cannot be in address space %u; use 1 (global), 2 (constant) or 3 (local)",
             (unsigned)v->type->address_space);
-  Writer w = begin_instruction(e, SECTION_GLOBALS, SpvOpVariable);
+  uint32_t data_type = is_untyped_pointer(e, v->type) ? type_id(e, as_global(v)->value_type) : 0;
+  Writer w = begin_instruction(e, SECTION_GLOBALS, data_type ? SpvOpUntypedVariableKHR : SpvOpVariable);
   put_word(&w, type);
   put_word(&w, id);
   put_word(&w, storage);
-  if (emitted_operand_count(v)) put_operand(&w, operand(v, 0));
+  if (data_type) put_word(&w, data_type);
+  if (emitted_operand_count(v)) put_operand(&w, emitted_operand(e, v, 0));
   end_instruction(&w);
 }
 
@@ -93,8 +94,6 @@ static void emit_constant(Emitter *e, const Value *v, uint32_t id) {
   if (v->op == OP_GLOBAL) e->cause = v;
   if (v->op < OP_ARGUMENT) {
     emit_operation(e, section_of(v), v, id);
-  } else if (v->op == OP_INLINE_ASM) {
-    fail_on(e->m, e->cause, "inline assembly needs SPV_INTEL_inline_assembly");
   } else {
     uint32_t type = type_id(e, v->type);
     switch (v->op) {
@@ -143,7 +142,7 @@ uint32_t constant_id(Emitter *e, const Value *constant) {
       emit_constant(e, v, constant_state(e, v)->id);
       continue;
     }
-    const Value *part = operand(v, index);
+    const Value *part = emitted_operand(e, v, index);
     if (!is_id_operand(part)) continue;
     if (!is_constant(part)) fail_on(e->m, e->cause, "a constant needs constant operands");
     if (!constant_state(e, part)->id)

@@ -22,7 +22,7 @@
 
 // The IR that a run of words came from, from `word` until the next origin.
 typedef struct Origin {
-  size_t word; // numbered as in the solution
+  size_t word; // in the finished module
   const Value *value;
 } Origin;
 

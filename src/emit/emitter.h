@@ -23,6 +23,7 @@ typedef enum SectionName {
   SECTION_GLOBALS,
   SECTION_DECLARATIONS,
   SECTION_DEFINITIONS,
+  SECTION_AUXILIARY, // non-semantic instructions that name functions, and so must follow them
   SECTION_COUNT
 } SectionName;
 
@@ -43,6 +44,7 @@ typedef struct Emitter {
   Module *m;
   Arena *arena;
   bool is_kernel;
+  bool has_untyped_pointers;
   bool marks_wrapping; // NoSignedWrap and NoUnsignedWrap
   uint32_t id_bound;
   WordVec sections[SECTION_COUNT];
@@ -68,7 +70,8 @@ typedef struct Writer {
   uint32_t start;
 } Writer;
 
-_Noreturn void fail_instruction_size(Emitter *e, uint32_t opcode);
+// Continues a composite in further instructions, if the target can. Fails on any other.
+void end_long_instruction(Writer *w);
 void note_origin(Emitter *e, SectionName section);
 
 static inline uint32_t new_id(Emitter *e) { return e->id_bound++; }
@@ -83,8 +86,10 @@ static inline Writer begin_instruction(Emitter *e, SectionName section, uint32_t
 
 static inline void end_instruction(Writer *w) {
   uint32_t size = w->words->count - w->start;
-  if (size > LIMIT_INSTRUCTION_WORDS) fail_instruction_size(w->e, w->words->items[w->start]);
-  w->words->items[w->start] |= size << SpvWordCountShift;
+  if (size > LIMIT_INSTRUCTION_WORDS)
+    end_long_instruction(w);
+  else
+    w->words->items[w->start] |= size << SpvWordCountShift;
 }
 
 #define WORDS(...) (const uint32_t[]){__VA_ARGS__}, (uint32_t)(sizeof((uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t))
@@ -103,12 +108,23 @@ void emit_annotations(Emitter *e, uint32_t id, const Value *v);
 // types.c
 uint32_t emit_type(Emitter *e, Type *type);
 
+static inline bool is_untyped_pointer(const Emitter *e, const Type *type) {
+  return e->has_untyped_pointers && type->kind == TYPE_POINTER && !type->element;
+}
+
 static inline uint32_t type_id(Emitter *e, Type *type) {
   return type->id < e->type_ids.count && e->type_ids.items[type->id] ? e->type_ids.items[type->id] : emit_type(e, type);
 }
 
 // constants.c
 ConstantState *constant_state(Emitter *e, const Value *constant); // valid until the next call
+// An operand as it is emitted. LLVM uses a function as a pointer, where SPIR-V has a constant that points to it.
+static inline const Value *emitted_operand(Emitter *e, const Value *user, uint32_t index) {
+  Value *v = operand(user, index);
+  if (v->op != OP_FUNCTION || user->op == OP_SPIRV || user->op == OP_EXT_INST) return v;
+  return const_spirv(e->m, SpvOpConstantFunctionPointerINTEL, v->type, &v, 1);
+}
+
 // Emits the constant or variable if need be. A function only gets its id.
 uint32_t constant_id(Emitter *e, const Value *constant);
 void emit_roots(Emitter *e);

@@ -1,9 +1,6 @@
 // The order of emission, and the assembly of the sections under a header that the requirements solver decides.
 #include "emit/emitter.h"
-
-static bool is_llvm_own(const Global *g) {
-  return str_starts_with(value_name(&g->value), "llvm.") || str_is(g->section, "llvm.metadata");
-}
+#include "opencl/opencl.h"
 
 // A declaration that nothing uses would be an import that a linker must resolve.
 static bool keeps_unused_imports(const Emitter *e) { return e->m->options->profile == PROFILE_LLVM_SPIRV; }
@@ -21,7 +18,8 @@ static void emit_symbols(Emitter *e) {
   FOR_DEFINITIONS (fn, m) emit_function(e, fn);
   FOR_FUNCTIONS (fn, m) {
     bool is_used = constant_state(e, &fn->value)->id != 0;
-    if (function_is_declaration(fn) && (is_used || (keeps_unused_imports(e) && !fn->intrinsic))) emit_function(e, fn);
+    bool is_import = !fn->intrinsic && !linkage_is_local(fn->linkage);
+    if (function_is_declaration(fn) && (is_used || (keeps_unused_imports(e) && is_import))) emit_function(e, fn);
   }
 }
 
@@ -34,25 +32,30 @@ static void emit_memory_model(Emitter *e) {
              WORDS(addressing, e->is_kernel ? SpvMemoryModelOpenCL : SpvMemoryModelGLSL450));
 }
 
-static void solve(Emitter *e, Emitted *emitted) {
-  Section sections[SECTION_COUNT];
+static void gather_origins(Emitter *e, Emitted *emitted) {
   size_t start = 0;
+  emitted->origins.count = 0;
   for (uint32_t i = 0; i < SECTION_COUNT; i++) {
-    sections[i] = (Section){e->sections[i].items, e->sections[i].count};
     for (uint32_t j = 0; j < e->origins[i].count; j++) {
       Origin origin = e->origins[i].items[j];
       VEC_PUSH(e->arena, &emitted->origins, (Origin){start + origin.word, origin.value});
     }
-    start += sections[i].count;
+    start += e->sections[i].count;
   }
-  emitted->solution = solve_requirements(e->m->ctx, e->m->target, sections, SECTION_COUNT, e->id_bound);
+}
+
+static Solution solve(Emitter *e) {
+  Section sections[SECTION_COUNT];
+  for (uint32_t i = 0; i < SECTION_COUNT; i++) sections[i] = (Section){e->sections[i].items, e->sections[i].count};
+  return solve_requirements(e->m->ctx, e->m->target, sections, SECTION_COUNT, e->id_bound);
 }
 
 static void emit_header(Emitter *e, const Solution *solution) {
   enum { UNREGISTERED_GENERATOR = 0 };
   const uint32_t header[SPIRV_HEADER_WORDS] = {SpvMagicNumber, solution->version, UNREGISTERED_GENERATOR, e->id_bound,
                                                0};
-  e->sections[SECTION_DECLARED].count = 0;
+  e->sections[SECTION_DECLARED].count = e->origins[SECTION_DECLARED].count = 0;
+  e->cause = NULL;
   for (size_t i = 0; i < COUNT_OF(header); i++) VEC_PUSH(e->arena, &e->sections[SECTION_DECLARED], header[i]);
   for (uint32_t i = 0; i < solution->capabilities.count; i++)
     emit_words(e, SECTION_DECLARED, SpvOpCapability, WORDS(solution->capabilities.items[i]));
@@ -76,6 +79,8 @@ static WordVec join_sections(Emitter *e) {
     next += e->sections[i].count;
   }
   last->count += (uint32_t)before;
+  const WordVec *after = &e->sections[SECTION_AUXILIARY];
+  for (uint32_t i = 0; i < after->count; i++) VEC_PUSH(e->arena, last, after->items[i]);
   return *last;
 }
 
@@ -85,20 +90,22 @@ Emitted emit_module(Module *m, bool with_origins) {
       .m = m, .arena = m->arena, .is_kernel = !target_is_vulkan(target), .id_bound = 1, .with_origins = with_origins};
   e.marks_wrapping = e.is_kernel && (target->version >= SPIRV_VERSION(1, 4) ||
                                      target_has_extension(target, SpvExtensionKHR_no_integer_wrap_decoration));
+  e.has_untyped_pointers = pointers_are_untyped(target);
   emit_memory_model(&e);
   emit_symbols(&e);
   emit_entry_points(&e, target->version);
   if (e.id_bound > LIMIT_ID_BOUND)
     fail(m->ctx, "the module needs more than %d ids, which is SPIR-V's limit", LIMIT_ID_BOUND);
 
-  Emitted emitted = {0};
-  solve(&e, &emitted);
+  Emitted emitted = {.solution = solve(&e)};
+  gather_origins(&e, &emitted);
   // Origins cost time and memory, so they are gathered only when there is something to report.
   if (emitted.solution.unmet && !with_origins) return emit_module(m, true);
   if (emitted.solution.unmet)
     fail_on(m, emitted_origin(&emitted, emitted.solution.unmet_word), "%s", emitted.solution.unmet);
   if (emitted.solution.version != target->version) emit_entry_points(&e, emitted.solution.version);
   emit_header(&e, &emitted.solution);
+  gather_origins(&e, &emitted);
   emitted.words = join_sections(&e);
   return emitted;
 }

@@ -1,5 +1,6 @@
 // Instructions, and the constant expressions that share their form.
 #include "emit/emitter.h"
+#include "opencl/opencl.h"
 
 static const uint16_t plain_opcodes[OP_ARGUMENT] = {
     [OP_BR] = SpvOpBranch,
@@ -74,19 +75,6 @@ static SpvOp comparison_opcode(const Value *v) {
   return v->predicate != ICMP_NE ? SpvOpNop : type->bits == 1 ? SpvOpLogicalNotEqual : SpvOpPtrNotEqual;
 }
 
-static bool is_usm_space(uint32_t space) { return space == SPACE_DEVICE_ONLY || space == SPACE_HOST_ONLY; }
-
-static bool is_within_generic(uint32_t space) {
-  return space == SPACE_FUNCTION || space == SPACE_GLOBAL || space == SPACE_WORKGROUP || is_usm_space(space) || space == SPACE_CODE;
-}
-
-static SpvOp address_space_cast_opcode(uint32_t from, uint32_t to) {
-  if (to == SPACE_GENERIC && is_within_generic(from)) return SpvOpPtrCastToGeneric;
-  if (from == SPACE_GENERIC && is_within_generic(to)) return SpvOpGenericCastToPtr;
-  if (from == SPACE_GLOBAL && is_usm_space(to)) return SpvOpCrossWorkgroupCastToPtrINTEL;
-  return to == SPACE_GLOBAL && is_usm_space(from) ? SpvOpPtrCastToCrossWorkgroupINTEL : SpvOpNop;
-}
-
 static SpvOp reinterpretation_opcode(Emitter *e, const Value *v) {
   Type *from = operand(v, 0)->type, *to = v->type;
   if (type_id(e, from) == type_id(e, to) && !is_constant(v)) return SpvOpCopyObject;
@@ -95,7 +83,8 @@ static SpvOp reinterpretation_opcode(Emitter *e, const Value *v) {
   case OP_PTRTOINT: return SpvOpConvertPtrToU;
   case OP_INTTOPTR: return SpvOpConvertUToPtr;
   case OP_BITCAST: return SpvOpBitcast;
-  default: return address_space_cast_opcode(type_scalar(from)->address_space, type_scalar(to)->address_space);
+  default:
+    return address_space_cast_opcode(e->m->target, type_scalar(from)->address_space, type_scalar(to)->address_space);
   }
 }
 
@@ -106,10 +95,23 @@ static bool has_fixed_lane(const Value *v) {
 
 static SpvOp call_opcode(Emitter *e, const Value *v) {
   const Function *callee = called_function(v);
-  if (callee && callee->intrinsic) fail_on(e->m, v, "the intrinsic %.*s is not supported on this target", STR_ARG(function_name(callee)));
+  if (callee && callee->intrinsic)
+    fail_on(e->m, v, "the intrinsic %.*s is not supported on this target", STR_ARG(function_name(callee)));
   if (call_argument_count(v) != v->source_type->member_count)
     fail_on(e->m, v, "SPIR-V cannot pass a variable number of arguments");
   return callee ? SpvOpFunctionCall : SpvOpFunctionPointerCallINTEL;
+}
+
+static SpvOp chain_opcode(const Emitter *e, const Value *v) {
+  if (!e->is_kernel) return SpvOpNop;
+  if (is_untyped_pointer(e, v->type))
+    return v->flags & FLAG_INBOUNDS ? SpvOpUntypedInBoundsPtrAccessChainKHR : SpvOpUntypedPtrAccessChainKHR;
+  return v->flags & FLAG_INBOUNDS ? SpvOpInBoundsPtrAccessChain : SpvOpPtrAccessChain;
+}
+
+static SpvOp variable_opcode(const Emitter *e, const Value *v) {
+  if (v->count || v->type->address_space != SPACE_FUNCTION) return SpvOpNop;
+  return is_untyped_pointer(e, v->type) ? SpvOpUntypedVariableKHR : SpvOpVariable;
 }
 
 static uint32_t choose_opcode(Emitter *e, const Value *v) {
@@ -128,8 +130,8 @@ static uint32_t choose_opcode(Emitter *e, const Value *v) {
   case OP_ADDRSPACECAST: return reinterpretation_opcode(e, v);
   case OP_EXTRACT_ELEMENT: return has_fixed_lane(v) ? SpvOpCompositeExtract : SpvOpVectorExtractDynamic;
   case OP_INSERT_ELEMENT: return has_fixed_lane(v) ? SpvOpCompositeInsert : SpvOpVectorInsertDynamic;
-  case OP_GEP: return !e->is_kernel ? SpvOpNop : v->flags & FLAG_INBOUNDS ? SpvOpInBoundsPtrAccessChain : SpvOpPtrAccessChain;
-  case OP_ALLOCA: return v->count == 0 && v->type->address_space == SPACE_FUNCTION ? SpvOpVariable : SpvOpNop;
+  case OP_GEP: return chain_opcode(e, v);
+  case OP_ALLOCA: return variable_opcode(e, v);
   case OP_LOAD: return v->atomic.ordering ? SpvOpNop : SpvOpLoad;
   case OP_STORE: return v->atomic.ordering ? SpvOpNop : SpvOpStore;
   case OP_CALL: return call_opcode(e, v);
@@ -160,17 +162,20 @@ static void put_memory_operands(Writer *w, const Value *v) {
   uint32_t mask = v->flags & FLAG_VOLATILE ? SpvMemoryAccessVolatileMask : 0;
   if (w->e->is_kernel && v->align_code && v->align_code <= 32) mask |= SpvMemoryAccessAlignedMask;
   if (v->extra && md_attached(v, "nontemporal")) mask |= SpvMemoryAccessNontemporalMask;
+  const Decoration *scopes =
+      v->extra ? decoration_find(v->extra->decorations, SpvDecorationAliasScopeINTEL, NO_MEMBER) : NULL;
+  const Decoration *others =
+      v->extra ? decoration_find(v->extra->decorations, SpvDecorationNoAliasINTEL, NO_MEMBER) : NULL;
+  if (scopes) mask |= SpvMemoryAccessAliasScopeINTELMaskMask;
+  if (others) mask |= SpvMemoryAccessNoAliasINTELMaskMask;
   if (mask) put_word(w, mask);
   if (mask & SpvMemoryAccessAlignedMask) put_word(w, (uint32_t)value_alignment(v));
+  if (scopes) put_operand(w, scopes->operands[0]);
+  if (others) put_operand(w, others->operands[0]);
 }
 
 static void put_values(Writer *w, const Value *v, uint32_t first, uint32_t end) {
-  for (uint32_t i = first; i < end; i++) {
-    const Value *value = operand(v, i);
-    if (value->op == OP_FUNCTION && v->op < OP_SPIRV)
-      fail_on(w->e->m, w->e->cause, "a pointer to a function needs SPV_INTEL_function_pointers");
-    put_operand(w, value);
-  }
+  for (uint32_t i = first; i < end; i++) put_operand(w, emitted_operand(w->e, v, i));
 }
 
 static void put_operands(Writer *w, const Value *v, uint32_t opcode) {
@@ -199,7 +204,13 @@ static void put_operands(Writer *w, const Value *v, uint32_t opcode) {
     put_values(w, v, 0, 2);
     for (uint32_t i = 0; i < type_lanes(v->type); i++) put_word(w, (uint32_t)shuffle_lane(v, i));
     return;
-  case OP_ALLOCA: put_word(w, SpvStorageClassFunction); return;
+  case OP_ALLOCA:
+    put_word(w, SpvStorageClassFunction);
+    if (opcode == SpvOpUntypedVariableKHR) put_word(w, type_id(w->e, v->source_type));
+    return;
+  case OP_GEP:
+    if (is_untyped_pointer(w->e, v->type)) put_word(w, type_id(w->e, v->source_type));
+    break;
   case OP_CALL:
     put_operand(w, call_callee(v));
     put_values(w, v, 0, call_argument_count(v));
@@ -214,9 +225,13 @@ static void put_operands(Writer *w, const Value *v, uint32_t opcode) {
   if (v->op == OP_LOAD || v->op == OP_STORE) put_memory_operands(w, v);
 }
 
-static uint32_t fast_math_mask(uint32_t flags) {
+static uint32_t fast_math_mask(const Emitter *e, uint32_t flags) {
   if ((flags & FLAGS_FAST_MATH) == FLAGS_FAST_MATH) return SpvFPFastMathModeFastMask;
-  return (flags & FLAG_NNAN ? SpvFPFastMathModeNotNaNMask : 0) | (flags & FLAG_NINF ? SpvFPFastMathModeNotInfMask : 0) |
+  if (!target_has_extension(e->m->target, SpvExtensionINTEL_fp_fast_math_mode))
+    flags &= ~(uint32_t)(FLAG_CONTRACT | FLAG_REASSOC);
+  return (flags & FLAG_CONTRACT ? SpvFPFastMathModeAllowContractMask : 0) |
+         (flags & FLAG_REASSOC ? SpvFPFastMathModeAllowReassocMask : 0) |
+         (flags & FLAG_NNAN ? SpvFPFastMathModeNotNaNMask : 0) | (flags & FLAG_NINF ? SpvFPFastMathModeNotInfMask : 0) |
          (flags & FLAG_NSZ ? SpvFPFastMathModeNSZMask : 0) | (flags & FLAG_ARCP ? SpvFPFastMathModeAllowRecipMask : 0);
 }
 
@@ -225,11 +240,18 @@ static void emit_flag(Emitter *e, const Value *v, uint32_t id, SpvDecoration kin
     emit_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, kind));
 }
 
+static void emit_fast_math(Emitter *e, const Value *v, uint32_t id) {
+  uint32_t mask = fast_math_mask(e, v->flags);
+  if (mask && !decoration_find(value_decorations(v), SpvDecorationFPFastMathMode, NO_MEMBER))
+    emit_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, SpvDecorationFPFastMathMode, mask));
+}
+
 static void emit_flags(Emitter *e, const Value *v, uint32_t id) {
   if (v->op >= OP_FADD && v->op <= OP_FREM) {
     if (!e->is_kernel && !(v->flags & (FLAG_CONTRACT | FLAG_REASSOC))) emit_flag(e, v, id, SpvDecorationNoContraction);
-    if (e->is_kernel && fast_math_mask(v->flags) && !decoration_find(value_decorations(v), SpvDecorationFPFastMathMode, NO_MEMBER))
-      emit_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, SpvDecorationFPFastMathMode, fast_math_mask(v->flags)));
+    if (e->is_kernel && v->flags) emit_fast_math(e, v, id);
+  } else if (v->op == OP_EXT_INST || v->op == OP_FNEG || v->op == OP_FCMP) {
+    if (e->is_kernel && e->m->target->version >= SPIRV_VERSION(1, 6)) emit_fast_math(e, v, id);
   } else if (e->marks_wrapping && ((v->op >= OP_ADD && v->op <= OP_MUL) || v->op == OP_SHL)) {
     if (v->flags & FLAG_NSW) emit_flag(e, v, id, SpvDecorationNoSignedWrap);
     if (v->flags & FLAG_NUW) emit_flag(e, v, id, SpvDecorationNoUnsignedWrap);
@@ -237,10 +259,12 @@ static void emit_flags(Emitter *e, const Value *v, uint32_t id) {
 }
 
 _Noreturn static void fail_inexpressible(Emitter *e, const Value *v) {
-  if (v->op == OP_ALLOCA && v->count) fail_on(e->m, v, "an alloca of variable size needs SPV_INTEL_variable_length_array");
+
   if (op_class(v->op) == CLASS_CAST)
-    fail_on(e->m, e->cause, "SPIR-V cannot cast %s to %s", type_text(e->m, operand(v, 0)->type), type_text(e->m, v->type));
-  fail_on(e->m, e->cause, "SPIR-V cannot express this %s%s", op_spelling(v->op), is_constant(v) ? " in a constant" : "");
+    fail_on(e->m, e->cause, "SPIR-V cannot cast %s to %s", type_text(e->m, operand(v, 0)->type),
+            type_text(e->m, v->type));
+  fail_on(e->m, e->cause, "SPIR-V cannot express this %s%s", op_spelling(v->op),
+          is_constant(v) ? " in a constant" : "");
 }
 
 void emit_operation(Emitter *e, SectionName section, const Value *v, uint32_t id) {
@@ -255,5 +279,5 @@ void emit_operation(Emitter *e, SectionName section, const Value *v, uint32_t id
   if (is_expression) put_word(&w, opcode);
   put_operands(&w, v, opcode);
   end_instruction(&w);
-  if (!is_expression && v->op <= OP_FREM) emit_flags(e, v, id);
+  if (!is_expression && (v->op <= OP_FREM || v->flags & FLAGS_FAST_MATH)) emit_flags(e, v, id);
 }

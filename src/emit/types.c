@@ -2,6 +2,7 @@
 #include "base/bits.h"
 #include "emit/emitter.h"
 #include "ir/storage.h"
+#include "opencl/opencl.h"
 
 typedef struct UniqueType {
   uint32_t id;
@@ -49,6 +50,8 @@ static void spell_image(Emitter *e, Type *type, WordVec *words) {
     fail_type(e, type, "has a depth, arrayed, multisampled or sampled value that is out of range");
   if (str_is(type->name, "spirv.SignedImage") && texel->kind == TYPE_INT)
     texel = type_intern(e->m, &(Type){.kind = TYPE_INT, .bits = texel->bits, .flags = TYPE_SIGNED});
+  // Only a shader can have 64-bit texels, and OpenCL gives the texel type no meaning.
+  if (e->is_kernel && type_is_int(texel, 64)) texel = e->m->void_type;
   add(e, words, SpvOpTypeImage);
   add(e, words, type_id(e, texel));
   for (uint32_t i = 0; i < (e->is_kernel ? type->number_count : REQUIRED_NUMBERS); i++) add(e, words, type->numbers[i]);
@@ -56,7 +59,8 @@ static void spell_image(Emitter *e, Type *type, WordVec *words) {
 
 // target("spirv.Type", operands..., opcode, size, alignment), which HLSL's inline SPIR-V makes.
 static void spell_inline(Emitter *e, Type *type, WordVec *words) {
-  if (type->number_count != 3 || type->numbers[0] > SpvOpCodeMask) fail_type(e, type, "must have an opcode, a size and an alignment");
+  if (type->number_count != 3 || type->numbers[0] > SpvOpCodeMask)
+    fail_type(e, type, "must have an opcode, a size and an alignment");
   add(e, words, type->numbers[0]);
   for (uint32_t i = 0; i < type->member_count; i++) {
     Type *part = type->members[i];
@@ -72,7 +76,12 @@ static void spell_inline(Emitter *e, Type *type, WordVec *words) {
 
 static void spell_from_grammar(Emitter *e, Type *type, Str name, WordVec *words) {
   const GrammarEntry *entry = spirv_op_entry_named(str_format(e->arena, "OpType%.*s", STR_ARG(name)));
-  bool is_core_type = entry && entry->value <= SpvOpTypeFunction && entry->value != SpvOpTypeSampler;
+  // LLVM has its own types for the core ones, but none for a float with an encoding or a vector of those.
+  bool is_encoded =
+      entry &&
+      ((entry->value == SpvOpTypeFloat && type->number_count == 2) ||
+       (entry->value == SpvOpTypeVector && type->member_count && type_is_target(type->members[0], "spirv.Float")));
+  bool is_core_type = entry && entry->value <= SpvOpTypeFunction && entry->value != SpvOpTypeSampler && !is_encoded;
   if (!entry || is_core_type || !(entry->flags & ENTRY_HAS_RESULT)) fail_type(e, type, "is not one of SPIR-V's");
   add(e, words, entry->value);
   uint32_t members = 0, numbers = 0;
@@ -86,7 +95,8 @@ static void spell_from_grammar(Emitter *e, Type *type, Str name, WordVec *words)
     else
       break;
   }
-  if ((form < end && form->quantifier == QUANTIFIER_ONE) || members < type->member_count || numbers < type->number_count)
+  if ((form < end && form->quantifier == QUANTIFIER_ONE) || members < type->member_count ||
+      numbers < type->number_count)
     fail_type(e, type, "does not have the parameters that SPIR-V gives it");
 }
 
@@ -111,9 +121,9 @@ static void spell_target(Emitter *e, Type *type, WordVec *words) {
 
 static void spell_pointer(Emitter *e, Type *type, WordVec *words) {
   if (!address_space_is_known(type->address_space)) fail_type(e, type, "is in an address space that SPIR-V lacks");
-  add(e, words, SpvOpTypePointer);
-  add(e, words, storage_class_of(type->address_space));
-  add(e, words, type_id(e, type->element ? type->element : e->m->i8));
+  add(e, words, is_untyped_pointer(e, type) ? SpvOpTypeUntypedPointerKHR : SpvOpTypePointer);
+  add(e, words, storage_class_of(emitted_address_space(e->m->target, type->address_space)));
+  if (!is_untyped_pointer(e, type)) add(e, words, type_id(e, type->element ? type->element : e->m->i8));
 }
 
 static void spell(Emitter *e, Type *type, WordVec *words) {
@@ -133,7 +143,8 @@ static void spell(Emitter *e, Type *type, WordVec *words) {
     return;
   case TYPE_POINTER: spell_pointer(e, type, words); return;
   case TYPE_VECTOR:
-    if (type->flags & TYPE_SCALABLE) fail_type(e, type, "cannot be expressed in SPIR-V, whose vectors have a fixed length");
+    if (type->flags & TYPE_SCALABLE)
+      fail_type(e, type, "cannot be expressed in SPIR-V, whose vectors have a fixed length");
     add(e, words, SpvOpTypeVector);
     add(e, words, type_id(e, type->element));
     add(e, words, type_lanes(type));
@@ -158,9 +169,12 @@ static void spell(Emitter *e, Type *type, WordVec *words) {
 static void check_counts(Emitter *e, Type *type) {
   enum { MAX_MEMBERS = 16383, MAX_PARAMETERS = 255 };
   uint32_t limit = type->kind == TYPE_FUNCTION ? MAX_PARAMETERS : MAX_MEMBERS;
-  if (type->member_count > limit)
-    fail_on(e->m, e->cause, "a %s has %u %s, and SPIR-V's limit is %u", type->kind == TYPE_FUNCTION ? "function" : "struct",
-            (unsigned)type->member_count, type->kind == TYPE_FUNCTION ? "parameters" : "members", (unsigned)limit);
+  bool is_unlimited = type->kind == TYPE_STRUCT && type->member_count > limit &&
+                      target_has_capability(e->m->target, SpvCapabilityLongCompositesINTEL);
+  if (type->member_count > limit && !is_unlimited)
+    fail_on(e->m, e->cause, "a %s has %u %s, and SPIR-V's limit is %u",
+            type->kind == TYPE_FUNCTION ? "function" : "struct", (unsigned)type->member_count,
+            type->kind == TYPE_FUNCTION ? "parameters" : "members", (unsigned)limit);
 }
 
 static uint32_t declare_opaque(Emitter *e, const Type *type) {

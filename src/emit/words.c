@@ -2,9 +2,30 @@
 #include "base/bits.h"
 #include "emit/emitter.h"
 
-void fail_instruction_size(Emitter *e, uint32_t opcode) {
-  fail_on(e->m, e->cause, "an %s would have more than %d words, which is SPIR-V's limit", spirv_op_name(opcode),
-          LIMIT_INSTRUCTION_WORDS);
+static SpvOp continuation_of(uint32_t opcode) {
+  switch (opcode) {
+  case SpvOpTypeStruct: return SpvOpTypeStructContinuedINTEL;
+  case SpvOpConstantComposite: return SpvOpConstantCompositeContinuedINTEL;
+  case SpvOpSpecConstantComposite: return SpvOpSpecConstantCompositeContinuedINTEL;
+  default: return SpvOpNop;
+  }
+}
+
+void end_long_instruction(Writer *w) {
+  Emitter *e = w->e;
+  uint32_t opcode = w->words->items[w->start];
+  if (continuation_of(opcode) == SpvOpNop)
+    fail_on(e->m, e->cause, "an %s would have more than %d words, which is SPIR-V's limit", spirv_op_name(opcode),
+            LIMIT_INSTRUCTION_WORDS);
+  uint32_t end = w->start + LIMIT_INSTRUCTION_WORDS, left = w->words->count - end;
+  const uint32_t *rest = arena_copy(e->m->scratch, &w->words->items[end], left * sizeof *rest);
+  w->words->items[w->start] |= (uint32_t)LIMIT_INSTRUCTION_WORDS << SpvWordCountShift;
+  w->words->count = end;
+  while (left) {
+    uint32_t size = (uint32_t)min_u64(left, LIMIT_INSTRUCTION_WORDS - 1);
+    put_word(w, (size + 1) << SpvWordCountShift | continuation_of(opcode));
+    for (left -= size; size; size--) put_word(w, *rest++);
+  }
 }
 
 void note_origin(Emitter *e, SectionName section) {
@@ -12,10 +33,12 @@ void note_origin(Emitter *e, SectionName section) {
 }
 
 void put_string(Writer *w, Str text) {
-  if (text.size && memchr(text.data, 0, text.size)) fail_on(w->e->m, w->e->cause, "SPIR-V cannot hold a string with a NUL in it");
+  if (text.size && memchr(text.data, 0, text.size))
+    fail_on(w->e->m, w->e->cause, "SPIR-V cannot hold a string with a NUL in it");
   for (size_t start = 0; start <= text.size; start += 4) {
     uint32_t word = 0;
-    for (size_t i = start; i < text.size && i < start + 4; i++) word |= (uint32_t)(unsigned char)text.data[i] << 8 * (i - start);
+    for (size_t i = start; i < text.size && i < start + 4; i++)
+      word |= (uint32_t)(unsigned char)text.data[i] << 8 * (i - start);
     put_word(w, word);
   }
 }
@@ -79,9 +102,13 @@ static bool prepare_operands(Emitter *e, const Decoration *d) {
   return has_ids;
 }
 
-static void emit_list(Emitter *e, SectionName section, uint32_t id, const Decoration *list) {
+static void emit_list(Emitter *e, SectionName section, uint32_t id, const Decoration *list, bool is_load) {
   VEC(const Decoration *) newest_first = {0};
-  for (; list; list = list->next) VEC_PUSH(e->arena, &newest_first, list);
+  for (; list; list = list->next) {
+    bool is_memory_operand =
+        is_load && (list->kind == SpvDecorationAliasScopeINTEL || list->kind == SpvDecorationNoAliasINTEL);
+    if (!is_memory_operand) VEC_PUSH(e->arena, &newest_first, list);
+  }
   while (newest_first.count) {
     const Decoration *d = VEC_POP(&newest_first);
     bool has_ids = prepare_operands(e, d), is_member = section != SECTION_MODES && d->member != NO_MEMBER;
@@ -98,12 +125,16 @@ static void emit_list(Emitter *e, SectionName section, uint32_t id, const Decora
   }
 }
 
-void emit_decorations(Emitter *e, uint32_t id, const Decoration *list) { emit_list(e, SECTION_DECORATIONS, id, list); }
-void emit_execution_modes(Emitter *e, uint32_t id, const Decoration *list) { emit_list(e, SECTION_MODES, id, list); }
+void emit_decorations(Emitter *e, uint32_t id, const Decoration *list) {
+  emit_list(e, SECTION_DECORATIONS, id, list, false);
+}
+void emit_execution_modes(Emitter *e, uint32_t id, const Decoration *list) {
+  emit_list(e, SECTION_MODES, id, list, false);
+}
 
 void emit_annotations(Emitter *e, uint32_t id, const Value *v) {
   emit_name(e, id, value_name(v));
-  emit_decorations(e, id, value_decorations(v));
+  emit_list(e, SECTION_DECORATIONS, id, value_decorations(v), v->op == OP_LOAD);
   bool is_variable = v->op == OP_ALLOCA || v->op == OP_GLOBAL;
   if (is_variable && e->is_kernel && v->align_code && v->align_code <= 32 &&
       !decoration_find(value_decorations(v), SpvDecorationAlignment, NO_MEMBER))

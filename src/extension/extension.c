@@ -146,6 +146,7 @@ void lower_extensions(Module *m) {
 
 void select_extension_instructions(Module *m) {
   lower_small_floats(m);
+  lower_indirect_calls(m);
   if (target_has_capability(m->target, SpvCapabilityMemoryAccessAliasingINTEL)) lower_alias_scopes(m);
   if (m->options->preserve_auxiliary_data) lower_auxiliary_data(m);
 }

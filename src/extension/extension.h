@@ -11,8 +11,8 @@
 // Turns metadata, string attributes and annotations into decorations and execution modes. It needs the entry points,
 // and runs before builtins are lowered, while calls still have their metadata.
 void lower_extensions(Module *m);
-// Gives alias scopes to the accesses that are left, lowers conversions of 4- and 8-bit floats, and records auxiliary
-// data. It runs once types and operations are legal.
+// Gives alias scopes to the accesses that are left, lowers inline assembly and conversions of 4- and 8-bit floats, and
+// records auxiliary data. It runs once types and operations are legal.
 void select_extension_instructions(Module *m);
 // Gives each loop that has hints its OpLoopMerge or OpLoopControlINTEL. For OpenCL, once no block will change.
 void lower_loop_controls(Module *m);

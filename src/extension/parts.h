@@ -52,6 +52,9 @@ void lower_alias_scopes(Module *m);
 // `nodes` remembers the metadata made so far.
 void raise_alias_scopes(Module *m, Map *nodes, Value *inst);
 
+// calls.c
+void lower_indirect_calls(Module *m);
+
 // small_floats.c
 void lower_small_floats(Module *m);
 void raise_small_floats(Module *m, Function *fn);

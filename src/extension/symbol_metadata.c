@@ -72,11 +72,21 @@ static void lower_interface(Module *m, Value *symbol, const Md *node) {
   }
 }
 
+// Before the extension the number was a mode (automatic, small or large), which Intel's compiler reads from a text.
+static void lower_allocation_mode(Module *m, Value *symbol, const Md *node) {
+  static const char texts[][20] = {"num-thread-per-eu 0", "num-thread-per-eu 8", "num-thread-per-eu 4"};
+  uint64_t mode = 0;
+  if (md_int(node, &mode) && mode < COUNT_OF(texts))
+    hint_decoration(m, symbol, SpvDecorationUserSemantic, VALUES(const_string(m, str_of(texts[mode]))));
+}
+
 // A number, a name, or a tuple that holds a constant.
 static void lower_register_limit(Module *m, Value *symbol, const Md *limit) {
   uint64_t number = 0;
   const GrammarEntry *named = spirv_enumerant_named(SpvKindNamedMaximumNumberOfRegisters, md_string(limit));
-  if (named)
+  if (!target_has_capability(m->target, SpvCapabilityRegisterLimitsINTEL))
+    lower_allocation_mode(m, symbol, limit);
+  else if (named)
     hint_mode(m, symbol, SpvExecutionModeNamedMaximumRegistersINTEL, VALUES(const_literal(m, named->value)));
   else if (md_int(limit, &number))
     hint_mode(m, symbol, SpvExecutionModeMaximumRegistersINTEL, VALUES(const_literal(m, (uint32_t)number)));

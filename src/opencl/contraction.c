@@ -17,7 +17,9 @@ static bool scan(Module *m, Function *fn, Facts *facts) {
   if (function_is_declaration(fn)) return !fn->intrinsic;
   FOR_BLOCKS (block, fn)
     FOR_INSTS (inst, block) {
-      if ((inst->op == OP_FMUL || inst->op == OP_FADD || inst->op == OP_FSUB) && !(inst->flags & (FLAG_CONTRACT | FLAG_REASSOC))) return true;
+      if ((inst->op == OP_FMUL || inst->op == OP_FADD || inst->op == OP_FSUB) &&
+          !(inst->flags & (FLAG_CONTRACT | FLAG_REASSOC)))
+        return true;
       if (inst->op != OP_CALL) continue;
       const Function *callee = called_function(inst);
       if (!callee) return true;

@@ -39,11 +39,13 @@ static void keep_as_string(Module *m, const Function *fn, const char *kind) {
   Buffer text = {.arena = m->scratch};
   buffer_format(&text, "%s.%.*s.", kind, STR_ARG(function_name(fn)));
   for (uint32_t i = 0; i < md_count(list); i++) buffer_format(&text, "%.*s,", STR_ARG(md_string(md_item(list, i))));
-  VEC_PUSH(m->arena, &m->roots, const_spirv(m, SpvOpString, m->void_type, VALUES(const_string(m, buffer_finish(&text)))));
+  VEC_PUSH(m->arena, &m->roots,
+           const_spirv(m, SpvOpString, m->void_type, VALUES(const_string(m, buffer_finish(&text)))));
 }
 
 static void describe_arguments(Module *m, Function *fn) {
-  const Md *names = md_attached(&fn->value, "kernel_arg_name"), *qualifiers = md_attached(&fn->value, "kernel_arg_type_qual");
+  const Md *names = md_attached(&fn->value, "kernel_arg_name"),
+           *qualifiers = md_attached(&fn->value, "kernel_arg_type_qual");
   for (uint32_t i = 0; i < fn->type->member_count; i++) {
     Value *argument = fn->arguments[i];
     Str name = md_string(md_item(names, i)), qualifier = md_string(md_item(qualifiers, i));
@@ -143,7 +145,9 @@ void declare_source(Module *m) {
   if (md_int(md_item(source, 0), &language) && md_int(md_item(source, 1), &number) && language <= SpvSourceLanguageSYCL)
     add_root(m, SpvOpSource, VALUES(const_literal(m, (uint32_t)language), const_literal(m, (uint32_t)number)));
   else if (md_int(md_item(version, 0), &major) && md_int(md_item(version, 1), &minor))
-    add_root(m, SpvOpSource, VALUES(const_literal(m, SpvSourceLanguageOpenCL_C), const_literal(m, (uint32_t)(major * 100 + minor) * 1000)));
+    add_root(
+        m, SpvOpSource,
+        VALUES(const_literal(m, SpvSourceLanguageOpenCL_C), const_literal(m, (uint32_t)(major * 100 + minor) * 1000)));
   const Md *lists = md_named(m, "opencl.used.extensions");
   for (uint32_t i = 0; i < md_count(lists); i++)
     for (uint32_t j = 0; j < md_count(md_item(lists, i)); j++)

@@ -3,6 +3,7 @@
 #define LLSPV_OPENCL_OPENCL_H
 
 #include "ir/module.h"
+#include "spirv/target.h"
 
 // Makes each kernel an entry point with its execution modes. SPIR-V forbids a call to one, so a kernel that is
 // called moves its body to a new function.
@@ -13,8 +14,19 @@ void declare_source(Module *m);
 void decorate_symbols(Module *m);
 // Gives ContractionOff to each kernel that reaches a multiplication that LLVM would not fuse.
 void restrict_contraction(Module *m);
-// Moves allocas to the entry block where that keeps their meaning.
-void hoist_allocas(Module *m);
+// Moves the globals that are in the private or the generic space, and leaves constant casts in their place.
+void move_globals(Module *m);
+// Moves allocas to the private space, and removes the casts between spaces that SPIR-V lacks, where it can.
+void resolve_address_spaces(Module *m);
+// Makes each alloca a variable in the entry block where that keeps its meaning, and else a variable-length array.
+void place_allocas(Module *m);
+
+// Whether it only speaks to LLVM's tools, and is not emitted.
+bool is_llvm_own(const Global *g);
+// The device's and the host's memory are global memory unless the target tells them apart.
+uint32_t emitted_address_space(const Target *target, uint32_t space);
+// SpvOpNop if SPIR-V has no such cast.
+SpvOp address_space_cast_opcode(const Target *target, uint32_t from, uint32_t to);
 
 static inline bool is_kernel(const Function *fn) { return fn->convention == CONVENTION_SPIR_KERNEL; }
 

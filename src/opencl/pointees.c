@@ -14,11 +14,11 @@ typedef struct Chooser {
 } Chooser;
 
 static Type *pointer_like(Module *m, const Value *pointer, Type *pointee) {
-  return pointer_with(m, pointee, pointer->type->address_space);
+  return pointer_with(m, pointers_are_untyped(m->target) ? NULL : pointee, pointer->type->address_space);
 }
 
 static Type *canonical(Module *m, Type *type) {
-  return type->kind == TYPE_POINTER && type->element == m->i8 ? type_pointer(m, type->address_space) : type;
+  return type->kind == TYPE_POINTER && type->element == m->i8 ? pointer_with(m, m->i8, type->address_space) : type;
 }
 
 static bool is_blank(const Value *v) { return v->op == OP_CONST_NULL || is_undefined(v); }
@@ -39,15 +39,17 @@ static Value *type_constant(Chooser *c, Value *constant) {
   for (uint32_t i = 0; i < shape.count; i++) {
     shape.slots[i] = type_constant(c, operand(constant, i));
     if (shape.op == OP_CONST_AGGREGATE) shape.slots[i] = retype_constant(m, shape.slots[i], type_part(shape.type, i));
-    if (shape.op == OP_SELECT || shape.op == OP_ICMP) shape.slots[i] = retype_constant(m, shape.slots[i], type_plain(m, shape.slots[i]->type));
+    if (shape.op == OP_SELECT || shape.op == OP_ICMP)
+      shape.slots[i] = retype_constant(m, shape.slots[i], type_plain(m, shape.slots[i]->type));
   }
   Value *first = shape.slots[0];
   if (shape.type->kind == TYPE_POINTER && first->type->kind == TYPE_POINTER) {
+    // A constant has no untyped access chain.
     if (shape.op == OP_GEP) {
-      shape.slots[0] = retype_constant(m, first, pointer_like(m, first, shape.source_type));
-      shape.type = pointer_like(m, first, gep_target_type(&shape));
+      shape.slots[0] = retype_constant(m, first, pointer_with(m, shape.source_type, first->type->address_space));
+      shape.type = pointer_with(m, gep_target_type(&shape), first->type->address_space);
     }
-    if (shape.op == OP_ADDRSPACECAST) shape.type = pointer_like(m, constant, first->type->element);
+    if (shape.op == OP_ADDRSPACECAST) shape.type = pointer_with(m, first->type->element, constant->type->address_space);
     if (shape.op == OP_BITCAST || (shape.op == OP_GEP && shape.count == 1)) typed = first;
   }
   if (!typed) typed = const_intern(m, &shape);
@@ -83,7 +85,8 @@ static void want_pointee(Chooser *c, Value *user, uint32_t index, Type *pointee)
 static Type *stored_type(Module *m, Type *type, const Value *address) {
   if (type->kind != TYPE_POINTER) return type;
   Type *held = address->type->element;
-  return held && held->kind == TYPE_POINTER && held->address_space == type->address_space ? canonical(m, held) : type_plain(m, type);
+  return held && held->kind == TYPE_POINTER && held->address_space == type->address_space ? canonical(m, held)
+                                                                                          : type_plain(m, type);
 }
 
 static void choose_for_access(Chooser *c, Value *inst) {
@@ -94,14 +97,17 @@ static void choose_for_access(Chooser *c, Value *inst) {
   for (uint32_t i = 1; i < inst->count; i++) want_type(c, inst, i, type);
 }
 
+// A function that is called through a cast may have another type than the call.
 static void choose_for_call(Chooser *c, Value *call) {
   const Function *callee = called_function(call);
   if (callee)
     call->source_type = callee->type;
   else if (call_callee(call)->op != OP_INLINE_ASM)
-    want_pointee(c, call, call->count - 1, call->source_type);
+    want_type(c, call, call->count - 1,
+              type_pointer_to(c->m, call->source_type, call_callee(call)->type->address_space));
   call->type = canonical(c->m, call->source_type->element);
-  for (uint32_t i = 0; i < call->source_type->member_count; i++) want_type(c, call, i, canonical(c->m, call->source_type->members[i]));
+  for (uint32_t i = 0; i < call->source_type->member_count; i++)
+    want_type(c, call, i, canonical(c->m, call->source_type->members[i]));
 }
 
 static Type *first_chosen_input(const Chooser *c, const Value *phi) {
@@ -116,8 +122,8 @@ static void choose_for_cast(Chooser *c, Value *cast) {
   Value *source = operand(cast, 0);
   if (cast->type->kind != TYPE_POINTER || source->type->kind != TYPE_POINTER) return;
   if (cast->op == OP_ADDRSPACECAST) {
-    cast->type = pointer_like(c->m, cast, source->type->element);
-  } else if (map_get(&c->casts, cast_key(source, cast->type)) != cast) {
+    cast->type = pointer_with(c->m, source->type->element, cast->type->address_space);
+  } else if (map_get(&c->casts, cast_key(source, cast->type)) != cast && source->op != OP_FUNCTION) {
     value_replace(cast, cast->type->element ? cast_to(c, source, canonical(c->m, cast->type)) : source);
   }
 }
@@ -179,14 +185,16 @@ static void choose_for_body(Chooser *c, Function *fn) {
   bool has_constants = (fn->traits & TRAIT_CONSTANT_EXPRESSION) != 0;
   FOR_BLOCKS (block, fn) {
     FOR_INSTS (inst, block) {
-      for (uint32_t i = 0; has_constants && i < inst->count; i++) set_operand(inst, i, type_constant(c, operand(inst, i)));
+      for (uint32_t i = 0; has_constants && i < inst->count; i++)
+        set_operand(inst, i, type_constant(c, operand(inst, i)));
       choose_for_instruction(c, inst);
       if (inst->op == OP_PHI && inst->type->kind == TYPE_POINTER) VEC_PUSH(m->scratch, &phis, inst);
     }
     c->is_chosen[block->value.id] = true;
   }
   for (uint32_t i = 0; i < phis.count; i++)
-    for (uint32_t slot = 0; slot < phis.items[i]->count; slot += 2) want_type(c, phis.items[i], slot, phis.items[i]->type);
+    for (uint32_t slot = 0; slot < phis.items[i]->count; slot += 2)
+      want_type(c, phis.items[i], slot, phis.items[i]->type);
   arena_release(m->scratch, mark);
 }
 
@@ -196,7 +204,8 @@ void choose_pointees(Module *m) {
   FOR_FUNCTIONS (fn, m) choose_signature(m, fn);
   FOR_GLOBALS (g, m) {
     Type *type = g->value.op == OP_GLOBAL ? g->value_type : g->value.type;
-    if (global_initializer(g)) global_set_initializer(m, g, retype_constant(m, type_constant(&c, global_initializer(g)), type));
+    if (global_initializer(g))
+      global_set_initializer(m, g, retype_constant(m, type_constant(&c, global_initializer(g)), type));
   }
   FOR_DEFINITIONS (fn, m)
     if (fn->traits & TRAIT_POINTER) choose_for_body(&c, fn);

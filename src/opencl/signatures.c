@@ -13,7 +13,9 @@ static Type *hint_of(const Function *fn, uint32_t index) {
   return example ? example->type : hint;
 }
 
-static bool can_have_example(const Type *type) { return type->kind != TYPE_VOID && type->kind != TYPE_FUNCTION && type->kind < TYPE_LABEL; }
+static bool can_have_example(const Type *type) {
+  return type->kind != TYPE_VOID && type->kind != TYPE_FUNCTION && type->kind < TYPE_LABEL;
+}
 
 void keep_pointee_hints(Module *m) {
   FOR_FUNCTIONS (fn, m) {
@@ -32,7 +34,8 @@ void keep_pointee_hints(Module *m) {
 // Hints have not been through the legaliser, so only those that need none are taken.
 static Type *usable(Module *m, Type *hint) {
   enum {
-    NEEDS_LOWERING = TRAIT_BOOL | TRAIT_ODD_INT | TRAIT_ODD_VECTOR | TRAIT_POINTER_VECTOR | TRAIT_BFLOAT | TRAIT_INEXPRESSIBLE
+    NEEDS_LOWERING =
+        TRAIT_BOOL | TRAIT_ODD_INT | TRAIT_ODD_VECTOR | TRAIT_POINTER_VECTOR | TRAIT_BFLOAT | TRAIT_INEXPRESSIBLE
   };
   if (!hint || !m->target) return hint;
   bool is_incomplete = (hint->traits & TRAIT_UNSIZED) && !(hint->flags & TYPE_OPAQUE);
@@ -46,8 +49,10 @@ static Type *declared_pointee(Module *m, const Function *fn, uint32_t index) {
     return type_struct(m, &attrs->type, 1, false);
   if (attr_has(attrs, ATTR_BY_VAL) || (attrs->type && !m->target)) return attrs->type;
   Type *pointee = usable(m, attrs->type);
+  if (pointers_are_untyped(m->target)) return pointee;
   if (!pointee) pointee = usable(m, hint_of(fn, index));
-  if (!pointee && (is_kernel(fn) || str_starts_with(function_name(fn), "_Z"))) pointee = usable(m, builtin_parameter_pointee(m, fn, index));
+  if (!pointee && (is_kernel(fn) || str_starts_with(function_name(fn), "_Z")))
+    pointee = usable(m, builtin_parameter_pointee(m, fn, index));
   return pointee;
 }
 
@@ -84,14 +89,17 @@ void choose_signature(Module *m, Function *fn) {
     chosen[i] = declared_pointee(m, fn, i);
     missing += !chosen[i];
   }
-  if (missing && (is_kernel(fn) || linkage_is_local(fn->linkage))) take_first_uses(fn, chosen, missing);
+  bool guesses = !fn->intrinsic && !pointers_are_untyped(m->target);
+  if (missing && guesses && (is_kernel(fn) || linkage_is_local(fn->linkage))) take_first_uses(fn, chosen, missing);
   for (uint32_t i = 0; i < type->member_count; i++) {
     Type *parameter = type->members[i];
-    if (parameter->kind == TYPE_POINTER) parameter = pointer_with(m, chosen[i] ? chosen[i] : parameter->element, parameter->address_space);
+    if (parameter->kind == TYPE_POINTER)
+      parameter = pointer_with(m, chosen[i] ? chosen[i] : parameter->element, parameter->address_space);
     chosen[i] = parameter;
   }
-  if (result->kind == TYPE_POINTER && !fn->intrinsic)
-    result = pointer_with(m, result->element ? result->element : usable(m, hint_of(fn, type->member_count)), result->address_space);
+  if (result->kind == TYPE_POINTER && guesses)
+    result = pointer_with(m, result->element ? result->element : usable(m, hint_of(fn, type->member_count)),
+                          result->address_space);
   function_set_type(m, fn, type_function(m, result, chosen, type->member_count, (type->flags & TYPE_VARIADIC) != 0));
   fn->value.type = type_pointer_to(m, fn->type, fn->value.type->address_space);
   arena_release(m->scratch, mark);

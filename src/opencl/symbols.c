@@ -3,7 +3,9 @@
 #include "spirv/target.h"
 
 static void decorate_linkage(Module *m, Value *symbol, Linkage linkage, bool is_defined) {
-  if ((is_defined && linkage_is_local(linkage)) || decoration_find(value_decorations(symbol), SpvDecorationLinkageAttributes, NO_MEMBER)) return;
+  if ((is_defined && linkage_is_local(linkage)) ||
+      decoration_find(value_decorations(symbol), SpvDecorationLinkageAttributes, NO_MEMBER))
+    return;
   // The definition that another module is sure to have is used here as it stands, and not offered again.
   if (is_defined && linkage == LINKAGE_AVAILABLE_EXTERNALLY) return;
   SpvLinkageType type = is_defined ? SpvLinkageTypeExport : SpvLinkageTypeImport;
@@ -11,7 +13,8 @@ static void decorate_linkage(Module *m, Value *symbol, Linkage linkage, bool is_
       target_has_extension(m->target, SpvExtensionKHR_linkonce_odr))
     type = SpvLinkageTypeLinkOnceODR;
   if (value_name(symbol).size == 0 && is_defined) return;
-  decorate(m, symbol, SpvDecorationLinkageAttributes, VALUES(const_string(m, value_name(symbol)), const_literal(m, type)));
+  decorate(m, symbol, SpvDecorationLinkageAttributes,
+           VALUES(const_string(m, value_name(symbol)), const_literal(m, type)));
 }
 
 static void decorate_parameter(Module *m, Value *v, const Type *type, const AttrSet *attrs) {
@@ -32,7 +35,8 @@ static void decorate_parameter(Module *m, Value *v, const Type *type, const Attr
     if (applies && attr_has(attrs, (Attr)rows[i].attr)) decorate_word(m, v, SpvDecorationFuncParamAttr, rows[i].spirv);
   }
   if (v->op != OP_ARGUMENT || type->kind != TYPE_POINTER) return;
-  if (attrs->alignment && attrs->alignment <= UINT32_MAX && !decoration_find(value_decorations(v), SpvDecorationAlignment, NO_MEMBER))
+  if (attrs->alignment && attrs->alignment <= UINT32_MAX &&
+      !decoration_find(value_decorations(v), SpvDecorationAlignment, NO_MEMBER))
     decorate_word(m, v, SpvDecorationAlignment, (uint32_t)attrs->alignment);
   // Only the translator reads MaxByteOffset as "dereferenceable": to the specification it is an upper bound.
   if (m->options->profile == PROFILE_LLVM_SPIRV && attrs->dereferenceable && attrs->dereferenceable <= UINT32_MAX &&
@@ -51,13 +55,15 @@ static uint32_t function_control(const AttrSet *attrs) {
 static void decorate_function(Module *m, Function *fn) {
   if (!fn->entry_point) decorate_linkage(m, &fn->value, fn->linkage, !function_is_declaration(fn));
   fn->control |= function_control(&fn->attrs->function);
+  if (attr_has(&fn->attrs->function, ATTR_OPT_NONE) && target_has_capability(m->target, SpvCapabilityOptNoneEXT))
+    fn->control |= SpvFunctionControlOptNoneEXTMask;
   decorate_parameter(m, &fn->value, fn->type->element, &fn->attrs->result);
   for (uint32_t i = 0; i < fn->type->member_count; i++)
     decorate_parameter(m, fn->arguments[i], fn->type->members[i], attrs_of_parameter(fn->attrs, i));
 }
 
 static void decorate_global(Module *m, Global *g) {
-    decorate_linkage(m, &g->value, g->linkage, global_initializer(g) != NULL);
+  decorate_linkage(m, &g->value, g->linkage, global_initializer(g) != NULL);
   if (g->is_constant) decorate(m, &g->value, SpvDecorationConstant, NO_VALUES);
 }
 

@@ -99,7 +99,12 @@ static void print_operand(Printer *p, const OperandWalk *walk) {
   uint32_t value = walk->words[walk->at];
   buffer_char(p->out, ' ');
   switch (spirv_kind_category(walk->kind)) {
-  case KIND_ENUM: buffer_text(p->out, spirv_enumerant_name(walk->kind, value)); break;
+  case KIND_ENUM:
+    if (spirv_enumerant(walk->kind, value))
+      buffer_text(p->out, spirv_enumerant_name(walk->kind, value));
+    else
+      print_raw(p, &value, 1);
+    break;
   case KIND_MASK: print_mask(p, walk->kind, value); break;
   case KIND_LITERAL: print_literal(p, walk); break;
   default:

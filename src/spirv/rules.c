@@ -184,7 +184,7 @@ static void vector_rule(Scan *s) {
   if (lanes == 8 || lanes == 16)
     need_any(s, ANY_OF(SpvCapabilityVector16, SpvCapabilityLongVectorEXT), "of 8 or 16 lanes");
   else if (lanes < 2 || lanes > 4)
-    need_any(s, ANY_OF(SpvCapabilityVectorAnyINTEL, SpvCapabilityLongVectorEXT), "of an unusual length");
+    need_any(s, ANY_OF(SpvCapabilityLongVectorEXT, SpvCapabilityVectorAnyINTEL), "of an unusual length");
 }
 
 static void matrix_rule(Scan *s) {
@@ -204,6 +204,7 @@ static void image_rule(Scan *s) {
   bool is_storage = word(s, IMAGE_SAMPLED) == SAMPLED_STORAGE && dim != SpvDimSubpassData;
   if (is_int(follow(s, s->inst, IMAGE_TEXEL), 64) && is_vulkan(s))
     need_in(s, SpvCapabilityInt64ImageEXT, "of 64-bit texels", SpvStorageClassImage);
+  need_narrow_arithmetic(s, scan_traits(s, word(s, IMAGE_TEXEL)));
   if (!is_vulkan(s)) {
     need(s, SpvCapabilityImageBasic, NULL);
     if (word(s, IMAGE_ACCESS) == SpvAccessQualifierReadWrite) need(s, SpvCapabilityImageReadWrite, "with ReadWrite");
@@ -380,15 +381,19 @@ static void copy_rule(Scan *s) {
 
 static void import_rule(Scan *s) {
   Str name = spirv_string(&s->ctx->scratch, s->inst + 2, spirv_word_count(s->inst) - 2);
-  if (str_is(name, spirv_set_name(SpvSetOpenCL))) s->opencl_set = word(s, 1);
-  if (str_is(name, spirv_set_name(SpvSetGLSL))) s->glsl_set = word(s, 1);
+  SpvSet set = SpvSetCount;
+  if (spirv_set_named(name, &set)) s->set_ids[set] = word(s, 1);
   if (str_starts_with(name, "NonSemantic."))
     need_extension(s, SpvExtensionKHR_non_semantic_info, 6, "of a non-semantic set");
 }
 
 static void extended_rule(Scan *s) {
-  if (word(s, 3) == s->glsl_set) demand_entry(s, spirv_extended(SpvSetGLSL, word(s, 4)));
-  if (word(s, 3) == s->opencl_set && word(s, 4) == OpenCLstd_Printf &&
+  if (word(s, 3) == s->set_ids[SpvSetGLSL]) demand_entry(s, spirv_extended(SpvSetGLSL, word(s, 4)));
+  if (word(s, 3) == s->set_ids[SpvSetOpenCLDebug] || word(s, 3) == s->set_ids[SpvSetLegacyDebug]) {
+    demand_entry(s, spirv_extended(SpvSetOpenCLDebug, word(s, 4)));
+    if (word(s, 4) == SpvDebugTypePointer) demand_entry(s, spirv_enumerant(SpvKindStorageClass, word(s, 6)));
+  }
+  if (word(s, 3) == s->set_ids[SpvSetOpenCL] && word(s, 4) == OpenCLstd_Printf &&
       word_of(operand_type(s, 5), 2) != SpvStorageClassUniformConstant)
     need_extension(s, SpvExtensionEXT_relaxed_printf_string_address_space, NO_VERSION,
                    "printf with a format outside constant memory");
@@ -399,6 +404,8 @@ static void decoration_rule(Scan *s) {
   case SpvDecorationBlock: add_traits(s, word(s, 1), ID_BLOCK); break;
   case SpvDecorationBufferBlock: add_traits(s, word(s, 1), ID_BUFFER_BLOCK); break;
   case SpvDecorationNonUniform: add_traits(s, word(s, 1), ID_NON_UNIFORM); break;
+  case SpvDecorationFPRoundingMode: VEC_PUSH(&s->ctx->scratch, &s->rounded, word(s, 1)); break;
+  case SpvDecorationFPFastMathMode: VEC_PUSH(&s->ctx->scratch, &s->relaxed, word(s, 1)); break;
   case SpvDecorationBuiltIn:
     // Vulkan, "Built-In Variables": Geometry and MultiViewport do not let a vertex shader write these.
     if (s->has_vertex_stage && word(s, 3) == SpvBuiltInLayer)
@@ -449,6 +456,11 @@ static bool apply_header_rules(Scan *s) {
   case SpvOpEntryPoint:
     s->has_entry_point = true;
     s->has_vertex_stage |= word(s, 1) == SpvExecutionModelVertex;
+    break;
+  case SpvOpExecutionMode:
+    if (word(s, 2) == SpvExecutionModeFloatingPointModeALTINTEL ||
+        word(s, 2) == SpvExecutionModeFloatingPointModeIEEEINTEL)
+      need(s, SpvCapabilityFloatingPointModeINTEL, "with a floating-point mode");
     break;
   case SpvOpDecorate: decoration_rule(s); break;
   default: return false;
@@ -508,23 +520,71 @@ static bool apply_instruction_rules(Scan *s) {
   return true;
 }
 
-// Motion estimation is the one family whose instructions need all the capabilities that the grammar lists.
+// A barrier across the device, or one whose scope is not known, declares it if the target has it.
+static void device_barrier_rule(Scan *s) {
+  Demand demand = ANY_OF(SpvCapabilityDeviceBarrierINTEL);
+  uint32_t scope = 0;
+  demand.is_optional = true;
+  if (!constant_word(s, 1, &scope) || scope <= SpvScopeDevice) need_any(s, demand, "across the device");
+}
+
+static bool apply_intel_rules(Scan *s) {
+  bool gives_matrix = spirv_opcode(follow(s, s->inst, 1)) == SpvOpTypeCooperativeMatrixKHR;
+  switch (spirv_opcode(s->inst)) {
+  case SpvOpControlBarrier: device_barrier_rule(s); break;
+  case SpvOpLoopControlINTEL: demand_mask(s, SpvKindLoopControl, word(s, 1)); break;
+  case SpvOpSubgroupScaledMatrixMultiplyAccumulateINTEL:
+    need(s, SpvCapabilitySubgroupMatrixMultiplyAccumulateINTEL, NULL);
+    break;
+  case SpvOpConvertFToBF16INTEL:
+  case SpvOpConvertBF16ToFINTEL:
+    if (gives_matrix) need(s, SpvCapabilityCooperativeMatrixBFloat16ComponentTypeINTEL, "on a matrix");
+    break;
+  case SpvOpRoundFToTF32INTEL:
+    if (gives_matrix) need(s, SpvCapabilityCooperativeMatrixTF32ComponentTypeINTEL, "on a matrix");
+    break;
+  default: return false;
+  }
+  return true;
+}
+
+// Motion estimation builds on Groups, and its instructions need all the capabilities that the grammar lists.
 static void motion_estimation_rule(Scan *s) {
   const GrammarEntry *entry = spirv_op_entry(spirv_opcode(s->inst));
   const uint16_t *capabilities = spirv_entry_capabilities(entry);
-  if (entry->capability_count == 2 && capabilities[0] == SpvCapabilitySubgroupAvcMotionEstimationINTEL) {
-    need(s, (SpvCapability)capabilities[0], NULL);
-    need(s, (SpvCapability)capabilities[1], NULL);
-  }
+  if (!entry->capability_count || capabilities[0] != SpvCapabilitySubgroupAvcMotionEstimationINTEL) return;
+  need(s, SpvCapabilityGroups, NULL);
+  for (uint32_t i = 0; i < entry->capability_count; i++) need(s, (SpvCapability)capabilities[i], NULL);
 }
 
 bool apply_rules(Scan *s) {
   motion_estimation_rule(s);
   return apply_instruction_rules(s) || apply_header_rules(s) || apply_type_rules(s) ||
-         (is_vulkan(s) && apply_shader_rules(s));
+         (is_vulkan(s) ? apply_shader_rules(s) : apply_intel_rules(s));
+}
+
+// Makes the id's definition the current instruction, and gives its opcode.
+static SpvOp revisit(Scan *s, uint32_t id) {
+  s->inst = scan_definition(s, id);
+  s->word = spirv_word_count(s->inst) ? s->definitions[id] - 1 : 0;
+  return spirv_opcode(s->inst);
+}
+
+// Decorations come before what they decorate.
+static void decorated_instruction_rules(Scan *s) {
+  for (uint32_t i = 0; i < s->rounded.count; i++) {
+    SpvOp opcode = revisit(s, s->rounded.items[i]);
+    if (opcode == SpvOpFDiv || (opcode == SpvOpExtInst && word(s, 4) == OpenCLstd_Sqrt))
+      need(s, SpvCapabilityRoundedDivideSqrtINTEL, "with a rounding mode");
+  }
+  for (uint32_t i = 0; i < s->relaxed.count; i++) {
+    SpvOp opcode = revisit(s, s->relaxed.items[i]);
+    if (!is_vulkan(s) && (opcode < SpvOpFAdd || opcode > SpvOpFMod)) need_version(s, 6, "with FPFastMathMode");
+  }
 }
 
 void apply_module_rules(Scan *s) {
+  decorated_instruction_rules(s);
   static const uint32_t memory_model = SpvOpMemoryModel;
   s->inst = &memory_model;
   s->word = 0;

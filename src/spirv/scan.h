@@ -27,7 +27,8 @@ typedef struct Scan {
   uint32_t *definitions; // by id: the word where it is defined, plus one
   uint8_t *traits;       // by id
   uint32_t undecided;    // the narrow types that so far are only stored and converted
-  uint32_t opencl_set, glsl_set;
+  uint32_t set_ids[SpvSetCount];
+  WordVec rounded, relaxed; // the ids with FPRoundingMode, and with FPFastMathMode
   bool has_entry_point, has_vertex_stage, has_vulkan_memory_model;
 
   const uint32_t *inst;

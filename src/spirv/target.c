@@ -90,6 +90,8 @@ static void apply_extension(Context *ctx, Target *t, Str name, bool enable) {
   if (prefix) {
     for (SpvExtension e = 0; e < SpvExtensionCount; e++) {
       if (!str_starts_with(str_of(spirv_extension_name(e)), prefix)) continue;
+      if (enable && e == SpvExtensionKHR_untyped_pointers)
+        continue; // it changes every pointer, and few drivers have it
       t->enabled[e] = enable && (!target_is_vulkan(t) || spirv_extension_is_in_vulkan(e));
       t->tolerated[e] = false;
     }
@@ -121,6 +123,8 @@ static void choose_extensions(Context *ctx, Target *t, const Triple *triple) {
     bool enable = str_eat(&name, "+") || !str_eat(&name, "-");
     if (name.size) apply_extension(ctx, t, name, enable);
   }
+  // The one extension builds on the other.
+  t->tolerated[SpvExtensionEXT_shader_atomic_float_add] |= t->enabled[SpvExtensionEXT_shader_atomic_float16_add];
 }
 
 static void choose_avoided_capabilities(Context *ctx, Target *t) {

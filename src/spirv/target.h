@@ -24,9 +24,13 @@ typedef struct Target {
 Target *target_new(Context *ctx, Str module_triple);
 
 static inline bool target_is_vulkan(const Target *t) { return t->environment == ENV_VULKAN; }
+static inline bool target_has_extension(const Target *t, SpvExtension extension) { return t->enabled[extension]; }
+// Whether a kernel's opaque pointers stay so, where they would else be i8*. The reverse direction has no target.
+static inline bool pointers_are_untyped(const Target *t) {
+  return t && t->enabled[SpvExtensionKHR_untyped_pointers] && !target_is_vulkan(t);
+}
 // Whether a lowering should choose to use it: the version has it or an extension for it is enabled, and neither it
 // nor what it implies is avoided. With no other way, just emit it, and the solver reports what is missing.
-static inline bool target_has_extension(const Target *t, SpvExtension extension) { return t->enabled[extension]; }
 bool target_has_capability(const Target *t, SpvCapability capability);
 bool target_has_opcode(const Target *t, SpvOp opcode);
 // For an instruction or any enumerant but a capability. NULL gives false.

@@ -5,6 +5,8 @@
 #include "base/limits.h"
 #include "spirv/listing.h"
 
+enum { BOUND_WORD = 3 };
+
 typedef struct TextReader {
   Listing listing;
   Str input, rest;
@@ -96,7 +98,8 @@ static uint32_t value_named(TextReader *r, uint32_t start, Str name) {
   return entry->value;
 }
 
-// The line decides the length: files that were edited by hand have wrong word counts, which the translator forgives.
+// The line decides the length: files that were edited by hand have wrong word counts and bounds, which the translator
+// forgives.
 static void read_instruction(TextReader *r) {
   Context *ctx = r->listing.ctx;
   bool is_empty = word_in(r, read_token(r)) == 0;
@@ -120,6 +123,8 @@ static void read_instruction(TextReader *r) {
   const char *fault = spirv_instruction_fault(inst);
   if (fault) fail_at(ctx, position, "%s %s", spirv_op_name(opcode), fault);
   listing_note(&r->listing, inst);
+  uint32_t id = spirv_op_has_result(opcode) ? inst[spirv_op_has_type(opcode) ? 2 : 1] : 0;
+  if (id >= r->module.items[BOUND_WORD]) r->module.items[BOUND_WORD] = id + 1;
 }
 
 WordVec read_spirv_text(Context *ctx, Str input) {

@@ -1,0 +1,176 @@
+// SPIR-V fixes where a variable can be, and casts a pointer only to or from the generic space. A variable that is
+// elsewhere moves, and leaves a cast in its place. A cast that SPIR-V lacks is then pushed down to the accesses that it
+// feeds, where it is not needed. If it reaches anything else, the emitter refuses it.
+#include "ir/builder.h"
+#include "opencl/opencl.h"
+#include "spirv/target.h"
+
+static bool is_usm_space(uint32_t space) { return space == SPACE_DEVICE_ONLY || space == SPACE_HOST_ONLY; }
+
+static bool is_within_generic(uint32_t space) {
+  return space == SPACE_FUNCTION || space == SPACE_GLOBAL || space == SPACE_WORKGROUP || is_usm_space(space) ||
+         space == SPACE_CODE;
+}
+
+uint32_t emitted_address_space(const Target *target, uint32_t space) {
+  return is_usm_space(space) && !target_has_capability(target, SpvCapabilityUSMStorageClassesINTEL) ? SPACE_GLOBAL
+                                                                                                    : space;
+}
+
+SpvOp address_space_cast_opcode(const Target *target, uint32_t from, uint32_t to) {
+  from = emitted_address_space(target, from);
+  to = emitted_address_space(target, to);
+  if (from == to) return SpvOpBitcast;
+  if (to == SPACE_GENERIC && is_within_generic(from)) return SpvOpPtrCastToGeneric;
+  if (from == SPACE_GENERIC && is_within_generic(to)) return SpvOpGenericCastToPtr;
+  if (from == SPACE_GLOBAL && is_usm_space(to)) return SpvOpCrossWorkgroupCastToPtrINTEL;
+  return to == SPACE_GLOBAL && is_usm_space(from) ? SpvOpPtrCastToCrossWorkgroupINTEL : SpvOpNop;
+}
+
+bool is_llvm_own(const Global *g) {
+  Str name = value_name(&g->value);
+  if (str_is(name, "llvm.global_ctors") || str_is(name, "llvm.global_dtors")) return g->value_type->length == 0;
+  return str_starts_with(name, "llvm.") || str_is(g->section, "llvm.metadata");
+}
+
+// Constant memory is all that OpenCL 1.2 has for it, but cannot be reached through a generic pointer.
+static uint32_t home_of(const Module *m, const Global *g, bool module_has_casts) {
+  if (g->value.type->address_space == SPACE_GENERIC) return SPACE_GLOBAL;
+  if (target_has_extension(m->target, SpvExtensionINTEL_vector_compute)) return SPACE_PRIVATE;
+  return g->is_constant && !module_has_casts ? SPACE_CONSTANT : SPACE_GLOBAL;
+}
+
+static void move_global(Module *m, Global *old, uint32_t space) {
+  Str name = value_name(&old->value);
+  symbol_set_name(m, &old->value, STR(""));
+  Global *g = global_new(m, name, old->value_type, space);
+  Value address = g->value;
+  *g = *old;
+  g->value = address;
+  g->value.align_code = old->value.align_code;
+  g->value.position = old->value.position;
+  *value_extra(m, &g->value) = *value_extra(m, &old->value);
+  g->value.extra->name = name;
+  global_set_initializer(m, g, global_initializer(old));
+  value_replace(&old->value, const_cast(m, OP_ADDRSPACECAST, &g->value, old->value.type));
+}
+
+void move_globals(Module *m) {
+  bool has_casts = false;
+  bool has_moved = false;
+  FOR_DEFINITIONS (fn, m) has_casts |= (fn->ops & OP_BIT(OP_ADDRSPACECAST)) != 0;
+  FOR_GLOBALS (g, m) {
+    uint32_t space = g->value.type->address_space;
+    if ((space != SPACE_FUNCTION && space != SPACE_GENERIC) || is_llvm_own(g)) continue;
+    move_global(m, g, home_of(m, g, has_casts));
+    has_moved = true;
+  }
+  if (!has_moved) return;
+  FOR_DEFINITIONS (fn, m) fn->traits |= TRAIT_CONSTANT_EXPRESSION;
+}
+
+static bool is_missing_cast(const Module *m, const Value *v) {
+  return v->op == OP_ADDRSPACECAST && is_instruction(v) && v->type->kind == TYPE_POINTER &&
+         address_space_cast_opcode(m->target, operand(v, 0)->type->address_space, v->type->address_space) == SpvOpNop;
+}
+
+// Replaces the instruction by a copy that gives a pointer in `space`, and a cast back. Returns the copy.
+static Value *redo_in(Module *m, Value *inst, uint32_t space, ValueVec *casts) {
+  Value *copy = inst_clone(m, inst->block->function, inst);
+  copy->type = type_pointer_to(m, inst->type->element, space);
+  inst_insert(inst->block, inst, copy);
+  Builder b = builder_before(m, inst);
+  Value *cast = build(&b, OP_ADDRSPACECAST, inst->type, VALUES(copy));
+  inst->extra = NULL;
+  value_replace(inst, cast);
+  if (is_missing_cast(m, cast)) VEC_PUSH(m->scratch, casts, cast);
+  return copy;
+}
+
+static bool takes_any_space(const Value *user, uint32_t index) {
+  switch (user->op) {
+  case OP_LOAD:
+  case OP_STORE:
+  case OP_ADDRSPACECAST: return index == 0;
+  case OP_EXT_INST: return user->spirv.opcode >= OpenCLstd_Vloadn && user->spirv.opcode <= OpenCLstd_Printf;
+  default:
+    return is_spirv(user, SpvOpCopyMemory) || is_spirv(user, SpvOpCopyMemorySized) ||
+           is_spirv(user, SpvOpLifetimeStart) || is_spirv(user, SpvOpLifetimeStop);
+  }
+}
+
+// An intrinsic that is imported is overloaded on its pointers, as LLVM's own are.
+static void call_overload(Module *m, Value *call, uint32_t index, Value *pointer) {
+  Function *callee = called_function(call);
+  Type *type = callee->type;
+  Type **parameters = arena_copy(m->scratch, type->members, type->member_count * sizeof(Type *));
+  parameters[index] = pointer->type;
+  type = type_function(m, type->element, parameters, type->member_count, false);
+  Str name = str_format(m->arena, "%.*s.p%u", STR_ARG(function_name(callee)), (unsigned)pointer->type->address_space);
+  Value *known = module_find_symbol(m, name);
+  bool is_known = known && known->op == OP_FUNCTION && as_function(known)->type == type;
+  Function *overload = is_known ? as_function(known) : function_new(m, name, type);
+  overload->intrinsic = callee->intrinsic;
+  overload->attrs = callee->attrs;
+  call->source_type = type;
+  set_operand(call, index, pointer);
+  set_operand(call, call->count - 1, &overload->value);
+}
+
+static bool calls_imported_intrinsic(const Value *inst, uint32_t index) {
+  const Function *callee = called_function(inst);
+  return callee && function_is_declaration(callee) && str_starts_with(function_name(callee), "llvm.") &&
+         index < callee->type->member_count;
+}
+
+static void bypass_casts(Module *m, Value *inst, ValueVec *casts) {
+  for (uint32_t i = 0; i < inst->count; i++) {
+    if (!is_missing_cast(m, operand(inst, i))) continue;
+    Value *source = operand(operand(inst, i), 0);
+    if ((inst->op == OP_GEP || inst->op == OP_BITCAST) && inst->type->kind == TYPE_POINTER) {
+      set_operand(redo_in(m, inst, source->type->address_space, casts), 0, source);
+      return;
+    }
+    if (takes_any_space(inst, i)) set_operand(inst, i, source);
+    if (calls_imported_intrinsic(inst, i)) call_overload(m, inst, i, source);
+  }
+}
+
+static void visit_cast(Module *m, Value *cast, ValueVec *casts) {
+  Value *source = operand(cast, 0);
+  if (source->type == cast->type)
+    value_replace(cast, source);
+  else if (is_missing_cast(m, cast) && (source->op == OP_CONST_NULL || is_undefined(source)))
+    value_replace(cast, const_intern(m, &(Value){.op = source->op, .type = cast->type}));
+  else if (is_missing_cast(m, cast))
+    VEC_PUSH(m->scratch, casts, cast);
+}
+
+static void remove_unused(Module *m, Function *fn, ValueVec casts) {
+  bool *is_used = ARENA_ARRAY(m->scratch, bool, fn->value_count);
+  FOR_BLOCKS (block, fn)
+    FOR_INSTS (inst, block)
+      for (uint32_t i = 0; i < inst->count; i++)
+        if (is_instruction(operand(inst, i))) is_used[operand(inst, i)->id] = true;
+  for (uint32_t i = 0; i < casts.count; i++)
+    if (!is_used[casts.items[i]->id]) value_remove(casts.items[i]);
+}
+
+void resolve_address_spaces(Module *m) {
+  FOR_DEFINITIONS (fn, m) {
+    if (!(fn->ops & (OP_BIT(OP_ADDRSPACECAST) | OP_BIT(OP_ALLOCA)))) continue;
+    ArenaMark mark = arena_mark(m->scratch);
+    ValueVec casts = {0};
+    FOR_BLOCKS (block, fn) {
+      FOR_INSTS (inst, block) {
+        if (casts.count) bypass_casts(m, inst, &casts);
+        if (inst->op == OP_ADDRSPACECAST) visit_cast(m, inst, &casts);
+        if (inst->op == OP_ALLOCA && inst->type->address_space != SPACE_FUNCTION)
+          redo_in(m, inst, SPACE_FUNCTION, &casts);
+      }
+      if (!(fn->ops & OP_BIT(OP_ADDRSPACECAST)) && !(fn->traits & TRAIT_LATE_ALLOCA)) break;
+    }
+    if (casts.count) remove_unused(m, fn, casts);
+    arena_release(m->scratch, mark);
+  }
+}
