@@ -51,7 +51,7 @@ config.substitutions += [
     ("%examples", quoted(source.parent / "examples")),
     ("%root", quoted(source.parent)),
     ("%tools", quoted(tools)),
-    (r"(?<![\w/.-])(run-vulkan|build-pipeline)(?![\w.-])", with_layer + r" \1"),
+    *((rf"(?<![\w/.-]){name}(?![\w.-])", f"{with_layer} {name}") for name in ("run-vulkan", "build-pipeline")),
 ]
 
 has_vulkan = (programs / "run-vulkan").exists() and (tools / "vulkan/lib").exists()

@@ -2,13 +2,13 @@
 #include "api/compiler.h"
 #include "emit/emit.h"
 #include "ir/verify.h"
-#include "llvm/llvm.h"
 #include "opencl/pointees.h"
 #include "pass/pipeline.h"
 #include "report/report.h"
 #include "reverse/reverse.h"
 #include "spirv/formats.h"
 #include "spirv/grammar.h"
+#include "llvm/llvm.h"
 
 static Str command_line_name(Context *ctx, const Pass *pass) {
   Buffer name = {.arena = &ctx->arena};
@@ -79,7 +79,8 @@ static void write_spirv(llspv_compiler *c, const Target *target, WordVec words, 
 
 static void read_llvm(llspv_compiler *c) {
   Module *m = c->module = module_new(&c->ctx);
-  c->keeps_debug_info |= m->options->debug_format != DEBUG_FORMAT_NONE || is_llvm_output(c->output_kind) || is_report(c->output_kind);
+  c->keeps_debug_info |=
+      m->options->debug_format != DEBUG_FORMAT_NONE || is_llvm_output(c->output_kind) || is_report(c->output_kind);
   c->input_is_llvm_text = !is_bitcode(c->input);
   if (c->input_is_llvm_text) {
     m->input_text = c->input;
@@ -89,6 +90,16 @@ static void read_llvm(llspv_compiler *c) {
   }
   arena_reset(m->scratch);
   verify_input(m);
+}
+
+// Debug information that was read for messages alone must not change the output.
+static void remove_debug_records(Module *m) {
+  FOR_DEFINITIONS (fn, m) {
+    if (!(fn->ops & OP_BIT(OP_DEBUG_RECORD))) continue;
+    FOR_BLOCKS (block, fn)
+      FOR_INSTS (inst, block)
+        if (inst->op == OP_DEBUG_RECORD) value_remove(inst);
+  }
 }
 
 static void translate_llvm(llspv_compiler *c) {
@@ -102,9 +113,11 @@ static void translate_llvm(llspv_compiler *c) {
     write_llvm(c);
     return;
   }
+  if (m->options->debug_format == DEBUG_FORMAT_NONE) remove_debug_records(m);
   const Target *target = m->target = target_new(m->ctx, m->triple);
   // As in llc, the target decides how wide a pointer is.
-  if (target->pointer_bits && type_address_int(m, SPACE_GLOBAL)->bits != target->pointer_bits) module_set_data_layout(m, STR(""));
+  if (target->pointer_bits && type_address_int(m, SPACE_GLOBAL)->bits != target->pointer_bits)
+    module_set_data_layout(m, STR(""));
   run_pipeline(c, target_is_vulkan(target) ? vulkan_pipeline() : opencl_pipeline());
   Emitted emitted = emit_module(m, is_report(c->output_kind));
   write_spirv(c, target, emitted.words, &emitted);
@@ -116,7 +129,8 @@ static const Target *target_of(Context *ctx, WordVec words) {
   while (inst < end && spirv_opcode(inst) != SpvOpMemoryModel) inst += spirv_word_count(inst);
   if (inst == end) fail(ctx, "the module has no OpMemoryModel");
   if (inst[2] != SpvMemoryModelOpenCL) return target_new(ctx, STR("spirv1.6-unknown-vulkan1.4-library"));
-  return target_new(ctx, inst[1] == SpvAddressingModelPhysical32 ? STR("spirv32v1.6-unknown-unknown") : STR("spirv64v1.6-unknown-unknown"));
+  return target_new(ctx, inst[1] == SpvAddressingModelPhysical32 ? STR("spirv32v1.6-unknown-unknown")
+                                                                 : STR("spirv64v1.6-unknown-unknown"));
 }
 
 static void translate_spirv(llspv_compiler *c) {
@@ -141,9 +155,12 @@ void translate(llspv_compiler *c) {
   const char *foreign = identify_foreign_file(c->input);
   if (foreign) fail(ctx, "%s", foreign);
   bool is_spirv = is_spirv_binary(c->input) || is_spirv_text(c->input);
-  if (is_spirv && c->input_kind == INPUT_LLVM) fail(ctx, "this is SPIR-V, not LLVM IR; llvm-spirv -r or llspv turns it back");
+  if (is_spirv && c->input_kind == INPUT_LLVM)
+    fail(ctx, "this is SPIR-V, not LLVM IR; llvm-spirv -r or llspv turns it back");
   if (!is_spirv && c->input_kind == INPUT_SPIRV)
-    fail(ctx, "this is %s", is_bitcode(c->input) ? "LLVM bitcode, not SPIR-V" : "not SPIR-V, as a binary or in the translator's text format");
+    fail(ctx, "this is %s",
+         is_bitcode(c->input) ? "LLVM bitcode, not SPIR-V"
+                              : "not SPIR-V, as a binary or in the translator's text format");
   if (is_spirv)
     translate_spirv(c);
   else

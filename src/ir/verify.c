@@ -143,12 +143,23 @@ static void check_cases_differ(Verifier *v, const Value *inst) {
   }
 }
 
+// LLVM lets a call give a function another type than its own. Passes must not take that for a direct call.
+static void hide_mismatched_callee(Module *m, Value *call) {
+  Function *callee = call->count ? called_function(call) : NULL;
+  if (!callee || callee->intrinsic || !call->source_type || types_match(m, callee->type, call->source_type)) return;
+  Builder b = builder_before(m, call);
+  Value *cast = build(&b, OP_BITCAST, callee->value.type, VALUES(&callee->value));
+  inst_note(cast);
+  set_operand(call, call->count - 1, cast);
+}
+
 static void check_instruction(Verifier *v, Value *inst) {
   for (uint32_t i = 0; i < inst->count; i++) {
     if (!inst->slots[i]) fail_on(v->m, inst, "an operand is missing");
     inst->slots[i] = operand(inst, i);
     if (inst->op != OP_PHI) check_use(v, inst->slots[i], inst, inst->block);
   }
+  if (inst->op == OP_CALL && v->is_input) hide_mismatched_callee(v->m, inst);
   check_typing(v->m, inst, inst);
   if (v->is_input && intrinsic_of(inst)) intrinsic_check_call(v->m, inst);
   if (inst->op == OP_PHI) {
