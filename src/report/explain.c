@@ -1,4 +1,5 @@
 // The findings as text: a heading for each, and under it why it is needed, where, and what the host must do.
+#include "base/position.h"
 #include "report/findings.h"
 #include "report/report.h"
 
@@ -11,6 +12,15 @@ static void write_name(Buffer *out, Str name) {
     else
       buffer_char(out, (char)c);
   }
+}
+
+// Calls of overloaded intrinsics run to hundreds of characters.
+static void write_start_of(Buffer *out, Str line) {
+  enum { LONGEST = 120 };
+  size_t size = line.size < LONGEST ? line.size : LONGEST;
+  while (size > 0 && size < line.size && continues_character(line.data[size])) size--;
+  write_name(out, str_take(line, size));
+  if (size < line.size) buffer_text(out, "...");
 }
 
 static void write_cause(Buffer *out, const Finding *finding) {
@@ -35,7 +45,7 @@ static void write_cause(Buffer *out, const Finding *finding) {
   }
   if (finding->input_line) {
     buffer_format(out, "  input line %u: ", finding->input_line);
-    write_name(out, finding->input);
+    write_start_of(out, finding->input);
     buffer_char(out, '\n');
   }
   if (finding->is_missing) buffer_text(out, "  fault: the module does not declare it\n");
@@ -48,8 +58,7 @@ static void write_host(Buffer *out, const Report *report, const Finding *finding
     buffer_text(out, str_is(finding->name, "Linkage") ? "  host: link the module first, as Vulkan takes no library\n"
                                                       : "  host: Vulkan's registry lists no way to enable it\n");
   if (!host->member) return;
-  if (host->vulkan_minor > report->target->vulkan_minor)
-    buffer_format(out, "  host: use Vulkan 1.%u\n", host->vulkan_minor);
+  if (host->vulkan_minor > report->vulkan_minor) buffer_format(out, "  host: use Vulkan 1.%u\n", host->vulkan_minor);
   for (Str names = str_of(host->extensions); names.size;) {
     Str name = str_split(&names, ' ');
     buffer_format(out, "  host: %s the extension %.*s\n", is_vulkan ? "enable" : "check for", STR_ARG(name));
@@ -67,7 +76,7 @@ void write_explanation(Context *ctx, const Target *target, WordVec module, Modul
   Report report = report_build(ctx, target, module, ir, emitted);
   buffer_format(out, "SPIR-V 1.%u for ", spirv_minor(module.items[1]));
   if (target_is_vulkan(target))
-    buffer_format(out, "Vulkan 1.%u\n", target->vulkan_minor);
+    buffer_format(out, "Vulkan 1.%u\n", report.vulkan_minor);
   else
     buffer_text(out, "OpenCL\n");
 

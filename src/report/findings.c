@@ -135,8 +135,17 @@ static void add_declarations(Report *report) {
   }
 }
 
+// For SPIR-V with no target named: the oldest Vulkan that takes its version, so that the advice suits any device.
+static uint32_t vulkan_minor_for(const Report *report) {
+  static const uint8_t oldest[] = {0, 1, 1, 1, 2, 2, 3};
+  uint32_t minor = spirv_minor(report->index.words.items[1]);
+  bool is_named = report->ir || report->ctx->options.triple.size || minor >= COUNT_OF(oldest);
+  return is_named ? report->target->vulkan_minor : oldest[minor];
+}
+
 Report report_build(Context *ctx, const Target *target, WordVec module, Module *ir, const Emitted *emitted) {
   Report report = {.ctx = ctx, .target = target, .ir = ir, .emitted = emitted, .index = spirv_index_build(ctx, module)};
+  report.vulkan_minor = vulkan_minor_for(&report);
   Map declared = {0};
   Target *own_target = target_of_declarations(&report, &declared);
   Solution solution = solve(&report, own_target, &declared);

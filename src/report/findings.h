@@ -41,6 +41,7 @@ typedef struct Finding {
 typedef struct Report {
   Context *ctx;
   const Target *target;
+  uint32_t vulkan_minor;
   Module *ir;
   const Emitted *emitted;
   SpirvIndex index;

@@ -57,7 +57,7 @@ static bool is_about(const char *subject, const Finding *finding) {
 static uint32_t cost_of(const Report *report, const Finding *finding, const VulkanRow *row, uint32_t width) {
   Arena *scratch = &report->ctx->scratch;
   Str member = str_of(row->member);
-  uint32_t cost = row->minor > report->target->vulkan_minor ? 3 : row->extensions[0] ? 2 : member.size ? 1 : 0;
+  uint32_t cost = row->minor > report->vulkan_minor ? 3 : row->extensions[0] ? 2 : member.size ? 1 : 0;
   if (finding->storage != NO_STORAGE_CLASS &&
       !str_starts_with(member, str_format(scratch, "shader%s", vulkan_memory_word(finding->storage)).data))
     cost += 4;
@@ -76,7 +76,7 @@ static void choose_for_vulkan(const Report *report, Finding *finding) {
     if (!best || cost_of(report, finding, row, width) < cost_of(report, finding, best, width)) best = row;
   }
   finding->is_unavailable = !best;
-  if (best && (best->minor > report->target->vulkan_minor || best->extensions[0] || best->member[0]))
+  if (best && (best->minor > report->vulkan_minor || best->extensions[0] || best->member[0]))
     finding->host = (HostSetting){best->minor, best->extensions, best->structure, best->member, best->value};
 }
 

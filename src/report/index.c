@@ -161,12 +161,24 @@ static bool is_global_variable(const SpirvIndex *index, const IdFacts *facts) {
   return id_opcode(facts) == SpvOpVariable && facts->inst < index->words.items + index->code;
 }
 
+static void note_sign_extension(const SpirvIndex *index, const uint32_t *inst) {
+  IdFacts *image = id_at(index, inst, spirv_opcode(inst) == SpvOpImageWrite ? 1 : 3);
+  // Loads, access chains and sampled images all have their source in the same word.
+  for (uint32_t steps = 0; steps < LIMIT_NESTING && image != index->undefined; steps++) {
+    image->is_sign_extended = true;
+    image = id_opcode(image) == SpvOpVariable ? index->undefined : id_at(index, image->inst, 3);
+  }
+}
+
 static void note_references(SpirvIndex *index, IdFacts *function, const uint32_t *inst) {
   Arena *arena = &index->ctx->arena;
   if (spirv_opcode(inst) == SpvOpFunctionCall) VEC_PUSH(arena, &function->references, inst_word(inst, 3));
-  for (OperandWalk walk = spirv_walk(inst); spirv_walk_next(&walk);)
+  for (OperandWalk walk = spirv_walk(inst); spirv_walk_next(&walk);) {
     if (walk.kind == SpvKindIdRef && is_global_variable(index, id_facts(index, inst[walk.at])))
       VEC_PUSH(arena, &function->references, inst[walk.at]);
+    if (walk.kind == SpvKindImageOperands && inst[walk.at] & SpvImageOperandsSignExtendMask)
+      note_sign_extension(index, inst);
+  }
 }
 
 static void find_variables(SpirvIndex *index, EntryFacts *entry, uint32_t mark) {

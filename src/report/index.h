@@ -34,6 +34,7 @@ typedef struct IdFacts {
   Map members;         // of a struct, by index
   TypeLayout layout;
   uint32_t member_access; // of a struct: what any member allows
+  bool is_sign_extended;  // of an image variable: an access takes its texels as signed, whatever their type
   uint32_t mark;
 } IdFacts;
 

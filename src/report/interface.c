@@ -63,7 +63,7 @@ static void write_access(const Interface *in, uint32_t access) {
   json_text(in->json, "access", names[access]);
 }
 
-static void write_image(const Interface *in, const uint32_t *image) {
+static void write_image(const Interface *in, const uint32_t *image, bool is_sign_extended) {
   const char *format = vulkan_format_name(inst_word(image, IMAGE_WORD_FORMAT));
   const IdFacts *texel = id_at(in->index, image, 2);
   json_open(in->json, "image", '{');
@@ -71,7 +71,8 @@ static void write_image(const Interface *in, const uint32_t *image) {
   json_bool(in->json, "arrayed", inst_word(image, IMAGE_WORD_ARRAYED) != 0);
   json_bool(in->json, "multisampled", inst_word(image, IMAGE_WORD_MS) != 0);
   if (id_opcode(texel) == SpvOpTypeFloat) json_text(in->json, "numbers", "float");
-  if (id_opcode(texel) == SpvOpTypeInt) json_text(in->json, "numbers", inst_word(texel->inst, 3) ? "sint" : "uint");
+  if (id_opcode(texel) == SpvOpTypeInt)
+    json_text(in->json, "numbers", is_sign_extended || inst_word(texel->inst, 3) ? "sint" : "uint");
   if (format) json_text(in->json, "format", format);
   json_close(in->json, '}');
 }
@@ -130,7 +131,7 @@ static void write_argument(const Interface *in, const uint32_t *inst) {
   } else if (id_opcode(type) == SpvOpTypeImage) {
     json_text(in->json, "kind", "image");
     write_access(in, image_access[inst_word(type->inst, IMAGE_WORD_ACCESS) % COUNT_OF(image_access)]);
-    write_image(in, type->inst);
+    write_image(in, type->inst, false);
   } else {
     json_text(in->json, "kind",
               type->layout.size                     ? "value"
@@ -268,7 +269,7 @@ static void write_binding(const Interface *in, const Binding *binding) {
   json_number(in->json, "count", count);
   write_access(in, str_starts_with(str_of(binding->descriptor_type), "STORAGE") ? binding->access : ACCESS_READ);
   if (id_opcode(type) == SpvOpTypeSampledImage) type = id_at(in->index, type->inst, 2);
-  if (id_opcode(type) == SpvOpTypeImage) write_image(in, type->inst);
+  if (id_opcode(type) == SpvOpTypeImage) write_image(in, type->inst, binding->variable->is_sign_extended);
   if (id_opcode(type) == SpvOpTypeStruct) write_block_size(in, type);
   write_users(in, binding->entry_points);
   json_close(in->json, '}');

@@ -1,4 +1,5 @@
 // From the instruction that causes a need to a function, a source line and a line of the input.
+#include "base/position.h"
 #include "ir/debug_node.h"
 #include "report/findings.h"
 
@@ -80,6 +81,11 @@ static void read_origin(const Report *report, Finding *finding) {
     finding->file = di_string(di_file_of(location), DI_FILENAME);
     finding->line = (uint32_t)di_number(location, DI_LINE);
   }
+  if (!origin->position || !report->ir->input_text.size) return;
+  TextPlace place = text_place(report->ir->input_text, origin->position);
+  finding->input_line = place.line;
+  finding->input = place.line_text;
+  while (str_eat(&finding->input, " ")) continue;
 }
 
 void locate_finding(Report *report, Finding *finding) {

@@ -81,7 +81,7 @@ static void write_finding(Json *json, const Finding *finding) {
 void write_reflection(Context *ctx, const Target *target, WordVec module, Module *ir, const Emitted *emitted,
                       Buffer *out) {
   Report report = report_build(ctx, target, module, ir, emitted);
-  uint32_t vulkan_minor = target->vulkan_minor;
+  uint32_t vulkan_minor = report.vulkan_minor;
   for (uint32_t i = 0; i < report.findings.count; i++)
     if (report.findings.items[i].host.vulkan_minor > vulkan_minor)
       vulkan_minor = report.findings.items[i].host.vulkan_minor;

@@ -34,7 +34,7 @@ static TypeLayout vector_layout(const SpirvIndex *index, const TypeLayout *lane,
 
 // A length of 0 is that of a runtime array.
 static TypeLayout array_layout(const TypeLayout *element, uint64_t length, uint64_t stride) {
-  TypeLayout layout = {.size = length * stride};
+  TypeLayout layout = {.size = length ? (length - 1) * stride + element->size : 0};
   for (uint32_t rules = 0; rules < RULES_COUNT; rules++) {
     layout.alignment[rules] = aggregate_alignment(alignment_of(element, rules), rules);
     layout.fits_at[rules] = stride % layout.alignment[rules] ? 0 : EVERYWHERE;

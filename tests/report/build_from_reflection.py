@@ -1,6 +1,6 @@
 """Builds a pipeline from a reflection alone, and then again without each of its features in turn.
 
-Usage: build_from_reflection.py BUILD-PIPELINE MODULE.spv REFLECTION.json
+Usage: build_from_reflection.py MODULE.spv REFLECTION.json BUILD-PIPELINE...
 """
 
 import json
@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 
-def main(driver: str, module: str, reflection_path: str) -> None:
+def main(module: str, reflection_path: str, *driver: str) -> None:
     with open(reflection_path, encoding="utf-8") as file:
         reflection = json.load(file)
     [entry_point] = reflection["entry_points"]
@@ -20,7 +20,7 @@ def main(driver: str, module: str, reflection_path: str) -> None:
 
     def verdict(without: str | None) -> str:
         chosen = [word for name, word in features.items() if name != without]
-        ran = subprocess.run([driver, module, *words, *chosen], capture_output=True, text=True, check=False)
+        ran = subprocess.run([*driver, module, *words, *chosen], capture_output=True, text=True, check=False)
         if ran.returncode == 0:
             return "silent"
         return "complains of it" if without and "validation" in ran.stderr and without in ran.stderr else ran.stderr

@@ -3,6 +3,7 @@
 // A call has one overloaded type, T. The letters F, I, J, N, A and 3 all stand for T and say what it may be, and e, b
 // and w are derived from it. Each other letter stands alone. `describe` says what each means.
 #include "vulkan/intrinsics/intrinsics.h"
+#include "vulkan/memory/model.h"
 
 static const char overloaded_letters[] = "FIJNA3";
 
@@ -35,9 +36,7 @@ static bool fits(Module *m, char letter, Type *type, Type *overload) {
   case 't': return (is_float(scalar) || is_integer(scalar)) && lanes <= SHADER_LANE_LIMIT;
   case 'p': return type->kind == TYPE_POINTER;
   case 'm': return type->kind == TYPE_METADATA;
-  case 'M':
-    return (type_is_target(type, "spirv.Image") || type_is_target(type, "spirv.SignedImage")) &&
-           type->member_count == 1 && type->number_count >= 6;
+  case 'M': return type_is_image(type);
   case 'S': return type_is_target(type, "spirv.Sampler");
   default: return type == m->void_type;
   }
