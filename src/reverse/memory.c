@@ -8,8 +8,9 @@ static Value *pointer_operand(SpirvReader *r, uint32_t id) {
   return pointer;
 }
 
+// Producers also give OpSizeOf the pointer's type itself.
 static Type *pointee_of(SpirvReader *r, uint32_t pointer_id) {
-  uint32_t type_id = reader_type_id_of(r, pointer_id);
+  uint32_t type_id = reader_id(r, pointer_id)->is_type ? pointer_id : reader_type_id_of(r, pointer_id);
   const uint32_t *type = reader_definition(r, type_id);
   return reader_pointee(r, spirv_opcode(type) == SpvOpTypeVector ? type[2] : type_id);
 }
@@ -155,6 +156,10 @@ static Value *finish_access(SpirvReader *r, Value *inst, Type *type, Access acce
 
 static Value *read_load(SpirvReader *r, const uint32_t *inst) {
   Type *type = reader_type(r, inst[1]);
+  const uint32_t *variable = reader_definition(r, inst[3]);
+  if (type->kind == TYPE_TARGET && spirv_opcode(variable) == SpvOpVariable &&
+      variable[3] == SpvStorageClassUniformConstant && variable_initializer(variable))
+    return reader_constant(r, variable_initializer(variable));
   Value *load = build(&r->b, OP_LOAD, type, VALUES(pointer_operand(r, inst[3])));
   return finish_access(r, load, type, take_access(r, inst, &(uint32_t){4}));
 }

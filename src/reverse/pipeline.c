@@ -4,6 +4,7 @@
 #include "builtin/builtin.h"
 #include "debug/debug.h"
 #include "extension/extension.h"
+#include "extension/helpers.h"
 #include "ir/intrinsic.h"
 #include "opencl/pointees.h"
 #include "reverse/kernels.h"
@@ -29,6 +30,7 @@ Pipeline reverse_pipeline(void) {
       PASS(describe_module),  // before debug information takes the strings and OpSource away
       PASS(raise_debug_info), // while every instruction is still where its line put it
       PASS(separate_kernels), // before anything is attached to a wrapper that may go
+      PASS(restore_intrinsics),
       PASS(raise_extensions), // before the instructions that have an LLVM form become calls
       PASS(raise_builtins),
       PASS(describe_kernels),   // once extensions have taken their execution modes

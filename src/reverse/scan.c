@@ -1,4 +1,5 @@
 // The reader's first pass, which notes where each id is defined, named and decorated; and lookups in what it found.
+#include "base/bits.h"
 #include "base/limits.h"
 #include "reverse/reader.h"
 
@@ -16,8 +17,13 @@ void reader_fail(const SpirvReader *r, const char *format, ...) {
             (Failure){.kind = FAILURE_INPUT, .message = buffer_finish(&message).data, .function = r->function});
 }
 
-static Id *target_of(const SpirvReader *r, uint32_t id) {
-  if (id >= r->id_bound) reader_fail(r, "uses %%%u, which is past the module's bound", id);
+// The header's bound is not relied on: files that were edited as text often have a stale one.
+static Id *target_of(SpirvReader *r, uint32_t id) {
+  if (id < r->id_bound) return &r->ids[id];
+  if (id >= LIMIT_ID_BOUND) reader_fail(r, "uses an id of %d or more, which is SPIR-V's limit", LIMIT_ID_BOUND);
+  uint32_t known = r->id_bound;
+  r->ids = vec_grow(r->m->scratch, r->ids, &r->id_bound, (uint64_t)id + 1, sizeof *r->ids);
+  memset(r->ids + known, 0, (r->id_bound - known) * sizeof *r->ids);
   return &r->ids[id];
 }
 
@@ -100,8 +106,8 @@ static void scan(SpirvReader *r) {
 }
 
 SpirvReader reader_open(Module *m, WordVec words) {
-  SpirvReader r = {.m = m, .words = words.items, .word_count = words.count, .id_bound = words.items[HEADER_BOUND]};
-  if (r.id_bound > LIMIT_ID_BOUND) fail(m->ctx, "the module's id bound is over %d", LIMIT_ID_BOUND);
+  SpirvReader r = {.m = m, .words = words.items, .word_count = words.count};
+  r.id_bound = (uint32_t)min_u64(words.items[HEADER_BOUND], words.count);
   r.ids = ARENA_ARRAY(m->scratch, Id, r.id_bound);
   VEC_RESERVE(m->scratch, &r.operands, 16);
   scan(&r);

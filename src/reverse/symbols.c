@@ -130,8 +130,13 @@ Value *declare_variable(SpirvReader *r, const uint32_t *inst) {
 void complete_variable(SpirvReader *r, const uint32_t *inst) {
   Value *symbol = reader_value(r, inst[2]);
   if (symbol->op != OP_GLOBAL) reader_fail(r, "has the name of a function");
-  if (variable_initializer(inst))
-    global_set_initializer(r->m, as_global(symbol), reader_constant(r, variable_initializer(inst)));
+  if (variable_initializer(inst)) {
+    Value *initializer = reader_constant(r, variable_initializer(inst));
+    // LLVM makes a sampler with a call, so each load of the variable gets the constant instead.
+    if (is_spirv(initializer, SpvOpConstantSampler) && inst[3] == SpvStorageClassUniformConstant)
+      initializer = const_undef(r->m, initializer->type);
+    global_set_initializer(r->m, as_global(symbol), initializer);
+  }
   value_set_alignment(symbol, max_u64(value_alignment(symbol), decorated_alignment(r, inst[2])));
   if (!value_decorations(symbol)) value_extra(r->m, symbol)->decorations = reader_notes(r, inst[2], false);
 }

@@ -67,7 +67,9 @@ static Type *read_handle(SpirvReader *r, const uint32_t *inst) {
   SpvOp opcode = spirv_opcode(inst);
   if (opcode == SpvOpTypeImage && spirv_word_count(inst) == 9)
     VEC_PUSH(m->scratch, &numbers, SpvAccessQualifierReadOnly);
-  Str name = str_format(m->arena, "spirv.%s", spirv_op_name(opcode) + strlen("OpType"));
+  Str stem = str_drop(str_of(spirv_op_name(opcode)), strlen("OpType"));
+  bool was_intel = str_eat_suffix(&stem, "ALTERA"); // consumers know it by its first name
+  Str name = str_format(m->arena, "spirv.%.*s%s", STR_ARG(stem), was_intel ? "INTEL" : "");
   if (opcode != SpvOpTypeSampledImage && opcode != SpvOpTypeVmeImageINTEL)
     return type_target(m, name, members.items, members.count, numbers.items, numbers.count);
   const Type *image = reader_type(r, inst[2]);

@@ -178,8 +178,8 @@ void reader_push_operands(SpirvReader *r, OperandWalk *walk, bool state_pointees
   if (walk->fault) reader_fail(r, "%s", walk->fault);
 }
 
-// The Khronos translator departs from the grammar of the OpenCL debug sets: it gives DebugImportedEntity an extra
-// operand, swaps two of DebugModuleINTEL's, and writes enumerants and ids that do not exist.
+// The Khronos translator departs from the grammar of the debug sets: it gives DebugImportedEntity an extra
+// operand, swaps two of DebugModuleINTEL's, adds operands to others, and writes enumerants and ids that do not exist.
 static void push_debug_operands(SpirvReader *r, const uint32_t *inst, SpvSet set) {
   enum { TRANSLATOR = 6, FIRST = 5 };
   const GrammarEntry *entry = spirv_extended(set, inst[4]);
@@ -205,11 +205,11 @@ static uint32_t push_all_operands(SpirvReader *r, const uint32_t *inst, bool in_
   OperandWalk walk = spirv_walk(inst);
   if (is_extended(inst)) {
     walk.set = extended_set(r, inst);
-    if (walk.set == SpvSetOpenCLDebug || walk.set == SpvSetLegacyDebug) {
+    if (walk.set != SpvSetOpenCL && walk.set != SpvSetGLSL) {
       push_debug_operands(r, inst, walk.set);
       return first;
     }
-    in_body &= walk.set == SpvSetOpenCL || walk.set == SpvSetGLSL;
+
     while (walk.at < 4) spirv_walk_next(&walk);
   }
   reader_push_operands(r, &walk, in_body);

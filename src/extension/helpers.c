@@ -1,0 +1,136 @@
+#include "extension/helpers.h"
+
+#include "ir/intrinsic.h"
+
+#define HELPER_PREFIX "spirv."
+
+enum { MEMSET_IS_VOLATILE = 3 };
+
+static bool is_plain_integer(Type *type) {
+  return type_scalar(type)->kind == TYPE_INT &&
+         !(type->traits & (TRAIT_BOOL | TRAIT_ODD_INT | TRAIT_ODD_VECTOR | TRAIT_INEXPRESSIBLE));
+}
+
+static bool has_parameters(const Type *function, uint32_t count, const Type *type) {
+  for (uint32_t i = 0; i < function->member_count; i++)
+    if (function->members[i] != type) return false;
+  return function->member_count == count;
+}
+
+// Whether the convention covers the intrinsic, and this is a signature of it that SPIR-V can hold.
+static bool has_helper(Module *m, Intrinsic intrinsic, const Type *type) {
+  if (type->member_count == 0 || (type->flags & TYPE_VARIADIC)) return false;
+  Type *first = type->members[0], *result = type->element;
+  switch (intrinsic) {
+  case INTRINSIC_FSHL:
+  case INTRINSIC_FSHR: return is_plain_integer(first) && result == first && has_parameters(type, 3, first);
+  case INTRINSIC_BSWAP:
+    return is_plain_integer(first) && type_scalar(first)->bits > 8 && result == first && has_parameters(type, 1, first);
+  case INTRINSIC_UMUL_OVERFLOW:
+    return is_plain_integer(first) && has_parameters(type, 2, first) && result->kind == TYPE_STRUCT &&
+           result->member_count == 2 && result->members[0] == first &&
+           result->members[1] == type_shaped_like(m, m->i1, first);
+  case INTRINSIC_MEMSET:
+    return type->member_count == 4 && result == m->void_type && first->kind == TYPE_POINTER &&
+           type->members[1] == m->i8 && (type->members[2] == m->i32 || type->members[2] == m->i64) &&
+           type->members[MEMSET_IS_VOLATILE] == m->i1;
+  default: return false;
+  }
+}
+
+static Str with_separator(Module *m, const char *prefix, Str name, char from, char to) {
+  Buffer out = {.arena = m->arena};
+  buffer_text(&out, prefix);
+  for (size_t i = 0; i < name.size; i++) buffer_char(&out, name.data[i] == from ? to : name.data[i]);
+  return buffer_finish(&out);
+}
+
+static void build_fill(Builder *b, const Function *helper, bool is_volatile) {
+  Value *const *arguments = helper->arguments;
+  build_intrinsic(b, INTRINSIC_MEMSET, b->m->void_type,
+                  VALUES(arguments[0], arguments[1], arguments[2], const_bool(b->m, is_volatile)));
+  build(b, OP_RET, b->m->void_type, NO_VALUES);
+}
+
+// A struct that has been through SPIR-V is no longer the literal one that the intrinsic returns.
+static void build_result(Builder *b, const Function *helper, Intrinsic intrinsic) {
+  Type *wanted = helper->type->element;
+  Type *type = wanted->kind == TYPE_STRUCT ? type_struct(b->m, wanted->members, 2, false) : wanted;
+  Value *result = build_intrinsic(b, intrinsic, type, helper->arguments, helper->type->member_count);
+  if (type != wanted) {
+    Value *product = build_extract(b, result, 0), *overflow = build_extract(b, result, 1);
+    result = build_composite(b, wanted, VALUES(product, overflow));
+  }
+  build(b, OP_RET, b->m->void_type, &result, 1);
+}
+
+// To SPIR-V.
+
+static Function *helper_for(Module *m, Map *helpers, const Function *intrinsic) {
+  Function *helper = map_get(helpers, intrinsic->value.id);
+  if (helper) return helper;
+  helper = function_new(m, with_separator(m, HELPER_PREFIX, function_name(intrinsic), '.', '_'), intrinsic->type);
+  helper->linkage = LINKAGE_EXTERNAL; // a driver that is given an internal one fails to link the intrinsic
+  helper->convention = CONVENTION_SPIR_FUNC;
+  Builder b = builder_at_end(m, block_append_new(m, helper));
+  if (intrinsic->intrinsic == INTRINSIC_MEMSET)
+    build_fill(&b, helper, false);
+  else
+    build_result(&b, helper, (Intrinsic)intrinsic->intrinsic);
+  map_put(m->scratch, helpers, intrinsic->value.id, helper);
+  return helper;
+}
+
+// A fill that is all constant has a better form, as a copy. The helper's is not volatile.
+static bool is_worth_a_call(const Value *call) {
+  if (intrinsic_of(call) != INTRINSIC_MEMSET) return true;
+  return const_is_zero(operand(call, MEMSET_IS_VOLATILE)) &&
+         !(is_constant(operand(call, 1)) && is_constant(operand(call, 2)));
+}
+
+void outline_intrinsics(Module *m) {
+  if (m->options->profile != PROFILE_LLVM_SPIRV) return;
+  Map helpers = {0};
+  for (uint32_t i = 0, count = m->functions.count; i < count; i++) {
+    Function *fn = m->functions.items[i];
+    if (fn->value.op != OP_FUNCTION || !(fn->traits & TRAIT_INTRINSIC) ||
+        str_starts_with(function_name(fn), HELPER_PREFIX))
+      continue;
+    FOR_BLOCKS (block, fn) {
+      FOR_INSTS (inst, block) {
+        if (!intrinsic_of(inst) || !has_helper(m, intrinsic_of(inst), inst->source_type) || !is_worth_a_call(inst))
+          continue;
+        set_operand(inst, inst->count - 1, &helper_for(m, &helpers, called_function(inst))->value);
+        inst->convention = CONVENTION_SPIR_FUNC;
+      }
+    }
+  }
+}
+
+// From SPIR-V.
+
+static void restore(Module *m, Function *helper, Intrinsic intrinsic) {
+  helper->linkage = LINKAGE_INTERNAL; // every module has its own
+  while (helper->first) block_remove(helper->first);
+  Builder b = builder_at_end(m, block_append_new(m, helper));
+  if (intrinsic != INTRINSIC_MEMSET) {
+    build_result(&b, helper, intrinsic);
+    return;
+  }
+  // The intrinsic needs a constant where the helper has a parameter.
+  Block *if_volatile = block_append_new(m, helper), *otherwise = block_append_new(m, helper);
+  build_cond_br(&b, helper->arguments[MEMSET_IS_VOLATILE], if_volatile, otherwise);
+  builder_move_to_end(&b, if_volatile);
+  build_fill(&b, helper, true);
+  builder_move_to_end(&b, otherwise);
+  build_fill(&b, helper, false);
+}
+
+void restore_intrinsics(Module *m) {
+  FOR_DEFINITIONS (fn, m) {
+    Str name = function_name(fn);
+    if (!str_eat(&name, HELPER_PREFIX)) continue;
+    Intrinsic intrinsic = intrinsic_named(with_separator(m, "", name, '_', '.'));
+    if (has_helper(m, intrinsic, fn->type)) restore(m, fn, intrinsic);
+  }
+}
