@@ -133,7 +133,10 @@ void emit_execution_modes(Emitter *e, uint32_t id, const Decoration *list) {
 }
 
 void emit_annotations(Emitter *e, uint32_t id, const Value *v) {
-  emit_name(e, id, value_name(v));
+  // A shader may only store and convert a narrow value unless it has the arithmetic, and spirv-val counts a name as
+  // more.
+  uint32_t bits = type_scalar(v->type)->bits;
+  if (e->is_kernel || (bits != 8 && bits != 16)) emit_name(e, id, value_name(v));
   emit_list(e, SECTION_DECORATIONS, id, value_decorations(v), v->op == OP_LOAD);
   bool is_variable = v->op == OP_ALLOCA || v->op == OP_GLOBAL;
   if (is_variable && e->is_kernel && v->align_code && v->align_code <= 32 &&

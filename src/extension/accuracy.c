@@ -1,5 +1,6 @@
 // SPV_INTEL_fp_max_error. !fpmath only loosens the default accuracy, so it is a hint; a call of llvm.fpbuiltin.* with
 // "fpbuiltin-max-error" may tighten it, and needs the extension.
+#include "extension/extension.h"
 #include "extension/parts.h"
 
 #include "base/floats.h"
@@ -64,18 +65,25 @@ void lower_accurate_builtin(Module *m, Value *call) {
     value_replace(call, result);
 }
 
-// An attribute on what is or will be a call, and metadata on any other instruction.
-void raise_accuracy(Module *m, Value *inst) {
+// An attribute on a call, and metadata on any other instruction.
+static void raise_instruction(Module *m, Value *inst) {
   const Decoration *d = take_decoration(m, inst, SpvDecorationFPMaxErrorDecorationINTEL);
   if (!d) return;
   Buffer text = {.arena = m->arena};
   float_print_general(&text, float_bits_to_double(decoration_word(d, 0), FLOAT_EXPONENT_BITS, FLOAT_FRACTION_BITS), 9);
-  if (inst->op == OP_CALL || inst->op == OP_EXT_INST) {
-    AttrList *attrs = attrs_copy(m, inst->extra->attrs, inst->op == OP_CALL ? call_argument_count(inst) : 0);
+  if (inst->op == OP_CALL) {
+    AttrList *attrs = attrs_copy(m, inst->extra->attrs, call_argument_count(inst));
     attr_add_string(m, &attrs->function, str_of(max_error_key), buffer_finish(&text));
     inst->extra->attrs = attrs;
   } else {
     Md *number = md_new_string(m, buffer_finish(&text));
     md_attach(m, inst, str_of(max_error_key), md_new_tuple(m, &number, 1));
   }
+}
+
+void raise_accuracy(Module *m) {
+  if (!declares_capability(m, SpvCapabilityFPMaxErrorINTEL)) return;
+  FOR_DEFINITIONS (fn, m)
+    FOR_BLOCKS (block, fn)
+      FOR_INSTS (inst, block) raise_instruction(m, inst);
 }

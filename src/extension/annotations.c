@@ -278,7 +278,9 @@ static Value *build_annotation(Raiser *r, Builder *b, Intrinsic intrinsic, Value
 
 static void raise_symbol(Raiser *r, Value *symbol) {
   Module *m = r->m;
-  StrVec texts = value_decorations(symbol) ? take_texts(m, symbol) : (StrVec){0};
+  // A built-in variable may become calls, and then there is nothing to annotate.
+  if (!value_decorations(symbol) || decoration_find(value_decorations(symbol), SpvDecorationBuiltIn, NO_MEMBER)) return;
+  StrVec texts = take_texts(m, symbol);
   for (uint32_t i = 0; i < texts.count; i++) {
     Type *pointer = type_pointer(m, SPACE_FUNCTION);
     Type *row = type_struct(m, (Type *[]){pointer, pointer, pointer, m->i32, pointer}, 5, false);

@@ -12,6 +12,12 @@ bool target_has_mode(const Module *m, uint32_t mode) {
   return target_has_entry(m->target, spirv_enumerant(SpvKindExecutionMode, mode));
 }
 
+bool declares_capability(const Module *m, SpvCapability capability) {
+  for (uint32_t i = 0; i < m->roots.count; i++)
+    if (is_spirv(m->roots.items[i], SpvOpCapability) && operand(m->roots.items[i], 0)->bits == capability) return true;
+  return false;
+}
+
 uint32_t decoration_word(const Decoration *d, uint32_t index) {
   const Value *v = index < d->count ? d->operands[index] : NULL;
   return v && (v->op == OP_LITERAL || (v->op == OP_CONST_INT && v->type->bits <= 64)) ? (uint32_t)v->bits : 0;
@@ -182,6 +188,8 @@ static void raise_intrinsic(Module *m, Value *inst) {
 
 void raise_extensions(Module *m) {
   Map alias_nodes = {0};
+  // Without its own extension, an i4 is an integer like any other.
+  uint32_t small_float_traits = TRAIT_HANDLE | (declares_capability(m, SpvCapabilityInt4TypeINTEL) ? TRAIT_ODD_INT : 0);
   raise_auxiliary_data(m);
   FOR_GLOBALS (g, m) {
     raise_symbol_metadata(m, &g->value);
@@ -190,13 +198,10 @@ void raise_extensions(Module *m) {
   FOR_FUNCTIONS (fn, m) {
     raise_symbol_metadata(m, &fn->value);
     raise_string_attributes(m, &fn->value);
-    if (fn->traits & (TRAIT_HANDLE | TRAIT_ODD_INT)) raise_small_floats(m, fn);
+    if (fn->traits & small_float_traits) raise_small_floats(m, fn);
     FOR_BLOCKS (block, fn) {
       FOR_INSTS (inst, block) {
-        if (value_decorations(inst)) {
-          raise_alias_scopes(m, &alias_nodes, inst);
-          raise_accuracy(m, inst);
-        }
+        if (value_decorations(inst)) raise_alias_scopes(m, &alias_nodes, inst);
         if (inst->op == OP_SPIRV && inst->spirv.opcode >= SpvOpArithmeticFenceEXT) raise_intrinsic(m, inst);
       }
     }

@@ -19,5 +19,7 @@ void lower_loop_controls(Module *m);
 
 // The inverse of the first two, on a module as read from SPIR-V.
 void raise_extensions(Module *m);
+// Turns maximum errors into attributes and metadata, once builtins are calls.
+void raise_accuracy(Module *m);
 
 #endif

@@ -8,6 +8,8 @@
 // extension.c
 bool target_has_decoration(const Module *m, uint32_t decoration);
 bool target_has_mode(const Module *m, uint32_t mode);
+// Whether a module that was read from SPIR-V has that OpCapability.
+bool declares_capability(const Module *m, SpvCapability capability);
 // The word in a decoration's or a mode's operand, or 0.
 uint32_t decoration_word(const Decoration *d, uint32_t index);
 // Like `decorate`, but takes the place of an earlier one of its kind, unless SPIR-V lets that kind repeat.
@@ -45,7 +47,6 @@ void raise_annotations(Module *m);
 // accuracy.c
 void lower_accuracy_hint(Module *m, Value *inst);
 void lower_accurate_builtin(Module *m, Value *call);
-void raise_accuracy(Module *m, Value *inst);
 
 // aliasing.c
 void lower_alias_scopes(Module *m);

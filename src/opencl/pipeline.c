@@ -4,6 +4,7 @@
 #include "builtin/builtin.h"
 #include "debug/debug.h"
 #include "extension/extension.h"
+#include "extension/helpers.h"
 #include "legalize/legalize.h"
 #include "opencl/opencl.h"
 #include "opencl/pointees.h"
@@ -24,6 +25,7 @@ Pipeline opencl_pipeline(void) {
       PASS(recover_handles),  // builtins need the types of their images
       PASS(lower_builtins),
       PASS(move_globals), // but for the builtin variables, which have their place by now
+      PASS(outline_intrinsics),
       PASS(expand_constant_expressions),
       PASS(expand_operations),
       PASS(legalize_types), // of what the expansions made, too

@@ -163,8 +163,8 @@ OperandWalk spirv_walk(const uint32_t *inst) {
 static void walk_parameters(OperandWalk *walk, SpvKind kind, uint32_t value) {
   const GrammarEntry *entry = spirv_enumerant(kind, value);
   if (!entry) {
-    // The debug sets borrow DWARF's numbers beyond those that they list.
-    if (walk->set == SpvSetCount) walk->fault = "has an unknown enumerant";
+    // The debug sets borrow DWARF's numbers beyond those that they list, and a source language changes nothing.
+    if (walk->set == SpvSetCount && kind != SpvKindSourceLanguage) walk->fault = "has an unknown enumerant";
   } else if (entry->operand_count) {
     walk->parameter = spirv_entry_operands(entry);
     walk->parameters_end = walk->parameter + entry->operand_count;
