@@ -319,7 +319,8 @@ static Value *read_call(BitcodeReader *r) {
   call->source_type = type;
   call->flags = fast_math;
   call->convention = decode_convention(flags >> CALL_CONVENTION_SHIFT & CALL_CONVENTION_MASK);
-  if (attributes && attributes->matters_on_call) value_extra(r->m, call)->attrs = attributes->list;
+  if (attributes && attributes->matters_on_call)
+    value_extra(r->m, call)->attrs = attrs_after_erasure(r->m, attributes->list, type);
   if (r->token || r->unknown_bundle.size) apply_bundles(r, call, callee);
   return call;
 }

@@ -91,7 +91,7 @@ static void read_function(BitcodeReader *r) {
   if (!take_field(r)) VEC_PUSH(r->m->scratch, &r->bodies, (Awaited){&fn->value, 0});
   fn->linkage = take_linkage(r);
   const AttributeEntry *attributes = take_attributes(r);
-  if (attributes) fn->attrs = attributes->list;
+  if (attributes) fn->attrs = attrs_after_erasure(r->m, attributes->list, fn->type);
   fn->value.align_code = bitcode_align_code(r, take_field(r));
   fn->section = take_section(r);
   fn->visibility = take_visibility(r);

@@ -33,6 +33,28 @@ bool attrs_matter_on_call(const AttrList *list) {
   return has_type_or_string(&list->function) || has_type_or_string(&list->result);
 }
 
+static bool has_pointer_attribute(const AttrSet *set, const Type *type) {
+  return type->kind == TYPE_TARGET && (set->kinds || set->alignment || set->dereferenceable);
+}
+
+static void keep_strings_only(AttrSet *set) {
+  *set = (AttrSet){.strings = set->strings, .string_count = set->string_count};
+}
+
+const AttrList *attrs_after_erasure(Module *m, const AttrList *list, const Type *function_type) {
+  AttrList *copy = NULL;
+  for (uint32_t i = 0; i < function_type->member_count; i++) {
+    if (!has_pointer_attribute(attrs_of_parameter(list, i), function_type->members[i])) continue;
+    if (!copy) copy = attrs_copy(m, list, list->parameter_count);
+    keep_strings_only(&copy->parameters[i]);
+  }
+  if (has_pointer_attribute(&list->result, function_type->element)) {
+    if (!copy) copy = attrs_copy(m, list, list->parameter_count);
+    keep_strings_only(&copy->result);
+  }
+  return copy ? copy : list;
+}
+
 bool attachment_is_kept(Str kind) {
   static const char dropped[][24] = {"tbaa",  "tbaa.struct", "range",   "noundef",   "nonnull",
                                      "align", "srcloc",      "callees", "DIAssignID"};

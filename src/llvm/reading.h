@@ -14,6 +14,9 @@ void attr_add_memory_effects(AttrSet *set, bool reads, bool writes);
 // Whether a call keeps these attributes. The plain words only repeat what its callee says.
 bool attrs_matter_on_call(const AttrList *list);
 
+// The list without the attributes that only a pointer may have, where erasing pointees has made that pointer a handle.
+const AttrList *attrs_after_erasure(Module *m, const AttrList *list, const Type *function_type);
+
 // Whether instructions keep attachments of this kind. Hints that only LLVM's optimiser uses are common, and keeping
 // one costs more than the instruction does.
 bool attachment_is_kept(Str kind);
