@@ -33,6 +33,7 @@ Pipeline reverse_pipeline(void) {
       PASS(restore_intrinsics),
       PASS(raise_extensions), // before the instructions that have an LLVM form become calls
       PASS(raise_builtins),
+      PASS(raise_accuracy),     // once there are calls to hold it
       PASS(describe_kernels),   // once extensions have taken their execution modes
       PASS(remove_spirv_forms), // once every pass has taken its decorations
       PASS(use_old_intrinsic_names), PASS(type_pointers),
