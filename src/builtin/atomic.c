@@ -67,7 +67,8 @@ static Value *build_atomic(Call *c, uint32_t opcode, Type *object, Value *value,
 static uint32_t check_atomic(Call *c, const Pattern *pattern, Type **object) {
   Module *m = c->m;
   char result = pattern->result.letter;
-  require_signature(c, c->count > pattern->count && c->arguments[0]->type->kind == TYPE_POINTER);
+  require_signature(c, c->count > pattern->count && c->arguments[0]->type->kind == TYPE_POINTER &&
+                           c->arguments[0]->type->address_space != SPACE_CONSTANT);
   Type *type = pattern->count ? c->arguments[pattern->count]->type : result == 'g' ? c->type : m->i32;
   require_signature(c, c->type == (result == 'g' ? type : result == 'b' ? m->i1 : m->void_type));
   require_signature(c, (type->kind == TYPE_FLOAT || type->kind == TYPE_INT) && type->bits <= 64 &&

@@ -138,6 +138,7 @@ Signature demangle(Module *m, Str name) {
   if (!stem.size) return signature;
   Demangler d = {m, str_drop(name, (size_t)(stem.data - name.data) + stem.size)};
   if (eat_char(&d.text, 'I')) {
+    signature.is_template = true;
     remember(&d, c_named(m, stem));
     signature.result = read_template_arguments(&d) ? read_type(&d) : NULL;
     if (!signature.result) return signature;

@@ -9,7 +9,7 @@ typedef VEC(const CType *) CTypeVec;
 typedef struct Signature {
   CTypeVec parameters; // those that were understood, from the first on
   const CType *result; // only a template has it
-  bool is_complete;
+  bool is_template, is_complete;
 } Signature;
 
 // The function's own name in a mangled one, or empty.

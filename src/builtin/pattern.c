@@ -2,7 +2,9 @@
 #include "builtin/family.h"
 
 static bool is_generic_letter(char letter) { return letter == 'g' || letter == 'G'; }
-static bool is_scalar_integer_letter(char letter) { return letter == 'i' || letter == 'j' || letter == 'z'; }
+static bool is_scalar_integer_letter(char letter) {
+  return letter == 'i' || letter == 'j' || letter == 'k' || letter == 'z';
+}
 
 static Type *integers_like(Module *m, Type *generic, uint32_t bits) {
   return type_shaped_like(m, type_int(m, bits), generic);
@@ -23,7 +25,8 @@ static Type *letter_type(Module *m, char letter, Type *generic) {
   case 'b':
   case 'B': return m->i1;
   case 'i':
-  case 'j': return m->i32;
+  case 'j':
+  case 'k': return m->i32;
   case 'm': return m->i64;
   case 'z': return size_type(m);
   case 'H': return type_vector(m, m->i32, 2);
@@ -49,7 +52,7 @@ static bool letter_allows(Module *m, char letter, Type *generic, Type *type) {
 }
 
 static bool letter_is_unsigned(char letter, bool generic_is_unsigned) {
-  return strchr("ujzmHL", letter) || (generic_is_unsigned && strchr("gGeV_", letter));
+  return strchr("ujkzmHL", letter) || (generic_is_unsigned && strchr("gGeV_", letter));
 }
 
 static uint32_t letter_scope(char letter) {
@@ -72,6 +75,7 @@ static Value *lower_operand(Call *c, Slot slot, uint32_t index, Type *generic) {
   Value *value = c->arguments[index];
   Type *wanted = letter_type(m, slot.letter, generic);
   if (slot.is_pointer) return pointer_argument(c, index, wanted == m->void_type ? m->i8 : wanted);
+  if (slot.letter == 'k' && !is_constant(value)) fail_on(m, c->inst, "the size of a cluster must be a constant");
   if (value->type == wanted) return value;
   if (is_scalar_integer_letter(slot.letter)) return integer_argument(c, index, wanted);
   if (slot.letter == 'B' && value->type->kind == TYPE_INT) return build_compare_int(&c->b, ICMP_NE, value, 0);

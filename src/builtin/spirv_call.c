@@ -131,6 +131,16 @@ static Value *lower_access_chain(Call *c) {
   return build_operation(c, is_access_chain(op) ? op : SpvOpAccessChain, type, values, c->count);
 }
 
+// A matrix's stride counts in pointees. SYCL's templates point to its elements, perhaps wrapped in a class.
+static Type *matrix_pointee(const Call *c, const Invocation *call) {
+  const Type *matrix = call->type;
+  for (uint32_t i = 0; i < call->count && matrix->kind != TYPE_TARGET; i++) matrix = call->values[i]->type;
+  bool is_transfer = str_contains(c->builtin->stem, "MatrixLoad") || str_contains(c->builtin->stem, "MatrixStore");
+  return is_transfer && c->builtin->signature.is_template && matrix->kind == TYPE_TARGET && matrix->member_count
+             ? matrix->members[0]
+             : NULL;
+}
+
 static Value *id_operand(Call *c, const Invocation *call, uint32_t index) {
   Value *value = call->values[index];
   if (call->operation == SpvOpCooperativeMatrixLengthKHR) return const_type(c->m, value->type);
@@ -138,6 +148,7 @@ static Value *id_operand(Call *c, const Invocation *call, uint32_t index) {
   if (strip_pointer_casts(value)->op == OP_FUNCTION) return strip_pointer_casts(value);
   Type *pointee = dictated_pointee(c, call, index);
   if (!pointee) pointee = declared_pointee(c, call->first + index);
+  if (!pointee) pointee = matrix_pointee(c, call);
   require_signature(c, !pointee || pointee->kind != TYPE_VOID);
   return pointee ? build_pointer_as(&c->b, value, pointee) : value;
 }
