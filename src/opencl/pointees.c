@@ -128,6 +128,25 @@ static void choose_for_cast(Chooser *c, Value *cast) {
   }
 }
 
+// A SPIR-V instruction may tie its result's pointee to an operand's, and was built with i8 for an opaque one.
+static void choose_for_spirv(Chooser *c, Value *inst) {
+  if (!inst->type->element) inst->type = pointer_with(c->m, c->m->i8, inst->type->address_space);
+  for (uint32_t i = 0; i < inst->count; i++) {
+    const Type *type = operand(inst, i)->type;
+    if (type->kind == TYPE_POINTER && !type->element)
+      want_type(c, inst, i, pointer_with(c->m, c->m->i8, type->address_space));
+  }
+}
+
+// A lifetime needs a typed pointer, and is only a hint.
+static void type_lifetime(Chooser *c, Value *inst) {
+  const Value *pointer = operand(inst, 0);
+  if (pointer->op == OP_ALLOCA)
+    want_type(c, inst, 0, pointer_with(c->m, pointer->source_type, SPACE_FUNCTION));
+  else if (!pointer->type->element)
+    value_remove(inst);
+}
+
 static Type *inserted_type(const Value *insert) {
   Type *type = insert->type;
   if (insert->op == OP_INSERT_ELEMENT) return type->element;
@@ -172,6 +191,9 @@ static void choose_for_instruction(Chooser *c, Value *inst) {
     break;
   default:
     if (gives_pointer) inst->type = canonical(m, inst->type);
+    if (inst->op != OP_SPIRV || !pointers_are_untyped(m->target)) break;
+    if (gives_pointer) choose_for_spirv(c, inst);
+    if (is_spirv(inst, SpvOpLifetimeStart) || is_spirv(inst, SpvOpLifetimeStop)) type_lifetime(c, inst);
   }
 }
 

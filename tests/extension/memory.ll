@@ -48,9 +48,13 @@
 define spir_kernel void @spaces(ptr addrspace(1) %out, i32 %i) {
   %far = alloca [2 x i32], addrspace(1)
   %counted = alloca i32, i32 2, addrspace(4)
+  %near = alloca i32
+  call void @llvm.lifetime.start.p0(ptr %near)
+  %any = addrspacecast ptr addrspace(1) %out to ptr addrspace(4)
+  %first = call ptr addrspace(1) @__to_global(ptr addrspace(4) %any)
   %entry = getelementptr i32, ptr @table, i32 %i
   %a = load i32, ptr %entry
-  store i32 %a, ptr addrspace(1) %out
+  store i32 %a, ptr addrspace(1) %first
   %b = load i32, ptr addrspace(4) @generic
   %out1 = getelementptr i32, ptr addrspace(1) %out, i32 1
   store i32 %b, ptr addrspace(1) %out1
@@ -74,6 +78,8 @@ define spir_kernel void @spaces(ptr addrspace(1) %out, i32 %i) {
   ret void
 }
 declare void @llvm.memcpy.p1.p1.i32(ptr addrspace(1), ptr addrspace(1), i32, i1)
+declare void @llvm.lifetime.start.p0(ptr)
+declare ptr addrspace(1) @__to_global(ptr addrspace(4))
 ;--- constant.ll
 @table = private constant [3 x i32] [i32 10, i32 20, i32 30]
 
