@@ -242,6 +242,9 @@ void settle_stage_variables(Module *m) {
       settle_located(&in, variable);
     else if (rule_for(builtin))
       settle_builtin(m, variable, rule_for(builtin));
+    else if (type_is_aggregate(g->value_type) &&
+             (g->value_type->kind == TYPE_STRUCT || type_is_aggregate(g->value_type->element)))
+      fail_on(m, &g->value, "a built-in is a number, a vector, or an array of those");
     if (is_input(g) && global_initializer(g)) {
       if (!is_undefined(global_initializer(g))) fail_on(m, &g->value, "an input cannot have an initialiser");
       global_set_initializer(m, g, NULL);
