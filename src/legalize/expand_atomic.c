@@ -1,6 +1,7 @@
 // Leaves only the atomics that have an instruction. The rest work on the bits of their value, in a compare-exchange
 // loop if need be. OpenCL has none narrower than 32 bits, so those work on the word around their value.
 #include "base/bits.h"
+#include "base/limits.h"
 #include "legalize/expand.h"
 #include "legalize/legalize.h"
 #include "legalize/select.h"
@@ -141,6 +142,12 @@ static Value *access_as_integer(Builder *b, const Cell *cell, Value *inst, Type 
   return build_composite(b, inst->type, VALUES(old, build_extract(b, access, 1)));
 }
 
+static bool is_in_own_variable(const Value *pointer) {
+  for (uint32_t steps = 0; steps < LIMIT_NESTING && (pointer->op == OP_GEP || pointer->op == OP_BITCAST); steps++)
+    pointer = operand(pointer, 0);
+  return pointer->op == OP_ALLOCA && pointer->type->address_space == SPACE_FUNCTION;
+}
+
 Value *expand_atomic(const Legality *legality, Builder *b, Value *inst) {
   Module *m = b->m;
   Type *type = inst->op == OP_LOAD ? inst->type : operand(inst, 1)->type;
@@ -149,16 +156,20 @@ Value *expand_atomic(const Legality *legality, Builder *b, Value *inst) {
   if (bits < 8 || bits > 64 || !is_power_of_two(bits))
     fail_on(m, inst, "SPIR-V has no atomic access to %s: it must have 8, 16, 32 or 64 bits", type_text(m, type));
 
+  // Some OpenCL drivers cannot link an atomic on private memory.
+  if (m->options->profile != PROFILE_LLVM_SPIRV && is_in_own_variable(operand(inst, 0)))
+    return build_unshared_access(b, inst);
   RmwOp operation = inst->op == OP_ATOMIC_RMW ? inst->atomic.operation : RMW_XCHG;
   bool has_instruction = has_atomic_instruction(legality, operation, type);
   if (has_instruction && (operation >= RMW_FADD || is_bfloat(type))) return NULL;
   Cell cell = {operand(inst, 0), type_int(m, (uint32_t)bits), type_int(m, (uint32_t)bits), NULL};
-  bool is_too_narrow = bits == 8 || (bits == 16 && !target_has_capability(m->target, SpvCapabilityInt16AtomicsINTEL));
-  if (is_too_narrow && !legality->is_vulkan) {
+  bool has_narrow_instruction =
+      has_instruction && bits == 16 && target_has_capability(m->target, SpvCapabilityInt16AtomicsINTEL);
+  if (bits < 32 && !has_narrow_instruction && !legality->is_vulkan) {
     if (cell.pointer->type->address_space == SPACE_FUNCTION) return build_unshared_access(b, inst);
     widen_to_word(b, &cell, value_alignment(inst));
     return inst->op == OP_LOAD ? access_as_integer(b, &cell, inst, type) : exchange_in_loop(b, &cell, inst);
   }
-  if (has_instruction && (type->kind == TYPE_INT || (type->kind == TYPE_FLOAT && bits >= 32))) return NULL;
+  if (has_instruction && (type->kind == TYPE_INT || type == m->f32)) return NULL;
   return operation == RMW_XCHG ? access_as_integer(b, &cell, inst, type) : exchange_in_loop(b, &cell, inst);
 }

@@ -242,7 +242,10 @@ static Masked masked_operands(Builder *b, Value *call) {
 static Value *gather_or_scatter_at_once(Builder *b, Value *call, Masked masked) {
   Module *m = b->m;
   Type *pointer = type_pointer_to(m, masked.data->type->element, masked.address->type->element->address_space);
-  Value *addresses = build(b, OP_BITCAST, type_shaped_like(m, pointer, masked.data->type), VALUES(masked.address));
+  // OpBitcast takes no vector of pointers.
+  Type *number = type_shaped_like(m, type_address_int(m, pointer->address_space), masked.data->type);
+  Value *addresses = build(b, OP_PTRTOINT, number, VALUES(masked.address));
+  addresses = build(b, OP_INTTOPTR, type_shaped_like(m, pointer, number), VALUES(addresses));
   Value *alignment = const_literal(m, (uint32_t)min_u64(masked.alignment, 1U << 31));
   if (!masked.is_store)
     return build_spirv(b, SpvOpMaskedGatherINTEL, call->type, VALUES(addresses, alignment, masked.mask, masked.data));

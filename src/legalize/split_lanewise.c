@@ -199,9 +199,10 @@ Value *split_compare(Splitter *s, Predicate predicate, Split x, Split y) {
 static Split copy_on_pieces(Splitter *s, Value *inst, Type *type, const Split *inputs, uint32_t count) {
   Value **pieces = ARENA_ARRAY(s->m->scratch, Value *, count);
   for (uint32_t i = 0; i < count; i++) pieces[i] = inputs[i].pieces[0];
-  if (inst->op == OP_CALL)
-    return split_of_piece(s, type, build_intrinsic(&s->b, intrinsic_of(inst), piece_type(s, type, 0), pieces, count));
-  return split_of_piece(s, type, build_copy(s, piece_type(s, type, 0), pieces, count));
+  if (inst->op != OP_CALL) return split_of_piece(s, type, build_copy(s, piece_type(s, type, 0), pieces, count));
+  Value *call = build_intrinsic(&s->b, intrinsic_of(inst), piece_type(s, type, 0), pieces, count);
+  if (value_decorations(inst)) value_extra(s->m, call)->decorations = value_decorations(inst);
+  return split_of_piece(s, type, call);
 }
 
 static Split address(Splitter *s, Value *gep, Type *type, const Split *inputs) {
@@ -228,6 +229,8 @@ static Split convert(Splitter *s, Value *inst, Type *type, Split x) {
                                         const_float(m, x.type, op == OP_FPTOUI ? 1 : -1)));
   case OP_UITOFP:
   case OP_SITOFP:
+    if (is_bool(x.type) && m->options->profile == PROFILE_LLVM_SPIRV)
+      x = split_resize(s, x, int_like(m, type, 32), op == OP_SITOFP);
     if (is_bool(x.type))
       return split_of_piece(
           s, type, build_select(b, x.pieces[0], const_float(m, type, op == OP_UITOFP ? 1 : -1), const_zero(m, type)));

@@ -227,6 +227,8 @@ static void legalize_instruction(Splitter *s, Value *inst, ValueVec *phis) {
     value_remove(inst);
     return;
   }
+  // The copies have the decorations, which may not suit what joins them.
+  if (inst->extra) inst->extra->decorations = NULL;
   value_replace(inst, x.pieces[0]);
 }
 
