@@ -9,6 +9,7 @@ from __future__ import annotations
 import argparse
 import itertools
 import random
+import shlex
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -150,7 +151,11 @@ class Shader:
 
     def output(self, value: str, type: Type, data: Bytes) -> None:
         for i, (offset, part) in enumerate(type.parts):
-            how = f"extractvalue {type.text} {value}," if type.is_aggregate else f"extractelement {type.text} {value}, i32"
+            how = (
+                f"extractvalue {type.text} {value},"
+                if type.is_aggregate
+                else f"extractelement {type.text} {value}, i32"
+            )
             self.output(self.value(f"{how} {i}"), part, data[offset : offset + part.size])
         if type.parts or None in data:
             return
@@ -158,7 +163,9 @@ class Shader:
         if type.size < 4:
             bits = self.value(f"zext i{8 * type.size} {bits} to i32")
         size = max(type.size, 4)
-        self.lines.append(f"store i{8 * size} {bits}, ptr addrspace(11) {self.word('%out', len(self.outputs) // 4)}, align 4")
+        self.lines.append(
+            f"store i{8 * size} {bits}, ptr addrspace(11) {self.word('%out', len(self.outputs) // 4)}, align 4"
+        )
         self.outputs += data + [0] * (size - type.size)
 
     def add_root(self, space: int) -> None:
@@ -170,9 +177,15 @@ class Shader:
             root.data = self.noise(root.type.size)
             self.initial = root.data.copy()
             buffer = f'target("spirv.VulkanBuffer", [0 x {type.text}], 12, 1)'
-            handle = self.value(f"call {buffer} @llvm.spv.resource.handlefrombinding.{self.name}(i32 0, i32 2, i32 1, i32 0, ptr null)")
-            root.name = self.value(f"call ptr addrspace(11) @llvm.spv.resource.getpointer.{self.name}({buffer} {handle}, i32 0)")
-            self.globals.append(f"declare {buffer} @llvm.spv.resource.handlefrombinding.{self.name}(i32, i32, i32, i32, ptr)")
+            handle = self.value(
+                f"call {buffer} @llvm.spv.resource.handlefrombinding.{self.name}(i32 0, i32 2, i32 1, i32 0, ptr null)"
+            )
+            root.name = self.value(
+                f"call ptr addrspace(11) @llvm.spv.resource.getpointer.{self.name}({buffer} {handle}, i32 0)"
+            )
+            self.globals.append(
+                f"declare {buffer} @llvm.spv.resource.handlefrombinding.{self.name}(i32, i32, i32, i32, ptr)"
+            )
             self.globals.append(f"declare ptr addrspace(11) @llvm.spv.resource.getpointer.{self.name}({buffer}, i32)")
         else:
             for offset, leaf in type.leaves():
@@ -181,7 +194,9 @@ class Shader:
                 root.name = self.value(f"alloca {type.text}, align 8")
                 self.lines.append(f"store {type.text} {type.constant(root.data)}, ptr {root.name}")
             else:
-                self.globals.append(f"{name} = internal addrspace({space}) global {type.text} {type.constant(root.data)}, align 8")
+                self.globals.append(
+                    f"{name} = internal addrspace({space}) global {type.text} {type.constant(root.data)}, align 8"
+                )
         self.roots.append(root)
 
     def typed_pointer(self, root: Root) -> Pointer:
@@ -207,7 +222,9 @@ class Shader:
         offset -= offset % self.rng.choice([1, type.alignment, type.alignment])
         stride = self.rng.choice([1, 2, 4, 8, 12])
         count = self.rng.randint(0, offset // stride + 1)
-        name = self.value(f"getelementptr [{stride} x i8], ptr addrspace({root.space}) {root.name}, i32 {self.index(count)}")
+        name = self.value(
+            f"getelementptr [{stride} x i8], ptr addrspace({root.space}) {root.name}, i32 {self.index(count)}"
+        )
         name = self.value(f"getelementptr i8, ptr addrspace({root.space}) {name}, i32 {offset - count * stride}")
         return Pointer(name, root, offset, type)
 
@@ -248,7 +265,9 @@ class Shader:
         data: Bytes = [None] * pointer.type.size
         for offset, leaf in pointer.type.leaves():
             data[offset : offset + leaf.size] = self.noise(leaf.size)
-        self.lines.append(f"store {pointer.type.text} {pointer.type.constant(data)}, {pointer.text}, align {pointer.alignment}")
+        self.lines.append(
+            f"store {pointer.type.text} {pointer.type.constant(data)}, {pointer.text}, align {pointer.alignment}"
+        )
         pointer.write(data)
 
     def copy(self, to: Pointer) -> None:
@@ -260,7 +279,9 @@ class Shader:
         target = f"{to.kind} align {to.alignment} {to.name}"
         if self.rng.random() < 0.3:
             byte = self.rng.choice([0, 0x33])
-            self.lines.append(f"call void @llvm.memset.p{to.root.space}.i32({target}, i8 {byte}, i32 {length}, i1 false)")
+            self.lines.append(
+                f"call void @llvm.memset.p{to.root.space}.i32({target}, i8 {byte}, i32 {length}, i1 false)"
+            )
             to.write([byte] * size)
             return
         overlaps = to.root is source.root and abs(to.offset - source.offset) < size
@@ -295,11 +316,15 @@ class Shader:
 
     def generate(self) -> str:
         for name, binding in ("in", 0), ("out", 1):
-            self.lines.append(f"%{name} = call {WORDS} @llvm.spv.resource.handlefrombinding.w(i32 0, i32 {binding}, i32 1, i32 0, ptr null)")
+            self.lines.append(
+                f"%{name} = call {WORDS} @llvm.spv.resource.handlefrombinding.w(i32 0, i32 {binding}, i32 1, i32 0, ptr null)"
+            )
         for space in 11, 0, 0, 10, 10, 3:
             self.add_root(space)
         for _ in range(12):
-            self.rng.choice([self.load, self.load, self.store, self.store, self.copy, self.atomic, self.compare])(self.pointer())
+            self.rng.choice([self.load, self.load, self.store, self.store, self.copy, self.atomic, self.compare])(
+                self.pointer()
+            )
         for root in self.roots[1:]:
             self.load(Pointer(root.name, root, 0, root.type))
         return "\n".join([*self.globals, f"define void @{self.name}() #0 {{", *self.lines, "ret void", "}", ""])
@@ -338,7 +363,9 @@ def main() -> int:
     for flags in [], ["--force-word-access"]:
         subprocess.run([arguments.llspv, *flags, source, "-o", binary], check=True)
         launches = itertools.chain.from_iterable(shader.launch() for shader in shaders)
-        printed = subprocess.run([arguments.runner, binary, *launches], check=True, stdout=subprocess.PIPE, text=True)
+        printed = subprocess.run(
+            [*shlex.split(arguments.runner), binary, *launches], check=True, stdout=subprocess.PIPE, text=True
+        )
         expectations = [data for shader in shaders for data in shader.expectations()]
         for line, expected in zip(printed.stdout.splitlines(), expectations, strict=True):
             name, *words = line.split()

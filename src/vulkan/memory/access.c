@@ -109,7 +109,7 @@ static bool slice_fits(const Transfer *t, const Slice *slice) {
   if (is_load) return true;
   if (leaf->bits == 1) return root->is_fixed;
   return slice->size == slice->at.shape->size || !root_is_shared(root) ||
-         (type_is_int(leaf, 32) && (root->kind != ROOT_BUFFER || root->is_fixed));
+         (type_is_int(leaf, 32) && root->kind != ROOT_BUFFER);
 }
 
 static bool value_fits(Transfer *t, Offset offset, Type *type) {

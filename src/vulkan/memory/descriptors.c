@@ -8,15 +8,15 @@
 #include <stdlib.h>
 
 // The signature is the result and then the parameters: t a target type, h a handle, b a buffer, m an image, i an
-// integer, c a coordinate, p a pointer, and - any type.
+// integer, c a coordinate, p a pointer, - any type, and * whatever follows, which differs between LLVM's releases.
 typedef struct ResourceRow {
   char name[48];
   char signature[8];
 } ResourceRow;
 
 static const ResourceRow ROWS[] = {
-    [RESOURCE_HANDLE] = {"resource.handlefrombinding", "tiiiip"},
-    [RESOURCE_IMPLICIT_HANDLE] = {"resource.handlefromimplicitbinding", "tiiiip"},
+    [RESOURCE_HANDLE] = {"resource.handlefrombinding", "tiiii*"},
+    [RESOURCE_IMPLICIT_HANDLE] = {"resource.handlefromimplicitbinding", "tiiii*"},
     [RESOURCE_COUNTER] = {"resource.counterhandlefrombinding", "bbii"},
     [RESOURCE_IMPLICIT_COUNTER] = {"resource.counterhandlefromimplicitbinding", "bbii"},
     [RESOURCE_UPDATE_COUNTER] = {"resource.updatecounter", "ibi"},
@@ -58,9 +58,10 @@ ResourceCall resource_call_of(Module *m, const Value *inst) {
   if (kind == RESOURCE_NONE || (kind == RESOURCE_LENGTH && !type_is_buffer(operand(inst, 0)->type)))
     return RESOURCE_NONE;
   const char *signature = ROWS[kind].signature;
-  bool matches = inst->count == strlen(signature) && type_matches(inst->type, signature[0]);
-  for (uint32_t i = 0; matches && i < call_argument_count(inst); i++)
-    matches = type_matches(operand(inst, i)->type, signature[i + 1]);
+  size_t length = strcspn(signature, "*");
+  bool matches =
+      (signature[length] ? inst->count >= length : inst->count == length) && type_matches(inst->type, signature[0]);
+  for (uint32_t i = 1; matches && i < length; i++) matches = type_matches(operand(inst, i - 1)->type, signature[i]);
   if (!matches) fail_on(m, inst, "llvm.spv.%s is called with the wrong types", ROWS[kind].name);
   return kind;
 }
@@ -113,6 +114,7 @@ Root *root_for_descriptor(Memory *memory, const Value *call, ResourceCall kind) 
         root->binding.is_implicit == binding.is_implicit && root->binding.count == binding.count)
       return root;
   root = root_new(memory, type_is_buffer(call->type) ? ROOT_BUFFER : ROOT_OPAQUE, NULL);
+  if (type_is_image(call->type)) check_bound_image(m, call);
   root_set_handle(memory, root, call->type, call);
   root->binding = binding;
   const Value *name = operand(call, call_argument_count(call) - 1);
@@ -156,8 +158,8 @@ static void decorate_binding(Module *m, const Root *root, const Binding *binding
   }
 }
 
-// An implicit binding takes the lowest free number in its set. One that is never used takes none, so that numbers do
-// not depend on whether the optimiser has removed it.
+// An implicit binding takes the lowest free number in its set. A resource that is never used holds no number, so that
+// numbers do not depend on whether the optimiser has removed it.
 void assign_bindings(Memory *memory) {
   Module *m = memory->m;
   Root **roots = ARENA_ARRAY(m->scratch, Root *, memory->roots.count);
@@ -175,8 +177,8 @@ void assign_bindings(Memory *memory) {
     while (end < count && roots[end]->binding.is_implicit == binding.is_implicit &&
            binding_slot(&roots[end]->binding) == binding_slot(&binding))
       variables += variable_count(roots[end++]);
+    if (variables == 0) continue;
     if (binding.is_implicit) {
-      if (variables == 0) continue;
       if (next_free.set != binding.set) next_free = (Binding){.set = binding.set};
       while (map_get(&taken, binding_slot(&next_free))) next_free.number++;
       binding = next_free;

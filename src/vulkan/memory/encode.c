@@ -122,8 +122,9 @@ static bool key_varies(const Source *source) {
 static void decode(Builder *b, Source *source, Value *words) {
   if (!key_varies(source) && !source->unit) return;
   Value *low = build_extract(b, words, 0);
-  if (key_varies(source))
-    source->key = build_binary(b, OP_SUB, build_extract(b, words, 1), build_binary_int(b, OP_ASHR, low, 31));
+  if (key_varies(source)) source->key = build_extract(b, words, 1);
+  if (source->key && (source->unit || source->bias < 0))
+    source->key = build_binary(b, OP_SUB, source->key, build_binary_int(b, OP_ASHR, low, 31));
   if (source->unit) source->units = build_binary_int(b, OP_SUB, low, (uint64_t)source->bias);
   if (source->unit > 1) source->units = build_binary_int(b, OP_SDIV, source->units, (uint64_t)source->unit);
 }

@@ -2,7 +2,7 @@
 #include "vulkan/memory/model.h"
 
 #include "base/limits.h"
-#include "gen/spirv_enums.h"
+#include "spirv/target.h"
 
 typedef struct Image {
   Memory *memory;
@@ -79,21 +79,19 @@ static void initialize_on_entry(Module *m, Function *fn, const ValueVec *variabl
 }
 
 void store_workgroup_initializers(Module *m) {
+  bool has_entry = false;
+  FOR_DEFINITIONS (fn, m) has_entry |= has_workgroups(fn);
+  bool keeps_zeros = m->target->vulkan_minor >= 3 || !has_entry;
   ValueVec variables = {0};
   FOR_GLOBALS (g, m) {
-    if (g->value.type->address_space == SPACE_WORKGROUP && global_initializer(g) &&
-        !const_is_zero(global_initializer(g)))
-      VEC_PUSH(m->scratch, &variables, &g->value);
+    const Value *initializer = g->value.type->address_space == SPACE_WORKGROUP ? global_initializer(g) : NULL;
+    if (initializer && !(keeps_zeros && const_is_zero(initializer))) VEC_PUSH(m->scratch, &variables, &g->value);
   }
   if (variables.count == 0) return;
-  bool has_entry = false;
-  FOR_DEFINITIONS (fn, m) {
-    if (!has_workgroups(fn)) continue;
-    initialize_on_entry(m, fn, &variables);
-    has_entry = true;
-  }
   if (!has_entry)
     fail_on(m, variables.items[0],
             "a workgroup variable with an initial value needs a compute entry point to store it");
+  FOR_DEFINITIONS (fn, m)
+    if (has_workgroups(fn)) initialize_on_entry(m, fn, &variables);
   for (uint32_t i = 0; i < variables.count; i++) global_set_initializer(m, as_global(variables.items[i]), NULL);
 }

@@ -2,7 +2,8 @@
 //
 // LLVM lets an index run past the array that it was written for, as long as it stays in the object. So an index is
 // taken to stay in one element or member only where that is proved. Otherwise it is divided between the levels of
-// arrays, and a struct cannot be entered at all. The exception is a root whose type is fixed: it has no other way.
+// arrays, and a struct cannot be entered at all. The exception is a stage's interface, which has no bytes to run
+// through.
 #include "vulkan/memory/model.h"
 
 #include "base/bits.h"
@@ -132,7 +133,7 @@ void start_access_chain(Memory *memory, const Place *place) {
 }
 
 Location locate_offset(Memory *memory, Builder *b, const Place *place, const View *view, Offset offset, Type *wanted) {
-  Descent d = {memory, b, place->root->is_fixed, place->anchor, {LOCATED, view->shape, offset}};
+  Descent d = {memory, b, space_is_interface(place->root->space), place->anchor, {LOCATED, view->shape, offset}};
   if (b) start_access_chain(memory, place);
   while (d.at.outcome == LOCATED && !(offset_is_zero(&d.at.rest) && shape_stands_for(memory, d.at.shape, wanted))) {
     if (d.at.shape->kind == SHAPE_STRUCT) {

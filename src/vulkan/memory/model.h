@@ -193,6 +193,10 @@ void finish_roots(Memory *memory);
 static inline bool space_is_laid_out(uint32_t space) {
   return space == SPACE_STORAGE_BUFFER || space == SPACE_UNIFORM || space == SPACE_PUSH_CONSTANT;
 }
+// Whether something outside the module dictates the types in it.
+static inline bool space_is_interface(uint32_t space) {
+  return space == SPACE_INPUT || space == SPACE_OUTPUT || space >= SPACE_OTHER_STORAGE;
+}
 static inline bool root_is_shared(const Root *root) {
   return root->space == SPACE_WORKGROUP || root->space == SPACE_STORAGE_BUFFER;
 }
@@ -235,7 +239,7 @@ void assign_bindings(Memory *memory);
 
 // initializers.c
 Value *initializer_in_shape(Memory *memory, const Root *root, const Shape *shape);
-// Vulkan lets a workgroup variable start only as zero, so each entry point stores any other value.
+// Vulkan lets a workgroup variable start only as zero, and only since 1.3, so each entry point stores any other value.
 void store_workgroup_initializers(Module *m);
 
 // locate.c
@@ -292,6 +296,8 @@ Value *build_atomic_in_word(Builder *b, const Site *site, Value *pointer, Value 
 
 // texels.c
 bool type_is_image(const Type *type);
+// Fails if the call gives an image that no Vulkan descriptor can hold.
+void check_bound_image(Module *m, const Value *call);
 bool image_is_sampled(const Type *image);
 uint32_t image_coordinate_lanes(const Type *image);
 void plan_texel_access(Memory *memory, const Site *site, const Place *place);

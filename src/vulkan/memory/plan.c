@@ -21,6 +21,12 @@ static bool is_known_handle(const Source *source) {
   return source->referents.count == 0 || !root_is_array(referent->root) || referent->index != INDEX_VARIES;
 }
 
+static bool is_given(const Source *source) {
+  for (uint32_t i = 0; i < source->referents.count; i++)
+    if (source->referents.items[i].root->kind == ROOT_GIVEN) return true;
+  return false;
+}
+
 static void check_scope(Module *m, const Site *site, const Source *source, Root *root) {
   if (!source->is_merge || !root->value || is_constant(root->value)) return;
   const Value *v = root->value;
@@ -47,8 +53,11 @@ static void note_use(Memory *memory, const Site *site, const Address *address) {
     Root *root = address->source->referents.items[i].root;
     if (!site_reaches(site, root)) continue;
     check_scope(memory->m, site, address->source, root);
+    if (site->kind == SITE_ACCESS && root->kind == ROOT_GIVEN && type_holds_references(&memory->shapes, site->type))
+      fail_on(memory->m, site->inst,
+              "an export can take a pointer or a handle as a parameter, but not through a pointer");
     root->is_read |= site->inst->op != OP_STORE;
-    root->is_fixed |= site->kind == SITE_ESCAPE;
+    root->is_fixed |= site->kind == SITE_ESCAPE && root->kind != ROOT_BUFFER;
     if (site->kind != SITE_ACCESS) continue;
     if (is_atomic_access(site->inst)) {
       root->has_atomics = true;
@@ -75,7 +84,7 @@ static void prepare_root(Memory *memory, Root *root) {
   if (root->is_open) size_parameter(m, root);
   if (!root->type || root->is_fixed) return;
   const Shape *shape = root_view(memory, root, NULL)->shape;
-  bool is_bytes = root->kind == ROOT_BUFFER && root->type->kind == TYPE_ARRAY && root->type->element == m->i8;
+  bool is_bytes = root->handle && root->type->kind == TYPE_ARRAY && root->type->element == m->i8;
   root->is_fixed = shape->has_opaque;
   root->is_punned = !root->is_fixed && (m->options->force_word_access || is_bytes || shape->size == 0 ||
                                         (shape->is_undeclarable && space_is_laid_out(root->space)));
@@ -141,7 +150,7 @@ static void assign_keys(Memory *memory) {
 void plan_roots(Memory *memory) {
   for (uint32_t i = 0; i < memory->sites.count; i++) {
     Site *site = &memory->sites.items[i];
-    if (is_known_handle(site->result)) site->kind = SITE_DROPPED;
+    if (is_known_handle(site->result) && !is_given(site->inputs[0]->source)) site->kind = SITE_DROPPED;
     for (uint32_t j = 0; j < site_pointer_count(site); j++)
       if (site->inputs[j]) note_use(memory, site, site->inputs[j]);
   }

@@ -226,7 +226,7 @@ static void follow_integers(Solver *s) {
 static bool is_filled_from_outside(const Source *source) {
   for (uint32_t i = 0; i < source->referents.count; i++) {
     const Root *root = source->referents.items[i].root;
-    if (root->kind == ROOT_GIVEN || space_is_laid_out(root->space) || root->space == SPACE_INPUT) return true;
+    if (space_is_laid_out(root->space) || root->space == SPACE_INPUT) return true;
   }
   return false;
 }

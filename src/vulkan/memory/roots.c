@@ -15,11 +15,6 @@ static bool space_is_read_only(uint32_t space) {
   return space == SPACE_INPUT || space == SPACE_UNIFORM || space == SPACE_PUSH_CONSTANT;
 }
 
-// Whether something outside the module dictates the types in it.
-static bool space_is_interface(uint32_t space) {
-  return space == SPACE_INPUT || space == SPACE_OUTPUT || space >= SPACE_OTHER_STORAGE;
-}
-
 // OpenCL's address spaces have no storage of their own on Vulkan.
 static uint32_t global_space(const Value *global) {
   uint32_t space = global->type->address_space;
@@ -33,6 +28,8 @@ Root *root_for_variable(Memory *memory, Value *variable) {
   Root *root = root_new(memory, ROOT_VARIABLE, variable);
   if (variable->op == OP_GLOBAL) {
     root->type = as_global(variable)->value_type;
+    if (type_is_target(root->type, "spirv.PushConstant") && root->type->member_count)
+      root->type = root->type->members[0];
     root->space = global_space(variable);
     root->is_fixed = space_is_interface(root->space);
     root->is_read_only = space_is_read_only(root->space);
@@ -53,7 +50,7 @@ Root *root_for_given(Memory *memory, Value *given) {
   if (!type_is_reference(type) ||
       (!is_parameter && (type_is_buffer(type) || (type->kind == TYPE_POINTER && !type->element))))
     fail_on(m, given, "on Vulkan %s cannot come from outside the module in this way", type_text(m, type));
-  root->is_fixed = true;
+  root->is_fixed = !type_is_buffer(type);
   if (type_is_handle(type)) {
     root_set_handle(memory, root, type, given);
     return root;
@@ -74,7 +71,7 @@ Root *root_for_given(Memory *memory, Value *given) {
 
 static Type *word_array(Memory *memory, Root *root, Type *word) {
   Module *m = memory->m;
-  if (root->kind == ROOT_BUFFER && root->space == SPACE_STORAGE_BUFFER) return type_array(m, word, 0);
+  if (root->handle && root->space == SPACE_STORAGE_BUFFER) return type_array(m, word, 0);
   // An array in a uniform buffer has a stride of at least 16.
   if (root->space == SPACE_UNIFORM) word = type_vector(m, word, 4);
   uint64_t size =
@@ -117,6 +114,7 @@ static Value *declare_local(Module *m, const Root *root, Type *type) {
     global->linkage = LINKAGE_INTERNAL;
     return &global->value;
   }
+  // At the very start, no split of the block can move it.
   Block *entry = variable->block->function->first;
   if (variable->block != entry || variable->previous) {
     inst_unlink(variable);

@@ -41,13 +41,14 @@ static Value *build_length(Memory *memory, Builder *b, const Site *site, const P
   if (!last || last->shape->kind != SHAPE_ARRAY)
     fail_on(m, site->inst, "this buffer has no length, for it does not end in an array");
   if (last->shape->length) return const_int(m, site->inst->type, last->shape->length);
-  View *view = root_view(memory, root, root->is_punned ? m->i32 : NULL);
+  View *view =
+      root->kind == ROOT_BUFFER && root->is_punned ? root_view(memory, root, m->i32) : root_main_view(memory, root);
   start_access_chain(memory, place);
   Value *member = const_literal(m, (uint32_t)view->shape->length - 1);
   Value *length =
       build_spirv(b, SpvOpArrayLength, m->i32, VALUES(build_access_chain(memory, b, place, view, view->shape), member));
-  if (root->is_punned) {
-    Value *bytes = build_binary_int(b, OP_SUB, build_binary_int(b, OP_SHL, length, 2), last->offset);
+  if (view->word) {
+    Value *bytes = build_binary_int(b, OP_SUB, build_binary_int(b, OP_MUL, length, view->word->bits / 8), last->offset);
     length = build_binary_int(b, OP_UDIV, bytes, last->shape->stride);
   }
   return build_int_resize(b, length, site->inst->type, false);
@@ -57,13 +58,13 @@ static Value *build_length(Memory *memory, Builder *b, const Site *site, const P
 static Value *build_reference(Memory *memory, Builder *b, const Site *site, uint32_t index, const Place *place) {
   Module *m = memory->m;
   Root *root = place->root;
-  Type *type = site->inputs[index]->source->type, *given = operand(site->inst, index)->type;
+
   if (root_is_opaque(root)) {
     if (place->coordinate) fail_on(m, site->inst, "a pointer to a texel can only be loaded from and stored to");
     return build_descriptor_load(memory, b, place);
   }
   View *view = root_view(memory, root, NULL);
-  if (type_is_handle(type) && given->kind != TYPE_POINTER) {
+  if (type_is_buffer(operand(site->inst, index)->type)) {
     start_access_chain(memory, place);
     return build_access_chain(memory, b, place, view, view->shape);
   }

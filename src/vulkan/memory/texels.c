@@ -29,6 +29,27 @@ bool type_is_image(const Type *type) {
          type->number_count >= IMAGE_NUMBERS;
 }
 
+static const char *image_fault(const Type *image) {
+  const uint32_t *numbers = image->numbers;
+  const Type *channel = image->members[0];
+  uint32_t dim = numbers[IMAGE_DIM];
+  if ((channel->kind != TYPE_INT && channel->kind != TYPE_FLOAT) || channel->bits < 8 || channel->bits > 64 ||
+      !is_power_of_two(channel->bits))
+    return "channels that are numbers of 8 to 64 bits";
+  if (numbers[IMAGE_SAMPLED] != 1 && numbers[IMAGE_SAMPLED] != 2)
+    return "to be marked as sampled (1) or as storage (2)";
+  if (dim == SpvDimRect || dim > SpvDimSubpassData) return "another dimension";
+  if (numbers[IMAGE_ARRAYED] && (dim == SpvDim3D || dim == SpvDimBuffer || dim == SpvDimSubpassData))
+    return "another dimension to be arrayed";
+  if (numbers[IMAGE_MULTISAMPLED] && dim != SpvDim2D && dim != SpvDimSubpassData) return "to be 2D to be multisampled";
+  return NULL;
+}
+
+void check_bound_image(Module *m, const Value *call) {
+  const char *fault = image_fault(call->type);
+  if (fault) fail_on(m, call, "on Vulkan %s needs %s", type_text(m, call->type), fault);
+}
+
 bool image_is_sampled(const Type *image) { return image->numbers[IMAGE_SAMPLED] == 1; }
 
 uint32_t image_coordinate_lanes(const Type *image) {

@@ -139,7 +139,8 @@ static void trace_handle(Tracer *t, Value *call, ResourceCall kind) {
   Source *source = address->source;
   if (root_is_array(root)) {
     Builder b = builder_before(t->m, call);
-    source->is_nonuniform = !is_uniform(t, operand(call, 3));
+    // Before LLVM 22 a flag says so.
+    source->is_nonuniform = !is_uniform(t, operand(call, 3)) || operand(call, 4) == const_bool(t->m, true);
     source->index = build_int_resize(&b, operand(call, 3), t->m->i32, false);
     source->referents.items[0].index = source->index->op == OP_CONST_INT ? (int64_t)source->index->bits : INDEX_VARIES;
   }
