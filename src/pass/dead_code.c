@@ -3,30 +3,41 @@
 
 #include "pass/passes.h"
 
+typedef enum State { STATE_UNSEEN, STATE_LIVE, STATE_PASSED } State;
+
+typedef struct Sweep {
+  Module *m;
+  uint8_t *states;  // by value id
+  ValueVec revived; // passed over, and then found live
+} Sweep;
+
+static inline void keep(Sweep *sweep, Value *used) {
+  if (!is_instruction(used)) return;
+  if (sweep->states[used->id] == STATE_PASSED) VEC_PUSH(sweep->m->scratch, &sweep->revived, used);
+  sweep->states[used->id] = STATE_LIVE;
+}
+
+// Going backwards, only a phi can use an instruction that was already passed over as dead.
 void remove_dead_instructions(Module *m, Function *fn) {
   ArenaMark mark = arena_mark(m->scratch);
-  enum { UNSEEN, LIVE, PASSED };
-  uint8_t *states = ARENA_ARRAY(m->scratch, uint8_t, fn->value_count);
-  ValueVec passed = {0}, revived = {0};
-  // Going backwards, only a phi can use an instruction that was already passed over as dead.
+  Sweep sweep = {m, ARENA_ARRAY(m->scratch, uint8_t, fn->value_count)};
+  ValueVec passed = {0};
   for (Block *block = fn->last; block; block = block->previous)
     FOR_INSTS_BACKWARDS (inst, block) {
-      if (states[inst->id] != LIVE && !inst_has_effects(inst)) {
-        states[inst->id] = PASSED;
+      if (sweep.states[inst->id] != STATE_LIVE && !inst_has_effects(inst)) {
+        sweep.states[inst->id] = STATE_PASSED;
         VEC_PUSH(m->scratch, &passed, inst);
         continue;
       }
-      states[inst->id] = LIVE;
-      for (const Value *user = inst; user; user = revived.count ? VEC_POP(&revived) : NULL)
-        for (uint32_t i = 0; i < user->count; i++) {
-          Value *used = operand(user, i);
-          if (!is_instruction(used)) continue;
-          if (states[used->id] == PASSED) VEC_PUSH(m->scratch, &revived, used);
-          states[used->id] = LIVE;
-        }
+      sweep.states[inst->id] = STATE_LIVE;
+      for (const Value *user = inst; user; user = sweep.revived.count ? VEC_POP(&sweep.revived) : NULL) {
+        for (uint32_t i = 0; i < user->count; i++) keep(&sweep, operand(user, i));
+        Value *token = value_token(user);
+        if (token && is_instruction(token) && token->block->function == fn) keep(&sweep, token);
+      }
     }
   for (uint32_t i = 0; i < passed.count; i++)
-    if (states[passed.items[i]->id] != LIVE) value_remove(passed.items[i]);
+    if (sweep.states[passed.items[i]->id] != STATE_LIVE) value_remove(passed.items[i]);
   arena_release(m->scratch, mark);
 }
 

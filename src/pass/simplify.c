@@ -90,32 +90,59 @@ static void remove_dead_edges(Module *m, Function *fn) {
   order_blocks(m, fn);
 }
 
-static void absorb_successor(Block *block, Block *next) {
-  value_remove(block->last);
-  FOR_PHIS (phi, next) value_replace(phi, phi_value(phi, 0));
-  FOR_INSTS (inst, next) {
-    inst_unlink(inst);
-    inst_insert(block, NULL, inst);
+typedef struct Merger {
+  Module *m;
+  uint32_t *edge_counts; // into each block, by id
+  Block **absorbed_by;   // likewise, once any is
+} Merger;
+
+static void remove_into(Merger *merger, Block *gone, Block *block) {
+  if (!merger->absorbed_by) merger->absorbed_by = ARENA_ARRAY(merger->m->scratch, Block *, block->function->block_count);
+  merger->absorbed_by[gone->value.id] = block;
+  block_remove(gone);
+}
+
+static void absorb_successors(Merger *merger, Block *block) {
+  while (block->last->op == OP_BR && merger->edge_counts[successor(block->last, 0)->value.id] == 1) {
+    Block *next = successor(block->last, 0);
+    value_remove(block->last);
+    FOR_PHIS (phi, next) value_replace(phi, phi_value(phi, 0));
+    FOR_INSTS (inst, next) {
+      inst_unlink(inst);
+      inst_insert(block, NULL, inst);
+    }
+    remove_into(merger, next, block);
   }
-  block_remove(next);
+}
+
+// An arm stays if phis need it to tell the edges apart, or if its branch has a loop's metadata.
+static void bypass_empty_arms(Merger *merger, Block *block) {
+  Value *branch = block->last;
+  for (uint32_t i = 0; branch->op == OP_COND_BR && i < 2; i++) {
+    Block *arm = successor(branch, i);
+    Value *only = arm->first;
+    if (only->op != OP_BR || merger->edge_counts[arm->value.id] != 1 || (only->extra && only->extra->attachments)) continue;
+    Block *goal = successor(only, 0);
+    if (goal == successor(branch, 1 - i) || merger->edge_counts[goal->value.id] == 1) continue;
+    set_successor(branch, i, goal);
+    value_remove(only);
+    remove_into(merger, arm, block);
+  }
 }
 
 static void merge_blocks(Module *m, Function *fn) {
   ArenaMark mark = arena_mark(m->scratch);
-  uint32_t *edge_counts = ARENA_ARRAY(m->scratch, uint32_t, fn->block_count);
-  Block **absorbed_by = NULL;
+  Merger merger = {m, ARENA_ARRAY(m->scratch, uint32_t, fn->block_count)};
   FOR_BLOCKS (block, fn)
-    for (uint32_t i = 0; i < successor_count(block->last); i++) edge_counts[successor(block->last, i)->value.id]++;
-  FOR_BLOCKS (block, fn)
-    while (block->last->op == OP_BR && edge_counts[successor(block->last, 0)->value.id] == 1) {
-      if (!absorbed_by) absorbed_by = ARENA_ARRAY(m->scratch, Block *, fn->block_count);
-      absorbed_by[successor(block->last, 0)->value.id] = block;
-      absorb_successor(block, successor(block->last, 0));
-    }
-  for (Block *block = fn->first; absorbed_by && block; block = block->next)
+    for (uint32_t i = 0; i < successor_count(block->last); i++) merger.edge_counts[successor(block->last, i)->value.id]++;
+  FOR_BLOCKS (block, fn) {
+    absorb_successors(&merger, block);
+    bypass_empty_arms(&merger, block);
+  }
+  for (Block *block = fn->first; merger.absorbed_by && block; block = block->next)
     FOR_PHIS (phi, block)
       for (uint32_t i = 0; i < phi_count(phi); i++) {
-        Block *from = absorbed_by[phi_block(phi, i)->value.id];
+        Block *from = merger.absorbed_by[phi_block(phi, i)->value.id];
         if (from) set_operand(phi, 2 * i + 1, &from->value);
       }
   arena_release(m->scratch, mark);

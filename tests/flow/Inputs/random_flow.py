@@ -25,10 +25,11 @@ TABLE = range(100, 108)
 HEAD = f"""\
 target triple = "spirv1.6-unknown-vulkan1.3-compute"
 @name = private constant [2 x i8] c"b\\00"
+declare i32 @llvm.umax.i32(i32, i32)
 declare i32 @llvm.spv.thread.id.i32(i32)
 declare i32 @llvm.spv.wave.reduce.sum.i32(i32) convergent
-declare token @llvm.experimental.convergence.entry()
-declare token @llvm.experimental.convergence.loop()
+declare token @llvm.experimental.convergence.entry() convergent willreturn memory(none)
+declare token @llvm.experimental.convergence.loop() convergent willreturn memory(none)
 declare {BINDING}(i32, i32, i32, i32, ptr)
 declare {ELEMENT}({BUFFER}, i32)"""
 
@@ -106,6 +107,18 @@ def make_graph(rng: random.Random, size: int) -> list[Block]:
     return blocks
 
 
+def make_shape(name: str, n: int) -> list[Block]:
+    """Graphs that would nest n deep if each follower or each branch had a construct of its own."""
+    edges = {
+        "ladder": [[2 * n - 1 - i, i + 1] for i in range(n)] + [[n + i + 1] for i in range(n - 1)],
+        "fall-through": [list(range(n, 0, -1))] + [[i + 1] for i in range(1, n)],
+        "else-if": [[n + i, i + 1] for i in range(n)] + [[2 * n]] * n,
+        "exits": [[1]] + [[n + i, i % n + 1] for i in range(1, n + 1)] + [[n + i + 1] for i in range(1, n + 1)],
+        "loops": [[i + 1] for i in range(n + 1)] + [[n + i + 2, n - i] for i in range(n)],
+    }[name]
+    return [Block(targets, i % VARIABLES) for i, targets in enumerate([*edges, []])]
+
+
 def bundle(definer: int) -> str:
     return f'["convergencectrl"(token %token{definer})]'
 
@@ -116,7 +129,7 @@ def terminator(n: int, targets: list[int]) -> list[str]:
     lines = [
         f"%bits{n} = lshr i32 %hash{n}, 16",
         f"%pick{n} = urem i32 %bits{n}, {len(targets)}",
-        f"%lives{n} = icmp ult i32 %steps{n}, {FUEL}",
+        f"%lives{n} = icmp ult i32 %steps{n}, %fuel",
         f"%edge{n} = select i1 %lives{n}, i32 %pick{n}, i32 0",
     ]
     if len(targets) == 2:
@@ -163,6 +176,8 @@ def shader(name: str, blocks: list[Block]) -> str:
         "%token0 = call token @llvm.experimental.convergence.entry()",
         *(f"%{variable} = alloca i32" for variable in variables),
         "%id = call i32 @llvm.spv.thread.id.i32(i32 0)",
+        # Opaque, so that no branch folds.
+        f"%fuel = call i32 @llvm.umax.i32(i32 %id, i32 {FUEL})",
         f"%number = urem i32 %id, {LANES}",
         "%lane = shl i32 1, %number",
         *(f"store i32 {'%id' if variable == 'path' else 0}, ptr %{variable}" for variable in variables),
@@ -223,14 +238,18 @@ def main() -> None:
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=20)
     parser.add_argument("--blocks", type=int, default=24, help="the most in one shader")
+    parser.add_argument("--shape", action="append", help="this shape, with --blocks steps, in place of random graphs")
     options = parser.parse_args()
+    if options.shape:
+        graphs = [make_shape(shape, options.blocks) for shape in options.shape]
+    else:
+        rngs = map(random.Random, range(options.first, options.first + options.count))
+        graphs = [make_graph(rng, rng.randint(4, options.blocks)) for rng in rngs]
     print(HEAD)
-    for seed in range(options.first, options.first + options.count):
-        rng = random.Random(seed)
-        blocks = make_graph(rng, rng.randint(4, options.blocks))
-        print(f"; LAUNCH: entry=s{seed} groups={GROUPS} 0=in:u32:{TABLE[0]}..{TABLE[-1]} 1=out:u32:{GROUPS * LANES}")
-        print(f"; CHECK: s{seed}[1]: {' '.join(map(str, expected_words(blocks)))}")
-        print(shader(f"s{seed}", blocks))
+    for n, blocks in enumerate(graphs, options.first):
+        print(f"; LAUNCH: entry=s{n} groups={GROUPS} 0=in:u32:{TABLE[0]}..{TABLE[-1]} 1=out:u32:{GROUPS * LANES}")
+        print(f"; CHECK: s{n}[1]: {' '.join(map(str, expected_words(blocks)))}")
+        print(shader(f"s{n}", blocks))
 
 
 if __name__ == "__main__":

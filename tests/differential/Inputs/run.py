@@ -129,6 +129,9 @@ def main() -> int:
     options = parser.parse_args()
     # Intel's vectoriser crashes on about one of these programs in ten, which all run correctly without it.
     os.environ.setdefault("CL_CONFIG_USE_VECTORIZER", "False")
+    # Lavapipe compiles three times as fast with these.
+    os.environ.setdefault("GALLIVM_PERF", "nopt")
+    os.environ.setdefault("LP_NATIVE_VECTOR_WIDTH", "128")
     options.work.mkdir(parents=True, exist_ok=True)
     bench = Bench(targets.OPENCL if options.target == "opencl" else targets.VULKAN, options.work, options.flag)
 

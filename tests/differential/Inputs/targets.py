@@ -35,7 +35,7 @@ declare spir_func i64 @_Z13get_global_idj(i32)""",
     f"""\
   %wide = call spir_func i64 @_Z13get_global_idj(i32 0)
   %id = trunc i64 %wide to i32
-  %sums = getelementptr [{WORDS} x i32], ptr addrspace(1) %buffer, i32 %id""",
+  %part = getelementptr [{WORDS} x i32], ptr addrspace(1) %buffer, i32 %id""",
     f"kernel={{}} global={INVOCATIONS} local={INVOCATIONS} inout:x32:{{}}",
 )
 
@@ -54,7 +54,7 @@ declare {ELEMENT}({BUFFER}, i32)""",
   %id = call i32 @llvm.spv.thread.id.i32(i32 0)
   %buffer = call {BINDING}(i32 0, i32 0, i32 1, i32 0, ptr @name)
   %first = mul i32 %id, {WORDS}
-  %sums = call {ELEMENT}({BUFFER} %buffer, i32 %first)""",
+  %part = call {ELEMENT}({BUFFER} %buffer, i32 %first)""",
     "entry={} 0=inout:x32:{}",
     ("--target-env", "vulkan1.3", "--scalar-block-layout"),
 )
@@ -116,6 +116,6 @@ done:
     head.append("define i32 @main() {")
     head += [f"  call void @run(i32 {p.name[1:]}, ptr @{p.name}, {pointer} @{p.name}.buffer)" for p in programs]
     head.append("  ret i32 0\n}")
-    prologue = f"  %sums = getelementptr [{WORDS} x i32], {pointer} %buffer, i32 %id"
+    prologue = f"  %part = getelementptr [{WORDS} x i32], {pointer} %buffer, i32 %id"
     text = _module("\n".join(head), programs, lambda name: f"void @{name}({pointer} %buffer, i32 %id)", prologue)
     return text.replace("spir_func ", "")

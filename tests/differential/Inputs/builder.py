@@ -1,4 +1,4 @@
-"""Writes a function's text, makes random values of any type, and folds results into checksums."""
+"""Writes a function's text, makes random values of any type, and folds results into a checksum."""
 
 from __future__ import annotations
 
@@ -23,7 +23,6 @@ from llvm_types import (
     width,
 )
 
-CHECKSUMS = 16
 USUAL_WIDTHS = (8, 16, 32, 32, 64)
 ODD_WIDTHS = (1, 1, 2, 3, 4, 7, 9, 12, 17, 24, 31, 33, 40, 48, 63)
 WIDE_WIDTHS = (65, 72, 96, 127, 128, 128, 129, 200, 256)
@@ -46,14 +45,13 @@ def constant(t: Type, n: int) -> Value:
 
 
 class Builder:
-    def __init__(self, rng: random.Random, pool: Sequence[Value], result_space: int, kept: range | None) -> None:
+    def __init__(self, rng: random.Random, kept: range | None) -> None:
         self.rng = rng
-        self.pool = list(pool)  # what dominates the cursor; no float in it is fit for arithmetic
+        self.pool: list[Value] = []  # what dominates the cursor; no float in it is fit for arithmetic
         self.lines: list[str] = []
         self.allocas: list[str] = []
         self.declarations: set[str] = set()
         self.block = "entry"
-        self.result_space = result_space
         self.kept = kept  # the results that count, if not all
         self.result_count = 0
         self._names = 0
@@ -193,20 +191,16 @@ class Builder:
         return [self.resize(self.binary("lshr", value, at) if at else value, 32) for at in range(0, width(t), 32)]
 
     def result(self, value: Value) -> None:
-        """Makes the value count towards a checksum, and offers it to later statements."""
+        """Makes the value count towards the checksum, and offers it to later statements."""
         self.pool.append(value)
         number = self.result_count
         self.result_count += 1
         if self.kept is not None and number not in self.kept:
             return
-        pointer = f"ptr addrspace({self.result_space})"
-        place = f"%sum{number}"
-        self.do(f"{place} = getelementptr i32, {pointer} %sums, i32 {number % CHECKSUMS}")
-        total = Value(I32, f"{place}.old")
-        self.do(f"{total.name} = load i32, {pointer} {place}")
         # These names are apart from the rest, so that dropping a result changes nothing else.
         names, self._names = self._names, 1_000_000 + 1000 * number
+        total = self.emit(I32, "load i32, ptr %checksum")
         for word in self.words(value):
             total = self.binary("add", self.binary("mul", total, 31), word)
+        self.do(f"store {total}, ptr %checksum")
         self._names = names
-        self.do(f"store {total}, {pointer} {place}")

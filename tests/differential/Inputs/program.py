@@ -7,15 +7,16 @@ from dataclasses import dataclass, replace
 
 import arithmetic
 import memory
-from builder import CHECKSUMS, Builder, Value, constant
+from builder import Builder, Value, constant
 from llvm_types import I8, I32, I64, Array, Int, Pointer, Type, align_up, is_dense, size
 from memory import ROOT_ALIGNMENT, Place
 
 INVOCATIONS = 4
 INPUT_WORDS = 4
 SCRATCH_WORDS = 12
-# An invocation's part of the buffer: checksums, then memory to play with, which starts with the input.
-WORDS = CHECKSUMS + SCRATCH_WORDS
+# An invocation's part of the buffer: the checksum, then aligned memory to play with, which starts with the input.
+SCRATCH_START = ROOT_ALIGNMENT // 4
+WORDS = SCRATCH_START + SCRATCH_WORDS
 WORKGROUP_SPACE = 3
 STATEMENTS = 14
 
@@ -28,7 +29,7 @@ class Spaces:
 
 @dataclass(frozen=True)
 class Program:
-    """The body expects %id, the invocation's number, and %sums, the address of its part of the buffer."""
+    """The body expects %id, the invocation's number, and %part, the address of its part of the buffer."""
 
     name: str
     definitions: list[str]
@@ -42,7 +43,7 @@ class Program:
 class Generator:
     def __init__(self, seed: int, spaces: Spaces, kept: range | None) -> None:
         self.name = f"p{seed}"
-        self.b = Builder(random.Random(seed), [], spaces.buffer, kept)
+        self.b = Builder(random.Random(seed), kept)
         self.spaces = spaces
         self.places: list[Place] = []
         self.definitions: list[str] = []
@@ -50,7 +51,7 @@ class Generator:
 
     def add_buffer(self) -> None:
         b, pointer = self.b, Pointer(self.spaces.buffer)
-        scratch = b.emit(pointer, f"getelementptr i32, {pointer} %sums, i32 {CHECKSUMS}")
+        scratch = b.emit(pointer, f"getelementptr i32, {pointer} %part, i32 {SCRATCH_START}")
         for i in range(INPUT_WORDS):
             b.pool.append(b.emit(I32, f"load i32, {b.emit(pointer, f'getelementptr i32, {scratch}, i32 {i}')}"))
         self.places.append(Place(scratch, 4 * SCRATCH_WORDS, ROOT_ALIGNMENT, Array(SCRATCH_WORDS, I32), is_shared=True))
@@ -204,8 +205,10 @@ def generate(seed: int, spaces: Spaces, kept: range | None = None) -> Program:
     b = g.b
     buffer = []
     for _ in range(INVOCATIONS):
-        buffer += [0] * CHECKSUMS
+        buffer += [0] * SCRATCH_START
         buffer += [b.edge_number(32) if b.chance(0.2) else b.rng.getrandbits(32) for _ in range(SCRATCH_WORDS)]
+    b.allocas.append("  %checksum = alloca i32")
+    b.do("store i32 0, ptr %checksum")
     g.add_buffer()
     for _ in range(b.rng.randint(1, 2)):
         g.add_variable()
@@ -213,4 +216,5 @@ def generate(seed: int, spaces: Spaces, kept: range | None = None) -> Program:
     for place in g.places[1:]:
         if not place.is_constant and b.chance(0.7):
             g.read_back(place)
+    b.do(f"store {b.emit(I32, 'load i32, ptr %checksum')}, {Pointer(spaces.buffer)} %part")
     return Program(g.name, g.definitions, b.declarations, b.allocas, b.lines, buffer, b.result_count)
