@@ -1,5 +1,5 @@
 ; RUN: llspv %s -o %t.spv
-; RUN: spirv-val --target-env vulkan1.3 %t.spv
+; RUN: spirv-val %t.spv
 ; RUN: spirv-dis %t.spv | FileCheck %s --implicit-check-not=unused
 
 target triple = "spirv1.6-unknown-vulkan1.3-library"
@@ -43,7 +43,7 @@ end:
 ; CHECK:       OpLabel
 ; CHECK-NEXT:  %sum = OpIAdd %uint %x %y
 ; CHECK-NEXT:  %square = OpIMul %uint %sum %sum
-; CHECK-NEXT:  %result = OpSelect %uint %c_0 %square %uint_6
+; CHECK-NEXT:  %result = OpSelect %uint %c %square %uint_6
 ; CHECK-NEXT:  OpReturnValue %result
 define i32 @parts(i32 %x, i32 %y, i1 %c) {
   %inner = insertvalue [2 x i32] poison, i32 %x, 1

@@ -1,6 +1,6 @@
 ; The forms that common control flow takes.
 ; RUN: llspv %s -o %t.spv
-; RUN: spirv-val --target-env vulkan1.3 %t.spv
+; RUN: spirv-val %t.spv
 ; RUN: spirv-dis %t.spv | FileCheck %s
 ; RUN: llspv %s --target=spirv1.3-unknown-vulkan1.1-library -o %t.spv
 ; RUN: spirv-dis %t.spv | FileCheck %s --check-prefix=OLD

@@ -115,10 +115,11 @@ static bool can_stay_in_loop(const Plan *plan, const Block *block) {
 }
 
 // A loop with several followers needs a key to choose between them, so it takes in those that it can.
-static void absorb_exits(Plan *plan, Loop *loop) {
+static void absorb_exits(Plan *plan, Loop *loop, bool only_from_inner_loops) {
   for (Block **link = &loop->followers; *link && place_of(plan, loop->followers)->next_follower;) {
     Place *place = place_of(plan, *link);
-    if (can_stay_in_loop(plan, *link)) {
+    bool is_from_inner_loop = place_of(plan, cfg_node(plan->cfg, *link)->dominator)->loop != loop;
+    if ((is_from_inner_loop || !only_from_inner_loops) && can_stay_in_loop(plan, *link)) {
       place->is_follower = false;
       *link = place->next_follower;
     } else {
@@ -150,5 +151,8 @@ void place_blocks(Plan *plan, bool is_flat) {
       follow(plan, &place_of(plan, dominator)->followers, block);
     }
   }
-  for (uint32_t i = 0; i < loops.count; i++) absorb_exits(plan, loops.items[i]);
+  for (uint32_t i = 0; i < loops.count; i++) {
+    absorb_exits(plan, loops.items[i], true); // those would need a key even as the only follower
+    absorb_exits(plan, loops.items[i], false);
+  }
 }

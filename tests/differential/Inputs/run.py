@@ -151,7 +151,7 @@ def main() -> int:
                 print(bench.reduce(int(program.name[1:]), passes, failure) if is_ours else f"{program.name}: {failure}", flush=True)
         verdicts.update(failed.get(program.name, "right") for program in programs)
     print(f"{verdicts.total()} programs:", ", ".join(f"{count} {kind}" for kind, count in sorted(verdicts.items())))
-    return int(bool(verdicts.keys() - {"right", "host"}))
+    return int(verdicts.keys() - {"host"} != {"right"})
 
 
 if __name__ == "__main__":
