@@ -73,6 +73,7 @@ static Value *available_value(FunctionLowering *f, Value *v) {
   }
   if (v->op == OP_GLOBAL)
     return target_is_vulkan(f->l->m->target) || str_starts_with(value_name(v), "llvm.") ? NULL : v;
+  if (is_spirv(v, SpvOpConstantSampler)) return v;
   if (!is_instruction(v)) return lower_debug_constant(f->l, v);
   if (!v->block || v->block->function != f->fn || f->defined_in[v->id] != v->block) return NULL;
   return cfg_dominates(&f->cfg, v->block, f->b.block) ? v : NULL;

@@ -70,7 +70,8 @@ static Value *lower_file(DebugLowering *l, const Md *file) {
     values[count++] = debug_number(l, di_number(file, DI_CHECKSUM_KIND) - CSK_MD5);
     values[count++] = debug_string(l, di_string(file, DI_CHECKSUM));
   }
-  if (text.size) values[count++] = debug_string(l, part);
+  // Drivers built on the Khronos translator up to version 15 crash unless there is a text.
+  if (text.size || !l->is_non_semantic) values[count++] = debug_string(l, part);
   if (part.size == text.size) return debug_shared(l, SpvDebugSource, values, count);
   Value *source = debug_distinct(l, SpvDebugSource, values, count);
   while (text = str_drop(text, part.size), (part = string_prefix(text)).size)

@@ -68,7 +68,7 @@ static Value *lower_pointer(DebugLowering *l, const Md *type, uint32_t flags) {
                              debug_number(l, debug_flags_of(type, l->set) | flags)));
 }
 
-// Only the OpenCL set names the composite that a member or a base belongs to.
+// Only the OpenCL set names the composite that a member belongs to.
 static Value *lower_member(DebugLowering *l, const Md *member, Value *owner) {
   Value *type = lower_type(l, di_node(member, DI_BASE_TYPE));
   ValueVec values = list_of(l, VALUES(debug_name(l, member), type, lower_source(l, di_node(member, DI_FILE)),
@@ -86,12 +86,13 @@ static bool is_class(DebugLowering *l, const Value *v) {
   return is_debug(v, SpvDebugTypeComposite) && operand(v, 1) != debug_number(l, SpvDebugCompositeTypeUnion);
 }
 
+// SPIRV-Tools accepts DebugTypeInheritance only in the OpenCL set. Elsewhere a base is a member with no name.
 static Value *lower_base_class(DebugLowering *l, const Md *inheritance, Value *owner) {
   Value *base = lower_type(l, di_node(inheritance, DI_BASE_TYPE));
-  if (!is_class(l, base) || (!l->is_non_semantic && !is_class(l, owner))) return NULL;
-  Value *values[] = {owner, base, debug_size(l, di_number(inheritance, DI_OFFSET)),
-                     debug_size(l, di_number(inheritance, DI_SIZE)), debug_flags(l, inheritance)};
-  return debug_distinct(l, SpvDebugTypeInheritance, values + l->is_non_semantic, COUNT_OF(values) - l->is_non_semantic);
+  if (l->is_non_semantic || !is_class(l, base) || !is_class(l, owner)) return lower_member(l, inheritance, owner);
+  return debug_distinct(l, SpvDebugTypeInheritance,
+                        VALUES(owner, base, debug_size(l, di_number(inheritance, DI_OFFSET)),
+                               debug_size(l, di_number(inheritance, DI_SIZE)), debug_flags(l, inheritance)));
 }
 
 static Value *lower_derived_type(DebugLowering *l, const Md *type) {
@@ -287,7 +288,8 @@ Value *lower_type_node(DebugLowering *l, const Md *type) {
   }
 }
 
-// SPIRV-Tools accepts no DebugTypeTemplateParameterPack, so a pack's parameters stand in its place.
+// SPIRV-Tools accepts no DebugTypeTemplateParameterPack, so a pack's parameters stand in its place. Drivers
+// built on the Khronos translator take DebugTypeTemplateTemplateParameter for a pack and crash, so it is left out.
 static void add_template_parameters(DebugLowering *l, const Md *parameters, bool in_pack, ValueVec *values) {
   for (uint32_t i = 0; i < md_count(parameters) && values->count < MAX_LIST; i++) {
     const Md *parameter = md_item(parameters, i), *value = di_node(parameter, DI_VALUE);
@@ -295,11 +297,7 @@ static void add_template_parameters(DebugLowering *l, const Md *parameters, bool
     uint64_t tag = di_number(parameter, DI_TAG);
     if (tag == DW_TAG_GNU_template_parameter_pack) {
       if (!in_pack) add_template_parameters(l, value, true, values);
-    } else if (tag == DW_TAG_GNU_template_template_param) {
-      add(l, values,
-          debug_shared(l, SpvDebugTypeTemplateTemplateParameter,
-                       VALUES(name, debug_string(l, md_string(value)), source, zero, zero)));
-    } else {
+    } else if (tag != DW_TAG_GNU_template_template_param) {
       Value *type = lower_type(l, di_node(parameter, DI_TYPE)), *constant = lower_debug_constant(l, md_value(value));
       if (di_is(parameter, MD_TEMPLATE_VALUE) && !value) constant = const_i32(l->m, 0);
       add(l, values,

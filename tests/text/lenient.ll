@@ -73,7 +73,8 @@ define cc10 void @alignments(ptr captures(none) %p, ptr captures(address, ret: p
 ; CHECK: call i32 @llvm.ctpop.i32(i32 2)
 ; CHECK: declare i32 @llvm.ctpop.i32(i32)
 define void @undeclared() {
-  %a = tail call i32 @llvm.ctpop.i32(i32 1) nounwind [ "other"(i32 1) ]
+  %a = tail call i32 @llvm.ctpop.i32(i32 1) nounwind
+  call void @llvm.assume(i1 true) [ "align"(ptr null, i64 4) ]
   %b = notail call i32 @llvm.ctpop.i32(i32 2)
   ret void
 }

@@ -152,6 +152,8 @@ void parse_function_attributes(Parser *p, Value *user, uint32_t first, bool any_
     uint32_t count = p->attribute_sets.count - first - 1;
     list = ARENA_NEW(m->arena, AttrList);
     *list = (AttrList){own, sets[0], arena_copy(m->arena, sets + 1, count * sizeof *sets), count};
+    if (p->has_typed_pointers)
+      *list = *attrs_after_erasure(m, list, user->op == OP_FUNCTION ? as_function(user)->type : user->source_type);
     if (user->op == OP_FUNCTION) {
       as_function(user)->attrs = list;
       if (own.alignment) value_set_alignment(user, own.alignment);

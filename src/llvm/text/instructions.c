@@ -199,10 +199,13 @@ static Type *implied_function_type(Parser *p, const Value *callee, Type *result)
   return type_function(p->m, result, p->type_list.items, count, false);
 }
 
-// Only the convergence token matters. Other bundles are hints, or belong to runtimes that SPIR-V lacks.
-static void parse_bundles(Parser *p, Value *call) {
+// The bundles of an assumption are only hints.
+static void parse_bundles(Parser *p, Value *call, Str callee) {
   for (uint32_t i = 0; list_continues(p, ']', i); i++) {
+    Position position = here(p);
     Str tag = parse_string(p);
+    if (!str_is(tag, "convergencectrl") && !str_is(callee, "llvm.assume"))
+      fail_at(p->m->ctx, position, "SPIR-V cannot express the operand bundle \"%.*s\"", STR_ARG(tag));
     expect(p, '(');
     for (uint32_t j = 0; list_continues(p, ')', j); j++) {
       Value *value = parse_typed_value(p);
@@ -263,7 +266,7 @@ static Value *parse_call(Parser *p) {
   call->convention = convention;
   call->flags |= flags & FLAGS_FAST_MATH;
   parse_function_attributes(p, call, 0, any_attributes);
-  if (accept(p, '[')) parse_bundles(p, call);
+  if (accept(p, '[')) parse_bundles(p, call, is_intrinsic ? name.text : STR(""));
   if (is_intrinsic && callee->op == OP_PLACEHOLDER)
     VEC_PUSH(m->scratch, &p->early_intrinsic_calls, (EarlyIntrinsicCall){call, name});
   return call;
