@@ -4,7 +4,6 @@
 #include "base/limits.h"
 #include "ir/cfg.h"
 #include "ir/intrinsic.h"
-#include "pass/dead_code.h"
 #include "pass/passes.h"
 
 enum {
@@ -119,7 +118,9 @@ static void place_copy(Inliner *in, const Value *inst, Block *block, Value *befo
   if (!copy || copy->block || copy->op != inst->op) return;
   for (uint32_t i = 0; i < copy->count; i++) set_operand(copy, i, copy_of(in, operand(copy, i)));
   Value *token = value_token(copy);
-  if (token) copy->extra->token = is_instruction(token) && token->block->function == inst->block->function ? copy_of(in, token) : NULL;
+  if (token)
+    copy->extra->token =
+        is_instruction(token) && token->block->function == inst->block->function ? copy_of(in, token) : NULL;
   bool is_variable = copy->op == OP_ALLOCA && !copy->count && !inst->block->previous;
   inst_insert(is_variable ? in->caller->first : block, is_variable ? in->caller->first->first : before, copy);
 }
@@ -220,7 +221,9 @@ static void inline_into(Inliner *in, Function *fn) {
   order_blocks(in->m, fn);
 }
 
-static bool remains(const Function *fn) { return fn->entry_point || !linkage_is_local(fn->linkage) || !must_inline(fn); }
+static bool remains(const Function *fn) {
+  return fn->entry_point || !linkage_is_local(fn->linkage) || !must_inline(fn);
+}
 
 static const Value *find_indirect_call(Module *m) {
   FOR_DEFINITIONS (fn, m)
@@ -230,15 +233,22 @@ static const Value *find_indirect_call(Module *m) {
   return NULL;
 }
 
+static bool has_local_function(const Module *m) {
+  FOR_DEFINITIONS (fn, m)
+    if (!fn->entry_point && linkage_is_local(fn->linkage)) return true;
+  return false;
+}
+
 void inline_calls(Module *m) {
   Inliner in = {.m = m};
-  remove_dead_symbols(m);
+  // A function that is never called may be recursive.
+  if (has_local_function(m)) remove_dead_code(m);
   for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
     bool has_work = measure_functions(&in);
     if (has_work) {
       FOR_DEFINITIONS (fn, m)
         if (remains(fn)) inline_into(&in, fn);
-      remove_dead_symbols(m);
+      remove_dead_code(m);
     }
     if (!in.has_indirect_calls) return;
     if (round > 0 && !has_work) break;

@@ -20,7 +20,6 @@ typedef struct Finder {
 
 static void find_token_uses(Finder *f) {
   const Plan *plan = f->plan;
-  if (!(plan->fn->traits & TRAIT_INTRINSIC)) return;
   FOR_BLOCKS (block, plan->fn)
     FOR_INSTS (inst, block) {
       const Value *token = value_token(inst);
@@ -82,7 +81,7 @@ static void find_loops(Plan *plan) {
   Arena *scratch = plan->m->scratch;
   Finder f = {plan, ARENA_ARRAY(scratch, TokenUse *, plan->fn->block_count),
               ARENA_ARRAY(scratch, Block *, plan->fn->block_count)};
-  find_token_uses(&f);
+  if (plan->has_tokens) find_token_uses(&f);
   for (uint32_t n = plan->cfg->reachable_count; n-- > 1;) find_loop_at(&f, plan->cfg->order[n]);
 }
 

@@ -41,9 +41,9 @@ struct Scope {
   Block *follower; // where such a jump goes; NULL if the scope only passes jumps on
   // Its parent is that of the next follower of the same block, and starts no earlier than it must.
   bool opens_parent;
-  Scope *tail;      // the innermost, from this one out, that is more than a selection with no follower
-  Scope *turn;      // likewise, the innermost turn
-  Scope *breakable; // likewise, the innermost switch within that turn
+  Scope *tail;                       // the innermost, from this one out, that is more than a selection with no follower
+  Scope *turn;                       // likewise, the innermost turn
+  Scope *breakable;                  // likewise, the innermost switch within that turn
   uint32_t nesting, nesting_outside; // of SPIR-V's constructs
 
   // The jumps that leave it.
@@ -54,14 +54,14 @@ struct Scope {
   // The jumps to its end.
   uint32_t jump_count;
   uint32_t tail_jumps_before, turn_jumps_before; // the others' counts when it opened
-  Block *latch; // of a turn: the block that can serve as the continue target, if any
-  Hub *hub;     // its merge block, unless the follower or the latch is
+  Block *latch;                                  // of a turn: the block that can serve as the continue target, if any
+  Hub *hub;                                      // its merge block, unless the follower or the latch is
 };
 
 // The function's layout is a list of these.
 typedef struct Step {
-  Block *block;  // NULL for the end of `scope`
-  Scope *scope;  // otherwise, where the block's terminator is
+  Block *block;   // NULL for the end of `scope`
+  Scope *scope;   // otherwise, where the block's terminator is
   bool is_header; // of that scope
 } Step;
 
@@ -69,6 +69,7 @@ typedef struct Plan {
   Module *m;
   Function *fn;
   const Cfg *cfg;
+  bool has_tokens;
   Place *places; // by block id
   VEC(Step) steps;
   VEC(Scope *) scopes; // outer ones first

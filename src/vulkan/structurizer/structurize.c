@@ -7,21 +7,21 @@ _Noreturn void fail_control_nesting(Module *m, Function *fn) {
   fail_on(m, &fn->value, "loops nest too deeply for SPIR-V, whose limit is %d constructs", LIMIT_CONTROL_NESTING);
 }
 
+static bool gives_token(Intrinsic intrinsic) {
+  return intrinsic >= INTRINSIC_CONVERGENCE_ENTRY && intrinsic <= INTRINSIC_CONVERGENCE_LOOP;
+}
+
 static void remove_tokens(Function *fn) {
-  if (!(fn->traits & TRAIT_INTRINSIC)) return;
   FOR_BLOCKS (block, fn)
     FOR_INSTS (inst, block) {
       if (inst->extra) inst->extra->token = NULL;
-      Intrinsic intrinsic = intrinsic_of(inst);
-      if (intrinsic >= INTRINSIC_CONVERGENCE_ENTRY && intrinsic <= INTRINSIC_CONVERGENCE_LOOP)
-        value_replace(inst, const_zero(fn->module, inst->type));
+      if (gives_token(intrinsic_of(inst))) value_replace(inst, const_zero(fn->module, inst->type));
     }
 }
 
 // A block that was merged with the one after its loop uses the loop's token and then an outer one. Only its first
 // part belongs in the loop.
 static void split_at_token_changes(Module *m, Function *fn) {
-  if (!(fn->traits & TRAIT_INTRINSIC)) return;
   FOR_BLOCKS (block, fn) {
     const Value *later = NULL;
     FOR_INSTS_BACKWARDS (inst, block) {
@@ -91,28 +91,27 @@ static Cfg tidy_edges(Module *m, Function *fn) {
   return cfg_build(m, fn);
 }
 
-static void structurize_function(Module *m, Function *fn) {
-  split_at_token_changes(m, fn);
+static void structurize_function(Module *m, Function *fn, bool has_tokens) {
+  if (has_tokens) split_at_token_changes(m, fn);
   Cfg cfg = tidy_edges(m, fn);
   if (unshare_exits(m, &cfg)) cfg = cfg_build(m, fn);
   if (make_reducible(m, fn, &cfg)) cfg = cfg_build(m, fn);
-  Plan plan = {.m = m, .fn = fn, .cfg = &cfg};
+  Plan plan = {.m = m, .fn = fn, .cfg = &cfg, .has_tokens = has_tokens};
   place_blocks(&plan, false);
   if (!plan_scopes(&plan)) {
     place_blocks(&plan, true);
     if (!plan_scopes(&plan)) fail_control_nesting(m, fn);
   }
-  remove_tokens(fn);
   build_structure(&plan);
 }
 
 void structurize(Module *m) {
+  bool has_tokens = false;
+  FOR_FUNCTIONS (fn, m) has_tokens = has_tokens || gives_token((Intrinsic)fn->intrinsic);
   FOR_DEFINITIONS (fn, m) {
     ArenaMark mark = arena_mark(m->scratch);
-    if (fn->first == fn->last)
-      remove_tokens(fn);
-    else
-      structurize_function(m, fn);
+    if (fn->first != fn->last) structurize_function(m, fn, has_tokens);
+    if (has_tokens) remove_tokens(fn);
     arena_release(m->scratch, mark);
   }
 }
