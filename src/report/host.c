@@ -1,27 +1,11 @@
-// What the host must enable for a finding. The tables hold arrays rather than pointers, so that they cost a process
+// What the host must enable for a finding. The tables hold no pointers, so that they cost a process
 // that never reads them no relocations.
 #include "report/findings.h"
-
-typedef struct VulkanRow {
-  char subject[56];
-  uint8_t minor;
-  char extensions[136], structure[64], member[52], value[44];
-} VulkanRow;
 
 typedef struct FormatRow {
   uint8_t image_format;
   char name[39];
 } FormatRow;
-
-typedef struct OpenclRow {
-  char subject[48], extensions[56], feature[56];
-} OpenclRow;
-
-static const VulkanRow vulkan_rows[] = {
-#define ENABLE(...) {__VA_ARGS__},
-#define FORMAT(...)
-#include "gen/vulkan.def"
-};
 
 static const FormatRow format_rows[] = {
 #define ENABLE(...)
@@ -29,8 +13,28 @@ static const FormatRow format_rows[] = {
 #include "gen/vulkan.def"
 };
 
-static const OpenclRow opencl_rows[] = {
-#define OPENCL(...) {__VA_ARGS__},
+// A table of settings is a struct with one array for each row, so its bytes are the rows' texts, end to end.
+#define ROW_TEXT(subject, minor, extensions, structure, member, value) \
+  subject "\0" #minor "\0" extensions "\0" structure "\0" member "\0" value
+#define ROW_NAME_(line) row##line
+#define ROW_NAME(line) ROW_NAME_(line)
+
+static const struct {
+#define ENABLE(...) char ROW_NAME(__LINE__)[sizeof ROW_TEXT(__VA_ARGS__)];
+#define FORMAT(...)
+#include "gen/vulkan.def"
+} vulkan_table = {
+#define ENABLE(...) ROW_TEXT(__VA_ARGS__),
+#define FORMAT(...)
+#include "gen/vulkan.def"
+};
+
+static const struct {
+#define OPENCL(subject, extensions, feature) \
+  char ROW_NAME(__LINE__)[sizeof ROW_TEXT(subject, 0, extensions, "", feature, "")];
+#include "report/opencl_host.def"
+} opencl_table = {
+#define OPENCL(subject, extensions, feature) ROW_TEXT(subject, 0, extensions, "", feature, ""),
 #include "report/opencl_host.def"
 };
 
@@ -53,11 +57,22 @@ static bool is_about(const char *subject, const Finding *finding) {
   return capability && str_is(finding->name, spirv_entry_name(capability));
 }
 
+// Takes rows off the table until one is about the finding.
+static bool next_setting(Str *table, const Finding *finding, HostSetting *setting) {
+  while (table->size) {
+    const char *fields[6];
+    for (size_t i = 0; i < COUNT_OF(fields); i++) fields[i] = str_split(table, '\0').data;
+    *setting = (HostSetting){(uint32_t)(fields[1][0] - '0'), fields[2], fields[3], fields[4], fields[5]};
+    if (is_about(fields[0], finding)) return true;
+  }
+  return false;
+}
+
 // Lower is better: the right memory and width first, then the target's own version, then an extension.
-static uint32_t cost_of(const Report *report, const Finding *finding, const VulkanRow *row, uint32_t width) {
+static uint32_t cost_of(const Report *report, const Finding *finding, const HostSetting *row, uint32_t width) {
   Arena *scratch = &report->ctx->scratch;
   Str member = str_of(row->member);
-  uint32_t cost = row->minor > report->vulkan_minor ? 3 : row->extensions[0] ? 2 : member.size ? 1 : 0;
+  uint32_t cost = row->vulkan_minor > report->vulkan_minor ? 3 : row->extensions[0] ? 2 : member.size ? 1 : 0;
   if (finding->storage != NO_STORAGE_CLASS &&
       !str_starts_with(member, str_format(scratch, "shader%s", vulkan_memory_word(finding->storage)).data))
     cost += 4;
@@ -66,18 +81,18 @@ static uint32_t cost_of(const Report *report, const Finding *finding, const Vulk
 }
 
 static void choose_for_vulkan(const Report *report, Finding *finding) {
-  uint32_t width = finding->width;
+  uint32_t width = finding->width, least = UINT32_MAX;
   if (finding->cause && spirv_opcode(finding->cause) == SpvOpFmaKHR)
     width = 8 * id_at(&report->index, finding->cause, 1)->layout.alignment[RULES_SCALAR];
-  const VulkanRow *best = NULL;
-  for (size_t i = 0; i < COUNT_OF(vulkan_rows); i++) {
-    const VulkanRow *row = &vulkan_rows[i];
-    if (!is_about(row->subject, finding)) continue;
-    if (!best || cost_of(report, finding, row, width) < cost_of(report, finding, best, width)) best = row;
+  HostSetting row;
+  for (Str table = {(const char *)&vulkan_table, sizeof vulkan_table}; next_setting(&table, finding, &row);) {
+    uint32_t cost = cost_of(report, finding, &row, width);
+    if (cost >= least) continue;
+    least = cost;
+    bool is_needed = row.vulkan_minor > report->vulkan_minor || row.extensions[0] || row.member[0];
+    finding->host = is_needed ? row : (HostSetting){0};
   }
-  finding->is_unavailable = !best;
-  if (best && (best->minor > report->vulkan_minor || best->extensions[0] || best->member[0]))
-    finding->host = (HostSetting){best->minor, best->extensions, best->structure, best->member, best->value};
+  finding->is_unavailable = least == UINT32_MAX;
 }
 
 // One capability serves the collective functions of work-groups and of subgroups.
@@ -94,7 +109,7 @@ void choose_host_setting(const Report *report, Finding *finding) {
     return;
   }
   if (finding->cause && str_is(finding->name, "Groups")) finding->host = opencl_group_setting(report, finding->cause);
-  for (size_t i = 0; i < COUNT_OF(opencl_rows); i++)
-    if (is_about(opencl_rows[i].subject, finding))
-      finding->host = (HostSetting){0, opencl_rows[i].extensions, "", opencl_rows[i].feature, ""};
+  Str table = {(const char *)&opencl_table, sizeof opencl_table};
+  HostSetting row;
+  if (next_setting(&table, finding, &row)) finding->host = row;
 }

@@ -1,5 +1,6 @@
 // Finds the entry points, and what else the module offers. Afterwards a definition has external linkage only if it is
 // an entry point or an export, so that unused code can go.
+#include "extension/parts.h"
 #include "spirv/target.h"
 #include "vulkan/passes.h"
 #include "vulkan/stages.h"
@@ -23,7 +24,7 @@ static void set_local_size(Module *m, Function *fn, Str threads) {
               STR_ARG(threads));
     size[i] = const_literal(m, (uint32_t)count);
   }
-  fn->entry_point->modes = decoration_new(m, fn->entry_point->modes, SpvExecutionModeLocalSize, NO_MEMBER, size, 3);
+  set_mode(m, fn->entry_point, SpvExecutionModeLocalSize, size, 3);
 }
 
 static void make_entry_point(Module *m, Function *fn, Str stage) {
@@ -38,10 +39,10 @@ static void make_entry_point(Module *m, Function *fn, Str stage) {
 
   const Str *threads = attr_string(&fn->attrs->function, "hlsl.numthreads");
   if (threads && entry->model == SpvExecutionModelGLCompute) set_local_size(m, fn, *threads);
-  if (entry->model == SpvExecutionModelFragment) add_execution_mode(m, entry, SpvExecutionModeOriginUpperLeft, NULL);
+  if (entry->model == SpvExecutionModelFragment) set_mode(m, entry, SpvExecutionModeOriginUpperLeft, NO_VALUES);
   const Str *reconverges = attr_string(&fn->attrs->function, "enable-maximal-reconvergence");
   if (reconverges && str_is(*reconverges, "true"))
-    add_execution_mode(m, entry, SpvExecutionModeMaximallyReconvergesKHR, NULL);
+    set_mode(m, entry, SpvExecutionModeMaximallyReconvergesKHR, NO_VALUES);
 }
 
 void choose_entry_points(Module *m) {

@@ -1,6 +1,7 @@
 // Vulkan lets a driver assume that there are no signed zeros, infinities or NaNs; LLVM does so only where the flags
 // nsz, ninf and nnan say. An entry point asks to preserve them at each width where it runs an operation without all
 // three, or tests for such a value.
+#include "extension/parts.h"
 #include "ir/intrinsic.h"
 #include "spirv/target.h"
 #include "vulkan/intrinsics/intrinsics.h"
@@ -48,6 +49,6 @@ void choose_float_controls(Module *m) {
       continue;
     for (uint32_t width = 16; width <= 64; width *= 2)
       if (widths[fn->value.id] & width)
-        add_execution_mode(m, fn->entry_point, SpvExecutionModeSignedZeroInfNanPreserve, &width);
+        set_mode(m, fn->entry_point, SpvExecutionModeSignedZeroInfNanPreserve, VALUES(const_literal(m, width)));
   }
 }

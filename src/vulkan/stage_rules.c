@@ -1,4 +1,5 @@
 // What an instruction asks of the stage that runs it. Code that only exports reach has no stage, and is let be.
+#include "extension/parts.h"
 #include "spirv/grammar.h"
 #include "vulkan/passes.h"
 #include "vulkan/stages.h"
@@ -71,9 +72,9 @@ static void choose_derivative_groups(Module *m, Function *fn) {
   uint32_t size[3] = {1, 1, 1};
   entry_point_local_size(entry, size);
   if (size[0] % 2 == 0 && size[1] % 2 == 0)
-    add_execution_mode(m, entry, SpvExecutionModeDerivativeGroupQuadsKHR, NULL);
+    set_mode(m, entry, SpvExecutionModeDerivativeGroupQuadsKHR, NO_VALUES);
   else if (size[0] % 4 == 0 && size[1] == 1 && size[2] == 1)
-    add_execution_mode(m, entry, SpvExecutionModeDerivativeGroupLinearKHR, NULL);
+    set_mode(m, entry, SpvExecutionModeDerivativeGroupLinearKHR, NO_VALUES);
   else
     fail_on(m, &fn->value,
             "a compute shader that takes derivatives, or samples with no explicit level, needs numthreads(4n, 1, 1) "
@@ -88,7 +89,7 @@ void apply_stage_rules(Module *m) {
   FOR_DEFINITIONS (fn, m) {
     EntryPoint *entry = fn->entry_point;
     if (!entry) continue;
-    if (facts[fn->value.id] & FACT_WRITES_DEPTH) add_execution_mode(m, entry, SpvExecutionModeDepthReplacing, NULL);
+    if (facts[fn->value.id] & FACT_WRITES_DEPTH) set_mode(m, entry, SpvExecutionModeDepthReplacing, NO_VALUES);
     if (stage_of(entry) != STAGE_COMPUTE) continue;
     if (!has_mode(entry, SpvExecutionModeLocalSize) && !has_mode(entry, SpvExecutionModeLocalSizeId))
       fail_on(m, &fn->value, "a compute shader needs a workgroup size, such as \"hlsl.numthreads\"=\"8,8,1\"");

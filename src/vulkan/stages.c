@@ -10,13 +10,6 @@ const char *stage_name(uint32_t stages) {
   return stages & STAGE_PIXEL ? "pixel" : "compute";
 }
 
-void add_execution_mode(Module *m, EntryPoint *entry, SpvExecutionMode mode, const uint32_t *literal) {
-  Value *word = literal ? const_literal(m, *literal) : NULL;
-  for (const Decoration *d = entry->modes; d; d = d->next)
-    if (d->kind == mode && (!word || (d->count == 1 && d->operands[0] == word))) return;
-  entry->modes = decoration_new(m, entry->modes, mode, NO_MEMBER, &word, word ? 1 : 0);
-}
-
 bool entry_point_local_size(const EntryPoint *entry, uint32_t size[3]) {
   const Decoration *mode = decoration_find(entry->modes, SpvExecutionModeLocalSize, NO_MEMBER);
   if (!mode || mode->count != 3) return false;

@@ -1,5 +1,6 @@
 // Sampling, gathering, fetches and queries. Each handle operand is a load of its descriptor, just before the call.
 #include "vulkan/intrinsics/intrinsics.h"
+#include "llvm/handle_names.h"
 
 typedef struct Image {
   Value *handle;
@@ -17,10 +18,11 @@ typedef struct Operands {
 
 static Image image_of(const ShaderCall *call) {
   Value *handle = call->arguments[0];
-  const uint32_t *numbers = handle->type->numbers; // dim, depth, arrayed, multisampled, sampled, format
-  uint32_t dim = numbers[0];
+  const uint32_t *numbers = handle->type->numbers;
+  uint32_t dim = numbers[IMAGE_DIM];
   uint32_t axes = dim == SpvDim1D || dim == SpvDimBuffer ? 1 : dim == SpvDim3D || dim == SpvDimCube ? 3 : 2;
-  return (Image){handle, dim, axes, numbers[2] ? 1 : 0, numbers[3] != 0, numbers[4] == 2};
+  return (Image){
+      handle, dim, axes, numbers[IMAGE_ARRAYED] ? 1 : 0, numbers[IMAGE_MULTISAMPLED] != 0, numbers[IMAGE_SAMPLED] == 2};
 }
 
 static bool has_levels(const Image *image) {
