@@ -1,5 +1,5 @@
 // Barriers and fences, and the scopes and memory orders that atomics share with them. Any of these may be a variable,
-// so they are translated by arithmetic, which the builder folds for constants.
+// so they are translated by arithmetic, which folds for constants.
 #include "builtin/family.h"
 
 enum { LOCAL_FENCE = 1, GLOBAL_FENCE = 2, IMAGE_FENCE = 4 };
@@ -7,6 +7,7 @@ enum { LOCAL_FENCE = 1, GLOBAL_FENCE = 2, IMAGE_FENCE = 4 };
 #define NIBBLE(index, value) ((uint32_t)(value) << 4 * (index))
 
 static Value *look_up_nibble(Builder *b, uint32_t table, Value *index) {
+  if (index->op == OP_CONST_INT) return const_i32(b->m, table >> 4 * (index->bits & 7) & 15);
   Value *shift = build_binary_int(b, OP_SHL, build_binary_int(b, OP_AND, index, 7), 2);
   return build_binary_int(b, OP_AND, build_binary(b, OP_LSHR, const_i32(b->m, table), shift), 15);
 }

@@ -48,7 +48,8 @@ const CType *c_arithmetic_named(Module *m, Str name) {
   for (CKind kind = C_CHAR; kind <= C_HALF; kind++) {
     Str rest = name;
     uint64_t lanes = 0;
-    if (!str_eat(&rest, scalar_rows[kind].spelling)) continue;
+    if (!rest.size || rest.data[0] != scalar_rows[kind].spelling[0] || !str_eat(&rest, scalar_rows[kind].spelling))
+      continue;
     if (!rest.size) return c_scalar(kind);
     if (!str_eat_number(&rest, &lanes) || rest.size || lanes < 2 || lanes > 16) return NULL;
     return c_wrap(m, C_VECTOR, c_scalar(kind), (uint32_t)lanes);

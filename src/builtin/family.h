@@ -28,6 +28,10 @@ typedef struct Builtin {
   // Calls of this function type become `direct_operation` on the very same operands.
   const Type *direct_type;
   uint32_t direct_operation;
+  // What an earlier call found: a work-item function's variable, and a sampled read's pair of image and sampler.
+  Global *variable;
+  const Type *image_type;
+  Type *pair_type;
   bool address_is_taken;
 } Builtin;
 
@@ -68,6 +72,8 @@ bool may_use_version(const Module *m, uint32_t version);
 // C's truth value, as an integer of `type`: 1, or -1 in a vector.
 Value *build_truth_value(Builder *b, Value *condition, Type *type);
 Value *strip_pointer_casts(Value *pointer);
+// `result` is ignored if the instruction has none.
+void replace_instruction(Value *inst, Value *result);
 static inline Type *size_type(Module *m) { return type_address_int(m, SPACE_GLOBAL); }
 
 // An instruction that is being raised, and the arguments of the next call that is made for it.
@@ -159,7 +165,10 @@ Value *raise_constant_sampler(Raising *r);
 void lower_handle_initializers(Module *m);
 void raise_handle_initializers(Module *m);
 // An instruction or a constant expression.
-bool is_handle_cast(const Value *v);
+static inline bool is_handle_cast(const Value *v) {
+  return v->op >= OP_PTRTOINT && v->op <= OP_ADDRSPACECAST &&
+         (v->type->kind == TYPE_TARGET) != (operand(v, 0)->type->kind == TYPE_TARGET);
+}
 Value *lower_handle_cast(Builder *b, const Value *cast);
 
 // work_item.c and variable.c

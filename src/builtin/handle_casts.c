@@ -59,11 +59,6 @@ void lower_handle_initializers(Module *m) {
   }
 }
 
-bool is_handle_cast(const Value *v) {
-  if (v->op < OP_PTRTOINT || v->op > OP_ADDRSPACECAST) return false;
-  return (v->type->kind == TYPE_TARGET) != (operand(v, 0)->type->kind == TYPE_TARGET);
-}
-
 // A handle is as wide as a pointer, and keeps its bits in memory.
 Value *lower_handle_cast(Builder *b, const Value *cast) {
   Module *m = b->m;

@@ -54,18 +54,30 @@ static void seed(Node *node, Type *handle) {
 
 static bool is_pointer(const Type *type) { return type->kind == TYPE_POINTER; }
 
-static Type *kernel_handle(Module *m, const Function *fn, uint32_t index) {
-  Str type = md_string(md_item(md_attached(&fn->value, "kernel_arg_base_type"), index));
-  if (!type.size) type = md_string(md_item(md_attached(&fn->value, "kernel_arg_type"), index));
-  bool is_pipe = str_is(md_string(md_item(md_attached(&fn->value, "kernel_arg_type_qual"), index)), "pipe");
-  if (is_pipe)
-    type = STR("pipe");
-  else if (!str_eat_suffix(&type, "_t"))
-    return NULL;
-  Str access = md_string(md_item(md_attached(&fn->value, "kernel_arg_access_qual"), index));
-  const char *suffix = str_is(access, "write_only") ? "_wo" : str_is(access, "read_write") ? "_rw" : "";
-  Type *handle = handle_from_opencl_name(m, str_format(m->scratch, "%.*s%s", STR_ARG(type), suffix));
-  return handle ? handle : handle_from_opencl_name(m, type);
+// The kernel_arg_* lists. Any may be NULL.
+typedef struct KernelArguments {
+  const Md *types, *qualifiers, *accesses;
+} KernelArguments;
+
+static KernelArguments kernel_arguments(const Function *fn) {
+  if (fn->convention != CONVENTION_SPIR_KERNEL) return (KernelArguments){0};
+  const Md *types = md_attached(&fn->value, "kernel_arg_base_type");
+  return (KernelArguments){types ? types : md_attached(&fn->value, "kernel_arg_type"),
+                           md_attached(&fn->value, "kernel_arg_type_qual"),
+                           md_attached(&fn->value, "kernel_arg_access_qual")};
+}
+
+static Type *kernel_handle(Module *m, const KernelArguments *lists, uint32_t index, const Type *type) {
+  if (!lists->types) return NULL;
+  Str name = md_string(md_item(lists->types, index));
+  if (is_pointer(type) && str_is(md_string(md_item(lists->qualifiers, index)), "pipe")) name = STR("pipe_t");
+  if (!str_ends_with(name, "_t")) return NULL;
+  name.size -= strlen("_t");
+  Str access = md_string(md_item(lists->accesses, index));
+  const char *suffix = str_is(access, "write_only") ? "_wo" : str_is(access, "read_write") ? "_rw" : NULL;
+  if (!suffix) return type->kind == TYPE_TARGET ? NULL : handle_from_opencl_name(m, name);
+  Type *handle = handle_from_opencl_name(m, str_format(m->scratch, "%.*s%s", STR_ARG(name), suffix));
+  return handle ? handle : handle_from_opencl_name(m, name);
 }
 
 // The handle that a builtin's row or a mangled name gives a parameter; with `index` past them, the result.
@@ -113,18 +125,19 @@ static bool hides(const Type *type, const Type *handle) {
 static bool may_name_handle(const Function *fn) {
   Str name = function_name(fn);
   if (fn->intrinsic) return false;
-  if (is_pointer(fn->type->element) || str_starts_with(name, "__")) return true;
-  return str_contains(name, "ocl_") || str_contains(name, "__spirv_");
+  if (!mangled_stem(name).size) return function_is_declaration(fn) && str_starts_with(name, "__");
+  return is_pointer(fn->type->element) || str_contains(name, "ocl_") || str_contains(name, "__spirv_");
 }
 
 // Most modules have none, so this looks only at signatures, and at few of those.
 static bool declares_bare_handle(Module *m, const Function *fn) {
   const Type *type = fn->type;
+  KernelArguments lists = kernel_arguments(fn);
   bool has_candidates = is_pointer(type->element);
   for (uint32_t i = 0; i < type->member_count; i++) {
     if (!may_hide_handle(type->members[i])) continue;
-    has_candidates = true;
-    if (fn->convention == CONVENTION_SPIR_KERNEL && hides(type->members[i], kernel_handle(m, fn, i))) return true;
+    has_candidates = has_candidates || type->members[i]->kind != TYPE_TARGET;
+    if (hides(type->members[i], kernel_handle(m, &lists, i, type->members[i]))) return true;
   }
   if (!has_candidates || !may_name_handle(fn)) return false;
   Builtin builtin;
@@ -211,10 +224,11 @@ static void make_nodes(Recovery *r, Function *fn) {
   nodes->values = ARENA_ARRAY(m->scratch, Node, nodes->count);
   nodes->contents = ARENA_ARRAY(m->scratch, Node, nodes->count);
   nodes->roots = ARENA_ARRAY(m->scratch, Value *, nodes->count);
+  KernelArguments lists = kernel_arguments(fn);
   nodes->is_builtin = describe(m, fn, &nodes->builtin);
   for (uint32_t i = 0; i < fn->type->member_count; i++) {
     Type *handle = declared_handle(m, fn, &nodes->builtin, i);
-    if (!handle && fn->convention == CONVENTION_SPIR_KERNEL) handle = kernel_handle(m, fn, i);
+    if (!handle) handle = kernel_handle(m, &lists, i, fn->type->members[i]);
     if (hides(fn->type->members[i], handle)) seed(&nodes->values[fn->arguments[i]->id], handle);
   }
   if (is_pointer(fn->type->element))

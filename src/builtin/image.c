@@ -52,13 +52,13 @@ static Value *sampler_from_initializer(Call *c, Value *initializer) {
   uint32_t addressing = bits >> SAMPLER_ADDRESSING_SHIFT & SAMPLER_ADDRESSING_MASK;
   if (addressing > SpvSamplerAddressingModeRepeatMirrored)
     fail_on(m, c->inst, "a sampler's initialiser has the unknown addressing mode %u", (unsigned)addressing);
-  return const_spirv(m, SpvOpConstantSampler, letter_handle(m, 'X'),
+  return const_spirv(m, SpvOpConstantSampler, c->type,
                      VALUES(const_literal(m, addressing), const_literal(m, bits & SAMPLER_NORMALIZED),
                             const_literal(m, (bits & SAMPLER_LINEAR) != 0)));
 }
 
 Value *lower_sampler(Call *c) {
-  require_signature(c, c->count == 1);
+  require_signature(c, c->count == 1 && type_is_target(c->type, "spirv.Sampler"));
   return sampler_from_initializer(c, c->arguments[0]);
 }
 
@@ -129,11 +129,15 @@ static Value *lower_sampled_read(Call *c, Value *image) {
     require_signature(c, type_scalar(extra->type) == m->f32 && type_lanes(extra->type) == (lanes == 3 ? 4 : lanes));
     extras[i - 3] = lanes == 3 ? with_lanes(&c->b, extra, lanes) : extra;
   }
-  Value *sampled = build_spirv(&c->b, SpvOpSampledImage, type_of_image_pair(m, STR("spirv.SampledImage"), image->type),
-                               VALUES(image, sampler));
+  if (c->builtin->image_type != image->type) {
+    c->builtin->image_type = image->type;
+    c->builtin->pair_type = type_of_image_pair(m, STR("spirv.SampledImage"), image->type);
+  }
+  Value *sampled = build_spirv(&c->b, SpvOpSampledImage, c->builtin->pair_type, VALUES(image, sampler));
   Value *texel = build_image_operation(
-      c, SpvOpImageSampleExplicitLod, type_vector(m, type_scalar(c->type), 4), VALUES(sampled, coordinate),
-      has_gradients ? SpvImageOperandsGradMask : SpvImageOperandsLodMask, extras, 1 + has_gradients);
+      c, SpvOpImageSampleExplicitLod, c->type->kind == TYPE_VECTOR ? c->type : type_vector(m, c->type, 4),
+      VALUES(sampled, coordinate), has_gradients ? SpvImageOperandsGradMask : SpvImageOperandsLodMask, extras,
+      1 + has_gradients);
   return c->type->kind == TYPE_VECTOR ? texel : build_extract(&c->b, texel, 0);
 }
 

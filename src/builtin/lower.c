@@ -74,12 +74,13 @@ Value *build_operation(Call *c, uint32_t operation, Type *type, Value *const *va
   Value *inst = operation & OPERATION_EXTENDED
                     ? build_ext_inst(&c->b, SpvSetOpenCL, operation_number(operation), type, values, count)
                     : build_spirv(&c->b, operation, type, values, count);
-  const Extra *from = c->inst->extra;
+  Extra *from = c->inst->extra;
   inst->flags |= c->inst->flags & FLAGS_FAST_MATH;
   if (from && (from->attachments || from->decorations)) {
     Extra *to = value_extra(c->m, inst);
     to->attachments = from->attachments;
     to->decorations = from->decorations;
+    from->decorations = NULL;
   }
   return inst;
 }
@@ -150,6 +151,13 @@ Value *strip_pointer_casts(Value *pointer) {
   return pointer;
 }
 
+void replace_instruction(Value *inst, Value *result) {
+  if (inst->type->kind == TYPE_VOID)
+    value_remove(inst);
+  else
+    value_replace(inst, result);
+}
+
 typedef struct Lowering {
   Module *m;
   Builtin **builtins; // by constant id
@@ -180,14 +188,8 @@ static void lower_call(Lowering *l, Value *inst, Builtin *builtin) {
             operands(inst), call_argument_count(inst),  inst->type, &l->spec_constants};
   Value *result = builtin->lower(&c);
   if (result == inst) return;
-  if (inst->type->kind == TYPE_VOID) {
-    value_remove(inst);
-    return;
-  }
-  require_signature(&c, type_plain(l->m, result->type) == inst->type);
-  if (is_instruction(result) && value_name(inst).size && !value_name(result).size)
-    value_set_name(l->m, result, value_name(inst));
-  value_replace(inst, result);
+  require_signature(&c, inst->type->kind == TYPE_VOID || type_plain(l->m, result->type) == inst->type);
+  replace_instruction(inst, result);
 }
 
 static void visit_constant_operand(Lowering *l, Value *inst, uint32_t index) {
@@ -198,9 +200,18 @@ static void visit_constant_operand(Lowering *l, Value *inst, uint32_t index) {
   set_operand(inst, index, lower_handle_cast(&b, constant));
 }
 
+// Arithmetic can hold an address only inside a constant expression.
+static uint64_t ops_that_may_hold_addresses(const Function *fn) {
+  uint64_t numeric = (OP_BIT(OP_PTRTOINT) - OP_BIT(OP_ADD)) | OP_BIT(OP_FNEG) | OP_BIT(OP_FCMP) | OP_BIT(OP_BR) |
+                     OP_BIT(OP_COND_BR) | OP_BIT(OP_EXTRACT_ELEMENT) | OP_BIT(OP_SHUFFLE) | OP_BIT(OP_EXTRACT_VALUE);
+  return fn->traits & TRAIT_CONSTANT_EXPRESSION ? UINT64_MAX : ~numeric;
+}
+
 static void lower_function(Lowering *l, Function *fn) {
+  uint64_t ops = ops_that_may_hold_addresses(fn);
   FOR_BLOCKS (block, fn)
     FOR_INSTS (inst, block) {
+      if (!(ops & OP_BIT(inst->op))) continue;
       Builtin *builtin = inst->op == OP_CALL ? builtin_of(l, call_callee(inst)) : NULL;
       for (uint32_t i = 0, count = inst->count - (builtin != NULL); i < count; i++) {
         const Value *v = operand(inst, i);
@@ -208,7 +219,7 @@ static void lower_function(Lowering *l, Function *fn) {
       }
       if (builtin) {
         lower_call(l, inst, builtin);
-      } else if ((fn->traits & TRAIT_HANDLE) && is_handle_cast(inst)) {
+      } else if (is_handle_cast(inst)) {
         Builder b = builder_before(l->m, inst);
         value_replace(inst, lower_handle_cast(&b, inst));
       }

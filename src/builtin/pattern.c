@@ -137,8 +137,8 @@ Value *lower_pattern(Call *c) {
     require_signature(c, type_scalar(c->type)->kind == TYPE_INT && type_lanes(c->type) == type_lanes(type));
     return build_truth_value(&c->b, build_operation(c, operation, type, values, pattern.count), c->type);
   }
-  // Clang declares a few functions with a result that their instructions lack.
-  if (type->kind == TYPE_VOID && c->type->kind == TYPE_INT) {
+  // A blocking pipe function may be declared with a status, which is always success.
+  if ((operation == SpvOpReadPipeBlockingINTEL || operation == SpvOpWritePipeBlockingINTEL) && c->type == c->m->i32) {
     build_operation(c, operation, type, values, pattern.count);
     return const_zero(c->m, c->type);
   }

@@ -155,16 +155,6 @@ static Raising raising_of(Module *m, Value *inst, Builder b) {
   return r;
 }
 
-static void replace_with(Module *m, Value *inst, Value *result) {
-  if (inst->type->kind == TYPE_VOID) {
-    value_remove(inst);
-    return;
-  }
-  if (is_instruction(result) && value_name(inst).size && !value_name(result).size)
-    value_set_name(m, result, value_name(inst));
-  value_replace(inst, result);
-}
-
 // The call's name now says what these did.
 static const Decoration *without_conversion_decorations(Module *m, const Decoration *list) {
   const Decoration *kept = NULL;
@@ -185,8 +175,9 @@ static void raise_instruction(Raiser *raiser, Value *inst) {
     const Decoration *decorations = inst->extra->decorations;
     r.call->extra->attachments = inst->extra->attachments;
     r.call->extra->decorations = inst->op == OP_SPIRV ? without_conversion_decorations(m, decorations) : decorations;
+    inst->extra->decorations = NULL;
   }
-  replace_with(m, inst, result);
+  replace_instruction(inst, result);
 }
 
 static Value *raise_constant(Raiser *raiser, Function *fn, Value *constant) {
@@ -206,7 +197,7 @@ static const Global *loaded_variable(const Value *v) {
 
 static void raise_variable_read(Module *m, Value *inst, const Global *variable, Value *lane) {
   Raising r = {m, builder_before(m, inst), inst, .type = inst->type, .is_pure = true};
-  replace_with(m, inst, raise_variable(&r, variable, lane));
+  replace_instruction(inst, raise_variable(&r, variable, lane));
 }
 
 static bool is_set_aside(const Module *m, const Value *inst) {

@@ -24,8 +24,6 @@ static bool is_texel_access(uint32_t op) {
   return op == SpvOpImageRead || op == SpvOpImageSampleExplicitLod || op == SpvOpImageWrite;
 }
 
-static bool is_access_chain(uint32_t op) { return op == SpvOpAccessChain || op == SpvOpInBoundsAccessChain; }
-
 // A call as the instruction sees it: without a hidden result, and with the values of what is passed in memory.
 typedef struct Invocation {
   uint32_t operation;
@@ -120,15 +118,17 @@ static Type *chain_result_pointee(Call *c, Type *type) {
   return type;
 }
 
+// The call leaves out the untyped form's first operand, which is the base's type.
 static Value *lower_access_chain(Call *c) {
   Module *m = c->m;
   uint32_t op = c->builtin->operation;
   require_signature(c, c->count && c->arguments[0]->type == c->type && c->type->kind == TYPE_POINTER);
-  Type *base = chain_base_type(c, c->arguments[0]);
-  Type *type = type_pointer_to(m, chain_result_pointee(c, base), c->type->address_space);
-  Value **values = arena_copy(m->scratch, c->arguments, c->count * sizeof(Value *));
-  values[0] = pointer_argument(c, 0, base);
-  return build_operation(c, is_access_chain(op) ? op : SpvOpAccessChain, type, values, c->count);
+  Type *base = chain_base_type(c, c->arguments[0]), *part = chain_result_pointee(c, base);
+  Value **values = ARENA_ARRAY(m->scratch, Value *, c->count + 1);
+  memcpy(values + 1, c->arguments, c->count * sizeof(Value *));
+  values[1] = pointer_argument(c, 0, base);
+  return build_operation(c, op == SpvOpInBoundsAccessChain ? op : SpvOpAccessChain,
+                         type_pointer_to(m, part, c->type->address_space), values + 1, c->count);
 }
 
 // A matrix's stride counts in pointees. SYCL's templates point to its elements, perhaps wrapped in a class.
@@ -311,6 +311,9 @@ bool resolve_spirv_call(Module *m, Builtin *builtin) {
   eat_conversion_suffixes(&name, builtin);
   if (!spirv_op_named(str_split(&name, '_'), &builtin->operation)) return false;
   if (str_eat(&name, "R")) builtin->named_type = c_arithmetic_named(m, name);
+  // SPIR-V has dropped these two, and their successors serve in every version.
+  if (builtin->operation == SpvOpAtomicCompareExchangeWeak) builtin->operation = SpvOpAtomicCompareExchange;
+  if (builtin->operation == SpvOpLessOrGreater) builtin->operation = SpvOpFOrdNotEqual;
   builtin->lower = opcode_lowering(spirv_op_entry(builtin->operation));
   return builtin->lower != NULL;
 }
@@ -414,6 +417,13 @@ static void pass_operand(Raising *r, uint32_t index) {
     pass(r, value, is_unsigned);
 }
 
+static void pass_operands(Raising *r) {
+  bool names_base_type = r->operation == SpvOpUntypedAccessChainKHR && r->operands[0]->op == OP_TYPE &&
+                         r->operands[1]->type->kind == TYPE_POINTER;
+  if (names_base_type) pass_pointer(r, r->operands[1], r->operands[0]->source_type, false, 0);
+  for (uint32_t i = names_base_type ? 2 : 0; i < r->count; i++) pass_operand(r, i);
+}
+
 static void write_result_suffix(Raising *r, Buffer *out) {
   const CType *type = c_type_of(r->m, r->type, has_unsigned_result(r));
   buffer_text(out, "_R");
@@ -455,8 +465,7 @@ Value *raise_spirv_call(Raising *r) {
   const Row *row = r->operation & OPERATION_EXTENDED ? row_with_operation(r->operation, NULL) : NULL;
   Value *result = row && row->family == FAMILY_PRINTF ? raise_printf(r, row) : NULL;
   if (result) return result;
-  if (!row || !pass_row_operands(r, row))
-    for (uint32_t i = 0; i < r->count; i++) pass_operand(r, i);
+  if (!row || !pass_row_operands(r, row)) pass_operands(r);
 
   Buffer name = {.arena = m->scratch};
   buffer_text(&name, "__spirv_");

@@ -42,9 +42,12 @@ Value *lower_work_item(Call *c) {
   uint32_t built_in = operation_number(c->builtin->row ? row_operation(c->builtin->row) : c->builtin->operation);
   TypeKind kind = type_scalar(c->type)->kind;
   require_signature(c, (kind == TYPE_INT || kind == TYPE_FLOAT) && c->count <= built_in_is_indexed(built_in));
-  Type *type = built_in_type(m, built_in);
-  Global *variable = builtin_input(m, built_in, type ? type : c->type);
-  type = variable->value_type;
+  if (!c->builtin->variable) {
+    Type *usual = built_in_type(m, built_in);
+    c->builtin->variable = builtin_input(m, built_in, usual ? usual : c->type);
+  }
+  Global *variable = c->builtin->variable;
+  Type *type = variable->value_type;
   Value *value = build_load(&c->b, type, &variable->value, 0);
   if (c->count) {
     require_signature(c, type_lanes(type) == DIMENSIONS && type->element->kind == TYPE_INT);

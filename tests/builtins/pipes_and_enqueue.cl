@@ -2,6 +2,8 @@
 // RUN: run-opencl %t.spv script=%s | FileCheck %s
 // RUN: llvm-spirv -r --spirv-target-env=CL2.0 %t.spv -o %t.back.bc && llspv %t.back.bc -o %t.back.spv
 // RUN: run-opencl %t.back.spv script=%s | FileCheck %s
+// RUN: llvm-spirv -r --spirv-target-env=SPV-IR %t.spv -o %t.ir.bc && llspv %t.ir.bc -o %t.ir.spv
+// RUN: run-opencl %t.ir.spv script=%s | FileCheck %s
 
 // LAUNCH: kernel=produce pipe:4,8
 kernel void produce(write_only pipe int p) {

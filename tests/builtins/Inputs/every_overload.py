@@ -93,7 +93,9 @@ def fault(name: str, calls: list[str], known: set[str]) -> str | None:
         return "should have stayed an import"
     if unknown := [call for call in calls if call not in known and not UNLISTED.search(call)]:
         return f"came back as {unknown[0]}, which is no overload"
-    match, allowed = next((m, allowed) for function, allowed in EQUIVALENTS if (m := re.fullmatch(function, stem(name))))
+    match, allowed = next(
+        (m, allowed) for function, allowed in EQUIVALENTS if (m := re.fullmatch(function, stem(name)))
+    )
     pattern = re.sub(r"\\(\d)", lambda group: match[int(group[1])] or "", allowed)
     return None if all(re.fullmatch(pattern, stem(call)) for call in calls or [""]) else f"came back as {calls}"
 
