@@ -39,7 +39,8 @@ fuzz: tools
 coverage: tools
 	tools/coverage build/coverage '$(TOOLS)'
 
-bench: all tools
+bench: all
+	WITH_PEERS=1 tools/install-test-tools '$(TOOLS)' hyperfine time
 	bench/run.py build '$(TOOLS)'
 
 install: all

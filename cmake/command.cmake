@@ -6,7 +6,7 @@ add_executable(llspv ${sources} src/base/str.c)
 add_executable(llspv::command ALIAS llspv)
 set_target_properties(llspv PROPERTIES EXPORT_NAME command)
 target_include_directories(llspv PRIVATE src)
-target_compile_definitions(llspv PRIVATE _XOPEN_SOURCE=700)
+target_compile_definitions(llspv PRIVATE _XOPEN_SOURCE=700 _DEFAULT_SOURCE)
 target_link_libraries(llspv PRIVATE llspv::static)
 list(APPEND llspv_targets llspv)
 

@@ -9,7 +9,7 @@ struct ArenaBlock {
   uint64_t serial; // of a large block
 };
 
-enum { FIRST_CHUNK_SIZE = 48 * 1024, LAST_CHUNK_SIZE = 1024 * 1024 };
+enum { FIRST_CHUNK_SIZE = 48 * 1024, LAST_CHUNK_SIZE = 192 * 1024 };
 
 static char *contents(ArenaBlock *block) { return (char *)(block + 1); }
 

@@ -9,9 +9,15 @@
 
 typedef enum Personality { NATIVE = 1, LLC = 2, LLVM_SPIRV = 4, ALL = 7 } Personality;
 
+typedef struct Pool {
+  char *start;
+  size_t used, size;
+} Pool;
+
 typedef struct Command {
   const char *name; // as it was called, without the folder
   Personality personality;
+  Pool pool;
   llspv_compiler *compiler;
   const char *input_path;
   const char *output_path;                          // NULL until it is known
@@ -27,6 +33,11 @@ typedef struct Bytes {
   size_t size;
 } Bytes;
 
+// pool.c
+void pool_reserve(Pool *pool, size_t expected_size);
+llspv_reallocate_fn pool_reallocate;
+void pool_destroy(Pool *pool);
+
 // The functions that return bool say on the standard error stream why they failed.
 
 // report.c
@@ -39,7 +50,8 @@ bool set_option(const Command *command, llspv_option option, const char *value);
 bool parse_command_line(Command *command, int count, char **arguments);
 
 // files.c; "-" is a standard stream.
-bool read_file(const Command *command, const char *path, Bytes *bytes);
+// The bytes come from the pool, which is first reserved to suit the file.
+bool read_file(Command *command, const char *path, Bytes *bytes);
 // A regular file is replaced whole or not at all.
 bool write_file(const Command *command, const char *path, const void *data, size_t size);
 

@@ -8,12 +8,21 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool read_all(int file, Bytes *bytes) {
-  enum { FIRST_CAPACITY = 64 * 1024 };
+// The memory that compiling usually takes, as a multiple of the input's size.
+static size_t memory_factor(int file) {
+  enum { FOR_BITCODE = 20, FOR_SPIRV = 8, FOR_TEXT = 3 };
+  char start[2] = {0};
+  if (pread(file, start, sizeof start, 0) < 0) return FOR_TEXT;
+  return memcmp(start, "BC", 2) == 0 ? FOR_BITCODE : memcmp(start, "\3\2", 2) == 0 ? FOR_SPIRV : FOR_TEXT;
+}
+
+static bool read_all(Pool *pool, int file, Bytes *bytes) {
+  enum { FIRST_CAPACITY = 32 * 1024 };
   struct stat status;
   size_t capacity = fstat(file, &status) == 0 && status.st_size > 0 ? (size_t)status.st_size + 1 : FIRST_CAPACITY;
+  if (capacity > FIRST_CAPACITY) pool_reserve(pool, capacity * memory_factor(file));
   for (;; capacity *= 2) {
-    char *grown = realloc(bytes->data, capacity);
+    char *grown = pool_reallocate(pool, bytes->data, capacity);
     if (!grown) return false;
     bytes->data = grown;
     while (bytes->size < capacity) {
@@ -24,9 +33,9 @@ static bool read_all(int file, Bytes *bytes) {
   }
 }
 
-bool read_file(const Command *command, const char *path, Bytes *bytes) {
+bool read_file(Command *command, const char *path, Bytes *bytes) {
   int file = strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY);
-  bool is_read = file >= 0 && read_all(file, bytes);
+  bool is_read = file >= 0 && read_all(&command->pool, file, bytes);
   if (!is_read) complain(command, "cannot read '%s': %s", path, strerror(errno));
   if (file > STDIN_FILENO) close(file);
   return is_read;
@@ -80,7 +89,8 @@ static bool write_to_path(const char *path, const void *data, size_t size) {
   if (S_ISREG(status.st_mode)) return replace_file(path, status.st_mode & PERMISSIONS, data, size);
   // A link is kept, and what it names is replaced. Devices and pipes are written as they are.
   char *named = S_ISLNK(status.st_mode) && strncmp(path, "/dev/", strlen("/dev/")) != 0 ? realpath(path, NULL) : NULL;
-  bool is_written = named ? write_to_path(named, data, size) : write_all(open(path, O_WRONLY | O_CREAT | O_TRUNC, READ_WRITE), data, size);
+  bool is_written = named ? write_to_path(named, data, size)
+                          : write_all(open(path, O_WRONLY | O_CREAT | O_TRUNC, READ_WRITE), data, size);
   free(named);
   return is_written;
 }

@@ -75,12 +75,12 @@ static bool compile(const Command *command, Bytes input) {
 }
 
 // IR as SPIR-V can express it is IR that has been there and back.
-static bool regularize(const Command *command, Bytes *input) {
+static bool regularize(Command *command, Bytes *input) {
   llspv_compiler *compiler = command->compiler;
   if (!set_option(command, LLSPV_OPTION_OUTPUT, "spv") || !compile(command, *input)) return false;
-  free(input->data);
-  *input = (Bytes){malloc(llspv_output_size(compiler)), llspv_output_size(compiler)};
-  if (!input->data) return complain(command, "out of memory");
+  char *room = pool_reallocate(&command->pool, input->data, llspv_output_size(compiler));
+  if (!room) return complain(command, "out of memory");
+  *input = (Bytes){room, llspv_output_size(compiler)};
   memcpy(input->data, llspv_output(compiler), input->size);
   return set_option(command, LLSPV_OPTION_INPUT, "spirv") && set_option(command, LLSPV_OPTION_OUTPUT, "bc");
 }
@@ -91,7 +91,7 @@ static bool run(Command *command, int count, char **arguments) {
   Bytes input = {0};
   bool is_compiled = settle_defaults(command) && read_file(command, command->input_path, &input) &&
                      (!command->regularizes || regularize(command, &input)) && compile(command, input);
-  free(input.data);
+  if (input.data) pool_reallocate(&command->pool, input.data, 0);
   if (!is_compiled || command->discards_output) return is_compiled;
   return write_file(command, command->output_path, llspv_output(command->compiler),
                     llspv_output_size(command->compiler));
@@ -100,9 +100,11 @@ static bool run(Command *command, int count, char **arguments) {
 int main(int argc, char **argv) {
   if (argc < 1) return EXIT_FAILURE;
   const char *slash = strrchr(argv[0], '/');
-  Command command = {.name = slash ? slash + 1 : argv[0], .compiler = llspv_create()};
+  Command command = {.name = slash ? slash + 1 : argv[0]};
+  command.compiler = llspv_create_with_allocator(pool_reallocate, &command.pool);
   bool succeeded = command.compiler ? run(&command, argc - 1, argv + 1) : complain(&command, "out of memory");
   llspv_destroy(command.compiler);
+  pool_destroy(&command.pool);
   for (size_t i = 0; i < COUNT_OF(command.lists); i++) free(command.lists[i]);
   free(command.default_output_path);
   return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -67,25 +67,41 @@ static bool uses_bool_as_number(const Value *inst) {
   }
 }
 
-void inst_note(Value *inst) {
-  uint32_t traits = inst->type->traits;
-  for (uint32_t i = 0; i < inst->count; i++) {
-    if (!inst->slots[i]) continue;
-    const Value *v = operand(inst, i);
-    traits |= v->type->traits;
-    if (v->flags & FLAG_COMPUTED) traits |= TRAIT_CONSTANT_EXPRESSION;
+static uint32_t call_traits(const Value *call) {
+  if (!call->slots[call->count - 1]) return 0;
+  const Function *callee = called_function(call);
+  if (!callee) return TRAIT_INDIRECT_CALL;
+  uint32_t traits = callee->convention == CONVENTION_SPIR_KERNEL ? TRAIT_KERNEL_CALL : 0;
+  return traits | (!function_is_declaration(callee) ? 0 : callee->intrinsic ? TRAIT_INTRINSIC : TRAIT_EXTERNAL_CALL);
+}
+
+static uint32_t operation_traits(const Value *inst) {
+  uint32_t source_traits = inst->op <= OP_ALLOCA && inst->source_type ? inst->source_type->traits : 0;
+  switch (inst->op) {
+  case OP_GEP: return source_traits;
+  case OP_ALLOCA: return source_traits | (inst->block != inst->block->function->first ? TRAIT_LATE_ALLOCA : 0);
+  case OP_LOAD:
+  case OP_STORE: return inst->atomic.ordering ? TRAIT_ATOMIC : 0;
+  case OP_CALL: return call_traits(inst);
+  default: return TRAIT_ATOMIC;
   }
-  if ((inst->op == OP_GEP || inst->op == OP_ALLOCA) && inst->source_type) traits |= inst->source_type->traits;
+}
+
+void inst_note_with(Value *inst, uint32_t operand_traits) {
+  uint32_t traits = operand_traits | inst->type->traits;
+  if (inst->op >= OP_GEP && inst->op <= OP_CALL) traits |= operation_traits(inst);
   if ((traits & TRAIT_BOOL) && uses_bool_as_number(inst)) traits |= TRAIT_BOOL_AS_NUMBER;
-  if (inst->op >= OP_LOAD && inst->op <= OP_FENCE && (inst->op > OP_STORE || inst->atomic.ordering))
-    traits |= TRAIT_ATOMIC;
-  const Function *callee = inst->op == OP_CALL && inst->slots[inst->count - 1] ? called_function(inst) : NULL;
-  if (callee && function_is_declaration(callee)) traits |= callee->intrinsic ? TRAIT_INTRINSIC : TRAIT_EXTERNAL_CALL;
-  if (callee && callee->convention == CONVENTION_SPIR_KERNEL) traits |= TRAIT_KERNEL_CALL;
-  if (inst->op == OP_ALLOCA && inst->block != inst->block->function->first) traits |= TRAIT_LATE_ALLOCA;
   if (inst->extra && inst->extra->attachments) traits |= TRAIT_METADATA;
-  inst->block->function->traits |= traits;
-  inst->block->function->ops |= OP_BIT(inst->op);
+  Function *fn = inst->block->function;
+  fn->traits |= traits;
+  fn->ops |= OP_BIT(inst->op);
+}
+
+void inst_note(Value *inst) {
+  uint32_t traits = 0;
+  for (uint32_t i = 0; i < inst->count; i++)
+    if (inst->slots[i]) traits |= traits_as_operand(operand(inst, i));
+  inst_note_with(inst, traits);
 }
 
 static bool call_has_effects(const Value *call) {

@@ -159,6 +159,11 @@ void inst_insert(Block *block, Value *before, Value *inst); // NULL appends
 void inst_unlink(Value *inst);                              // to move it
 // Adds to its function's `ops` and `traits`. Insertion does so; call it after changing an instruction in place.
 void inst_note(Value *inst);
+// The same, for a caller that has gathered this from each operand.
+void inst_note_with(Value *inst, uint32_t operand_traits);
+static inline uint32_t traits_as_operand(const Value *v) {
+  return v->type->traits | (v->flags & FLAG_COMPUTED ? TRAIT_CONSTANT_EXPRESSION : 0);
+}
 // Whether it must stay even if its result is unused.
 bool inst_has_effects(const Value *inst);
 

@@ -69,7 +69,8 @@ enum Trait {
   TRAIT_EXTERNAL_CALL = 1 << 17, // a call to any other declaration
   TRAIT_METADATA = 1 << 18,      // an attachment other than !dbg
   TRAIT_KERNEL_CALL = 1 << 19,
-  TRAIT_LATE_ALLOCA = 1 << 20, // outside the entry block
+  TRAIT_LATE_ALLOCA = 1 << 20,   // outside the entry block
+  TRAIT_INDIRECT_CALL = 1 << 21, // inline assembly too
 };
 
 // LLVM's numbering for SPIR-V.

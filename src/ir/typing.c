@@ -5,7 +5,7 @@
 // Each rule returns what is wrong, or NULL.
 typedef const char *Fault;
 
-static Type *operand_type(const Value *v, uint32_t index) { return operand(v, index)->type; }
+static Type *operand_type(const Value *v, uint32_t index) { return v->slots[index]->type; }
 static TypeKind scalar_kind(Type *t) { return type_scalar(t)->kind; }
 static bool is_sized(const Type *t) { return !(t->traits & TRAIT_UNSIZED); }
 

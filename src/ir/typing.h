@@ -8,7 +8,7 @@ static inline bool types_match(Module *m, Type *a, Type *b) { return a == b || t
 
 // The type that a GEP's result points to, or NULL if its indices do not fit its source type.
 Type *gep_target_type(const Value *gep);
-// Fails, at `blame`, unless the operands of `v`, which must all be there, fit its op and its type.
+// Fails, at `blame`, unless the operands of `v`, which must all be there and up to date, fit its op and its type.
 void check_typing(Module *m, const Value *v, const Value *blame);
 
 #endif

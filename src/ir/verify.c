@@ -23,14 +23,14 @@ typedef struct Verifier {
   Edge *edges;      // by block id
 } Verifier;
 
-static uint32_t check_constant(Verifier *v, const Value *constant, const Value *user, uint32_t level) {
+static uint32_t check_constant(Verifier *v, Value *constant, const Value *user, uint32_t level) {
   if (op_class(constant->op) == CLASS_GONE) fail_on(v->m, user, "an operand is never defined");
   if (!is_constant(constant)) fail_on(v->m, user, "a constant uses a value that is not constant");
   if (!(constant->flags & FLAG_COMPUTED) || constant->id >= v->constant_count) return 0;
   uint32_t height = v->heights[constant->id];
   if (height == 0 && level < LIMIT_NESTING) {
     for (uint32_t i = 0; i < constant->count; i++) {
-      const Value *part = operand(constant, i);
+      Value *part = constant->slots[i] = operand(constant, i);
       uint32_t below = check_constant(v, part, user, level + 1);
       if (below > height) height = below;
       if (constant->op == OP_CONST_AGGREGATE && !types_match(v->m, part->type, type_part(constant->type, i)))
@@ -96,7 +96,7 @@ static void check_edges(Verifier *v) {
 }
 
 // `at` is where the value must be available: the user's block, or for a phi the end of a predecessor.
-static inline void check_use(Verifier *v, const Value *used, const Value *user, const Block *at) {
+static inline void check_use(Verifier *v, Value *used, const Value *user, const Block *at) {
   if (is_instruction(used)) {
     const Block *home = used->block;
     bool is_available;
@@ -153,26 +153,43 @@ static void hide_mismatched_callee(Module *m, Value *call) {
   set_operand(call, call->count - 1, cast);
 }
 
-static void check_instruction(Verifier *v, Value *inst) {
-  for (uint32_t i = 0; i < inst->count; i++) {
-    if (!inst->slots[i]) fail_on(v->m, inst, "an operand is missing");
-    inst->slots[i] = operand(inst, i);
-    if (inst->op != OP_PHI) check_use(v, inst->slots[i], inst, inst->block);
+// Returns the traits of the operands.
+static inline uint32_t check_operands(Verifier *v, Value *inst) {
+  uint32_t traits = 0;
+  for (Value **slot = inst->slots, **end = slot + inst->count; slot < end; slot++) {
+    if (!*slot) fail_on(v->m, inst, "an operand is missing");
+    Value *used = *slot = value_current(*slot);
+    traits |= traits_as_operand(used);
+    // Most operands come from earlier in the same block.
+    if (used->block == inst->block && used->op < OP_ARGUMENT && v->is_defined[used->id]) continue;
+    if (inst->op != OP_PHI) check_use(v, used, inst, inst->block);
   }
-  if (inst->op == OP_CALL && v->is_input) hide_mismatched_callee(v->m, inst);
+  return traits;
+}
+
+static void check_input_call(Verifier *v, Value *call) {
+  if (intrinsic_of(call)) intrinsic_check_call(v->m, call);
+  const Value *token = value_token(call);
+  if (token && (token->type->kind != TYPE_TOKEN || op_class(token->op) == CLASS_GONE))
+    fail_on(v->m, call, "convergencectrl needs a token");
+}
+
+static inline void check_instruction(Verifier *v, Value *inst) {
+  uint32_t operand_traits = check_operands(v, inst);
+  bool is_input_call = inst->op == OP_CALL && v->is_input;
+  if (is_input_call) hide_mismatched_callee(v->m, inst);
   check_typing(v->m, inst, inst);
-  if (v->is_input && intrinsic_of(inst)) intrinsic_check_call(v->m, inst);
-  if (inst->op == OP_PHI) {
+  if (is_input_call) {
+    check_input_call(v, inst);
+  } else if (inst->op == OP_PHI) {
     if (inst->previous && inst->previous->op != OP_PHI) fail_on(v->m, inst, "a phi must be at the start of its block");
     check_phi_entries(v, inst);
+  } else if (is_terminator(inst)) {
+    if (inst->next) fail_on(v->m, inst, "a terminator must be at the end of its block");
+    if (inst->op == OP_SWITCH) check_cases_differ(v, inst);
   }
-  if (is_terminator(inst) && inst->next) fail_on(v->m, inst, "a terminator must be at the end of its block");
-  if (inst->op == OP_SWITCH) check_cases_differ(v, inst);
-  const Value *token = v->is_input ? value_token(inst) : NULL;
-  if (token && (token->type->kind != TYPE_TOKEN || op_class(token->op) == CLASS_GONE))
-    fail_on(v->m, inst, "convergencectrl needs a token");
   v->is_defined[inst->id] = true;
-  if (v->is_input) inst_note(inst);
+  if (v->is_input) inst_note_with(inst, operand_traits);
 }
 
 static void check_body(Verifier *v, Function *fn) {

@@ -1,0 +1,167 @@
+#!/usr/bin/env python3
+"""Prints llspv's time and memory beside its peers', how they grow with the input, and its speed in process."""
+
+import argparse
+import re
+import shutil
+import subprocess
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import shapes
+from measure import Command, Cost, measure
+
+ROOT = Path(__file__).resolve().parent.parent
+OPENCL = "spirv64-unknown-unknown"
+VULKAN = "spirv1.6-unknown-vulkan1.3-compute"
+
+
+@dataclass(frozen=True)
+class Bench:
+    build: Path
+    tools: Path
+    work: Path
+
+    @property
+    def output(self) -> Path:
+        return self.work / "output"
+
+
+def run(*command: str | Path, folder: Path | None = None) -> None:
+    subprocess.run(command, check=True, cwd=folder)
+
+
+def compile_kernel(source: Path, bitcode: Path) -> Path:
+    """LLVM 19's bitcode, which every peer reads. Two of them refuse what the SLP vectoriser makes."""
+    if not bitcode.exists():
+        flags = ["-O2", "-fno-slp-vectorize", "-w", "-cl-std=CL1.2", "-c", "-emit-llvm"]
+        run("clang-19", f"--target={OPENCL}", *flags, f"-I{source.parent}", source, "-o", bitcode)
+    return bitcode
+
+
+def darktable(work: Path) -> list[Path]:
+    """The OpenCL programs of Debian's darktable, an image editor."""
+    kernels = work / "darktable/usr/share/darktable/kernels"
+    if not kernels.exists():
+        run("apt-get", "download", "-qq", "darktable", folder=work)
+        run("dpkg-deb", "--extract", next(work.glob("darktable_*.deb")), work / "darktable")
+    names = re.findall(r"^(\S+)\.cl\s", (kernels / "programs.conf").read_text(), re.MULTILINE)
+    return [compile_kernel(kernels / f"{name}.cl", work / f"{name}.bc") for name in names]
+
+
+def link(parts: list[Path], linked: Path) -> Path:
+    """Joins the modules. Their own symbols get a suffix, since several define the same."""
+    if linked.exists():
+        return linked
+    copies = [linked.with_suffix(f".{i}.ll") for i in range(len(parts))]
+    for i, (part, copy) in enumerate(zip(parts, copies, strict=True)):
+        text = subprocess.check_output(["llvm-dis-19", part, "-o", "-"], text=True)
+        own = "|".join(map(re.escape, re.findall(r"^(?:define [^@]*)?@([\w.]+)", text, re.MULTILINE)))
+        copy.write_text(re.sub(rf"@({own})(?![\w.])", rf"@\1_{i}", text))
+    run("llvm-link-19", *copies, "-o", linked)
+    return linked
+
+
+def generated(work: Path, make: Callable[[int, bool], shapes.Shape], size: int, is_vulkan: bool) -> Path:
+    path = work / f"{make.__name__}-{size}-{'vulkan' if is_vulkan else 'opencl'}.ll"
+    path.write_text(shapes.module(make(size, is_vulkan), is_vulkan))
+    return path
+
+
+def peers(bench: Bench, source: Path, triple: str) -> dict[str, Command]:
+    translator, out = bench.tools / "translator/bin/llvm-spirv-19", bench.output
+    if source.suffix == ".spv":
+        return {"llvm-spirv 19": [translator, "-r", source, "-o", out]}
+    clang = [bench.tools / "clang23/bin/clang-23", "-cc1", "-triple", triple, "-emit-obj", "-disable-llvm-passes"]
+    commands: dict[str, Command] = {
+        "llc 22": ["llc-22", "-O0", f"-mtriple={triple}", "-filetype=obj", source, "-o", out],
+        "LLVM 23": [*clang, "-x", "ir", source, "-o", out],
+    }
+    if source.suffix == ".bc" and triple == OPENCL:
+        commands["llvm-spirv 19"] = [translator, source, "-o", out]
+    return commands
+
+
+def total(commands: list[Command], runs: int) -> Cost | None:
+    costs = [cost for command in commands if (cost := measure(command, runs))]
+    if len(costs) < len(commands):
+        return None
+    return Cost(sum(cost.milliseconds for cost in costs), max(cost.mebibytes for cost in costs))
+
+
+def compare(bench: Bench, name: str, sources: list[Path], triple: str = OPENCL) -> None:
+    form = "--emit=bc" if sources[0].suffix == ".spv" else "--emit=spv"
+    ours = total([[bench.build / "llspv", form, source, "-o", bench.output] for source in sources], 20)
+    each = [peers(bench, source, triple) for source in sources]
+    theirs = {
+        peer: cost
+        for peer, command in each[0].items()
+        if shutil.which(command[0]) and (cost := total([commands[peer] for commands in each], 3))
+    }
+    if not ours or not theirs:
+        print(f"| {name} | {'no peer compiles it' if ours else 'FAILED'} |")
+        return
+    fastest = min(theirs, key=lambda peer: theirs[peer].milliseconds)
+    time, memory = theirs[fastest].milliseconds, min(cost.mebibytes for cost in theirs.values())
+    print(
+        f"| {name} | {ours.milliseconds:.1f} | {time:.0f} ({fastest}) | {ours.milliseconds / time:.3f} "
+        f"| {ours.mebibytes:.1f} | {memory:.0f} | {ours.mebibytes / memory:.3f} |"
+    )
+
+
+def print_peers(bench: Bench) -> None:
+    programs = darktable(bench.work)
+    large = link(programs, bench.work / "large.bc")
+    run("llvm-dis-19", large, "-o", large.with_suffix(".ll"))
+    run(bench.build / "llspv", large, "-o", large.with_suffix(".spv"))
+    shader = generated(bench.work, shapes.blocks, 700, True)
+    print("| Input | CPU ms | Fastest peer | Ratio | Peak MiB | Leanest peer | Ratio |\n|---|---|---|---|---|---|---|")
+    compare(bench, "A small kernel", [compile_kernel(ROOT / "examples/opencl/squares.cl", bench.work / "squares.bc")])
+    compare(bench, f"darktable's {len(programs)} files", programs)
+    compare(bench, "The same in one module", [large])
+    compare(bench, "That as text", [large.with_suffix(".ll")])
+    compare(bench, "That from SPIR-V to bitcode", [large.with_suffix(".spv")])
+    compare(bench, "A shader of 2,100 blocks", [shader], VULKAN)
+
+
+def growth(bench: Bench, make: Callable[[int, bool], shapes.Shape], size: int, is_vulkan: bool) -> str:
+    sources = [generated(bench.work, make, n, is_vulkan) for n in (size, 10 * size)]
+    small, large = (measure([bench.build / "llspv", "-g", source, "-o", bench.output], 3) for source in sources)
+    if not small or not large:
+        return "FAILED"
+    return f"{large.milliseconds / small.milliseconds:.1f}, {large.mebibytes / small.mebibytes:.1f}"
+
+
+def print_growth(bench: Bench) -> None:
+    print("| Ten times the | From | OpenCL: time, memory | Vulkan: time, memory |\n|---|---|---|---|")
+    for make, size in shapes.SHAPES:
+        kernel, shader = (growth(bench, make, size, is_vulkan) for is_vulkan in (False, True))
+        print(f"| {make.__name__.replace('_', ' ')} | {size:,} | {kernel} | {shader} |", flush=True)
+
+
+def print_in_process(bench: Bench) -> None:
+    program = bench.work / "in-process"
+    sources = [ROOT / "bench/in_process.c", bench.build / "libllspv.a"]
+    run("cc", "-O2", "-pthread", f"-I{ROOT / 'include'}", *sources, "-o", program)
+    run(program, compile_kernel(ROOT / "examples/opencl/squares.cl", bench.work / "squares.bc"))
+
+
+def main() -> None:
+    parts = {"peers": print_peers, "growth": print_growth, "in-process": print_in_process}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="the optimised build's folder")
+    parser.add_argument("tools", type=Path, help="the folder of conda environments")
+    parser.add_argument("--only", choices=parts)
+    arguments = parser.parse_args()
+    build = arguments.build.resolve()
+    bench = Bench(build, arguments.tools.resolve(), build / "bench")
+    bench.work.mkdir(exist_ok=True)
+    for name, part in parts.items():
+        if arguments.only in (None, name):
+            part(bench)
+            print(flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,54 @@
+// The command's allocator. A process that lives for milliseconds spends a third of them on page faults, so the
+// memory that a large input is sure to need comes from huge pages. The rest comes from malloc.
+#include "cli/command.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 * 1024 * 1024, MAX_HUGE_PAGES = 128, HEADER = 16 };
+
+void pool_reserve(Pool *pool, size_t expected_size) {
+#if defined(MADV_HUGEPAGE) && !defined(__SANITIZE_ADDRESS__)
+  size_t pages = expected_size / HUGE_PAGE + (expected_size % HUGE_PAGE >= HUGE_PAGE / 2);
+  size_t size = (pages < MAX_HUGE_PAGES ? pages : MAX_HUGE_PAGES) * HUGE_PAGE;
+  char *start = size && !pool->start ? aligned_alloc(HUGE_PAGE, size) : NULL;
+  if (!start) return;
+  madvise(start, size, MADV_HUGEPAGE);
+  *pool = (Pool){start, 0, size};
+#else
+  (void)pool;
+  (void)expected_size;
+#endif
+}
+
+static size_t footprint(size_t size) { return HEADER + (size + HEADER - 1) / HEADER * HEADER; }
+
+static void *take(Pool *pool, size_t size) {
+  if (size >= pool->size || footprint(size) > pool->size - pool->used) return malloc(size);
+  char *block = pool->start + pool->used;
+  memcpy(block, &size, sizeof size);
+  pool->used += footprint(size);
+  return block + HEADER;
+}
+
+void *pool_reallocate(void *user_data, void *memory, size_t size) {
+  Pool *pool = user_data;
+  if (!memory) return take(pool, size);
+  size_t offset = (uintptr_t)memory - (uintptr_t)pool->start, old_size;
+  if (offset >= pool->size) {
+    if (size) return realloc(memory, size);
+    free(memory);
+    return NULL;
+  }
+  // What grows once will grow again, which malloc does without leaving holes.
+  memcpy(&old_size, (char *)memory - HEADER, sizeof old_size);
+  void *moved = size ? malloc(size) : NULL;
+  if (size && !moved) return NULL;
+  if (moved) memcpy(moved, memory, old_size < size ? old_size : size);
+  if (offset - HEADER + footprint(old_size) == pool->used) pool->used = offset - HEADER;
+  return moved;
+}
+
+void pool_destroy(Pool *pool) { free(pool->start); }
