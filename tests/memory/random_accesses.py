@@ -49,8 +49,9 @@ class Type:
         return self.text[:width] + inner + self.text[-width:]
 
 
-SCALARS = [Type(text, size, size) for text, size in
-           [("i8", 1), ("i16", 2), ("half", 2), ("i64", 8), ("double", 8)] + [("i32", 4), ("float", 4)] * 3]  # fmt: skip
+I32 = Type("i32", 4, 4)
+SCALARS = [Type("i8", 1, 1), Type("i16", 2, 2), Type("half", 2, 2), Type("i64", 8, 8), Type("double", 8, 8)]
+SCALARS += [I32, Type("float", 4, 4)] * 3
 
 
 def sequence(brackets: str, element: Type, count: int) -> Type:
@@ -252,8 +253,12 @@ class Shader:
         condition = self.value(f"icmp eq i32 {self.hidden(0)}, 0")
         if way == 2:
             label = f"b{len(self.lines)}"
-            self.lines += [f"br i1 {condition}, label %{label}.a, label %{label}.b", f"{label}.a: br label %{label}",
-                           f"{label}.b: br label %{label}", f"{label}:"]  # fmt: skip
+            self.lines += [
+                f"br i1 {condition}, label %{label}.a, label %{label}.b",
+                f"{label}.a: br label %{label}",
+                f"{label}.b: br label %{label}",
+                f"{label}:",
+            ]
             return self.value(f"phi {pointer.kind} [{pointer.name}, %{label}.a], [{other.name}, %{label}.b]")
         return self.value(f"select i1 {condition}, {pointer.text}, {other.text}")
 
@@ -300,8 +305,10 @@ class Shader:
             pointer.write(max(old, new, key=lambda data: int(type.constant(data))))
         else:
             expected = self.rng.choice([old, new])
-            pair = self.value(f"cmpxchg {pointer.text}, {type.text} {type.constant(expected)}, "
-                              f"{type.text} {type.constant(new)} seq_cst monotonic")  # fmt: skip
+            pair = self.value(
+                f"cmpxchg {pointer.text}, {type.text} {type.constant(expected)}, "
+                f"{type.text} {type.constant(new)} seq_cst monotonic"
+            )
             result = self.value(f"extractvalue {{{type.text}, i1}} {pair}, 0")
             pointer.write(new if expected == old else old)
         self.output(result, type, old)
@@ -312,13 +319,12 @@ class Shader:
         predicate = self.rng.choice(["eq", "ult"]) if is_same else "eq"
         truth = is_same and (left.offset == right.offset if predicate == "eq" else left.offset < right.offset)
         result = self.value(f"icmp {predicate} {left.text}, {right.name}")
-        self.output(self.value(f"zext i1 {result} to i32"), SCALARS[5], [int(truth), 0, 0, 0])
+        self.output(self.value(f"zext i1 {result} to i32"), I32, [int(truth), 0, 0, 0])
 
     def generate(self) -> str:
         for name, binding in ("in", 0), ("out", 1):
-            self.lines.append(
-                f"%{name} = call {WORDS} @llvm.spv.resource.handlefrombinding.w(i32 0, i32 {binding}, i32 1, i32 0, ptr null)"
-            )
+            arguments = f"i32 0, i32 {binding}, i32 1, i32 0, ptr null"
+            self.lines.append(f"%{name} = call {WORDS} @llvm.spv.resource.handlefrombinding.w({arguments})")
         for space in 11, 0, 0, 10, 10, 3:
             self.add_root(space)
         for _ in range(12):
@@ -331,18 +337,25 @@ class Shader:
 
     def launch(self) -> list[str]:
         initial = ",".join(f"{byte:x}" for byte in self.initial)
-        return [f"entry={self.name}", f"0=in:u32:{','.join(map(str, self.inputs))}",
-                f"1=out:x8:{len(self.outputs) + 4}", f"2=inout:x8:{initial}"]  # fmt: skip
+        return [
+            f"entry={self.name}",
+            f"0=in:u32:{','.join(map(str, self.inputs))}",
+            f"1=out:x8:{len(self.outputs) + 4}",
+            f"2=inout:x8:{initial}",
+        ]
 
     def expectations(self) -> list[Bytes]:
         return [self.outputs + [UNWRITTEN] * 4, self.roots[0].data]
 
 
 def module(shaders: list[Shader]) -> str:
-    lines = ['target datalayout = "e-ve-i64:64-n8:16:32:64-G10"', 'target triple = "spirv1.6-unknown-vulkan1.3-compute"',
-             f"declare {WORDS} @llvm.spv.resource.handlefrombinding.w(i32, i32, i32, i32, ptr)",
-             f"declare ptr addrspace(11) @llvm.spv.resource.getpointer.w({WORDS}, i32)",
-             'attributes #0 = { "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" }']  # fmt: skip
+    lines = [
+        'target datalayout = "e-ve-i64:64-n8:16:32:64-G10"',
+        'target triple = "spirv1.6-unknown-vulkan1.3-compute"',
+        f"declare {WORDS} @llvm.spv.resource.handlefrombinding.w(i32, i32, i32, i32, ptr)",
+        f"declare ptr addrspace(11) @llvm.spv.resource.getpointer.w({WORDS}, i32)",
+        'attributes #0 = { "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" }',
+    ]
     return "\n".join(lines + [shader.generate() for shader in shaders])
 
 
@@ -360,7 +373,8 @@ def main() -> int:
     source, binary = Path(f"{arguments.prefix}.ll"), f"{arguments.prefix}.spv"
     source.write_text(module(shaders))
     failures = 0
-    for flags in [], ["--force-word-access"]:
+    modes: list[list[str]] = [[], ["--force-word-access"]]
+    for flags in modes:
         subprocess.run([arguments.llspv, *flags, source, "-o", binary], check=True)
         launches = itertools.chain.from_iterable(shader.launch() for shader in shaders)
         printed = subprocess.run(

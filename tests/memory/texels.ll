@@ -76,4 +76,22 @@ define void @atomics() #0 {
   ret void
 }
 
+; The optimiser folds bitcasts into accesses: two halves are loaded as a word, and a word is stored as two halves.
+; LAUNCH: entry=folded 6=texels:rg:in:f32:1,-2 7=rwtexels:r:out:x32:1
+; CHECK: folded[7]: 3c00c000
+%HalfBuffer = type target("spirv.Image", half, 5, 2, 0, 0, 1, 0)
+%WordBuffer = type target("spirv.Image", i32, 5, 2, 0, 0, 2, 33)
+
+define void @folded() #0 {
+  %halves = call %HalfBuffer @llvm.spv.resource.handlefrombinding(i32 0, i32 6, i32 1, i32 0, ptr null)
+  %words = call %WordBuffer @llvm.spv.resource.handlefrombinding(i32 0, i32 7, i32 1, i32 0, ptr null)
+  %from = call ptr addrspace(11) @llvm.spv.resource.getpointer(%HalfBuffer %halves, i32 0)
+  %to = call ptr addrspace(11) @llvm.spv.resource.getpointer(%WordBuffer %words, i32 0)
+  %word = load i32, ptr addrspace(11) %from
+  %pair = bitcast i32 %word to <2 x i16>
+  %swapped = shufflevector <2 x i16> %pair, <2 x i16> poison, <2 x i32> <i32 1, i32 0>
+  store <2 x i16> %swapped, ptr addrspace(11) %to
+  ret void
+}
+
 attributes #0 = { "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" }

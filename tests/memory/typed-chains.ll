@@ -79,4 +79,17 @@ define void @padded() #0 {
   ret void
 }
 
+; Some lanes of a vector that no other invocation writes come from one load.
+; CHECK-LABEL: %lanes = OpFunction
+; CHECK: OpLoad %v4float
+; CHECK-NEXT: OpVectorShuffle %v2float {{.*}} 1 2
+@pushed = external hidden addrspace(13) externally_initialized global <4 x float>
+@pair = internal addrspace(3) global <2 x float> undef
+
+define void @lanes() #0 {
+  %middle = load <2 x float>, ptr addrspace(13) getelementptr (i8, ptr addrspace(13) @pushed, i64 4), align 4
+  store <2 x float> %middle, ptr addrspace(3) @pair
+  ret void
+}
+
 attributes #0 = { "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" }

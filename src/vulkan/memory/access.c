@@ -20,6 +20,7 @@ typedef struct Transfer {
 
 typedef enum Way {
   WAY_WHOLE,
+  WAY_SHUFFLE, // a load of a longer vector
   WAY_PARTS,
   WAY_TWO_WORDS, // as <2 x i32>, so that a double needs no Int64
   WAY_SLICES,
@@ -56,6 +57,15 @@ static Location find(Transfer *t, Builder *b, Offset offset, Type *wanted) {
   return at;
 }
 
+// Reading more lanes than were asked for could race with a store to them.
+static bool can_shuffle(const Transfer *t, const Location *at, const Type *type) {
+  const Value *inst = t->site->inst;
+  const Root *root = t->place->root;
+  return inst->op == OP_LOAD && !(inst->flags & FLAG_VOLATILE) && (root->is_read_only || !root_is_shared(root)) &&
+         type->kind == TYPE_VECTOR && at->vector && offset_is_zero(&at->rest) && at->shape->type == type->element &&
+         at->lane + type->length <= at->vector->length;
+}
+
 static Way choose_way(Transfer *t, Offset offset, Type *type) {
   Module *m = t->memory->m;
   Location at = find(t, NULL, offset, type);
@@ -66,6 +76,7 @@ static Way choose_way(Transfer *t, Offset offset, Type *type) {
       fail_on(m, t->site->inst, "%s is too large to move part by part", type_text(m, type));
     return WAY_PARTS;
   }
+  if (can_shuffle(t, &at, type)) return WAY_SHUFFLE;
   uint32_t lane_bits = type_scalar(type)->bits;
   if (lane_bits * type_lanes(type) == 64 && lane_bits != 32 && at.shape->size == 4) return WAY_TWO_WORDS;
   return type->kind == TYPE_VECTOR && lane_bits > 1 ? WAY_PARTS : WAY_SLICES;
@@ -117,7 +128,8 @@ static bool value_fits(Transfer *t, Offset offset, Type *type) {
   type = moved_type(t, type);
   if (type_is_aggregate(type) && type_size(m, type) == 0) return true;
   switch (choose_way(t, offset, type)) {
-  case WAY_WHOLE: return true;
+  case WAY_WHOLE:
+  case WAY_SHUFFLE: return true;
   case WAY_TWO_WORDS: return value_fits(t, offset, type_vector(m, m->i32, 2));
   case WAY_PARTS:
     for (uint64_t i = 0; i < type_part_count(type); i++)
@@ -257,6 +269,11 @@ static Value *load_value(Transfer *t, Offset offset, Type *type) {
   case WAY_WHOLE: {
     Location at = find(t, t->b, offset, type);
     return build_reinterpret(t->b, load_from(t, chain_to(t, &at)), type);
+  }
+  case WAY_SHUFFLE: {
+    Location at = find(t, NULL, offset, type);
+    Value *whole = load_value(t, offset_plus(offset, 0 - at.lane * at.vector->stride), at.vector->type);
+    return build_lane_range(t->b, whole, (uint32_t)at.lane, type_lanes(type));
   }
   case WAY_TWO_WORDS: return build_reinterpret(t->b, load_value(t, offset, type_vector(m, m->i32, 2)), type);
   case WAY_PARTS: {

@@ -112,6 +112,10 @@ static void enter_sequence(Descent *d) {
       stop_in_padding(d, ENDLESS_PADDING);
       return;
     }
+    if (shape->kind == SHAPE_VECTOR && rest->count == 0) {
+      d->at.vector = shape;
+      d->at.lane = (uint64_t)first;
+    }
     whole.constant = first * stride;
     inner.constant -= whole.constant;
     index = offset_in_units(d->b, &whole, stride);

@@ -252,8 +252,10 @@ typedef enum Outcome {
 typedef struct Location {
   Outcome outcome;
   const Shape *shape;
-  Offset rest;      // within that shape
-  uint64_t padding; // how many bytes of it start here, at least
+  Offset rest;         // within that shape
+  uint64_t padding;    // how many bytes of it start here, at least
+  const Shape *vector; // that the part is a lane of, if the lane is a constant
+  uint64_t lane;
   bool splits_rows; // an index had to be divided between an array and the arrays in it
 } Location;
 
@@ -295,6 +297,7 @@ Value *build_atomic_copy(Builder *b, const Value *inst, Value *pointer);
 Value *build_atomic_in_word(Builder *b, const Site *site, Value *pointer, Value *shift);
 
 // texels.c
+Type *type_signed_int(Module *m, uint32_t bits);
 bool type_is_image(const Type *type);
 // Fails if the call gives an image that no Vulkan descriptor can hold.
 void check_bound_image(Module *m, const Value *call);
@@ -304,7 +307,9 @@ void plan_texel_access(Memory *memory, const Site *site, const Place *place);
 // The type that an opaque descriptor is declared with.
 Type *declared_handle_type(Memory *memory, const Root *root);
 Value *build_texel_access(Memory *memory, Builder *b, const Site *site, const Place *given);
-// Cuts an integer or a vector of them to that many i32 lanes, or pads it with zeros.
+// Cuts a vector or a scalar to at most four lanes from `first`, or pads it with zeros.
+Value *build_lane_range(Builder *b, Value *value, uint32_t first, uint32_t count);
+// Likewise from the first lane, and as i32.
 Value *build_coordinate(Builder *b, Value *coordinate, uint32_t lanes);
 
 #endif

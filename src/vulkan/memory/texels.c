@@ -7,9 +7,8 @@
 #include "base/bits.h"
 #include "ir/storage.h"
 #include "spirv/target.h"
+#include "llvm/handle_names.h"
 
-// The numbers of target("spirv.Image", channel type, ...)
-enum { IMAGE_DIM, IMAGE_DEPTH, IMAGE_ARRAYED, IMAGE_MULTISAMPLED, IMAGE_SAMPLED, IMAGE_FORMAT, IMAGE_NUMBERS };
 enum { CHANNELS = 4, PACKED_SIZE = 16 };
 
 typedef struct Texel {
@@ -26,7 +25,7 @@ static bool is_signed_image(const Type *type) { return type_is_target(type, "spi
 
 bool type_is_image(const Type *type) {
   return (type_is_target(type, "spirv.Image") || is_signed_image(type)) && type->member_count == 1 &&
-         type->number_count >= IMAGE_NUMBERS;
+         type->number_count > IMAGE_FORMAT;
 }
 
 static const char *image_fault(const Type *image) {
@@ -42,6 +41,12 @@ static const char *image_fault(const Type *image) {
   if (numbers[IMAGE_ARRAYED] && (dim == SpvDim3D || dim == SpvDimBuffer || dim == SpvDimSubpassData))
     return "another dimension to be arrayed";
   if (numbers[IMAGE_MULTISAMPLED] && dim != SpvDim2D && dim != SpvDimSubpassData) return "to be 2D to be multisampled";
+  if (numbers[IMAGE_FORMAT] > SpvImageFormatR64i) return "one of SPIR-V's formats";
+  uint32_t format = numbers[IMAGE_FORMAT];
+  bool is_integer = channel->kind == TYPE_INT || channel->bits == 64;
+  if (format &&
+      ((format >= SpvImageFormatRgba32i) != is_integer || (format >= SpvImageFormatR64ui) != type_is_int(channel, 64)))
+    return "a format that suits its channels";
   return NULL;
 }
 
@@ -107,8 +112,8 @@ static bool needs_signed_type(const Module *m, const Root *root) {
          (m->target->version < SPIRV_VERSION(1, 4) || root->has_atomics || root->is_fixed);
 }
 
-static Type *signed_int(Module *m, const Type *type) {
-  return type_intern(m, &(Type){.kind = TYPE_INT, .bits = type->bits, .flags = TYPE_SIGNED});
+Type *type_signed_int(Module *m, uint32_t bits) {
+  return type_intern(m, &(Type){.kind = TYPE_INT, .bits = bits, .flags = TYPE_SIGNED});
 }
 
 // Atomics need a format, and only one can be meant.
@@ -137,12 +142,11 @@ Type *declared_handle_type(Memory *memory, const Root *root) {
   }
   if (!needs_signed_type(m, root))
     return type_target(m, STR("spirv.Image"), &channel, 1, numbers, handle->number_count);
-  channel = signed_int(m, channel);
+  channel = type_signed_int(m, channel->bits);
   return type_target(m, handle->name, &channel, 1, numbers, handle->number_count);
 }
 
-// Cuts a vector or a scalar to that many lanes from `first`, or pads it with zeros.
-static Value *build_lanes(Builder *b, Value *value, uint32_t first, uint32_t count) {
+Value *build_lane_range(Builder *b, Value *value, uint32_t first, uint32_t count) {
   uint32_t given = type_lanes(value->type);
   if (first == 0 && count == given) return value;
   if (count > 1 && first + count <= given) {
@@ -159,7 +163,7 @@ static Value *build_lanes(Builder *b, Value *value, uint32_t first, uint32_t cou
 
 Value *build_coordinate(Builder *b, Value *coordinate, uint32_t lanes) {
   Type *type = type_shaped_like(b->m, b->m->i32, coordinate->type);
-  return build_lanes(b, build_int_resize(b, coordinate, type, true), 0, lanes);
+  return build_lane_range(b, build_int_resize(b, coordinate, type, true), 0, lanes);
 }
 
 static Type *lanes_of(Module *m, Type *lane, uint64_t count) { return count == 1 ? lane : type_vector(m, lane, count); }
@@ -225,7 +229,7 @@ static Value *load_lanes(const Texel *t, Type *type) {
   Value *texel = read_texel(t), *parts[CHANNELS];
   const Offset *offset = &t->place->offset;
   if (offset->count == 0)
-    return build_lanes(t->b, texel, (uint32_t)(offset->constant * 8 / t->lane->bits), type_lanes(type));
+    return build_lane_range(t->b, texel, (uint32_t)(offset->constant * 8 / t->lane->bits), type_lanes(type));
   for (uint32_t i = 0; i < type_lanes(type); i++)
     parts[i] = build(t->b, OP_EXTRACT_ELEMENT, t->lane, VALUES(texel, lane_index(t, i)));
   return build_composite(t->b, type, parts, type_lanes(type));
@@ -243,7 +247,7 @@ static void store_lanes(const Texel *t, Value *value) {
   }
   Value *texel = read_texel(t);
   for (uint32_t i = 0; i < type_lanes(value->type); i++) {
-    Value *lane = build_lanes(b, value, i, 1);
+    Value *lane = build_lane_range(b, value, i, 1);
     texel = build(b, OP_INSERT_ELEMENT, texel->type, VALUES(texel, lane, lane_index(t, i)));
   }
   write_texel(t, texel);
@@ -264,12 +268,22 @@ static Value *build_texel_atomic(const Texel *t, const Site *site) {
   return build_atomic_copy(b, site->inst, pointer);
 }
 
-static bool covers_whole_lanes(const Texel *t, Type *type) {
-  uint32_t bits = t->lane->bits, stored = t->channel->bits;
+// The optimiser folds bitcasts into loads and stores, so an access may cut the texel up in another way than its
+// channels do. Lanes of 32 and 64 bits can be used as they are on a packed texel.
+static Type *type_in_channels(const Texel *t, Type *type) {
+  Module *m = t->b->m;
+  Type *stated = t->place->root->handle->members[0], *lane = type_scalar(type);
+  if ((lane->kind != TYPE_INT && lane->kind != TYPE_FLOAT) || lane->bits < 8 || stated->bits < 8 ||
+      t->channel->bits < 32)
+    return NULL;
+  if (lane->bits == stated->bits || (stated->bits >= 32 && lane->bits >= t->channel->bits)) return type;
+  uint64_t bits = type_bits(m, type);
+  return bits % stated->bits == 0 ? lanes_of(m, stated, bits / stated->bits) : NULL;
+}
+
+static bool is_within_texel(const Texel *t, const Type *type) {
   const Offset *offset = &t->place->offset;
-  if (bits < 8 || stored < 32 || !(bits == t->place->root->handle->members[0]->bits || (bits >= 32 && bits >= stored)))
-    return false;
-  int64_t size = bits / 8, lanes = bits > stored ? CHANNELS / 2 : CHANNELS;
+  int64_t size = t->lane->bits / 8, lanes = t->lane->bits > t->channel->bits ? CHANNELS / 2 : CHANNELS;
   return offset->constant % size == 0 && offset_step(offset) % size == 0 && type_lanes(type) <= lanes &&
          (offset->count || (offset->constant >= 0 && offset->constant / size < lanes));
 }
@@ -277,15 +291,20 @@ static bool covers_whole_lanes(const Texel *t, Type *type) {
 Value *build_texel_access(Memory *memory, Builder *b, const Site *site, const Place *given) {
   Place place = *given;
   assume_access_alignment(memory, b, site, &place);
-  Texel t = {memory, b, &place, root_view(memory, place.root, NULL)->shape->type, type_scalar(site->type)};
-  if (place.coordinate && type_is_image(t.image))
-    t.channel = needs_signed_type(b->m, place.root) ? signed_int(b->m, t.image->members[0]) : t.image->members[0];
-  if (!t.channel || !covers_whole_lanes(&t, site->type))
+  Texel t = {memory, b, &place, root_view(memory, place.root, NULL)->shape->type};
+  Type *type = NULL;
+  if (place.coordinate && type_is_image(t.image)) {
+    t.channel =
+        needs_signed_type(b->m, place.root) ? type_signed_int(b->m, t.image->members[0]->bits) : t.image->members[0];
+    type = type_in_channels(&t, site->type);
+  }
+  if (type) t.lane = type_scalar(type);
+  if (!type || !is_within_texel(&t, type))
     fail_on(b->m, site->inst, "this access to %s does not cover whole channels of a texel of %s",
             type_text(b->m, site->type), type_text(b->m, place.root->handle));
   t.coordinate = build_coordinate(b, place.coordinate, image_coordinate_lanes(t.image));
   if (is_atomic_access(site->inst)) return build_texel_atomic(&t, site);
-  if (site->inst->op == OP_LOAD) return load_lanes(&t, site->type);
-  store_lanes(&t, operand(site->inst, 1));
+  if (site->inst->op == OP_LOAD) return build_reinterpret(b, load_lanes(&t, type), site->type);
+  store_lanes(&t, build_reinterpret(b, operand(site->inst, 1), type));
   return NULL;
 }
