@@ -8,6 +8,7 @@
 #include "base/bits.h"
 #include "base/limits.h"
 #include "spirv/target.h"
+#include "vulkan/intrinsics/intrinsics.h"
 
 typedef struct Transfer {
   Memory *memory;

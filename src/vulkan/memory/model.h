@@ -307,9 +307,7 @@ void plan_texel_access(Memory *memory, const Site *site, const Place *place);
 // The type that an opaque descriptor is declared with.
 Type *declared_handle_type(Memory *memory, const Root *root);
 Value *build_texel_access(Memory *memory, Builder *b, const Site *site, const Place *given);
-// Cuts a vector or a scalar to at most four lanes from `first`, or pads it with zeros.
-Value *build_lane_range(Builder *b, Value *value, uint32_t first, uint32_t count);
-// Likewise from the first lane, and as i32.
+// Cuts an integer or a vector of them to that many i32 lanes, or pads it with zeros.
 Value *build_coordinate(Builder *b, Value *coordinate, uint32_t lanes);
 
 #endif

@@ -7,6 +7,7 @@
 #include "base/bits.h"
 #include "ir/storage.h"
 #include "spirv/target.h"
+#include "vulkan/intrinsics/intrinsics.h"
 #include "llvm/handle_names.h"
 
 enum { CHANNELS = 4, PACKED_SIZE = 16 };
@@ -146,14 +147,10 @@ Type *declared_handle_type(Memory *memory, const Root *root) {
   return type_target(m, handle->name, &channel, 1, numbers, handle->number_count);
 }
 
-Value *build_lane_range(Builder *b, Value *value, uint32_t first, uint32_t count) {
+// As build_lane_range, with zeros for the lanes past the end.
+static Value *build_padded_range(Builder *b, Value *value, uint32_t first, uint32_t count) {
   uint32_t given = type_lanes(value->type);
-  if (first == 0 && count == given) return value;
-  if (count > 1 && first + count <= given) {
-    int32_t lanes[CHANNELS];
-    for (uint32_t i = 0; i < count; i++) lanes[i] = (int32_t)(first + i);
-    return build_shuffle(b, value, NULL, lanes, count);
-  }
+  if (first + count <= given) return build_lane_range(b, value, first, count);
   Type *lane = type_scalar(value->type);
   Value *parts[CHANNELS];
   for (uint32_t i = 0; i < count; i++)
@@ -163,7 +160,7 @@ Value *build_lane_range(Builder *b, Value *value, uint32_t first, uint32_t count
 
 Value *build_coordinate(Builder *b, Value *coordinate, uint32_t lanes) {
   Type *type = type_shaped_like(b->m, b->m->i32, coordinate->type);
-  return build_lane_range(b, build_int_resize(b, coordinate, type, true), 0, lanes);
+  return build_padded_range(b, build_int_resize(b, coordinate, type, true), 0, lanes);
 }
 
 static Type *lanes_of(Module *m, Type *lane, uint64_t count) { return count == 1 ? lane : type_vector(m, lane, count); }
@@ -229,7 +226,7 @@ static Value *load_lanes(const Texel *t, Type *type) {
   Value *texel = read_texel(t), *parts[CHANNELS];
   const Offset *offset = &t->place->offset;
   if (offset->count == 0)
-    return build_lane_range(t->b, texel, (uint32_t)(offset->constant * 8 / t->lane->bits), type_lanes(type));
+    return build_padded_range(t->b, texel, (uint32_t)(offset->constant * 8 / t->lane->bits), type_lanes(type));
   for (uint32_t i = 0; i < type_lanes(type); i++)
     parts[i] = build(t->b, OP_EXTRACT_ELEMENT, t->lane, VALUES(texel, lane_index(t, i)));
   return build_composite(t->b, type, parts, type_lanes(type));
