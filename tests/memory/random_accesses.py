@@ -144,11 +144,26 @@ class Shader:
         self.inputs.append(number % 2**32)
         return self.value(f"load i32, ptr addrspace(11) {self.word('%in', len(self.inputs) - 1)}")
 
+    def computed(self, number: int, type: str, depth: int) -> str:
+        """An expression for a number that is not negative, of the kinds that an index's bounds are proved from."""
+        factor = self.rng.choice([2, 3, 4])
+        mask = 2 ** number.bit_length() - 1
+        forms = [("and", number + mask + 1, mask), ("urem", 2 * number + 1, number + 1), ("lshr", 2 * number + 1, 1)]
+        forms += [("udiv", 3 * number + 2, 3), ("add nsw", number // 2, number - number // 2), ("sub", number + 1, 1)]
+        if number % factor == 0:
+            forms += [(self.rng.choice(["mul", "mul nsw"]), number // factor, factor)] * 3
+        if number % 4 == 0:
+            forms += [(self.rng.choice(["shl", "shl nsw"]), number // 4, 2)] * 3
+        if depth and self.rng.random() < 0.6:
+            operation, left, right = self.rng.choice(forms)
+            return self.value(f"{operation} {type} {self.computed(left, type, depth - 1)}, {right}")
+        if type == "i64":
+            return self.value(f"{self.rng.choice(['zext', 'sext'])} i32 {self.computed(number, 'i32', depth)} to i64")
+        return self.hidden(number)
+
     def index(self, number: int) -> str:
-        if self.rng.random() < 0.4:
-            return str(number)
-        hidden = self.hidden(number)
-        return self.value(f"and i32 {hidden}, {2 ** number.bit_length() - 1}") if self.rng.random() < 0.3 else hidden
+        type = self.rng.choice(["i32", "i64"])
+        return f"{type} {number if self.rng.random() < 0.3 else self.computed(number, type, 3)}"
 
     def output(self, value: str, type: Type, data: Bytes) -> None:
         for i, (offset, part) in enumerate(type.parts):
@@ -207,11 +222,11 @@ class Shader:
             offset, part = pointer.type.parts[i]
             is_struct = "{" in pointer.type.text[:2] and pointer.type.text[0] != "["
             if self.rng.random() < 0.5 and pointer.type.is_aggregate:
-                steps = f"{pointer.type.text}, {pointer.text}, i32 0, i32 {i if is_struct else self.index(i)}"
+                steps = f"{pointer.type.text}, {pointer.text}, i32 0, {f'i32 {i}' if is_struct else self.index(i)}"
             elif is_struct:
                 steps = f"i8, {pointer.text}, i64 {offset}"
             else:
-                steps = f"[{part.size} x i8], {pointer.text}, i32 {self.index(i)}"
+                steps = f"[{part.size} x i8], {pointer.text}, {self.index(i)}"
             pointer = Pointer(self.value(f"getelementptr inbounds {steps}"), root, pointer.offset + offset, part)
         return pointer
 
@@ -221,12 +236,13 @@ class Shader:
             type = SCALARS[0]
         offset = self.rng.randint(0, root.type.size - type.size)
         offset -= offset % self.rng.choice([1, type.alignment, type.alignment])
-        stride = self.rng.choice([1, 2, 4, 8, 12])
-        count = self.rng.randint(0, offset // stride + 1)
-        name = self.value(
-            f"getelementptr [{stride} x i8], ptr addrspace({root.space}) {root.name}, i32 {self.index(count)}"
-        )
-        name = self.value(f"getelementptr i8, ptr addrspace({root.space}) {name}, i32 {offset - count * stride}")
+        name, rest = root.name, offset
+        for _ in range(self.rng.choice([1, 1, 2, 5])):
+            stride = self.rng.choice([1, 2, 4, 8, 12])
+            count = self.rng.randint(0, max(rest, 0) // stride + 1)
+            name = self.value(f"getelementptr [{stride} x i8], ptr addrspace({root.space}) {name}, {self.index(count)}")
+            rest -= count * stride
+        name = self.value(f"getelementptr i8, ptr addrspace({root.space}) {name}, i32 {rest}")
         return Pointer(name, root, offset, type)
 
     def pointer(self, space: int | None = None) -> Pointer:
