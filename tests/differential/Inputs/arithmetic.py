@@ -61,7 +61,7 @@ def reinterpretation(b: Builder) -> None:
     total = width(t) * lanes(t)
     length = b.rng.choice([n for n in range(1, 65) if total % n == 0])
     bits = total // length
-    element = Float(bits) if bits in (16, 32, 64) and b.chance(0.3) else Int(bits)
+    element: Int | Float = Float(bits) if bits in (16, 32, 64) and b.chance(0.3) else Int(bits)
     b.result(b.cast("bitcast", b.variable(t), element if length == 1 and b.chance(0.7) else Vector(length, element)))
 
 
@@ -76,7 +76,9 @@ def bit_intrinsic(b: Builder) -> None:
 def checked_arithmetic(b: Builder) -> None:
     t = b.any_ints()
     sign, left, right = b.rng.choice("su"), b.variable(t), b.value(t)
-    name = b.rng.choice(["add.sat", "sub.sat", "min", "max", "cmp", *(f"{op}.with.overflow" for op in ("add", "sub", "mul"))])
+    name = b.rng.choice(
+        ["add.sat", "sub.sat", "min", "max", "cmp", *(f"{op}.with.overflow" for op in ("add", "sub", "mul"))]
+    )
     if name == "cmp":
         order = shaped(Int(b.rng.choice([2, 8, 32])), t)
         b.result(b.intrinsic(sign + name, order, left, right, overloads=[order, t]))
@@ -103,7 +105,8 @@ def vector_operation(b: Builder) -> None:
 
 def aggregate_operation(b: Builder) -> None:
     t: Type = Struct((b.any_type(), b.any_type(1)))
-    whole, path = b.value(t), []
+    whole = b.value(t)
+    path: list[int] = []
     while isinstance(t, Array | Struct) and parts(t) and (not path or b.chance(0.7)):
         path.append(b.rng.randrange(len(parts(t))))
         t = parts(t)[path[-1]]
@@ -115,7 +118,7 @@ def aggregate_operation(b: Builder) -> None:
 
 
 def any_floats(b: Builder) -> Type:
-    element = Float(b.rng.choice([16, 32, 32, 64]))
+    element = b.rng.choice([Float(16), Float(16, is_brain=True), Float(32), Float(32), Float(64)])
     return element if b.chance(0.6) else Vector(b.rng.choice([1, 2, 3, 4, 5, 8]), element)
 
 
@@ -158,7 +161,9 @@ def float_arithmetic(b: Builder) -> None:
 def float_function(b: Builder) -> None:
     t = any_floats(b)
     value = small_float(b, t)
-    name = b.rng.choice(["fabs", "floor", "ceil", "trunc", "rint", "round", "roundeven", "fneg", "is.fpclass", "reduce"])
+    name = b.rng.choice(
+        ["fabs", "floor", "ceil", "trunc", "rint", "round", "roundeven", "fneg", "is.fpclass", "reduce"]
+    )
     if name == "fneg":
         float_result(b, b.emit(t, f"fneg {value}"))
     elif name == "is.fpclass":
@@ -173,16 +178,22 @@ def float_conversion(b: Builder) -> None:
     t = any_floats(b)
     ints, sign, kind = shaped(b.any_int(wide=lanes(t) == 1), t), b.rng.choice("su"), b.rng.randrange(4)
     if kind == 0:
-        b.result(b.intrinsic(f"fpto{sign}i.sat", ints, b.binary("fmul", small_float(b, t), small_float(b, t)), overloads=[ints, t]))
+        b.result(
+            b.intrinsic(
+                f"fpto{sign}i.sat", ints, b.binary("fmul", small_float(b, t), small_float(b, t)), overloads=[ints, t]
+            )
+        )
     elif kind == 1 and width(ints) >= 8:
         value = small_float(b, t, specials=False)
         b.result(b.cast(f"fpto{sign}i", b.intrinsic("fabs", t, value) if sign == "u" else value, ints))
     elif kind == 2:
         # Vulkan leaves the direction of rounding open, so the number must fit.
-        exact = b.resize(b.variable(shaped(Int(min(width(ints), 10)), t)), width(ints), "sext" if sign == "s" else "zext")
+        exact = b.resize(
+            b.variable(shaped(Int(min(width(ints), 8)), t)), width(ints), "sext" if sign == "s" else "zext"
+        )
         b.result(b.cast(f"{sign}itofp", exact, t))
     else:
-        other = shaped(Float(b.rng.choice([16, 32, 64])), t)
+        other = shaped(Float(b.rng.choice([bits for bits in (16, 32, 64) if bits != width(t)])), t)
         float_result(b, b.cast("fpext" if width(other) > width(t) else "fptrunc", small_float(b, t), other))
 
 

@@ -97,10 +97,16 @@ class Builder:
     def resize(self, value: Value, bits: int, extension: str = "zext") -> Value:
         return self.cast("trunc" if bits < width(value.type) else extension, value, shaped(Int(bits), value.type))
 
-    def intrinsic(self, name: str, result: Type, *arguments: Value, overloads: Sequence[Type] = ()) -> Value:
-        callee = f"{result} @llvm.{name}.{'.'.join(map(suffix, overloads or [arguments[0].type]))}"
+    def _call(self, name: str, result: Type | str, overloads: Sequence[Type], arguments: Sequence[Value]) -> str:
+        callee = f"{result} @llvm.{'.'.join([name, *map(suffix, overloads)])}"
         self.declarations.add(f"declare {callee}({', '.join(str(a.type) for a in arguments)})")
-        return self.emit(result, f"call {callee}({', '.join(map(str, arguments))})")
+        return f"call {callee}({', '.join(map(str, arguments))})"
+
+    def intrinsic(self, name: str, result: Type, *arguments: Value, overloads: Sequence[Type] = ()) -> Value:
+        return self.emit(result, self._call(name, result, overloads or [arguments[0].type], arguments))
+
+    def procedure(self, name: str, overloads: Sequence[Type], *arguments: Value) -> None:
+        self.do(self._call(name, "void", overloads, arguments))
 
     def extract(self, whole: Value, index: int) -> Value:
         if isinstance(whole.type, Array | Struct):

@@ -16,9 +16,10 @@ class Int:
 @dataclass(frozen=True)
 class Float:
     bits: int
+    is_brain: bool = False
 
     def __str__(self) -> str:
-        return {16: "half", 32: "float", 64: "double"}[self.bits]
+        return "bfloat" if self.is_brain else {16: "half", 32: "float", 64: "double"}[self.bits]
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,9 @@ def suffix(t: Type) -> str:
     """As in the name of an intrinsic."""
     if isinstance(t, Vector):
         return f"v{t.length}{suffix(t.element)}"
-    return f"p{t.space}" if isinstance(t, Pointer) else f"{'f' if isinstance(t, Float) else 'i'}{width(t)}"
+    if isinstance(t, Float):
+        return f"{'bf' if t.is_brain else 'f'}{t.bits}"
+    return f"p{t.space}" if isinstance(t, Pointer) else str(t)
 
 
 def align_up(n: int, multiple: int) -> int:

@@ -25,7 +25,6 @@ from llvm_types import (
     parts,
     size,
     store_size,
-    suffix,
 )
 
 ROOT_ALIGNMENT = 16
@@ -51,7 +50,7 @@ def plain_type(b: Builder, depth: int = 2) -> Type:
         if b.chance(0.5):
             return Array(b.rng.randint(1, 4), plain_type(b, depth - 1))
         return Struct(tuple(plain_type(b, depth - 1) for _ in range(b.rng.randint(1, 3))), b.chance(0.15))
-    element = Float(b.rng.choice([32, 64])) if b.chance(0.25) else Int(b.rng.choice(USUAL_WIDTHS))
+    element: Int | Float = Float(b.rng.choice([32, 64])) if b.chance(0.25) else Int(b.rng.choice(USUAL_WIDTHS))
     return element if b.chance(0.7) else Vector(b.rng.choice([2, 3, 4]), element)
 
 
@@ -63,12 +62,11 @@ def root_type(b: Builder) -> Type:
 
 
 def memory_intrinsic(b: Builder, name: str, to: Place, source: Place | Value, length: Value) -> None:
-    origin = source.pointer if isinstance(source, Place) else source
-    overloads = [t for t in (to.pointer.type, origin.type) if isinstance(t, Pointer)] + [length.type]
-    callee = f"void @llvm.{name}.{'.'.join(map(suffix, overloads))}"
-    b.declarations.add(f"declare {callee}({to.pointer.type}, {origin.type}, {length.type}, i1)")
-    second = f"{origin.type} align {source.align} {origin.name}" if isinstance(source, Place) else origin
-    b.do(f"call {callee}({to.pointer.type} align {to.align} {to.pointer.name}, {second}, {length}, {FALSE})")
+    operands = [
+        Value(x.pointer.type, f"align {x.align} {x.pointer.name}") if isinstance(x, Place) else x for x in (to, source)
+    ]
+    overloads = [x.type for x in operands if isinstance(x.type, Pointer)]
+    b.procedure(name, [*overloads, length.type], *operands, length, FALSE)
 
 
 def moved(place: Place, pointer: Value, farthest: int, step: int, declared: Type | None = None) -> Place:
@@ -154,18 +152,22 @@ def round_trip(b: Builder, _: list[Place]) -> None:
     """Any type, however odd, through an array that cannot be promoted."""
     t = b.any_type(1)
     array = b.alloca(Array(2, t), ROOT_ALIGNMENT)
+    b.procedure("lifetime.start", [Pointer(0)], Value(Pointer(0), array))
     for index in (constant(I32, 0), constant(I32, 1), b.index(2)):
         pointer = b.emit(Pointer(0), f"getelementptr {t}, ptr {array}, {index}")
         b.do(f"store {b.value(t)}, {pointer}, align 1")
     pointer = b.emit(Pointer(0), f"getelementptr {t}, ptr {array}, {b.index(2)}")
     b.result(b.emit(t, f"load {t}, {pointer}, align 1"))
+    b.procedure("lifetime.end", [Pointer(0)], Value(Pointer(0), array))
 
 
 def bulk(b: Builder, places: list[Place]) -> None:
     to, source = any_place(b, places, writable=True), any_place(b, places)
     room = min(to.room, source.room)
     bits = b.rng.choice([32, 64])
-    length = b.index(room + 1, bits) if b.chance(0.3) else constant(Int(bits), b.rng.choice([room, b.rng.randint(0, room)]))
+    length = (
+        b.index(room + 1, bits) if b.chance(0.3) else constant(Int(bits), b.rng.choice([room, b.rng.randint(0, room)]))
+    )
     if b.chance(0.3):
         memory_intrinsic(b, "memset", to, b.value(I8), length)
     else:

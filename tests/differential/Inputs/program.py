@@ -6,6 +6,7 @@ import random
 from dataclasses import dataclass, replace
 
 import arithmetic
+import intrinsics
 import memory
 from builder import Builder, Value, constant
 from llvm_types import I8, I32, I64, Array, Int, Pointer, Type, align_up, is_dense, size
@@ -18,7 +19,9 @@ SCRATCH_WORDS = 12
 SCRATCH_START = ROOT_ALIGNMENT // 4
 WORDS = SCRATCH_START + SCRATCH_WORDS
 WORKGROUP_SPACE = 3
-STATEMENTS = 14
+BUDGET = 14  # of statements
+VALUE_STATEMENTS = arithmetic.STATEMENTS | intrinsics.STATEMENTS
+MEMORY_STATEMENTS = memory.STATEMENTS | intrinsics.MEMORY_STATEMENTS
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ class Generator:
         self.spaces = spaces
         self.places: list[Place] = []
         self.definitions: list[str] = []
-        self.budget = STATEMENTS
+        self.budget = BUDGET
 
     def add_buffer(self) -> None:
         b, pointer = self.b, Pointer(self.spaces.buffer)
@@ -61,12 +64,16 @@ class Generator:
         symbol = f"@{self.name}.{b.label()}"
         if kind == 0 and is_dense(t):
             space = self.spaces.constant
-            self.definitions.append(f"{symbol} = internal addrspace({space}) constant {b.constant(t)}, align {ROOT_ALIGNMENT}")
+            self.definitions.append(
+                f"{symbol} = internal addrspace({space}) constant {b.constant(t)}, align {ROOT_ALIGNMENT}"
+            )
             self.places.append(Place(Value(Pointer(space), symbol), size(t), ROOT_ALIGNMENT, t, is_constant=True))
             return
         if kind == 1:
             pointer, whole = Pointer(WORKGROUP_SPACE), Array(INVOCATIONS, t)
-            self.definitions.append(f"{symbol} = internal addrspace({WORKGROUP_SPACE}) global {whole} poison, align {ROOT_ALIGNMENT}")
+            self.definitions.append(
+                f"{symbol} = internal addrspace({WORKGROUP_SPACE}) global {whole} poison, align {ROOT_ALIGNMENT}"
+            )
             own = b.emit(pointer, f"getelementptr {whole}, {pointer} {symbol}, i32 0, i32 %id")
             place = Place(own, size(t), min(ROOT_ALIGNMENT, size(t) & -size(t)), t, is_shared=True)
         else:
@@ -82,11 +89,11 @@ class Generator:
                 return
             self.budget -= 1
             if depth < 3 and b.chance(0.2):
-                b.rng.choice([self.branches, self.branches, self.loop, self.loop, self.call])(depth + 1)
+                b.rng.choice([self.branches, self.branches, self.loop, self.loop, self.call, self.table])(depth + 1)
             elif b.chance(0.55):
-                b.rng.choices(list(arithmetic.STATEMENTS), list(arithmetic.STATEMENTS.values()))[0](b)
+                b.rng.choices(list(VALUE_STATEMENTS), list(VALUE_STATEMENTS.values()))[0](b)
             else:
-                b.rng.choices(list(memory.STATEMENTS), list(memory.STATEMENTS.values()))[0](b, self.places)
+                b.rng.choices(list(MEMORY_STATEMENTS), list(MEMORY_STATEMENTS.values()))[0](b, self.places)
 
     def phi(self, t: Type, entries: list[tuple[Value, str]]) -> Value:
         return self.b.emit(t, f"phi {t} " + ", ".join(f"[{value.name}, %{block}]" for value, block in entries))
@@ -104,7 +111,9 @@ class Generator:
             scale = b.rng.randrange(key.bits - 2)
             selector, direct = b.binary("shl", b.index(8, key.bits), scale), b.value(t)
             numbers, targets = b.rng.sample(range(8), len(arms) + 1), [*arms[1:], join, join]
-            cases = " ".join(f"{constant(key, n << scale)}, label %{to}" for n, to in zip(numbers, targets, strict=True))
+            cases = " ".join(
+                f"{constant(key, n << scale)}, label %{to}" for n, to in zip(numbers, targets, strict=True)
+            )
             b.do(f"switch {selector}, label %{arms[0]} [{cases}]")
             values += [(direct, b.block)] * 2
             places += [(root, b.block)] * 2
@@ -192,6 +201,25 @@ class Generator:
         )
         b.result(b.emit(t, f"call spir_func {t} {callee}({', '.join(arguments)})"))
 
+    def table(self, _: int) -> None:
+        """Constants of any type, picked at run time: by index, through an alias, or through a table of pointers."""
+        b, t, pointer = self.b, self.b.any_type(), Pointer(self.spaces.constant)
+        symbol, whole = f"@{self.name}.{b.label()}", Array(3, t)
+        kind = f"internal addrspace({pointer.space}) constant"
+        self.definitions.append(f"{symbol} = {kind} {b.constant(whole)}")
+        if b.chance(0.3):
+            entries = ", ".join(f"{pointer} getelementptr ({t}, {pointer} {symbol}, i32 {i})" for i in (2, 0, 1))
+            # In a struct, since opt breaks a bare array of pointers outside address space 0.
+            self.definitions.append(f"{symbol}.pointers = {kind} {{[3 x {pointer}]}} {{[3 x {pointer}] [{entries}]}}")
+            holder = b.emit(pointer, f"getelementptr {pointer}, {pointer} {symbol}.pointers, {b.index(3)}")
+            entry = b.emit(pointer, f"load {pointer}, {holder}")
+        else:
+            self.definitions.append(f"{symbol}.alias = internal alias {whole}, {pointer} {symbol}")
+            entry = b.emit(
+                pointer, f"getelementptr {t}, {pointer} {symbol}{b.rng.choice(['', '.alias'])}, {b.index(3)}"
+            )
+        b.result(b.emit(t, f"load {t}, {entry}"))
+
     def read_back(self, place: Place) -> None:
         b = self.b
         word = I32 if place.align >= 4 and place.room % 4 == 0 else I8
@@ -212,7 +240,7 @@ def generate(seed: int, spaces: Spaces, kept: range | None = None) -> Program:
     g.add_buffer()
     for _ in range(b.rng.randint(1, 2)):
         g.add_variable()
-    g.statements(STATEMENTS, 0)
+    g.statements(BUDGET, 0)
     for place in g.places[1:]:
         if not place.is_constant and b.chance(0.7):
             g.read_back(place)

@@ -2,7 +2,8 @@
 """Runs random programs through llspv on a driver, as written and optimised, and compares them with LLVM's x86 code.
 
 It needs llspv, run-opencl, run-vulkan, spirv-val, opt and lli on the path. Each failure is reduced to the one result
-that differs, and left in the work folder with its launch line.
+that differs, and left in the work folder with its launch line. The verdict "host" means that LLVM gave no answer: it
+crashed, or its results changed with optimisation.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,7 +38,9 @@ class Failure(Exception):
 
 def tool(kind: str, *command: str | Path) -> str:
     try:
-        done = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=TOOL_SECONDS, check=False)
+        done = subprocess.run(
+            command, capture_output=True, text=True, errors="replace", timeout=TOOL_SECONDS, check=False
+        )
     except subprocess.TimeoutExpired:
         raise Failure(kind, "timed out") from None
     if done.returncode != 0:
@@ -58,9 +61,9 @@ class Bench:
     def on_host(self, programs: Sequence[Program], passes: str = AS_WRITTEN) -> Output:
         source = self.folder / "host.ll"
         source.write_text(targets.host_module(self.target, programs))
-        if passes != AS_WRITTEN:
-            tool("host", "opt", f"-passes={passes}", "-S", source, "-o", source)
-        return parse(tool("host", "lli", "-O0", source))
+        bitcode = source.with_suffix(".bc")
+        tool("host", "opt", f"-passes=function(lower-matrix-intrinsics),{passes}", source, "-o", bitcode)
+        return parse(tool("host", "lli", "-O0", bitcode))
 
     def compile(self, programs: Sequence[Program], passes: str, name: str) -> list[str | Path]:
         """Gives the words that run the result."""
@@ -91,7 +94,7 @@ class Bench:
 
     def reduce(self, seed: int, passes: str, failure: Failure) -> str:
         """Halves the results that count, while the failure stays."""
-        passes = "adce" if passes == AS_WRITTEN else passes
+        passes = "function(adce)" if passes == AS_WRITTEN else passes
         kept = range(generate(seed, self.target.spaces).result_count)
         while len(kept) > 0:
             halves = [kept[: len(kept) // 2], kept[len(kept) // 2 :]] if len(kept) > 1 else [range(0)]
@@ -105,17 +108,35 @@ class Bench:
         name = f"{self.target.name}-{seed}-{'optimised' if passes == OPTIMISED else 'written'}"
         return f"{name}.ll: {self.failure(generate(seed, self.target.spaces, kept), passes, name) or failure}"
 
-    def suspects(self, programs: Sequence[Program]) -> list[tuple[Program, str]]:
-        found = []
-        expected = None
+    def differences(self, programs: Sequence[Program], expected: Output, passes: str) -> list[Program]:
+        try:
+            found = self.on_device(programs, passes)
+        except Failure:
+            if len(programs) == 1:
+                return list(programs)
+            half = len(programs) // 2
+            return [p for part in (programs[:half], programs[half:]) for p in self.differences(part, expected, passes)]
+        return [p for p in programs if found.get(p.name) != expected[p.name]]
+
+    def expected(self, programs: Sequence[Program]) -> Output:
+        """Leaves out the programs that LLVM's back end fails on."""
+        try:
+            return self.on_host(programs)
+        except Failure:
+            half = len(programs) // 2
+            return self.expected(programs[:half]) | self.expected(programs[half:]) if half else {}
+
+    def verdicts(self, programs: Sequence[Program]) -> Iterable[str]:
+        expected = self.expected(programs)
+        verdicts = {p.name: "right" if p.name in expected else "host" for p in programs}
         for passes in (AS_WRITTEN, OPTIMISED):
-            try:
-                expected = expected or self.on_host(programs)
-                output = self.on_device(programs, passes)
-                found += [(p, passes) for p in programs if output.get(p.name) != expected[p.name]]
-            except Failure:
-                found += [(p, passes) for p in programs]
-        return found
+            left = [p for p in programs if verdicts[p.name] == "right"]
+            for program in self.differences(left, expected, passes) if left else []:
+                failure = self.failure(program, passes) or Failure("wrong", "only in a module with others")
+                verdicts[program.name] = failure.kind
+                if failure.kind != "host":
+                    print(self.reduce(int(program.name[1:]), passes, failure), flush=True)
+        return verdicts.values()
 
 
 def main() -> int:
@@ -142,14 +163,7 @@ def main() -> int:
         if time.monotonic() > deadline:
             break
         programs = [generate(seed, bench.target.spaces) for seed in seeds[start : start + PROGRAMS_PER_MODULE]]
-        failed: dict[str, str] = {}
-        for program, passes in bench.suspects(programs):
-            failure = None if program.name in failed else bench.failure(program, passes)
-            if failure:
-                failed[program.name] = failure.kind
-                is_ours = failure.kind != "host"
-                print(bench.reduce(int(program.name[1:]), passes, failure) if is_ours else f"{program.name}: {failure}", flush=True)
-        verdicts.update(failed.get(program.name, "right") for program in programs)
+        verdicts.update(bench.verdicts(programs))
     print(f"{verdicts.total()} programs:", ", ".join(f"{count} {kind}" for kind, count in sorted(verdicts.items())))
     return int(verdicts.keys() - {"host"} != {"right"})
 

@@ -86,6 +86,25 @@ def host_module(target: Target, programs: Sequence[Program]) -> str:
         f"""\
 target triple = "x86_64-unknown-linux-gnu"
 declare i32 @printf(ptr, ...)
+; Older C runtimes lack these two. The doubles that reach the second are floats.
+define bfloat @__truncsfbf2(float %x) noinline optnone {{
+  %bits = bitcast float %x to i32
+  %high = lshr i32 %bits, 16
+  %odd = and i32 %high, 1
+  %bias = add i32 %odd, 32767
+  %rounded = add i32 %bits, %bias
+  %nan = fcmp uno float %x, %x
+  %chosen = select i1 %nan, i32 -1, i32 %rounded
+  %top = lshr i32 %chosen, 16
+  %narrow = trunc i32 %top to i16
+  %result = bitcast i16 %narrow to bfloat
+  ret bfloat %result
+}}
+define bfloat @__truncdfbf2(double %x) noinline optnone {{
+  %single = fptrunc double %x to float
+  %result = call bfloat @__truncsfbf2(float %single)
+  ret bfloat %result
+}}
 @label = constant [9 x i8] c"\\0Ap%d[0]:\\00"
 @word = constant [6 x i8] c" %08x\\00"
 define void @run(i32 %seed, ptr %program, {pointer} %buffer) {{

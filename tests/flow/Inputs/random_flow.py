@@ -109,14 +109,14 @@ def make_graph(rng: random.Random, size: int) -> list[Block]:
 
 def make_shape(name: str, n: int) -> list[Block]:
     """Graphs that would nest n deep if each follower or each branch had a construct of its own."""
-    edges = {
+    shapes: dict[str, list[list[int]]] = {
         "ladder": [[2 * n - 1 - i, i + 1] for i in range(n)] + [[n + i + 1] for i in range(n - 1)],
         "fall-through": [list(range(n, 0, -1))] + [[i + 1] for i in range(1, n)],
         "else-if": [[n + i, i + 1] for i in range(n)] + [[2 * n]] * n,
         "exits": [[1]] + [[n + i, i % n + 1] for i in range(1, n + 1)] + [[n + i + 1] for i in range(1, n + 1)],
         "loops": [[i + 1] for i in range(n + 1)] + [[n + i + 2, n - i] for i in range(n)],
-    }[name]
-    return [Block(targets, i % VARIABLES) for i, targets in enumerate([*edges, []])]
+    }
+    return [Block(targets, i % VARIABLES) for i, targets in enumerate(shapes[name])] + [Block([], 0)]
 
 
 def bundle(definer: int) -> str:
@@ -133,7 +133,11 @@ def terminator(n: int, targets: list[int]) -> list[str]:
         f"%edge{n} = select i1 %lives{n}, i32 %pick{n}, i32 0",
     ]
     if len(targets) == 2:
-        return [*lines, f"%first{n} = icmp eq i32 %edge{n}, 0", f"br i1 %first{n}, label %b{targets[0]}, label %b{targets[1]}"]
+        return [
+            *lines,
+            f"%first{n} = icmp eq i32 %edge{n}, 0",
+            f"br i1 %first{n}, label %b{targets[0]}, label %b{targets[1]}",
+        ]
     cases = " ".join(f"i32 {i}, label %b{target}" for i, target in enumerate(targets) if i)
     return [*lines, f"switch i32 %edge{n}, label %b{targets[0]} [{cases}]"]
 
