@@ -73,7 +73,14 @@ def peers(bench: Bench, source: Path, triple: str) -> dict[str, Command]:
     translator, out = bench.tools / "translator/bin/llvm-spirv-19", bench.output
     if source.suffix == ".spv":
         return {"llvm-spirv 19": [translator, "-r", source, "-o", out]}
-    clang = [bench.tools / "clang23/bin/clang-23", "-cc1", "-triple", triple, "-emit-obj", "-disable-llvm-passes"]
+    clang: Command = [
+        bench.tools / "clang23/bin/clang-23",
+        "-cc1",
+        "-triple",
+        triple,
+        "-emit-obj",
+        "-disable-llvm-passes",
+    ]
     commands: dict[str, Command] = {
         "llc 22": ["llc-22", "-O0", f"-mtriple={triple}", "-filetype=obj", source, "-o", out],
         "LLVM 23": [*clang, "-x", "ir", source, "-o", out],

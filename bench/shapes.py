@@ -91,7 +91,7 @@ def variables(n: int, _: bool) -> Shape:
 
 def types(n: int, _: bool) -> Shape:
     declared = (
-        f"%s{i} = type {{ i32, [{i + 1} x i32] }}\n@g{i} = internal addrspace(3) global %s{i} undef" for i in range(n)
+        f"%s{i} = type {{ [{i + 1} x i32] }}\n@g{i} = internal addrspace(3) global %s{i} undef" for i in range(n)
     )
     return Shape(chain(n, lambda i, x: through_memory(i, x, 3, f"@g{i}")), declared)
 
@@ -118,15 +118,15 @@ def emulated_atomics(n: int, _: bool) -> Shape:
 
 
 def wide_integers(n: int, _: bool) -> Shape:
-    return Shape(
-        chain(
-            n, lambda i, x: f"%w{i} = zext i32 {x} to i96\n%m{i} = mul i96 %w{i}, %w{i}\n%v{i} = trunc i96 %m{i} to i32"
-        )
-    )
+    def step(i: int, x: str) -> str:
+        return f"%w{i} = zext i32 {x} to i96\n%m{i} = mul i96 %w{i}, %w{i}\n%v{i} = trunc i96 %m{i} to i32"
+
+    return Shape(chain(n, step))
 
 
 def bind(name: str, binding: int) -> str:
-    return f"""{name}.h = call {BUFFER} @llvm.spv.resource.handlefrombinding(i32 0, i32 {binding}, i32 1, i32 0, ptr @name)
+    where = f"i32 0, i32 {binding}, i32 1, i32 0, ptr @name"
+    return f"""{name}.h = call {BUFFER} @llvm.spv.resource.handlefrombinding({where})
 {name} = call ptr addrspace(11) @llvm.spv.resource.getpointer({BUFFER} {name}.h, i32 0)"""
 
 
@@ -139,7 +139,8 @@ def resources(n: int, is_vulkan: bool) -> Shape:
 
 def debug_metadata(n: int, _: bool) -> Shape:
     def step(i: int, x: str) -> str:
-        return f"%v{i} = mul i32 {x}, %x, !dbg !{3 * i + 10}\n#dbg_value(i32 %v{i}, !{3 * i + 11}, !DIExpression(), !{3 * i + 10})"
+        record = f"#dbg_value(i32 %v{i}, !{3 * i + 11}, !DIExpression(), !{3 * i + 10})"
+        return f"%v{i} = mul i32 {x}, %x, !dbg !{3 * i + 10}\n{record}"
 
     def nodes(i: int) -> str:
         return f"""!{3 * i + 10} = !DILocation(line: {i + 1}, scope: !2)
@@ -150,9 +151,10 @@ def debug_metadata(n: int, _: bool) -> Shape:
 !llvm.module.flags = !{!3}
 !0 = distinct !DICompileUnit(language: DW_LANG_C99, file: !1, emissionKind: FullDebug)
 !1 = !DIFile(filename: "f.c", directory: "")
-!2 = distinct !DISubprogram(name: "f", file: !1, type: !DISubroutineType(types: !{}), spFlags: DISPFlagDefinition, unit: !0)
+!2 = distinct !DISubprogram(name: "f", file: !1, type: !5, spFlags: DISPFlagDefinition, unit: !0)
 !3 = !{i32 2, !"Debug Info Version", i32 3}
-!4 = !DIBasicType(name: "int", size: 32, encoding: DW_ATE_signed)"""
+!4 = !DIBasicType(name: "int", size: 32, encoding: DW_ATE_signed)
+!5 = !DISubroutineType(types: !{})"""
     function = ["define internal i32 @f(i32 %x) !dbg !2 {", *chain(n, step), "ret i32 %r", "}"]
     return Shape(["%r = call i32 @f(i32 %x)"], [*function, unit, *map(nodes, range(n))])
 

@@ -49,6 +49,7 @@ config.substitutions += [
     ("%clang-cl", "clang --target=spir64 -c -emit-llvm -Xclang -finclude-default-header"),
     ("%clang-23", quoted(clang_23)),
     ("%examples", quoted(source.parent / "examples")),
+    ("%caps", "unlimited" if "sanitized" in lit_config.params else "capped"),
     ("%root", quoted(source.parent)),
     ("%tools", quoted(tools)),
     *((rf"(?<![\w/.-]){name}(?![\w.-])", f"{with_layer} {name}") for name in ("run-vulkan", "build-pipeline")),

@@ -70,15 +70,28 @@ void phi_add(Module *m, Value *phi, Value *value, Block *from) {
   if (value && (value->flags & FLAG_COMPUTED)) from->function->traits |= TRAIT_CONSTANT_EXPRESSION;
 }
 
+// Passes go through blocks in order, and so mostly do a phi's entries. Searching outwards from the last find keeps
+// a pass over many predecessors linear. The block's own payload holds that place.
+static uint32_t find_entry(const Value *phi, const Block *from, uint32_t near) {
+  uint32_t count = phi_count(phi);
+  if (near >= count) near = 0;
+  for (uint32_t distance = 0; distance < count; distance++) {
+    if (near + distance < count && phi_block(phi, near + distance) == from) return near + distance;
+    if (distance < near && phi_block(phi, near - distance - 1) == from) return near - distance - 1;
+  }
+  return count;
+}
+
 void phis_retarget(Block *block, const Block *old, Block *replacement) {
   FOR_PHIS (phi, block) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < phi_count(phi); i++) {
-      Block *from = phi_block(phi, i) == old ? replacement : phi_block(phi, i);
-      if (!from) continue;
-      phi->slots[kept++] = phi->slots[2 * i];
-      phi->slots[kept++] = &from->value;
+    uint32_t index = find_entry(phi, old, (uint32_t)block->value.bits);
+    if (index == phi_count(phi)) continue;
+    block->value.bits = index;
+    if (replacement) {
+      phi->slots[2 * index + 1] = &replacement->value;
+    } else {
+      phi->count -= 2;
+      memmove(&phi->slots[2 * index], &phi->slots[2 * index + 2], (phi->count - 2 * index) * sizeof *phi->slots);
     }
-    phi->count = kept;
   }
 }
