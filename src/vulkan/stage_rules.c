@@ -4,7 +4,7 @@
 #include "vulkan/passes.h"
 #include "vulkan/stages.h"
 
-enum Fact { FACT_DERIVATIVES = 1, FACT_WRITES_DEPTH = 2 };
+enum Fact { FACT_DERIVATIVES = 1, FACT_WRITES_DEPTH = 2, FACT_WRITES_STENCIL = 4 };
 
 static bool takes_derivatives(uint32_t opcode) {
   switch (opcode) {
@@ -40,7 +40,9 @@ static uint32_t facts_of_variable(Module *m, const Value *inst, const Value *var
   if (space == SPACE_WORKGROUP && (stages & ~STAGE_COMPUTE))
     fail_on(m, inst, "a %s shader has no groupshared memory", stage_name(stages));
   const Decoration *builtin = decoration_find(value_decorations(variable), SpvDecorationBuiltIn, NO_MEMBER);
-  return builtin && builtin->operands[0]->bits == SpvBuiltInFragDepth ? FACT_WRITES_DEPTH : 0;
+  if (!builtin) return 0;
+  if (decoration_word(builtin, 0) == SpvBuiltInFragDepth) return FACT_WRITES_DEPTH;
+  return decoration_word(builtin, 0) == SpvBuiltInFragStencilRefEXT ? FACT_WRITES_STENCIL : 0;
 }
 
 static uint32_t check_function(Module *m, Function *fn, uint32_t stages) {
@@ -90,6 +92,8 @@ void apply_stage_rules(Module *m) {
     EntryPoint *entry = fn->entry_point;
     if (!entry) continue;
     if (facts[fn->value.id] & FACT_WRITES_DEPTH) set_mode(m, entry, SpvExecutionModeDepthReplacing, NO_VALUES);
+    if (facts[fn->value.id] & FACT_WRITES_STENCIL)
+      set_mode(m, entry, SpvExecutionModeStencilRefReplacingEXT, NO_VALUES);
     if (stage_of(entry) != STAGE_COMPUTE) continue;
     if (!has_mode(entry, SpvExecutionModeLocalSize) && !has_mode(entry, SpvExecutionModeLocalSizeId))
       fail_on(m, &fn->value, "a compute shader needs a workgroup size, such as \"hlsl.numthreads\"=\"8,8,1\"");

@@ -66,6 +66,8 @@ static bool merge_builtins(Module *m) {
       map_put(m->scratch, &first, key, g);
     else if (earlier->value_type == g->value_type)
       value_replace(&g->value, &earlier->value);
+    else
+      fail_on(m, &g->value, "'%.*s' is the same built-in, with another type", STR_ARG(value_name(&earlier->value)));
   }
   return any;
 }
@@ -119,14 +121,21 @@ static void retype(Module *m, Variable *variable, Type *type) {
   global_set_initializer(m, variable->global, NULL);
 }
 
-static void settle_builtin(Module *m, Variable *variable, const BuiltinRule *rule) {
+static void settle_builtin(Module *m, Variable *variable, uint32_t builtin) {
   Global *g = variable->global;
-  const char *name = spirv_enumerant_name(SpvKindBuiltIn, rule->builtin);
-  uint32_t allowed = is_input(g) ? rule->readers : rule->writers;
-  if (!allowed) fail_on(m, &g->value, "Vulkan has no %s %s variable", name, is_input(g) ? "input" : "output");
+  const BuiltinRule *rule = rule_for(builtin);
+  const char *name = spirv_enumerant_name(SpvKindBuiltIn, builtin);
+  uint32_t allowed = !rule ? 0 : is_input(g) ? rule->readers : rule->writers;
+  if (!allowed)
+    fail_on(m, &g->value, "no vertex, pixel or compute shader has a %s %s", name, is_input(g) ? "input" : "output");
   if (variable->stages & ~allowed)
     fail_on(m, variable->users.items[0], "a %s shader has no %s %s", stage_name(variable->stages & ~allowed), name,
             is_input(g) ? "input" : "output");
+
+  uint32_t word = 0;
+  if (find_word(g, SpvDecorationLocation, &word) || find_word(g, SpvDecorationComponent, &word) ||
+      find_word(g, SpvDecorationIndex, &word))
+    fail_on(m, &g->value, "a built-in has no Location, Component or Index");
 
   Type *type = rule->scalar == SCALAR_BOOL ? m->i1 : rule->scalar == SCALAR_INT ? m->i32 : m->f32;
   if (rule->lanes > 1) type = type_vector(m, type, rule->lanes);
@@ -156,8 +165,10 @@ static uint32_t occupy(Interface *in, Variable *variable, Type *type, uint32_t l
             type_text(in->m, type));
 
   uint32_t index = 0, end = component + type_lanes(type) * (scalar->bits == 64 ? 2 : 1);
-  if (component > 0 && end > 4) fail_on(in->m, &g->value, "the variable runs past its location's fourth component");
-  find_word(g, SpvDecorationIndex, &index);
+  if (component > 0 && (end > 4 || (scalar->bits == 64 && component % 2)))
+    fail_on(in->m, &g->value, "%s cannot start at component %u", type_text(in->m, type), component);
+  if (find_word(g, SpvDecorationIndex, &index) && (is_input(g) || (variable->stages & STAGE_VERTEX)))
+    fail_on(in->m, &g->value, "only a pixel shader's output has an Index");
   for (uint32_t stage = STAGE_VERTEX; stage <= STAGE_PIXEL; stage *= 2) {
     // Two entry points of one stage may each use a location.
     if (!(variable->stages & stage) || in->entry_counts[stage] > 1) continue;
@@ -240,11 +251,8 @@ void settle_stage_variables(Module *m) {
     uint32_t builtin = 0;
     if (!find_word(g, SpvDecorationBuiltIn, &builtin))
       settle_located(&in, variable);
-    else if (rule_for(builtin))
-      settle_builtin(m, variable, rule_for(builtin));
-    else if (type_is_aggregate(g->value_type) &&
-             (g->value_type->kind == TYPE_STRUCT || type_is_aggregate(g->value_type->element)))
-      fail_on(m, &g->value, "a built-in is a number, a vector, or an array of those");
+    else
+      settle_builtin(m, variable, builtin);
     if (is_input(g) && global_initializer(g)) {
       if (!is_undefined(global_initializer(g))) fail_on(m, &g->value, "an input cannot have an initialiser");
       global_set_initializer(m, g, NULL);

@@ -10,6 +10,7 @@
 ; CHECK-DAG: OpExecutionMode %pixel OriginUpperLeft
 ; CHECK-DAG: OpExecutionMode %pixel DepthReplacing
 ; CHECK-DAG: OpExecutionMode %pixel DepthGreater
+; CHECK-DAG: OpExecutionMode %pixel StencilRefReplacingEXT
 ; CHECK-DAG: OpExecutionMode %compute LocalSize 8 4 2
 ; CHECK-DAG: OpExecutionMode %compute MaximallyReconvergesKHR
 ; CHECK-DAG: OpExecutionMode %compute DerivativeGroupQuadsKHR
@@ -46,6 +47,7 @@ target triple = "spirv1.6-unknown-vulkan1.3-library"
 @helper = external hidden addrspace(7) constant i1, !spirv.Decorations !{!{i32 11, i32 23}}
 @target = external hidden addrspace(8) global <4 x float>, !spirv.Decorations !{!{i32 30, i32 0}}
 @depth = external hidden addrspace(8) global float, !spirv.Decorations !{!{i32 11, i32 22}}
+@stencil = external hidden addrspace(8) global i32, !spirv.Decorations !{!{i32 11, i32 5014}}
 
 @id = external hidden addrspace(7) constant <3 x i32>, !spirv.Decorations !{!{i32 11, i32 28}}
 @tile = external hidden addrspace(3) global [8 x float]
@@ -78,6 +80,7 @@ shade:
   %helper = load i1, ptr addrspace(7) @helper
   %shown = select i1 %helper, <4 x float> zeroinitializer, <4 x float> %colour
   store <4 x float> %shown, ptr addrspace(8) @target
+  store i32 %material, ptr addrspace(8) @stencil
   call void @write_depth()
   ret void
 }

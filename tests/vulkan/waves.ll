@@ -212,3 +212,16 @@ define internal i32 @size_in_callee() noinline {
 }
 
 declare i32 @__hlsl_wave_get_lane_index()
+
+; Inline SPIR-V: any instruction, by its name.
+; LAUNCH: entry=inline 0=out:i32:4
+; CHECK: inline[0]: 13 12 11 10
+define void @inline() #4 {
+  %id = call i32 @llvm.spv.thread.id.i32(i32 0)
+  %value = add i32 %id, 10
+  %mirrored = call i32 @__spirv_GroupNonUniformShuffleXor(i32 3, i32 %value, i32 3)
+  call void @row(i32 0, i32 %mirrored)
+  ret void
+}
+
+declare i32 @__spirv_GroupNonUniformShuffleXor(i32, i32, i32)

@@ -1,5 +1,6 @@
 // Sampling, gathering, fetches and queries. Each handle operand is a load of its descriptor, just before the call.
 #include "vulkan/intrinsics/intrinsics.h"
+#include "vulkan/memory/model.h"
 #include "llvm/handle_names.h"
 
 typedef struct Image {
@@ -53,13 +54,10 @@ static Value *build_image_instruction(Builder *b, SpvOp opcode, Type *type, Oper
   return build_spirv(b, opcode, type, operands->values, operands->count);
 }
 
-static Type *signed_int(Module *m, uint32_t bits) {
-  return type_intern(m, &(Type){.kind = TYPE_INT, .flags = TYPE_SIGNED, .bits = bits});
-}
-
 static Type *sampled_type(Module *m, const Image *image) {
   Type *type = image->handle->type, *scalar = type->members[0];
-  return type_is_target(type, "spirv.SignedImage") && scalar->kind == TYPE_INT ? signed_int(m, scalar->bits) : scalar;
+  return type_is_target(type, "spirv.SignedImage") && scalar->kind == TYPE_INT ? type_signed_int(m, scalar->bits)
+                                                                               : scalar;
 }
 
 // The call may want fewer lanes than an instruction gives, or narrower ones.
@@ -93,7 +91,7 @@ static Value *constant_offset(Module *m, Value *offset, uint32_t axes) {
   for (uint32_t i = 0; i < axes; i++) {
     Value *lane = offset->type->kind == TYPE_VECTOR ? const_part(m, offset, i) : offset;
     if (!lane || (lane->op != OP_CONST_INT && !is_undefined(lane))) return NULL;
-    lanes[i] = const_int(m, signed_int(m, 32), lane->op == OP_CONST_INT ? lane->bits : 0);
+    lanes[i] = const_int(m, type_signed_int(m, 32), lane->op == OP_CONST_INT ? lane->bits : 0);
   }
   return axes == 1 ? lanes[0] : const_aggregate(m, type_vector(m, lanes[0]->type, axes), lanes, axes);
 }
@@ -110,7 +108,7 @@ static void add_offset(const ShaderCall *call, const Image *image, Operands *ope
   }
   if (call->row->number != SpvOpImageGather && call->row->number != SpvOpImageDrefGather)
     refuse(call, "needs a constant offset: on Vulkan only a gather takes a variable one");
-  Type *type = type_shaped_like(m, signed_int(m, 32), lanes->type);
+  Type *type = type_shaped_like(m, type_signed_int(m, 32), lanes->type);
   add_image_operand(operands, SpvImageOperandsOffsetMask, build_spirv(call->b, SpvOpBitcast, type, VALUES(lanes)));
 }
 
