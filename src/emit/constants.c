@@ -92,6 +92,7 @@ static void emit_variable(Emitter *e, const Value *v, uint32_t type, uint32_t id
 static void emit_constant(Emitter *e, const Value *v, uint32_t id) {
   const Value *cause = e->cause;
   if (v->op == OP_GLOBAL) e->cause = v;
+  e->global_variable_count += v->op == OP_GLOBAL;
   if (v->op < OP_ARGUMENT) {
     emit_operation(e, section_of(v), v, id);
   } else {

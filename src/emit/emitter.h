@@ -6,6 +6,9 @@
 #include "emit/emit.h"
 #include "spirv/grammar.h"
 
+// SPIR-V's own.
+enum { LIMIT_SWITCH_CASES = 16383, LIMIT_GLOBAL_VARIABLES = 65535, LIMIT_LOCAL_VARIABLES = 524287 };
+
 // In the module's order.
 typedef enum SectionName {
   SECTION_DECLARED, // capabilities and extensions that the source itself names
@@ -46,7 +49,7 @@ typedef struct Emitter {
   bool is_kernel;
   bool has_untyped_pointers;
   bool marks_wrapping; // NoSignedWrap and NoUnsignedWrap
-  uint32_t id_bound;
+  uint32_t id_bound, global_variable_count;
   WordVec sections[SECTION_COUNT];
   const Value *cause; // the instruction or symbol being emitted, for messages
   bool with_origins;
@@ -67,38 +70,52 @@ typedef struct Emitter {
 typedef struct Writer {
   Emitter *e;
   WordVec *words;
-  uint32_t start;
+  uint32_t *next, *end; // the room in `words`, whose count stays at the instruction's start until it ends
 } Writer;
 
+// The writer, with room for `count` more words.
+Writer writer_with_room(Writer w, size_t count);
 // Continues a composite in further instructions, if the target can. Fails on any other.
-void end_long_instruction(Writer *w);
+void end_long_instruction(Writer w);
 void note_origin(Emitter *e, SectionName section);
 
 static inline uint32_t new_id(Emitter *e) { return e->id_bound++; }
-static inline void put_word(Writer *w, uint32_t word) { VEC_PUSH(w->e->arena, w->words, word); }
+
+static inline void put_word(Writer *w, uint32_t word) {
+  if (w->next == w->end) *w = writer_with_room(*w, 1);
+  *w->next++ = word;
+}
 
 static inline Writer begin_instruction(Emitter *e, SectionName section, uint32_t opcode) {
   if (e->with_origins) note_origin(e, section);
-  Writer w = {e, &e->sections[section], e->sections[section].count};
-  put_word(&w, opcode);
-  return w;
+  WordVec *words = &e->sections[section];
+  VEC_RESERVE(e->arena, words, 1);
+  words->items[words->count] = opcode;
+  return (Writer){e, words, words->items + words->count + 1, words->items + words->capacity};
 }
 
 static inline void end_instruction(Writer *w) {
-  uint32_t size = w->words->count - w->start;
-  if (size > LIMIT_INSTRUCTION_WORDS)
-    end_long_instruction(w);
-  else
-    w->words->items[w->start] |= size << SpvWordCountShift;
+  uint32_t *start = w->words->items + w->words->count, size = (uint32_t)(w->next - start);
+  if (size > LIMIT_INSTRUCTION_WORDS) {
+    end_long_instruction(*w);
+    return;
+  }
+  w->words->count += size;
+  *start |= size << SpvWordCountShift;
 }
 
 #define WORDS(...) (const uint32_t[]){__VA_ARGS__}, (uint32_t)(sizeof((uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t))
+
+static inline void emit_words(Emitter *e, SectionName section, uint32_t opcode, const uint32_t *words, uint32_t count) {
+  Writer w = begin_instruction(e, section, opcode);
+  for (uint32_t i = 0; i < count; i++) put_word(&w, words[i]);
+  end_instruction(&w);
+}
 
 // words.c
 void put_string(Writer *w, Str text);
 void put_number(Writer *w, const Value *constant);
 void put_special_operand(Writer *w, const Value *v);
-void emit_words(Emitter *e, SectionName section, uint32_t opcode, const uint32_t *words, uint32_t count);
 void emit_name(Emitter *e, uint32_t id, Str name);
 void emit_decorations(Emitter *e, uint32_t id, const Decoration *list);
 void emit_execution_modes(Emitter *e, uint32_t id, const Decoration *list);

@@ -29,7 +29,11 @@ static void emit_block(Emitter *e, const Block *block) {
   emit_words(e, SECTION_DEFINITIONS, SpvOpLabel, WORDS(id));
   if (block->value.extra) emit_annotations(e, id, &block->value);
   bool is_entry = block == block->function->first;
-  for (const Value *inst = block->first; is_entry && inst; inst = inst->next) {
+  bool has_variables = is_entry && (block->function->ops & (OP_BIT(OP_ALLOCA) | OP_BIT(OP_SPIRV)));
+  uint32_t variable_count = 0;
+  for (const Value *inst = block->first; has_variables && inst; inst = inst->next) {
+    if (is_variable(inst) && ++variable_count > LIMIT_LOCAL_VARIABLES)
+      fail_on(e->m, inst, "the function has more than %d variables, which is SPIR-V's limit", LIMIT_LOCAL_VARIABLES);
     if (inst->op == OP_ALLOCA && inst->count && is_constant(operand(inst, 0)))
       emit_specialized_array(e, inst);
     else if (is_variable(inst))

@@ -15,6 +15,10 @@ static void emit_symbols(Emitter *e) {
   }
   e->cause = NULL;
   emit_roots(e);
+  enum { USUAL_WORDS_A_VALUE = 6 };
+  uint64_t expected_words = 0;
+  FOR_DEFINITIONS (fn, m) expected_words += USUAL_WORDS_A_VALUE * (uint64_t)fn->value_count;
+  VEC_RESERVE(e->arena, &e->sections[SECTION_DEFINITIONS], expected_words);
   FOR_DEFINITIONS (fn, m) emit_function(e, fn);
   FOR_FUNCTIONS (fn, m) {
     bool is_used = constant_state(e, &fn->value)->id != 0;
@@ -94,6 +98,8 @@ Emitted emit_module(Module *m, bool with_origins) {
   emit_memory_model(&e);
   emit_symbols(&e);
   emit_entry_points(&e, target->version);
+  if (e.global_variable_count > LIMIT_GLOBAL_VARIABLES)
+    fail(m->ctx, "the module has more than %d variables, which is SPIR-V's limit", LIMIT_GLOBAL_VARIABLES);
   if (e.id_bound > LIMIT_ID_BOUND)
     fail(m->ctx, "the module needs more than %d ids, which is SPIR-V's limit", LIMIT_ID_BOUND);
 

@@ -161,7 +161,7 @@ static uint32_t import_id(Emitter *e, uint32_t set) {
 static void put_memory_operands(Writer *w, const Value *v) {
   uint32_t mask = v->flags & FLAG_VOLATILE ? SpvMemoryAccessVolatileMask : 0;
   if (w->e->is_kernel && v->align_code && v->align_code <= 32) mask |= SpvMemoryAccessAlignedMask;
-  if (v->extra && md_attached(v, "nontemporal")) mask |= SpvMemoryAccessNontemporalMask;
+  if (v->extra && v->extra->attachments && md_attached(v, "nontemporal")) mask |= SpvMemoryAccessNontemporalMask;
   const Decoration *scopes =
       v->extra ? decoration_find(v->extra->decorations, SpvDecorationAliasScopeINTEL, NO_MEMBER) : NULL;
   const Decoration *others =
@@ -174,14 +174,16 @@ static void put_memory_operands(Writer *w, const Value *v) {
   if (others) put_operand(w, others->operands[0]);
 }
 
-static void put_values(Writer *w, const Value *v, uint32_t first, uint32_t end) {
+static inline void put_values(Writer *w, const Value *v, uint32_t first, uint32_t end) {
   for (uint32_t i = first; i < end; i++) put_operand(w, emitted_operand(w->e, v, i));
 }
 
-static void put_operands(Writer *w, const Value *v, uint32_t opcode) {
+static inline void put_operands(Writer *w, const Value *v, uint32_t opcode) {
   switch (v->op) {
   case OP_UNREACHABLE: return;
   case OP_SWITCH:
+    if (successor_count(v) - 1 > LIMIT_SWITCH_CASES)
+      fail_on(w->e->m, v, "a switch has more than %d cases, which is SPIR-V's limit", LIMIT_SWITCH_CASES);
     put_values(w, v, 0, 2);
     for (uint32_t i = 2; i < v->count; i += 2) {
       put_number(w, operand(v, i));
@@ -259,7 +261,6 @@ static void emit_flags(Emitter *e, const Value *v, uint32_t id) {
 }
 
 _Noreturn static void fail_inexpressible(Emitter *e, const Value *v) {
-
   if (op_class(v->op) == CLASS_CAST)
     fail_on(e->m, e->cause, "SPIR-V cannot cast %s to %s", type_text(e->m, operand(v, 0)->type),
             type_text(e->m, v->type));
@@ -279,5 +280,6 @@ void emit_operation(Emitter *e, SectionName section, const Value *v, uint32_t id
   if (is_expression) put_word(&w, opcode);
   put_operands(&w, v, opcode);
   end_instruction(&w);
-  if (!is_expression && (v->op <= OP_FREM || v->flags & FLAGS_FAST_MATH)) emit_flags(e, v, id);
+  if (!is_expression && (v->flags || !e->is_kernel) && (v->op <= OP_FREM || v->flags & FLAGS_FAST_MATH))
+    emit_flags(e, v, id);
 }

@@ -11,36 +11,54 @@ static SpvOp continuation_of(uint32_t opcode) {
   }
 }
 
-void end_long_instruction(Writer *w) {
-  Emitter *e = w->e;
-  uint32_t opcode = w->words->items[w->start];
+Writer writer_with_room(Writer w, size_t count) {
+  size_t size = (size_t)(w.next - w.words->items) - w.words->count;
+  VEC_RESERVE(w.e->arena, w.words, size + count);
+  return (Writer){w.e, w.words, w.words->items + w.words->count + size, w.words->items + w.words->capacity};
+}
+
+void end_long_instruction(Writer w) {
+  Emitter *e = w.e;
+  uint32_t *start = w.words->items + w.words->count, opcode = *start;
   if (continuation_of(opcode) == SpvOpNop)
     fail_on(e->m, e->cause, "an %s would have more than %d words, which is SPIR-V's limit", spirv_op_name(opcode),
             LIMIT_INSTRUCTION_WORDS);
-  uint32_t end = w->start + LIMIT_INSTRUCTION_WORDS, left = w->words->count - end;
-  const uint32_t *rest = arena_copy(e->m->scratch, &w->words->items[end], left * sizeof *rest);
-  w->words->items[w->start] |= (uint32_t)LIMIT_INSTRUCTION_WORDS << SpvWordCountShift;
-  w->words->count = end;
+  uint32_t left = (uint32_t)(w.next - start) - LIMIT_INSTRUCTION_WORDS;
+  w.next = start + LIMIT_INSTRUCTION_WORDS;
+  const uint32_t *rest = arena_copy(e->m->scratch, w.next, left * sizeof *rest);
+  *start |= (uint32_t)LIMIT_INSTRUCTION_WORDS << SpvWordCountShift;
   while (left) {
     uint32_t size = (uint32_t)min_u64(left, LIMIT_INSTRUCTION_WORDS - 1);
-    put_word(w, (size + 1) << SpvWordCountShift | continuation_of(opcode));
-    for (left -= size; size; size--) put_word(w, *rest++);
+    put_word(&w, (size + 1) << SpvWordCountShift | continuation_of(opcode));
+    for (left -= size; size; size--) put_word(&w, *rest++);
   }
+  w.words->count = (uint32_t)(w.next - w.words->items);
 }
 
 void note_origin(Emitter *e, SectionName section) {
   VEC_PUSH(e->arena, &e->origins[section], (Origin){e->sections[section].count, e->cause});
 }
 
-void put_string(Writer *w, Str text) {
-  if (text.size && memchr(text.data, 0, text.size))
-    fail_on(w->e->m, w->e->cause, "SPIR-V cannot hold a string with a NUL in it");
-  for (size_t start = 0; start <= text.size; start += 4) {
-    uint32_t word = 0;
-    for (size_t i = start; i < text.size && i < start + 4; i++)
-      word |= (uint32_t)(unsigned char)text.data[i] << 8 * (i - start);
-    put_word(w, word);
+// False if the text holds a NUL.
+static inline bool try_string(Writer *w, Str text) {
+  if ((size_t)(w->end - w->next) <= text.size / 4) *w = writer_with_room(*w, text.size / 4 + 1);
+  const unsigned char *next = (const unsigned char *)text.data;
+  uint32_t zero_bytes = 0, last = 0;
+  for (size_t left = text.size / 4; left; left--, next += 4) {
+    uint32_t word = next[0] | (uint32_t)next[1] << 8 | (uint32_t)next[2] << 16 | (uint32_t)next[3] << 24;
+    zero_bytes |= (word - 0x01010101) & ~word & 0x80808080;
+    *w->next++ = word;
   }
+  for (size_t i = 0; i < text.size % 4; i++) {
+    zero_bytes |= next[i] == 0;
+    last |= (uint32_t)next[i] << 8 * i;
+  }
+  *w->next++ = last;
+  return !zero_bytes;
+}
+
+void put_string(Writer *w, Str text) {
+  if (!try_string(w, text)) fail_on(w->e->m, w->e->cause, "SPIR-V cannot hold a string with a NUL in it");
 }
 
 void put_number(Writer *w, const Value *constant) {
@@ -72,19 +90,12 @@ void put_special_operand(Writer *w, const Value *v) {
   state->visitor = e->visitor;
 }
 
-void emit_words(Emitter *e, SectionName section, uint32_t opcode, const uint32_t *words, uint32_t count) {
-  Writer w = begin_instruction(e, section, opcode);
-  for (uint32_t i = 0; i < count; i++) put_word(&w, words[i]);
-  end_instruction(&w);
-}
-
 void emit_name(Emitter *e, uint32_t id, Str name) {
   // A name is only an aid, so one that SPIR-V cannot hold is left out.
-  if (name.size == 0 || name.size / 4 + 3 > LIMIT_INSTRUCTION_WORDS || memchr(name.data, 0, name.size)) return;
+  if (name.size == 0 || name.size / 4 + 3 > LIMIT_INSTRUCTION_WORDS) return;
   Writer w = begin_instruction(e, SECTION_NAMES, SpvOpName);
   put_word(&w, id);
-  put_string(&w, name);
-  end_instruction(&w);
+  if (try_string(&w, name)) end_instruction(&w);
 }
 
 // Emits the operands that are ids, and says whether there are any.
@@ -103,11 +114,12 @@ static bool prepare_operands(Emitter *e, const Decoration *d) {
 }
 
 static void emit_list(Emitter *e, SectionName section, uint32_t id, const Decoration *list, bool is_load) {
+  ArenaMark mark = arena_mark(e->m->scratch);
   VEC(const Decoration *) newest_first = {0};
   for (; list; list = list->next) {
     bool is_memory_operand =
         is_load && (list->kind == SpvDecorationAliasScopeINTEL || list->kind == SpvDecorationNoAliasINTEL);
-    if (!is_memory_operand) VEC_PUSH(e->arena, &newest_first, list);
+    if (!is_memory_operand) VEC_PUSH(e->m->scratch, &newest_first, list);
   }
   while (newest_first.count) {
     const Decoration *d = VEC_POP(&newest_first);
@@ -123,6 +135,7 @@ static void emit_list(Emitter *e, SectionName section, uint32_t id, const Decora
     for (uint32_t i = 0; i < d->count; i++) put_operand(&w, value_current(d->operands[i]));
     end_instruction(&w);
   }
+  arena_release(e->m->scratch, mark);
 }
 
 void emit_decorations(Emitter *e, uint32_t id, const Decoration *list) {
@@ -137,7 +150,7 @@ void emit_annotations(Emitter *e, uint32_t id, const Value *v) {
   // more.
   uint32_t bits = type_scalar(v->type)->bits;
   if (e->is_kernel || (bits != 8 && bits != 16)) emit_name(e, id, value_name(v));
-  emit_list(e, SECTION_DECORATIONS, id, value_decorations(v), v->op == OP_LOAD);
+  if (value_decorations(v)) emit_list(e, SECTION_DECORATIONS, id, value_decorations(v), v->op == OP_LOAD);
   bool is_variable = v->op == OP_ALLOCA || v->op == OP_GLOBAL;
   if (is_variable && e->is_kernel && v->align_code && v->align_code <= 32 &&
       !decoration_find(value_decorations(v), SpvDecorationAlignment, NO_MEMBER))
