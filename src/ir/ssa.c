@@ -26,6 +26,10 @@ typedef struct Run {
   Site *site;
 } Run;
 
+typedef struct OldKey {
+  uint32_t node, key;
+} OldKey;
+
 struct Ssa {
   Module *m;
   const Cfg *cfg;
@@ -34,12 +38,14 @@ struct Ssa {
   Block **edge_targets;
   uint32_t *least_keys; // a binary tree, with the edges' keys from `leaf_count` on
   uint32_t leaf_count;
+  VEC(OldKey) changed_keys;
 
   uint32_t variable;
   Type *type;
   Str name;
   bool is_sealed;
-  WordVec numbers; // of its sites
+  uint32_t last_order; // of the blocks that matter
+  WordVec numbers;     // of its sites
   VEC(Run) runs;
   VEC(Site *) stack;
 };
@@ -93,6 +99,7 @@ void ssa_begin(Ssa *ssa, Type *type, Str name) {
   ssa->type = type;
   ssa->name = name;
   ssa->is_sealed = false;
+  ssa->last_order = CFG_UNREACHABLE;
   ssa->numbers.count = ssa->runs.count = 0;
 }
 
@@ -111,14 +118,22 @@ void ssa_define(Ssa *ssa, Block *block, Value *value) {
   if (cfg_is_reachable(ssa->cfg, block)) add_site(ssa, block)->definition = value;
 }
 
+void ssa_look_no_further(Ssa *ssa, const Block *last) { ssa->last_order = cfg_node(ssa->cfg, last)->order; }
+
+// An edge that is found leaves the tree until the variable is sealed, since the frontiers of its sites may overlap.
 static void add_joins_under(Ssa *ssa, uint32_t node, uint32_t number) {
-  if (ssa->least_keys[node] >= number) return;
+  uint32_t *keys = ssa->least_keys;
+  if (keys[node] >= number) return;
+  VEC_PUSH(ssa->m->scratch, &ssa->changed_keys, (OldKey){node, keys[node]});
   if (node >= ssa->leaf_count) {
-    add_site(ssa, ssa->edge_targets[node - ssa->leaf_count])->is_join = true;
+    Block *join = ssa->edge_targets[node - ssa->leaf_count];
+    if (cfg_node(ssa->cfg, join)->order <= ssa->last_order) add_site(ssa, join)->is_join = true;
+    keys[node] = UINT32_MAX;
     return;
   }
   add_joins_under(ssa, 2 * node, number);
   add_joins_under(ssa, 2 * node + 1, number);
+  keys[node] = (uint32_t)min_u64(keys[2 * node], keys[2 * node + 1]);
 }
 
 static void add_frontier(Ssa *ssa, uint32_t number) {
@@ -146,6 +161,10 @@ static void leave_sites_before(Ssa *ssa, uint32_t number) {
 static void seal(Ssa *ssa) {
   ssa->is_sealed = true;
   for (uint32_t i = 0; i < ssa->numbers.count; i++) add_frontier(ssa, ssa->numbers.items[i]);
+  while (ssa->changed_keys.count) {
+    OldKey old = VEC_POP(&ssa->changed_keys);
+    ssa->least_keys[old.node] = old.key;
+  }
   if (ssa->numbers.count > 1) qsort(ssa->numbers.items, ssa->numbers.count, sizeof(uint32_t), compare_numbers);
   VEC_PUSH(ssa->m->scratch, &ssa->runs, (Run){0, NULL});
   for (uint32_t i = 0; i < ssa->numbers.count; i++) {
@@ -218,7 +237,8 @@ Value *trivial_phi_value(const Cfg *cfg, Value *phi) {
     }
   }
   if (!only) return undefined;
-  bool is_available = !is_instruction(only) || (only->block != phi->block && cfg_dominates(cfg, only->block, phi->block));
+  bool is_available =
+      !is_instruction(only) || (only->block != phi->block && cfg_dominates(cfg, only->block, phi->block));
   return is_available && only->type == phi->type ? only : NULL;
 }
 

@@ -18,6 +18,8 @@ Ssa *ssa_new(Module *m, const Cfg *cfg, SsaFlow flow);
 void ssa_begin(Ssa *ssa, Type *type, Str name);
 // The variable's value at the end of the block. A later call for the same block wins.
 void ssa_define(Ssa *ssa, Block *block, Value *value);
+// With forward edges only, promises that no block later than this in reverse postorder will be asked about.
+void ssa_look_no_further(Ssa *ssa, const Block *last);
 Value *ssa_value_at_start(Ssa *ssa, Block *block);
 Value *ssa_value_at_end(Ssa *ssa, Block *block);
 

@@ -25,10 +25,10 @@ typedef struct Variable {
   Type *type;
   Access *first, *last; // in the function's order, with the instructions that derive addresses
   bool must_stay;
-  bool is_whole;                // it is only loaded and stored as its own type
-  bool is_filled, is_copied;    // by memory intrinsics, into it and out of it
-  bool moves_spare_bits;        // those also cover bits that are in no value
-  Map leaves;                   // allocas, by offset
+  bool is_whole;             // it is only loaded and stored as its own type
+  bool is_filled, is_copied; // by memory intrinsics, into it and out of it
+  bool moves_spare_bits;     // those also cover bits that are in no value
+  Map leaves;                // allocas, by offset
 } Variable;
 
 typedef struct Address {
@@ -41,13 +41,12 @@ typedef struct Promoter {
   Function *fn;
   Cfg cfg;
   Ssa *ssa;
-  Address *addresses; // by value id, for the values that the round began with
-  uint32_t address_count;
+  VEC(Address) addresses; // by value id, for the values that the round began with
   VEC(Variable *) variables;
 } Promoter;
 
 static Address address_of(const Promoter *p, const Value *v) {
-  return is_instruction(v) && v->id < p->address_count ? p->addresses[v->id] : (Address){0};
+  return is_instruction(v) && v->id < p->addresses.count ? p->addresses.items[v->id] : (Address){0};
 }
 
 static bool is_sized(const Type *type) { return type && !(type->traits & (TRAIT_UNSIZED | TRAIT_INEXPRESSIBLE)); }
@@ -79,7 +78,8 @@ static bool derives_address(Module *m, const Value *inst, uint64_t *offset) {
   if (inst->type->kind != TYPE_POINTER) return false;
   if (inst->op == OP_BITCAST || inst->op == OP_ADDRSPACECAST) return true;
   if (inst->op == OP_GEP)
-    return is_sized(inst->source_type) && add_path_offset(m, inst, 1, inst->count, &(Type){TYPE_ARRAY, .element = inst->source_type}, offset);
+    return is_sized(inst->source_type) &&
+           add_path_offset(m, inst, 1, inst->count, &(Type){TYPE_ARRAY, .element = inst->source_type}, offset);
   if (intrinsic_of(inst) != INTRINSIC_STRUCTURED_GEP) return false;
   Type *type = attrs_of_parameter(inst->extra ? inst->extra->attrs : NULL, 0)->type;
   return is_sized(type) && add_path_offset(m, inst, 1, call_argument_count(inst), type, offset);
@@ -87,9 +87,10 @@ static bool derives_address(Module *m, const Value *inst, uint64_t *offset) {
 
 static void find_addresses(Promoter *p) {
   Module *m = p->m;
-  p->address_count = p->fn->value_count;
-  p->addresses = ARENA_ARRAY(m->scratch, Address, p->address_count);
-  p->variables.count = 0;
+  p->addresses.count = p->variables.count = 0;
+  VEC_RESERVE(m->scratch, &p->addresses, p->fn->value_count);
+  p->addresses.count = p->fn->value_count;
+  memset(p->addresses.items, 0, p->addresses.count * sizeof(Address));
   FOR_BLOCKS (block, p->fn)
     FOR_INSTS (inst, block) {
       if (inst->type->kind != TYPE_POINTER) continue;
@@ -99,9 +100,9 @@ static void find_addresses(Promoter *p) {
         Variable *variable = ARENA_NEW(m->scratch, Variable);
         *variable = (Variable){inst, type, .is_whole = !type_is_aggregate(type)};
         VEC_PUSH(m->scratch, &p->variables, variable);
-        p->addresses[inst->id].variable = variable;
+        p->addresses.items[inst->id].variable = variable;
       } else if (address.variable && derives_address(m, inst, &address.offset)) {
-        p->addresses[inst->id] = address;
+        p->addresses.items[inst->id] = address;
       }
     }
 }
@@ -113,7 +114,8 @@ static bool fits_leaves(Module *m, const Variable *variable, uint64_t offset, Ty
   LeafPart part;
   if (!*budget || !is_sized(type)) return false;
   --*budget;
-  if (is_padding(type) || (!type_is_aggregate(type) && find_leaf_part(m, variable->type, offset, type, &part))) return true;
+  if (is_padding(type) || (!type_is_aggregate(type) && find_leaf_part(m, variable->type, offset, type, &part)))
+    return true;
   if (!type_is_aggregate(type) && (type->kind != TYPE_VECTOR || !fills_its_bytes(m, type))) return false;
   for (uint64_t i = 0; i < type_part_count(type); i++)
     if (!fits_leaves(m, variable, offset + type_part_offset(m, type, i), type_part(type, i), budget)) return false;
@@ -121,7 +123,9 @@ static bool fits_leaves(Module *m, const Variable *variable, uint64_t offset, Ty
 }
 
 static bool is_copy(Intrinsic intrinsic) { return intrinsic >= INTRINSIC_MEMCPY && intrinsic <= INTRINSIC_MEMMOVE; }
-static bool is_fill(Intrinsic intrinsic) { return intrinsic == INTRINSIC_MEMSET || intrinsic == INTRINSIC_MEMSET_INLINE; }
+static bool is_fill(Intrinsic intrinsic) {
+  return intrinsic == INTRINSIC_MEMSET || intrinsic == INTRINSIC_MEMSET_INLINE;
+}
 
 // The leaf at an offset, or its lane if the leaf is not all within the range. False if neither starts there and fits.
 static bool next_piece(Module *m, const Variable *variable, uint64_t offset, uint64_t end, Leaf *piece) {
@@ -234,7 +238,8 @@ static Value *load_leaves(Builder *b, Variable *variable, uint64_t offset, Type 
   }
   Value *whole = const_poison(b->m, type);
   for (uint32_t i = 0; i < type_part_count(type); i++)
-    whole = build_insert(b, whole, load_leaves(b, variable, offset + type_part_offset(b->m, type, i), type_part(type, i)), i);
+    whole = build_insert(b, whole,
+                         load_leaves(b, variable, offset + type_part_offset(b->m, type, i), type_part(type, i)), i);
   return whole;
 }
 

@@ -63,6 +63,15 @@ static void check_operands(Repair *r, Value *user, bool may_share) {
   }
 }
 
+static const Block *last_block_of(const Cfg *cfg, const Use *uses) {
+  const Block *last = cfg->order[0];
+  for (const Use *use = uses; use; use = use->next) {
+    const Block *block = block_of_use(use->user, use->index);
+    if (cfg_node(cfg, block)->order > cfg_node(cfg, last)->order) last = block;
+  }
+  return last;
+}
+
 void repair_dominance(Module *m, Function *fn, SsaFlow flow) {
   ArenaMark mark = arena_mark(m->scratch);
   Repair r = {.m = m, .fn = fn, .cfg = cfg_build(m, fn)};
@@ -77,7 +86,9 @@ void repair_dominance(Module *m, Function *fn, SsaFlow flow) {
     Value *definition = r.definitions.items[i];
     ssa_begin(ssa, definition->type, value_name(definition));
     ssa_define(ssa, definition->block, definition);
-    for (const Use *use = map_get(&r.stranded, definition->id); use; use = use->next)
+    const Use *uses = map_get(&r.stranded, definition->id);
+    if (flow == SSA_FORWARD_EDGES) ssa_look_no_further(ssa, last_block_of(&r.cfg, uses));
+    for (const Use *use = uses; use; use = use->next)
       set_operand(use->user, use->index, ssa_value_at_end(ssa, block_of_use(use->user, use->index)));
   }
   remove_trivial_phis(m, fn, &r.cfg);
