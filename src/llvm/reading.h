@@ -11,7 +11,7 @@ Value *debug_record_new(Module *m, Function *fn, DebugRecord kind, Md *location,
 
 // What a memory(...) attribute says of all locations together.
 void attr_add_memory_effects(AttrSet *set, bool reads, bool writes);
-// Whether a call keeps these attributes. The plain words only repeat what its callee says.
+// Whether a call keeps these attributes. Types, strings and alignments say more than its callee does.
 bool attrs_matter_on_call(const AttrList *list);
 
 // The list without the attributes that only a pointer may have, where erasing pointees has made that pointer a handle.

@@ -81,6 +81,7 @@ static void finish_instruction(Module *m, Value *inst) {
 
 void remove_spirv_forms(Module *m) {
   m->roots.count = 0;
+  for (uint32_t i = 0; i < m->types.count; i++) m->types.items[i]->decorations = NULL;
   FOR_GLOBALS (g, m) keep_decorations(m, &g->value);
   FOR_FUNCTIONS (fn, m) {
     keep_decorations(m, &fn->value);

@@ -128,7 +128,7 @@ define void @calls(ptr %f, ptr %s) #2 {
   %token = call token @llvm.experimental.convergence.entry()
   %result = call nnan spir_func float %f(i32 1) [ "convergencectrl"(token %token) ]
   call void %f(ptr byval(%pair) %s) #0
-  call void (i32, ...) @variadic(i32 1, float %result, ptr %s)
+  call void (i32, ...) @variadic(i32 1, float %result, ptr align 8 %s)
   %sum = call i32 asm sideeffect "add $0, $1", "=r,r"(i32 2)
   ret void
 }
