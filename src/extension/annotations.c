@@ -96,7 +96,10 @@ static bool parse_accesses(Module *m, const Decoration **list, Str values, Str r
 static bool parse_item(Module *m, const Decoration **list, Str item, Str rest) {
   Str name = str_split(&item, ':');
   uint32_t number = 0;
-  if (parse_word(name, &number)) return parse_decoration(m, list, number, item);
+  // Of the core decorations, only the one that SYCL's properties use: the rest would not suit just any subject.
+  if (parse_word(name, &number))
+    return (number == SpvDecorationAlignment || number >= SpvDecorationSIMTCallINTEL) &&
+           parse_decoration(m, list, number, item);
   if (str_is(name, "params")) return parse_accesses(m, list, item, rest);
   for (const Row *row = rows; row < rows + COUNT_OF(rows); row++)
     if (str_is(name, row->name) && (!*row->value || !item.size || str_is(item, row->value)))

@@ -59,7 +59,7 @@ static void describe_arguments(Module *m, Value *call) {
 void lower_indirect_calls(Module *m) {
   Map made = {0};
   FOR_DEFINITIONS (fn, m) {
-    if (!(fn->ops & OP_BIT(OP_CALL))) continue;
+    if (!(fn->traits & TRAIT_INDIRECT_CALL)) continue;
     FOR_BLOCKS (block, fn)
       FOR_INSTS (inst, block) {
         if (inst->op != OP_CALL || called_function(inst)) continue;

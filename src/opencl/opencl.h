@@ -14,12 +14,20 @@ void declare_source(Module *m);
 void decorate_symbols(Module *m);
 // Gives ContractionOff to each kernel that reaches a multiplication that LLVM would not fuse.
 void restrict_contraction(Module *m);
+// Replaces ContractionOff by a default that allows nothing, if operations can state their own flags.
+void set_float_defaults(Module *m);
 // Moves the globals that are in the private or the generic space, and leaves constant casts in their place.
 void move_globals(Module *m);
 // Moves allocas to the private space, and removes the casts between spaces that SPIR-V lacks, where it can.
 void resolve_address_spaces(Module *m);
 // Makes each alloca a variable in the entry block where that keeps its meaning, and else a variable-length array.
 void place_allocas(Module *m);
+
+// Whether a kernel uses SPV_KHR_float_controls2, whose execution mode takes ids.
+static inline bool states_float_flags(const Target *t) {
+  return target_has_extension(t, SpvExtensionKHR_float_controls2) && !target_is_vulkan(t) &&
+         t->version >= SPIRV_VERSION(1, 2);
+}
 
 // Whether it only speaks to LLVM's tools, and is not emitted.
 bool is_llvm_own(const Global *g);

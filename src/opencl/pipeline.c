@@ -34,6 +34,7 @@ Pipeline opencl_pipeline(void) {
       PASS(select_extension_instructions),
       PASS(decorate_symbols),     // once signatures are final
       PASS(restrict_contraction), // once all arithmetic is there
+      PASS(set_float_defaults),
       PASS(place_allocas),
       PASS(lower_loop_controls), // once blocks are final
       PASS(choose_pointees),

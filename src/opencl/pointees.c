@@ -130,6 +130,7 @@ static void choose_for_cast(Chooser *c, Value *cast) {
 
 // A SPIR-V instruction may tie its result's pointee to an operand's, and was built with i8 for an opaque one.
 static void choose_for_spirv(Chooser *c, Value *inst) {
+  if (is_spirv(inst, SpvOpUntypedAccessChainKHR)) return;
   if (!inst->type->element) inst->type = pointer_with(c->m, c->m->i8, inst->type->address_space);
   for (uint32_t i = 0; i < inst->count; i++) {
     const Type *type = operand(inst, i)->type;

@@ -443,7 +443,10 @@ static bool apply_type_rules(Scan *s) {
 
 static bool apply_header_rules(Scan *s) {
   switch (spirv_opcode(s->inst)) {
-  case SpvOpCapability: need(s, (SpvCapability)word(s, 1), NULL); break;
+  case SpvOpCapability:
+    if (word(s, 1) > UINT16_MAX) fail(s->ctx, "the capability %u is not one of SPIR-V's", word(s, 1));
+    need(s, (SpvCapability)word(s, 1), NULL);
+    break;
   case SpvOpExtension:
     VEC_PUSH(&s->ctx->scratch, &s->demands.stated_extensions,
              spirv_string(&s->ctx->arena, s->inst + 1, spirv_word_count(s->inst) - 1));
@@ -579,7 +582,11 @@ static void decorated_instruction_rules(Scan *s) {
   }
   for (uint32_t i = 0; i < s->relaxed.count; i++) {
     SpvOp opcode = revisit(s, s->relaxed.items[i]);
-    if (!is_vulkan(s) && (opcode < SpvOpFAdd || opcode > SpvOpFMod)) need_version(s, 6, "with FPFastMathMode");
+    if (is_vulkan(s) || (opcode >= SpvOpFAdd && opcode <= SpvOpFMod)) continue;
+    if (target_has_extension(s->target, SpvExtensionKHR_float_controls2))
+      need(s, SpvCapabilityFloatControls2, "with FPFastMathMode");
+    else
+      need_version(s, 6, "with FPFastMathMode");
   }
 }
 

@@ -84,16 +84,20 @@ static _Noreturn void fail_unknown(Context *ctx, const char *what, const Spellin
   fail_option(ctx, "unknown %s '%.*s'; did you mean '%.*s'?", what, STR_ARG(spelling->typed), STR_ARG(spelling->best));
 }
 
+// These would be in nearly every module, and few drivers have them, so only their own name makes lowerings use them.
+static bool is_pervasive(SpvExtension e) {
+  return e == SpvExtensionKHR_untyped_pointers || e == SpvExtensionKHR_float_controls2 ||
+         e == SpvExtensionKHR_poison_freeze;
+}
+
 static void apply_extension(Context *ctx, Target *t, Str name, bool enable) {
   SpvExtension named = SpvExtensionCount;
   const char *prefix = str_is(name, "all") ? "SPV_" : str_is(name, "KHR") ? "SPV_KHR_" : NULL;
   if (prefix) {
     for (SpvExtension e = 0; e < SpvExtensionCount; e++) {
       if (!str_starts_with(str_of(spirv_extension_name(e)), prefix)) continue;
-      if (enable && e == SpvExtensionKHR_untyped_pointers)
-        continue; // it changes every pointer, and few drivers have it
-      t->enabled[e] = enable && (!target_is_vulkan(t) || spirv_extension_is_in_vulkan(e));
-      t->tolerated[e] = false;
+      t->tolerated[e] = enable && (!target_is_vulkan(t) || spirv_extension_is_in_vulkan(e));
+      t->enabled[e] = t->tolerated[e] && (t->enabled[e] || !is_pervasive(e));
     }
   } else if (spirv_extension_named(name, &named)) {
     t->enabled[named] = enable;

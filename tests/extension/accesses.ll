@@ -32,14 +32,18 @@
 ; BACK: load i32, {{.*}}!alias.scope ![[#LIST:]]
 ; BACK: store i32 {{.*}}!noalias ![[#LIST]]
 ; BACK: call {{.*}}@other({{.*}}!noalias ![[#LIST]]
+; BACK: %quotient = fdiv float %x, %x, !fpbuiltin-max-error ![[#ERROR:]]
+; BACK: %sine = call {{.*}}@_Z3sinf(float %quotient) #[[#CALL:]]
 ; BACK: call float @llvm.arithmetic.fence.f32(
 ; BACK: call <2 x i32> @llvm.masked.gather.v2i32.v2p1(
 ; BACK: call void @llvm.masked.scatter.v2i32.v2p1(
 ; BACK-DAG: attributes #[[#G]] = { "size"="4" }
 ; BACK-DAG: attributes #[[#F]] = { {{.*}}convergent {{.*}}"origin"="here"
+; BACK-DAG: attributes #[[#CALL]] = { {{.*}}"fpbuiltin-max-error"="0.5"
 ; BACK-DAG: ![[#NOTE]] = !{!"text", i32 3}
 ; BACK-DAG: ![[#LIST]] = !{![[#SCOPE:]]}
 ; BACK-DAG: ![[#SCOPE]] = distinct !{![[#SCOPE]], ![[#]]}
+; BACK-DAG: ![[#ERROR]] = !{!"2.5"}
 
 target triple = "spir64"
 
