@@ -110,7 +110,9 @@ void outline_intrinsics(Module *m) {
 // From SPIR-V.
 
 static void restore(Module *m, Function *helper, Intrinsic intrinsic) {
-  helper->linkage = LINKAGE_INTERNAL; // every module has its own
+  // It is an ordinary function now, and must not be taken for a helper if it goes to SPIR-V again.
+  symbol_set_name(m, &helper->value, str_drop(function_name(helper), strlen(HELPER_PREFIX)));
+  helper->linkage = LINKAGE_INTERNAL;
   while (helper->first) block_remove(helper->first);
   Builder b = builder_at_end(m, block_append_new(m, helper));
   if (intrinsic != INTRINSIC_MEMSET) {
