@@ -179,7 +179,9 @@ def enums_header(grammar: Grammar) -> list[str]:
     lines += counted_enum("SpvSet", list(grammar.sets))
     lines += c_enum("OpenCLstd", list(grammar.opencl_names))
     lines += c_enum("GLSLstd450", members_of(grammar.sets["GLSL"], "GLSLstd450"))
-    debug = {m for name, table in grammar.sets.items() if re.search(r"Debug\d*$", name) for m in members_of(table, "Spv")}
+    debug = {
+        m for name, table in grammar.sets.items() if re.search(r"Debug\d*$", name) for m in members_of(table, "Spv")
+    }
     lines += ["// The debug sets number their instructions alike."]
     lines += c_enum("SpvDebug", sorted(debug, key=lambda member: (member[1], member[0])))
     lines += c_enum("SpvAuxData", members_of(grammar.sets["AuxData"], "SpvAuxData"))

@@ -15,7 +15,7 @@ typedef struct Solver {
 } Solver;
 
 // How a capability can be had, best first.
-typedef enum Cost { COST_PRESENT, COST_CORE, COST_EXTENSION, COST_NOT_ALLOWED, COST_IMPOSSIBLE } Cost;
+typedef enum Cost { COST_PRESENT, COST_CORE, COST_ENABLED, COST_TOLERATED, COST_NOT_ALLOWED, COST_IMPOSSIBLE } Cost;
 
 static const GrammarEntry *capability_entry(uint32_t capability) {
   return spirv_enumerant(SpvKindCapability, capability);
@@ -46,7 +46,8 @@ static Cost cost_of(const Solver *s, uint32_t capability, bool is_stated) {
     return COST_IMPOSSIBLE;
   if (entry->first_minor <= spirv_minor(s->target->version)) return COST_CORE;
   Demand gate = gate_of(entry, (Need){0});
-  return usable_extension(s, &gate, true) != SpvExtensionCount ? COST_EXTENSION : COST_NOT_ALLOWED;
+  if (usable_extension(s, &gate, false) != SpvExtensionCount) return COST_ENABLED;
+  return usable_extension(s, &gate, true) != SpvExtensionCount ? COST_TOLERATED : COST_NOT_ALLOWED;
 }
 
 static void add_need(Solver *s, Need cause, NeedKind kind, uint32_t value) {
