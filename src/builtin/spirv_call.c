@@ -126,6 +126,10 @@ static Value *lower_access_chain(Call *c) {
   Type *base = chain_base_type(c, c->arguments[0]), *part = chain_result_pointee(c, base);
   Value **values = ARENA_ARRAY(m->scratch, Value *, c->count + 1);
   memcpy(values + 1, c->arguments, c->count * sizeof(Value *));
+  if (op == SpvOpUntypedAccessChainKHR && target_has_extension(m->target, SpvExtensionKHR_untyped_pointers)) {
+    values[0] = const_type(m, base);
+    return build_operation(c, op, c->type, values, c->count + 1);
+  }
   values[1] = pointer_argument(c, 0, base);
   return build_operation(c, op == SpvOpInBoundsAccessChain ? op : SpvOpAccessChain,
                          type_pointer_to(m, part, c->type->address_space), values + 1, c->count);
@@ -358,6 +362,12 @@ static bool has_unsigned_operand(const Raising *r, uint32_t index) {
   case SpvOpConvertHandleToImageINTEL:
   case SpvOpConvertHandleToSamplerINTEL:
   case SpvOpConvertHandleToSampledImageINTEL: return true;
+  case SpvOpUDot:
+  case SpvOpUDotAccSat: return r->operands[index]->op != OP_LITERAL;
+  case SpvOpSUDot:
+  case SpvOpSUDotAccSat:
+  case SpvOpEnqueueMarker: return index == 1;
+  case SpvOpGroupNonUniformRotateKHR: return index == 3;
   case SpvOpAtomicUMin:
   case SpvOpAtomicUMax: return index == 0 || index == 3;
   case SpvOpGroupUMin:
@@ -394,7 +404,8 @@ static void pass_operand(Raising *r, uint32_t index) {
   bool is_const = (vector_memory_pointer(r->operation) && r->type->kind != TYPE_VOID) ||
                   r->operation == SpvOpGenericPtrMemSemantics || r->operation == SpvOpSubgroupBlockReadINTEL ||
                   r->operation == SpvOpSubgroupBlockPrefetchINTEL;
-  bool is_unsigned = has_unsigned_operand(r, index);
+  // Among OpenCL C's names, llvm-spirv calls every operand signed.
+  bool is_unsigned = m->options->builtin_dialect == DIALECT_SPIRV && has_unsigned_operand(r, index);
   if (value->op == OP_LITERAL) {
     value = const_i32(m, (uint32_t)value->bits);
   } else if (value->op == OP_TYPE) {

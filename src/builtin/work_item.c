@@ -15,12 +15,16 @@ static bool built_in_is_size(uint32_t built_in) {
          built_in == SpvBuiltInGlobalSize || built_in == SpvBuiltInEnqueuedWorkgroupSize;
 }
 
+static bool built_in_is_mask(uint32_t built_in) {
+  return built_in >= SpvBuiltInSubgroupEqMask && built_in <= SpvBuiltInSubgroupLtMask;
+}
+
 // NULL where only the function's declaration can tell.
 static Type *built_in_type(Module *m, uint32_t built_in) {
   Type *size = m->target && target_is_vulkan(m->target) ? m->i32 : size_type(m);
   if (built_in_is_indexed(built_in)) return type_vector(m, size, DIMENSIONS);
   if (built_in == SpvBuiltInGlobalLinearId || built_in == SpvBuiltInLocalInvocationIndex) return size;
-  if (built_in >= SpvBuiltInSubgroupEqMask && built_in <= SpvBuiltInSubgroupLtMask) return type_vector(m, m->i32, 4);
+  if (built_in_is_mask(built_in)) return type_vector(m, m->i32, 4);
   bool is_word = built_in == SpvBuiltInWorkDim ||
                  (built_in >= SpvBuiltInSubgroupSize && built_in <= SpvBuiltInSubgroupLocalInvocationId);
   return is_word ? m->i32 : NULL;
@@ -74,7 +78,9 @@ Value *raise_variable(Raising *r, const Global *variable, Value *lane) {
   if (m->options->builtin_dialect != DIALECT_SPIRV && built_in < OPERATION_VARIABLE)
     row = row_with_operation(OPERATION_VARIABLE | built_in, NULL);
   if (lane) pass(r, build_int_resize(&r->b, lane, m->i32, false), row != NULL);
+  // Consumers know the masks by their extension's names.
   Str name = row ? str_of(row->name)
-                 : str_format(m->scratch, "__spirv_BuiltIn%s", spirv_enumerant_name(SpvKindBuiltIn, built_in));
+                 : str_format(m->scratch, "__spirv_BuiltIn%s%s", spirv_enumerant_name(SpvKindBuiltIn, built_in),
+                              built_in_is_mask(built_in) ? "KHR" : "");
   return call_builtin(r, name, lane ? type->element : type);
 }

@@ -1,5 +1,6 @@
 ; Builtins of extensions that spirv-val does not know, or whose operands are types, both ways.
 ; RUN: llspv %s --ext=all -o %t.spv && spirv-dis %t.spv | FileCheck %s
+; RUN: llspv %s --ext=all,SPV_KHR_untyped_pointers -o - | spirv-dis | FileCheck %s --check-prefix=UNTYPED
 ; RUN: llvm-spirv -r -emit-opaque-pointers %t.spv -o - | opt -S | FileCheck %s --check-prefix=BACK
 target triple = "spirv64-unknown-unknown"
 
@@ -10,6 +11,7 @@ target triple = "spirv64-unknown-unknown"
 ; CHECK: %matrix = OpCooperativeMatrixLoadKHR %[[#MATRIX:]] %[[#ELEMENTS]] %uint_0 %ulong_8
 ; CHECK: OpCooperativeMatrixLengthKHR %uint %[[#MATRIX]]
 ; CHECK: OpAccessChain %_ptr_Function_float %slot %uint_3
+; UNTYPED: OpUntypedAccessChainKHR %_ptr_Function {{%[0-9]+ %[a-z0-9]+}} %uint_3
 ; BACK-LABEL: @matrices(
 ; BACK: @_Z85__spirv_CooperativeMatrixLoadKHR_RPU3AS143__spirv_CooperativeMatrixKHR__float_3_8_8_2PU3AS1fil(
 ; BACK: @_Z34__spirv_CooperativeMatrixLengthKHRPU3AS143__spirv_CooperativeMatrixKHR__float_3_8_8_2(
