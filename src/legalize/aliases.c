@@ -1,31 +1,21 @@
 // SPIR-V has no aliases. One that other modules can see loses its name, unless it names a function, which gets a
 // wrapper.
+#include "base/bits.h"
+#include "base/limits.h"
 #include "ir/builder.h"
 #include "legalize/legalize.h"
 
-typedef enum Visit { VISIT_NOT_YET, VISIT_OPEN, VISIT_DONE } Visit;
-
-typedef struct Frame {
-  Value *value;
-  uint32_t next_operand;
-} Frame;
-
-// Replacing an alias that is defined through itself would make a constant its own operand.
-static void refuse_cycle(Module *m, Value *alias, uint8_t *visits) {
-  VEC(Frame) stack = {0};
-  VEC_PUSH(m->scratch, &stack, (Frame){alias, 0});
-  while (stack.count) {
-    Frame *top = &VEC_LAST(&stack);
-    bool is_leaf = is_symbol(top->value) && top->value->op != OP_GLOBAL_ALIAS;
-    if (is_leaf || top->next_operand == top->value->count) {
-      visits[VEC_POP(&stack).value->id] = VISIT_DONE;
-      continue;
-    }
-    visits[top->value->id] = VISIT_OPEN;
-    Value *next = operand(top->value, top->next_operand++);
-    if (visits[next->id] == VISIT_OPEN) fail_on(m, alias, "the alias is defined in terms of itself");
-    if (visits[next->id] == VISIT_NOT_YET) VEC_PUSH(m->scratch, &stack, (Frame){next, 0});
-  }
+// How deep a constant nests once aliases are replaced, from 1. `depths` is by id, and 0 until known. An alias that is
+// defined through itself nests without end.
+static uint32_t nesting_depth(Module *m, const Value *alias, const Value *v, uint16_t *depths, uint32_t above) {
+  if (is_symbol(v) && v->op != OP_GLOBAL_ALIAS) return 1;
+  if (above + depths[v->id] > LIMIT_NESTING)
+    fail_on(m, alias, "the alias is defined in terms of itself, or nests more than %d deep", LIMIT_NESTING);
+  if (depths[v->id]) return depths[v->id];
+  uint64_t deepest = 0;
+  for (uint32_t i = 0; i < v->count; i++)
+    deepest = max_u64(deepest, nesting_depth(m, alias, operand(v, i), depths, above + 1));
+  return depths[v->id] = (uint16_t)(deepest + 1);
 }
 
 static void export_wrapper(Module *m, Str name, const Global *alias, Function *callee) {
@@ -40,18 +30,15 @@ static void export_wrapper(Module *m, Str name, const Global *alias, Function *c
 }
 
 void resolve_aliases(Module *m) {
-  uint8_t *visits = NULL;
-  FOR_GLOBALS (g, m) {
-    if (g->value.op != OP_GLOBAL_ALIAS) continue;
-    if (!visits) visits = ARENA_ARRAY(m->scratch, uint8_t, m->constant_count);
-    refuse_cycle(m, &g->value, visits);
-  }
-  if (!visits) return;
-
   VEC(Global *) aliases = {0};
   FOR_GLOBALS (g, m) {
     if (g->value.op == OP_GLOBAL_ALIAS) VEC_PUSH(m->scratch, &aliases, g);
   }
+  if (!aliases.count) return;
+  uint16_t *depths = ARENA_ARRAY(m->scratch, uint16_t, m->constant_count);
+  for (uint32_t i = 0; i < aliases.count; i++)
+    nesting_depth(m, &aliases.items[i]->value, &aliases.items[i]->value, depths, 0);
+
   Str *names = ARENA_ARRAY(m->scratch, Str, aliases.count);
   for (uint32_t i = 0; i < aliases.count; i++) {
     Value *alias = &aliases.items[i]->value;

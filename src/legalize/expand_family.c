@@ -1,5 +1,6 @@
 // The two families of intrinsics that wrap another operation: llvm.experimental.constrained.* and llvm.vp.*. Their
 // rows leave the types open, so they are checked here.
+#include "ir/typing.h"
 #include "legalize/expand.h"
 #include "spirv/target.h"
 
@@ -20,25 +21,6 @@ static Str member_name(const Value *call) {
 static Str metadata_text(const Value *v) { return v->op == OP_METADATA ? md_string(v->metadata) : STR(""); }
 static TypeKind scalar_kind(Type *type) { return type_scalar(type)->kind; }
 
-static bool cast_fits(Module *m, Op op, Type *from, Type *to) {
-  TypeKind source = scalar_kind(from), result = scalar_kind(to);
-  if (type_shaped_like(m, m->i1, from) != type_shaped_like(m, m->i1, to)) return false;
-  bool widens = scalar_bits(to) > scalar_bits(from), narrows = scalar_bits(to) < scalar_bits(from);
-  switch (op) {
-  case OP_TRUNC: return source == TYPE_INT && result == TYPE_INT && narrows;
-  case OP_ZEXT:
-  case OP_SEXT: return source == TYPE_INT && result == TYPE_INT && widens;
-  case OP_FPTOUI:
-  case OP_FPTOSI: return source == TYPE_FLOAT && result == TYPE_INT;
-  case OP_UITOFP:
-  case OP_SITOFP: return source == TYPE_INT && result == TYPE_FLOAT;
-  case OP_FPTRUNC: return source == TYPE_FLOAT && result == TYPE_FLOAT && narrows;
-  case OP_FPEXT: return source == TYPE_FLOAT && result == TYPE_FLOAT && widens;
-  case OP_PTRTOINT: return source == TYPE_POINTER && result == TYPE_INT;
-  default: return op == OP_INTTOPTR && source == TYPE_INT && result == TYPE_POINTER;
-  }
-}
-
 static Value *build_named_comparison(Builder *b, Value *call, bool is_float) {
   static const char names[][4] = {
       [FCMP_OEQ] = "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une",
@@ -52,15 +34,10 @@ static Value *build_named_comparison(Builder *b, Value *call, bool is_float) {
 }
 
 static Value *build_instruction(Builder *b, Value *call, Op op, Value **inputs, uint32_t count) {
-  OpClass class = op_class(op);
-  require(b, call, count == (class == CLASS_INT_BINARY || class == CLASS_FLOAT_BINARY ? 2 : 1));
-  if (class == CLASS_CAST)
-    require(b, call, cast_fits(b->m, op, inputs[0]->type, call->type));
-  else
-    require(b, call,
-            inputs[0]->type == call->type && inputs[count - 1]->type == call->type &&
-                scalar_kind(call->type) == (class == CLASS_INT_BINARY ? TYPE_INT : TYPE_FLOAT));
-  return build(b, op, call->type, inputs, count);
+  require(b, call, count == (op >= OP_ADD && op <= OP_FREM ? 2 : 1));
+  Value *inst = build(b, op, call->type, inputs, count);
+  check_typing(b->m, inst, call);
+  return inst;
 }
 
 static Intrinsic member_intrinsic(Builder *b, const char *prefix, Str name) {

@@ -1,6 +1,7 @@
 // Integer intrinsics at any width, and division of integers that take several words. No formula here shifts by the
 // width or more, or overflows in a way that SPIR-V leaves undefined.
 #include "base/bits.h"
+#include "gen/spirv_enums.h"
 #include "legalize/expand.h"
 
 static Value *signed_minimum(Builder *b, Type *type) { return const_bit(b->m, type, scalar_bits(type) - 1); }
@@ -50,6 +51,17 @@ static Checked checked_shl(Builder *b, Value *x, Value *amount, bool is_signed) 
 
 static Value *as_pair(Builder *b, Type *type, Checked checked) {
   return build_composite(b, type, VALUES(checked.result, checked.overflow));
+}
+
+// Not all OpenCL drivers can link the instructions with a carry, so they serve only where they are expected.
+static Value *unsigned_with_carry(const Legality *legality, Builder *b, Value *call, bool subtracts) {
+  Value *x = operand(call, 0), *y = operand(call, 1);
+  if (b->m->options->profile != PROFILE_LLVM_SPIRV || !is_machine_int(x->type) || !is_legal_type(legality, x->type))
+    return as_pair(b, call->type, (subtracts ? checked_sub : checked_add)(b, x, y, false));
+  Type *type = type_struct(b->m, (Type *[]){x->type, x->type}, 2, false);
+  Value *pair = build_spirv(b, subtracts ? SpvOpISubBorrow : SpvOpIAddCarry, type, VALUES(x, y));
+  Value *result = build_extract(b, pair, 0);
+  return as_pair(b, call->type, (Checked){result, is_nonzero(b, build_extract(b, pair, 1))});
 }
 
 static Value *saturate_to(Builder *b, Checked checked, Value *limit) {
@@ -199,9 +211,9 @@ Value *expand_integer_intrinsic(const Legality *legality, Builder *b, Value *cal
   case INTRINSIC_USUB_SAT: return saturate_to(b, checked_sub(b, x, y, false), zero_like(b, x));
   case INTRINSIC_USHL_SAT: return saturate_to(b, checked_shl(b, x, y, false), all_ones(b, type));
   case INTRINSIC_SADD_OVERFLOW: return as_pair(b, type, checked_add(b, x, y, true));
-  case INTRINSIC_UADD_OVERFLOW: return as_pair(b, type, checked_add(b, x, y, false));
+  case INTRINSIC_UADD_OVERFLOW: return unsigned_with_carry(legality, b, call, false);
   case INTRINSIC_SSUB_OVERFLOW: return as_pair(b, type, checked_sub(b, x, y, true));
-  case INTRINSIC_USUB_OVERFLOW: return as_pair(b, type, checked_sub(b, x, y, false));
+  case INTRINSIC_USUB_OVERFLOW: return unsigned_with_carry(legality, b, call, true);
   case INTRINSIC_SMUL_OVERFLOW: return as_pair(b, type, checked_mul(legality, b, x, y, true));
   case INTRINSIC_UMUL_OVERFLOW: return as_pair(b, type, checked_mul(legality, b, x, y, false));
   case INTRINSIC_SMUL_FIX: return fixed_point(b, call, OP_MUL, true, false);

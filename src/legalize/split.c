@@ -14,6 +14,7 @@ static Type *packed_aggregate(Splitter *s, Type *type) {
   Module *m = s->m;
   if (type->kind == TYPE_ARRAY)
     return needs_split(s, type->element) ? type_array(m, shape_of(s, type->element)->packed, type->length) : type;
+  if (type->member_count == 0) return type_struct(m, &m->i32, 1, false);
   Type **members = ARENA_ARRAY(m->arena, Type *, type->member_count);
   bool changes = false;
   for (uint32_t i = 0; i < type->member_count; i++) {

@@ -5,6 +5,7 @@
 //   bfloat                        i16
 //   a vector                      vectors of those, of its own length or else of four lanes and a rest;
 //                                 if the lanes are wide integers or pointers, the pieces of each lane
+//   an empty struct, on Vulkan    {i32}, since drivers reject a value with no members
 //   an aggregate                  one aggregate, whose parts are packed: several pieces make an array or a struct
 #ifndef LLSPV_LEGALIZE_SPLIT_H
 #define LLSPV_LEGALIZE_SPLIT_H

@@ -301,9 +301,16 @@ static bool any_layout_differs(Splitter *s) {
   return false;
 }
 
+static bool has_empty_struct(const Module *m) {
+  for (uint32_t i = 0; i < m->types.count; i++)
+    if (m->types.items[i]->kind == TYPE_STRUCT && m->types.items[i]->member_count == 0) return true;
+  return false;
+}
+
 void legalize_types(Module *m) {
   Splitter s = {.m = m, .legality = legality_of(m)};
   s.forms.legality = &s.legality;
+  if (s.legality.is_vulkan && has_empty_struct(m)) s.legality.suspect_traits |= TRAIT_AGGREGATE;
   const uint32_t traits =
       s.legality.suspect_traits | TRAIT_BOOL_AS_NUMBER | (s.legality.is_vulkan ? 0 : TRAIT_EMPTY_ARRAY);
   bool layouts_differ = any_layout_differs(&s), signatures_differ = false;

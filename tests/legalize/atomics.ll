@@ -1,6 +1,7 @@
 ; Every atomic operation on every width. Each row has eight bytes of its own.
-; RUN: %python %S/compare.py opencl %s %t.opencl
-; RUN: %python %S/compare.py vulkan %s %t.vulkan
+; REQUIRES: spirv-tools, opencl, vulkan
+; RUN: %python %S/Inputs/compare.py opencl %s %t.opencl
+; RUN: env LD_LIBRARY_PATH=%tools/vulkan/lib GALLIVM_PERF=nopt %python %S/Inputs/compare.py vulkan %s %t.vulkan
 
 @cells = internal addrspace(3) global [256 x i64] undef
 

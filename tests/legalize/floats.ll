@@ -1,6 +1,7 @@
 ; Float operations and conversions that a target lacks, with NaNs, infinities and both zeros.
-; RUN: %python %S/compare.py opencl %s %t.opencl
-; RUN: %python %S/compare.py vulkan %s %t.vulkan
+; REQUIRES: spirv-tools, opencl, vulkan
+; RUN: %python %S/Inputs/compare.py opencl %s %t.opencl
+; RUN: env LD_LIBRARY_PATH=%tools/vulkan/lib GALLIVM_PERF=nopt %python %S/Inputs/compare.py vulkan %s %t.vulkan
 
 ; FOR O: minimum, maximum, minimumnum, maximumnum, copysign
 ; FOR T: half, bfloat, float, double, <5 x float>

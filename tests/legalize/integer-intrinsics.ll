@@ -1,6 +1,7 @@
 ; Overflow, saturation, bit counts, funnel shifts and fixed point, at each kind of width.
-; RUN: %python %S/compare.py opencl %s %t.opencl
-; RUN: %python %S/compare.py vulkan %s %t.vulkan
+; REQUIRES: spirv-tools, opencl, vulkan
+; RUN: %python %S/Inputs/compare.py opencl %s %t.opencl
+; RUN: env LD_LIBRARY_PATH=%tools/vulkan/lib GALLIVM_PERF=nopt %python %S/Inputs/compare.py vulkan %s %t.vulkan
 
 ; FOR O: smax, smin, umax, umin, sadd.sat, uadd.sat, ssub.sat, usub.sat
 ; FOR T: i1, i8, i21, i64, i100, <5 x i32>

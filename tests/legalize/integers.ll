@@ -1,6 +1,7 @@
 ; Instructions on i1, on odd and wide integers, and on vectors that must be split.
-; RUN: %python %S/compare.py opencl %s %t.opencl
-; RUN: %python %S/compare.py vulkan %s %t.vulkan
+; REQUIRES: spirv-tools, opencl, vulkan
+; RUN: %python %S/Inputs/compare.py opencl %s %t.opencl
+; RUN: env LD_LIBRARY_PATH=%tools/vulkan/lib GALLIVM_PERF=nopt %python %S/Inputs/compare.py vulkan %s %t.vulkan
 
 ; FOR O: add, sub, mul, xor
 ; FOR T: i1, i3, i24, i48, i65, i128, i200, <3 x i1>, <5 x i7>, <2 x i96>, <1 x i32>, <7 x i16>

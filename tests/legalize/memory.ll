@@ -1,6 +1,7 @@
 ; Memory keeps LLVM's layout, whatever types are in it. Each function looks at the bytes another way than it wrote them.
-; RUN: %python %S/compare.py opencl %s %t.opencl
-; RUN: %python %S/compare.py vulkan %s %t.vulkan
+; REQUIRES: spirv-tools, opencl, vulkan
+; RUN: %python %S/Inputs/compare.py opencl %s %t.opencl
+; RUN: env LD_LIBRARY_PATH=%tools/vulkan/lib GALLIVM_PERF=nopt %python %S/Inputs/compare.py vulkan %s %t.vulkan
 
 %record = type {i8, i24, <5 x i16>, i1, i128, [2 x bfloat]}
 %packed = type <{i8, i48, [0 x i64], <3 x i8>, i16}>
@@ -168,4 +169,17 @@ define $T @addresses(i3 %x, i3 %y) {
   %b = ptrtoint ptr %memory to $T
   %r = sub $T %a, %b
   ret $T %r
+}
+
+define {{}, i32} @helper_choose(i1 %which, {{}, i32} %x, {} %y) noinline {
+  %other = insertvalue {{}, i32} {{} zeroinitializer, i32 7}, {} %y, 0
+  %r = select i1 %which, {{}, i32} %x, {{}, i32} %other
+  ret {{}, i32} %r
+}
+
+define i32 @empty_struct(i32 %x, i1 %which) {
+  %pair = insertvalue {{}, i32} poison, i32 %x, 1
+  %chosen = call {{}, i32} @helper_choose(i1 %which, {{}, i32} %pair, {} zeroinitializer)
+  %r = extractvalue {{}, i32} %chosen, 1
+  ret i32 %r
 }

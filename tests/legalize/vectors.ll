@@ -1,6 +1,7 @@
 ; Moving lanes, casting between shapes, and the intrinsics that mix lanes.
-; RUN: %python %S/compare.py opencl %s %t.opencl
-; RUN: %python %S/compare.py vulkan %s %t.vulkan
+; REQUIRES: spirv-tools, opencl, vulkan
+; RUN: %python %S/Inputs/compare.py opencl %s %t.opencl
+; RUN: env LD_LIBRARY_PATH=%tools/vulkan/lib GALLIVM_PERF=nopt %python %S/Inputs/compare.py vulkan %s %t.vulkan
 
 ; FOR F: i120, <5 x i24>, <15 x i8>, <120 x i1>
 ; FOR T: <3 x i40>, <1 x i120>, <2 x i60>

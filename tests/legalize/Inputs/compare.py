@@ -10,7 +10,8 @@ Comment lines just before a function say more:
                            $Tb the element's bits, and $Ti the integers of its shape
   ; ON: opencl             leaves it out on the other target
   ; WITHIN: 0.001          allows floats this error, relative above 1 and absolute below
-$G is the address space of global variables. All NaNs count as equal. Vulkan may flush subnormal numbers, so it is given none, and may give zero for one.
+$G is the address space of global variables. All NaNs count as equal.
+Vulkan may flush subnormal numbers, so it is given none, and may give zero for one.
 """
 
 from __future__ import annotations
@@ -123,7 +124,16 @@ def sample(t: Type, edge: int, chance: random.Random, with_subnormals: bool) -> 
     unit = 1 << FRACTION_BITS[t.element]
     infinity = sign - unit
     one, least = (infinity >> 1) & infinity, 3 if with_subnormals else unit
-    edges = [0, sign, one, one + sign, one - unit, one + unit + unit // 4 + sign, one + unit + unit // 2, one - unit - 1]
+    edges = [
+        0,
+        sign,
+        one,
+        one + sign,
+        one - unit,
+        one + unit + unit // 4 + sign,
+        one + unit + unit // 2,
+        one - unit - 1,
+    ]
     edges += [infinity, infinity + sign, infinity + unit // 2, infinity - 1, least, unit + sign]
     if edge < EDGES:
         return edges[edge]
