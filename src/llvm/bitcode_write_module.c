@@ -182,8 +182,12 @@ static void write_file(BitcodeWriter *w, Str string_table, Buffer *out) {
   start = bits_start_block(&file, BLOCK_MODULE, true);
   bits_put_record(&file, MODULE_VERSION, &(uint64_t){BITCODE_MODULE_VERSION}, 1);
   write_tables(w, &file);
-  bits_append(&file, &w->rest);
-  bits_end_block(&file, start);
+  // The rest is most of the file, so it goes to the output without being copied here first.
+  bits_end_split_block(&file, start, &w->rest);
+  bits_finish(&file, out);
+  bits_finish(&w->rest, out);
+
+  file = (BitWriter){.arena = w->m->scratch};
 
   start = bits_start_block(&file, BLOCK_STRING_TABLE, true);
   bits_put_blob_record(&file, TABLE_ENTRY, NULL, 0, string_table);

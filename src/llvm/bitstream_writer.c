@@ -2,21 +2,24 @@
 
 #include "llvm/bitcode_codes.h"
 
-enum { OUTERMOST_ENTRY_WIDTH = 2, ENTRY_WIDTH = 3, MAX_VBR6_WORDS = 3 };
+enum { OUTERMOST_ENTRY_WIDTH = 2, ENTRY_WIDTH = 3, MAX_VBR6_WORDS = 4 };
 
-// The caller has reserved the room.
+// The caller has reserved the room. The last word is stored whether or not it is full, which saves a branch.
 static inline void put(BitWriter *w, uint32_t value, uint32_t width) {
   w->pending |= (uint64_t)value << w->pending_count;
   w->pending_count += width;
-  if (w->pending_count < 32) return;
-  w->words.items[w->words.count++] = (uint32_t)w->pending;
-  w->pending >>= 32;
-  w->pending_count -= 32;
+  uint32_t full_bits = w->pending_count & 32;
+  w->words.items[w->words.count] = (uint32_t)w->pending;
+  w->words.count += full_bits / 32;
+  w->pending >>= full_bits;
+  w->pending_count -= full_bits;
 }
 
+// Whether a number needs a second chunk is hard to predict, so the last two are put without a branch.
 static inline void put_vbr6(BitWriter *w, uint64_t value) {
-  for (; value >= 32; value >>= 5) put(w, (uint32_t)(value & 31) | 32, 6);
-  put(w, (uint32_t)value, 6);
+  for (; value >= 32 * 32; value >>= 5) put(w, (uint32_t)(value & 31) | 32, 6);
+  uint32_t high = (uint32_t)value >> 5, has_high = high != 0;
+  put(w, ((uint32_t)value & 31) | has_high << 5 | high << 6, 6 + 6 * has_high);
 }
 
 void bits_put(BitWriter *w, uint32_t value, uint32_t width) {
@@ -72,6 +75,12 @@ void bits_end_block(BitWriter *w, uint32_t start) {
   bits_put(w, ENTRY_END_BLOCK, ENTRY_WIDTH);
   bits_align(w);
   w->words.items[start - 1] = w->words.count - start;
+}
+
+void bits_end_split_block(BitWriter *w, uint32_t start, BitWriter *last_part) {
+  bits_put(last_part, ENTRY_END_BLOCK, ENTRY_WIDTH);
+  bits_align(last_part);
+  w->words.items[start - 1] = w->words.count - start + last_part->words.count;
 }
 
 void bits_append(BitWriter *w, const BitWriter *more) {

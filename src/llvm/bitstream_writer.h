@@ -25,7 +25,9 @@ void bits_put_blob_record(BitWriter *w, uint32_t code, const uint64_t *fields, u
 // Returns what bits_end_block needs. The file's outermost blocks start with shorter codes.
 uint32_t bits_start_block(BitWriter *w, uint32_t id, bool is_outermost);
 void bits_end_block(BitWriter *w, uint32_t start);
-// Adds what another writer holds. If that includes a block or a blob, this one must be on a word boundary.
+// Ends a block whose last part another writer holds. The first must be on a word boundary.
+void bits_end_split_block(BitWriter *w, uint32_t start, BitWriter *last_part);
+// Adds the plain records that another writer holds.
 void bits_append(BitWriter *w, const BitWriter *more);
 // A whole block of what another writer holds, unless that is nothing.
 void bits_put_block(BitWriter *w, uint32_t id, const BitWriter *contents);

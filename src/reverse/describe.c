@@ -136,21 +136,52 @@ static Md *access_of(Module *m, const Value *argument) {
                                                                   : STR("read_write"));
 }
 
-static Md *qualifiers_of(Module *m, const Value *argument) {
-  bool is_volatile = decoration_find(value_decorations(argument), SpvDecorationVolatile, NO_MEMBER) != NULL;
-  if (type_is_target(argument->type, "spirv.Pipe")) return md_new_string(m, STR("pipe"));
-  if (!attr_has(attributes_of(argument), ATTR_NO_ALIAS))
-    return md_new_string(m, is_volatile ? STR("volatile") : STR(""));
-  return md_new_string(m, is_volatile ? STR("restrict volatile") : STR("restrict"));
+static bool is_volatile(const Value *argument) {
+  return decoration_find(value_decorations(argument), SpvDecorationVolatile, NO_MEMBER) != NULL;
 }
 
-static Md *name_of(Module *m, const Value *argument) { return md_new_string(m, value_name(argument)); }
+static Md *qualifiers_of(Module *m, const Value *argument) {
+  if (type_is_target(argument->type, "spirv.Pipe")) return md_new_string(m, STR("pipe"));
+  if (!attr_has(attributes_of(argument), ATTR_NO_ALIAS))
+    return md_new_string(m, is_volatile(argument) ? STR("volatile") : STR(""));
+  return md_new_string(m, is_volatile(argument) ? STR("restrict volatile") : STR("restrict"));
+}
 
-static void describe_arguments(Module *m, Function *fn, const char *kind, Md *describe(Module *, const Value *)) {
-  if (md_attached(&fn->value, kind)) return;
-  Md *tuple = md_new(m, MD_TUPLE, fn->type->member_count);
-  for (uint32_t i = 0; i < tuple->count; i++) tuple->fields[i].node = describe(m, fn->arguments[i]);
-  md_attach(m, &fn->value, str_of(kind), tuple);
+static const char argument_kinds[][24] = {"kernel_arg_addr_space", "kernel_arg_access_qual", "kernel_arg_type",
+                                          "kernel_arg_type_qual", "kernel_arg_base_type"};
+
+// An argument's node for each of those kinds. Arguments that are alike share them.
+static Md *const *argument_nodes(Module *m, Map *known, const Value *argument) {
+  const Type *pointee = argument->argument->pointee_hint;
+  const AttrSet *attrs = attributes_of(argument);
+  uint64_t key = (uint64_t)(pointee ? pointee->id + 1 : 0) << 32 | (uint64_t)argument->type->id << 4 |
+                 attr_has(attrs, ATTR_ZERO_EXT) << 3 | attr_has(attrs, ATTR_BY_VAL) << 2 |
+                 attr_has(attrs, ATTR_NO_ALIAS) << 1 | is_volatile(argument);
+  Md **nodes = map_get(known, key);
+  if (nodes) return nodes;
+  Md *type = type_of(m, argument), *space = address_space_number(m, argument), *access = access_of(m, argument);
+  Md *described[] = {space, access, type, qualifiers_of(m, argument), type};
+  nodes = arena_copy(m->scratch, described, sizeof described);
+  map_put(m->scratch, known, key, nodes);
+  return nodes;
+}
+
+static void describe_arguments(Module *m, Map *known, Function *fn) {
+  uint32_t count = fn->type->member_count;
+  Md *tuples[COUNT_OF(argument_kinds)];
+  for (size_t kind = 0; kind < COUNT_OF(tuples); kind++) {
+    tuples[kind] = md_new(m, MD_TUPLE, count);
+    if (!md_attached(&fn->value, argument_kinds[kind]))
+      md_attach(m, &fn->value, str_of(argument_kinds[kind]), tuples[kind]);
+  }
+  for (uint32_t i = 0; i < count; i++) {
+    Md *const *nodes = argument_nodes(m, known, fn->arguments[i]);
+    for (size_t kind = 0; kind < COUNT_OF(tuples); kind++) tuples[kind]->fields[i].node = nodes[kind];
+  }
+  if (!m->options->argument_name_metadata || md_attached(&fn->value, "kernel_arg_name")) return;
+  Md *names = md_new(m, MD_TUPLE, count);
+  for (uint32_t i = 0; i < count; i++) names->fields[i].node = md_new_string(m, value_name(fn->arguments[i]));
+  md_attach(m, &fn->value, STR("kernel_arg_name"), names);
 }
 
 // Execution modes.
@@ -191,16 +222,10 @@ static void describe_mode(Module *m, Function *fn, const Decoration *mode) {
 
 void describe_kernels(Module *m) {
   bool may_contract = true;
+  Map known_arguments = {0};
   FOR_FUNCTIONS (fn, m) {
     if (!fn->entry_point) continue;
-    if (function_is_kernel(fn)) {
-      describe_arguments(m, fn, "kernel_arg_addr_space", address_space_number);
-      describe_arguments(m, fn, "kernel_arg_access_qual", access_of);
-      describe_arguments(m, fn, "kernel_arg_type", type_of);
-      describe_arguments(m, fn, "kernel_arg_type_qual", qualifiers_of);
-      describe_arguments(m, fn, "kernel_arg_base_type", type_of);
-      if (m->options->argument_name_metadata) describe_arguments(m, fn, "kernel_arg_name", name_of);
-    }
+    if (function_is_kernel(fn)) describe_arguments(m, &known_arguments, fn);
     uint32_t count;
     const Decoration **modes = decorations_in_order(m, fn->entry_point->modes, &count);
     for (uint32_t i = 0; i < count; i++) {

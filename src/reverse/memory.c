@@ -129,9 +129,11 @@ static Access take_access(const SpirvReader *r, const uint32_t *inst, uint32_t *
   Access access = {0};
   if (*at >= spirv_word_count(inst)) return access;
   access.mask = inst[(*at)++];
+  uint32_t known = SpvMemoryAccessVolatileMask | SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask |
+                   SpvMemoryAccessAliasScopeINTELMaskMask | SpvMemoryAccessNoAliasINTELMaskMask;
+  if (access.mask & ~known) reader_fail(r, "has a memory operand that kernels cannot have");
   if (access.mask & SpvMemoryAccessAlignedMask) access.alignment = inst[(*at)++];
-  if (access.mask & (SpvMemoryAccessMakePointerAvailableMask | SpvMemoryAccessMakePointerVisibleMask))
-    reader_fail(r, "uses Vulkan's memory model");
+
   if (access.mask & SpvMemoryAccessAliasScopeINTELMaskMask) access.scopes = inst[(*at)++];
   if (access.mask & SpvMemoryAccessNoAliasINTELMaskMask) access.unaliased_scopes = inst[(*at)++];
   if (access.alignment & (access.alignment - 1)) reader_fail(r, "has an alignment that is not a power of two");

@@ -43,6 +43,7 @@ typedef struct SpirvReader {
   Id *ids;
   uint32_t id_bound;
   VEC(Note) notes;
+  WordVec symbols;                 // the ids of functions and variables
   WordVec functions, entry_points; // their places
   StrMap name_owners;              // the Id that has each linked name
   Map entry_names;                 // by function id

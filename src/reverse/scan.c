@@ -86,7 +86,14 @@ static void scan(SpirvReader *r) {
     switch (spirv_opcode(inst)) {
     case SpvOpName: target_of(r, inst[1])->name = at; break;
     case SpvOpExtInstImport: note_import(r, inst); break;
-    case SpvOpFunction: VEC_PUSH(scratch, &r->functions, at); break;
+    case SpvOpVariable:
+    case SpvOpUntypedVariableKHR:
+      if (!r->functions.count) VEC_PUSH(scratch, &r->symbols, inst[2]);
+      break;
+    case SpvOpFunction:
+      VEC_PUSH(scratch, &r->symbols, inst[2]);
+      VEC_PUSH(scratch, &r->functions, at);
+      break;
     case SpvOpEntryPoint: VEC_PUSH(scratch, &r->entry_points, at); break;
     case SpvOpDecorate:
     case SpvOpDecorateId:

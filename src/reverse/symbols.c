@@ -23,10 +23,8 @@ static void claim_name(SpirvReader *r, Str name, uint32_t id) {
 }
 
 static void claim_links(SpirvReader *r, bool imports) {
-  for (uint32_t id = 0; id < r->id_bound; id++) {
-    if (!r->ids[id].first_note || !r->ids[id].definition) continue;
-    SpvOp opcode = spirv_opcode(reader_definition(r, id));
-    if (opcode != SpvOpFunction && opcode != SpvOpVariable && opcode != SpvOpUntypedVariableKHR) continue;
+  for (uint32_t i = 0; i < r->symbols.count; i++) {
+    uint32_t id = r->symbols.items[i];
     Link link = link_of(r, id);
     if (link.name.size && (link.type == SpvLinkageTypeImport) == imports) claim_name(r, link.name, id);
   }
