@@ -149,6 +149,8 @@ static Raising raising_of(Module *m, Value *inst, Builder b) {
   if (inst->op != OP_EXT_INST) return r;
   if (inst->spirv.set != SpvSetOpenCL)
     fail_on(m, inst, "instructions of the set %s have no form in LLVM IR", spirv_set_name((SpvSet)inst->spirv.set));
+  if (!spirv_extended(SpvSetOpenCL, r.operation))
+    fail_on(m, inst, "OpenCL.std has no instruction %u", (unsigned)r.operation);
   r.operation |= OPERATION_EXTENDED;
   r.is_pure = true;
   for (uint32_t i = 0; i < r.count; i++) r.is_pure = r.is_pure && r.operands[i]->type->kind != TYPE_POINTER;
