@@ -30,6 +30,7 @@ typedef struct Splitter {
   Legality legality;
   MemoryForms forms;
   Map shapes, constants; // by id
+  bool layouts_differ;   // some type needs a memory form, though nothing in it is illegal
   // The rest are for one function.
   Value ***pieces; // by id
   Builder b;       // before the instruction that is being rewritten

@@ -96,7 +96,7 @@ Split split_bitcast(Splitter *s, Value *inst) {
   Split x = split_value(s, operand(inst, 0));
   Type *type = inst->type;
   const Shape *shape = shape_of(s, type);
-  if (type_scalar(type)->kind == TYPE_POINTER || scalar_bits(type) == scalar_bits(x.type)) {
+  if (scalar_bits(type) == scalar_bits(x.type)) {
     Split result = split_new(s, type);
     if (shape->count > 1 || type_lanes(type) > 1) {
       for (uint32_t i = 0; i < shape->count; i++)

@@ -1,12 +1,12 @@
 // Walks each function that holds an illegal type, in dominator order, and rebuilds the instructions that touch one from
-// the pieces that split.h describes. Then it retypes signatures and globals.
+// the pieces that split.h describes. It also retypes signatures and globals.
 #include "ir/cfg.h"
 #include "legalize/legalize.h"
 #include "legalize/split.h"
 #include "spirv/target.h"
 
 static bool has_bool(const Type *type) { return (type->traits & TRAIT_BOOL) != 0; }
-static bool is_kernel(const Function *fn) { return fn && fn->convention == CONVENTION_SPIR_KERNEL; }
+static bool is_kernel(const Function *fn) { return fn && fn->entry_point && fn->convention == CONVENTION_SPIR_KERNEL; }
 
 // The host sets a kernel's argument as bytes in LLVM's layout, which only a single number keeps when it is split.
 static bool passes_in_memory(Splitter *s, const Function *fn, Type *type) {
@@ -68,32 +68,19 @@ static Split receive(Splitter *s, Type *type, Value *packed) {
   return split_resize(s, (Split){packed->type, x.pieces}, type, false);
 }
 
-static Split split_call(Splitter *s, Value *call) {
-  Module *m = s->m;
-  Function *callee = called_function(call);
-  if (callee && callee->intrinsic) fail_on(m, call, "the target lacks this intrinsic for these types");
-  if (callee && callee->type != call->source_type) callee = NULL;
-  Value **values = ARENA_ARRAY(m->scratch, Value *, call->count);
-  for (uint32_t i = 0; i < call->count; i++) {
-    Split argument = split_value(s, operand(call, i));
-    if (i < call->source_type->member_count && passes_in_memory(s, callee, argument.type)) {
-      values[i] = build_alloca(&s->b, memory_form(&s->forms, argument.type));
-      value_set_alignment(values[i], type_alignment(m, argument.type));
-      split_store(s, argument, values[i], 0);
-    } else {
-      values[i] = split_pack(s, argument);
-    }
-  }
-  Value *copy = build_copy(s, shape_of(s, call->type)->packed, values, call->count);
-  copy->source_type = legal_signature(s, callee, call->source_type);
-  value_extra(m, copy)->attrs = legal_attributes(s, call->extra ? call->extra->attrs : NULL, callee, call->source_type);
-  return receive(s, call->type, copy);
-}
-
-static Split split_on_packed(Splitter *s, Value *inst) {
+static Value *copy_on_packed(Splitter *s, Value *inst) {
   Value **values = ARENA_ARRAY(s->m->scratch, Value *, inst->count);
   for (uint32_t i = 0; i < inst->count; i++) values[i] = split_pack(s, split_value(s, operand(inst, i)));
-  return split_unpack(s, inst->type, build_copy(s, shape_of(s, inst->type)->packed, values, inst->count));
+  return build_copy(s, shape_of(s, inst->type)->packed, values, inst->count);
+}
+
+static Split split_call(Splitter *s, Value *call) {
+  if (intrinsic_of(call)) fail_on(s->m, call, "the target lacks this intrinsic for these types");
+  Value *copy = copy_on_packed(s, call);
+  copy->source_type = legal_signature(s, NULL, call->source_type);
+  if (call->extra && call->extra->attrs)
+    copy->extra->attrs = legal_attributes(s, call->extra->attrs, NULL, call->source_type);
+  return receive(s, call->type, copy);
 }
 
 // A wide selector becomes the number of its case.
@@ -139,7 +126,6 @@ static Type *first_illegal_type(Splitter *s, const Value *inst) {
   return NULL;
 }
 
-// An instruction from a builtin may demand a type, such as i4 or bfloat, that the requirements solver then reports.
 static Split split_spirv(Splitter *s, Value *inst) {
   if (!is_lanewise_spirv(inst))
     fail_on(s->m, inst, "this needs the type %s, which the target lacks without an extension",
@@ -154,7 +140,7 @@ static bool has_bool_operand(const Value *inst, uint32_t first) {
 }
 
 // For an instruction whose values all have legal types.
-static bool misuses_legal_types(Splitter *s, Value *inst, bool layouts_differ) {
+static bool misuses_legal_types(Splitter *s, Value *inst) {
   switch (inst->op) {
   case OP_AND:
   case OP_OR:
@@ -168,14 +154,10 @@ static bool misuses_legal_types(Splitter *s, Value *inst, bool layouts_differ) {
   case OP_ALLOCA: return true;
   case OP_GEP:
     if (has_bool_operand(inst, 1)) return true;
-    return (layouts_differ ||
+    return (s->layouts_differ ||
             inst->source_type->traits & (s->legality.suspect_traits | TRAIT_BOOL | TRAIT_EMPTY_ARRAY)) &&
            !gep_keeps_type(&s->forms, inst->source_type, inst->count > 1 ? operand(inst, 1) : NULL);
-  case OP_CALL:
-    if (intrinsic_of(inst)) return false;
-    return (inst->extra && has_illegal_attribute(s, inst->extra->attrs)) ||
-           (is_kernel(called_function(inst)) &&
-            legal_signature(s, called_function(inst), inst->source_type) != inst->source_type);
+  case OP_CALL: return inst->extra && !intrinsic_of(inst) && has_illegal_attribute(s, inst->extra->attrs);
   default:
     if (inst->op >= OP_ADD && inst->op <= OP_ASHR) return has_bool(inst->type);
     return inst->op >= OP_TRUNC && inst->op <= OP_BITCAST && (has_bool(inst->type) || has_bool_operand(inst, 0));
@@ -216,7 +198,7 @@ static void legalize_instruction(Splitter *s, Value *inst, ValueVec *phis) {
   case OP_INSERT_ELEMENT: x = split_insert_element(s, inst); break;
   case OP_SHUFFLE: x = split_shuffle(s, inst); break;
   case OP_EXTRACT_VALUE:
-  case OP_INSERT_VALUE: x = split_on_packed(s, inst); break;
+  case OP_INSERT_VALUE: x = split_unpack(s, inst->type, copy_on_packed(s, inst)); break;
   case OP_CALL: x = intrinsic_is_lanewise(intrinsic_of(inst)) ? split_lanewise(s, inst) : split_call(s, inst); break;
   case OP_SPIRV:
   case OP_EXT_INST: x = split_spirv(s, inst); break;
@@ -246,7 +228,7 @@ static Value **split_arguments(Splitter *s, Function *fn, const Type *signature)
   return stand_ins;
 }
 
-static Value **legalize_body(Splitter *s, Function *fn, const Type *signature, bool layouts_differ) {
+static Value **legalize_body(Splitter *s, Function *fn, const Type *signature) {
   bool splits = fn->traits & s->legality.suspect_traits || signature != fn->type;
   if (splits) {
     order_blocks(s->m, fn);
@@ -263,8 +245,7 @@ static Value **legalize_body(Splitter *s, Function *fn, const Type *signature, b
         if (input->op == OP_ARGUMENT && s->pieces[input->id] && !needs_split(s, input->type))
           set_operand(inst, i, s->pieces[input->id][0]);
       }
-      if ((splits && first_illegal_type(s, inst)) || misuses_legal_types(s, inst, layouts_differ))
-        legalize_instruction(s, inst, &phis);
+      if ((splits && first_illegal_type(s, inst)) || misuses_legal_types(s, inst)) legalize_instruction(s, inst, &phis);
     }
   for (uint32_t i = 0; i < phis.count; i++) {
     s->b.before = phis.items[i];
@@ -307,45 +288,33 @@ static bool has_empty_struct(const Module *m) {
   return false;
 }
 
+static void legalize_function(Splitter *s, Function *fn, bool needs_walk) {
+  Module *m = s->m;
+  ArenaMark mark = arena_mark(m->scratch);
+  Type *signature = legal_signature(s, fn, fn->type);
+  bool is_retyped = signature != fn->type;
+  Value **stand_ins = fn->first && (needs_walk || is_retyped) ? legalize_body(s, fn, signature) : NULL;
+  if (is_retyped || has_illegal_attribute(s, fn->attrs)) fn->attrs = legal_attributes(s, fn->attrs, fn, fn->type);
+  if (is_retyped) function_set_type(m, fn, signature);
+  legalize_hint(s, &fn->result_pointee_hint);
+  for (uint32_t i = 0; i < signature->member_count; i++) {
+    legalize_hint(s, &fn->arguments[i]->argument->pointee_hint);
+    if (stand_ins && stand_ins[i]) value_replace(stand_ins[i], fn->arguments[i]);
+  }
+  arena_release(m->scratch, mark);
+}
+
 void legalize_types(Module *m) {
   Splitter s = {.m = m, .legality = legality_of(m)};
   s.forms.legality = &s.legality;
   if (s.legality.is_vulkan && has_empty_struct(m)) s.legality.suspect_traits |= TRAIT_AGGREGATE;
+  s.layouts_differ = any_layout_differs(&s);
+  // No trait shows a type that only a call's attribute names.
+  bool walks_all = s.layouts_differ;
+  FOR_FUNCTIONS (fn, m) walks_all |= has_illegal_attribute(&s, fn->attrs);
   const uint32_t traits =
       s.legality.suspect_traits | TRAIT_BOOL_AS_NUMBER | (s.legality.is_vulkan ? 0 : TRAIT_EMPTY_ARRAY);
-  bool layouts_differ = any_layout_differs(&s), signatures_differ = false;
-  FOR_FUNCTIONS (fn, m) {
-    ArenaMark mark = arena_mark(m->scratch);
-    signatures_differ |= !fn->intrinsic && (has_illegal_attribute(&s, fn->attrs) ||
-                                            (is_kernel(fn) && legal_signature(&s, fn, fn->type) != fn->type));
-    arena_release(m->scratch, mark);
-  }
-  // Calls look at the signatures from before, so those change last.
-  VEC(Value **) stand_ins = {0};
-  FOR_FUNCTIONS (fn, m) {
-    if (fn->intrinsic) continue;
-    ArenaMark mark = arena_mark(m->scratch);
-    Type *signature = legal_signature(&s, fn, fn->type);
-    Value **made = NULL;
-    if (fn->first && (fn->traits & traits || layouts_differ || signatures_differ || signature != fn->type))
-      made = legalize_body(&s, fn, signature, layouts_differ);
-    if (made)
-      VEC_PUSH(m->arena, &stand_ins, arena_copy(m->arena, (const void *)made, signature->member_count * sizeof *made));
-    arena_release(m->scratch, mark);
-  }
-  uint32_t next = 0;
-  FOR_FUNCTIONS (fn, m) {
-    if (fn->intrinsic) continue;
-    Type *signature = legal_signature(&s, fn, fn->type);
-    legalize_hint(&s, &fn->result_pointee_hint);
-    for (uint32_t i = 0; i < signature->member_count; i++) legalize_hint(&s, &fn->arguments[i]->argument->pointee_hint);
-    if (signature != fn->type || has_illegal_attribute(&s, fn->attrs))
-      fn->attrs = legal_attributes(&s, fn->attrs, fn, fn->type);
-    if (signature == fn->type) continue;
-    function_set_type(m, fn, signature);
-    Value **made = fn->first ? stand_ins.items[next++] : NULL;
-    for (uint32_t i = 0; made && i < signature->member_count; i++)
-      if (made[i]) value_replace(made[i], fn->arguments[i]);
-  }
+  FOR_FUNCTIONS (fn, m)
+    if (!fn->intrinsic) legalize_function(&s, fn, walks_all || fn->traits & traits);
   FOR_GLOBALS (g, m) legalize_global(&s, g);
 }

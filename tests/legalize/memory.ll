@@ -1,6 +1,6 @@
 ; Memory keeps LLVM's layout, whatever types are in it. Each function looks at the bytes another way than it wrote them.
 ; REQUIRES: spirv-tools, opencl, vulkan
-; RUN: %python %S/Inputs/compare.py opencl %s %t.opencl
+; RUN: %python %S/Inputs/compare.py opencl %s %t.opencl --spirv-version=1.0
 ; RUN: env LD_LIBRARY_PATH=%tools/vulkan/lib GALLIVM_PERF=nopt %python %S/Inputs/compare.py vulkan %s %t.vulkan
 
 %record = type {i8, i24, <5 x i16>, i1, i128, [2 x bfloat]}
@@ -182,4 +182,41 @@ define i32 @empty_struct(i32 %x, i1 %which) {
   %chosen = call {{}, i32} @helper_choose(i1 %which, {{}, i32} %pair, {} zeroinitializer)
   %r = extractvalue {{}, i32} %chosen, 1
   ret i32 %r
+}
+
+; The variable comes after code that becomes a loop, and must stay in the entry block.
+define <4 x i32> @late_variable(<4 x i32> %x, i128 %y, i1 %which) {
+  %quotient = udiv i128 %y, 1000
+  %memory = alloca <4 x i32>
+  %chosen = select i1 %which, <4 x i32> %x, <4 x i32> splat (i32 3)
+  store <4 x i32> %chosen, ptr %memory
+  %low = trunc i128 %quotient to i32
+  store i32 %low, ptr %memory
+  %r = load <4 x i32>, ptr %memory
+  ret <4 x i32> %r
+}
+
+define i32 @frozen_lanes(i32 %x, i8 %index) {
+  %partly = insertelement <3 x i32> <i32 1, i32 poison, i32 undef>, i32 %x, i8 %index
+  %any = freeze <3 x i32> %partly
+  %zero = sub <3 x i32> %any, %any
+  %r = call i32 @llvm.vector.reduce.or(<3 x i32> %zero)
+  ret i32 %r
+}
+
+define i24 @helper_by_value(ptr byval({i1, i24}) %copy) noinline {
+  %field = getelementptr i8, ptr %copy, i32 4
+  %r = load i24, ptr %field
+  store i24 0, ptr %field
+  ret i24 %r
+}
+
+define i24 @by_value(i24 %x) {
+  %memory = alloca {i1, i24}
+  %field = getelementptr {i1, i24}, ptr %memory, i32 0, i32 1
+  store i24 %x, ptr %field
+  %first = call i24 @helper_by_value(ptr byval({i1, i24}) %memory)
+  %second = load i24, ptr %field
+  %r = add i24 %first, %second
+  ret i24 %r
 }

@@ -168,3 +168,31 @@ go:
   store i32 9, ptr addrspace(1) %out
   ret void
 }
+
+@numbers = internal addrspace(1) constant [2 x i32] [i32 30, i32 40]
+
+; LAUNCH: kernel=exchanges_pointers in:x64:0 out:i32:1
+; CHECK: exchanges_pointers[1]: 40
+define spir_kernel void @exchanges_pointers(ptr addrspace(1) %cell, ptr addrspace(1) %out) {
+  %pair = insertvalue {ptr addrspace(1), i32} {ptr addrspace(1) getelementptr (i32, ptr addrspace(1) @numbers, i32 1), i32 0}, i32 1, 1
+  %wanted = extractvalue {ptr addrspace(1), i32} %pair, 0
+  cmpxchg ptr addrspace(1) %cell, ptr addrspace(1) null, ptr addrspace(1) %wanted syncscope("device") seq_cst seq_cst
+  %failed = cmpxchg ptr addrspace(1) %cell, ptr addrspace(1) null, ptr addrspace(1) @numbers seq_cst seq_cst
+  %found = extractvalue {ptr addrspace(1), i1} %failed, 0
+  %value = load i32, ptr addrspace(1) %found
+  store i32 %value, ptr addrspace(1) %out
+  ret void
+}
+
+; The struct is legal as a value, but not in memory. The move overlaps, between two address spaces.
+; LAUNCH: kernel=flagged i32:1,3 inout:u8:1..5
+; CHECK: flagged[1]: 1 1 2 3 5
+define spir_kernel void @flagged({i1, i32} %argument, ptr addrspace(1) %data) {
+  %flag = extractvalue {i1, i32} %argument, 0
+  %length = extractvalue {i1, i32} %argument, 1
+  %offset = zext i1 %flag to i32
+  %generic = addrspacecast ptr addrspace(1) %data to ptr addrspace(4)
+  %to = getelementptr i8, ptr addrspace(4) %generic, i32 %offset
+  call void @llvm.memmove(ptr addrspace(4) %to, ptr addrspace(1) %data, i32 %length, i1 false)
+  ret void
+}
