@@ -268,5 +268,5 @@ const uint32_t *read_function_body(SpirvReader *r, const uint32_t *inst) {
   attach_loop_controls(r);
   r->function = NULL;
   r->function_start = r->function_end = 0;
-  return end + 1;
+  return end + spirv_word_count(end);
 }

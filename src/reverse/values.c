@@ -177,7 +177,7 @@ void reader_push_operands(SpirvReader *r, OperandWalk *walk, bool state_pointees
   }
   // What the grammar does not know of may stay as plain words, unless it is part of a computation.
   if (walk->fault && (state_pointees || walk->is_cut_short)) reader_fail(r, "%s", walk->fault);
-  for (uint32_t i = walk->at + walk->size; i < walk->count; i++)
+  for (uint32_t i = walk->at; i < walk->count; i++)
     VEC_PUSH(m->scratch, &r->operands, const_literal(m, walk->words[i]));
 }
 
