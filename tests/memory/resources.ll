@@ -116,5 +116,15 @@ define void @choice() #1 {
   ret void
 }
 
+; A buffer that is used only through its counter keeps its binding.
+; LAUNCH: entry=counted 2.1=inout:i32:41
+; CHECK: counted[2.1]: 42
+define void @counted() #0 {
+  %words = call %Words @llvm.spv.resource.handlefrombinding(i32 2, i32 0, i32 1, i32 0, ptr null)
+  %counter = call %Counter @llvm.spv.resource.counterhandlefromimplicitbinding(%Words %words, i32 3, i32 2)
+  call i32 @llvm.spv.resource.updatecounter(%Counter %counter, i8 1)
+  ret void
+}
+
 attributes #0 = { "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" }
 attributes #1 = { "hlsl.numthreads"="2,1,1" "hlsl.shader"="compute" }

@@ -159,7 +159,7 @@ static void decorate_binding(Module *m, const Root *root, const Binding *binding
 }
 
 // An implicit binding takes the lowest free number in its set. A resource that is never used holds no number, so that
-// numbers do not depend on whether the optimiser has removed it.
+// numbers do not depend on whether the optimiser has removed it. A use of its counter is a use of a buffer.
 void assign_bindings(Memory *memory) {
   Module *m = memory->m;
   Root **roots = ARENA_ARRAY(m->scratch, Root *, memory->roots.count);
@@ -173,11 +173,14 @@ void assign_bindings(Memory *memory) {
   Binding next_free = {0};
   for (uint32_t first = 0, end = 0; first < count; first = end) {
     Binding binding = roots[first]->binding;
-    uint32_t variables = 0;
+    uint32_t variables = 0, counters = 0;
     while (end < count && roots[end]->binding.is_implicit == binding.is_implicit &&
-           binding_slot(&roots[end]->binding) == binding_slot(&binding))
-      variables += variable_count(roots[end++]);
-    if (variables == 0) continue;
+           binding_slot(&roots[end]->binding) == binding_slot(&binding)) {
+      variables += variable_count(roots[end]);
+      if (roots[end]->counter) counters += variable_count(roots[end]->counter);
+      end++;
+    }
+    if (variables + counters == 0) continue;
     if (binding.is_implicit) {
       if (next_free.set != binding.set) next_free = (Binding){.set = binding.set};
       while (map_get(&taken, binding_slot(&next_free))) next_free.number++;

@@ -49,6 +49,7 @@ typedef struct Root {
   Type *type;   // of its content, if it is memory
   Type *handle; // if it has one
   Binding binding;
+  const struct Root *counter; // of a buffer that has one
   View *views;
 
   bool is_read;

@@ -245,6 +245,7 @@ static void check_merge(Module *m, const Source *merge) {
 static void bind_counter(Module *m, const Source *counter) {
   const Source *buffer = counter->inputs[0]->source;
   if (buffer->referents.count != 1) fail_on(m, counter->value, "a counter must belong to exactly one resource");
+  buffer->referents.items[0].root->counter = counter->referents.items[0].root;
   const Binding *owner = &buffer->referents.items[0].root->binding;
   Binding *binding = &counter->referents.items[0].root->binding;
   binding->count = owner->count;
