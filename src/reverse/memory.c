@@ -1,4 +1,5 @@
 // Reads the instructions that make addresses and those that use them.
+#include "base/limits.h"
 #include "ir/intrinsic.h"
 #include "reverse/reader.h"
 
@@ -170,9 +171,21 @@ static Value *store(SpirvReader *r, Value *pointer, Value *value, Access access)
   return finish_access(r, build(&r->b, OP_STORE, r->m->void_type, VALUES(pointer, value)), value->type, access);
 }
 
+static bool keeps_address(const Value *v) {
+  for (uint32_t i = 1; v->op == OP_GEP && i < v->count; i++)
+    if (!const_is_zero(operand(v, i))) return false;
+  return v->op == OP_GEP || v->op == OP_BITCAST || v->op == OP_ADDRSPACECAST;
+}
+
+// The IR is not verified yet, so casts may form a cycle.
+static Value *without_casts(Value *pointer) {
+  for (uint32_t i = 0; i < LIMIT_NESTING && keeps_address(pointer); i++) pointer = operand(pointer, 0);
+  return pointer;
+}
+
 // SPIR-V has no memset, so producers copy from a constant that holds only zeros.
-static bool is_zero_source(const Value *source, const Value *size, Module *m) {
-  while (source->op == OP_BITCAST || source->op == OP_ADDRSPACECAST) source = operand(source, 0);
+static bool is_zero_source(Value *source, const Value *size, Module *m) {
+  source = without_casts(source);
   if (source->op != OP_GLOBAL) return false;
   const Global *g = as_global(source);
   uint64_t bytes;
@@ -235,7 +248,7 @@ static Value *read_variable_length_array(SpirvReader *r, const uint32_t *inst) {
 // LLVM marks the lifetimes of allocas alone. Leaving a mark out only lengthens a lifetime, so both marks of any other
 // pointer go.
 static Value *read_lifetime(SpirvReader *r, const uint32_t *inst, Intrinsic mark) {
-  Value *pointer = pointer_operand(r, inst[1]);
+  Value *pointer = without_casts(pointer_operand(r, inst[1]));
   if (pointer->op != OP_ALLOCA) return pointer;
   uint64_t size = inst[2] ? inst[2] : pointer->count ? UINT64_MAX : type_size(r->m, pointer->source_type);
   return build_intrinsic(&r->b, mark, r->m->void_type, VALUES(const_int(r->m, r->m->i64, size), pointer));

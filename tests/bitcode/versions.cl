@@ -12,6 +12,13 @@
 // REDEFINE: %{clang} = %clang-23
 // RUN: %{check}
 
+// The newest one's debug information is written again in a form that the oldest accepts.
+// RUN: llspv %t.bc --emit=bc -o %t.again.bc && opt-14 -verify -S %t.again.bc 2>&1 | FileCheck %s --check-prefix=DEBUG
+// DEBUG-NOT: invalid debug info
+// DEBUG-DAG: call void @llvm.dbg.value(metadata i32 addrspace(1)* %{{.*}}, metadata !DIExpression({{.*}})), !dbg
+// DEBUG-DAG: !DIEnumerator(name: "DOWN", value: -3)
+// DEBUG-DAG: !DIDerivedType(tag: DW_TAG_member, name: "weights", {{.*}} size: 64, offset: 64)
+
 enum Step { DOWN = -3, UP = 2 };
 
 typedef struct Node {
