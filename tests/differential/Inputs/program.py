@@ -209,8 +209,9 @@ class Generator:
         self.definitions.append(f"{symbol} = {kind} {b.constant(whole)}")
         if b.chance(0.3):
             entries = ", ".join(f"{pointer} getelementptr ({t}, {pointer} {symbol}, i32 {i})" for i in (2, 0, 1))
-            # In a struct, since opt breaks a bare array of pointers outside address space 0.
-            self.definitions.append(f"{symbol}.pointers = {kind} {{[3 x {pointer}]}} {{[3 x {pointer}] [{entries}]}}")
+            # If it were internal, opt would make it relative, and get that wrong outside address space 0.
+            kind = kind.replace("internal", "hidden")
+            self.definitions.append(f"{symbol}.pointers = {kind} [3 x {pointer}] [{entries}]")
             holder = b.emit(pointer, f"getelementptr {pointer}, {pointer} {symbol}.pointers, {b.index(3)}")
             entry = b.emit(pointer, f"load {pointer}, {holder}")
         else:
