@@ -10,21 +10,21 @@ typedef struct Reduction {
 } Reduction;
 
 static const Reduction reductions[] = {
-    [INTRINSIC_REDUCE_ADD - INTRINSIC_REDUCE_ADD] = {OP_ADD},
-    [INTRINSIC_REDUCE_MUL - INTRINSIC_REDUCE_ADD] = {OP_MUL},
-    [INTRINSIC_REDUCE_AND - INTRINSIC_REDUCE_ADD] = {OP_AND},
-    [INTRINSIC_REDUCE_OR - INTRINSIC_REDUCE_ADD] = {OP_OR},
-    [INTRINSIC_REDUCE_XOR - INTRINSIC_REDUCE_ADD] = {OP_XOR},
-    [INTRINSIC_REDUCE_SMAX - INTRINSIC_REDUCE_ADD] = {OP_CALL, INTRINSIC_SMAX},
-    [INTRINSIC_REDUCE_SMIN - INTRINSIC_REDUCE_ADD] = {OP_CALL, INTRINSIC_SMIN},
-    [INTRINSIC_REDUCE_UMAX - INTRINSIC_REDUCE_ADD] = {OP_CALL, INTRINSIC_UMAX},
-    [INTRINSIC_REDUCE_UMIN - INTRINSIC_REDUCE_ADD] = {OP_CALL, INTRINSIC_UMIN},
-    [INTRINSIC_REDUCE_FADD - INTRINSIC_REDUCE_ADD] = {OP_FADD},
-    [INTRINSIC_REDUCE_FMUL - INTRINSIC_REDUCE_ADD] = {OP_FMUL},
-    [INTRINSIC_REDUCE_FMAX - INTRINSIC_REDUCE_ADD] = {OP_CALL, INTRINSIC_MAXNUM},
-    [INTRINSIC_REDUCE_FMIN - INTRINSIC_REDUCE_ADD] = {OP_CALL, INTRINSIC_MINNUM},
-    [INTRINSIC_REDUCE_FMAXIMUM - INTRINSIC_REDUCE_ADD] = {OP_CALL, INTRINSIC_MAXIMUM},
-    [INTRINSIC_REDUCE_FMINIMUM - INTRINSIC_REDUCE_ADD] = {OP_CALL, INTRINSIC_MINIMUM},
+    [INTRINSIC_REDUCE_ADD] = {OP_ADD},
+    [INTRINSIC_REDUCE_MUL] = {OP_MUL},
+    [INTRINSIC_REDUCE_AND] = {OP_AND},
+    [INTRINSIC_REDUCE_OR] = {OP_OR},
+    [INTRINSIC_REDUCE_XOR] = {OP_XOR},
+    [INTRINSIC_REDUCE_SMAX] = {OP_CALL, INTRINSIC_SMAX},
+    [INTRINSIC_REDUCE_SMIN] = {OP_CALL, INTRINSIC_SMIN},
+    [INTRINSIC_REDUCE_UMAX] = {OP_CALL, INTRINSIC_UMAX},
+    [INTRINSIC_REDUCE_UMIN] = {OP_CALL, INTRINSIC_UMIN},
+    [INTRINSIC_REDUCE_FADD] = {OP_FADD},
+    [INTRINSIC_REDUCE_FMUL] = {OP_FMUL},
+    [INTRINSIC_REDUCE_FMAX] = {OP_CALL, INTRINSIC_MAXNUM},
+    [INTRINSIC_REDUCE_FMIN] = {OP_CALL, INTRINSIC_MINNUM},
+    [INTRINSIC_REDUCE_FMAXIMUM] = {OP_CALL, INTRINSIC_MAXIMUM},
+    [INTRINSIC_REDUCE_FMINIMUM] = {OP_CALL, INTRINSIC_MINIMUM},
 };
 
 static void require(Builder *b, const Value *call, bool condition) {
@@ -38,7 +38,7 @@ static Value *from_lanes(Builder *b, Type *type, Value **lanes) {
 
 // From the first lane to the last, which is the order that floats need.
 static Value *reduce(const Legality *legality, Builder *b, Value *call) {
-  Reduction reduction = reductions[intrinsic_of(call) - INTRINSIC_REDUCE_ADD];
+  Reduction reduction = reductions[intrinsic_of(call)];
   bool has_start = call_argument_count(call) == 2;
   Value *vector = operand(call, has_start), *result = has_start ? operand(call, 0) : NULL;
   if (call->type == b->m->i1 && is_legal_type(legality, vector->type) &&
