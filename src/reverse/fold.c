@@ -33,8 +33,10 @@ static Value *float_remainder(Module *m, const Value *dividend, const Value *div
   if (!(right > 0) || !(left <= DBL_MAX)) return const_float_bits(m, dividend->type, sign_bit(dividend->type) - 1);
   double step = right;
   while (step <= left - step) step *= 2;
-  for (; left >= right; step /= 2)
+  while (left >= right) {
     if (left >= step) left -= step;
+    step /= 2;
+  }
   return with_sign_of(m, const_float(m, dividend->type, left), dividend);
 }
 
