@@ -213,6 +213,7 @@ static const char *scan_token(Lexer *lexer, const char *p) {
   default: break;
   }
   Position position = lexer_position_of(lexer, p);
+  if (*p == '\x1B') fail_at(lexer->ctx, position, "this is a terminal's colour code; save the IR without colours");
   if (*p > ' ' && *p < 0x7F) fail_at(lexer->ctx, position, "unexpected character '%c'", *p);
   fail_at(lexer->ctx, position, "unexpected byte 0x%02X", (unsigned)(unsigned char)*p);
 }

@@ -3,9 +3,8 @@
 
 #include "base/bits.h"
 #include "base/floats.h"
-#include "base/limits.h"
 
-enum { MAX_WORDS = LIMIT_INTEGER_BITS / 64, DOUBLE_FRACTION_BITS = 52, DOUBLE_EXPONENT_BITS = 11 };
+enum { DOUBLE_FRACTION_BITS = 52, DOUBLE_EXPONENT_BITS = 11 };
 
 // Digits of the base, modulo 2^(64 * count). False if there are none, or something else is among them.
 static bool digits_to_words(Str digits, uint32_t base, uint64_t *words, uint32_t count) {
@@ -41,8 +40,8 @@ static void extend_highest_bit(uint64_t *words, uint32_t count) {
 }
 
 static Value *long_integer(Parser *p, Type *type) {
-  uint64_t words[MAX_WORDS];
   uint32_t count = (type->bits + 63) / 64;
+  uint64_t *words = ARENA_ARRAY(p->m->scratch, uint64_t, count);
   Str digits = current(p)->text;
   bool negative = str_eat(&digits, "-"), signed_hexadecimal = str_eat(&digits, "s0x");
   uint32_t base = signed_hexadecimal || str_eat(&digits, "u0x") ? 16 : 10;

@@ -3,12 +3,13 @@
 
 #include "base/bits.h"
 #include "base/floats.h"
-#include "base/limits.h"
+
 #include "spirv/grammar.h"
 
 static void print_wide_integer(Printer *p, const Value *v) {
-  enum { MAX_HALVES = LIMIT_INTEGER_BITS / 32, GROUP = 1000000000 };
-  uint32_t halves[MAX_HALVES], groups[2 * MAX_HALVES], bits = v->type->bits, count = (bits + 31) / 32, group_count = 0;
+  enum { GROUP = 1000000000 };
+  uint32_t bits = v->type->bits, count = (bits + 31) / 32, group_count = 0;
+  uint32_t *halves = ARENA_ARRAY(p->arena, uint32_t, count), *groups = ARENA_ARRAY(p->arena, uint32_t, 2 * count);
   bool negative = v->words[(bits - 1) / 64] >> (bits - 1) % 64 & 1, carry = negative;
   for (uint32_t i = 0; i < count; i++) {
     uint32_t half = (uint32_t)(v->words[i / 2] >> i % 2 * 32);

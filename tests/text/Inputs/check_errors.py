@@ -7,7 +7,9 @@ from pathlib import Path
 
 def main(compiler: str, table: str) -> int:
     lines = Path(table).read_text(encoding="utf-8").splitlines()
-    cases = [(line.removeprefix("CASE: "), lines[n + 1].strip()) for n, line in enumerate(lines) if line[:6] == "CASE: "]
+    cases = [
+        (line.removeprefix("CASE: "), lines[n + 1].strip()) for n, line in enumerate(lines) if line[:6] == "CASE: "
+    ]
     failures = 0
     for module, message in cases:
         command = [compiler, "--emit=ll", "-", "-o", "-"]
