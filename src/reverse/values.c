@@ -231,6 +231,7 @@ Value *read_opaque_instruction(SpirvReader *r, const uint32_t *inst) {
 // Module-level instructions may form cycles, so each starts without operands, and gets them in its turn.
 static Value *declare_root(SpirvReader *r, const uint32_t *inst) {
   Type *type = result_type(r, inst);
+  if (is_extended(inst) && extended_set(r, inst) == SpvSetCount) return const_undef(r->m, r->m->void_type);
   if (is_extended(inst)) return const_ext_inst(r->m, extended_set(r, inst), inst[4], type, NO_VALUES);
   return const_spirv_distinct(r->m, spirv_opcode(inst), type, NO_VALUES);
 }
