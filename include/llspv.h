@@ -133,7 +133,11 @@ LLSPV_API size_t llspv_output_size(const llspv_compiler *compiler);
 
 /* ---- Diagnostics ---- */
 
-typedef enum llspv_severity { LLSPV_SEVERITY_ERROR = 0, LLSPV_SEVERITY_WARNING = 1, LLSPV_SEVERITY_NOTE = 2 } llspv_severity;
+typedef enum llspv_severity {
+  LLSPV_SEVERITY_ERROR = 0,
+  LLSPV_SEVERITY_WARNING = 1,
+  LLSPV_SEVERITY_NOTE = 2
+} llspv_severity;
 
 /* No string is NULL: what is unknown is empty, or 0. */
 typedef struct llspv_diagnostic {

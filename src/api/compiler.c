@@ -19,7 +19,9 @@ llspv_compiler *llspv_create(void) { return llspv_create_with_allocator(standard
 
 llspv_compiler *llspv_create_with_allocator(llspv_reallocate_fn *reallocate, void *user_data) {
   llspv_compiler *c = reallocate(user_data, NULL, sizeof *c);
-  if (c) *c = (llspv_compiler){.ctx = {.arena.ctx = &c->ctx, .scratch.ctx = &c->ctx, .reallocate = reallocate, .allocator_data = user_data}};
+  if (c)
+    *c = (llspv_compiler){
+        .ctx = {.arena.ctx = &c->ctx, .scratch.ctx = &c->ctx, .reallocate = reallocate, .allocator_data = user_data}};
   return c;
 }
 
@@ -102,7 +104,9 @@ static void compile(llspv_compiler *c, const void *name) {
 
 // Debug locations are skipped for speed. They make a better message, so a failure is worth a second reading.
 static Failure locate_in_source(llspv_compiler *c, const char *name, Failure failure) {
-  if (failure.kind != FAILURE_INPUT || !failure.subject || c->ctx.suspect || c->keeps_debug_info || !c->module->has_debug_info) return failure;
+  if (failure.kind != FAILURE_INPUT || !failure.subject || c->ctx.suspect || c->keeps_debug_info ||
+      !c->module->has_debug_info)
+    return failure;
   Module *first = c->module;
   uint32_t note_count = c->diagnostics.count;
   c->keeps_debug_info = true;
@@ -129,7 +133,8 @@ size_t llspv_diagnostic_count(const llspv_compiler *compiler) {
 }
 
 const llspv_diagnostic *llspv_diagnostic_at(const llspv_compiler *compiler, size_t index) {
-  static const llspv_diagnostic out_of_memory = {LLSPV_SEVERITY_ERROR, "error: out of memory\n", "out of memory", "", 0, 0, ""};
+  static const llspv_diagnostic out_of_memory = {
+      LLSPV_SEVERITY_ERROR, "error: out of memory\n", "out of memory", "", 0, 0, ""};
   if (index >= llspv_diagnostic_count(compiler)) return NULL;
   return compiler->is_out_of_memory ? &out_of_memory : &compiler->diagnostics.items[index];
 }

@@ -69,9 +69,11 @@ void add_error(llspv_compiler *c, Failure failure) {
   bool is_unparsed_text = c->input_is_llvm_text && failure.position && !failure.subject;
   const char *foreign = is_unparsed_text ? identify_foreign_text(c->input, str_of(c->name)) : NULL;
   if (foreign) failure = (Failure){.message = foreign};
-  if (c->ctx.suspect) failure.message = str_format(arena, "internal error after %s: %s", c->ctx.suspect, failure.message).data;
+  if (c->ctx.suspect)
+    failure.message = str_format(arena, "internal error after %s: %s", c->ctx.suspect, failure.message).data;
 
-  llspv_diagnostic d = {LLSPV_SEVERITY_ERROR, "", failure.message, failure.kind == FAILURE_OPTION ? "" : c->name, 0, 0, ""};
+  llspv_diagnostic d = {
+      LLSPV_SEVERITY_ERROR, "", failure.message, failure.kind == FAILURE_OPTION ? "" : c->name, 0, 0, ""};
   if (failure.function) d.function = arena_copy_str(arena, demangled_name(m, function_name(failure.function))).data;
   bool has_place = failure.position && (c->input_is_llvm_text || !m);
   TextPlace place = has_place ? text_place(c->input, failure.position) : (TextPlace){0};
@@ -83,9 +85,12 @@ void add_error(llspv_compiler *c, Failure failure) {
 
   Buffer text = {.arena = arena};
   write_heading(&text, &d, "error");
-  if (has_place && is_in_source) write_heading(&text, &(llspv_diagnostic){.message = "its IR is here", c->name, place.line, place.column, ""}, "note");
+  if (has_place && is_in_source)
+    write_heading(&text, &(llspv_diagnostic){.message = "its IR is here", c->name, place.line, place.column, ""},
+                  "note");
   if (has_place) write_line_with_caret(&text, place);
-  if (failure.subject && failure.subject->op != OP_FUNCTION && (!has_place || c->ctx.suspect)) write_subject(m, failure.subject, &text);
+  if (failure.subject && failure.subject->op != OP_FUNCTION && (!has_place || c->ctx.suspect))
+    write_subject(m, failure.subject, &text);
   d.text = buffer_finish(&text).data;
 
   VEC_PUSH(arena, &c->diagnostics, d);

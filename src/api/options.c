@@ -17,7 +17,8 @@ static const struct {
     [LLSPV_OPTION_PROFILE] = {"profile", "native|llc|llvm-spirv"},
     [LLSPV_OPTION_SPIRV_VERSION] = {"SPIR-V version", VERSIONS},
     [LLSPV_OPTION_MAX_SPIRV_VERSION] = {"SPIR-V version", VERSIONS},
-    [LLSPV_OPTION_DEBUG_INFO] = {"debug format", "none|auto|lines|legacy|ocl-100|nonsemantic-shader-100|nonsemantic-shader-200"},
+    [LLSPV_OPTION_DEBUG_INFO] = {"debug format",
+                                 "none|auto|lines|legacy|ocl-100|nonsemantic-shader-100|nonsemantic-shader-200"},
     [LLSPV_OPTION_FP_CONTRACT] = {"contraction mode", "on|off|fast"},
     [LLSPV_OPTION_PROMOTE_ALLOCAS] = {"setting", SWITCH},
     [LLSPV_OPTION_EXTRA_DEBUG_EXPRESSIONS] = {"setting", SWITCH},
@@ -53,7 +54,9 @@ static uint32_t choice(llspv_compiler *c, llspv_option option) {
   return c->settings[option] ? find_choice(c, option, c->settings[option]) : 0;
 }
 
-static Str text(const llspv_compiler *c, llspv_option option) { return str_of(c->settings[option] ? c->settings[option] : ""); }
+static Str text(const llspv_compiler *c, llspv_option option) {
+  return str_of(c->settings[option] ? c->settings[option] : "");
+}
 
 static uint32_t spirv_version(llspv_compiler *c, llspv_option option) {
   return choice(c, option) ? SPIRV_VERSION(1, choice(c, option) - 1) : 0;

@@ -35,6 +35,8 @@ static inline bool str_ends_with(Str s, const char *suffix) {
   return s.size >= strlen(suffix) && str_is(str_drop(s, s.size - strlen(suffix)), suffix);
 }
 
+static inline bool char_is_one_of(char c, const char *choices) { return c && strchr(choices, c); }
+
 // Removes the prefix or suffix if it is there, and says whether it was.
 bool str_eat(Str *s, const char *prefix);
 bool str_eat_suffix(Str *s, const char *suffix);

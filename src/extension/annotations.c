@@ -44,7 +44,7 @@ static const char fpga_register[] = "__builtin_intel_fpga_reg";
 static Str next_value(Str *values, bool is_string) {
   bool is_quoted = str_eat(values, "\"") && is_string;
   size_t size = 0;
-  while (size < values->size && values->data[size] != '"' && (is_quoted || !memchr(",:", values->data[size], 2)))
+  while (size < values->size && values->data[size] != '"' && (is_quoted || !char_is_one_of(values->data[size], ",:")))
     size++;
   Str value = str_take(*values, size);
   *values = str_drop(*values, size);

@@ -40,7 +40,7 @@ static void parse_layout(Module *m, DataLayout *layout, Str text) {
     if (str_is(rule, "E")) fail(m->ctx, "the data layout is big-endian, which no SPIR-V target is");
     if (str_is(rule, "ve"))
       layout->vectors_align_as_elements = true;
-    else if (rule.size && memchr("pifva", rule.data[0], 5))
+    else if (rule.size && char_is_one_of(rule.data[0], "pifva"))
       parse_rule(m, layout, rule);
   }
 }

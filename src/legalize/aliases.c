@@ -10,7 +10,7 @@
 static uint32_t nesting_depth(Module *m, const Value *alias, const Value *v, uint16_t *depths, uint32_t above) {
   if (is_symbol(v) && v->op != OP_GLOBAL_ALIAS) return 1;
   if (above + depths[v->id] > LIMIT_NESTING)
-    fail_on(m, alias, "the alias is defined in terms of itself, or nests more than %d deep", LIMIT_NESTING);
+    fail_on(m, alias, "the alias is defined in terms of itself, or nests past the limit of %d", LIMIT_NESTING);
   if (depths[v->id]) return depths[v->id];
   uint64_t deepest = 0;
   for (uint32_t i = 0; i < v->count; i++)

@@ -14,32 +14,32 @@ static void promote_allocas_on_request(Module *m) {
   if (m->options->promote_allocas) promote_allocas(m);
 }
 
-Pipeline opencl_pipeline(void) {
-  // clang-format off
-  static const Pass passes[] = {
-      PASS(resolve_aliases),
-      PASS(promote_allocas_on_request),
-      PASS(declare_source),
-      PASS(declare_kernels),
-      PASS(lower_extensions), // adds modes to the entry points, and takes the intrinsics that only extensions have
-      PASS(recover_handles),  // builtins need the types of their images
-      PASS(lower_builtins),
-      PASS(move_globals), // but for the builtin variables, which have their place by now
-      PASS(outline_intrinsics),
-      PASS(expand_constant_expressions),
-      PASS(expand_operations),
-      PASS(legalize_types), // of what the expansions made, too
-      PASS(select_operations),
-      PASS(resolve_address_spaces), // once copies are instructions, which take any space
-      PASS(select_extension_instructions),
-      PASS(decorate_symbols),     // once signatures are final
-      PASS(restrict_contraction), // once all arithmetic is there
-      PASS(set_float_defaults),
-      PASS(place_allocas),
-      PASS(lower_loop_controls), // once blocks are final
-      PASS(choose_pointees),
-      PASS(lower_debug_info), // describes values as they will be emitted
-  };
-  // clang-format on
-  return (Pipeline){passes, COUNT_OF(passes)};
-}
+static const Pass passes[] = {
+    PASS(resolve_aliases),
+    PASS(promote_allocas_on_request),
+    PASS(declare_source),
+    PASS(declare_kernels),
+
+    PASS(lower_extensions), // adds modes to the entry points, and takes the intrinsics that only extensions have
+    PASS(recover_handles),  // builtins need the types of their images
+    PASS(lower_builtins),
+    PASS(move_globals), // but for the builtin variables, which have their place by now
+    PASS(outline_intrinsics),
+
+    PASS(expand_constant_expressions),
+    PASS(expand_operations),
+    PASS(legalize_types), // of what the expansions made, too
+    PASS(select_operations),
+    PASS(resolve_address_spaces), // once copies are instructions, which take any space
+    PASS(select_extension_instructions),
+
+    PASS(decorate_symbols),     // once signatures are final
+    PASS(restrict_contraction), // once all arithmetic is there
+    PASS(set_float_defaults),
+    PASS(place_allocas),
+    PASS(lower_loop_controls), // once blocks are final
+    PASS(choose_pointees),
+    PASS(lower_debug_info), // describes values as they will be emitted
+};
+
+Pipeline opencl_pipeline(void) { return (Pipeline){passes, COUNT_OF(passes)}; }

@@ -21,7 +21,8 @@ Leaf leaf_at(Module *m, Type *type, uint64_t offset) {
   while (type_is_aggregate(type)) {
     uint64_t size = type_size(m, type);
     if (offset - start >= size) return padding_at(m, start + size, end, offset);
-    uint64_t index = type->kind == TYPE_STRUCT ? member_at(m, type, offset - start) : (offset - start) / type_size(m, type->element);
+    uint64_t index =
+        type->kind == TYPE_STRUCT ? member_at(m, type, offset - start) : (offset - start) / type_size(m, type->element);
     end = start + (index + 1 < type_part_count(type) ? type_part_offset(m, type, index + 1) : size);
     start += type_part_offset(m, type, index);
     type = type_part(type, index);
@@ -35,7 +36,9 @@ bool fills_its_bytes(Module *m, Type *type) {
   return scalar->kind != TYPE_INT || scalar->bits == 8 * type_size(m, scalar);
 }
 
-static bool is_number(Type *type) { return type_scalar(type)->kind == TYPE_INT || type_scalar(type)->kind == TYPE_FLOAT; }
+static bool is_number(Type *type) {
+  return type_scalar(type)->kind == TYPE_INT || type_scalar(type)->kind == TYPE_FLOAT;
+}
 
 static bool can_stand_for(Module *m, Type *a, Type *b) {
   return a == b || (is_number(a) && is_number(b) && fills_its_bytes(m, a) && fills_its_bytes(m, b) &&
@@ -48,7 +51,8 @@ bool find_leaf_part(Module *m, Type *type, uint64_t offset, Type *accessed, Leaf
   Type *leaf = part->leaf.type;
   offset -= part->leaf.offset;
   if (offset == 0 && can_stand_for(m, leaf, accessed)) return true;
-  if (leaf->kind != TYPE_VECTOR || !fills_its_bytes(m, leaf) || !can_stand_for(m, leaf->element, accessed)) return false;
+  if (leaf->kind != TYPE_VECTOR || !fills_its_bytes(m, leaf) || !can_stand_for(m, leaf->element, accessed))
+    return false;
   part->lane = (int32_t)(offset / type_size(m, leaf->element));
   return offset % type_size(m, leaf->element) == 0;
 }

@@ -4,7 +4,9 @@
 
 enum { LONGEST_SEARCH = 64, MOST_FOLDED_LANES = 16 };
 
-static bool is_plain_constant(const Value *v) { return op_class(v->op) == CLASS_CONSTANT && !(v->flags & FLAG_COMPUTED); }
+static bool is_plain_constant(const Value *v) {
+  return op_class(v->op) == CLASS_CONSTANT && !(v->flags & FLAG_COMPUTED);
+}
 
 static Value *known_lane(Module *m, Value *vector, uint64_t lane) {
   for (uint32_t step = 0; step < LONGEST_SEARCH && lane < vector->type->length; step++) {

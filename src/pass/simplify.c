@@ -49,7 +49,8 @@ static Block *known_successor(const Value *branch) {
 }
 
 static bool stores_nothing(const Value *inst) {
-  return inst->op == OP_STORE && is_undefined(operand(inst, 1)) && !(inst->flags & FLAG_VOLATILE) && !inst->atomic.ordering;
+  return inst->op == OP_STORE && is_undefined(operand(inst, 1)) && !(inst->flags & FLAG_VOLATILE) &&
+         !inst->atomic.ordering;
 }
 
 // Says whether it decided a branch, which leaves phis with entries for edges that are gone.
@@ -97,7 +98,8 @@ typedef struct Merger {
 } Merger;
 
 static void remove_into(Merger *merger, Block *gone, Block *block) {
-  if (!merger->absorbed_by) merger->absorbed_by = ARENA_ARRAY(merger->m->scratch, Block *, block->function->block_count);
+  if (!merger->absorbed_by)
+    merger->absorbed_by = ARENA_ARRAY(merger->m->scratch, Block *, block->function->block_count);
   merger->absorbed_by[gone->value.id] = block;
   block_remove(gone);
 }
@@ -121,7 +123,8 @@ static void bypass_empty_arms(Merger *merger, Block *block) {
   for (uint32_t i = 0; branch->op == OP_COND_BR && i < 2; i++) {
     Block *arm = successor(branch, i);
     Value *only = arm->first;
-    if (only->op != OP_BR || merger->edge_counts[arm->value.id] != 1 || (only->extra && only->extra->attachments)) continue;
+    if (only->op != OP_BR || merger->edge_counts[arm->value.id] != 1 || (only->extra && only->extra->attachments))
+      continue;
     Block *goal = successor(only, 0);
     if (goal == successor(branch, 1 - i) || merger->edge_counts[goal->value.id] == 1) continue;
     set_successor(branch, i, goal);
@@ -134,7 +137,8 @@ static void merge_blocks(Module *m, Function *fn) {
   ArenaMark mark = arena_mark(m->scratch);
   Merger merger = {m, ARENA_ARRAY(m->scratch, uint32_t, fn->block_count)};
   FOR_BLOCKS (block, fn)
-    for (uint32_t i = 0; i < successor_count(block->last); i++) merger.edge_counts[successor(block->last, i)->value.id]++;
+    for (uint32_t i = 0; i < successor_count(block->last); i++)
+      merger.edge_counts[successor(block->last, i)->value.id]++;
   FOR_BLOCKS (block, fn) {
     absorb_successors(&merger, block);
     bypass_empty_arms(&merger, block);

@@ -2,7 +2,7 @@
 // attributes. The names and shapes are those of SPIR 2.0 and of the Khronos translator.
 #include "extension/parts.h"
 #include "gen/spirv_enums.h"
-#include "reverse/kernels.h"
+#include "reverse/passes.h"
 #include "llvm/handle_names.h"
 
 static Md *number(Module *m, uint64_t value) { return md_new_value(m, const_i32(m, (uint32_t)value)); }

@@ -1,6 +1,6 @@
 // LLVM forbids a call to a kernel, so a kernel that is called needs a wrapper. The Khronos translator gives every
 // kernel one, and drivers expect it to go again: some look for a kernel's local variables in its own body.
-#include "reverse/kernels.h"
+#include "reverse/passes.h"
 
 #include "gen/spirv_enums.h"
 #include "ir/builder.h"

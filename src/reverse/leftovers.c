@@ -1,7 +1,7 @@
 // The last step before the IR is plain LLVM. Decorations that no pass has given a meaning become the metadata that
 // the forward direction reads, so that nothing is lost on the way through.
 #include "extension/parts.h"
-#include "reverse/kernels.h"
+#include "reverse/passes.h"
 #include "spirv/grammar.h"
 
 static Md *operand_as_metadata(Module *m, Value *v) {

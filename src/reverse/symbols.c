@@ -1,6 +1,6 @@
 // Declares functions and module-level variables, with the names, linkage and attributes that their decorations give.
 #include "base/bits.h"
-#include "reverse/kernels.h"
+#include "reverse/passes.h"
 #include "reverse/reader.h"
 
 // Names and linkage.

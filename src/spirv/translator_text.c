@@ -41,7 +41,7 @@ static Str read_token(TextReader *r) {
   skip_blanks(&r->rest);
   start_token(r);
   size_t size = 0;
-  while (size < r->rest.size && !is_blank(r->rest.data[size]) && !memchr("\n;", r->rest.data[size], 2)) size++;
+  while (size < r->rest.size && !is_blank(r->rest.data[size]) && !char_is_one_of(r->rest.data[size], "\n;")) size++;
   Str token = str_take(r->rest, size);
   r->rest = str_drop(r->rest, size);
   return token;

@@ -100,10 +100,8 @@ static void write_descriptor(VkDevice device, const Launch *launch, const Resour
 static void create_pipeline(VkDevice device, VkShaderModule module, Launch *launch) {
   VkPushConstantRange push = {VK_SHADER_STAGE_COMPUTE_BIT, 0, launch->push.size};
   VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                       .setLayoutCount = launch->set_count,
-                                       .pSetLayouts = launch->set_layouts,
-                                       .pushConstantRangeCount = push.size > 0,
-                                       .pPushConstantRanges = &push};
+                                       .setLayoutCount = launch->set_count, .pSetLayouts = launch->set_layouts,
+                                       .pushConstantRangeCount = push.size > 0, .pPushConstantRanges = &push};
   check(vkCreatePipelineLayout(device, &layout, NULL, &launch->layout), "vkCreatePipelineLayout");
   VkSpecializationInfo specialization = {launch->specialization_count, launch->specializations,
                                          launch->specialized.size, launch->specialized.bytes};
@@ -119,7 +117,8 @@ static void record_barrier(VkCommandBuffer commands) {
   VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_MEMORY_WRITE_BIT,
                              VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
   vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                       VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0, NULL, 0, NULL);
+                       VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0, NULL, 0,
+                       NULL);
 }
 
 static void record(VkCommandBuffer commands, const Launch *launch) {
@@ -127,8 +126,8 @@ static void record(VkCommandBuffer commands, const Launch *launch) {
   record_barrier(commands);
   vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, launch->pipeline);
   if (launch->set_count)
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, launch->layout, 0, launch->set_count, launch->sets,
-                            0, NULL);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, launch->layout, 0, launch->set_count,
+                            launch->sets, 0, NULL);
   if (launch->push.size)
     vkCmdPushConstants(commands, launch->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, launch->push.size, launch->push.bytes);
   vkCmdDispatch(commands, (uint32_t)launch->groups[0], (uint32_t)launch->groups[1], (uint32_t)launch->groups[2]);

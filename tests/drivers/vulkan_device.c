@@ -101,9 +101,12 @@ Device open_device(bool validates) {
 
   VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
                                    .pQueuePriorities = (float[]){1}};
-  VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features,
-                             .queueCreateInfoCount = 1,            .pQueueCreateInfos = &queue,
-                             .enabledExtensionCount = count,       .ppEnabledExtensionNames = names};
+  VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                             &features,
+                             .queueCreateInfoCount = 1,
+                             .pQueueCreateInfos = &queue,
+                             .enabledExtensionCount = count,
+                             .ppEnabledExtensionNames = names};
   check(vkCreateDevice(device.physical, &info, NULL, &device.handle), "vkCreateDevice");
   vkGetDeviceQueue(device.handle, 0, 0, &device.queue);
   VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO};

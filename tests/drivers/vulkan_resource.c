@@ -69,7 +69,8 @@ static size_t parse_texels(Resource *r, const char *text) {
 static void create_texel_buffer(const Device *device, Resource *r, const char *text, bool is_storage) {
   r->type = is_storage ? VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER : VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
   parse_texels(r, text);
-  create_buffer(device, r, is_storage ? VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT : VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT);
+  create_buffer(device, r,
+                is_storage ? VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT : VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT);
   VkBufferViewCreateInfo info = {VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO, .buffer = r->buffer.buffer,
                                  .format = r->format, .range = VK_WHOLE_SIZE};
   check(vkCreateBufferView(device->handle, &info, NULL, &r->texels), "vkCreateBufferView");
@@ -147,7 +148,8 @@ void create_resource(const Device *device, Resource *resource, const char *text)
     bool is_uniform = eat(&text, "uniform:");
     resource->type = is_uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
     parse_contents(resource, text);
-    create_buffer(device, resource, is_uniform ? VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT : VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
+    create_buffer(device, resource,
+                  is_uniform ? VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT : VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
   }
 }
 
@@ -158,12 +160,14 @@ void record_upload(VkCommandBuffer commands, const Resource *resource) {
                                   .subresourceRange = whole_image(resource)};
   vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 0, NULL,
                        1, &barrier);
-  vkCmdCopyBufferToImage(commands, resource->buffer.buffer, resource->image, VK_IMAGE_LAYOUT_GENERAL, 1, &resource->region);
+  vkCmdCopyBufferToImage(commands, resource->buffer.buffer, resource->image, VK_IMAGE_LAYOUT_GENERAL, 1,
+                         &resource->region);
 }
 
 void record_download(VkCommandBuffer commands, const Resource *resource) {
   if (!resource->image) return;
-  vkCmdCopyImageToBuffer(commands, resource->image, VK_IMAGE_LAYOUT_GENERAL, resource->buffer.buffer, 1, &resource->region);
+  vkCmdCopyImageToBuffer(commands, resource->image, VK_IMAGE_LAYOUT_GENERAL, resource->buffer.buffer, 1,
+                         &resource->region);
 }
 
 void read_resource(const Device *device, Resource *resource) {

@@ -319,8 +319,10 @@ bool lexer_token_starts_line(const Lexer *lexer) {
 
 _Noreturn void lexer_fail_expected(const Lexer *lexer, const char *what) {
   const char *start = lexer->token.start, *end = start;
-  Position position = lexer_position_of(lexer, start);
-  if (lexer->token.kind == TOKEN_END) fail_at(lexer->ctx, position - 1, "expected %s, but the file ends here", what);
+  if (lexer->token.kind == TOKEN_END) {
+    while (start > lexer->input && (unsigned char)start[-1] <= ' ') start--; // a caret on a blank line shows nothing
+    fail_at(lexer->ctx, lexer_position_of(lexer, start), "expected %s, but the file ends here", what);
+  }
   while (end < lexer->at && end - start < MAX_QUOTED_IN_MESSAGE && (unsigned char)*end >= ' ') end++;
-  fail_at(lexer->ctx, position, "expected %s, found '%.*s'", what, STR_ARG(span(start, end)));
+  fail_at(lexer->ctx, lexer_position_of(lexer, start), "expected %s, found '%.*s'", what, STR_ARG(span(start, end)));
 }

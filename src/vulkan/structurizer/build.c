@@ -79,7 +79,9 @@ static uint32_t selection_control(const Value *branch) {
   enum { HINT_BRANCH = 1, HINT_FLATTEN = 2 };
   uint64_t hint = 0;
   md_int(md_item(md_attached(branch, "hlsl.controlflow.hint"), 1), &hint);
-  return hint == HINT_BRANCH ? SpvSelectionControlDontFlattenMask : hint == HINT_FLATTEN ? SpvSelectionControlFlattenMask : 0;
+  return hint == HINT_BRANCH    ? SpvSelectionControlDontFlattenMask
+         : hint == HINT_FLATTEN ? SpvSelectionControlFlattenMask
+                                : 0;
 }
 
 static void head_selection(Structure *s, Value *branch, Block *merge) {

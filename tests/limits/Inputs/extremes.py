@@ -130,7 +130,7 @@ CASES = [
     (nested_constants, 250, 100000),
     (nested_metadata, 250, 100000),
     (chained_metadata, 50000),
-    (chained_aliases, 20000),
+    (chained_aliases, 250, 20000),
     (chained_pointers, 20000),
     (wide_integer, 4096, 4097),
     (long_vector, 4096, 4097),

@@ -2,7 +2,7 @@
 // debug nodes that are not wanted cost no more than reading past their records.
 #include "base/bits.h"
 #include "ir/debug_node.h"
-#include "llvm/bitcode_reader.h"
+#include "llvm/bitcode/reader.h"
 #include "llvm/reading.h"
 
 enum { KIND_DBG = 0 };

@@ -1,5 +1,5 @@
 // Writes the tables of types and of attributes. No type is recursive, since pointers in structs are opaque or i8*.
-#include "llvm/bitcode_writer.h"
+#include "llvm/bitcode/writer.h"
 #include "llvm/handle_names.h"
 
 void put_text(BitcodeWriter *w, Str text) {

@@ -1,6 +1,6 @@
 // Writes metadata, with debug nodes in the layout of LLVM 14, which later versions still read.
 #include "ir/debug_node.h"
-#include "llvm/bitcode_writer.h"
+#include "llvm/bitcode/writer.h"
 
 // Gathering.
 

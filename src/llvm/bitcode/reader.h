@@ -4,7 +4,7 @@
 #define LLSPV_LLVM_BITCODE_READER_H
 
 #include "ir/module.h"
-#include "llvm/bitstream.h"
+#include "llvm/bitcode/bitstream.h"
 
 typedef struct TypeEntry {
   Type *type;

@@ -1,5 +1,5 @@
 // Decodes the fields that several kinds of record have.
-#include "llvm/bitcode_reader.h"
+#include "llvm/bitcode/reader.h"
 #include "llvm/reading.h"
 
 static _Noreturn void fail_in_function(const BitcodeReader *r, Str message) {

@@ -1,6 +1,6 @@
 // Writes each constant after its operands. Expressions use LLVM 14's records, which later versions still read.
 #include "base/bits.h"
-#include "llvm/bitcode_writer.h"
+#include "llvm/bitcode/writer.h"
 
 uint32_t type_number_of(BitcodeWriter *w, const Value *v) {
   Type *pointee = NULL;

@@ -1,7 +1,7 @@
 // Writes LLVM's bitstream container. A block's contents start on a word boundary, so they can be written apart, in
 // any order, and put together afterwards. Records are plain rows of numbers, with no abbreviations.
-#ifndef LLSPV_LLVM_BITSTREAM_WRITER_H
-#define LLSPV_LLVM_BITSTREAM_WRITER_H
+#ifndef LLSPV_LLVM_BITCODE_BITSTREAM_WRITER_H
+#define LLSPV_LLVM_BITCODE_BITSTREAM_WRITER_H
 
 #include "base/buffer.h"
 #include "base/vec.h"

@@ -1,10 +1,10 @@
 // Reads LLVM's bitstream container: nested blocks of records, which are rows of numbers. It knows nothing of IR,
 // and fails on any malformed stream.
-#ifndef LLSPV_LLVM_BITSTREAM_H
-#define LLSPV_LLVM_BITSTREAM_H
+#ifndef LLSPV_LLVM_BITCODE_BITSTREAM_H
+#define LLSPV_LLVM_BITCODE_BITSTREAM_H
 
 #include "base/context.h"
-#include "llvm/bitcode_codes.h"
+#include "llvm/bitcode/codes.h"
 
 typedef struct Abbreviation Abbreviation;
 typedef VEC(const Abbreviation *) AbbreviationVec;

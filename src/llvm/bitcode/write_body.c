@@ -1,6 +1,6 @@
 // Writes functions' bodies. Debug records become calls to llvm.dbg.*, which every version reads.
 #include "ir/debug_node.h"
-#include "llvm/bitcode_writer.h"
+#include "llvm/bitcode/writer.h"
 
 // The metadata that an instruction passes as operands: the items of a debug record, or a call's own.
 static uint32_t metadata_operand_count(const Value *inst) {

@@ -1,6 +1,6 @@
 // Writes a module as bitcode, in the records that LLVM 14 has: each later version reads those too. From LLVM 17 on,
 // pointers are opaque and handles are target types.
-#include "llvm/bitcode_writer.h"
+#include "llvm/bitcode/writer.h"
 #include "llvm/llvm.h"
 
 typedef struct SymbolWriter {

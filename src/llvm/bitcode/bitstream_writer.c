@@ -1,6 +1,6 @@
-#include "llvm/bitstream_writer.h"
+#include "llvm/bitcode/bitstream_writer.h"
 
-#include "llvm/bitcode_codes.h"
+#include "llvm/bitcode/codes.h"
 
 enum { OUTERMOST_ENTRY_WIDTH = 2, ENTRY_WIDTH = 3, MAX_VBR6_WORDS = 4 };
 

@@ -1,6 +1,6 @@
 // Each field is cut from one unaligned 64-bit load, so the only state is a bit position. Past the end the stream
 // reads as zeros, which lets bounds be checked once a record rather than once a field.
-#include "llvm/bitstream.h"
+#include "llvm/bitcode/bitstream.h"
 
 #include "base/bits.h"
 

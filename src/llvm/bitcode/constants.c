@@ -2,7 +2,7 @@
 // end of the block, after its operands. That way every constant is interned.
 #include "base/bits.h"
 #include "base/limits.h"
-#include "llvm/bitcode_reader.h"
+#include "llvm/bitcode/reader.h"
 
 struct PendingConstant {
   Type *type; // NULL for a constant that needed no wait

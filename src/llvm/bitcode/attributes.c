@@ -1,7 +1,7 @@
 // Reads attributes. A group holds those of one place (the function, its result or a parameter), and a list names
 // groups.
 #include "base/limits.h"
-#include "llvm/bitcode_reader.h"
+#include "llvm/bitcode/reader.h"
 #include "llvm/reading.h"
 
 typedef struct Group {

@@ -1,6 +1,6 @@
 // The passes that give a module read from SPIR-V the form that OpenCL drivers expect of LLVM IR.
-#ifndef LLSPV_REVERSE_KERNELS_H
-#define LLSPV_REVERSE_KERNELS_H
+#ifndef LLSPV_REVERSE_PASSES_H
+#define LLSPV_REVERSE_PASSES_H
 
 #include "ir/module.h"
 
@@ -18,6 +18,11 @@ void separate_kernels(Module *m);
 void describe_kernels(Module *m);
 // Keeps the remaining decorations as metadata, and fails on any SPIR-V instruction that no pass has raised.
 void remove_spirv_forms(Module *m);
+// Gives llvm.global_ctors and llvm.global_dtors the types that LLVM demands of them.
+void retype_structors(Module *m);
+// These two do nothing unless an old version of LLVM is to read the module.
+void use_old_intrinsic_names(Module *m);
+void type_pointers(Module *m);
 
 // The tuple (first, operands...) of a decoration or an execution mode. `first` may be NULL.
 Md *decoration_as_metadata(Module *m, Md *first, const Decoration *decoration);

@@ -2,7 +2,7 @@
 // wraps around is a forward reference, and is followed by its type unless the record implies it. This checks what it
 // needs to find each result's type, and leaves the rest to the verifier.
 #include "ir/debug_node.h"
-#include "llvm/bitcode_reader.h"
+#include "llvm/bitcode/reader.h"
 #include "llvm/reading.h"
 
 // Operands.

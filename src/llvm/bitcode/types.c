@@ -1,5 +1,5 @@
 // Reads the type table. Only an identified struct can be used before its record, so such a use makes the struct early.
-#include "llvm/bitcode_reader.h"
+#include "llvm/bitcode/reader.h"
 #include "llvm/typed_pointer.h"
 
 typedef struct TypeReader {

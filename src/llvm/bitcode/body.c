@@ -1,5 +1,5 @@
 // Reads a function's block: its constants and metadata, its instructions, and the names of its values.
-#include "llvm/bitcode_reader.h"
+#include "llvm/bitcode/reader.h"
 
 static void read_block_count(BitcodeReader *r) {
   uint64_t count = take_field(r);

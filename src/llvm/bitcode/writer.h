@@ -4,8 +4,8 @@
 #define LLSPV_LLVM_BITCODE_WRITER_H
 
 #include "ir/module.h"
-#include "llvm/bitcode_codes.h"
-#include "llvm/bitstream_writer.h"
+#include "llvm/bitcode/bitstream_writer.h"
+#include "llvm/bitcode/codes.h"
 
 typedef VEC(Md *) MdVec;
 

@@ -1,7 +1,7 @@
 // Finds the module in a bitcode file, reads its own records (the target and the symbols), and hands each inner block
 // to the file that knows it. It never asks which LLVM wrote the file: it goes by record lengths, and skips what
 // cannot change the meaning.
-#include "llvm/bitcode_reader.h"
+#include "llvm/bitcode/reader.h"
 #include "llvm/llvm.h"
 #include "llvm/reading.h"
 #include "llvm/typed_pointer.h"
