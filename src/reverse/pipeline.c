@@ -18,7 +18,9 @@ static const Pass passes[] = {
     PASS(describe_kernels),   // once extensions have taken their execution modes
     PASS(remove_spirv_forms), // once every pass has taken its decorations
 
-    PASS(retype_structors),   PASS(use_old_intrinsic_names), PASS(type_pointers),
+    PASS(retype_structors), // while the lists' pointers are still opaque
+    PASS(use_old_intrinsic_names),
+    PASS(type_pointers), // last, since every other pass works on opaque pointers
 };
 
 Pipeline reverse_pipeline(void) { return (Pipeline){passes, COUNT_OF(passes)}; }

@@ -61,7 +61,7 @@ static inline uint32_t scope_number(SyncScope scope) { return scope <= SCOPE_SIN
 // Fails unless the result may need that version of LLVM.
 void bitcode_require_llvm(BitcodeWriter *w, uint32_t version, const Value *subject, const char *what);
 
-// bitcode_write_tables.c
+// write_tables.c
 uint32_t bitcode_add_type(BitcodeWriter *w, Type *type);
 static inline uint32_t type_number(BitcodeWriter *w, Type *type) {
   bool is_known = type->id < w->type_numbers.count && w->type_numbers.items[type->id];
@@ -70,7 +70,7 @@ static inline uint32_t type_number(BitcodeWriter *w, Type *type) {
 // One more than the list's number, or zero if it is empty.
 uint32_t attribute_list_field(BitcodeWriter *w, const AttrList *list);
 
-// bitcode_write_constants.c
+// write_constants.c
 uint32_t bitcode_add_constant(BitcodeWriter *w, Value *constant);
 static inline uint32_t constant_number(BitcodeWriter *w, Value *constant) {
   uint32_t known = w->constant_numbers[constant->id];
@@ -81,7 +81,7 @@ uint32_t type_number_of(BitcodeWriter *w, const Value *v);
 uint32_t binary_op_code(Op op);
 uint64_t instruction_flags(const Value *v);
 
-// bitcode_write_metadata.c. First all that the module uses is gathered, and then numbered and written.
+// write_metadata.c. First all that the module uses is gathered, and then numbered and written.
 void gather_metadata(BitcodeWriter *w, Md *node);
 void gather_attachments(BitcodeWriter *w, const Value *v);
 // For an operand of a call, which may stand for a function's own values.
@@ -94,7 +94,7 @@ uint32_t metadata_operand_number(const BitcodeWriter *w, const Md *node);
 // Adds a pair of fields for each, and for a symbol's !dbg.
 void put_attachments(BitcodeWriter *w, const Value *v);
 
-// bitcode_write_body.c
+// write_body.c
 void gather_body(BitcodeWriter *w, const Function *fn);
 void write_function_body(BitcodeWriter *w, const Function *fn);
 
