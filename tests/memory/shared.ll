@@ -33,6 +33,17 @@ define void @bytes() #0 {
   ret void
 }
 
+; Four bytes that straddle two words are two whole halves.
+; LAUNCH: entry=straddle 0=out:x32:2
+; CHECK: straddle[0]: {{0?}}201cdcd cdcd0403
+define void @straddle() #0 {
+  %words = call %Words @llvm.spv.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
+  %out = call ptr addrspace(11) @llvm.spv.resource.getpointer(%Words %words, i32 0)
+  %middle = getelementptr i8, ptr addrspace(11) %out, i32 2
+  store <4 x i8> <i8 1, i8 2, i8 3, i8 4>, ptr addrspace(11) %middle, align 2
+  ret void
+}
+
 ; A 16-bit sum wraps without carrying into its neighbour. A 64-bit one carries, in workgroup memory and in a buffer.
 ; LAUNCH: entry=sums 0=inout:u32:4294967295,0,0,0,0,0
 ; CHECK: sums[0]: 7 1 2 1 6 5

@@ -23,7 +23,7 @@ typedef enum Way {
   WAY_WHOLE,
   WAY_SHUFFLE, // a load of a longer vector
   WAY_PARTS,
-  WAY_TWO_WORDS, // as <2 x i32>, so that a double needs no Int64
+  WAY_LEAVES, // as a vector of the leaves that it covers
   WAY_SLICES,
 } Way;
 
@@ -67,6 +67,19 @@ static bool can_shuffle(const Transfer *t, const Location *at, const Type *type)
          at->lane + type->length <= at->vector->length;
 }
 
+// A vector of the leaves' size with the same bits, or NULL. It spares narrow lanes from being stored into a leaf one by
+// one, and a double from needing Int64.
+static Type *as_leaves(Transfer *t, Offset offset, Type *type) {
+  Module *m = t->memory->m;
+  uint32_t lane_bits = type_scalar(type)->bits, bits = lane_bits * type_lanes(type);
+  uint64_t leaf_size = find(t, NULL, offset, type).shape->size;
+  if (leaf_size != 2 && leaf_size != 4) return NULL;
+  uint32_t leaf_bits = 8 * (uint32_t)leaf_size;
+  bool is_better = lane_bits < leaf_bits || (lane_bits == 64 && bits == 2 * leaf_bits);
+  if (!is_better || bits <= leaf_bits || bits % leaf_bits) return NULL;
+  return type_vector(m, type_int(m, leaf_bits), bits / leaf_bits);
+}
+
 static Way choose_way(Transfer *t, Offset offset, Type *type) {
   Module *m = t->memory->m;
   Location at = find(t, NULL, offset, type);
@@ -78,9 +91,8 @@ static Way choose_way(Transfer *t, Offset offset, Type *type) {
     return WAY_PARTS;
   }
   if (can_shuffle(t, &at, type)) return WAY_SHUFFLE;
-  uint32_t lane_bits = type_scalar(type)->bits;
-  if (lane_bits * type_lanes(type) == 64 && lane_bits != 32 && at.shape->size == 4) return WAY_TWO_WORDS;
-  return type->kind == TYPE_VECTOR && lane_bits > 1 ? WAY_PARTS : WAY_SLICES;
+  if (as_leaves(t, offset, type)) return WAY_LEAVES;
+  return type->kind == TYPE_VECTOR && type->element->bits > 1 ? WAY_PARTS : WAY_SLICES;
 }
 
 // Aggregates keep LLVM's type, which has the offsets of their parts.
@@ -131,7 +143,7 @@ static bool value_fits(Transfer *t, Offset offset, Type *type) {
   switch (choose_way(t, offset, type)) {
   case WAY_WHOLE:
   case WAY_SHUFFLE: return true;
-  case WAY_TWO_WORDS: return value_fits(t, offset, type_vector(m, m->i32, 2));
+  case WAY_LEAVES: return value_fits(t, offset, as_leaves(t, offset, type));
   case WAY_PARTS:
     for (uint64_t i = 0; i < type_part_count(type); i++)
       if (!type_is_target(type_part(type, i), "spirv.Padding") &&
@@ -276,7 +288,7 @@ static Value *load_value(Transfer *t, Offset offset, Type *type) {
     Value *whole = load_value(t, offset_plus(offset, 0 - at.lane * at.vector->stride), at.vector->type);
     return build_lane_range(t->b, whole, (uint32_t)at.lane, type_lanes(type));
   }
-  case WAY_TWO_WORDS: return build_reinterpret(t->b, load_value(t, offset, type_vector(m, m->i32, 2)), type);
+  case WAY_LEAVES: return build_reinterpret(t->b, load_value(t, offset, as_leaves(t, offset, type)), type);
   case WAY_PARTS: {
     uint32_t count = (uint32_t)type_part_count(type);
     Value **parts = ARENA_ARRAY(m->scratch, Value *, count);
@@ -298,9 +310,9 @@ static void store_value(Transfer *t, Offset offset, Type *type, Value *value) {
     store_to(t, chain_to(t, &at), value);
     break;
   }
-  case WAY_TWO_WORDS: {
-    Type *words = type_vector(m, m->i32, 2);
-    store_value(t, offset, words, build_reinterpret(t->b, value, words));
+  case WAY_LEAVES: {
+    Type *leaves = as_leaves(t, offset, type);
+    store_value(t, offset, leaves, build_reinterpret(t->b, value, leaves));
     break;
   }
   case WAY_PARTS:
