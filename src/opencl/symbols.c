@@ -62,7 +62,16 @@ static void decorate_function(Module *m, Function *fn) {
     decorate_parameter(m, fn->arguments[i], fn->type->members[i], attrs_of_parameter(fn->attrs, i));
 }
 
+// Drivers take a variable in constant memory that has no initialiser for an import, and then cannot link it.
+static void define_constant_memory(Module *m, Global *g) {
+  const Value *initializer = global_initializer(g);
+  if (g->value.type->address_space == SPACE_CONSTANT && initializer && is_undefined(initializer) &&
+      !(g->value_type->traits & TRAIT_HANDLE))
+    global_set_initializer(m, g, const_zero(m, g->value_type));
+}
+
 static void decorate_global(Module *m, Global *g) {
+  define_constant_memory(m, g);
   decorate_linkage(m, &g->value, g->linkage, global_initializer(g) != NULL);
   if (g->is_constant) decorate(m, &g->value, SpvDecorationConstant, NO_VALUES);
 }
