@@ -72,7 +72,10 @@ static void write_spirv(llspv_compiler *c, const Target *target, WordVec words, 
   case OUTPUT_EXPLANATION: write_explanation(ctx, target, words, c->module, emitted, &out); break;
   case OUTPUT_REFLECTION: write_reflection(ctx, target, words, c->module, emitted, &out); break;
   case OUTPUT_SPECIALIZATIONS: write_specialization_info(ctx, words, &out); break;
-  default: c->output = (Str){(const char *)words.items, words.count * sizeof *words.items}; return;
+  default:
+    c->output = (Str){(const char *)words.items, words.count * sizeof *words.items};
+    if (!emitted) c->output = arena_copy_str(&ctx->arena, c->output); // the caller owns the input
+    return;
   }
   c->output = buffer_finish(&out);
 }

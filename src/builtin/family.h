@@ -132,6 +132,12 @@ bool resolve_motion_estimation(Module *m, Builtin *builtin);
 bool resolve_spirv_call(Module *m, Builtin *builtin);
 RaiseInstruction raise_conversion, raise_vector_memory, raise_block_io, raise_motion_estimation, raise_spirv_call;
 
+// precedent.c. The map lives in the module's arena.
+// Notes that the call, and nothing else, stands for the instruction.
+void set_precedent(Module *m, Map *precedents, const Value *inst, const Value *call);
+// Turns the instruction into a call, if one like it has been.
+bool follow_precedent(Module *m, const Map *precedents, Value *inst);
+
 // arithmetic.c: the instructions that OpenCL C lacks and LLVM has.
 RaiseInstruction raise_to_intrinsic;
 
@@ -175,7 +181,7 @@ Value *lower_handle_cast(Builder *b, const Value *cast);
 LowerCall lower_spec_constant, lower_spec_composite;
 void lower_builtin_variables(Module *m);
 // Makes each use of a builtin variable a load of all of it. `to` gives, by constant id, the variable to load from.
-void load_variables_whole(Module *m, Global *const *to, uint32_t id_bound);
+void load_variables_whole(Module *m, Function *fn, Global *const *to, uint32_t id_bound);
 // The call that reads the variable, or one lane of it.
 Value *raise_variable(Raising *r, const Global *variable, Value *lane);
 bool variable_built_in(const Value *v, uint32_t *built_in);

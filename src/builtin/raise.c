@@ -89,8 +89,7 @@ Value *call_builtin(Raising *r, Str stem, Type *result) {
   }
   Function *callee = declare_builtin(r, name, room ? m->void_type : result);
   r->call = build_call(&r->b, callee, r->arguments.items, r->arguments.count);
-  r->call->convention = callee->convention;
-  value_extra(m, r->call)->attrs = callee->attrs;
+  if (callee->attrs->parameter_count) value_extra(m, r->call)->attrs = callee->attrs;
   r->arguments.count = r->parameters.count = 0;
   r->is_variadic = false;
   return room ? build_load(&r->b, result, room, 0) : r->call;
@@ -116,10 +115,17 @@ typedef VEC(const Row *) RowVec;
 
 typedef struct Raiser {
   Module *m;
-  Map rows; // a RowVec by operation, in the module's arena
+  // In the module's arena:
+  Map rows;    // a RowVec by operation
+  Map precedents;
+  Global **variables; // by constant id: the builtin variables that are to become calls
+  uint32_t id_bound;
   // Of the current function:
   Map constants;  // the call that stands for a SPIR-V constant, by its id
   ValueVec aside; // instructions that their users may look through, and that go if all do
+  bool *is_used;  // by value id
+  uint32_t value_bound;
+  bool has_variable_pointers; // other than in a load of a whole variable
 } Raiser;
 
 static const RowVec *rows_of(Raiser *raiser, uint32_t operation) {
@@ -168,14 +174,17 @@ static const Decoration *without_conversion_decorations(Module *m, const Decorat
 
 static void raise_instruction(Raiser *raiser, Value *inst) {
   Module *m = raiser->m;
+  const Value *previous = inst->previous;
   Raising r = raising_of(m, inst, builder_before(m, inst));
   Value *result = m->options->builtin_dialect == DIALECT_SPIRV ? NULL : raise_to_opencl(raiser, &r);
   if (!result) result = raise_to_intrinsic(&r);
   if (!result) result = raise_spirv_call(&r);
   if (r.call && type_scalar(r.call->type)->kind == TYPE_FLOAT) r.call->flags |= inst->flags & FLAGS_FAST_MATH;
+  bool is_one_call = result == r.call && r.call->previous == previous && r.call->next == inst;
+  if (is_one_call) set_precedent(m, &raiser->precedents, inst, r.call);
   if (r.call && inst->extra) {
     const Decoration *decorations = inst->extra->decorations;
-    r.call->extra->attachments = inst->extra->attachments;
+    value_extra(m, r.call)->attachments = inst->extra->attachments;
     r.call->extra->decorations = inst->op == OP_SPIRV ? without_conversion_decorations(m, decorations) : decorations;
     inst->extra->decorations = NULL;
   }
@@ -192,9 +201,13 @@ static Value *raise_constant(Raiser *raiser, Function *fn, Value *constant) {
   return call;
 }
 
-static const Global *loaded_variable(const Value *v) {
-  uint32_t built_in = 0;
-  return v->op == OP_LOAD && variable_built_in(operand(v, 0), &built_in) ? as_global(operand(v, 0)) : NULL;
+static const Global *builtin_variable(const Raiser *raiser, const Value *v) {
+  return v->op == OP_GLOBAL && v->id < raiser->id_bound ? raiser->variables[v->id] : NULL;
+}
+
+static const Global *loaded_variable(const Raiser *raiser, const Value *v) {
+  const Global *variable = v->op == OP_LOAD ? builtin_variable(raiser, operand(v, 0)) : NULL;
+  return variable && variable->value_type == v->type ? variable : NULL;
 }
 
 static void raise_variable_read(Module *m, Value *inst, const Global *variable, Value *lane) {
@@ -202,11 +215,10 @@ static void raise_variable_read(Module *m, Value *inst, const Global *variable, 
   replace_instruction(inst, raise_variable(&r, variable, lane));
 }
 
-static bool is_set_aside(const Module *m, const Value *inst) {
-  if (m->options->builtin_dialect != DIALECT_SPIRV &&
-      (is_spirv(inst, SpvOpSampledImage) || is_spirv(inst, SpvOpVmeImageINTEL)))
-    return true;
-  return !m->options->builtins_as_globals && loaded_variable(inst);
+static bool is_set_aside(const Raiser *raiser, const Value *inst) {
+  if (is_spirv(inst, SpvOpSampledImage) || is_spirv(inst, SpvOpVmeImageINTEL))
+    return raiser->m->options->builtin_dialect != DIALECT_SPIRV;
+  return loaded_variable(raiser, inst) != NULL;
 }
 
 // A sampler's variable will hold only its initialiser.
@@ -217,76 +229,105 @@ static Value *loaded_sampler(const Value *inst) {
                                                                                                        : NULL;
 }
 
-static void visit(Raiser *raiser, Value *inst) {
-  Module *m = raiser->m;
-  if (loaded_sampler(inst)) {
-    value_replace(inst, raise_constant(raiser, inst->block->function, loaded_sampler(inst)));
-    return;
-  }
-
+static void raise_constant_operands(Raiser *raiser, Value *inst) {
   for (uint32_t i = 0; i < inst->count; i++) {
     Value *v = operand(inst, i);
     if (v->op == OP_SPIRV && is_constant(v)) set_operand(inst, i, raise_constant(raiser, inst->block->function, v));
   }
-  const Global *variable = inst->op == OP_EXTRACT_ELEMENT ? loaded_variable(operand(inst, 0)) : NULL;
+}
+
+static bool raise_lane_read(Raiser *raiser, Value *extract) {
+  const Global *variable = loaded_variable(raiser, operand(extract, 0));
   uint32_t built_in = 0;
-  if (is_set_aside(m, inst))
-    VEC_PUSH(m->scratch, &raiser->aside, inst);
-  else if (inst->op == OP_SPIRV || inst->op == OP_EXT_INST)
-    raise_instruction(raiser, inst);
-  else if (variable && !m->options->builtins_as_globals && variable_built_in(&variable->value, &built_in) &&
-           built_in_is_indexed(built_in))
-    raise_variable_read(m, inst, variable, operand(inst, 1));
+  if (!variable || !variable_built_in(&variable->value, &built_in) || !built_in_is_indexed(built_in)) return false;
+  raise_variable_read(raiser->m, extract, variable, operand(extract, 1));
+  return true;
 }
 
-static void finish_aside(Raiser *raiser, Function *fn) {
-  Module *m = raiser->m;
-  bool *is_used = ARENA_ARRAY(m->scratch, bool, fn->value_count);
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) {
-      for (uint32_t i = 0; i < inst->count; i++)
-        if (is_instruction(operand(inst, i))) is_used[operand(inst, i)->id] = true;
+// Returns whether the instruction has given way to others.
+static bool try_to_raise(Raiser *raiser, Value *inst) {
+  if (inst->op == OP_EXTRACT_ELEMENT) return raise_lane_read(raiser, inst);
+  if (inst->op != OP_LOAD && inst->op != OP_SPIRV && inst->op != OP_EXT_INST) return false;
+  if (is_set_aside(raiser, inst)) {
+    VEC_PUSH(raiser->m->scratch, &raiser->aside, inst);
+    return false;
+  }
+  if (inst->op == OP_LOAD) {
+    Value *sampler = loaded_sampler(inst);
+    if (sampler) value_replace(inst, raise_constant(raiser, inst->block->function, sampler));
+    return sampler != NULL;
+  }
+  if (follow_precedent(raiser->m, &raiser->precedents, inst)) return false;
+  raise_constant_operands(raiser, inst);
+  raise_instruction(raiser, inst);
+  return true;
+}
+
+static inline void note_uses(Raiser *raiser, Value *inst) {
+  for (uint32_t i = 0; i < inst->count; i++) {
+    const Value *v = operand(inst, i);
+    if (!is_constant(v)) {
+      if (v->op != OP_BLOCK && v->id < raiser->value_bound) raiser->is_used[v->id] = true;
+    } else if (v->op == OP_SPIRV) {
+      raise_constant_operands(raiser, inst);
+    } else if (is_constant_expression(v) || builtin_variable(raiser, v)) {
+      raiser->has_variable_pointers |= !loaded_variable(raiser, inst);
     }
-  for (uint32_t i = 0; i < raiser->aside.count; i++) {
-    Value *inst = raiser->aside.items[i];
-    // A scalar is never looked through, so its read stays even if it is unused.
-    if (inst->op == OP_LOAD && (is_used[inst->id] || inst->type->kind != TYPE_VECTOR))
-      raise_variable_read(m, inst, loaded_variable(inst), NULL);
-    else if (is_used[inst->id])
-      raise_instruction(raiser, inst);
-    else
-      value_remove(inst);
   }
 }
 
-static void load_builtin_variables_whole(Module *m) {
-  Global **variables = NULL;
-  uint32_t built_in = 0, id_bound = m->constant_count;
-  FOR_GLOBALS (g, m) {
-    if (!variable_built_in(&g->value, &built_in)) continue;
-    if (!variables) variables = ARENA_ARRAY(m->scratch, Global *, id_bound);
-    variables[g->value.id] = g;
-    Str name = str_format(m->arena, "__spirv_BuiltIn%s", spirv_enumerant_name(SpvKindBuiltIn, built_in));
-    if (!str_equal(name, value_name(&g->value))) symbol_set_name(m, &g->value, name);
+static void raise_instructions(Raiser *raiser, Function *fn) {
+  raiser->aside.count = 0;
+  raiser->value_bound = fn->value_count;
+  raiser->is_used = ARENA_ARRAY(raiser->m->scratch, bool, fn->value_count);
+  FOR_BLOCKS (block, fn) {
+    for (Value *inst = block->first, *kept = NULL; inst; inst = kept ? kept->next : block->first) {
+      if (try_to_raise(raiser, inst)) continue;
+      note_uses(raiser, inst);
+      kept = inst;
+    }
   }
-  if (variables && !m->options->builtins_as_globals) load_variables_whole(m, variables, id_bound);
+}
+
+static void finish_aside(Raiser *raiser, Value *inst) {
+  bool is_used = raiser->is_used[inst->id];
+  // A scalar is never looked through, so its read stays even if it is unused.
+  if (inst->op == OP_LOAD && (is_used || inst->type->kind != TYPE_VECTOR))
+    raise_variable_read(raiser->m, inst, loaded_variable(raiser, inst), NULL);
+  else if (is_used)
+    raise_instruction(raiser, inst);
+  else
+    value_remove(inst);
+}
+
+static void raise_body(Raiser *raiser, Function *fn) {
+  Module *m = raiser->m;
+  ArenaMark mark = arena_mark(m->scratch);
+  raiser->constants = (Map){0};
+  raiser->aside = (ValueVec){0};
+  raiser->has_variable_pointers = false;
+  raise_instructions(raiser, fn);
+  if (raiser->has_variable_pointers) {
+    load_variables_whole(m, fn, raiser->variables, raiser->id_bound);
+    raise_instructions(raiser, fn);
+  }
+  for (uint32_t i = 0; i < raiser->aside.count; i++) finish_aside(raiser, raiser->aside.items[i]);
+  arena_release(m->scratch, mark);
 }
 
 void raise_builtins(Module *m) {
-  load_builtin_variables_whole(m);
-  Raiser raiser = {.m = m};
-  FOR_DEFINITIONS (fn, m) {
-    ArenaMark mark = arena_mark(m->scratch);
-    raiser = (Raiser){.m = m, .rows = raiser.rows};
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) visit(&raiser, inst);
-    if (raiser.aside.count) finish_aside(&raiser, fn);
-    arena_release(m->scratch, mark);
-  }
+  Raiser raiser = {.m = m, .variables = ARENA_ARRAY(m->scratch, Global *, m->constant_count), .id_bound = m->constant_count};
   uint32_t built_in = 0;
   FOR_GLOBALS (g, m) {
-    if (!m->options->builtins_as_globals && variable_built_in(&g->value, &built_in))
-      value_replace(&g->value, const_poison(m, g->value.type)); // an annotation may still name it
+    if (!variable_built_in(&g->value, &built_in)) continue;
+    Str name = str_format(m->arena, "__spirv_BuiltIn%s", spirv_enumerant_name(SpvKindBuiltIn, built_in));
+    if (!str_equal(name, value_name(&g->value))) symbol_set_name(m, &g->value, name);
+    if (!m->options->builtins_as_globals) raiser.variables[g->value.id] = g;
+  }
+  FOR_DEFINITIONS (fn, m) raise_body(&raiser, fn);
+  FOR_GLOBALS (g, m) {
+    // An annotation may still name it.
+    if (builtin_variable(&raiser, &g->value)) value_replace(&g->value, const_poison(m, g->value.type));
   }
   raise_handle_initializers(m);
 }

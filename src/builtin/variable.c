@@ -156,12 +156,10 @@ static void rewrite_function(Rewriter *w, Function *fn) {
   for (uint32_t i = 0; i < w->pointers.count; i++) value_remove(w->pointers.items[i]);
 }
 
-void load_variables_whole(Module *m, Global *const *to, uint32_t id_bound) {
-  FOR_DEFINITIONS (fn, m) {
-    ArenaMark mark = arena_mark(m->scratch);
-    rewrite_function(&(Rewriter){m, to, id_bound}, fn);
-    arena_release(m->scratch, mark);
-  }
+void load_variables_whole(Module *m, Function *fn, Global *const *to, uint32_t id_bound) {
+  ArenaMark mark = arena_mark(m->scratch);
+  rewrite_function(&(Rewriter){m, to, id_bound}, fn);
+  arena_release(m->scratch, mark);
 }
 
 void lower_builtin_variables(Module *m) {
@@ -182,7 +180,7 @@ void lower_builtin_variables(Module *m) {
     inputs[g->value.id] = builtin_input(m, built_in->value, g->value_type);
   }
   if (!inputs) return;
-  load_variables_whole(m, inputs, id_bound);
+  FOR_DEFINITIONS (fn, m) load_variables_whole(m, fn, inputs, id_bound);
   // What is left of a variable's uses is in initialisers such as llvm.used.
   FOR_GLOBALS (g, m) {
     if (g->value.id < id_bound && inputs[g->value.id]) value_replace(&g->value, const_poison(m, g->value.type));

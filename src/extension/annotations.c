@@ -344,9 +344,12 @@ static void raise_instruction(Raiser *r, Value *inst) {
 
 void raise_annotations(Module *m) {
   Raiser r = {.m = m};
+  bool may_be_anywhere = declares_capability(m, SpvCapabilityFPGARegINTEL);
+  for (uint32_t i = 0; i < m->types.count; i++) may_be_anywhere |= m->types.items[i]->decorations != NULL;
   FOR_GLOBALS (g, m) raise_symbol(&r, &g->value);
   FOR_FUNCTIONS (fn, m) {
     raise_symbol(&r, &fn->value);
+    if (!may_be_anywhere && !(fn->traits & TRAIT_DECORATION)) continue;
     FOR_BLOCKS (block, fn) {
       FOR_INSTS (inst, block) raise_instruction(&r, inst);
     }

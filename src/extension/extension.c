@@ -189,7 +189,10 @@ static void raise_intrinsic(Module *m, Value *inst) {
 void raise_extensions(Module *m) {
   Map alias_nodes = {0};
   // Without its own extension, an i4 is an integer like any other.
-  uint32_t small_float_traits = TRAIT_HANDLE | (declares_capability(m, SpvCapabilityInt4TypeINTEL) ? TRAIT_ODD_INT : 0);
+  uint32_t small_float_traits = declares_capability(m, SpvCapabilityInt4TypeINTEL) ? TRAIT_ODD_INT | TRAIT_HANDLE : 0;
+  for (uint32_t i = 0; i < m->types.count; i++)
+    if (type_is_target(m->types.items[i], "spirv.Float")) small_float_traits |= TRAIT_HANDLE;
+  bool has_intrinsics = declares_capability(m, SpvCapabilityArithmeticFenceEXT) || declares_capability(m, SpvCapabilityMaskedGatherScatterINTEL);
   raise_auxiliary_data(m);
   FOR_GLOBALS (g, m) {
     raise_symbol_metadata(m, &g->value);
@@ -199,6 +202,7 @@ void raise_extensions(Module *m) {
     raise_symbol_metadata(m, &fn->value);
     raise_string_attributes(m, &fn->value);
     if (fn->traits & small_float_traits) raise_small_floats(m, fn);
+    if (!(fn->traits & TRAIT_DECORATION) && !has_intrinsics) continue;
     FOR_BLOCKS (block, fn) {
       FOR_INSTS (inst, block) {
         if (value_decorations(inst)) raise_alias_scopes(m, &alias_nodes, inst);

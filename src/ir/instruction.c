@@ -92,6 +92,7 @@ void inst_note_with(Value *inst, uint32_t operand_traits) {
   if (inst->op >= OP_GEP && inst->op <= OP_CALL) traits |= operation_traits(inst);
   if ((traits & TRAIT_BOOL) && uses_bool_as_number(inst)) traits |= TRAIT_BOOL_AS_NUMBER;
   if (inst->extra && inst->extra->attachments) traits |= TRAIT_METADATA;
+  if (value_decorations(inst)) traits |= TRAIT_DECORATION;
   Function *fn = inst->block->function;
   fn->traits |= traits;
   fn->ops |= OP_BIT(inst->op);

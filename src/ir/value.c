@@ -88,6 +88,7 @@ void decorate(Module *m, Value *v, uint32_t kind, Value *const *values, uint32_t
   for (const Decoration *d = extra->decorations; d; d = d->next)
     if (decoration_equal(d, &wanted)) return;
   extra->decorations = decoration_new(m, extra->decorations, kind, NO_MEMBER, values, count);
+  if (v->block) v->block->function->traits |= TRAIT_DECORATION;
 }
 
 void decorate_word(Module *m, Value *v, uint32_t kind, uint32_t word) {

@@ -1,5 +1,6 @@
 // Reads a function's body: its blocks, control flow and calls, and what decorations say of each instruction.
 #include "ir/intrinsic.h"
+#include "reverse/passes.h"
 #include "reverse/reader.h"
 
 // Control flow.
@@ -65,9 +66,9 @@ static Value *read_phi(SpirvReader *r, const uint32_t *inst, Value **last_phi) {
 // An indirect call's attributes are decorations of its own, each with the number of an argument.
 static void read_argument_attributes(SpirvReader *r, const uint32_t *inst, Value *call) {
   AttrList *attrs = attrs_copy(r->m, NULL, call_argument_count(call));
-  for (uint32_t next = r->ids[inst[2]].first_note; next; next = r->notes.items[next - 1].next) {
-    const uint32_t *words = r->words + r->notes.items[next - 1].at;
-    if (r->notes.items[next - 1].is_mode || words[0] != SpvDecorationArgumentAttributeINTEL) continue;
+  FOR_NOTES (note, r, inst[2], NOTE_DECORATION) {
+    const uint32_t *words = r->words + note->at;
+    if (words[0] != SpvDecorationArgumentAttributeINTEL) continue;
     if (words[1] >= call_argument_count(call)) reader_fail(r, "has an attribute for an argument that it lacks");
     add_parameter_attribute(r, &attrs->parameters[words[1]], words[2], reader_type_id_of(r, inst[4 + words[1]]));
   }
@@ -94,7 +95,8 @@ static Value *read_call(SpirvReader *r, const uint32_t *inst) {
   call->convention = is_direct                     ? as_function(callee)->convention
                      : callee->op == OP_INLINE_ASM ? CONVENTION_C
                                                    : CONVENTION_SPIR_FUNC;
-  if (!is_direct && r->ids[inst[2]].first_note) read_argument_attributes(r, inst, call);
+  if (is_direct) repeat_attributes(r->m, call);
+  if (!is_direct && r->ids[inst[2]].is_decorated) read_argument_attributes(r, inst, call);
   return call;
 }
 
@@ -129,9 +131,8 @@ static bool takes_fast_math(Value *v) {
 
 static void apply_decorations(SpirvReader *r, uint32_t id, Value *v) {
   bool may_wrap = v->op == OP_ADD || v->op == OP_SUB || v->op == OP_MUL || v->op == OP_SHL, has_others = false;
-  for (uint32_t next = r->ids[id].first_note; next; next = r->notes.items[next - 1].next) {
-    const Note *note = &r->notes.items[next - 1];
-    switch (note->is_mode ? 0 : r->words[note->at]) {
+  FOR_NOTES (note, r, id, NOTE_DECORATION) {
+    switch (r->words[note->at]) {
     case SpvDecorationFPFastMathMode:
       v->flags |= takes_fast_math(v) ? fast_math_flags(r->words[note->at + 1]) : 0;
       break;
@@ -143,23 +144,24 @@ static void apply_decorations(SpirvReader *r, uint32_t id, Value *v) {
   if (!has_others) return;
   Extra *extra = value_extra(r->m, v);
   const Decoration *from_operands = extra->decorations;
-  extra->decorations = reader_notes(r, id, false);
+  extra->decorations = reader_notes(r, id, NOTE_DECORATION);
   for (const Decoration *d = from_operands; d; d = d->next) decorate(r->m, v, d->kind, d->operands, d->count);
 }
 
 // `is_new` is false if the result is merely another name for an earlier value.
 static void define(SpirvReader *r, uint32_t id, Value *value, bool is_new) {
-  Id *entry = &r->ids[id];
+  const Id *entry = &r->ids[id];
   if (entry->is_type) reader_fail(r, "is inside a function");
-  if (entry->value) {
-    if (entry->value->op != OP_PLACEHOLDER || entry->value == value)
+  Built *built = reader_built(r, entry);
+  if (built->value) {
+    if (built->value->op != OP_PLACEHOLDER || built->value == value)
       reader_fail(r, "is misplaced, or is a copy of itself");
-    value_replace(entry->value, value);
+    value_replace(built->value, value);
   }
-  entry->value = value;
-  if (!is_new) return;
-  if (entry->name && value->type->kind != TYPE_VOID) value_set_name(r->m, value, reader_name(r, id));
-  if (entry->first_note) apply_decorations(r, id, value);
+  built->value = value;
+  if (!is_new || !entry->first_note) return;
+  if (value->type->kind != TYPE_VOID) value_set_name(r->m, value, reader_name(r, id));
+  if (entry->is_decorated) apply_decorations(r, id, value);
 }
 
 static Value *read_operation(SpirvReader *r, const uint32_t *inst, Value **last_phi) {
@@ -206,15 +208,15 @@ static void start_block(SpirvReader *r, uint32_t id) {
   if (r->b.block) reader_fail(r, "follows a block that has no terminator");
   Block *block = as_block(block_operand(r, id));
   block_place_after(block, r->function->last);
-  if (r->ids[id].name) value_set_name(r->m, &block->value, reader_name(r, id));
+  if (r->ids[id].first_note) value_set_name(r->m, &block->value, reader_name(r, id));
   r->b = builder_at_end(r->m, block);
 }
 
-static void read_parameter(SpirvReader *r, uint32_t id) {
-  Value *argument = r->ids[id].value;
-  if (!argument || argument->op != OP_ARGUMENT) return; // of an import that repeats another
-  if (r->ids[id].name) value_set_name(r->m, argument, reader_name(r, id));
-  if (r->ids[id].first_note) value_extra(r->m, argument)->decorations = reader_notes(r, id, false);
+static void read_parameter(SpirvReader *r, uint32_t id, uint32_t index) {
+  if (index >= r->function->type->member_count) reader_fail(r, "is misplaced");
+  Value *argument = reader_built(r, &r->ids[id])->value = r->function->arguments[index];
+  value_set_name(r->m, argument, reader_name(r, id));
+  if (r->ids[id].is_decorated) value_extra(r->m, argument)->decorations = reader_notes(r, id, NOTE_DECORATION);
 }
 
 static const uint32_t *find_function_end(const SpirvReader *r, const uint32_t *inst) {
@@ -226,8 +228,8 @@ static const uint32_t *find_function_end(const SpirvReader *r, const uint32_t *i
 }
 
 static void read_function_notes(SpirvReader *r, uint32_t id, Function *fn) {
-  if (!value_decorations(&fn->value)) value_extra(r->m, &fn->value)->decorations = reader_notes(r, id, false);
-  const Decoration *modes = map_get(&r->entry_names, id) ? NULL : reader_notes(r, id, true);
+  if (!value_decorations(&fn->value)) value_extra(r->m, &fn->value)->decorations = reader_notes(r, id, NOTE_DECORATION);
+  const Decoration *modes = map_get(&r->entry_names, id) ? NULL : reader_notes(r, id, NOTE_MODE);
   if (!modes) return;
   fn->entry_point = ARENA_NEW(r->m->arena, EntryPoint);
   fn->entry_point->modes = modes;
@@ -238,14 +240,15 @@ const uint32_t *read_function_body(SpirvReader *r, const uint32_t *inst) {
   Value *symbol = reader_value(r, inst[2]), *last_phi = NULL;
   if (symbol->op != OP_FUNCTION) reader_fail(r, "has the name of a variable");
   read_function_notes(r, inst[2], as_function(symbol));
+  if (repeats_other_function(r, inst)) return end + spirv_word_count(end);
   r->function = as_function(symbol);
-  r->function_start = (uint32_t)(inst - r->words);
-  r->function_end = (uint32_t)(end - r->words);
+  section_reset(r, &r->body, (uint32_t)(inst - r->words) + 1, (uint32_t)(end - r->words));
 
+  uint32_t parameter_count = 0;
   while ((inst += spirv_word_count(inst)) < end) {
     r->inst = inst;
     switch (spirv_opcode(inst)) {
-    case SpvOpFunctionParameter: read_parameter(r, inst[2]); break;
+    case SpvOpFunctionParameter: read_parameter(r, inst[2], parameter_count++); break;
     case SpvOpLabel:
       start_block(r, inst[1]);
       last_phi = NULL;
@@ -267,6 +270,6 @@ const uint32_t *read_function_body(SpirvReader *r, const uint32_t *inst) {
   if (r->b.block) reader_fail(r, "follows a block that has no terminator");
   attach_loop_controls(r);
   r->function = NULL;
-  r->function_start = r->function_end = 0;
+  r->body.size = 0;
   return end + spirv_word_count(end);
 }

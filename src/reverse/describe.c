@@ -147,8 +147,9 @@ static Md *qualifiers_of(Module *m, const Value *argument) {
   return md_new_string(m, is_volatile(argument) ? STR("restrict volatile") : STR("restrict"));
 }
 
+enum { TYPE_KIND_INDEX = 2 };
 static const char argument_kinds[][24] = {"kernel_arg_addr_space", "kernel_arg_access_qual", "kernel_arg_type",
-                                          "kernel_arg_type_qual", "kernel_arg_base_type"};
+                                          "kernel_arg_type_qual"};
 
 // An argument's node for each of those kinds. Arguments that are alike share them.
 static Md *const *argument_nodes(Module *m, Map *known, const Value *argument) {
@@ -160,7 +161,7 @@ static Md *const *argument_nodes(Module *m, Map *known, const Value *argument) {
   Md **nodes = map_get(known, key);
   if (nodes) return nodes;
   Md *type = type_of(m, argument), *space = address_space_number(m, argument), *access = access_of(m, argument);
-  Md *described[] = {space, access, type, qualifiers_of(m, argument), type};
+  Md *described[] = {space, access, type, qualifiers_of(m, argument)};
   nodes = arena_copy(m->scratch, described, sizeof described);
   map_put(m->scratch, known, key, nodes);
   return nodes;
@@ -178,6 +179,8 @@ static void describe_arguments(Module *m, Map *known, Function *fn) {
     Md *const *nodes = argument_nodes(m, known, fn->arguments[i]);
     for (size_t kind = 0; kind < COUNT_OF(tuples); kind++) tuples[kind]->fields[i].node = nodes[kind];
   }
+  if (!md_attached(&fn->value, "kernel_arg_base_type"))
+ md_attach(m, &fn->value, STR("kernel_arg_base_type"), tuples[TYPE_KIND_INDEX]);
   if (!m->options->argument_name_metadata || md_attached(&fn->value, "kernel_arg_name")) return;
   Md *names = md_new(m, MD_TUPLE, count);
   for (uint32_t i = 0; i < count; i++) names->fields[i].node = md_new_string(m, value_name(fn->arguments[i]));

@@ -5,6 +5,12 @@
 #include "gen/spirv_enums.h"
 #include "ir/builder.h"
 
+void repeat_attributes(Module *m, Value *call) {
+  const Function *callee = called_function(call);
+  if (!callee->intrinsic && (callee->attrs->parameter_count || callee->attrs->result.kinds))
+    value_extra(m, call)->attrs = callee->attrs;
+}
+
 Function *forwarding_function_new(Module *m, Function *callee, Str name) {
   Function *fn = function_new(m, name, callee->type);
   fn->value.type = callee->value.type;
@@ -15,7 +21,7 @@ Function *forwarding_function_new(Module *m, Function *callee, Str name) {
     if (callee->arguments[i]->extra) *value_extra(m, fn->arguments[i]) = *callee->arguments[i]->extra;
   }
   Builder b = builder_at_end(m, block_append_new(m, fn));
-  build_call(&b, callee, fn->arguments, fn->type->member_count);
+  repeat_attributes(m, build_call(&b, callee, fn->arguments, fn->type->member_count));
   build(&b, OP_RET, m->void_type, NO_VALUES);
   return fn;
 }

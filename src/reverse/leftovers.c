@@ -72,7 +72,6 @@ static void keep_parameter_decorations(Module *m, Function *fn) {
 }
 
 static void finish_instruction(Module *m, Value *inst) {
-  if (inst->op == OP_SPIRV || inst->op == OP_EXT_INST) fail_on(m, inst, "LLVM IR has no form for this instruction");
   if (inst->op == OP_BITCAST && inst->type->kind == TYPE_POINTER && inst->type->element)
     value_replace(inst, operand(inst, 0));
   else if (inst->extra)
@@ -86,6 +85,7 @@ void remove_spirv_forms(Module *m) {
   FOR_FUNCTIONS (fn, m) {
     keep_decorations(m, &fn->value);
     keep_parameter_decorations(m, fn);
+    if (!(fn->traits & TRAIT_DECORATION) && !(fn->ops & OP_BIT(OP_BITCAST))) continue;
     FOR_BLOCKS (block, fn) {
       FOR_INSTS (inst, block) finish_instruction(m, inst);
     }

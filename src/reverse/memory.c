@@ -62,7 +62,7 @@ static Type *address_type(Module *m, Type *pointers) {
 static Value *read_reinterpretation(SpirvReader *r, const uint32_t *inst) {
   Value *value = reader_value(r, inst[3]);
   Type *type = reader_type(r, inst[1]);
-  if (value->type == type && (!r->ids[inst[2]].first_note || type_is_aggregate(type) || type->kind == TYPE_TARGET))
+  if (value->type == type && (!r->ids[inst[2]].is_decorated || type_is_aggregate(type) || type->kind == TYPE_TARGET))
     return value;
   if (value->type->kind == TYPE_TARGET || type->kind == TYPE_TARGET) return NULL;
   bool from_pointer = type_scalar(value->type)->kind == TYPE_POINTER,

@@ -6,6 +6,8 @@
 
 // A function that is no entry point has an EntryPoint too if it has execution modes, but one without a name.
 static inline bool function_is_kernel(const Function *fn) { return fn->entry_point && fn->entry_point->name.size; }
+// Gives a direct call its callee's attributes if it needs them, as it does byval and zeroext.
+void repeat_attributes(Module *m, Value *call);
 // A new function with the same signature, which only calls `callee`.
 Function *forwarding_function_new(Module *m, Function *callee, Str name);
 
@@ -16,7 +18,7 @@ void describe_module(Module *m);
 void separate_kernels(Module *m);
 // Attaches kernel_arg_* and the metadata for execution modes.
 void describe_kernels(Module *m);
-// Keeps the remaining decorations as metadata, and fails on any SPIR-V instruction that no pass has raised.
+// Keeps the remaining decorations as metadata, and removes the casts that stated pointees.
 void remove_spirv_forms(Module *m);
 // Gives llvm.global_ctors and llvm.global_dtors the types that LLVM demands of them.
 void retype_structors(Module *m);

@@ -10,26 +10,34 @@ enum { HEADER_GENERATOR = 2, HEADER_BOUND = 3 };
 
 // Places are counted in words from the module's start; 0 means none.
 typedef struct Id {
-  uint32_t definition;
-  uint32_t name;
+  uint32_t definition : 30;
+  uint32_t is_type : 1;
+  uint32_t is_decorated : 1;
   uint32_t first_note; // plus one
-  uint16_t depth;      // of a constant's nesting
-  uint8_t set;         // of an OpExtInstImport
-  bool is_type;
-  union {
-    Value *value;
-    Type *type; // with opaque pointers
-  };
 } Id;
 
-// A decoration or an execution mode of an id.
+// What has been made of an id.
+typedef union Built {
+  Value *value;
+  Type *type; // with opaque pointers
+} Built;
+
+typedef enum NoteKind { NOTE_DECORATION, NOTE_MODE, NOTE_NAME } NoteKind;
+
+// A decoration, an execution mode or the name of an id. The name comes first in the id's list.
 typedef struct Note {
-  uint32_t at;   // of the enumerant
-  uint32_t end;  // of its instruction
+  uint32_t at;   // of the enumerant or the string
   uint32_t next; // plus one
   int32_t member;
-  bool is_mode;
+  uint16_t word_count; // from `at` on
+  uint8_t kind;        // NoteKind
 } Note;
+
+// The places of a run of instructions, with what has been made of each. No two results are less than two words apart.
+typedef struct Section {
+  uint32_t start, size;
+  VEC(Built) built; // by half the distance from the start
+} Section;
 
 typedef struct LoopControl {
   Block *block;
@@ -43,6 +51,10 @@ typedef struct SpirvReader {
   Id *ids;
   uint32_t id_bound;
   VEC(Note) notes;
+  Section preamble, body;          // all before the first function, and the inside of the function being read
+  Map built_elsewhere;             // by place: functions, and what stands between them
+  Map sets;                        // the SpvSet of each OpExtInstImport
+  WordVec heights;                 // by a constant's own id: how deep it is nested, or 0 if that is not known
   WordVec symbols;                 // the ids of functions and variables
   WordVec functions, entry_points; // their places
   StrMap name_owners;              // the Id that has each linked name
@@ -54,7 +66,6 @@ typedef struct SpirvReader {
   ValueVec operands;    // a stack
   Builder b;            // its block is NULL between blocks
   Function *function;
-  uint32_t function_start, function_end;
   VEC(LoopControl) loops;
   Function *workbench; // where operations on constants are built before they are folded
 } SpirvReader;
@@ -70,15 +81,36 @@ static inline const uint32_t *reader_definition(const SpirvReader *r, uint32_t i
   return r->words + reader_id(r, id)->definition;
 }
 
+static inline bool section_holds(const Section *section, uint32_t at) { return at - section->start < section->size; }
+
 // scan.c
 SpirvReader reader_open(Module *m, WordVec words);
+// Forgets what the section held.
+void section_reset(SpirvReader *r, Section *section, uint32_t start, uint32_t end);
+Built *reader_built_elsewhere(SpirvReader *r, uint32_t at);
+
+static inline Built *reader_built(SpirvReader *r, const Id *entry) {
+  uint32_t at = entry->definition;
+  if (section_holds(&r->body, at)) return &r->body.built.items[(at - r->body.start) / 2];
+  return at < r->preamble.size ? &r->preamble.built.items[at / 2] : reader_built_elsewhere(r, at);
+}
+
+// The first note of that kind in a list, or NULL.
+static inline const Note *reader_note(const SpirvReader *r, uint32_t next, NoteKind kind) {
+  while (next && r->notes.items[next - 1].kind != kind) next = r->notes.items[next - 1].next;
+  return next ? &r->notes.items[next - 1] : NULL;
+}
+
+#define FOR_NOTES(note, r, id, kind) \
+  for (const Note *note = reader_note(r, (r)->ids[id].first_note, kind); note; note = reader_note(r, note->next, kind))
+
 Str reader_name(const SpirvReader *r, uint32_t id);
 // The string that starts at word `index` of an instruction.
 Str reader_string(const SpirvReader *r, const uint32_t *inst, uint32_t index);
 // The first decoration of that kind, as the words that follow the enumerant; or NULL.
 const uint32_t *reader_decoration(const SpirvReader *r, uint32_t id, SpvDecoration kind);
-// An id's decorations, or else its execution modes, with their operands.
-const Decoration *reader_notes(SpirvReader *r, uint32_t id, bool modes);
+// An id's decorations or its execution modes, with their operands.
+const Decoration *reader_notes(SpirvReader *r, uint32_t id, NoteKind kind);
 // The words of an instruction, followed by the operands of those that continue it.
 const uint32_t *reader_joined(const SpirvReader *r, const uint32_t *inst, SpvOp continuation, uint32_t *count);
 
@@ -93,7 +125,8 @@ uint32_t reader_type_id_of(const SpirvReader *r, uint32_t value_id);
 
 static inline Type *reader_type(SpirvReader *r, uint32_t id) {
   const Id *entry = reader_id(r, id);
-  return entry->is_type && entry->type ? entry->type : reader_build_type(r, id);
+  Type *type = entry->is_type ? reader_built(r, entry)->type : NULL;
+  return type ? type : reader_build_type(r, id);
 }
 
 // values.c
@@ -110,7 +143,8 @@ void read_module_instruction(SpirvReader *r, const uint32_t *inst);
 
 static inline Value *reader_value(SpirvReader *r, uint32_t id) {
   const Id *entry = reader_id(r, id);
-  return !entry->is_type && entry->value ? value_current(entry->value) : reader_build_value(r, id);
+  Value *value = entry->is_type ? NULL : reader_built(r, entry)->value;
+  return value ? value_current(value) : reader_build_value(r, id);
 }
 
 // specialization.c
@@ -121,6 +155,8 @@ bool find_specialization(const SpirvReader *r, uint32_t id, uint64_t *bits);
 // symbols.c
 void claim_linked_names(SpirvReader *r);
 Value *declare_function(SpirvReader *r, const uint32_t *inst);
+// Whether it is an import that another id stands for.
+bool repeats_other_function(SpirvReader *r, const uint32_t *inst);
 Value *declare_variable(SpirvReader *r, const uint32_t *inst);
 void complete_variable(SpirvReader *r, const uint32_t *inst);
 void read_entry_points(SpirvReader *r);

@@ -18,12 +18,15 @@ void reader_fail(const SpirvReader *r, const char *format, ...) {
 }
 
 // The header's bound is not relied on: files that were edited as text often have a stale one.
-static Id *target_of(SpirvReader *r, uint32_t id) {
-  if (id < r->id_bound) return &r->ids[id];
+static void make_room_for(SpirvReader *r, uint32_t id) {
   if (id >= LIMIT_ID_BOUND) reader_fail(r, "uses an id of %d or more, which is SPIR-V's limit", LIMIT_ID_BOUND);
   uint32_t known = r->id_bound;
   r->ids = vec_grow(r->m->scratch, r->ids, &r->id_bound, (uint64_t)id + 1, sizeof *r->ids);
   memset(r->ids + known, 0, (r->id_bound - known) * sizeof *r->ids);
+}
+
+static inline Id *target_of(SpirvReader *r, uint32_t id) {
+  if (id >= r->id_bound) make_room_for(r, id);
   return &r->ids[id];
 }
 
@@ -34,6 +37,7 @@ static void add_note(SpirvReader *r, uint32_t target, Note note) {
   note.next = entry->first_note;
   VEC_PUSH(r->m->scratch, &r->notes, note);
   entry->first_note = r->notes.count;
+  entry->is_decorated |= note.kind == NOTE_DECORATION;
 }
 
 static void note_direct(SpirvReader *r, uint32_t at) {
@@ -41,11 +45,12 @@ static void note_direct(SpirvReader *r, uint32_t at) {
   SpvOp opcode = spirv_opcode(inst);
   bool of_member = opcode == SpvOpMemberDecorate || opcode == SpvOpMemberDecorateString;
   if (of_member && inst[2] > INT32_MAX) reader_fail(r, "names a member that does not exist");
+  bool is_mode = opcode == SpvOpExecutionMode || opcode == SpvOpExecutionModeId;
   add_note(r, inst[1],
            (Note){.at = at + 2 + of_member,
-                  .end = at + spirv_word_count(inst),
                   .member = of_member ? (int32_t)inst[2] : NO_MEMBER,
-                  .is_mode = opcode == SpvOpExecutionMode || opcode == SpvOpExecutionModeId});
+                  .word_count = (uint16_t)(spirv_word_count(inst) - 2 - of_member),
+                  .kind = opcode == SpvOpName ? NOTE_NAME : is_mode ? NOTE_MODE : NOTE_DECORATION});
 }
 
 static void note_group(SpirvReader *r, uint32_t at) {
@@ -66,25 +71,25 @@ static void note_import(SpirvReader *r, const uint32_t *inst) {
   SpvSet set = SpvSetCount;
   if (!spirv_set_named(name, &set) && !str_starts_with(name, "NonSemantic."))
     reader_fail(r, "imports the instruction set \"%.*s\", which is not known", STR_ARG(name));
-  r->ids[inst[1]].set = (uint8_t)set;
+  map_put(r->m->scratch, &r->sets, inst[1], arena_copy(r->m->scratch, &set, sizeof set));
 }
 
 static void note_definition(SpirvReader *r, const uint32_t *inst, const GrammarEntry *grammar) {
   Id *entry = target_of(r, inst[grammar->flags & ENTRY_HAS_TYPE ? 2 : 1]);
   if (entry->definition) reader_fail(r, "defines its id a second time");
   entry->definition = (uint32_t)(inst - r->words);
-  entry->is_type = !(grammar->flags & ENTRY_HAS_TYPE) && reader_defines_type(grammar->value);
+  if (!(grammar->flags & ENTRY_HAS_TYPE)) entry->is_type = reader_defines_type(grammar->value);
 }
 
 static void scan(SpirvReader *r) {
   Arena *scratch = r->m->scratch;
-  WordVec direct = {0}, groups = {0};
+  WordVec direct = {0}, groups = {0}, names = {0};
   for (uint32_t at = SPIRV_HEADER_WORDS; at < r->word_count; at += spirv_word_count(r->words + at)) {
     const uint32_t *inst = r->inst = r->words + at;
     const GrammarEntry *grammar = spirv_op_entry(spirv_opcode(inst));
     if (grammar->flags & ENTRY_HAS_RESULT) note_definition(r, inst, grammar);
     switch (spirv_opcode(inst)) {
-    case SpvOpName: target_of(r, inst[1])->name = at; break;
+    case SpvOpName: VEC_PUSH(scratch, &names, at); break;
     case SpvOpExtInstImport: note_import(r, inst); break;
     case SpvOpVariable:
     case SpvOpUntypedVariableKHR:
@@ -107,9 +112,24 @@ static void scan(SpirvReader *r) {
     default: break;
     }
   }
+  VEC_RESERVE(scratch, &r->notes, (uint64_t)direct.count + names.count);
   // Backwards, so that each id's list is in the module's order.
   while (direct.count) note_direct(r, VEC_POP(&direct));
   for (uint32_t i = 0; i < groups.count; i++) note_group(r, groups.items[i]);
+  for (uint32_t i = 0; i < names.count; i++) note_direct(r, names.items[i]);
+}
+
+void section_reset(SpirvReader *r, Section *section, uint32_t start, uint32_t end) {
+  section->start = start;
+  section->size = end - start;
+  VEC_RESERVE(r->m->scratch, &section->built, section->size / 2 + 1);
+  memset(section->built.items, 0, (section->size / 2 + 1) * sizeof(Built));
+}
+
+Built *reader_built_elsewhere(SpirvReader *r, uint32_t at) {
+  Built *built = map_get(&r->built_elsewhere, at);
+  if (!built) map_put(r->m->scratch, &r->built_elsewhere, at, built = ARENA_NEW(r->m->scratch, Built));
+  return built;
 }
 
 SpirvReader reader_open(Module *m, WordVec words) {
@@ -118,6 +138,7 @@ SpirvReader reader_open(Module *m, WordVec words) {
   r.ids = ARENA_ARRAY(m->scratch, Id, r.id_bound);
   VEC_RESERVE(m->scratch, &r.operands, 16);
   scan(&r);
+  section_reset(&r, &r.preamble, 0, r.functions.count ? r.functions.items[0] : r.word_count);
   return r;
 }
 
@@ -126,14 +147,13 @@ Str reader_string(const SpirvReader *r, const uint32_t *inst, uint32_t index) {
 }
 
 Str reader_name(const SpirvReader *r, uint32_t id) {
-  return r->ids[id].name ? reader_string(r, r->words + r->ids[id].name, 2) : STR("");
+  const Note *note = r->ids[id].first_note ? &r->notes.items[r->ids[id].first_note - 1] : NULL;
+  return note && note->kind == NOTE_NAME ? spirv_string(r->m->arena, r->words + note->at, note->word_count) : STR("");
 }
 
 const uint32_t *reader_decoration(const SpirvReader *r, uint32_t id, SpvDecoration kind) {
-  for (uint32_t next = r->ids[id].first_note; next; next = r->notes.items[next - 1].next) {
-    const Note *note = &r->notes.items[next - 1];
-    if (!note->is_mode && note->member == NO_MEMBER && r->words[note->at] == kind) return r->words + note->at + 1;
-  }
+  FOR_NOTES (note, r, id, NOTE_DECORATION)
+    if (note->member == NO_MEMBER && r->words[note->at] == kind) return r->words + note->at + 1;
   return NULL;
 }
 
@@ -143,17 +163,16 @@ static bool is_flag(uint32_t kind) {
          kind == SpvDecorationNoUnsignedWrap;
 }
 
-const Decoration *reader_notes(SpirvReader *r, uint32_t id, bool modes) {
+const Decoration *reader_notes(SpirvReader *r, uint32_t id, NoteKind kind) {
   const Decoration *list = NULL;
-  for (uint32_t next = r->ids[id].first_note; next; next = r->notes.items[next - 1].next) {
-    const Note *note = &r->notes.items[next - 1];
-    uint32_t kind = r->words[note->at];
-    if (note->is_mode != modes || (!modes && is_flag(kind))) continue;
-    const GrammarEntry *grammar = spirv_enumerant(modes ? SpvKindExecutionMode : SpvKindDecoration, kind);
-    OperandWalk walk = spirv_walk_operands(grammar, 0, r->words + note->at + 1, note->end - note->at - 1);
+  FOR_NOTES (note, r, id, kind) {
+    uint32_t number = r->words[note->at];
+    if (kind == NOTE_DECORATION && is_flag(number)) continue;
+    const GrammarEntry *grammar = spirv_enumerant(kind == NOTE_MODE ? SpvKindExecutionMode : SpvKindDecoration, number);
+    OperandWalk walk = spirv_walk_operands(grammar, 0, r->words + note->at + 1, note->word_count - 1U);
     uint32_t first = r->operands.count;
     reader_push_operands(r, &walk, false);
-    list = decoration_new(r->m, list, kind, note->member, r->operands.items + first, r->operands.count - first);
+    list = decoration_new(r->m, list, number, note->member, r->operands.items + first, r->operands.count - first);
     r->operands.count = first;
   }
   return list;

@@ -136,7 +136,7 @@ void complete_variable(SpirvReader *r, const uint32_t *inst) {
     global_set_initializer(r->m, as_global(symbol), initializer);
   }
   value_set_alignment(symbol, max_u64(value_alignment(symbol), decorated_alignment(r, inst[2])));
-  if (!value_decorations(symbol)) value_extra(r->m, symbol)->decorations = reader_notes(r, inst[2], false);
+  if (!value_decorations(symbol)) value_extra(r->m, symbol)->decorations = reader_notes(r, inst[2], NOTE_DECORATION);
 }
 
 // Functions.
@@ -169,9 +169,8 @@ static AttrSet parameter_attributes(SpirvReader *r, const uint32_t *inst) {
   AttrSet set = {0};
   const Type *type = reader_type(r, inst[1]);
   bool is_result = spirv_opcode(inst) == SpvOpFunction;
-  for (uint32_t next = r->ids[inst[2]].first_note; next; next = r->notes.items[next - 1].next) {
-    const Note *note = &r->notes.items[next - 1];
-    if (note->is_mode || r->words[note->at] != SpvDecorationFuncParamAttr) continue;
+  FOR_NOTES (note, r, inst[2], NOTE_DECORATION) {
+    if (r->words[note->at] != SpvDecorationFuncParamAttr) continue;
     uint32_t attribute = r->words[note->at + 1];
     bool suits_result =
         attribute <= SpvFunctionParameterAttributeSext || attribute == SpvFunctionParameterAttributeNoAlias;
@@ -208,6 +207,12 @@ static const uint32_t *next_instruction(const SpirvReader *r, const uint32_t *in
   reader_fail(r, "has no OpFunctionEnd");
 }
 
+bool repeats_other_function(SpirvReader *r, const uint32_t *inst) {
+  const uint32_t *after = next_instruction(r, inst);
+  while (spirv_opcode(after) == SpvOpFunctionParameter) after = next_instruction(r, after);
+  return spirv_opcode(after) == SpvOpFunctionEnd && imported_twin(r, inst[2], link_of(r, inst[2]));
+}
+
 Value *declare_function(SpirvReader *r, const uint32_t *inst) {
   Module *m = r->m;
   uint32_t id = inst[2];
@@ -215,10 +220,13 @@ Value *declare_function(SpirvReader *r, const uint32_t *inst) {
   Type *type = reader_type(r, inst[4]);
   if (type->kind != TYPE_FUNCTION) reader_fail(r, "needs a function type");
   const uint32_t *after = next_instruction(r, inst);
-  while (spirv_opcode(after) == SpvOpFunctionParameter) after = next_instruction(r, after);
+  uint32_t attributed_count = 0;
+  for (uint32_t i = 1; spirv_opcode(after) == SpvOpFunctionParameter; i++, after = next_instruction(r, after)) {
+    if (i > type->member_count) reader_fail(r, "has parameters that differ from its type's");
+    if (r->ids[after[2]].is_decorated) attributed_count = i;
+  }
   bool is_defined = spirv_opcode(after) != SpvOpFunctionEnd;
-  Value *twin = is_defined ? NULL : imported_twin(r, id, link);
-  if (twin) return twin;
+  if (repeats_other_function(r, inst)) return imported_twin(r, id, link);
 
   Function *fn = function_new(m, symbol_name(r, id, link), type);
   if (m->options->function_pointer_space) fn->value.type = type_pointer(m, SPACE_CODE);
@@ -226,7 +234,7 @@ Value *declare_function(SpirvReader *r, const uint32_t *inst) {
   fn->linkage = linkage_of(link, is_defined);
   fn->control = inst[3];
   fn->result_pointee_hint = reader_typed_pointee(r, inst[1]);
-  AttrList *attrs = attrs_copy(m, NULL, type->member_count);
+  AttrList *attrs = attrs_copy(m, NULL, attributed_count);
   attrs->function = control_attributes(inst[3]);
   attrs->result = parameter_attributes(r, inst);
   fn->attrs = attrs;
@@ -234,9 +242,8 @@ Value *declare_function(SpirvReader *r, const uint32_t *inst) {
     inst = next_instruction(r, inst);
     if (spirv_opcode(inst) != SpvOpFunctionParameter || reader_type(r, inst[1]) != type->members[i])
       reader_fail(r, "has parameters that differ from its type's");
-    r->ids[inst[2]].value = fn->arguments[i];
     fn->arguments[i]->argument->pointee_hint = reader_typed_pointee(r, inst[1]);
-    attrs->parameters[i] = parameter_attributes(r, inst);
+    if (i < attributed_count) attrs->parameters[i] = parameter_attributes(r, inst);
   }
   return &fn->value;
 }
@@ -251,7 +258,7 @@ void read_entry_points(SpirvReader *r) {
     Function *fn = as_function(symbol);
     if (fn->type->element != m->void_type) reader_fail(r, "needs a function that returns void");
     EntryPoint *entry = ARENA_NEW(m->arena, EntryPoint);
-    *entry = (EntryPoint){.model = inst[1], .name = reader_string(r, inst, 3), .modes = reader_notes(r, inst[2], true)};
+    *entry = (EntryPoint){.model = inst[1], .name = reader_string(r, inst, 3), .modes = reader_notes(r, inst[2], NOTE_MODE)};
     if (function_is_kernel(fn)) fn = forwarding_function_new(m, fn, entry->name);
     fn->entry_point = entry;
   }

@@ -44,7 +44,7 @@ static Type *read_struct(SpirvReader *r, const uint32_t *inst) {
   Str name = reader_name(r, id);
   Type *type = type_named_struct(r->m, name.size ? name : STR("structtype"));
   type_set_body(r->m, type, members, count - 2, reader_decoration(r, id, SpvDecorationCPacked) != NULL);
-  type->decorations = reader_notes(r, id, false);
+  type->decorations = reader_notes(r, id, NOTE_DECORATION);
   return type;
 }
 
@@ -115,10 +115,10 @@ Type *reader_build_type(SpirvReader *r, uint32_t id) {
   const uint32_t *user = r->inst;
   reader_enter(r);
   r->inst = r->words + entry->definition;
-  entry->type = read_type(r, r->inst);
+  Type *type = read_type(r, r->inst);
   r->inst = user;
   r->depth--;
-  return entry->type;
+  return reader_built(r, entry)->type = type;
 }
 
 Type *reader_pointee(SpirvReader *r, uint32_t type_id) {

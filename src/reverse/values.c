@@ -137,14 +137,18 @@ static Value *read_constant(SpirvReader *r, const uint32_t *inst) {
 
 // Instructions without an LLVM form.
 
+enum { FIRST_EXTENDED_OPERAND = 5 };
+
 static bool is_extended(const uint32_t *inst) {
   return spirv_opcode(inst) == SpvOpExtInst || spirv_opcode(inst) == SpvOpExtInstWithForwardRefsKHR;
 }
 
-// SpvSetCount for a non-semantic set that is not known.
+// SpvSetCount for a non-semantic set that is not known, and for an instruction that is not extended.
 static SpvSet extended_set(const SpirvReader *r, const uint32_t *inst) {
-  if (spirv_opcode(reader_definition(r, inst[3])) != SpvOpExtInstImport) reader_fail(r, "names no instruction set");
-  return (SpvSet)r->ids[inst[3]].set;
+  if (!is_extended(inst)) return SpvSetCount;
+  const SpvSet *set = map_get(&r->sets, inst[3]);
+  if (!set) reader_fail(r, "names no instruction set");
+  return *set;
 }
 
 static Type *result_type(SpirvReader *r, const uint32_t *inst) {
@@ -161,14 +165,18 @@ static Value *id_operand(SpirvReader *r, uint32_t id, bool state_pointee) {
   return build(&r->b, OP_BITCAST, type_pointer_to(r->m, pointee, value->type->address_space), &value, 1);
 }
 
+static void push_id(SpirvReader *r, uint32_t id, bool state_pointee) {
+  Value *value = id_operand(r, id, state_pointee);
+  VEC_PUSH(r->m->scratch, &r->operands, value);
+}
+
 void reader_push_operands(SpirvReader *r, OperandWalk *walk, bool state_pointees) {
   Module *m = r->m;
   while (spirv_walk_next(walk)) {
     const uint32_t *words = walk->words + walk->at;
     if (walk->kind == SpvKindIdResultType || walk->kind == SpvKindIdResult) continue;
     if (spirv_kind_category(walk->kind) == KIND_ID) {
-      Value *value = id_operand(r, *words, state_pointees);
-      VEC_PUSH(m->scratch, &r->operands, value);
+      push_id(r, *words, state_pointees);
     } else if (walk->kind == SpvKindLiteralString) {
       VEC_PUSH(m->scratch, &r->operands, const_string(m, spirv_string(m->scratch, words, walk->size)));
     } else {
@@ -184,13 +192,13 @@ void reader_push_operands(SpirvReader *r, OperandWalk *walk, bool state_pointees
 // The Khronos translator departs from the grammar of the debug sets: it gives DebugImportedEntity an extra
 // operand, swaps two of DebugModuleINTEL's, adds operands to others, and writes enumerants and ids that do not exist.
 static void push_debug_operands(SpirvReader *r, const uint32_t *inst, SpvSet set) {
-  enum { TRANSLATOR = 6, FIRST = 5 };
+  enum { TRANSLATOR = 6 };
   const GrammarEntry *entry = spirv_extended(set, inst[4]);
-  uint32_t count = spirv_word_count(inst) - FIRST;
+  uint32_t count = spirv_word_count(inst) - FIRST_EXTENDED_OPERAND;
   bool has_extra = inst[4] == SpvDebugImportedEntity && count == 8;
   bool is_swapped = inst[4] == SpvDebugModuleINTEL && count > 3 && r->words[HEADER_GENERATOR] >> 16 == TRANSLATOR;
   for (uint32_t i = 0; i < count - has_extra; i++) {
-    uint32_t word = inst[FIRST + (has_extra && i >= 2 ? i + 1 : is_swapped && i / 2 == 1 ? i ^ 1 : i)];
+    uint32_t word = inst[FIRST_EXTENDED_OPERAND + (has_extra && i >= 2 ? i + 1 : is_swapped && i / 2 == 1 ? i ^ 1 : i)];
     bool is_id = true;
     if (entry && entry->operand_count) {
       SpvKind kind = (SpvKind)spirv_entry_operands(entry)[min_u64(i, entry->operand_count - 1U)].kind;
@@ -202,30 +210,40 @@ static void push_debug_operands(SpirvReader *r, const uint32_t *inst, SpvSet set
   }
 }
 
-// Pushes an instruction's operands, and returns where they start on the stack.
-static uint32_t push_all_operands(SpirvReader *r, const uint32_t *inst, bool in_body) {
-  uint32_t first = r->operands.count;
-  OperandWalk walk = spirv_walk(inst);
-  if (is_extended(inst)) {
-    walk.set = extended_set(r, inst);
-    if (walk.set != SpvSetOpenCL && walk.set != SpvSetGLSL) {
-      push_debug_operands(r, inst, walk.set);
-      return first;
-    }
+// Most extended instructions are so, and need no walk.
+static bool has_only_ids(const uint32_t *inst, SpvSet set) {
+  const GrammarEntry *entry = spirv_extended(set, inst[4]);
+  if (!entry || entry->operand_count != spirv_word_count(inst) - FIRST_EXTENDED_OPERAND) return false;
+  const OperandForm *forms = spirv_entry_operands(entry);
+  for (uint32_t i = 0; i < entry->operand_count; i++)
+    if (forms[i].kind != SpvKindIdRef) return false;
+  return true;
+}
 
-    while (walk.at < 4) spirv_walk_next(&walk);
+// Pushes an instruction's operands, and returns where they start on the stack.
+static uint32_t push_all_operands(SpirvReader *r, const uint32_t *inst, SpvSet set, bool in_body) {
+  uint32_t first = r->operands.count;
+  if (is_extended(inst) && set != SpvSetOpenCL && set != SpvSetGLSL) {
+    push_debug_operands(r, inst, set);
+  } else if (is_extended(inst) && has_only_ids(inst, set)) {
+    for (uint32_t at = FIRST_EXTENDED_OPERAND; at < spirv_word_count(inst); at++) push_id(r, inst[at], in_body);
+  } else {
+    OperandWalk walk = spirv_walk(inst);
+    walk.set = set;
+    while (is_extended(inst) && walk.at < FIRST_EXTENDED_OPERAND - 1) spirv_walk_next(&walk);
+    reader_push_operands(r, &walk, in_body);
   }
-  reader_push_operands(r, &walk, in_body);
   return first;
 }
 
 Value *read_opaque_instruction(SpirvReader *r, const uint32_t *inst) {
-  if (is_extended(inst) && extended_set(r, inst) == SpvSetCount) return NULL;
+  SpvSet set = extended_set(r, inst);
+  if (is_extended(inst) && set == SpvSetCount) return NULL;
   Type *type = result_type(r, inst);
-  uint32_t first = push_all_operands(r, inst, true), count = r->operands.count - first;
+  uint32_t first = push_all_operands(r, inst, set, true), count = r->operands.count - first;
   r->operands.count = first;
   if (!is_extended(inst)) return build_spirv(&r->b, spirv_opcode(inst), type, r->operands.items + first, count);
-  return build_ext_inst(&r->b, extended_set(r, inst), inst[4], type, r->operands.items + first, count);
+  return build_ext_inst(&r->b, set, inst[4], type, r->operands.items + first, count);
 }
 
 // Module-level instructions may form cycles, so each starts without operands, and gets them in its turn.
@@ -260,7 +278,7 @@ void read_module_instruction(SpirvReader *r, const uint32_t *inst) {
   } else {
     root = declare_root(r, inst);
   }
-  uint32_t first = push_all_operands(r, inst, false);
+  uint32_t first = push_all_operands(r, inst, extended_set(r, inst), false);
   set_operands(r->m, root, r->operands.items + first, r->operands.count - first);
   r->operands.count = first;
   VEC_PUSH(r->m->arena, &r->m->roots, root);
@@ -268,41 +286,42 @@ void read_module_instruction(SpirvReader *r, const uint32_t *inst) {
 
 // First uses.
 
-static Value *declare_local(SpirvReader *r, const uint32_t *inst) {
-  if (spirv_opcode(inst) != SpvOpLabel) return placeholder_new(r->m, result_type(r, inst), false);
-  return &block_new(r->m, r->function)->value;
-}
-
 static Value *read_value(SpirvReader *r, uint32_t at) {
   const uint32_t *inst = r->words + at;
   Value *constant = read_constant(r, inst);
   if (constant) return constant;
-  if (at > r->function_start && at < r->function_end) return declare_local(r, inst);
-  if (r->functions.count && at > r->functions.items[0] && !is_extended(inst))
+  if (section_holds(&r->body, at)) return placeholder_new(r->m, result_type(r, inst), false);
+  if (!section_holds(&r->preamble, at) && !is_extended(inst))
     reader_fail(r, "is used outside its function");
   return is_variable(inst) ? declare_variable(r, inst) : declare_root(r, inst);
 }
 
 // A constant may be built on deep ones that were built earlier, so the recursion does not bound its nesting.
-static uint32_t nesting_of(const SpirvReader *r, const uint32_t *inst, const Value *value) {
-  uint32_t depth = 0;
-  if (is_symbol(value) || value->count == 0) return 0;
-  OperandWalk walk = spirv_walk(inst);
-  while (spirv_walk_next(&walk))
-    if (walk.kind == SpvKindIdRef) depth = (uint32_t)max_u64(depth, reader_id(r, inst[walk.at])->depth);
-  if (depth >= LIMIT_NESTING) reader_fail(r, "is nested more than %d deep", LIMIT_NESTING);
-  return depth + 1;
+static uint32_t height_of(SpirvReader *r, const Value *constant) {
+  if (is_symbol(constant) || !is_constant(constant) || constant->count == 0) return 0;
+  while (r->heights.count <= constant->id) VEC_PUSH(r->m->scratch, &r->heights, 0);
+  if (r->heights.items[constant->id]) return r->heights.items[constant->id];
+  uint32_t height = 0;
+  r->heights.items[constant->id] = 1; // module-level instructions may form a cycle
+  reader_enter(r);
+  for (uint32_t i = 0; i < constant->count; i++)
+    height = (uint32_t)max_u64(height, height_of(r, operand(constant, i)));
+  r->depth--;
+  if (height >= LIMIT_NESTING) reader_fail(r, "is nested more than %d deep", LIMIT_NESTING);
+  return r->heights.items[constant->id] = height + 1;
 }
 
 Value *reader_build_value(SpirvReader *r, uint32_t id) {
   Id *entry = reader_id(r, id);
   if (entry->is_type) reader_fail(r, "needs %%%u to be a value", id);
+  if (spirv_opcode(r->words + entry->definition) == SpvOpLabel && section_holds(&r->body, entry->definition))
+    return reader_built(r, entry)->value = &block_new(r->m, r->function)->value;
   const uint32_t *user = r->inst;
   reader_enter(r);
   r->inst = r->words + entry->definition;
-  entry->value = read_value(r, entry->definition);
-  entry->depth = (uint16_t)nesting_of(r, r->inst, entry->value);
+  Value *value = read_value(r, entry->definition);
+  height_of(r, value);
   r->inst = user;
   r->depth--;
-  return entry->value;
+  return reader_built(r, entry)->value = value;
 }

@@ -13,16 +13,40 @@ bool is_spirv_binary(Str input) {
          (load_word(input.data, false) == SpvMagicNumber || load_word(input.data, true) == SpvMagicNumber);
 }
 
+// Spares the common instructions a walk.
+static inline bool is_plainly_whole(const GrammarEntry *entry, const uint32_t *inst) {
+  uint32_t word_count = spirv_word_count(inst);
+  if (entry->flags & ENTRY_HAS_ONLY_WORDS && word_count > entry->operand_count) return true;
+  switch (entry->value) {
+  case SpvOpPtrAccessChain:
+  case SpvOpInBoundsPtrAccessChain:
+  case SpvOpExtInst: return word_count >= 5;
+  case SpvOpLoad: return word_count == 4 || (word_count == 6 && inst[4] == SpvMemoryAccessAlignedMask);
+  case SpvOpPhi: return word_count >= 3 && word_count % 2;
+  case SpvOpBranchConditional: return word_count >= 4;
+  case SpvOpSwitch: return word_count >= 3; // the size of its literals depends on its selector's type
+  default: return false;
+  }
+}
+
 const char *spirv_instruction_fault(const uint32_t *inst) {
   const GrammarEntry *entry = spirv_op_entry(spirv_opcode(inst));
   if (!entry) return "is unknown";
-  if (entry->flags & ENTRY_HAS_ONLY_WORDS && spirv_word_count(inst) > entry->operand_count) return NULL;
-  // The size of a switch's literals depends on its selector's type.
-  if (entry->value == SpvOpSwitch && spirv_word_count(inst) >= 3) return NULL;
+  if (is_plainly_whole(entry, inst)) return NULL;
   // Producers add operands and enumerants before the grammar has them, so only a lack is a fault.
   OperandWalk walk = spirv_walk(inst);
   while (spirv_walk_next(&walk)) continue;
   return walk.is_cut_short ? walk.fault : NULL;
+}
+
+static uint32_t *host_words(Context *ctx, Str input) {
+  const uint32_t magic = SpvMagicNumber;
+  if ((uintptr_t)input.data % sizeof magic == 0 && memcmp(input.data, &magic, sizeof magic) == 0)
+    return (uint32_t *)(const void *)input.data;
+  uint32_t *words = arena_alloc_uninitialized(&ctx->arena, input.size);
+  bool big_endian = load_word(input.data, true) == magic;
+  for (size_t i = 0; i < input.size / sizeof magic; i++) words[i] = load_word(input.data + i * sizeof magic, big_endian);
+  return words;
 }
 
 WordVec read_spirv_binary(Context *ctx, Str input) {
@@ -30,11 +54,7 @@ WordVec read_spirv_binary(Context *ctx, Str input) {
   if (!is_spirv_binary(input)) fail(ctx, "the input is not a SPIR-V binary");
   if (input.size % sizeof(uint32_t)) fail(ctx, "the SPIR-V binary ends inside a word");
   if (count < SPIRV_HEADER_WORDS) fail(ctx, "the SPIR-V binary ends inside its header");
-  WordVec module = {0};
-  VEC_RESERVE(&ctx->arena, &module, count);
-  module.count = (uint32_t)count;
-  bool big_endian = load_word(input.data, true) == SpvMagicNumber;
-  for (size_t i = 0; i < count; i++) module.items[i] = load_word(input.data + i * sizeof(uint32_t), big_endian);
+  WordVec module = {host_words(ctx, input), (uint32_t)count, (uint32_t)count};
   check_spirv_version(ctx, module.items[1]);
 
   for (uint32_t at = SPIRV_HEADER_WORDS; at < module.count; at += spirv_word_count(&module.items[at])) {

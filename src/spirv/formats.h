@@ -6,6 +6,7 @@
 
 bool is_spirv_binary(Str input);
 // Checks the header, that instructions tile the module, and that each has the operands that the grammar demands.
+// The result may be the input itself, so it must not be changed.
 WordVec read_spirv_binary(Context *ctx, Str input);
 // Those checks, singly. The fault completes "OpName ...", and is NULL if there is none.
 void check_spirv_version(Context *ctx, uint32_t version);

@@ -130,14 +130,15 @@ bool spirv_extension_named(Str name, SpvExtension *extension) {
   return false;
 }
 
+static char string_byte(const uint32_t *words, size_t index) { return (char)(words[index / 4] >> index % 4 * 8 & 0xff); }
+
 Str spirv_string(Arena *arena, const uint32_t *words, uint32_t count) {
-  Buffer text = {.arena = arena};
-  for (size_t i = 0; i / 4 < count; i++) {
-    char c = (char)(words[i / 4] >> i % 4 * 8 & 0xff);
-    if (!c) break;
-    buffer_char(&text, c);
-  }
-  return buffer_finish(&text);
+  size_t size = 0;
+  while (size / 4 < count && string_byte(words, size)) size++;
+  char *text = arena_alloc_uninitialized(arena, size + 1);
+  for (size_t i = 0; i < size; i++) text[i] = string_byte(words, i);
+  text[size] = '\0';
+  return (Str){text, size};
 }
 
 static void walk_forms(OperandWalk *walk, const GrammarEntry *entry, uint32_t first) {

@@ -2,48 +2,87 @@
 
 #include "llvm/bitcode/codes.h"
 
-enum { OUTERMOST_ENTRY_WIDTH = 2, ENTRY_WIDTH = 3, MAX_VBR6_WORDS = 4 };
+enum { OUTERMOST_ENTRY_WIDTH = 2, ENTRY_WIDTH = 3, MAX_VBR6_BYTES = 10, WORD_BYTES = 4 };
 
-// The caller has reserved the room. The last word is stored whether or not it is full, which saves a branch.
-static inline void put(BitWriter *w, uint32_t value, uint32_t width) {
-  w->pending |= (uint64_t)value << w->pending_count;
-  w->pending_count += width;
-  uint32_t full_bits = w->pending_count & 32;
-  w->words.items[w->words.count] = (uint32_t)w->pending;
-  w->words.count += full_bits / 32;
-  w->pending >>= full_bits;
-  w->pending_count -= full_bits;
+// Bits on their way into room that has been reserved. It is a local, which the compiler can keep in registers.
+typedef struct Cursor {
+  unsigned char *next;
+  uint64_t bits;
+  uint32_t count;
+} Cursor;
+
+static inline Cursor open_cursor(BitWriter *w, size_t room) {
+  room += sizeof(uint64_t);
+  if (room >= w->bytes.capacity - w->bytes.size) buffer_grow(&w->bytes, room);
+  return (Cursor){(unsigned char *)w->bytes.data + w->bytes.size, w->pending, w->pending_count};
+}
+
+static inline void store_word(unsigned char *to, uint32_t word) {
+  to[0] = (unsigned char)word;
+  to[1] = (unsigned char)(word >> 8);
+  to[2] = (unsigned char)(word >> 16);
+  to[3] = (unsigned char)(word >> 24);
+}
+
+// All eight bytes are stored, whether or not they are full.
+static inline void flush(Cursor *c) {
+  store_word(c->next, (uint32_t)c->bits);
+  store_word(c->next + WORD_BYTES, (uint32_t)(c->bits >> 32));
+  c->next += c->count / 8;
+  c->bits >>= c->count & ~7U;
+  c->count &= 7;
+}
+
+static inline void close_cursor(BitWriter *w, Cursor *c) {
+  flush(c);
+  w->bytes.size = (size_t)((char *)c->next - w->bytes.data);
+  w->pending = (uint32_t)c->bits;
+  w->pending_count = c->count;
+}
+
+// The cursor must be left with fewer than 64 bits.
+static inline void put(Cursor *c, uint32_t value, uint32_t width) {
+  c->bits |= (uint64_t)value << c->count;
+  c->count += width;
 }
 
 // Whether a number needs a second chunk is hard to predict, so the last two are put without a branch.
-static inline void put_vbr6(BitWriter *w, uint64_t value) {
-  for (; value >= 32 * 32; value >>= 5) put(w, (uint32_t)(value & 31) | 32, 6);
-  uint32_t high = (uint32_t)value >> 5, has_high = high != 0;
-  put(w, ((uint32_t)value & 31) | has_high << 5 | high << 6, 6 + 6 * has_high);
+static inline void put_vbr6(Cursor *c, uint64_t value) {
+  for (; value >= 32 * 32; value >>= 5) {
+    put(c, (uint32_t)(value & 31) | 32, 6);
+    flush(c);
+  }
+  uint32_t low = (uint32_t)value, has_high = low >= 32;
+  put(c, low + (low & ~31U) + (has_high << 5), 6 + 6 * has_high);
 }
 
 void bits_put(BitWriter *w, uint32_t value, uint32_t width) {
-  VEC_RESERVE(w->arena, &w->words, 1);
-  put(w, value, width);
+  Cursor c = open_cursor(w, WORD_BYTES);
+  put(&c, value, width);
+  close_cursor(w, &c);
 }
 
 void bits_put_vbr6(BitWriter *w, uint64_t value) {
-  VEC_RESERVE(w->arena, &w->words, MAX_VBR6_WORDS);
-  put_vbr6(w, value);
+  Cursor c = open_cursor(w, MAX_VBR6_BYTES);
+  put_vbr6(&c, value);
+  close_cursor(w, &c);
 }
 
 void bits_align(BitWriter *w) {
-  if (w->pending_count) bits_put(w, 0, 32 - w->pending_count);
+  uint32_t used = (uint32_t)(w->bytes.size % WORD_BYTES) * 8 + w->pending_count;
+  if (used) bits_put(w, 0, 32 - used);
 }
 
 void bits_put_record(BitWriter *w, uint32_t code, const uint64_t *fields, uint32_t count) {
-  VEC_RESERVE(w->arena, &w->words, ((uint64_t)count + 3) * MAX_VBR6_WORDS);
-  BitWriter local = *w; // which the compiler can keep in registers
-  put(&local, ENTRY_PLAIN_RECORD, ENTRY_WIDTH);
-  put_vbr6(&local, code);
-  put_vbr6(&local, count);
-  for (uint32_t i = 0; i < count; i++) put_vbr6(&local, fields[i]);
-  *w = local;
+  Cursor c = open_cursor(w, arena_array_size((uint64_t)count + 3, MAX_VBR6_BYTES));
+  put(&c, ENTRY_PLAIN_RECORD, ENTRY_WIDTH);
+  put_vbr6(&c, code);
+  put_vbr6(&c, count);
+  for (uint32_t i = 0; i < count; i++) {
+    flush(&c);
+    put_vbr6(&c, fields[i]);
+  }
+  close_cursor(w, &c);
 }
 
 // Each number in the abbreviation is small enough for one chunk.
@@ -58,52 +97,54 @@ void bits_put_blob_record(BitWriter *w, uint32_t code, const uint64_t *fields, u
   for (uint32_t i = 0; i < count; i++) bits_put_vbr6(w, fields[i]);
   bits_put_vbr6(w, blob.size);
   bits_align(w);
-  for (size_t i = 0; i < blob.size; i++) bits_put(w, (unsigned char)blob.data[i], 8);
+  buffer_str(&w->bytes, blob);
   bits_align(w);
 }
 
-uint32_t bits_start_block(BitWriter *w, uint32_t id, bool is_outermost) {
+size_t bits_start_block(BitWriter *w, uint32_t id, bool is_outermost) {
   bits_put(w, ENTRY_BLOCK, is_outermost ? OUTERMOST_ENTRY_WIDTH : ENTRY_WIDTH);
   bits_put(w, id, 8);
   bits_put(w, ENTRY_WIDTH, 4);
   bits_align(w);
   bits_put(w, 0, 32);
-  return w->words.count;
+  return w->bytes.size;
 }
 
-void bits_end_block(BitWriter *w, uint32_t start) {
+static void end_contents(BitWriter *w) {
   bits_put(w, ENTRY_END_BLOCK, ENTRY_WIDTH);
   bits_align(w);
-  w->words.items[start - 1] = w->words.count - start;
 }
 
-void bits_end_split_block(BitWriter *w, uint32_t start, BitWriter *last_part) {
-  bits_put(last_part, ENTRY_END_BLOCK, ENTRY_WIDTH);
-  bits_align(last_part);
-  w->words.items[start - 1] = w->words.count - start + last_part->words.count;
+static void set_block_size(BitWriter *w, size_t start, size_t bytes) {
+  store_word((unsigned char *)w->bytes.data + start - WORD_BYTES, (uint32_t)(bytes / WORD_BYTES));
+}
+
+void bits_end_block(BitWriter *w, size_t start) {
+  end_contents(w);
+  set_block_size(w, start, w->bytes.size - start);
+}
+
+void bits_end_split_block(BitWriter *w, size_t start, BitWriter *last_part) {
+  end_contents(last_part);
+  size_t last_size = last_part->bytes.size;
+  set_block_size(w, start, w->bytes.size - start + last_size);
+  buffer_extend(&last_part->bytes, w->bytes.size);
+  memmove(last_part->bytes.data + w->bytes.size, last_part->bytes.data, last_size);
+  memcpy(last_part->bytes.data, w->bytes.data, w->bytes.size);
 }
 
 void bits_append(BitWriter *w, const BitWriter *more) {
-  VEC_RESERVE(w->arena, &w->words, (uint64_t)more->words.count + 1);
-  for (uint32_t i = 0; i < more->words.count; i++) put(w, more->words.items[i], 32);
-  put(w, (uint32_t)more->pending, more->pending_count);
+  if (w->pending_count == 0) {
+    buffer_str(&w->bytes, (Str){more->bytes.data, more->bytes.size});
+  } else {
+    for (size_t i = 0; i < more->bytes.size; i++) bits_put(w, (unsigned char)more->bytes.data[i], 8);
+  }
+  bits_put(w, more->pending, more->pending_count);
 }
 
 void bits_put_block(BitWriter *w, uint32_t id, const BitWriter *contents) {
-  if (contents->words.count == 0 && contents->pending_count == 0) return;
-  uint32_t start = bits_start_block(w, id, false);
+  if (contents->bytes.size == 0 && contents->pending_count == 0) return;
+  size_t start = bits_start_block(w, id, false);
   bits_append(w, contents);
   bits_end_block(w, start);
-}
-
-void bits_finish(BitWriter *w, Buffer *out) {
-  bits_align(w);
-  unsigned char *bytes = (unsigned char *)buffer_extend(out, (size_t)w->words.count * 4);
-  for (uint32_t i = 0; i < w->words.count; i++, bytes += 4) {
-    uint32_t word = w->words.items[i];
-    bytes[0] = (unsigned char)word;
-    bytes[1] = (unsigned char)(word >> 8);
-    bytes[2] = (unsigned char)(word >> 16);
-    bytes[3] = (unsigned char)(word >> 24);
-  }
 }

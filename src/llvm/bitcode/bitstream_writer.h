@@ -4,14 +4,11 @@
 #define LLSPV_LLVM_BITCODE_BITSTREAM_WRITER_H
 
 #include "base/buffer.h"
-#include "base/vec.h"
 
-// `BitWriter bits = {.arena = arena};` is empty.
+// `BitWriter bits = {.bytes.arena = arena};` is empty.
 typedef struct BitWriter {
-  Arena *arena;
-  WordVec words;
-  uint64_t pending;
-  uint32_t pending_count;
+  Buffer bytes;
+  uint32_t pending, pending_count; // less than a byte
 } BitWriter;
 
 void bits_put(BitWriter *w, uint32_t value, uint32_t width);
@@ -23,16 +20,14 @@ void bits_put_record(BitWriter *w, uint32_t code, const uint64_t *fields, uint32
 void bits_put_blob_record(BitWriter *w, uint32_t code, const uint64_t *fields, uint32_t count, Str blob);
 
 // Returns what bits_end_block needs. The file's outermost blocks start with shorter codes.
-uint32_t bits_start_block(BitWriter *w, uint32_t id, bool is_outermost);
-void bits_end_block(BitWriter *w, uint32_t start);
-// Ends a block whose last part another writer holds. The first must be on a word boundary.
-void bits_end_split_block(BitWriter *w, uint32_t start, BitWriter *last_part);
+size_t bits_start_block(BitWriter *w, uint32_t id, bool is_outermost);
+void bits_end_block(BitWriter *w, size_t start);
+// Ends a block whose last part another writer holds. The first must be on a word boundary. The other writer
+// then holds all that both did.
+void bits_end_split_block(BitWriter *w, size_t start, BitWriter *last_part);
 // Adds the plain records that another writer holds.
 void bits_append(BitWriter *w, const BitWriter *more);
 // A whole block of what another writer holds, unless that is nothing.
 void bits_put_block(BitWriter *w, uint32_t id, const BitWriter *contents);
-
-// Pads it to a word, and adds its bytes to the buffer.
-void bits_finish(BitWriter *w, Buffer *out);
 
 #endif

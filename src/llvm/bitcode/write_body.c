@@ -16,6 +16,13 @@ static void visit_metadata_operands(BitcodeWriter *w, const Value *inst, void vi
   }
 }
 
+static void gather_operand(BitcodeWriter *w, Value *constant) {
+  if (constant->op == OP_METADATA)
+    gather_metadata_operand(w, constant->metadata);
+  else if (constant->op != OP_LITERAL)
+    bitcode_add_constant(w, constant);
+}
+
 void gather_body(BitcodeWriter *w, const Function *fn) {
   FOR_BLOCKS (block, fn) {
     for (const Value *inst = block->first; inst; inst = inst->next) {
@@ -23,10 +30,10 @@ void gather_body(BitcodeWriter *w, const Function *fn) {
         fail_on(w->m, inst, "bitcode cannot hold a SPIR-V instruction");
       for (uint32_t i = 0; i < inst->count; i++) {
         Value *v = operand(inst, i);
-        if (is_constant(v) && v->op != OP_LITERAL && v->op != OP_METADATA) constant_number(w, v);
+        if (is_constant(v) && !w->constant_numbers[v->id]) gather_operand(w, v);
       }
       if (inst->op == OP_ALLOCA) constant_number(w, w->one);
-      visit_metadata_operands(w, inst, gather_metadata_operand);
+      if (inst->op == OP_DEBUG_RECORD) visit_metadata_operands(w, inst, gather_metadata_operand);
       if (inst->extra) gather_attachments(w, inst);
     }
   }
@@ -46,14 +53,14 @@ static inline void put_typed_value(BitcodeWriter *w, const Value *v) {
   if (value_number(w, v) >= w->next_value) put_field(w, type_number(w, v->type));
 }
 
-// Puts the operands that `pattern` lists by their digits. One that follows a '-' needs no type.
-static inline void put_operands(BitcodeWriter *w, const Value *inst, const char *pattern) {
-  for (; *pattern; pattern++) {
-    if (*pattern == '-')
-      put_value(w, operand(inst, (uint32_t)(*++pattern - '0')));
-    else
-      put_typed_value(w, operand(inst, (uint32_t)(*pattern - '0')));
-  }
+// Two operands, of which the reader infers the second's type from the first's.
+static inline void put_pair(BitcodeWriter *w, const Value *inst, uint32_t first) {
+  put_typed_value(w, operand(inst, first));
+  put_value(w, operand(inst, first + 1));
+}
+
+static inline void put_typed_values(BitcodeWriter *w, const Value *inst, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) put_typed_value(w, operand(inst, i));
 }
 
 static inline void put_block(BitcodeWriter *w, const Value *block) { put_field(w, w->block_numbers.items[block->id]); }
@@ -132,7 +139,8 @@ static bool put_access(BitcodeWriter *w, const Value *inst) {
 }
 
 static void put_atomic_update(BitcodeWriter *w, const Value *inst) {
-  put_operands(w, inst, inst->op == OP_CMPXCHG ? "01-2" : "01");
+  put_typed_values(w, inst, 2);
+  if (inst->op == OP_CMPXCHG) put_value(w, operand(inst, 2));
   if (inst->op == OP_ATOMIC_RMW) {
     RmwOp op = (RmwOp)inst->atomic.operation;
     uint32_t version = op >= RMW_FMAXIMUMNUM ? 23
@@ -158,20 +166,13 @@ static void put_metadata_operand(BitcodeWriter *w, const Md *node) {
   put_field(w, w->next_value - metadata_operand_number(w, node));
 }
 
-// Some attributes, such as byval, must be on the call as well as on the callee.
-static const AttrList *attributes_of_call(const Value *call) {
-  if (call->extra && call->extra->attrs) return call->extra->attrs;
-  const Function *callee = called_function(call);
-  return callee && !callee->intrinsic && callee->type == call->source_type ? callee->attrs : NULL;
-}
-
 static void put_call(BitcodeWriter *w, const Value *call) {
   if (value_token(call)) {
     put_field(w, 0); // the only tag
     put_typed_value(w, value_token(call));
     end_record(w, &w->rest, INST_BUNDLE, 0);
   }
-  const AttrList *attrs = attributes_of_call(call);
+  const AttrList *attrs = call->extra ? call->extra->attrs : NULL;
   put_field(w, attrs ? attribute_list_field(w, attrs) : 0);
   uint64_t fast_math = type_scalar(call->type)->kind == TYPE_FLOAT ? instruction_flags(call) : 0;
   put_field(w,
@@ -203,13 +204,13 @@ static void put_debug_record(BitcodeWriter *w, const Value *record) {
 
 static uint32_t put_operation(BitcodeWriter *w, const Value *inst) {
   if (inst->op >= OP_TRUNC) {
-    put_operands(w, inst, "0");
+    put_typed_values(w, inst, 1);
     put_field(w, type_number(w, inst->type));
     put_field(w, inst->op - OP_TRUNC);
     if ((inst->op == OP_FPTRUNC || inst->op == OP_FPEXT) && w->m->options->llvm_version >= 20) put_flags(w, inst);
     return INST_CAST;
   }
-  put_operands(w, inst, "0-1");
+  put_pair(w, inst, 0);
   put_field(w, binary_op_code((Op)inst->op));
   put_flags(w, inst);
   return INST_BINARY;
@@ -218,50 +219,54 @@ static uint32_t put_operation(BitcodeWriter *w, const Value *inst) {
 static uint32_t put_instruction(BitcodeWriter *w, const Value *inst) {
   if (inst->op >= OP_ADD && inst->op <= OP_ADDRSPACECAST) return put_operation(w, inst);
   switch (inst->op) {
-  case OP_RET: put_operands(w, inst, inst->count ? "0" : ""); return INST_RET;
+  case OP_RET: put_typed_values(w, inst, inst->count); return INST_RET;
   case OP_BR: put_block(w, operand(inst, 0)); return INST_BR;
   case OP_COND_BR:
     put_block(w, operand(inst, 1));
     put_block(w, operand(inst, 2));
-    put_operands(w, inst, "-0");
+    put_value(w, operand(inst, 0));
     return INST_BR;
   case OP_SWITCH: put_switch(w, inst); return INST_SWITCH;
   case OP_PHI: put_phi(w, inst); return INST_PHI;
   case OP_FNEG:
-    put_operands(w, inst, "0");
+    put_typed_values(w, inst, 1);
     put_field(w, 0);
     put_flags(w, inst);
     return INST_UNARY;
-  case OP_FREEZE: put_operands(w, inst, "0"); return INST_FREEZE;
+  case OP_FREEZE: put_typed_values(w, inst, 1); return INST_FREEZE;
   case OP_ICMP:
   case OP_FCMP:
-    put_operands(w, inst, "0-1");
+    put_pair(w, inst, 0);
     put_field(w, inst->predicate);
     put_flags(w, inst);
     return INST_COMPARE;
   case OP_SELECT:
-    put_operands(w, inst, "1-20");
+    put_pair(w, inst, 1);
+ put_typed_values(w, inst, 1);
     put_flags(w, inst);
     return INST_SELECT;
-  case OP_EXTRACT_ELEMENT: put_operands(w, inst, "01"); return INST_EXTRACT_ELEMENT;
-  case OP_INSERT_ELEMENT: put_operands(w, inst, "0-12"); return INST_INSERT_ELEMENT;
-  case OP_SHUFFLE: put_operands(w, inst, "0-12"); return INST_SHUFFLE;
+  case OP_EXTRACT_ELEMENT: put_typed_values(w, inst, 2); return INST_EXTRACT_ELEMENT;
+  case OP_INSERT_ELEMENT:
+  case OP_SHUFFLE:
+    put_pair(w, inst, 0);
+    put_typed_value(w, operand(inst, 2));
+    return inst->op == OP_SHUFFLE ? INST_SHUFFLE : INST_INSERT_ELEMENT;
   case OP_EXTRACT_VALUE:
   case OP_INSERT_VALUE:
-    put_operands(w, inst, inst->op == OP_INSERT_VALUE ? "01" : "0");
+    put_typed_values(w, inst, inst->op == OP_INSERT_VALUE ? 2 : 1);
     for (uint32_t i = inst->op == OP_INSERT_VALUE ? 2 : 1; i < inst->count; i++) put_field(w, operand(inst, i)->bits);
     return inst->op == OP_INSERT_VALUE ? INST_INSERT_VALUE : INST_EXTRACT_VALUE;
   case OP_GEP:
     put_field(w, (inst->flags & FLAG_INBOUNDS) != 0);
     put_field(w, type_number(w, inst->source_type));
-    for (uint32_t i = 0; i < inst->count; i++) put_typed_value(w, operand(inst, i));
+    put_typed_values(w, inst, inst->count);
     return INST_GEP;
   case OP_ALLOCA: put_alloca(w, inst); return INST_ALLOCA;
   case OP_LOAD:
-    put_operands(w, inst, "0");
+    put_typed_values(w, inst, 1);
     put_field(w, type_number(w, inst->type));
     return put_access(w, inst) ? INST_ATOMIC_LOAD : INST_LOAD;
-  case OP_STORE: put_operands(w, inst, "01"); return put_access(w, inst) ? INST_ATOMIC_STORE : INST_STORE;
+  case OP_STORE: put_typed_values(w, inst, 2); return put_access(w, inst) ? INST_ATOMIC_STORE : INST_STORE;
   case OP_ATOMIC_RMW: put_atomic_update(w, inst); return INST_ATOMIC_RMW;
   case OP_CMPXCHG: put_atomic_update(w, inst); return INST_CMPXCHG;
   case OP_FENCE: put_ordering_and_scope(w, inst); return INST_FENCE;
@@ -330,13 +335,13 @@ static uint32_t number_locals(BitcodeWriter *w, const Function *fn) {
 
 static void write_and_clear(BitcodeWriter *w, uint32_t id, BitWriter *contents) {
   bits_put_block(&w->rest, id, contents);
-  contents->words.count = contents->pending_count = 0;
-  contents->pending = 0;
+  contents->bytes.size = contents->pending = contents->pending_count = 0;
 }
 
 void write_function_body(BitcodeWriter *w, const Function *fn) {
   w->function = fn;
-  uint32_t start = bits_start_block(&w->rest, BLOCK_FUNCTION, false), index = 0;
+  size_t start = bits_start_block(&w->rest, BLOCK_FUNCTION, false);
+  uint32_t index = 0;
   put_field(w, number_locals(w, fn));
   end_record(w, &w->rest, INST_BLOCK_COUNT, 0);
   write_local_metadata(w);

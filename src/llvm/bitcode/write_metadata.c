@@ -109,13 +109,12 @@ static void write_node(BitcodeWriter *w, const Md *node) {
 }
 
 static void write_strings(BitcodeWriter *w) {
-  BitWriter lengths = {.arena = w->m->scratch};
-  Buffer blob = {.arena = w->m->scratch};
-  for (uint32_t i = 0; i < w->strings.count; i++) bits_put_vbr6(&lengths, w->strings.items[i]->string.size);
-  bits_finish(&lengths, &blob);
-  uint64_t fields[] = {w->strings.count, blob.size};
-  for (uint32_t i = 0; i < w->strings.count; i++) buffer_str(&blob, w->strings.items[i]->string);
-  bits_put_blob_record(&w->rest, METADATA_STRINGS, fields, 2, buffer_finish(&blob));
+  BitWriter blob = {.bytes.arena = w->m->scratch};
+  for (uint32_t i = 0; i < w->strings.count; i++) bits_put_vbr6(&blob, w->strings.items[i]->string.size);
+  bits_align(&blob);
+  uint64_t fields[] = {w->strings.count, blob.bytes.size};
+  for (uint32_t i = 0; i < w->strings.count; i++) buffer_str(&blob.bytes, w->strings.items[i]->string);
+  bits_put_blob_record(&w->rest, METADATA_STRINGS, fields, 2, buffer_finish(&blob.bytes));
 }
 
 // Attachments.
@@ -172,7 +171,7 @@ void write_module_metadata(BitcodeWriter *w) {
   for (uint32_t i = 0; i < ordered.count; i++) w->metadata_numbers[ordered.items[i]->id] = w->strings.count + i + 1;
 
   kind_number(w, STR("dbg"));
-  uint32_t start = bits_start_block(&w->rest, BLOCK_METADATA, false);
+  size_t start = bits_start_block(&w->rest, BLOCK_METADATA, false);
   if (w->strings.count) write_strings(w);
   for (uint32_t i = 0; i < ordered.count; i++) write_node(w, ordered.items[i]);
   for (uint32_t i = 0; i < m->named_metadata.count; i++) write_named(w, &m->named_metadata.items[i]);
@@ -208,7 +207,7 @@ void number_local_metadata(BitcodeWriter *w, Md *node) {
 
 void write_local_metadata(BitcodeWriter *w) {
   if (w->local_nodes.count == 0) return;
-  uint32_t start = bits_start_block(&w->rest, BLOCK_METADATA, false);
+  size_t start = bits_start_block(&w->rest, BLOCK_METADATA, false);
   for (uint32_t i = 0; i < w->local_nodes.count; i++) {
     const Md *node = w->local_nodes.items[i];
     if (node->kind == MD_VALUE) {

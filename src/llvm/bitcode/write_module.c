@@ -150,8 +150,7 @@ static void gather(BitcodeWriter *w) {
 }
 
 static void write_tables(BitcodeWriter *w, BitWriter *file) {
-
-  uint32_t start = bits_start_block(file, BLOCK_TYPES, false);
+  size_t start = bits_start_block(file, BLOCK_TYPES, false);
   bits_put_record(file, TYPE_CODE_COUNT, &(uint64_t){w->type_count}, 1);
   bits_append(file, &w->types);
   bits_end_block(file, start);
@@ -171,10 +170,11 @@ static void write_tables(BitcodeWriter *w, BitWriter *file) {
   bits_end_block(file, start);
 }
 
-static void write_file(BitcodeWriter *w, Str string_table, Buffer *out) {
-  BitWriter file = {.arena = w->m->scratch};
+// The rest is most of the file, so the start is put in front of it.
+static void write_file(BitcodeWriter *w, Str string_table) {
+  BitWriter file = {.bytes.arena = w->m->scratch};
   bits_put(&file, 0xDEC04342, 32);
-  uint32_t start = bits_start_block(&file, BLOCK_IDENTIFICATION, true);
+  size_t start = bits_start_block(&file, BLOCK_IDENTIFICATION, true);
   write_text_record(w, &file, IDENTIFICATION_PRODUCER, STR("llspv"));
   bits_put_record(&file, IDENTIFICATION_EPOCH, &(uint64_t){0}, 1);
   bits_end_block(&file, start);
@@ -182,24 +182,19 @@ static void write_file(BitcodeWriter *w, Str string_table, Buffer *out) {
   start = bits_start_block(&file, BLOCK_MODULE, true);
   bits_put_record(&file, MODULE_VERSION, &(uint64_t){BITCODE_MODULE_VERSION}, 1);
   write_tables(w, &file);
-  // The rest is most of the file, so it goes to the output without being copied here first.
   bits_end_split_block(&file, start, &w->rest);
-  bits_finish(&file, out);
-  bits_finish(&w->rest, out);
 
-  file = (BitWriter){.arena = w->m->scratch};
-
-  start = bits_start_block(&file, BLOCK_STRING_TABLE, true);
-  bits_put_blob_record(&file, TABLE_ENTRY, NULL, 0, string_table);
-  bits_end_block(&file, start);
-  bits_finish(&file, out);
+  start = bits_start_block(&w->rest, BLOCK_STRING_TABLE, true);
+  bits_put_blob_record(&w->rest, TABLE_ENTRY, NULL, 0, string_table);
+  bits_end_block(&w->rest, start);
 }
 
 void write_bitcode(Module *m, Buffer *out) {
-  BitWriter empty = {.arena = m->scratch};
+  BitWriter empty = {.bytes.arena = m->scratch};
   BitcodeWriter w = {.m = m, .has_typed_pointers = m->options->llvm_version < 17};
   w.types = w.attribute_groups = w.attribute_lists = w.metadata_kinds = w.constants = empty;
-  w.rest = w.names = w.attachments = empty;
+  w.names = w.attachments = empty;
+  w.rest.bytes = *out;
   VEC_RESERVE(m->scratch, &w.fields, 64);
   gather(&w);
 
@@ -210,5 +205,6 @@ void write_bitcode(Module *m, Buffer *out) {
   bits_put_block(&w.rest, BLOCK_CONSTANTS, &w.constants);
   write_module_metadata(&w);
   FOR_DEFINITIONS (fn, m) write_function_body(&w, fn);
-  write_file(&w, string_table, out);
+  write_file(&w, string_table);
+  *out = w.rest.bytes;
 }
