@@ -133,8 +133,10 @@ static Value *build_access(Splitter *s, Type *type, Value *pointer, Value *store
   return access;
 }
 
-// The widest integer that fits in the bytes that are left.
-static uint32_t unit_size(uint64_t left) { return left >= 8 ? 8 : left >= 4 ? 4 : left >= 2 ? 2 : 1; }
+// The widest integer that fits in the bytes that are left. Narrow lanes do not make a module need Int64.
+static Type *unit_type(Module *m, Type *type, uint64_t left) {
+  return left >= 8 && scalar_bits(type) > 32 ? m->i64 : left >= 4 ? m->i32 : left >= 2 ? m->i16 : m->i8;
+}
 
 static uint64_t piece_offset(Splitter *s, Type *type, uint32_t index) {
   return (uint64_t)index * shape_of(s, type)->group * type_store_size(s->m, type_scalar(type));
@@ -167,10 +169,11 @@ static Split load_at(Splitter *s, Type *type, Value *pointer, uint64_t alignment
     return x;
   }
   BitString string = {0};
-  for (uint64_t done = 0, size = type_store_size(m, type); done < size; done += unit_size(size - done)) {
-    Type *unit = type_int(m, 8 * unit_size(size - done));
+  for (uint64_t done = 0, size = type_store_size(m, type); done < size;) {
+    Type *unit = unit_type(m, type, size - done);
     Field field = {build_access(s, unit, pointer, NULL, alignment, offset + done), unit->bits};
     VEC_PUSH(m->scratch, &string.fields, field);
+    done += unit->bits / 8;
   }
   return value_from_bits(s, &string, type);
 }
@@ -191,9 +194,10 @@ static void store_at(Splitter *s, Split x, Value *pointer, uint64_t alignment, u
       build_access(s, NULL, pointer, x.pieces[i], alignment, offset + piece_offset(s, type, i));
   } else {
     BitString string = bits_of(s, x);
-    for (uint64_t done = 0, size = type_store_size(m, type); done < size; done += unit_size(size - done)) {
-      Type *unit = type_int(m, 8 * unit_size(size - done));
+    for (uint64_t done = 0, size = type_store_size(m, type); done < size;) {
+      Type *unit = unit_type(m, type, size - done);
       build_access(s, unit, pointer, take_bits(&s->b, &string, unit->bits, unit), alignment, offset + done);
+      done += unit->bits / 8;
     }
   }
 }

@@ -16,6 +16,7 @@ static const Pass passes[] = {
     PASS(bind_constant_buffers), // only metadata ties members to their buffers, so nothing may be removed yet
     PASS(choose_entry_points),
     PASS(call_constructors),
+    PASS(define_static_guards),
     PASS(lower_extensions), // adds modes to the entry points; inlining then copies decorations with their values
 
     // Logical addressing has no pointer or handle in memory or across a call. This also makes constants of the
@@ -29,6 +30,7 @@ static const Pass passes[] = {
     PASS(lower_shader_intrinsics), // makes atomics, calls of builtins, and operations on any type
     PASS(lower_builtins),
     PASS(settle_stage_variables),
+    PASS(narrow_lane_indices), // before a long vector's index becomes comparisons
     PASS(expand_operations),
     PASS(legalize_types),
 
