@@ -83,6 +83,9 @@ static void describe_gate(const Solver *s, Buffer *text, const Demand *gate) {
   buffer_text(text, "; allow it with ");
   if (extension)
     buffer_format(text, "%s=+%s", profile == PROFILE_NATIVE ? "--ext" : "--spirv-ext", extension);
+  else if (target_is_vulkan(s->target))
+    buffer_format(text, "a triple such as spirv1.%u-vulkan1.%u", gate->first_minor,
+                  first_vulkan_minor(gate->first_minor));
   else if (profile == PROFILE_LLC)
     buffer_format(text, "a triple that names version 1.%u", gate->first_minor);
   else

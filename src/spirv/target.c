@@ -7,6 +7,12 @@ enum { LLC_DEFAULT_MINOR = 4, NEWEST_VULKAN_MINOR = 4, UNSTATED = 255 };
 // The newest SPIR-V 1.x of each Vulkan 1.x.
 static const uint8_t vulkan_spirv_minors[NEWEST_VULKAN_MINOR + 1] = {0, 3, 5, 6, 6};
 
+uint32_t first_vulkan_minor(uint32_t spirv_minor) {
+  uint32_t minor = 0;
+  while (minor < NEWEST_VULKAN_MINOR && vulkan_spirv_minors[minor] < spirv_minor) minor++;
+  return minor;
+}
+
 typedef struct Triple {
   uint32_t pointer_bits;
   uint32_t spirv_minor, vulkan_minor; // or UNSTATED

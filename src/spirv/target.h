@@ -22,6 +22,8 @@ typedef struct Target {
 
 // From the context's options and the module's triple. Fails on a triple that is not SPIR-V's.
 Target *target_new(Context *ctx, Str module_triple);
+// The oldest Vulkan 1.x that takes SPIR-V 1.`spirv_minor`.
+uint32_t first_vulkan_minor(uint32_t spirv_minor);
 
 static inline bool target_is_vulkan(const Target *t) { return t->environment == ENV_VULKAN; }
 static inline bool target_has_extension(const Target *t, SpvExtension extension) { return t->enabled[extension]; }

@@ -2,6 +2,8 @@
 ; RUN: cat %S/Inputs/results.ll %s > %t.ll
 ; RUN: llspv %t.ll -o %t.spv
 ; RUN: run-vulkan %t.spv script=%s | FileCheck %s
+; RUN: not llspv %t.ll --target spirv-vulkan1.0-compute -o %t.spv 2>&1 | FileCheck %s --check-prefix=OLD
+; OLD: needs SPIR-V 1.3; allow it with a triple such as spirv1.3-vulkan1.1
 
 define internal void @row(i32 %row, i32 %value) {
   %thread = call i32 @llvm.spv.flattened.thread.id.in.group()
