@@ -94,4 +94,32 @@ define void @folded() #0 {
   ret void
 }
 
+; It also narrows a load to the bits that are used.
+; LAUNCH: entry=narrowed 8=texels:rg:in:x32:11223344,55667788 7=rwtexels:r:out:x32:1
+; CHECK: narrowed[7]: 00005566
+define void @narrowed() #0 {
+  %packed = call %Packed @llvm.spv.resource.handlefrombinding(i32 0, i32 8, i32 1, i32 0, ptr null)
+  %words = call %WordBuffer @llvm.spv.resource.handlefrombinding(i32 0, i32 7, i32 1, i32 0, ptr null)
+  %texel = call ptr addrspace(11) @llvm.spv.resource.getpointer(%Packed %packed, i32 0)
+  %from = getelementptr i8, ptr addrspace(11) %texel, i32 6
+  %half = load i16, ptr addrspace(11) %from
+  %word = zext i16 %half to i32
+  call void @llvm.spv.resource.store.typedbuffer(%WordBuffer %words, i32 0, i32 %word)
+  ret void
+}
+
+; A texture's two 64-bit lanes are packed as a buffer's are.
+; LAUNCH: entry=fetched 9=image:2d:1,1:rgba:in:u32:4294967295,1,5,0 1=rwtexels:rgba:out:i32:4
+; CHECK: fetched[1]: 0 2 6 0
+%PairTexture = type target("spirv.Image", i64, 1, 2, 0, 0, 1, 0)
+
+define void @fetched() #0 {
+  %in = call %PairTexture @llvm.spv.resource.handlefrombinding(i32 0, i32 9, i32 1, i32 0, ptr null)
+  %out = call %Pairs @llvm.spv.resource.handlefrombinding(i32 0, i32 1, i32 1, i32 0, ptr null)
+  %pair = call <2 x i64> @llvm.spv.resource.load.level(%PairTexture %in, <2 x i32> zeroinitializer, i32 0, <2 x i32> zeroinitializer)
+  %sum = add <2 x i64> %pair, <i64 1, i64 1>
+  call void @llvm.spv.resource.store.typedbuffer(%Pairs %out, i32 0, <2 x i64> %sum)
+  ret void
+}
+
 attributes #0 = { "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" }

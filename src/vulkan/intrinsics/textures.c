@@ -60,10 +60,15 @@ static Type *sampled_type(Module *m, const Image *image) {
                                                                                : scalar;
 }
 
-// The call may want fewer lanes than an instruction gives, or narrower ones.
+// The call may want fewer lanes than an instruction gives, narrower ones, or 64-bit ones that are packed in them.
 static Value *convert_texel(const ShaderCall *call, Value *texel) {
   Builder *b = call->b;
   Type *wanted = type_scalar(call->type), *given = type_scalar(texel->type);
+  if (wanted->bits == 64 && given->kind == TYPE_INT && given->bits == 32 && type_lanes(call->type) <= 2 &&
+      type_lanes(texel->type) == 4) {
+    Value *pair = build_spirv(b, SpvOpBitcast, type_vector(b->m, wanted, 2), VALUES(texel));
+    return build_lane_range(b, pair, 0, type_lanes(call->type));
+  }
   if (wanted->kind != given->kind || wanted->bits > given->bits || type_lanes(call->type) > type_lanes(texel->type))
     fail_on(b->m, call->inst, "llvm.spv.%s cannot give %s from this image, which gives %s", call->row->name,
             type_text(b->m, call->type), type_text(b->m, texel->type));

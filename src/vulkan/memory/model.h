@@ -305,6 +305,7 @@ void check_bound_image(Module *m, const Value *call);
 bool image_is_sampled(const Type *image);
 uint32_t image_coordinate_lanes(const Type *image);
 void plan_texel_access(Memory *memory, const Site *site, const Place *place);
+void plan_texel_intrinsic(Memory *memory, const Value *inst, Root *root);
 // The type that an opaque descriptor is declared with.
 Type *declared_handle_type(Memory *memory, const Root *root);
 Value *build_texel_access(Memory *memory, Builder *b, const Site *site, const Place *given);

@@ -58,6 +58,7 @@ static void note_use(Memory *memory, const Site *site, const Address *address) {
               "an export can take a pointer or a handle as a parameter, but not through a pointer");
     root->is_read |= site->inst->op != OP_STORE;
     root->is_fixed |= site->kind == SITE_ESCAPE && root->kind != ROOT_BUFFER;
+    if (site->kind == SITE_ESCAPE && root_is_opaque(root)) plan_texel_intrinsic(memory, site->inst, root);
     if (site->kind != SITE_ACCESS) continue;
     if (is_atomic_access(site->inst)) {
       root->has_atomics = true;

@@ -5,6 +5,7 @@
 #include "vulkan/memory/model.h"
 
 #include "base/bits.h"
+#include "ir/intrinsic.h"
 #include "ir/storage.h"
 #include "spirv/target.h"
 #include "vulkan/intrinsics/intrinsics.h"
@@ -104,6 +105,12 @@ void plan_texel_access(Memory *memory, const Site *site, const Place *place) {
   uint64_t end =
       place->offset.count ? size + (uint64_t)offset_step(&place->offset) : size + (uint64_t)place->offset.constant;
   place->root->extent = max_u64(place->root->extent, max_u64(end, place->texel_size));
+}
+
+// A fetch or a sample of 64-bit lanes shows how many a texel has.
+void plan_texel_intrinsic(Memory *memory, const Value *inst, Root *root) {
+  if (intrinsic_of(inst) == INTRINSIC_UNKNOWN && type_scalar(inst->type) == memory->m->i64)
+    root->extent = max_u64(root->extent, type_store_size(memory->m, inst->type));
 }
 
 // Signed texels are mostly read as LLVM's signless integers, with the SignExtend operand. That needs SPIR-V 1.4, and
@@ -285,8 +292,29 @@ static bool is_within_texel(const Texel *t, const Type *type) {
          (offset->count || (offset->constant >= 0 && offset->constant / size < lanes));
 }
 
+static bool loads_part_of_channel(Module *m, const Site *site, const Place *place) {
+  if (site->inst->op != OP_LOAD || is_atomic_access(site->inst) || !type_is_image(place->root->handle) ||
+      site->type->traits & (TRAIT_AGGREGATE | TRAIT_POINTER | TRAIT_HANDLE))
+    return false;
+  int64_t channel = place->root->handle->members[0]->bits / 8, size = (int64_t)type_store_size(m, site->type);
+  return size < channel && place->offset.count == 0 && floor_mod(place->offset.constant, channel) + size <= channel;
+}
+
+// The optimiser narrows a load to the bits that are used.
+static Value *load_part_of_channel(Memory *memory, Builder *b, const Site *site, Place place) {
+  Module *m = b->m;
+  Site whole = *site;
+  whole.type = type_int(m, place.root->handle->members[0]->bits);
+  int64_t byte = floor_mod(place.offset.constant, whole.type->bits / 8);
+  place.offset.constant -= byte;
+  Value *bits = build_bits_of(b, build_texel_access(memory, b, &whole, &place), const_i32(m, 8 * (uint32_t)byte),
+                              type_int(m, (uint32_t)type_bits(m, site->type)));
+  return build_reinterpret(b, bits, site->type);
+}
+
 Value *build_texel_access(Memory *memory, Builder *b, const Site *site, const Place *given) {
   Place place = *given;
+  if (loads_part_of_channel(b->m, site, &place)) return load_part_of_channel(memory, b, site, place);
   assume_access_alignment(memory, b, site, &place);
   Texel t = {memory, b, &place, root_view(memory, place.root, NULL)->shape->type};
   Type *type = NULL;
