@@ -4,6 +4,7 @@
 
 #include "ir/cfg.h"
 #include "ir/intrinsic.h"
+#include "pass/alloca_instances.h"
 
 typedef struct Tracer {
   Memory *memory;
@@ -325,9 +326,21 @@ static void trace_instruction(Tracer *t, Value *inst) {
   }
 }
 
+static void refuse_overlapping_allocas(Module *m, Function *fn) {
+  ArenaMark mark = arena_mark(m->scratch);
+  Cfg cfg = cfg_build(m, fn);
+  const bool *overlaps = find_overlapping_allocas(m, fn, &cfg);
+  FOR_BLOCKS (block, fn)
+    FOR_INSTS (inst, block)
+      if (overlaps[inst->id])
+        fail_on(m, inst, "Vulkan has no stack, and this alloca's address may outlive a turn of its loop: hoist it");
+  arena_release(m->scratch, mark);
+}
+
 static void trace_function(Memory *memory, Function *fn, bool has_nonuniform_indices) {
   Module *m = memory->m;
   order_blocks(m, fn);
+  if (fn->traits & TRAIT_LATE_ALLOCA) refuse_overlapping_allocas(m, fn);
   Tracer t = {memory, m, fn->value_count, ARENA_ARRAY(m->scratch, const Address *, fn->value_count)};
   if (has_nonuniform_indices) t.is_uniform = ARENA_ARRAY(m->scratch, bool, fn->value_count);
   for (uint32_t i = 0; i < fn->type->member_count; i++) {
