@@ -191,3 +191,32 @@ define i32 @f() {
   %n = call i32 @llvm.spv.resource.getdimensions.x(target("spirv.Image", float, 5, 2, 0, 0, 0, 0) %h)
   ret i32 %n
 }
+
+;--- repeated.ll
+; RUN: %{refuse} %t/repeated.ll 2>&1 | FileCheck %t/repeated.ll
+; CHECK: error: {{.*}}this alloca's address may outlive a turn of its loop
+define i32 @f(i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [0, %entry], [%next, %loop]
+  %previous = phi ptr [null, %entry], [%fresh, %loop]
+  %fresh = alloca i32
+  store i32 %i, ptr %fresh
+  %next = add i32 %i, 1
+  %again = icmp ult i32 %i, %n
+  br i1 %again, label %loop, label %done
+done:
+  %y = load i32, ptr %previous
+  ret i32 %y
+}
+
+;--- relative.ll
+; RUN: %{refuse} %t/relative.ll 2>&1 | FileCheck %t/relative.ll
+; CHECK: error: {{.*}}this expression cannot be computed for Vulkan
+@a = internal global i32 0
+@low = internal global i32 ptrtoint (ptr @a to i32)
+define i32 @f() {
+  %y = load i32, ptr @low
+  ret i32 %y
+}

@@ -77,4 +77,31 @@ define void @textures() #0 {
   ret void
 }
 
+; Initialisers with a number that poses as a pointer, an address as a number, and a distance.
+; LAUNCH: entry=numbers 0=out:i32:4
+; CHECK: numbers[0]: 7 3 20 8
+@data = internal addrspace(10) global [3 x i32] [i32 10, i32 20, i32 30]
+@fake = internal addrspace(10) global ptr inttoptr (i64 12884901895 to ptr)
+@address = internal addrspace(10) global i64 add (i64 ptrtoint (ptr addrspace(10) @data to i64), i64 4)
+@distance = internal addrspace(10) global i64 sub (
+  i64 ptrtoint (ptr addrspace(10) getelementptr (i32, ptr addrspace(10) @data, i32 2) to i64),
+  i64 ptrtoint (ptr addrspace(10) @data to i64))
+
+define void @numbers() #0 {
+  %words = call %Words @llvm.spv.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
+  %first = call ptr addrspace(11) @llvm.spv.resource.getpointer(%Words %words, i32 0)
+  %third = call ptr addrspace(11) @llvm.spv.resource.getpointer(%Words %words, i32 2)
+  %fourth = call ptr addrspace(11) @llvm.spv.resource.getpointer(%Words %words, i32 3)
+  %fake = load ptr, ptr addrspace(10) @fake
+  %number = ptrtoint ptr %fake to i64
+  store i64 %number, ptr addrspace(11) %first, align 4
+  %address = load i64, ptr addrspace(10) @address
+  %pointer = inttoptr i64 %address to ptr addrspace(10)
+  %twenty = load i32, ptr addrspace(10) %pointer
+  store i32 %twenty, ptr addrspace(11) %third
+  %distance = load i32, ptr addrspace(10) @distance
+  store i32 %distance, ptr addrspace(11) %fourth
+  ret void
+}
+
 attributes #0 = { "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" }

@@ -83,6 +83,25 @@ static Value *build_encoded(Builder *b, const Address *address, const Value *use
   return build_composite(b, type_vector(b->m, b->m->i32, 2), VALUES(low, high));
 }
 
+static uint64_t address_number(Memory *memory, Value *constant) {
+  const Address *address = constant_address(memory, constant);
+  uint64_t key = address->source->referents.count ? address->source->referents.items[0].root->key : 0;
+  return (key << 32) + (uint64_t)address->offset.constant;
+}
+
+static Value *fold_term(Memory *memory, Value *term) {
+  if (term->op == OP_PTRTOINT && term->type == memory->m->i64)
+    return const_int(memory->m, term->type, address_number(memory, operand(term, 0)));
+  if (term->op != OP_CONST_INT) fail_on(memory->m, term, "this expression cannot be computed for Vulkan");
+  return term;
+}
+
+Value *fold_address_arithmetic(Memory *memory, Value *constant) {
+  if (constant->op != OP_ADD && constant->op != OP_SUB && constant->op != OP_XOR) return fold_term(memory, constant);
+  Value *left = fold_term(memory, operand(constant, 0));
+  return fold_binary(memory->m, constant->op, left, fold_term(memory, operand(constant, 1)));
+}
+
 Value *encode_constant(Memory *memory, Value *constant) {
   Module *m = memory->m;
   Type *type = type_as_data(&memory->shapes, constant->type);
@@ -90,9 +109,9 @@ Value *encode_constant(Memory *memory, Value *constant) {
   if (is_undefined(constant)) return const_undef(m, type);
   if (constant->op == OP_CONST_NULL) return const_zero(m, type);
   if (type_is_reference(constant->type)) {
-    const Address *address = constant_address(memory, constant);
-    uint64_t key = address->source->referents.count ? address->source->referents.items[0].root->key : 0;
-    uint64_t number = (key << 32) + (uint64_t)address->offset.constant;
+    uint64_t number = constant->op == OP_INTTOPTR
+                          ? const_word_array(fold_address_arithmetic(memory, operand(constant, 0)))[0]
+                          : address_number(memory, constant);
     return const_aggregate(m, type, VALUES(const_i32(m, (uint32_t)number), const_i32(m, (uint32_t)(number >> 32))));
   }
   Value **parts = ARENA_ARRAY(m->scratch, Value *, constant->count);
@@ -113,10 +132,11 @@ static void encode_operands(Memory *memory, Value *inst, const Address *const *i
   }
 }
 
+// A mere number that poses as a pointer keeps its high half as the key.
 static bool key_varies(const Source *source) {
-  const Referent *first = source->referents.items;
-  return source->referents.count > 1 ||
-         (source->referents.count == 1 && root_is_array(first->root) && first->index == INDEX_VARIES);
+  if (source->referents.count != 1) return source->referents.count > 1;
+  const Referent *only = source->referents.items;
+  return only->root->kind == ROOT_NULL ? only->modulus != 0 : root_is_array(only->root) && only->index == INDEX_VARIES;
 }
 
 static void decode(Builder *b, Source *source, Value *words) {

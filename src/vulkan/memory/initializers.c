@@ -6,7 +6,6 @@
 
 typedef struct Image {
   Memory *memory;
-  const Value *global;
   uint8_t *bytes;
 } Image;
 
@@ -30,7 +29,7 @@ static void write_constant(const Image *image, Value *constant, uint64_t first_b
       write_constant(image, operand(constant, i), first_bit + offset);
     }
   } else if (constant->op != OP_CONST_NULL && !is_undefined(constant)) {
-    fail_on(m, image->global, "this initialiser has an expression that cannot be computed for Vulkan");
+    write_constant(image, fold_address_arithmetic(image->memory, constant), first_bit);
   }
 }
 
@@ -58,7 +57,7 @@ Value *initializer_in_shape(Memory *memory, const Root *root, const Shape *shape
   if (initializer->type == shape->type && !(initializer->flags & FLAG_COMPUTED)) return initializer;
   uint64_t size = type_size(m, root->type);
   if (size > (uint64_t)8 * LIMIT_EXPANDED_ELEMENTS) fail_on(m, root->value, "this initialiser is too large to convert");
-  Image image = {memory, root->value, ARENA_ARRAY(m->scratch, uint8_t, size + shape->size)};
+  Image image = {memory, ARENA_ARRAY(m->scratch, uint8_t, size + shape->size)};
   write_constant(&image, initializer, 0);
   return read_constant(&image, shape, 0);
 }

@@ -165,6 +165,8 @@ void plan_roots(Memory *memory);
 void encode_references(Memory *memory);
 // A constant with its references encoded.
 Value *encode_constant(Memory *memory, Value *constant);
+// The plain integer for an address, or for a sum or difference of two. Fails on any other expression.
+Value *fold_address_arithmetic(Memory *memory, Value *constant);
 Value *build_source_key(Builder *b, const Source *source);
 // The builder may be NULL, as in offset.h.
 Place place_of_address(Builder *b, const Address *address, const Referent *referent);

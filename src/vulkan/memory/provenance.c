@@ -187,12 +187,28 @@ static void add_access_flow(Solver *s, const Site *site, FlowKind kind, const Ad
   add_flow(s, flow);
 }
 
+static void expose_term(Solver *s, const Value *term) {
+  if (term->op != OP_PTRTOINT || term->type->kind != TYPE_INT) return;
+  const Address *address = constant_address(s->memory, operand(term, 0));
+  pour(s, address->source, &address->offset, s->integers.source, NULL);
+}
+
+// For the expressions that fold_address_arithmetic takes, which may come to any number.
+static void expose_number(Solver *s, const Value *number) {
+  add_referent(s->memory, s->integers.source, (Referent){s->memory->roots.items[0], 0, 1, INDEX_VARIES});
+  expose_term(s, number);
+  for (uint32_t i = 0; i < number->count; i++) expose_term(s, operand(number, i));
+}
+
 static void store_initializer(Solver *s, Root *root, Value *constant, uint64_t offset) {
   Module *m = s->memory->m;
   if (!(constant->flags & FLAG_COMPUTED) && !is_symbol(constant)) return;
-  if (type_is_reference(constant->type)) {
-    write_cells(s, root, slot_at((Referent){.residue = (int64_t)offset}, CELL_SIZE),
-                constant_address(s->memory, constant));
+  uint32_t slot = slot_at((Referent){.residue = (int64_t)offset}, CELL_SIZE);
+  if (constant->op == OP_INTTOPTR || constant->type->kind == TYPE_INT) {
+    expose_number(s, constant->op == OP_INTTOPTR ? operand(constant, 0) : constant);
+    write_cells(s, root, slot, &s->integers);
+  } else if (type_is_reference(constant->type)) {
+    write_cells(s, root, slot, constant_address(s->memory, constant));
   } else if (constant->op == OP_CONST_AGGREGATE) {
     for (uint32_t i = 0; i < constant->count; i++)
       store_initializer(s, root, operand(constant, i), offset + type_part_offset(m, constant->type, i));
