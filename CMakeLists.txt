@@ -7,6 +7,7 @@ project(llspv VERSION ${version} DESCRIPTION "A compiler between LLVM IR and SPI
 
 option(LLSPV_COMMAND "Build the command, which needs POSIX" ${UNIX})
 option(LLSPV_SHARED "Build the shared library beside the static one" ${UNIX})
+option(LLSPV_STATIC_LIBC "Link libc into the optimised command, where the toolchain can" ON)
 option(LLSPV_INSTALL "Make the install and package targets" ${PROJECT_IS_TOP_LEVEL})
 option(LLSPV_WERROR "Treat warnings as errors" OFF)
 option(LLSPV_TESTS "Build the tests and the benchmark's programs" OFF)
@@ -23,8 +24,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
                       -Wno-missing-field-initializers $<$<BOOL:${LLSPV_WERROR}>:-Werror>)
-  # -O3 is no faster here, and its larger code takes longer to page in.
+  # -O3 and aligned jumps are no faster here, and their larger code takes longer to page in.
   string(REPLACE -O3 -O2 CMAKE_C_FLAGS_RELEASE "${CMAKE_C_FLAGS_RELEASE}")
+  add_compile_options($<$<C_COMPILER_ID:GNU>:-falign-jumps=1>)
 endif()
 
 include(GNUInstallDirs)

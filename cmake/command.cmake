@@ -10,6 +10,16 @@ target_compile_definitions(llspv PRIVATE _XOPEN_SOURCE=700 _DEFAULT_SOURCE)
 target_link_libraries(llspv PRIVATE llspv::static)
 list(APPEND llspv_targets llspv)
 
+# Loading a shared libc takes a fifth of a small compilation's time, and a third of its memory.
+if(LLSPV_STATIC_LIBC AND CMAKE_BUILD_TYPE STREQUAL "Release")
+  include(CheckLinkerFlag)
+  check_linker_flag(C -static-pie LLSPV_HAS_STATIC_LIBC)
+  if(LLSPV_HAS_STATIC_LIBC)
+    set_target_properties(llspv PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_link_options(llspv PRIVATE -static-pie -Wl,--gc-sections)
+  endif()
+endif()
+
 # They live in a folder of their own, which shadows nothing until it is put on PATH.
 set(llspv_other_names llc llvm-spirv)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/compat)

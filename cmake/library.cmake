@@ -5,18 +5,17 @@ list(FILTER sources EXCLUDE REGEX "/src/cli/[^/]*$")
 add_library(llspv_objects OBJECT ${sources})
 target_include_directories(llspv_objects PUBLIC include src)
 set_target_properties(llspv_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+# Nearly all the time goes into reading, verifying and writing, so the lowerings are made small rather than fast.
+list(FILTER sources INCLUDE REGEX "/src/(builtin|debug|extension|legalize|report|vulkan)/")
+if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
+endif()
 set(objects $<TARGET_OBJECTS:llspv_objects>)
 
 # The objects become one, in which only llspv_* is global, so that the static library cannot clash with a
-# program's own names. With gcc, that link also optimises across files, once for both libraries and the command.
+# program's own names.
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND CMAKE_OBJCOPY AND NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
-  string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
-  separate_arguments(flags NATIVE_COMMAND "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}")
-  if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
-    target_compile_options(llspv_objects PRIVATE -flto)
-    target_link_options(llspv_objects INTERFACE -flto=auto)
-    list(APPEND flags -fPIC -flto=auto -flinker-output=nolto-rel)
-  endif()
+  separate_arguments(flags NATIVE_COMMAND "${CMAKE_C_FLAGS}")
   set(whole ${PROJECT_BINARY_DIR}/llspv.o)
   add_custom_command(
     OUTPUT ${whole}

@@ -102,10 +102,10 @@ static void compile(llspv_compiler *c, const void *name) {
   for (uint32_t i = 0; i < c->ctx.warnings.count; i++) add_warning(c, c->ctx.warnings.items[i]);
 }
 
-// Debug locations are skipped for speed. They make a better message, so a failure is worth a second reading.
+// Debug locations and names are skipped for speed. They make a better message, so a failure is worth a second reading.
 static Failure locate_in_source(llspv_compiler *c, const char *name, Failure failure) {
   if (failure.kind != FAILURE_INPUT || !failure.subject || c->ctx.suspect || c->keeps_debug_info ||
-      !c->module->has_debug_info)
+      (c->input_is_llvm_text && !c->module->has_debug_info))
     return failure;
   Module *first = c->module;
   uint32_t note_count = c->diagnostics.count;

@@ -26,6 +26,7 @@ static const struct {
     [LLSPV_OPTION_ARGUMENT_TYPE_STRINGS] = {"setting", SWITCH},
     [LLSPV_OPTION_TRANSLATOR_COMPATIBILITY] = {"setting", SWITCH},
     [LLSPV_OPTION_FORCE_WORD_ACCESS] = {"setting", SWITCH},
+    [LLSPV_OPTION_ALL_NAMES] = {"setting", SWITCH},
     [LLSPV_OPTION_LLVM_VERSION] = {"LLVM version", "|14|15|16|17|18|19|20|21|22|23"},
     [LLSPV_OPTION_BUILTIN_NAMES] = {"set of builtin names", "CL1.2|CL2.0|SPV-IR"},
     [LLSPV_OPTION_BUILTIN_FORM] = {"builtin form", "function|global"},
@@ -88,6 +89,8 @@ void apply_settings(llspv_compiler *c) {
       .promote_allocas = choice(c, LLSPV_OPTION_PROMOTE_ALLOCAS),
       .translator_compatibility = choice(c, LLSPV_OPTION_TRANSLATOR_COMPATIBILITY),
       .force_word_access = choice(c, LLSPV_OPTION_FORCE_WORD_ACCESS),
+      .emits_all_names = choice(c, LLSPV_OPTION_ALL_NAMES) || choice(c, LLSPV_OPTION_DEBUG_INFO) != DEBUG_FORMAT_NONE ||
+                         choice(c, LLSPV_OPTION_PROFILE) == PROFILE_LLVM_SPIRV,
       .llvm_version = llvm_version(c),
       .builtin_dialect = (BuiltinDialect)choice(c, LLSPV_OPTION_BUILTIN_NAMES),
       .builtins_as_globals = choice(c, LLSPV_OPTION_BUILTIN_FORM),

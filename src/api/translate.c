@@ -84,12 +84,13 @@ static void read_llvm(llspv_compiler *c) {
   Module *m = c->module = module_new(&c->ctx);
   c->keeps_debug_info |=
       m->options->debug_format != DEBUG_FORMAT_NONE || is_llvm_output(c->output_kind) || is_report(c->output_kind);
+  m->keeps_debug_info = c->keeps_debug_info;
   c->input_is_llvm_text = !is_bitcode(c->input);
   if (c->input_is_llvm_text) {
     m->input_text = c->input;
-    read_text(m, c->input, c->keeps_debug_info);
+    read_text(m, c->input);
   } else {
-    read_bitcode(m, c->input, c->keeps_debug_info);
+    read_bitcode(m, c->input);
   }
   arena_reset(m->scratch);
   verify_input(m);

@@ -38,6 +38,7 @@ typedef struct Options {
   bool argument_types_as_strings;
   bool promote_allocas;
   bool translator_compatibility;
+  bool emits_all_names;   // of blocks and results, besides symbols, arguments and variables
   bool force_word_access; // Vulkan: reach all memory through the word-array fallback
 
   // From SPIR-V to IR.

@@ -149,7 +149,8 @@ void emit_annotations(Emitter *e, uint32_t id, const Value *v) {
   // A shader may only store and convert a narrow value unless it has the arithmetic, and spirv-val counts a name as
   // more.
   uint32_t bits = type_scalar(v->type)->bits;
-  if (e->is_kernel || (bits != 8 && bits != 16)) emit_name(e, id, value_name(v));
+  bool may_have_name = e->is_kernel || (bits != 8 && bits != 16);
+  if (may_have_name && (e->m->options->emits_all_names || !has_minor_name(v))) emit_name(e, id, value_name(v));
   if (value_decorations(v)) emit_list(e, SECTION_DECORATIONS, id, value_decorations(v), v->op == OP_LOAD);
   bool is_variable = v->op == OP_ALLOCA || v->op == OP_GLOBAL;
   if (is_variable && e->is_kernel && v->align_code && v->align_code <= 32 &&

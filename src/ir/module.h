@@ -103,6 +103,7 @@ struct Module {
   VEC(NamedMetadata) named_metadata;
   ValueVec roots;          // module-level SPIR-V instructions to emit even if unused, in order
   bool has_debug_info;     // in the input, whether or not it was kept
+  bool keeps_debug_info;   // and the other details that only people read
   bool has_typed_pointers; // in the input
   bool is_verified;        // from then on, functions keep their `ops` and `traits` up to date
   TypeVec types;           // by id

@@ -241,6 +241,11 @@ void value_set_alignment(Value *v, uint64_t bytes);
 
 Extra *value_extra(Module *m, Value *v); // creates it if need be
 static inline Str value_name(const Value *v) { return v->extra ? v->extra->name : STR(""); }
+// Whether it is an instruction's result or a block. SPIR-V gets their names only on request: there are so many that
+// they would take a third of the time.
+static inline bool has_minor_name(const Value *v) {
+  return v->op == OP_BLOCK || (is_instruction(v) && v->op != OP_ALLOCA);
+}
 // For locals and blocks, whose names need not be unique. The text must outlive the module, as the input does.
 void value_set_name(Module *m, Value *v, Str name);
 static inline Md *value_location(const Value *v) { return v->extra ? v->extra->location : NULL; }

@@ -8,7 +8,6 @@ void rewrite_function(Module *m, Function *fn, uint64_t ops, Rewrite *rewrite, v
   ArenaMark mark = arena_mark(m->scratch);
   for (Block *block = fn->last; block; block = block->previous) {
     for (Value *inst = block->last, *previous = NULL; inst; inst = previous) {
-
       Value *result = ops & OP_BIT(inst->op) ? rewrite(state, inst) : NULL;
       block = inst->block;
       previous = inst->previous;

@@ -2,15 +2,15 @@
 //
 // Readers give opaque pointers (see llvm/typed_pointer.h), an explicit alignment on every memory access, and debug
 // records in place of llvm.dbg.* calls. They set the triple and then the data layout. The input outlives the
-// module. Debug metadata, locations and records are kept only with `keep_debug_info`.
+// module. Debug metadata, locations and records are kept only if m->keeps_debug_info.
 #ifndef LLSPV_LLVM_LLVM_H
 #define LLSPV_LLVM_LLVM_H
 
 #include "ir/module.h"
 
 bool is_bitcode(Str input);
-void read_bitcode(Module *m, Str input, bool keep_debug_info);
-void read_text(Module *m, Str input, bool keep_debug_info);
+void read_bitcode(Module *m, Str input);
+void read_text(Module *m, Str input);
 
 // Writers use the vocabulary of m->options->llvm_version. Below 17 pointers are typed, so pointees must have
 // been chosen. Bitcode cannot hold SPIR-V instructions; text shows them, for --print-after.

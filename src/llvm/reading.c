@@ -55,7 +55,8 @@ const AttrList *attrs_after_erasure(Module *m, const AttrList *list, const Type 
   return copy ? copy : list;
 }
 
-bool attachment_is_kept(Str kind) {
+bool attachment_is_kept(const Module *m, Str kind) {
+  if (str_is(kind, "fpmath")) return m->keeps_debug_info || m->options->extensions.size; // only an extension can say it
   static const char dropped[][24] = {"tbaa",  "tbaa.struct", "range",   "noundef",   "nonnull",
                                      "align", "srcloc",      "callees", "DIAssignID"};
   for (size_t i = 0; i < COUNT_OF(dropped); i++)

@@ -19,7 +19,11 @@ const AttrList *attrs_after_erasure(Module *m, const AttrList *list, const Type 
 
 // Whether instructions keep attachments of this kind. Hints that only LLVM's optimiser uses are common, and keeping
 // one costs more than the instruction does.
-bool attachment_is_kept(Str kind);
+bool attachment_is_kept(const Module *m, Str kind);
+
+static inline bool keeps_minor_names(const Module *m) {
+  return m->keeps_debug_info || m->options->emits_all_names || m->options->print_after.size;
+}
 
 // The cast that does a bitcast's work. Since LLVM 23 one may turn bytes, which are read as integers, into a pointer.
 Op bitcast_op(Type *from, Type *to);

@@ -15,6 +15,7 @@ typedef struct Facts {
 // Whether the function itself has arithmetic that must not be fused. If not, it notes its calls instead.
 static bool scan(Module *m, Function *fn, Facts *facts) {
   if (function_is_declaration(fn)) return !fn->intrinsic;
+  if (!(fn->ops & (OP_BIT(OP_FMUL) | OP_BIT(OP_FADD) | OP_BIT(OP_FSUB) | OP_BIT(OP_CALL)))) return false;
   FOR_BLOCKS (block, fn)
     FOR_INSTS (inst, block) {
       if ((inst->op == OP_FMUL || inst->op == OP_FADD || inst->op == OP_FSUB) &&

@@ -74,7 +74,11 @@ static Value *cast_to(Chooser *c, Value *pointer, Type *type) {
 }
 
 static void want_type(Chooser *c, Value *user, uint32_t index, Type *type) {
-  set_operand(user, index, cast_to(c, operand(user, index), type));
+  if (operand(user, index)->type == type) return;
+  Value *cast = cast_to(c, operand(user, index), type);
+  if (is_instruction(cast) && !is_instruction(operand(user, index)))
+    cast->position = user->position; // rather than the function's
+  set_operand(user, index, cast);
 }
 
 static void want_pointee(Chooser *c, Value *user, uint32_t index, Type *pointee) {

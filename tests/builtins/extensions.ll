@@ -1,6 +1,6 @@
 ; Builtins of extensions that spirv-val does not know, or whose operands are types, both ways.
-; RUN: llspv %s --ext=all -o %t.spv && spirv-dis %t.spv | FileCheck %s
-; RUN: llspv %s --ext=all,SPV_KHR_untyped_pointers -o - | spirv-dis | FileCheck %s --check-prefix=UNTYPED
+; RUN: llspv --all-names %s --ext=all -o %t.spv && spirv-dis %t.spv | FileCheck %s
+; RUN: llspv --all-names %s --ext=all,SPV_KHR_untyped_pointers -o - | spirv-dis | FileCheck %s --check-prefix=UNTYPED
 ; RUN: llvm-spirv -r -emit-opaque-pointers %t.spv -o - | opt -S | FileCheck %s --check-prefix=BACK
 target triple = "spirv64-unknown-unknown"
 

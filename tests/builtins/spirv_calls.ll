@@ -1,5 +1,5 @@
 ; __spirv_* functions, both ways.
-; RUN: llspv %s --spirv-version=1.4 -o %t.spv && spirv-val %t.spv && spirv-dis %t.spv | FileCheck %s
+; RUN: llspv --all-names %s --spirv-version=1.4 -o %t.spv && spirv-val %t.spv && spirv-dis %t.spv | FileCheck %s
 ; RUN: llvm-spirv -r --spirv-target-env=SPV-IR %t.spv -o %t.bc && llvm-dis %t.bc -o - | FileCheck %s --check-prefix=BACK
 target triple = "spirv64-unknown-unknown"
 

@@ -1,5 +1,5 @@
 ; Alias scopes, accuracy, auxiliary data, and the instructions that are LLVM's intrinsics, there and back.
-; RUN: llspv --ext=+all --auxiliary-data %s -o %t.spv
+; RUN: llspv --all-names --ext=+all --auxiliary-data %s -o %t.spv
 ; RUN: sed '/^define void @gather/,/^}/d' %s | llspv --ext=+all --auxiliary-data - -o - | spirv-val
 ; RUN: llspv --emit=spvasm %t.spv -o - | FileCheck %s
 ; RUN: llspv --auxiliary-data %t.spv -o %t.ll && opt -passes=verify -disable-output %t.ll

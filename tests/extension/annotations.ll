@@ -1,10 +1,10 @@
 ; Annotations become decorations and come back. Without the extensions they are plain texts, and the kernel still runs.
-; RUN: llspv --ext=+all %s -o %t.spv && spirv-val %t.spv
+; RUN: llspv --all-names --ext=+all %s -o %t.spv && spirv-val %t.spv
 ; RUN: llspv --emit=spvasm %t.spv -o - | FileCheck %s --implicit-check-not=sizeinfo
 ; RUN: llspv %t.spv --emit=bc --llvm-version=22 -o - | llvm-dis | FileCheck %s --check-prefix=BACK
-; RUN: llspv --emit=spvasm %s -o - | FileCheck %s --check-prefix=PLAIN --implicit-check-not=ALTERA
+; RUN: llspv --all-names --emit=spvasm %s -o - | FileCheck %s --check-prefix=PLAIN --implicit-check-not=ALTERA
 ; RUN: llspv --spirv-version=1.2 --emit=spvasm %s -o - | not grep UserSemantic
-; RUN: llspv %s -o %t.plain.spv && run-opencl %t.plain.spv kernel=k inout:i32:20 | FileCheck %s --check-prefix=VALUE
+; RUN: llspv --all-names %s -o %t.plain.spv && run-opencl %t.plain.spv kernel=k inout:i32:20 | FileCheck %s --check-prefix=VALUE
 
 ; CHECK-DAG: OpName [[G:%[0-9]+]] "g"
 ; CHECK-DAG: OpName [[BANKED:%[0-9]+]] "banked"

@@ -1,6 +1,6 @@
 ; Decorations and execution modes that metadata states by number.
 ; RUN: split-file %s %t
-; RUN: llspv --ext=+all --emit=spvasm %t/good.ll -o - | FileCheck %s
+; RUN: llspv --all-names --ext=+all --emit=spvasm %t/good.ll -o - | FileCheck %s
 ; RUN: llspv --ext=+all %t/good.ll -o - | spirv-val
 ; RUN: not llspv %t/good.ll -o %t/out 2>&1 | FileCheck %s --check-prefix=MISSING
 

@@ -1,8 +1,8 @@
 ; Fast-math flags, under each extension that can say more about them.
-; RUN: llspv --ext=+SPV_KHR_float_controls2 %s -o %t.spv && spirv-val %t.spv
+; RUN: llspv --all-names --ext=+SPV_KHR_float_controls2 %s -o %t.spv && spirv-val %t.spv
 ; RUN: llspv --emit=spvasm %t.spv -o - | FileCheck %s --check-prefixes=CHECK,KHR --implicit-check-not=ContractionOff
-; RUN: llspv --ext=+all --emit=spvasm %s -o - | FileCheck %s --check-prefixes=CHECK,INTEL --implicit-check-not=SPV_KHR
-; RUN: llspv --emit=spvasm %s -o - | FileCheck %s --check-prefixes=CHECK,CORE --implicit-check-not=Allow
+; RUN: llspv --all-names --ext=+all --emit=spvasm %s -o - | FileCheck %s --check-prefixes=CHECK,INTEL --implicit-check-not=SPV_KHR
+; RUN: llspv --all-names --emit=spvasm %s -o - | FileCheck %s --check-prefixes=CHECK,CORE --implicit-check-not=Allow
 ; RUN: llvm-spirv -spirv-text %s -o - | FileCheck %s --check-prefix=NEWEST
 
 ; KHR: OpExecutionModeId %{{[0-9]+}} FPFastMathDefault [[FLOAT:%[0-9]+]] [[NOTHING:%[0-9]+]]

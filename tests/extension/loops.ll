@@ -1,8 +1,8 @@
 ; Loop hints, in each shape of loop.
-; RUN: llspv %s -o %t.spv && spirv-val %t.spv
+; RUN: llspv --all-names %s -o %t.spv && spirv-val %t.spv
 ; RUN: llspv --emit=spvasm %t.spv -o - | FileCheck %s --check-prefixes=CHECK,CORE
-; RUN: llspv --ext=+all --emit=spvasm %s -o - | FileCheck %s --check-prefixes=CHECK,FPGA
-; RUN: llspv --spirv-version=1.0 --emit=spvasm %s -o - | FileCheck %s --check-prefix=OLD --implicit-check-not=PartialCount --implicit-check-not=Dependency
+; RUN: llspv --all-names --ext=+all --emit=spvasm %s -o - | FileCheck %s --check-prefixes=CHECK,FPGA
+; RUN: llspv --all-names --spirv-version=1.0 --emit=spvasm %s -o - | FileCheck %s --check-prefix=OLD --implicit-check-not=PartialCount --implicit-check-not=Dependency
 ; RUN: run-opencl %t.spv kernel=nested out:i32:1 i32:5 kernel=broken out:i32:1 i32:7 | FileCheck %s --check-prefix=VALUE
 ; VALUE: nested[0]: 25
 ; VALUE: broken[0]: 7

@@ -1,4 +1,4 @@
-; RUN: llspv %s -o %t.spv
+; RUN: llspv --all-names %s -o %t.spv
 ; RUN: spirv-val %t.spv
 ; RUN: spirv-dis %t.spv | FileCheck %s --implicit-check-not=unused
 

@@ -1,8 +1,8 @@
 ; The forms that common control flow takes.
-; RUN: llspv %s -o %t.spv
+; RUN: llspv --all-names %s -o %t.spv
 ; RUN: spirv-val %t.spv
 ; RUN: spirv-dis %t.spv | FileCheck %s
-; RUN: llspv %s --target=spirv1.3-unknown-vulkan1.1-library -o %t.spv
+; RUN: llspv --all-names %s --target=spirv1.3-unknown-vulkan1.1-library -o %t.spv
 ; RUN: spirv-dis %t.spv | FileCheck %s --check-prefix=OLD
 
 target triple = "spirv1.6-unknown-vulkan1.3-library"

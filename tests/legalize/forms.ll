@@ -1,6 +1,6 @@
 ; The instructions and symbols that hints, aliases and constant expressions become.
 ; RUN: opt %s -o %t.bc
-; RUN: llspv %t.bc --allow-unknown-intrinsics=llvm.other,llvm.vendor. -o %t.spv
+; RUN: llspv --all-names %t.bc --allow-unknown-intrinsics=llvm.other,llvm.vendor. -o %t.spv
 ; RUN: spirv-val %t.spv
 ; RUN: spirv-dis %t.spv | FileCheck %s
 ; RUN: llvm-spirv %t.bc --spirv-allow-unknown-intrinsics -o - | spirv-dis | FileCheck %s --check-prefix=TRANSLATOR

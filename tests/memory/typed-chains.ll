@@ -1,5 +1,5 @@
 ; Byte offsets come out as plain access chains: no word arrays, no division, and no 64-bit arithmetic.
-; RUN: llspv %s -o %t.spv && spirv-val --target-env vulkan1.3 %t.spv
+; RUN: llspv --all-names %s -o %t.spv && spirv-val --target-env vulkan1.3 %t.spv
 ; RUN: spirv-dis %t.spv | FileCheck %s --implicit-check-not=Aliased --implicit-check-not=Int64 \
 ; RUN:   --implicit-check-not=Div --implicit-check-not=OpBitcast
 

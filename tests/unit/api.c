@@ -31,6 +31,7 @@ static void check_numbers(void) {
                                   LLSPV_OPTION_ARGUMENT_TYPE_STRINGS,
                                   LLSPV_OPTION_TRANSLATOR_COMPATIBILITY,
                                   LLSPV_OPTION_FORCE_WORD_ACCESS,
+                                  LLSPV_OPTION_ALL_NAMES,
                                   LLSPV_OPTION_LLVM_VERSION,
                                   LLSPV_OPTION_BUILTIN_NAMES,
                                   LLSPV_OPTION_BUILTIN_FORM,

@@ -4,7 +4,7 @@
 
 #include "base/bits.h"
 
-enum { MAX_FIELD_BITS = 32, MAX_ABBREVIATION_FIELDS = 256 };
+enum { PEEK_BITS = 57, MAX_FIELD_BITS = 32, MAX_ABBREVIATION_FIELDS = 256 };
 
 // Literals, fixed fields and variable ones share one form, so reading a field does not branch on its encoding.
 typedef struct Field {
@@ -53,7 +53,7 @@ static uint64_t peek_near_end(const Bitstream *s, uint64_t position) {
   return bits >> position % 8;
 }
 
-// At least the next 57 bits. Compilers turn the shifts into one load.
+// At least the next PEEK_BITS. Compilers turn the shifts into one load.
 static inline uint64_t peek(const Bitstream *s, Cursor at) {
   if (at.position >= at.near_end) return peek_near_end(s, at.position);
   const unsigned char *p = at.bytes + at.position / 8;
@@ -83,17 +83,31 @@ static inline uint64_t read_slowly(Bitstream *s, Cursor *at, const Field *field)
   return value;
 }
 
+// Gathers a number's chunks from `bits`, which start at the cursor.
+static inline uint64_t read_several_chunks(Bitstream *s, Cursor *at, const Field *field, uint64_t bits) {
+  uint64_t value = 0;
+  for (uint32_t used = field->width, shift = 0; used <= PEEK_BITS; used += field->width, shift += field->width - 1U) {
+    value |= (bits & (field->continues - 1)) << shift;
+    if (!(bits & field->continues)) {
+      at->position += used;
+      return value;
+    }
+    bits >>= field->width;
+  }
+  return read_slowly(s, at, field);
+}
+
 static inline uint64_t read_field(Bitstream *s, Cursor *at, const Field *field) {
-  uint64_t chunk = peek(s, *at) & field->mask;
-  if (chunk & field->continues) return read_slowly(s, at, field);
+  uint64_t bits = peek(s, *at);
+  if (bits & field->continues) return read_several_chunks(s, at, field, bits);
   at->position += field->width;
-  return chunk + field->literal;
+  return (bits & field->mask) + field->literal;
 }
 
 // Whether a second chunk follows is hard to predict, so both cases are worked out without a branch.
 static inline uint64_t read_vbr6(Bitstream *s, Cursor *at) {
   uint64_t bits = peek(s, *at), has_second = bits >> 5 & 1;
-  if (has_second & bits >> 11) return read_slowly(s, at, &vbr6);
+  if (has_second & bits >> 11) return read_several_chunks(s, at, &vbr6, bits);
   at->position += 6 + 6 * has_second;
   return (bits & 31) | (bits >> 1 & 31 << 5) * has_second;
 }
@@ -151,6 +165,22 @@ static void read_array(Bitstream *s, const Field *element) {
   s->position = at.position;
 }
 
+static inline void defer_array(Bitstream *s, const Abbreviation *abbreviation) {
+  Cursor at = cursor_of(s);
+  s->deferred_position = at.position;
+  uint64_t length = read_vbr6(s, &at);
+  if (length > (uint64_t)s->size * 8) fail(s->ctx, "the bitcode is cut short");
+  s->deferred = abbreviation;
+  s->position = at.position + length * abbreviation->element.width;
+}
+
+void bitstream_read_deferred_array(Bitstream *s) {
+  if (!s->deferred) return;
+  s->position = s->deferred_position;
+  read_array(s, &s->deferred->element);
+  s->deferred = NULL;
+}
+
 static void read_blob(Bitstream *s) {
   uint64_t size = read_chunks(s, &vbr6);
   s->position = align_up(s->position, 32);
@@ -172,8 +202,13 @@ static inline void read_abbreviated(Bitstream *s, const Abbreviation *abbreviati
     while (++field < end) *next++ = read_field(s, &at, field);
     s->position = at.position;
   }
-  if (abbreviation->tail == TAIL_ARRAY) read_array(s, &abbreviation->element);
-  if (abbreviation->tail == TAIL_BLOB) read_blob(s);
+  if (abbreviation->tail == TAIL_NONE) return;
+  if (abbreviation->tail == TAIL_BLOB)
+    read_blob(s);
+  else if (s->scope.defers_arrays && !abbreviation->element.continues)
+    defer_array(s, abbreviation);
+  else
+    read_array(s, &abbreviation->element);
 }
 
 // Abbreviations.
@@ -296,6 +331,7 @@ BitEntry bitstream_next(Bitstream *s) {
 }
 
 bool bitstream_next_record(Bitstream *s, const BitScope *outer) {
+  s->deferred = NULL;
   for (;;) {
     BitEntry entry = bitstream_next(s);
     if (entry == BIT_RECORD) return true;

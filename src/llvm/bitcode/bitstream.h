@@ -15,6 +15,7 @@ typedef struct BitScope {
   const Abbreviation *const *shared; // from the block-info block
   uint32_t shared_count;
   uint32_t first_own; // in the stream's list
+  bool defers_arrays; // records may lack their arrays until bitstream_read_deferred_array
 } BitScope;
 
 typedef struct Bitstream {
@@ -31,6 +32,8 @@ typedef struct Bitstream {
   uint64_t *fields;
   uint32_t capacity;
   Str blob;
+  const Abbreviation *deferred; // if its array was stepped over
+  uint64_t deferred_position;
 } Bitstream;
 
 typedef enum BitEntry { BIT_END, BIT_BLOCK, BIT_RECORD } BitEntry;
@@ -45,6 +48,7 @@ BitScope bitstream_enter(Bitstream *s);
 void bitstream_leave(Bitstream *s, BitScope outer);
 // For a block whose inner blocks are of no interest: moves to its next record, or leaves it and returns false.
 bool bitstream_next_record(Bitstream *s, const BitScope *outer);
+void bitstream_read_deferred_array(Bitstream *s);
 
 // A number in chunks of `width` bits, outside any record.
 uint64_t bitstream_read_vbr(Bitstream *s, uint32_t width);

@@ -1,5 +1,6 @@
 // Reads a function's block: its constants and metadata, its instructions, and the names of its values.
 #include "llvm/bitcode/reader.h"
+#include "llvm/reading.h"
 
 static void read_block_count(BitcodeReader *r) {
   uint64_t count = take_field(r);
@@ -11,14 +12,33 @@ static void read_block_count(BitcodeReader *r) {
   r->block = r->function->first;
 }
 
+static void read_deferred_array(BitcodeReader *r) {
+  size_t taken = (size_t)(r->field - r->stream.fields);
+  bitstream_read_deferred_array(&r->stream);
+  bitcode_start_record(r);
+  r->field += taken;
+}
+
+// NULL if the record names nothing whose name is kept. Names come in no order, so a look at each value would miss the
+// cache.
+static Value *take_named_value(BitcodeReader *r, bool keeps_all) {
+  uint64_t id = take_field(r);
+  if (r->stream.code == NAME_OF_BLOCK) return keeps_all && id < r->blocks.count ? &r->blocks.items[id]->value : NULL;
+  if (r->stream.code != NAME_OF_VALUE || (!keeps_all && id >= r->variables_end)) return NULL;
+  Value *v = bitcode_value(r, id);
+  return is_local(v) && (keeps_all || !has_minor_name(v)) ? v : NULL;
+}
+
 static void read_names(BitcodeReader *r) {
   BitScope outer = bitstream_enter(&r->stream);
+  bool keeps_all = keeps_minor_names(r->m);
+  r->stream.scope.defers_arrays = !keeps_all;
   while (bitcode_next_record(r, &outer)) {
-    uint64_t id = take_field(r);
-    if (r->stream.code == NAME_OF_BLOCK && id < r->blocks.count)
-      value_set_name(r->m, &r->blocks.items[id]->value, bitcode_take_text(r));
-    else if (r->stream.code == NAME_OF_VALUE && is_local(bitcode_value(r, id)))
-      value_set_name(r->m, bitcode_value(r, id), bitcode_take_text(r));
+    if (!fields_left(r)) read_deferred_array(r);
+    Value *named = take_named_value(r, keeps_all);
+    if (!named) continue;
+    read_deferred_array(r);
+    value_set_name(r->m, named, bitcode_take_text(r));
   }
 }
 
@@ -47,6 +67,7 @@ void bitcode_read_body(BitcodeReader *r, Function *fn) {
   r->blocks.count = r->instructions.count = r->forward_values.count = 0;
   r->location = NULL;
   for (uint32_t i = 0; i < fn->type->member_count; i++) VEC_PUSH(r->m->scratch, &r->values, fn->arguments[i]);
+  r->variables_end = r->values.count;
 
   BitScope outer = bitstream_enter(&r->stream);
   for (BitEntry entry; (entry = bitstream_next(&r->stream)) != BIT_END;) {

@@ -207,6 +207,7 @@ static Value *read_alloca(BitcodeReader *r) {
   bool is_single = const_as_int(count, &number) && number == 1;
   Value *inst = make(r, OP_ALLOCA, type_pointer(r->m, space), &count, is_single ? 0 : 1);
   inst->source_type = allocated;
+  r->variables_end = r->values.count + 1;
   uint64_t low = packed & ((1 << ALLOCA_LOW_ALIGN_BITS) - 1), high = packed >> ALLOCA_HIGH_ALIGN_SHIFT & 7;
   set_alignment(r, inst, low | high << ALLOCA_LOW_ALIGN_BITS, allocated);
   return inst;
@@ -284,7 +285,7 @@ static void apply_bundles(BitcodeReader *r, Value *call, const Value *callee) {
 static Md *take_metadata_argument(BitcodeReader *r) { return bitcode_metadata(r, take_relative_id(r)); }
 
 static Value *read_debug_call(BitcodeReader *r, DebugRecord kind) {
-  if (!r->keep_debug_info) return NULL;
+  if (!r->m->keeps_debug_info) return NULL;
   Md *location = kind == RECORD_LABEL ? NULL : take_metadata_argument(r);
   Md *variable = take_metadata_argument(r);
   Md *expression = kind == RECORD_LABEL ? NULL : take_metadata_argument(r);
@@ -438,7 +439,7 @@ void bitcode_read_instruction(BitcodeReader *r) {
   case INST_BLOCK_ADDRESS_USERS: return;
   case INST_LOCATION:
   case INST_SAME_LOCATION:
-    if (r->keep_debug_info) read_location(r);
+    if (r->m->keeps_debug_info) read_location(r);
     return;
   case INST_RECORD_VALUE:
   case INST_RECORD_DECLARE:
@@ -446,7 +447,7 @@ void bitcode_read_instruction(BitcodeReader *r) {
   case INST_RECORD_SIMPLE_VALUE:
   case INST_RECORD_LABEL:
   case INST_RECORD_DECLARE_VALUE:
-    if (r->keep_debug_info) read_debug_record(r);
+    if (r->m->keeps_debug_info) read_debug_record(r);
     return;
   default: refuse_instruction(r);
   }

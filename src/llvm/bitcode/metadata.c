@@ -71,7 +71,7 @@ static void read_value(BitcodeReader *r) {
   if (id < r->values.count || !r->function) {
     Value *value = bitcode_value(r, id);
     define_node(r, MD_VALUE)->value = value;
-  } else if (r->keep_debug_info) {
+  } else if (r->m->keeps_debug_info) {
     define_node(r, MD_VALUE)->value = bitcode_forward_value(r, id, type);
   } else {
     skip_node(r);
@@ -121,7 +121,7 @@ static void read_debug_fields(BitcodeReader *r, Md *node, uint64_t flags) {
 
 static void read_debug_node(BitcodeReader *r) {
   if (r->stream.code == di_kind_code(MD_COMPILE_UNIT)) r->m->has_debug_info = true;
-  uint16_t kind = r->keep_debug_info ? di_kind_of_code(r->stream.code) : MD_SKIPPED;
+  uint16_t kind = r->m->keeps_debug_info ? di_kind_of_code(r->stream.code) : MD_SKIPPED;
   if (kind == MD_SKIPPED) {
     skip_node(r);
   } else if (kind == MD_ARG_LIST) {
@@ -146,7 +146,7 @@ static void read_kind(BitcodeReader *r) {
   uint64_t id = take_field(r);
   Kind *kind = ARENA_NEW(r->m->scratch, Kind);
   kind->name = bitcode_take_text(r);
-  kind->is_kept = attachment_is_kept(kind->name);
+  kind->is_kept = attachment_is_kept(r->m, kind->name);
   map_put(r->m->scratch, &r->metadata_kinds, id, kind);
 }
 
@@ -162,7 +162,7 @@ static void attach_rest(BitcodeReader *r, Value *owner) {
     const Kind *kind = map_get(&r->metadata_kinds, id);
     if (!kind) bitcode_fail(r, "a kind of metadata is not defined");
     Md *node = bitcode_metadata(r, take_field(r));
-    if (id == KIND_DBG ? !r->keep_debug_info : !kind->is_kept && !is_symbol(owner)) continue;
+    if (id == KIND_DBG ? !r->m->keeps_debug_info : !kind->is_kept && !is_symbol(owner)) continue;
     if (id == KIND_DBG && owner->op != OP_GLOBAL)
       value_extra(r->m, owner)->location = node;
     else
@@ -197,7 +197,7 @@ void bitcode_read_metadata(BitcodeReader *r) {
     case METADATA_KIND: read_kind(r); break;
     case METADATA_NAME: name = bitcode_take_text(r); break;
     case METADATA_NAMED:
-      if (!r->keep_debug_info && str_is(name, "llvm.dbg.cu")) break;
+      if (!r->m->keeps_debug_info && str_is(name, "llvm.dbg.cu")) break;
       while (fields_left(r)) md_named_append(r->m, name, node_at(r, take_field(r)));
       break;
     case METADATA_SYMBOL_ATTACHMENT: {

@@ -227,9 +227,9 @@ static uint64_t find_module(BitcodeReader *r) {
   return module;
 }
 
-void read_bitcode(Module *m, Str input, bool keep_debug_info) {
+void read_bitcode(Module *m, Str input) {
   ArenaMark mark = arena_mark(m->scratch);
-  BitcodeReader r = {.m = m, .keep_debug_info = keep_debug_info};
+  BitcodeReader r = {.m = m};
   r.stream = bitstream_open(m->ctx, unwrap(m->ctx, input));
   r.skipped = md_new(m, MD_SKIPPED, 0);
   r.stream.position = find_module(&r);

@@ -34,7 +34,6 @@ typedef struct BitcodeReader {
   Bitstream stream;
   const uint64_t *field, *fields_end; // what is left of the record
   Module *m;
-  bool keep_debug_info;
   Str string_table;
   uint32_t alloca_space;
 
@@ -61,11 +60,12 @@ typedef struct BitcodeReader {
 
   Function *function;
   VEC(Block *) blocks;
-  Block *block;          // NULL after the last terminator
-  ValueVec instructions; // by number, with NULL for one that was dropped
-  Md *location;          // the latest
-  Value *token;          // for the next call
-  Str unknown_bundle;    // likewise
+  Block *block;           // NULL after the last terminator
+  ValueVec instructions;  // by number, with NULL for one that was dropped
+  uint32_t variables_end; // the id after the last argument or alloca
+  Md *location;           // the latest
+  Value *token;           // for the next call
+  Str unknown_bundle;     // likewise
 } BitcodeReader;
 
 // Each of these reads a block whose start the stream has just reported.

@@ -227,7 +227,7 @@ static Value *record_of_call(Parser *p, DebugRecord kind) {
   }
   p->values.count = p->attribute_sets.count = 0;
   parse_attributes(p, &(AttrSet){0});
-  if (!p->keep_debug_info || has_offset) return NULL;
+  if (!p->m->keeps_debug_info || has_offset) return NULL;
   if (kind == RECORD_LABEL) return debug_record_new(p->m, p->fn, kind, NULL, nodes[0], NULL);
   return debug_record_new(p->m, p->fn, kind, nodes[0], nodes[1], nodes[2]);
 }
@@ -344,7 +344,8 @@ static bool parse_statement(Parser *p, Block *block) {
   if (inst->type->kind == TYPE_VOID) return is_terminator(inst);
   if (!is_named) name = (Token){.start = name.start};
   parser_define_value(p, &p->locals, &name, inst);
-  if (name_text(&name).size) value_set_name(p->m, inst, name.text);
+  if (name_text(&name).size && (keeps_minor_names(p->m) || !has_minor_name(inst)))
+    value_set_name(p->m, inst, name.text);
   return false;
 }
 
@@ -358,7 +359,7 @@ static Block *start_block(Parser *p) {
     fail_at(p->m->ctx, position_of(p, &name), "this block was used above as a value of type %s",
             type_text(p->m, label->type));
   label->position = position_of(p, &name);
-  if (name_text(&name).size) value_set_name(p->m, label, name.text);
+  if (name_text(&name).size && keeps_minor_names(p->m)) value_set_name(p->m, label, name.text);
   block_place_after(as_block(label), p->fn->last);
   return as_block(label);
 }

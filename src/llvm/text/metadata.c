@@ -110,7 +110,7 @@ static void parse_debug_fields(Parser *p, Md *node, uint16_t kind) {
 }
 
 static void parse_debug_node(Parser *p, Md *node) {
-  uint16_t kind = p->keep_debug_info ? di_kind_named(current(p)->text) : MD_SKIPPED;
+  uint16_t kind = p->m->keeps_debug_info ? di_kind_named(current(p)->text) : MD_SKIPPED;
   advance(p);
   if (!at(p, '(')) expected(p, "'('");
   if (kind == MD_SKIPPED) {
@@ -138,7 +138,7 @@ static Md *parse_reference(Parser *p) {
 
 static Md *parse_inline_metadata(Parser *p) {
   if (at(p, TOKEN_METADATA_NAME)) {
-    Md *node = p->keep_debug_info ? new_node(p) : p->skipped_node;
+    Md *node = p->m->keeps_debug_info ? new_node(p) : p->skipped_node;
     parse_debug_node(p, node);
     return node;
   }
@@ -167,7 +167,7 @@ void parse_attachment(Parser *p, Value *v) {
   Str kind = current(p)->text;
   if (!accept(p, TOKEN_METADATA_NAME)) expected(p, "an attachment such as '!dbg'");
   bool is_debug = str_is(kind, "dbg");
-  bool is_wanted = v && (is_debug ? p->keep_debug_info : is_symbol(v) || attachment_is_kept(kind));
+  bool is_wanted = v && (is_debug ? p->m->keeps_debug_info : is_symbol(v) || attachment_is_kept(p->m, kind));
   if (!is_wanted && accept(p, TOKEN_METADATA_NUMBER)) return;
   Md *node = parse_metadata(p);
   if (!is_wanted) return;
@@ -186,7 +186,7 @@ Value *parse_debug_record(Parser *p) {
   if (!str_starts_with(name, "dbg_")) expected(p, "an instruction");
   advance(p);
   if (!at(p, '(')) expected(p, "'('");
-  if (!p->keep_debug_info) {
+  if (!p->m->keeps_debug_info) {
     lexer_skip_parentheses(&p->lexer);
     return NULL;
   }
@@ -208,7 +208,7 @@ void parse_metadata_definition(Parser *p) {
   advance(p);
   expect(p, '=');
   bool distinct = accept_word(p, KW_distinct), is_debug_node = at(p, TOKEN_METADATA_NAME);
-  if (!binding->item) binding->item = is_debug_node && !p->keep_debug_info ? p->skipped_node : new_node(p);
+  if (!binding->item) binding->item = is_debug_node && !p->m->keeps_debug_info ? p->skipped_node : new_node(p);
   Md *node = binding->item;
   if (is_debug_node) {
     parse_debug_node(p, node);
@@ -230,6 +230,6 @@ void parse_named_metadata(Parser *p) {
   for (uint32_t i = 0; list_continues(p, '}', i); i++) {
     Md *node = parse_metadata(p);
     p->m->has_debug_info |= lists_units;
-    if (p->keep_debug_info || !lists_units) md_named_append(p->m, name, node);
+    if (p->m->keeps_debug_info || !lists_units) md_named_append(p->m, name, node);
   }
 }

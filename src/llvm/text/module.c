@@ -330,11 +330,10 @@ static void parse_and_locate_failure(Parser *p) {
   fail_with(ctx, failure);
 }
 
-void read_text(Module *m, Str input, bool keep_debug_info) {
+void read_text(Module *m, Str input) {
   ArenaMark mark = arena_mark(m->scratch);
   Parser *p = ARENA_NEW(m->scratch, Parser);
   p->m = m;
-  p->keep_debug_info = keep_debug_info;
   p->skipped_node = md_new(m, MD_SKIPPED, 0);
   lexer_start(&p->lexer, m->ctx, input);
   parse_and_locate_failure(p);

@@ -53,7 +53,6 @@ enum { REPEAT_COUNT = 256 };
 typedef struct Parser {
   Lexer lexer;
   Module *m;
-  bool keep_debug_info;
   uint32_t depth;
 
   Names types, symbols, locals, metadata;
