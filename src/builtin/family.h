@@ -138,6 +138,9 @@ void set_precedent(Module *m, Map *precedents, const Value *inst, const Value *c
 // Turns the instruction into a call, if one like it has been.
 bool follow_precedent(Module *m, const Map *precedents, Value *inst);
 
+// instruction_types.c: fails unless the instruction takes these operands, which fit its grammar, and gives this result.
+void check_instruction_types(const Call *c, uint32_t opcode, Type *result, Value *const *values, uint32_t count);
+
 // arithmetic.c: the instructions that OpenCL C lacks and LLVM has.
 RaiseInstruction raise_to_intrinsic;
 

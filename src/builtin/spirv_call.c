@@ -169,6 +169,14 @@ static Value *string_operand(Call *c, Value *value) {
   return const_string(c->m, text);
 }
 
+static void check_scope_or_semantics(const Call *c, SpvKind kind, const Value *value) {
+  if (kind != SpvKindIdScope && kind != SpvKindIdMemorySemantics) return;
+  if (value->type != c->m->i32) fail_operands(c, "needs an i32 for each scope and memory semantics");
+  uint64_t number = 0;
+  if (kind == SpvKindIdScope && const_as_int(value, &number) && !spirv_enumerant(SpvKindScope, (uint32_t)number))
+    fail_operands(c, "has an unknown scope");
+}
+
 // Turns the values into operands in place. The walk needs the words of enumerants, since they bring more operands.
 static void match_operands(Call *c, Invocation *call, const GrammarEntry *entry) {
   uint32_t *words = ARENA_ARRAY(c->m->scratch, uint32_t, call->count + 1);
@@ -180,6 +188,7 @@ static void match_operands(Call *c, Invocation *call, const GrammarEntry *entry)
     uint64_t number = 0;
     if (spirv_kind_category((SpvKind)form->kind) == KIND_ID || form->kind == SpvKindPairIdRefIdRef ||
         form->kind == SpvKindPairIdRefLiteralInteger) {
+      check_scope_or_semantics(c, (SpvKind)form->kind, call->values[i]);
       call->values[i] = id_operand(c, call, i);
     } else if (form->kind == SpvKindLiteralString) {
       call->values[i] = string_operand(c, call->values[i]);
@@ -215,7 +224,6 @@ static Value *build_plain_access(Call *c, const Invocation *call) {
   uint32_t at = call->operation == SpvOpStore ? 2 : 1;
   uint64_t mask = at < call->count ? call->values[at]->bits : 0;
   uint64_t alignment = mask & SpvMemoryAccessAlignedMask ? call->values[at + 1]->bits : 0;
-  require_signature(c, call->values[0]->type->kind == TYPE_POINTER);
   if ((mask & ~(uint64_t)(SpvMemoryAccessVolatileMask | SpvMemoryAccessAlignedMask)) || (alignment & (alignment - 1)))
     return NULL;
   Value *pointer = c->arguments[call->first];
@@ -225,6 +233,21 @@ static Value *build_plain_access(Call *c, const Invocation *call) {
   return inst;
 }
 
+// NULL unless ordinary IR does the instruction's work better.
+static Value *build_plain_operation(Call *c, const Invocation *call) {
+  switch (call->operation) {
+  case SpvOpLoad:
+  case SpvOpStore: return build_plain_access(c, call);
+  // What it may choose between depends on the version.
+  case SpvOpSelect: return build(&c->b, OP_SELECT, call->type, call->values, call->count);
+  // These must change the width.
+  case SpvOpUConvert:
+  case SpvOpSConvert:
+  case SpvOpFConvert: return call->type == call->values[0]->type ? call->values[0] : NULL;
+  default: return NULL;
+  }
+}
+
 static Value *lower_spirv_call(Call *c) {
   Module *m = c->m;
   Invocation call = invocation_of(c);
@@ -232,18 +255,18 @@ static Value *lower_spirv_call(Call *c) {
   const GrammarEntry *entry =
       op & OPERATION_EXTENDED ? spirv_extended(SpvSetOpenCL, operation_number(op)) : spirv_op_entry(op);
   if (!(op & OPERATION_EXTENDED)) require_signature(c, spirv_op_has_type(op) == (call.type->kind != TYPE_VOID));
+  if (gives_bools(op)) require_signature(c, type_scalar(call.type)->kind == TYPE_INT);
+  Type *type = gives_bools(op) ? type_shaped_like(m, m->i1, call.type) : call.type;
   match_operands(c, &call, entry);
+  check_instruction_types(c, op, type, call.values, call.count);
   if (is_texel_access(op)) mark_unsigned_texels(c, &call);
 
-  Value *result = op == SpvOpLoad || op == SpvOpStore ? build_plain_access(c, &call) : NULL;
-  if (!result && gives_bools(op)) {
-    require_signature(c, type_scalar(call.type)->kind == TYPE_INT);
-    Value *bools = build_operation(c, op, type_shaped_like(m, m->i1, call.type), call.values, call.count);
-    result = build_truth_value(&c->b, bools, call.type);
-  } else if (!result) {
-    result = build_operation(c, op, call.type, call.values, call.count);
+  Value *result = build_plain_operation(c, &call);
+  if (!result) {
+    result = build_operation(c, op, type, call.values, call.count);
     decorate_conversion(c, result);
   }
+  if (gives_bools(op)) result = build_truth_value(&c->b, result, call.type);
   return call.first ? build_store(&c->b, c->arguments[0], result, 0) : result;
 }
 

@@ -39,6 +39,11 @@ _Noreturn static void fail_type(Emitter *e, Type *type, const char *why) {
   fail_on(e->m, e->cause, "the type %s %s", type_text(e->m, type), why);
 }
 
+static void require_enumerant(Emitter *e, Type *type, SpvKind kind, uint32_t value) {
+  if (spirv_kind_category(kind) == KIND_ENUM && !spirv_enumerant(kind, value))
+    fail_type(e, type, str_format(e->arena, "has %u, which is no %s", (unsigned)value, spirv_kind_name(kind)).data);
+}
+
 static void spell_image(Emitter *e, Type *type, WordVec *words) {
   enum { REQUIRED_NUMBERS = 6 };
   if (type->member_count != 1 || type->number_count < REQUIRED_NUMBERS || type->number_count > REQUIRED_NUMBERS + 1)
@@ -48,6 +53,9 @@ static void spell_image(Emitter *e, Type *type, WordVec *words) {
     fail_type(e, type, "must have a number or void as its texel type");
   if (type->numbers[1] > 2 || type->numbers[2] > 1 || type->numbers[3] > 1 || type->numbers[4] > 2)
     fail_type(e, type, "has a depth, arrayed, multisampled or sampled value that is out of range");
+  require_enumerant(e, type, SpvKindDim, type->numbers[0]);
+  require_enumerant(e, type, SpvKindImageFormat, type->numbers[5]);
+  if (type->number_count > REQUIRED_NUMBERS) require_enumerant(e, type, SpvKindAccessQualifier, type->numbers[6]);
   if (str_is(type->name, "spirv.SignedImage") && texel->kind == TYPE_INT)
     texel = type_intern(e->m, &(Type){.kind = TYPE_INT, .bits = texel->bits, .flags = TYPE_SIGNED});
   // Only a shader can have 64-bit texels, and OpenCL gives the texel type no meaning.
@@ -88,6 +96,7 @@ static void spell_from_grammar(Emitter *e, Type *type, Str name, WordVec *words)
   const OperandForm *form = spirv_entry_operands(entry) + 1, *end = spirv_entry_operands(entry) + entry->operand_count;
   for (; form < end; form += form->quantifier != QUANTIFIER_ANY) {
     bool is_id = spirv_kind_category((SpvKind)form->kind) == KIND_ID;
+    if (numbers < type->number_count) require_enumerant(e, type, (SpvKind)form->kind, type->numbers[numbers]);
     if (is_id && members < type->member_count)
       add(e, words, type_id(e, type->members[members++]));
     else if (numbers < type->number_count)
@@ -112,6 +121,9 @@ static void spell_target(Emitter *e, Type *type, WordVec *words) {
                                             type->number_count);
     add(e, words, str_is(name, "SampledImage") ? SpvOpTypeSampledImage : SpvOpTypeVmeImageINTEL);
     add(e, words, type_id(e, image));
+    if ((!type_is_target(image, "spirv.Image") && !type_is_target(image, "spirv.SignedImage")) ||
+        image->numbers[4] == 2)
+      fail_type(e, type, "needs an image that can be sampled");
   } else if (str_is(name, "Type")) {
     spell_inline(e, type, words);
   } else {

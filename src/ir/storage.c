@@ -23,6 +23,10 @@ bool address_space_is_known(uint32_t address_space) {
   return address_space < COUNT_OF(classes) || address_space >= SPACE_OTHER_STORAGE;
 }
 
+bool address_space_is_writable(uint32_t address_space) {
+  return address_space != SPACE_CONSTANT && address_space != SPACE_INPUT && address_space != SPACE_PUSH_CONSTANT;
+}
+
 SpvStorageClass storage_class_of(uint32_t address_space) {
   if (address_space >= SPACE_OTHER_STORAGE) return (SpvStorageClass)(address_space - SPACE_OTHER_STORAGE);
   return address_space < COUNT_OF(classes) ? classes[address_space] : SpvStorageClassGeneric;

@@ -9,6 +9,7 @@
 
 // Whether SPIR-V has a storage class for it. Those that lack one are taken as generic here, and refused when emitted.
 bool address_space_is_known(uint32_t address_space);
+bool address_space_is_writable(uint32_t address_space);
 SpvStorageClass storage_class_of(uint32_t address_space);
 uint32_t address_space_of(uint32_t storage_class);
 

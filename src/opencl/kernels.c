@@ -16,6 +16,7 @@ static void add_numeric_mode(Module *m, Function *fn, const char *kind, SpvExecu
     uint64_t number = 1;
     if ((i == 0 || i < md_count(numbers)) && (!md_int(md_item(numbers, i), &number) || number > UINT32_MAX))
       fail_on(m, &fn->value, "!%s must hold 32-bit integers", kind);
+    if (number == 0 && mode == SpvExecutionModeLocalSize) fail_on(m, &fn->value, "!%s cannot hold a zero", kind);
     literals[i] = const_literal(m, (uint32_t)number);
   }
   add_mode(m, fn, mode, literals, count);
@@ -62,6 +63,7 @@ static void describe_arguments(Module *m, Function *fn) {
 
 static void declare_kernel(Module *m, Function *fn) {
   if (fn->type->element->kind != TYPE_VOID) fail_on(m, &fn->value, "a kernel must return void");
+  if (!function_name(fn).size) fail_on(m, &fn->value, "a kernel must have a name");
   fn->entry_point = ARENA_NEW(m->arena, EntryPoint);
   fn->entry_point->model = SpvExecutionModelKernel;
   fn->entry_point->name = function_name(fn);
