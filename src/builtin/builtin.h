@@ -9,12 +9,18 @@ void recover_handles(Module *m);
 // Replaces calls of builtins with SPIR-V instructions and ordinary IR, and removes their declarations. A builtin
 // variable becomes a global in SPACE_INPUT with a BuiltIn decoration. On Vulkan only `__spirv_*` names are lowered.
 void lower_builtins(Module *m);
+// Renames the functions with a body and a builtin's name that no other module needs. A driver turns instructions into
+// calls of builtins again, and would call them instead.
+void rename_builtin_namesakes(Module *m);
 // The reverse: replaces every SPIR-V instruction in a function, and every builtin variable, with calls in the
 // dialect that the options name.
 void raise_builtins(Module *m);
 
+bool is_atomic_opcode(uint32_t op);
 // The Input variable for a BuiltIn. It is made, with this type, on first use.
 Global *builtin_input(Module *m, uint32_t built_in, Type *type);
+// The address of a new variable in constant memory, with the initialiser of this one.
+Value *copy_in_constant_memory(Module *m, const Global *g);
 
 // The pointee that a function's mangled name or else its kernel_arg_base_type gives a parameter, or NULL.
 Type *builtin_parameter_pointee(Module *m, const Function *fn, uint32_t index);

@@ -61,6 +61,8 @@ Value *become_operation(Call *c, uint32_t operation);
 Value *integer_argument(Call *c, uint32_t index, Type *type);
 // An argument that must be a pointer, with the pointee that the instruction needs.
 Value *pointer_argument(Call *c, uint32_t index, Type *pointee);
+// The same, for memory that the instruction writes.
+Value *output_argument(Call *c, uint32_t index, Type *pointee);
 // What the declaration says that a pointer argument points to, or NULL.
 Type *declared_pointee(const Call *c, uint32_t index);
 bool argument_is_unsigned(const Call *c, uint32_t index);
@@ -140,6 +142,8 @@ bool follow_precedent(Module *m, const Map *precedents, Value *inst);
 
 // instruction_types.c: fails unless the instruction takes these operands, which fit its grammar, and gives this result.
 void check_instruction_types(const Call *c, uint32_t opcode, Type *result, Value *const *values, uint32_t count);
+// The part of that which no letters can state, for operands that have the right kinds. It knows OpenCL.std too.
+bool fits_further_rules(Module *m, uint32_t operation, Type *result, Value *const *values, uint32_t count);
 
 // arithmetic.c: the instructions that OpenCL C lacks and LLVM has.
 RaiseInstruction raise_to_intrinsic;

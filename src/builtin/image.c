@@ -23,6 +23,10 @@ static bool is_image(const Type *type) {
 
 static bool is_depth_image(const Type *image) { return image->numbers[IMAGE_DEPTH] == 1; }
 
+static bool has_levels(const Type *image) {
+  return image->numbers[IMAGE_DIM] != SpvDimBuffer && !image->numbers[IMAGE_MULTISAMPLED];
+}
+
 static uint32_t image_dimensions(const Type *image) {
   uint32_t dim = image->numbers[IMAGE_DIM];
   return dim == SpvDim3D ? 3 : dim == SpvDim1D || dim == SpvDimBuffer ? 1 : 2;
@@ -120,7 +124,7 @@ static Value *lower_sampled_read(Call *c, Value *image) {
   Module *m = c->m;
   Value *sampler = c->arguments[1], *coordinate = coordinate_argument(c, 2, image->type, true);
 
-  require_signature(c, c->count <= 5 && type_is_target(sampler->type, "spirv.Sampler"));
+  require_signature(c, c->count <= 5 && type_is_target(sampler->type, "spirv.Sampler") && has_levels(image->type));
   bool has_gradients = c->count == 5;
   uint32_t lanes = has_gradients ? image_dimensions(image->type) : 1;
   Value *extras[2] = {const_zero(m, m->f32)};
@@ -145,10 +149,11 @@ Value *lower_image_read(Call *c) {
   Value *image = image_argument(c);
   require_signature(c, c->count >= 2 && is_texel_type(c->m, image->type, c->type));
   if (c->arguments[1]->type->kind == TYPE_TARGET) return lower_sampled_read(c, image);
-  require_signature(c, c->count <= 3);
+  bool is_multisampled = image->type->numbers[IMAGE_MULTISAMPLED];
+  require_signature(c, c->count == 2U + is_multisampled || (c->count == 3 && has_levels(image->type)));
   Value *coordinate = coordinate_argument(c, 1, image->type, false);
   Value *extra = c->count == 3 ? integer_argument(c, 2, c->m->i32) : NULL;
-  uint32_t mask = image->type->numbers[IMAGE_MULTISAMPLED] ? SpvImageOperandsSampleMask : SpvImageOperandsLodMask;
+  uint32_t mask = is_multisampled ? SpvImageOperandsSampleMask : SpvImageOperandsLodMask;
   return build_image_operation(c, SpvOpImageRead, c->type, VALUES(image, coordinate), extra ? mask : 0, &extra,
                                extra != NULL);
 }
@@ -199,8 +204,8 @@ Value *raise_image_read(Raising *r, const Row *row) {
 Value *lower_image_write(Call *c) {
   Value *image = image_argument(c), *coordinate = coordinate_argument(c, 1, image->type, false);
   Value *texel = c->arguments[c->count - 1];
-  require_signature(c, (c->count == 3 || c->count == 4) && c->type->kind == TYPE_VOID &&
-                           is_texel_type(c->m, image->type, texel->type));
+  require_signature(c, (c->count == 3 || (c->count == 4 && has_levels(image->type))) && c->type->kind == TYPE_VOID &&
+                           !image->type->numbers[IMAGE_MULTISAMPLED] && is_texel_type(c->m, image->type, texel->type));
   Value *level = c->count == 4 ? integer_argument(c, 2, c->m->i32) : NULL;
   return build_image_operation(c, SpvOpImageWrite, c->type, VALUES(image, coordinate, texel),
                                level ? SpvImageOperandsLodMask : 0, &level, level != NULL);
@@ -222,9 +227,9 @@ Value *lower_image_size(Call *c) {
   uint32_t lanes = coordinate_count(image->type), dimensions = image_dimensions(image->type);
   require_signature(c, c->count == 1 && type_scalar(c->type)->kind == TYPE_INT);
   Type *type = lanes == 1 ? m->i32 : type_vector(m, m->i32, lanes);
-  bool has_levels = image->type->numbers[IMAGE_DIM] != SpvDimBuffer && !image->type->numbers[IMAGE_MULTISAMPLED];
-  Value *size = has_levels ? build_operation(c, SpvOpImageQuerySizeLod, type, VALUES(image, const_i32(m, 0)))
-                           : build_operation(c, SpvOpImageQuerySize, type, &image, 1);
+  Value *size = has_levels(image->type)
+                    ? build_operation(c, SpvOpImageQuerySizeLod, type, VALUES(image, const_i32(m, 0)))
+                    : build_operation(c, SpvOpImageQuerySize, type, &image, 1);
   char which = c->builtin->row->pattern[0];
   if (!which) {
     require_signature(c, dimensions > 1);

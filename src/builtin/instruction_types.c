@@ -105,11 +105,17 @@ static bool is_reinterpretation(Module *m, Type *from, Type *to) {
   return kind_fits(m, 'n', from) && kind_fits(m, 'n', to) && type_bits(m, from) == type_bits(m, to);
 }
 
-// The rules that no letters can state.
-static bool fits_further_rules(Module *m, uint32_t opcode, Type *result, Value *const *values, uint32_t count) {
+static bool is_copy_between_local_and_global(const Value *to, const Value *from) {
+  bool is_to_local = to->type->address_space == SPACE_WORKGROUP;
+  uint32_t local = (is_to_local ? to : from)->type->address_space,
+           other = (is_to_local ? from : to)->type->address_space;
+  return local == SPACE_WORKGROUP && (other == SPACE_GLOBAL || other == SPACE_DEVICE_ONLY || other == SPACE_HOST_ONLY);
+}
+
+bool fits_further_rules(Module *m, uint32_t operation, Type *result, Value *const *values, uint32_t count) {
   if (!count || is_extension_number(result) || is_extension_number(values[0]->type)) return true;
   Type *first = values[0]->type;
-  switch (opcode) {
+  switch (operation) {
   case SpvOpCompositeConstruct: return are_all_parts(m, result, values, count);
   case SpvOpCompositeExtract: return is_part(m, result, first, values + 1, count - 1);
   case SpvOpCompositeInsert:
@@ -124,6 +130,19 @@ static bool fits_further_rules(Module *m, uint32_t opcode, Type *result, Value *
   case SpvOpPtrEqual:
   case SpvOpPtrNotEqual:
   case SpvOpPtrDiff: return first->address_space == values[1]->type->address_space;
+  case SpvOpGroupAsyncCopy: return is_copy_between_local_and_global(values[1], values[2]);
+  case OPERATION_EXTENDED | OpenCLstd_Prefetch: return first->address_space == SPACE_GLOBAL;
+  case OPERATION_EXTENDED | OpenCLstd_Cross: return type_lanes(first) == 3 || type_lanes(first) == 4;
+  case OPERATION_EXTENDED | OpenCLstd_Distance:
+  case OPERATION_EXTENDED | OpenCLstd_Length:
+  case OPERATION_EXTENDED | OpenCLstd_Normalize:
+  case OPERATION_EXTENDED | OpenCLstd_Fast_distance:
+  case OPERATION_EXTENDED | OpenCLstd_Fast_length:
+  case OPERATION_EXTENDED | OpenCLstd_Fast_normalize: return type_lanes(first) <= 4;
+  case OPERATION_EXTENDED | OpenCLstd_SMad24:
+  case OPERATION_EXTENDED | OpenCLstd_UMad24:
+  case OPERATION_EXTENDED | OpenCLstd_SMul24:
+  case OPERATION_EXTENDED | OpenCLstd_UMul24: return type_scalar(first) == m->i32;
   default: return true;
   }
 }

@@ -3,6 +3,7 @@
 #include "builtin/family.h"
 
 #include "ir/intrinsic.h"
+#include "ir/storage.h"
 
 static LowerCall *family_lowering(Family family) {
   switch (family) {
@@ -55,13 +56,28 @@ static bool resolve_stem(Module *m, Builtin *builtin, bool is_mangled) {
          resolve_motion_estimation(m, builtin);
 }
 
-bool resolve_builtin(Module *m, const Function *fn, Builtin *builtin) {
-  if (!function_is_declaration(fn) || fn->intrinsic > INTRINSIC_UNKNOWN) return false;
-  Str name = function_name(fn), stem = mangled_stem(name);
+static bool resolve_name(Module *m, Str name, Builtin *builtin) {
+  Str stem = mangled_stem(name);
   *builtin = (Builtin){.stem = stem.size ? stem : name, .rounding = NO_ROUNDING};
   if (!resolve_stem(m, builtin, stem.size != 0)) return false;
   builtin->signature = demangle(m, name);
   return str_starts_with(stem, "__spirv_") || takes_only_opencl_types(&builtin->signature);
+}
+
+bool resolve_builtin(Module *m, const Function *fn, Builtin *builtin) {
+  return function_is_declaration(fn) && fn->intrinsic <= INTRINSIC_UNKNOWN &&
+         resolve_name(m, function_name(fn), builtin);
+}
+
+void rename_builtin_namesakes(Module *m) {
+  FOR_DEFINITIONS (fn, m) {
+    Builtin builtin;
+    bool is_discardable = linkage_is_local(fn->linkage) ||
+                          (fn->linkage >= LINKAGE_AVAILABLE_EXTERNALLY && fn->linkage <= LINKAGE_LINKONCE_ODR);
+    if (!is_discardable || fn->entry_point || !resolve_name(m, function_name(fn), &builtin)) continue;
+    fn->linkage = LINKAGE_INTERNAL;
+    symbol_set_name(m, &fn->value, str_format(m->arena, "own.%.*s", STR_ARG(function_name(fn))));
+  }
 }
 
 _Noreturn void fail_signature(const Call *c) {
@@ -111,6 +127,12 @@ Value *integer_argument(Call *c, uint32_t index, Type *type) {
 Value *pointer_argument(Call *c, uint32_t index, Type *pointee) {
   require_signature(c, index < c->count && c->arguments[index]->type->kind == TYPE_POINTER);
   return build_pointer_as(&c->b, c->arguments[index], pointee);
+}
+
+Value *output_argument(Call *c, uint32_t index, Type *pointee) {
+  Value *pointer = pointer_argument(c, index, pointee);
+  require_signature(c, address_space_is_writable(pointer->type->address_space));
+  return pointer;
 }
 
 Type *struct_result_type(const Call *c) {

@@ -74,7 +74,8 @@ static Value *lower_operand(Call *c, Slot slot, uint32_t index, Type *generic) {
   require_signature(c, index < c->count);
   Value *value = c->arguments[index];
   Type *wanted = letter_type(m, slot.letter, generic);
-  if (slot.is_pointer) return pointer_argument(c, index, wanted == m->void_type ? m->i8 : wanted);
+  if (slot.is_pointer && wanted == m->void_type) return pointer_argument(c, index, m->i8);
+  if (slot.is_pointer) return (slot.is_const ? pointer_argument : output_argument)(c, index, wanted);
   if (slot.letter == 'k' && !is_constant(value)) fail_on(m, c->inst, "the size of a cluster must be a constant");
   if (value->type == wanted) return value;
   if (is_scalar_integer_letter(slot.letter)) return integer_argument(c, index, wanted);
@@ -133,6 +134,7 @@ Value *lower_pattern(Call *c) {
   Value *values[MAX_PATTERN_OPERANDS];
   require_signature(c, lower_pattern_operands(c, &pattern, generic, values) == c->count);
   Type *type = letter_type(c->m, pattern.result.letter, generic);
+  require_signature(c, fits_further_rules(c->m, operation, type, values, pattern.count));
   if (pattern.result.letter == 'R' || pattern.result.letter == 'B') {
     require_signature(c, type_scalar(c->type)->kind == TYPE_INT && type_lanes(c->type) == type_lanes(type));
     return build_truth_value(&c->b, build_operation(c, operation, type, values, pattern.count), c->type);

@@ -1,4 +1,5 @@
 // The builtins that ask about a generic pointer, and printf.
+#include "builtin/builtin.h"
 #include "builtin/family.h"
 
 #include "ir/storage.h"
@@ -39,13 +40,34 @@ Value *raise_pointer_cast(Raising *r, const Row *row) {
   return call_builtin(r, str_of(row->name), type_pointer(r->m, r->type->address_space));
 }
 
+Value *copy_in_constant_memory(Module *m, const Global *g) {
+  Str name = value_name(&g->value);
+  Global *copy = global_new(m, str_format(m->arena, "%.*s.copy", STR_ARG(name)), g->value_type, SPACE_CONSTANT);
+  copy->linkage = LINKAGE_PRIVATE;
+  copy->is_constant = true;
+  copy->value.align_code = g->value.align_code;
+  global_set_initializer(m, copy, global_initializer(g));
+  return &copy->value;
+}
+
+// Without an extension, a string must be in constant memory.
+static Value *printable_pointer(Call *c, uint32_t index) {
+  Module *m = c->m;
+  Value *pointer = c->arguments[index];
+  const Value *origin = strip_pointer_casts(pointer);
+  Str text;
+  if (pointer->type->address_space != SPACE_CONSTANT && origin->op == OP_GLOBAL && as_global(origin)->is_constant &&
+      !as_global(origin)->externally_initialized && origin->count && const_as_text(m, operand(origin, 0), &text) &&
+      !target_has_extension(m->target, SpvExtensionEXT_relaxed_printf_string_address_space))
+    return build_pointer_as(&c->b, copy_in_constant_memory(m, as_global(origin)), m->i8);
+  return pointer_argument(c, index, m->i8);
+}
+
 Value *lower_printf(Call *c) {
   require_signature(c, c->count >= 1 && c->type == c->m->i32);
   Value **values = ARENA_ARRAY(c->m->scratch, Value *, c->count);
-  for (uint32_t i = 0; i < c->count; i++) {
-    bool is_pointer = i == 0 || c->arguments[i]->type->kind == TYPE_POINTER;
-    values[i] = is_pointer ? pointer_argument(c, i, c->m->i8) : c->arguments[i];
-  }
+  for (uint32_t i = 0; i < c->count; i++)
+    values[i] = i == 0 || c->arguments[i]->type->kind == TYPE_POINTER ? printable_pointer(c, i) : c->arguments[i];
   return build_operation(c, OPERATION_EXTENDED | OpenCLstd_Printf, c->type, values, c->count);
 }
 

@@ -3,9 +3,10 @@
 //   __spirv_Name[_Rtype][_sat][_rte]    OpName; the result's type is named where the operands do not imply it
 //   __spirv_ocl_name[_Rtype]            an instruction of OpenCL.std
 //   __spirv_BuiltInName                 a builtin variable, or with an argument one lane of it
+#include "builtin/builtin.h"
 #include "builtin/family.h"
 
-static bool is_atomic_opcode(uint32_t op) {
+bool is_atomic_opcode(uint32_t op) {
   return (op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor) || op == SpvOpAtomicFlagTestAndSet ||
          op == SpvOpAtomicFlagClear || op == SpvOpAtomicFAddEXT || op == SpvOpAtomicFMinEXT || op == SpvOpAtomicFMaxEXT;
 }

@@ -60,7 +60,8 @@ static Value *lower_vector_memory(Call *c) {
   Value *values[4] = {c->arguments[0]};
   uint32_t count = stores;
   values[count++] = integer_argument(c, stores, size_type(m));
-  values[count++] = pointer_argument(c, stores + 1, vector_memory_pointee(m, operation, data));
+  values[count++] =
+      (stores ? output_argument : pointer_argument)(c, stores + 1, vector_memory_pointee(m, operation, data));
   if (!stores && variant.is_vector) values[count++] = const_literal(m, type_lanes(data));
   if (variant.is_rounded) values[count++] = const_literal(m, (uint32_t)c->builtin->rounding);
   return build_operation(c, operation, c->type, values, count);

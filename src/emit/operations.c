@@ -1,5 +1,6 @@
 // Instructions, and the constant expressions that share their form.
 #include "emit/emitter.h"
+#include "ir/storage.h"
 #include "opencl/opencl.h"
 
 static const uint16_t plain_opcodes[OP_ARGUMENT] = {
@@ -114,6 +115,11 @@ static SpvOp variable_opcode(const Emitter *e, const Value *v) {
   return is_untyped_pointer(e, v->type) ? SpvOpUntypedVariableKHR : SpvOpVariable;
 }
 
+static SpvOp store_opcode(Emitter *e, const Value *v) {
+  require_writable(e->m, v, operand(v, 0));
+  return v->atomic.ordering ? SpvOpNop : SpvOpStore;
+}
+
 static uint32_t choose_opcode(Emitter *e, const Value *v) {
   bool on_bools = (v->type->traits & TRAIT_BOOL) != 0;
   switch (v->op) {
@@ -133,7 +139,7 @@ static uint32_t choose_opcode(Emitter *e, const Value *v) {
   case OP_GEP: return chain_opcode(e, v);
   case OP_ALLOCA: return variable_opcode(e, v);
   case OP_LOAD: return v->atomic.ordering ? SpvOpNop : SpvOpLoad;
-  case OP_STORE: return v->atomic.ordering ? SpvOpNop : SpvOpStore;
+  case OP_STORE: return store_opcode(e, v);
   case OP_CALL: return call_opcode(e, v);
   case OP_SPIRV: return v->spirv.opcode;
   default: return on_bools && v->op >= OP_ADD && v->op <= OP_FPEXT ? SpvOpNop : plain_opcodes[v->op];

@@ -1,7 +1,5 @@
 #include "ir/storage.h"
 
-#include "ir/type.h"
-
 static const SpvStorageClass classes[] = {
     [SPACE_FUNCTION] = SpvStorageClassFunction,
     [SPACE_GLOBAL] = SpvStorageClassCrossWorkgroup,
@@ -25,6 +23,11 @@ bool address_space_is_known(uint32_t address_space) {
 
 bool address_space_is_writable(uint32_t address_space) {
   return address_space != SPACE_CONSTANT && address_space != SPACE_INPUT && address_space != SPACE_PUSH_CONSTANT;
+}
+
+void require_writable(Module *m, const Value *writer, const Value *pointer) {
+  if (!address_space_is_writable(pointer->type->address_space))
+    fail_on(m, writer, "memory in address space %u can only be read", (unsigned)pointer->type->address_space);
 }
 
 SpvStorageClass storage_class_of(uint32_t address_space) {

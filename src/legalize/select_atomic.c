@@ -1,4 +1,5 @@
 // Atomics and fences as SPIR-V instructions, with the scope and memory semantics that the profile and target call for.
+#include "ir/storage.h"
 #include "legalize/select.h"
 #include "spirv/target.h"
 
@@ -106,6 +107,11 @@ Value *select_atomic(const Legality *legality, Value *inst) {
   if (legality->is_vulkan && inst->op != OP_FENCE) {
     uint32_t space = operand(inst, 0)->type->address_space;
     if (space == SPACE_FUNCTION || space == SPACE_PRIVATE) return build_unshared_access(&b, inst);
+  }
+  if (!legality->is_vulkan && inst->op != OP_FENCE) {
+    if (inst->op == OP_LOAD && operand(inst, 0)->type->address_space == SPACE_CONSTANT)
+      return build_unshared_access(&b, inst);
+    require_writable(m, inst, operand(inst, 0));
   }
   Value *access = build_access(legality, &b, inst);
   if (value_decorations(inst)) value_extra(m, access)->decorations = value_decorations(inst);

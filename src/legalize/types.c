@@ -9,9 +9,11 @@ static bool has_bool(const Type *type) { return (type->traits & TRAIT_BOOL) != 0
 static bool is_kernel(const Function *fn) { return fn && fn->entry_point && fn->convention == CONVENTION_SPIR_KERNEL; }
 
 // The host sets a kernel's argument as bytes in LLVM's layout, which only a single number keeps when it is split.
+// Drivers take a struct or an array in no other way.
 static bool passes_in_memory(Splitter *s, const Function *fn, Type *type) {
   if (!is_kernel(fn) || (type->kind != TYPE_VECTOR && !type_is_aggregate(type) && !is_wide_int(&s->legality, type)))
     return false;
+  if (type_is_aggregate(type) && !(type->traits & (TRAIT_HANDLE | TRAIT_UNSIZED))) return true;
   return needs_split(s, type) || memory_form(&s->forms, type) != type;
 }
 
@@ -114,7 +116,8 @@ static bool is_lanewise_spirv(const Value *inst) {
   if (type_is_aggregate(inst->type) || inst->type->traits & (TRAIT_ODD_INT | TRAIT_BFLOAT)) return false;
   if (inst->op == OP_EXT_INST)
     return inst->spirv.set == SpvSetGLSL && (opcode < GLSLstd450Length || opcode > GLSLstd450Refract);
-  return (opcode >= SpvOpIsNan && opcode <= SpvOpIsInf) || (opcode >= SpvOpDPdx && opcode <= SpvOpFwidthCoarse) ||
+  if (opcode >= SpvOpIsNan && opcode <= SpvOpIsInf) return !(operand(inst, 0)->type->traits & TRAIT_BFLOAT);
+  return (opcode >= SpvOpDPdx && opcode <= SpvOpFwidthCoarse) ||
          (opcode >= SpvOpGroupNonUniformBroadcast && opcode <= SpvOpGroupNonUniformBroadcastFirst) ||
          (opcode >= SpvOpGroupNonUniformShuffle && opcode <= SpvOpGroupNonUniformQuadSwap);
 }

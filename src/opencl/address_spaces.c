@@ -1,7 +1,9 @@
 // SPIR-V fixes where a variable can be, and casts a pointer only to or from the generic space. A variable that is
 // elsewhere moves, and leaves a cast in its place. A cast that SPIR-V lacks is then pushed down to the accesses that it
-// feeds, where it is not needed. If it reaches anything else, the emitter refuses it.
+// feeds, where it is not needed. If it reaches anything else, its two sides move to spaces that have a cast; and if
+// they cannot, the emitter refuses it.
 #include "ir/builder.h"
+#include "legalize/legalize.h"
 #include "opencl/opencl.h"
 #include "spirv/target.h"
 
@@ -55,27 +57,58 @@ static void move_global(Module *m, Global *old, uint32_t space) {
   value_replace(&old->value, const_cast(m, OP_ADDRSPACECAST, &g->value, old->value.type));
 }
 
+// An operand that was a symbol may be an expression now.
+static void note_moved_globals(Module *m) {
+  FOR_DEFINITIONS (fn, m) fn->traits |= TRAIT_CONSTANT_EXPRESSION;
+}
+
+// Lists what an initialiser is computed from, each part once.
+static void list_parts(Module *m, Value *constant, Map *seen, ValueVec *parts) {
+  if ((!is_symbol(constant) && !(constant->flags & FLAG_COMPUTED)) || map_get(seen, constant->id)) return;
+  map_put(m->scratch, seen, constant->id, constant);
+  VEC_PUSH(m->scratch, parts, constant);
+  for (uint32_t i = 0; i < constant->count && !is_symbol(constant); i++)
+    list_parts(m, operand(constant, i), seen, parts);
+}
+
+static ValueVec initializer_parts(Module *m, const Global *g) {
+  ValueVec parts = {0};
+  if (global_initializer(g) && !is_llvm_own(g)) list_parts(m, global_initializer(g), &(Map){0}, &parts);
+  return parts;
+}
+
+// Such addresses exist only within a work-group, so the table must too. Optimisers make one from a switch.
+static bool is_table_of_local_addresses(Module *m, const Global *g) {
+  if (!g->is_constant || !linkage_is_local(g->linkage) || g->value.type->address_space == SPACE_WORKGROUP) return false;
+  ValueVec parts = initializer_parts(m, g);
+  for (uint32_t i = 0; i < parts.count; i++)
+    if (parts.items[i]->op == OP_GLOBAL && parts.items[i]->type->address_space == SPACE_WORKGROUP) return true;
+  return false;
+}
+
 void move_globals(Module *m) {
   bool has_casts = false;
   bool has_moved = false;
   FOR_DEFINITIONS (fn, m) has_casts |= (fn->ops & OP_BIT(OP_ADDRSPACECAST)) != 0;
   FOR_GLOBALS (g, m) {
     uint32_t space = g->value.type->address_space;
-    if ((space != SPACE_FUNCTION && space != SPACE_GENERIC) || is_llvm_own(g)) continue;
-    move_global(m, g, home_of(m, g, has_casts));
+    if (is_table_of_local_addresses(m, g))
+      move_global(m, g, SPACE_WORKGROUP);
+    else if ((space == SPACE_FUNCTION || space == SPACE_GENERIC) && !is_llvm_own(g))
+      move_global(m, g, home_of(m, g, has_casts));
+    else
+      continue;
     has_moved = true;
   }
-  if (!has_moved) return;
-  FOR_DEFINITIONS (fn, m) fn->traits |= TRAIT_CONSTANT_EXPRESSION;
+  if (has_moved) note_moved_globals(m);
 }
 
 static bool is_missing_cast(const Module *m, const Value *v) {
-  return v->op == OP_ADDRSPACECAST && is_instruction(v) && v->type->kind == TYPE_POINTER &&
+  return v->op == OP_ADDRSPACECAST && v->type->kind == TYPE_POINTER &&
          address_space_cast_opcode(m->target, operand(v, 0)->type->address_space, v->type->address_space) == SpvOpNop;
 }
 
-// Replaces the instruction by a copy that gives a pointer in `space`, and a cast back. Returns the copy.
-static Value *redo_in(Module *m, Value *inst, uint32_t space, ValueVec *casts) {
+Value *redo_in_space(Module *m, Value *inst, uint32_t space) {
   Value *copy = inst_clone(m, inst->block->function, inst);
   copy->type = type_pointer_to(m, inst->type->element, space);
   inst_insert(inst->block, inst, copy);
@@ -83,8 +116,14 @@ static Value *redo_in(Module *m, Value *inst, uint32_t space, ValueVec *casts) {
   Value *cast = build(&b, OP_ADDRSPACECAST, inst->type, VALUES(copy));
   inst->extra = NULL;
   value_replace(inst, cast);
+  return cast;
+}
+
+// Returns the copy.
+static Value *redo_in(Module *m, Value *inst, uint32_t space, ValueVec *casts) {
+  Value *cast = redo_in_space(m, inst, space);
   if (is_missing_cast(m, cast)) VEC_PUSH(m->scratch, casts, cast);
-  return copy;
+  return operand(cast, 0);
 }
 
 static bool takes_any_space(const Value *user, uint32_t index) {
@@ -146,17 +185,23 @@ static void visit_cast(Module *m, Value *cast, ValueVec *casts) {
     VEC_PUSH(m->scratch, casts, cast);
 }
 
-static void remove_unused(Module *m, Function *fn, ValueVec casts) {
+static void remove_unused(Module *m, Function *fn, ValueVec casts, ValueVec *remaining) {
   bool *is_used = ARENA_ARRAY(m->scratch, bool, fn->value_count);
   FOR_BLOCKS (block, fn)
     FOR_INSTS (inst, block)
       for (uint32_t i = 0; i < inst->count; i++)
         if (is_instruction(operand(inst, i))) is_used[operand(inst, i)->id] = true;
-  for (uint32_t i = 0; i < casts.count; i++)
-    if (!is_used[casts.items[i]->id]) value_remove(casts.items[i]);
+  for (uint32_t i = 0; i < casts.count; i++) {
+    if (is_used[casts.items[i]->id])
+      VEC_PUSH(m->arena, remaining, casts.items[i]);
+    else
+      value_remove(casts.items[i]);
+  }
 }
 
-void resolve_address_spaces(Module *m) {
+// Returns the missing casts that remain.
+static ValueVec push_casts_down(Module *m) {
+  ValueVec remaining = {0};
   FOR_DEFINITIONS (fn, m) {
     if (!(fn->ops & (OP_BIT(OP_ADDRSPACECAST) | OP_BIT(OP_ALLOCA)))) continue;
     ArenaMark mark = arena_mark(m->scratch);
@@ -170,7 +215,42 @@ void resolve_address_spaces(Module *m) {
       }
       if (!(fn->ops & OP_BIT(OP_ADDRSPACECAST)) && !(fn->traits & TRAIT_LATE_ALLOCA)) break;
     }
-    if (casts.count) remove_unused(m, fn, casts);
+    if (casts.count) remove_unused(m, fn, casts, &remaining);
     arena_release(m->scratch, mark);
   }
+  return remaining;
+}
+
+// No generic pointer reaches constant memory.
+static void move_out_of_constant_memory(Module *m, Value *pointer) {
+  while (pointer->op == OP_GEP || pointer->op == OP_BITCAST) pointer = operand(pointer, 0);
+  if (pointer->op == OP_GLOBAL && pointer->type->address_space == SPACE_CONSTANT && pointer->count)
+    move_global(m, as_global(pointer), SPACE_GLOBAL);
+}
+
+// The types of inline assembly and of function pointers are fixed by now.
+static bool can_flatten(Module *m) {
+  FOR_DEFINITIONS (fn, m)
+    if (fn->traits & TRAIT_INDIRECT_CALL) return false;
+  return type_address_int(m, SPACE_FUNCTION) == type_address_int(m, SPACE_GENERIC);
+}
+
+void resolve_address_spaces(Module *m) {
+  ValueVec casts = push_casts_down(m);
+  FOR_GLOBALS (g, m) {
+    ValueVec parts = initializer_parts(m, g);
+    for (uint32_t i = 0; i < parts.count; i++)
+      if (is_missing_cast(m, parts.items[i])) VEC_PUSH(m->arena, &casts, parts.items[i]);
+  }
+  if (!casts.count) return;
+  bool is_flat = false;
+  for (uint32_t i = 0; i < casts.count; i++) {
+    Value *source = operand(casts.items[i], 0);
+    is_flat |= source->type->address_space == SPACE_FUNCTION || casts.items[i]->type->address_space == SPACE_FUNCTION;
+    move_out_of_constant_memory(m, source);
+  }
+  if (is_flat && can_flatten(m)) flatten_private_space(m);
+  note_moved_globals(m);
+  expand_constant_expressions(m);
+  push_casts_down(m);
 }

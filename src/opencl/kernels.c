@@ -61,6 +61,38 @@ static void describe_arguments(Module *m, Function *fn) {
   keep_as_string(m, fn, "kernel_arg_type_qual");
 }
 
+void receive_argument_in(Module *m, Function *kernel, uint32_t index, uint32_t space) {
+  Value *argument = kernel->arguments[index];
+  Builder b = builder_at_entry(m, kernel);
+  Value *cast = build(&b, OP_ADDRSPACECAST, argument->type, VALUES(argument));
+  FOR_BLOCKS (block, kernel)
+    FOR_INSTS (inst, block)
+      for (uint32_t i = 0; i < inst->count && inst != cast; i++)
+        if (operand(inst, i) == argument) set_operand(inst, i, cast);
+  const Type *type = kernel->type;
+  Type **parameters = arena_copy(m->scratch, type->members, type->member_count * sizeof(Type *));
+  parameters[index] = type_pointer_to(m, argument->type->element, space);
+  function_set_type(m, kernel, type_function(m, type->element, parameters, type->member_count, false));
+}
+
+// What the host passes as bytes, a driver gives only by value and in private memory.
+static void receive_copies(Module *m, Function *fn) {
+  for (uint32_t i = 0; i < fn->type->member_count; i++) {
+    const AttrSet *set = attrs_of_parameter(fn->attrs, i);
+    const Type *type = fn->type->members[i];
+    if (type->kind != TYPE_POINTER || !set->type || (set->type->traits & TRAIT_UNSIZED)) continue;
+    if (attr_has(set, ATTR_BY_REF)) {
+      AttrList *attrs = attrs_copy(m, fn->attrs, fn->type->member_count);
+      attr_add(&attrs->parameters[i], ATTR_BY_VAL);
+      attrs->parameters[i].kinds &= ~((uint64_t)1 << ATTR_BY_REF);
+      fn->attrs = attrs;
+    } else if (!attr_has(set, ATTR_BY_VAL)) {
+      continue;
+    }
+    if (type->address_space != SPACE_FUNCTION) receive_argument_in(m, fn, i, SPACE_FUNCTION);
+  }
+}
+
 static void declare_kernel(Module *m, Function *fn) {
   if (fn->type->element->kind != TYPE_VOID) fail_on(m, &fn->value, "a kernel must return void");
   if (!function_name(fn).size) fail_on(m, &fn->value, "a kernel must have a name");
@@ -75,6 +107,7 @@ static void declare_kernel(Module *m, Function *fn) {
     add_numeric_mode(m, fn, "intel_reqd_sub_group_size", SpvExecutionModeSubgroupSize, 1);
   add_type_hint(m, fn);
   describe_arguments(m, fn);
+  receive_copies(m, fn);
 }
 
 // The kernel keeps its identity, since metadata names it, and becomes a call to the function that is returned.
@@ -131,27 +164,23 @@ static void redirect_calls_to_kernels(Module *m) {
   }
 }
 
+// C++ for OpenCL makes each constructor a kernel for the host to launch, so the list of them tells a driver nothing.
+static void forget_constructor_kernels(Module *m) {
+  Value *list = module_find_symbol(m, STR("llvm.global_ctors"));
+  if (!list || list->op != OP_GLOBAL || !list->count ||
+      target_has_capability(m->target, SpvCapabilityFunctionPointersINTEL))
+    return;
+  const Value *entries = operand(list, 0);
+  for (uint32_t i = 0; i < entries->count; i++) {
+    const Value *entry = operand(entries, i);
+    if (entry->count < 2 || operand(entry, 1)->op != OP_FUNCTION || !is_kernel(as_function(operand(entry, 1)))) return;
+  }
+  value_remove(list);
+}
+
 void declare_kernels(Module *m) {
+  forget_constructor_kernels(m);
   redirect_calls_to_kernels(m);
   FOR_DEFINITIONS (fn, m)
     if (is_kernel(fn)) declare_kernel(m, fn);
-}
-
-static void add_root(Module *m, SpvOp opcode, Value *const *values, uint32_t count) {
-  VEC_PUSH(m->arena, &m->roots, const_spirv(m, opcode, m->void_type, values, count));
-}
-
-void declare_source(Module *m) {
-  const Md *source = md_item(md_named(m, "spirv.Source"), 0), *version = md_item(md_named(m, "opencl.ocl.version"), 0);
-  uint64_t language, number, major, minor;
-  if (md_int(md_item(source, 0), &language) && md_int(md_item(source, 1), &number) && language <= SpvSourceLanguageSYCL)
-    add_root(m, SpvOpSource, VALUES(const_literal(m, (uint32_t)language), const_literal(m, (uint32_t)number)));
-  else if (md_int(md_item(version, 0), &major) && md_int(md_item(version, 1), &minor))
-    add_root(
-        m, SpvOpSource,
-        VALUES(const_literal(m, SpvSourceLanguageOpenCL_C), const_literal(m, (uint32_t)(major * 100 + minor) * 1000)));
-  const Md *lists = md_named(m, "opencl.used.extensions");
-  for (uint32_t i = 0; i < md_count(lists); i++)
-    for (uint32_t j = 0; j < md_count(md_item(lists, i)); j++)
-      add_root(m, SpvOpSourceExtension, VALUES(const_string(m, md_string(md_item(md_item(lists, i), j)))));
 }

@@ -10,6 +10,9 @@
 void declare_kernels(Module *m);
 // Records the source language and the extensions that it used.
 void declare_source(Module *m);
+// Names OpenCL C++ as the language of a module that has none, if it has atomics that OpenCL 1.2 lacks: on generic or
+// private pointers. Intel's runtime cannot link them otherwise.
+void assume_source(Module *m);
 // Turns linkage and the attributes of functions, parameters and globals into decorations and function control.
 void decorate_symbols(Module *m);
 // Gives ContractionOff to each kernel that reaches a multiplication that LLVM would not fuse.
@@ -20,6 +23,12 @@ void set_float_defaults(Module *m);
 void move_globals(Module *m);
 // Moves allocas to the private space, and removes the casts between spaces that SPIR-V lacks, where it can.
 void resolve_address_spaces(Module *m);
+// Makes every pointer in space 0 a generic one, allocas too. A kernel takes a buffer in place of one.
+void flatten_private_space(Module *m);
+// Has each kernel store the initialisers of the variables in local memory that it reaches.
+void initialize_local_memory(Module *m);
+// Makes a conditional branch with one target a plain one, where the version demands it.
+void merge_equal_targets(Module *m);
 // Makes each alloca a variable in the entry block where that keeps its meaning, and else a variable-length array.
 void place_allocas(Module *m);
 
@@ -28,6 +37,11 @@ static inline bool states_float_flags(const Target *t) {
   return target_has_extension(t, SpvExtensionKHR_float_controls2) && !target_is_vulkan(t) &&
          t->version >= SPIRV_VERSION(1, 2);
 }
+
+// Gives a kernel's pointer parameter another address space. The body sees it through a cast.
+void receive_argument_in(Module *m, Function *kernel, uint32_t index, uint32_t space);
+// Replaces the instruction by a copy that gives a pointer in `space`, and a cast back. Returns the cast.
+Value *redo_in_space(Module *m, Value *inst, uint32_t space);
 
 // Whether it only speaks to LLVM's tools, and is not emitted.
 bool is_llvm_own(const Global *g);

@@ -23,7 +23,9 @@ static const Pass passes[] = {
     PASS(lower_extensions), // adds modes to the entry points, and takes the intrinsics that only extensions have
     PASS(recover_handles),  // builtins need the types of their images
     PASS(lower_builtins),
-    PASS(move_globals), // but for the builtin variables, which have their place by now
+    PASS(rename_builtin_namesakes),
+    PASS(move_globals),            // but for the builtin variables, which have their place by now
+    PASS(initialize_local_memory), // of what has just moved there, too
     PASS(outline_intrinsics),
 
     PASS(expand_constant_expressions),
@@ -32,11 +34,13 @@ static const Pass passes[] = {
     PASS(select_operations),
     PASS(resolve_address_spaces), // once copies are instructions, which take any space
     PASS(select_extension_instructions),
+    PASS(assume_source), // once address spaces are final
 
     PASS(decorate_symbols),     // once signatures are final
     PASS(restrict_contraction), // once all arithmetic is there
     PASS(set_float_defaults),
     PASS(place_allocas),
+    PASS(merge_equal_targets),
     PASS(lower_loop_controls), // once blocks are final
     PASS(choose_pointees),
     PASS(lower_debug_info), // describes values as they will be emitted

@@ -60,7 +60,7 @@ define spir_func void @rest(i32 %n, float %x, ptr %out) {
 }
 
 ; The module's own function must not be taken for the builtin that it uses.
-; BACK: define internal spir_func float @_Z3sinf.local(
+; BACK: define internal spir_func float @own._Z3sinf(
 ; BACK: call spir_func float @_Z3sinf(float %x)
 define internal spir_func float @_Z3sinf(float %x) {
   %sine = call float @__spirv_ocl_sin(float %x)

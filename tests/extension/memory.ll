@@ -111,9 +111,9 @@ later:
   ret void
 }
 ;--- escapes.ll
-@g = global i32 0
-define ptr @f() {
-  ret ptr @g
+define ptr addrspace(3) @f(ptr addrspace(1) %p) {
+  %local = addrspacecast ptr addrspace(1) %p to ptr addrspace(3)
+  ret ptr addrspace(3) %local
 }
 ;--- vector.ll
 @g = internal global i32 undef

@@ -1,0 +1,14 @@
+// From SPIR-V 1.6 on, the two targets of a conditional branch must differ.
+#include "opencl/opencl.h"
+
+void merge_equal_targets(Module *m) {
+  if (m->target->version < SPIRV_VERSION(1, 6)) return;
+  FOR_DEFINITIONS (fn, m)
+    FOR_BLOCKS (block, fn) {
+      Value *branch = block->last;
+      if (branch->op != OP_COND_BR || successor(branch, 0) != successor(branch, 1)) continue;
+      set_operands(m, branch, VALUES(&successor(branch, 0)->value));
+      branch->op = OP_BR;
+      inst_note(branch);
+    }
+}

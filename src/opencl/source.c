@@ -1,0 +1,44 @@
+// The source language, by which drivers choose their library of builtins.
+#include "builtin/builtin.h"
+#include "opencl/opencl.h"
+
+static void add_root(Module *m, SpvOp opcode, Value *const *values, uint32_t count) {
+  VEC_PUSH(m->arena, &m->roots, const_spirv(m, opcode, m->void_type, values, count));
+}
+
+void declare_source(Module *m) {
+  const Md *source = md_item(md_named(m, "spirv.Source"), 0), *version = md_item(md_named(m, "opencl.ocl.version"), 0);
+  uint64_t language, number, major, minor;
+  if (md_int(md_item(source, 0), &language) && md_int(md_item(source, 1), &number) && language <= SpvSourceLanguageSYCL)
+    add_root(m, SpvOpSource, VALUES(const_literal(m, (uint32_t)language), const_literal(m, (uint32_t)number)));
+  else if (md_int(md_item(version, 0), &major) && md_int(md_item(version, 1), &minor))
+    add_root(
+        m, SpvOpSource,
+        VALUES(const_literal(m, SpvSourceLanguageOpenCL_C), const_literal(m, (uint32_t)(major * 100 + minor) * 1000)));
+  const Md *lists = md_named(m, "opencl.used.extensions");
+  for (uint32_t i = 0; i < md_count(lists); i++)
+    for (uint32_t j = 0; j < md_count(md_item(lists, i)); j++)
+      add_root(m, SpvOpSourceExtension, VALUES(const_string(m, md_string(md_item(md_item(lists, i), j)))));
+}
+
+static bool has_atomic_beyond_opencl_1_2(const Function *fn) {
+  FOR_BLOCKS (block, fn)
+    FOR_INSTS (inst, block) {
+      if (inst->op != OP_SPIRV || !is_atomic_opcode(inst->spirv.opcode)) continue;
+      uint32_t space = operand(inst, 0)->type->address_space;
+      if (space == SPACE_FUNCTION || space == SPACE_GENERIC) return true;
+    }
+  return false;
+}
+
+void assume_source(Module *m) {
+  enum { OPENCL_CPP_VERSION = 100000 };
+  for (uint32_t i = 0; i < m->roots.count; i++)
+    if (is_spirv(m->roots.items[i], SpvOpSource)) return;
+  FOR_DEFINITIONS (fn, m) {
+    if (!(fn->ops & OP_BIT(OP_SPIRV)) || !has_atomic_beyond_opencl_1_2(fn)) continue;
+    add_root(m, SpvOpSource,
+             VALUES(const_literal(m, SpvSourceLanguageOpenCL_CPP), const_literal(m, OPENCL_CPP_VERSION)));
+    return;
+  }
+}
