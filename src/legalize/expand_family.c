@@ -149,12 +149,10 @@ Value *expand_predicated(Builder *b, Value *call) {
   }
   if (str_is(word, "reduce")) return reduce_active_lanes(b, call, member_intrinsic(b, "vector.", name), mask);
   Intrinsic masked = member_intrinsic(b, "masked.", word);
+  if (masked >= INTRINSIC_MASKED_UDIV && masked <= INTRINSIC_MASKED_SREM) {
+    require(b, call, count == 4);
+    return build_checked_intrinsic(b, call, masked, VALUES(operand(call, 0), operand(call, 1), mask));
+  }
   if (masked != INTRINSIC_UNKNOWN) return access_active_lanes(b, call, masked, mask);
-
-  Value *result = build_member(b, call, operands(call), count - 2);
-  if (result->op < OP_UDIV || result->op > OP_SREM) return result;
-  require(b, call, int_like(m, call->type, 1) == mask->type);
-  Builder before = builder_before(m, result);
-  set_operand(result, 1, build_select(&before, mask, operand(result, 1), const_int(m, result->type, 1)));
-  return result;
+  return build_member(b, call, operands(call), count - 2);
 }

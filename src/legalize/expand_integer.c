@@ -170,6 +170,30 @@ static Value *carryless_multiply(Builder *b, Value *x, Value *y) {
   return next_sum;
 }
 
+// Each round pairs the mask's lowest remaining bit with the next bit from the bottom, and copies one to the other.
+static Value *move_masked_bits(Builder *b, Value *x, Value *mask, bool deposits) {
+  Value *zero = zero_like(b, x);
+  Loop loop = loop_begin(b);
+  Value *result = loop_variable(b, &loop, zero), *rest = loop_variable(b, &loop, mask);
+  Value *packed_bit = loop_variable(b, &loop, const_int(b->m, x->type, 1));
+  Value *round = loop_variable(b, &loop, const_i32(b->m, scalar_bits(x->type)));
+  Value *mask_bit = bit_and(b, rest, negate(b, rest));
+  Value *is_set = is_nonzero(b, bit_and(b, x, deposits ? packed_bit : mask_bit));
+  Value *next_result = bit_or(b, result, build_select(b, is_set, deposits ? mask_bit : packed_bit, zero));
+  Value *next_round = add_int(b, round, -1);
+  loop_continue_with(b, result, next_result);
+  loop_continue_with(b, rest, bit_xor(b, rest, mask_bit));
+  loop_continue_with(b, packed_bit, add(b, packed_bit, packed_bit));
+  loop_continue_with(b, round, next_round);
+  loop_end(b, &loop, is_nonzero(b, next_round));
+  return next_result;
+}
+
+static Value *divide_active_lanes(Builder *b, Op op, Value *call) {
+  Value *divisor = build_select(b, operand(call, 2), operand(call, 1), const_int(b->m, call->type, 1));
+  return build_binary(b, op, operand(call, 0), divisor);
+}
+
 // Rounds down, as LLVM's back ends do.
 static Value *floor_divide(Builder *b, Value *x, Value *y) {
   Value *quotient = build_binary(b, OP_SDIV, x, y);
@@ -232,6 +256,12 @@ Value *expand_integer_intrinsic(const Legality *legality, Builder *b, Value *cal
   case INTRINSIC_FSHL: return funnel_shift(b, call, true);
   case INTRINSIC_FSHR: return funnel_shift(b, call, false);
   case INTRINSIC_CLMUL: return carryless_multiply(b, x, y);
+  case INTRINSIC_PDEP: return move_masked_bits(b, x, y, true);
+  case INTRINSIC_PEXT: return move_masked_bits(b, x, y, false);
+  case INTRINSIC_MASKED_UDIV: return divide_active_lanes(b, OP_UDIV, call);
+  case INTRINSIC_MASKED_SDIV: return divide_active_lanes(b, OP_SDIV, call);
+  case INTRINSIC_MASKED_UREM: return divide_active_lanes(b, OP_UREM, call);
+  case INTRINSIC_MASKED_SREM: return divide_active_lanes(b, OP_SREM, call);
   default: return NULL;
   }
 }

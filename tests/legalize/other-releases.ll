@@ -46,3 +46,32 @@ define spir_kernel void @older(ptr addrspace(1) %data) {
   store <2 x i16> %spliced, ptr addrspace(1) %data, align 2
   ret void
 }
+
+declare <2 x i24> @llvm.pdep.v2i24(<2 x i24>, <2 x i24>)
+declare i128 @llvm.pext.i128(i128, i128)
+declare <2 x i32> @llvm.masked.sdiv.v2i32(<2 x i32>, <2 x i32>, <2 x i1>)
+
+; LAUNCH: kernel=newer x32:2d,f000f0 out:x32:4
+; CHECK: newer[1]: 002000d0 ffff0f00 0000012d fffffff7
+define spir_kernel void @newer(<2 x i32> %in, ptr addrspace(1) %out) {
+  %narrow = trunc <2 x i32> %in to <2 x i24>
+  %values = insertelement <2 x i24> %narrow, i24 -16, i32 1
+  %masks = shufflevector <2 x i24> %narrow, <2 x i24> <i24 -61681, i24 0>, <2 x i32> <i32 1, i32 2>
+  %spread = call <2 x i24> @llvm.pdep.v2i24(<2 x i24> %values, <2 x i24> %masks)
+  %words = sext <2 x i24> %spread to <2 x i32>
+  store <2 x i32> %words, ptr addrspace(1) %out
+
+  %bits = bitcast <2 x i32> %in to i64
+  %low = zext i64 %bits to i128
+  %wide = or i128 %low, u0x80000000000000000000000000000000
+  %packed = call i128 @llvm.pext.i128(i128 %wide, i128 u0x800000000000000000000000000000FF)
+  %word = trunc i128 %packed to i32
+  %third = getelementptr i32, ptr addrspace(1) %out, i32 2
+  store i32 %word, ptr addrspace(1) %third
+
+  %quotients = call <2 x i32> @llvm.masked.sdiv.v2i32(<2 x i32> %in, <2 x i32> <i32 -5, i32 0>, <2 x i1> <i1 true, i1 false>)
+  %quotient = extractelement <2 x i32> %quotients, i32 0
+  %fourth = getelementptr i32, ptr addrspace(1) %out, i32 3
+  store i32 %quotient, ptr addrspace(1) %fourth
+  ret void
+}
