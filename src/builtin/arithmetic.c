@@ -126,8 +126,11 @@ Value *lower_any_all(Call *c) {
 
 Value *raise_any_all(Raising *r, const Row *row) {
   Value *tests = r->operands[0];
-  if (r->type != r->m->i1 || type_scalar(tests->type) != r->m->i1) return NULL;
-  pass(r, build_int_resize(&r->b, tests, type_shaped_like(r->m, r->m->i8, tests->type), true), false);
+  if (r->type != r->m->i1 || type_scalar(tests->type)->kind != TYPE_INT) return NULL;
+  // LLVM's back end passes on the integers that OpenCL C's function was given.
+  if (type_scalar(tests->type) == r->m->i1)
+    tests = build_int_resize(&r->b, tests, type_shaped_like(r->m, r->m->i8, tests->type), true);
+  pass(r, tests, false);
   r->is_pure = true;
   return build_compare_int(&r->b, ICMP_NE, call_builtin(r, str_of(row->name), r->m->i32), 0);
 }

@@ -151,6 +151,11 @@ Value *lower_pattern(Call *c) {
   return is_direct ? become_operation(c, operation) : build_operation(c, operation, type, values, pattern.count);
 }
 
+// LLVM's back end leaves the scalar of a call such as ldexp(float4, int) as it is.
+static bool needs_splat(Module *m, char letter, Type *generic, const Type *type) {
+  return letter == 'n' && generic->kind == TYPE_VECTOR && type == m->i32;
+}
+
 static bool operand_fits(const Raising *r, Slot slot, uint32_t index, Type *generic) {
   char letter = slot.letter;
   Type *type = r->operands[index]->type;
@@ -158,6 +163,7 @@ static bool operand_fits(const Raising *r, Slot slot, uint32_t index, Type *gene
   if (slot_is_implied(slot))
     return operand_is(r, index, letter <= '9' ? (uint32_t)(letter - '0') : letter_scope(letter));
   if (slot.is_pointer) return type->kind == TYPE_POINTER;
+  if (needs_splat(r->m, letter, generic, type)) return true;
   return is_scalar_integer_letter(letter) ? type->kind == TYPE_INT : letter_allows(r->m, letter, generic, type);
 }
 
@@ -178,6 +184,8 @@ void pass_pattern_operands(Raising *r, const Pattern *pattern, Type *generic, bo
       pass_pointer(r, value, type, as_unsigned, slot.is_const ? QUALIFIER_CONST : 0);
     else if (slot.letter == 'B' || is_scalar_integer_letter(slot.letter))
       pass(r, build_int_resize(&r->b, value, type, false), as_unsigned);
+    else if (needs_splat(r->m, slot.letter, generic, value->type))
+      pass(r, build_splat(&r->b, type, value), as_unsigned);
     else
       pass(r, value->type->kind == TYPE_STRUCT ? build_private_copy(&r->b, value) : value, as_unsigned);
   }

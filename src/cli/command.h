@@ -12,6 +12,7 @@ typedef enum Personality { NATIVE = 1, LLC = 2, LLVM_SPIRV = 4, ALL = 7 } Person
 typedef struct Pool {
   char *start;
   size_t used, size;
+  size_t hole_start, hole_end; // the largest block that has been freed, or what is left of it
 } Pool;
 
 typedef struct Command {

@@ -16,7 +16,7 @@ void pool_reserve(Pool *pool, size_t expected_size) {
   char *start = size && !pool->start ? aligned_alloc(HUGE_PAGE, size) : NULL;
   if (!start) return;
   madvise(start, size, MADV_HUGEPAGE);
-  *pool = (Pool){start, 0, size};
+  *pool = (Pool){.start = start, .size = size};
 #else
   (void)pool;
   (void)expected_size;
@@ -25,12 +25,27 @@ void pool_reserve(Pool *pool, size_t expected_size) {
 
 static size_t footprint(size_t size) { return HEADER + (size + HEADER - 1) / HEADER * HEADER; }
 
-static void *take(Pool *pool, size_t size) {
-  if (size >= pool->size || footprint(size) > pool->size - pool->used) return malloc(size);
-  char *block = pool->start + pool->used;
+static void *take_from(Pool *pool, size_t *next, size_t end, size_t size) {
+  if (size >= pool->size || footprint(size) > end - *next) return NULL;
+  char *block = pool->start + *next;
   memcpy(block, &size, sizeof size);
-  pool->used += footprint(size);
+  *next += footprint(size);
   return block + HEADER;
+}
+
+static void *take(Pool *pool, size_t size) {
+  void *memory = take_from(pool, &pool->hole_start, pool->hole_end, size);
+  if (!memory) memory = take_from(pool, &pool->used, pool->size, size);
+  return memory ? memory : malloc(size);
+}
+
+static void give_back(Pool *pool, size_t start, size_t size) {
+  if (start + size == pool->used) {
+    pool->used = start;
+  } else if (size > pool->hole_end - pool->hole_start) {
+    pool->hole_start = start;
+    pool->hole_end = start + size;
+  }
 }
 
 void *pool_reallocate(void *user_data, void *memory, size_t size) {
@@ -47,7 +62,7 @@ void *pool_reallocate(void *user_data, void *memory, size_t size) {
   void *moved = size ? malloc(size) : NULL;
   if (size && !moved) return NULL;
   if (moved) memcpy(moved, memory, old_size < size ? old_size : size);
-  if (offset - HEADER + footprint(old_size) == pool->used) pool->used = offset - HEADER;
+  give_back(pool, offset - HEADER, footprint(old_size));
   return moved;
 }
 

@@ -299,7 +299,8 @@ static void add_template_parameters(DebugLowering *l, const Md *parameters, bool
       if (!in_pack) add_template_parameters(l, value, true, values);
     } else if (tag != DW_TAG_GNU_template_template_param) {
       Value *type = lower_type(l, di_node(parameter, DI_TYPE)), *constant = lower_debug_constant(l, md_value(value));
-      if (di_is(parameter, MD_TEMPLATE_VALUE) && !value) constant = const_i32(l->m, 0);
+      // With no value, it would be taken for a type.
+      if (di_is(parameter, MD_TEMPLATE_VALUE) && !constant) constant = const_i32(l->m, 0);
       add(l, values,
           debug_shared(l, SpvDebugTypeTemplateParameter,
                        VALUES(name, type, constant ? constant : debug_none(l), source, zero, zero)));

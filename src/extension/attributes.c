@@ -161,6 +161,12 @@ static void raise_float_control(Module *m, Function *fn) {
   for (size_t i = 0; i < COUNT_OF(float_choices); i++) take_decoration(m, &fn->value, float_choices[i].decoration);
 }
 
+static bool has_string_attribute(const Value *argument) {
+  for (const Row *row = rows; value_decorations(argument) && row < rows + COUNT_OF(rows); row++)
+    if ((row->sites & ON_PARAMETER) && decoration_find(value_decorations(argument), row->number, NO_MEMBER)) return true;
+  return false;
+}
+
 void raise_string_attributes(Module *m, Value *symbol) {
   if (symbol->op != OP_FUNCTION) {
     AttrSet *set = &as_global(symbol)->attrs;
@@ -175,7 +181,7 @@ void raise_string_attributes(Module *m, Value *symbol) {
   if (attr_string(&fn->attrs->function, "VCFunction")) raise_float_control(m, fn);
   bool is_owned = false;
   for (uint32_t i = 0; i < fn->type->member_count; i++) {
-    if (!value_decorations(fn->arguments[i])) continue;
+    if (!has_string_attribute(fn->arguments[i])) continue;
     if (!is_owned) own_attributes(m, fn);
     is_owned = true;
     raise_set(m, fn->arguments[i], ON_PARAMETER);

@@ -242,7 +242,7 @@ const uint32_t *read_function_body(SpirvReader *r, const uint32_t *inst) {
   read_function_notes(r, inst[2], as_function(symbol));
   if (repeats_other_function(r, inst)) return end + spirv_word_count(end);
   r->function = as_function(symbol);
-  section_reset(r, &r->body, (uint32_t)(inst - r->words) + 1, (uint32_t)(end - r->words));
+  reader_set_body(r, (uint32_t)(inst - r->words) + 1, (uint32_t)(end - r->words));
 
   uint32_t parameter_count = 0;
   while ((inst += spirv_word_count(inst)) < end) {
@@ -270,6 +270,6 @@ const uint32_t *read_function_body(SpirvReader *r, const uint32_t *inst) {
   if (r->b.block) reader_fail(r, "follows a block that has no terminator");
   attach_loop_controls(r);
   r->function = NULL;
-  r->body.size = 0;
+  r->body_size = 0;
   return end + spirv_word_count(end);
 }

@@ -245,12 +245,13 @@ static Value *read_variable_length_array(SpirvReader *r, const uint32_t *inst) {
   return allocate(r, inst, element, reader_value(r, inst[is_untyped ? 4 : 3]));
 }
 
-// LLVM marks the lifetimes of allocas alone. Leaving a mark out only lengthens a lifetime, so both marks of any other
-// pointer go.
+// LLVM marks the lifetimes of whole allocas alone. Leaving a mark out only lengthens a lifetime, so both marks of any
+// other memory go.
 static Value *read_lifetime(SpirvReader *r, const uint32_t *inst, Intrinsic mark) {
   Value *pointer = without_casts(pointer_operand(r, inst[1]));
   if (pointer->op != OP_ALLOCA) return pointer;
-  uint64_t size = inst[2] ? inst[2] : pointer->count ? UINT64_MAX : type_size(r->m, pointer->source_type);
+  uint64_t size = pointer->count ? UINT64_MAX : type_size(r->m, pointer->source_type);
+  if (!pointer->count && (inst[2] ? inst[2] : pointee_size(r, inst[1])) < size) return pointer;
   return build_intrinsic(&r->b, mark, r->m->void_type, VALUES(const_int(r->m, r->m->i64, size), pointer));
 }
 

@@ -33,12 +33,6 @@ typedef struct Note {
   uint8_t kind;        // NoteKind
 } Note;
 
-// The places of a run of instructions, with what has been made of each. No two results are less than two words apart.
-typedef struct Section {
-  uint32_t start, size;
-  VEC(Built) built; // by half the distance from the start
-} Section;
-
 typedef struct LoopControl {
   Block *block;
   Md *node;
@@ -51,7 +45,10 @@ typedef struct SpirvReader {
   Id *ids;
   uint32_t id_bound;
   VEC(Note) notes;
-  Section preamble, body;          // all before the first function, and the inside of the function being read
+  // What has been made of the ids before the first function, and then of those inside the function being read. They are
+  // indexed by half their place, since no two results are less than two words apart.
+  VEC(Built) built;
+  uint32_t preamble_size, body_start, body_size;
   Map built_elsewhere;             // by place: functions, and what stands between them
   Map sets;                        // the SpvSet of each OpExtInstImport
   WordVec heights;                 // by a constant's own id: how deep it is nested, or 0 if that is not known
@@ -81,18 +78,19 @@ static inline const uint32_t *reader_definition(const SpirvReader *r, uint32_t i
   return r->words + reader_id(r, id)->definition;
 }
 
-static inline bool section_holds(const Section *section, uint32_t at) { return at - section->start < section->size; }
+static inline bool reader_is_in_body(const SpirvReader *r, uint32_t at) { return at - r->body_start < r->body_size; }
 
 // scan.c
 SpirvReader reader_open(Module *m, WordVec words);
-// Forgets what the section held.
-void section_reset(SpirvReader *r, Section *section, uint32_t start, uint32_t end);
+// Forgets the last function's ids.
+void reader_set_body(SpirvReader *r, uint32_t start, uint32_t end);
 Built *reader_built_elsewhere(SpirvReader *r, uint32_t at);
 
+// Which of the two parts holds an id is hard to predict, so it is chosen without a branch.
 static inline Built *reader_built(SpirvReader *r, const Id *entry) {
-  uint32_t at = entry->definition;
-  if (section_holds(&r->body, at)) return &r->body.built.items[(at - r->body.start) / 2];
-  return at < r->preamble.size ? &r->preamble.built.items[at / 2] : reader_built_elsewhere(r, at);
+  uint32_t at = entry->definition, is_in_body = reader_is_in_body(r, at);
+  uint32_t index = at + ((r->preamble_size - r->body_start) & (0 - is_in_body));
+  return is_in_body + (at < r->preamble_size) ? &r->built.items[index / 2] : reader_built_elsewhere(r, at);
 }
 
 // The first note of that kind in a list, or NULL.

@@ -119,11 +119,16 @@ static void scan(SpirvReader *r) {
   for (uint32_t i = 0; i < names.count; i++) note_direct(r, names.items[i]);
 }
 
-void section_reset(SpirvReader *r, Section *section, uint32_t start, uint32_t end) {
-  section->start = start;
-  section->size = end - start;
-  VEC_RESERVE(r->m->scratch, &section->built, section->size / 2 + 1);
-  memset(section->built.items, 0, (section->size / 2 + 1) * sizeof(Built));
+static void clear_built(SpirvReader *r, uint32_t from, uint32_t to) {
+  r->built.count = from / 2;
+  VEC_RESERVE(r->m->scratch, &r->built, to / 2 + 1 - from / 2);
+  memset(r->built.items + from / 2, 0, (to / 2 + 1 - from / 2) * sizeof(Built));
+}
+
+void reader_set_body(SpirvReader *r, uint32_t start, uint32_t end) {
+  r->body_start = start;
+  r->body_size = end - start;
+  clear_built(r, r->preamble_size, r->preamble_size + r->body_size);
 }
 
 Built *reader_built_elsewhere(SpirvReader *r, uint32_t at) {
@@ -138,7 +143,8 @@ SpirvReader reader_open(Module *m, WordVec words) {
   r.ids = ARENA_ARRAY(m->scratch, Id, r.id_bound);
   VEC_RESERVE(m->scratch, &r.operands, 16);
   scan(&r);
-  section_reset(&r, &r.preamble, 0, r.functions.count ? r.functions.items[0] : r.word_count);
+  r.preamble_size = r.functions.count ? r.functions.items[0] : r.word_count;
+  clear_built(&r, 0, r.preamble_size);
   return r;
 }
 

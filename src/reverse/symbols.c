@@ -79,6 +79,8 @@ static uint64_t decorated_number(SpirvReader *r, uint32_t id, SpvDecoration as_l
 
 uint64_t decorated_alignment(SpirvReader *r, uint32_t id) {
   uint64_t alignment = decorated_number(r, id, SpvDecorationAlignment, SpvDecorationAlignmentId);
+  enum { SIGN_EXTENDED = 128 }; // as LLVM's back end writes it
+  if (alignment == 0U - SIGN_EXTENDED) return SIGN_EXTENDED;
   if (alignment && (!is_power_of_two(alignment) || alignment > UINT32_MAX))
     reader_fail(r, "has an alignment that is not a power of two");
   return alignment;
@@ -193,10 +195,8 @@ static AttrSet control_attributes(uint32_t control) {
     attr_add(&set, ATTR_NO_INLINE);
   else if (control & SpvFunctionControlInlineMask)
     attr_add(&set, ATTR_ALWAYS_INLINE);
-  if (control & SpvFunctionControlConstMask)
-    attr_add(&set, ATTR_READ_NONE);
-  else if (control & SpvFunctionControlPureMask)
-    attr_add(&set, ATTR_READ_ONLY);
+  // Const would be readnone, but LLVM's back end gives it to functions that do read memory.
+  if (control & (SpvFunctionControlConstMask | SpvFunctionControlPureMask)) attr_add(&set, ATTR_READ_ONLY);
   return set;
 }
 

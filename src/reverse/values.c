@@ -290,8 +290,8 @@ static Value *read_value(SpirvReader *r, uint32_t at) {
   const uint32_t *inst = r->words + at;
   Value *constant = read_constant(r, inst);
   if (constant) return constant;
-  if (section_holds(&r->body, at)) return placeholder_new(r->m, result_type(r, inst), false);
-  if (!section_holds(&r->preamble, at) && !is_extended(inst))
+  if (reader_is_in_body(r, at)) return placeholder_new(r->m, result_type(r, inst), false);
+  if (at >= r->preamble_size && !is_extended(inst))
     reader_fail(r, "is used outside its function");
   return is_variable(inst) ? declare_variable(r, inst) : declare_root(r, inst);
 }
@@ -314,7 +314,7 @@ static uint32_t height_of(SpirvReader *r, const Value *constant) {
 Value *reader_build_value(SpirvReader *r, uint32_t id) {
   Id *entry = reader_id(r, id);
   if (entry->is_type) reader_fail(r, "needs %%%u to be a value", id);
-  if (spirv_opcode(r->words + entry->definition) == SpvOpLabel && section_holds(&r->body, entry->definition))
+  if (spirv_opcode(r->words + entry->definition) == SpvOpLabel && reader_is_in_body(r, entry->definition))
     return reader_built(r, entry)->value = &block_new(r->m, r->function)->value;
   const uint32_t *user = r->inst;
   reader_enter(r);

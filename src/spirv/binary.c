@@ -22,9 +22,9 @@ static inline bool is_plainly_whole(const GrammarEntry *entry, const uint32_t *i
   case SpvOpInBoundsPtrAccessChain:
   case SpvOpExtInst: return word_count >= 5;
   case SpvOpLoad: return word_count == 4 || (word_count == 6 && inst[4] == SpvMemoryAccessAlignedMask);
+  case SpvOpStore: return word_count == 3 || (word_count == 5 && inst[3] == SpvMemoryAccessAlignedMask);
   case SpvOpPhi: return word_count >= 3 && word_count % 2;
   case SpvOpBranchConditional: return word_count >= 4;
-  case SpvOpSwitch: return word_count >= 3; // the size of its literals depends on its selector's type
   default: return false;
   }
 }
@@ -32,7 +32,8 @@ static inline bool is_plainly_whole(const GrammarEntry *entry, const uint32_t *i
 const char *spirv_instruction_fault(const uint32_t *inst) {
   const GrammarEntry *entry = spirv_op_entry(spirv_opcode(inst));
   if (!entry) return "is unknown";
-  if (is_plainly_whole(entry, inst)) return NULL;
+  // The size of a switch's literals depends on its selector's type.
+  if (entry->value == SpvOpSwitch && spirv_word_count(inst) >= 3) return NULL;
   // Producers add operands and enumerants before the grammar has them, so only a lack is a fault.
   OperandWalk walk = spirv_walk(inst);
   while (spirv_walk_next(&walk)) continue;
@@ -61,8 +62,9 @@ WordVec read_spirv_binary(Context *ctx, Str input) {
     const uint32_t *inst = &module.items[at];
     if (spirv_word_count(inst) == 0) fail(ctx, "the instruction at word %u has a length of 0", at);
     if (spirv_word_count(inst) > module.count - at) fail(ctx, "the instruction at word %u runs past the end", at);
-    const char *fault = spirv_instruction_fault(inst);
-    if (fault && !spirv_op_entry(spirv_opcode(inst))) fail(ctx, "unknown opcode %u at word %u", spirv_opcode(inst), at);
+    const GrammarEntry *entry = spirv_op_entry(spirv_opcode(inst));
+    if (!entry) fail(ctx, "unknown opcode %u at word %u", spirv_opcode(inst), at);
+    const char *fault = is_plainly_whole(entry, inst) ? NULL : spirv_instruction_fault(inst);
     if (fault) fail(ctx, "%s at word %u %s", spirv_op_name(spirv_opcode(inst)), at, fault);
   }
   return module;
