@@ -32,7 +32,8 @@ soak: test-build
 	build/test/lit --param soak=1 --show-all tests/differential
 
 fuzz: tools
-	cmake -S . -B build/fuzz -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_COMPILER=clang-22 -DLLSPV_FUZZ=ON
+	cmake -S . -B build/fuzz -DCMAKE_BUILD_TYPE=Debug '-DCMAKE_C_FLAGS_DEBUG=-O1 -g' -DCMAKE_C_COMPILER=clang-22 \
+	  -DLLSPV_SHARED=OFF -DLLSPV_FUZZ=ON
 	$(call BUILD,build/fuzz)
 	tests/fuzz/run build/fuzz
 

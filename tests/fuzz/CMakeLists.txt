@@ -1,6 +1,7 @@
 # One libFuzzer program for each parser. It needs clang, and instruments the library for the whole build directory.
 target_compile_options(llspv_objects PUBLIC -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
-target_link_options(llspv_objects PUBLIC -fsanitize=address,undefined)
+target_link_options(llspv_objects INTERFACE -fsanitize=address,undefined)
+target_link_options(llspv_static INTERFACE -fsanitize=address,undefined)
 
 foreach(kind bitcode text spirv spt)
   add_executable(fuzz-${kind} fuzz.c)
