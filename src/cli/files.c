@@ -10,7 +10,7 @@
 
 // The memory that compiling usually takes, as a multiple of the input's size.
 static size_t memory_factor(int file) {
-  enum { FOR_BITCODE = 20, FOR_SPIRV = 4, FOR_TEXT = 3 };
+  enum { FOR_BITCODE = 20, FOR_SPIRV = 6, FOR_TEXT = 3 };
   char start[2] = {0};
   if (pread(file, start, sizeof start, 0) < 0) return FOR_TEXT;
   return memcmp(start, "BC", 2) == 0 ? FOR_BITCODE : memcmp(start, "\3\2", 2) == 0 ? FOR_SPIRV : FOR_TEXT;

@@ -181,7 +181,10 @@ static Value *read_operation(SpirvReader *r, const uint32_t *inst, Value **last_
   case SpvOpAssumeTrueKHR: return read_assume(r, inst);
   case SpvOpLoopMerge:
   case SpvOpLoopControlINTEL: read_loop_control(r, inst); return NULL;
+  // The commonest need not be offered to each kind in turn.
   case SpvOpExtInst: return read_opaque_instruction(r, inst);
+  case SpvOpLoad:
+  case SpvOpStore: return read_memory_operation(r, inst);
   default: break;
   }
   Value *value = read_arithmetic(r, inst);
@@ -219,14 +222,6 @@ static void read_parameter(SpirvReader *r, uint32_t id, uint32_t index) {
   if (r->ids[id].is_decorated) value_extra(r->m, argument)->decorations = reader_notes(r, id, NOTE_DECORATION);
 }
 
-static const uint32_t *find_function_end(const SpirvReader *r, const uint32_t *inst) {
-  for (inst += spirv_word_count(inst); inst < r->words + r->word_count; inst += spirv_word_count(inst)) {
-    if (spirv_opcode(inst) == SpvOpFunctionEnd) return inst;
-    if (spirv_opcode(inst) == SpvOpFunction) break;
-  }
-  reader_fail(r, "has no OpFunctionEnd");
-}
-
 static void read_function_notes(SpirvReader *r, uint32_t id, Function *fn) {
   if (!value_decorations(&fn->value)) value_extra(r->m, &fn->value)->decorations = reader_notes(r, id, NOTE_DECORATION);
   const Decoration *modes = map_get(&r->entry_names, id) ? NULL : reader_notes(r, id, NOTE_MODE);
@@ -235,12 +230,11 @@ static void read_function_notes(SpirvReader *r, uint32_t id, Function *fn) {
   fn->entry_point->modes = modes;
 }
 
-const uint32_t *read_function_body(SpirvReader *r, const uint32_t *inst) {
-  const uint32_t *end = find_function_end(r, inst);
+void read_function_body(SpirvReader *r, const uint32_t *inst, const uint32_t *end) {
   Value *symbol = reader_value(r, inst[2]), *last_phi = NULL;
   if (symbol->op != OP_FUNCTION) reader_fail(r, "has the name of a variable");
   read_function_notes(r, inst[2], as_function(symbol));
-  if (repeats_other_function(r, inst)) return end + spirv_word_count(end);
+  if (repeats_other_function(r, inst)) return;
   r->function = as_function(symbol);
   reader_set_body(r, (uint32_t)(inst - r->words) + 1, (uint32_t)(end - r->words));
 
@@ -271,5 +265,4 @@ const uint32_t *read_function_body(SpirvReader *r, const uint32_t *inst) {
   attach_loop_controls(r);
   r->function = NULL;
   r->body_size = 0;
-  return end + spirv_word_count(end);
 }

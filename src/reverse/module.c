@@ -74,14 +74,16 @@ void read_spirv(Module *m, WordVec words) {
   // Declaring the functions first keeps them in the module's order.
   for (uint32_t i = 0; i < r.functions.count; i++) reader_value(&r, r.words[r.functions.items[i] + 2]);
 
-  for (const uint32_t *inst = r.words + SPIRV_HEADER_WORDS; inst < r.words + r.word_count;) {
+  uint32_t functions_read = 0;
+  for (const uint32_t *inst = r.words + SPIRV_HEADER_WORDS; inst < r.words + r.word_count; inst += spirv_word_count(inst)) {
     r.inst = inst;
     if (spirv_opcode(inst) == SpvOpFunction) {
-      inst = read_function_body(&r, inst);
-      continue;
+      const uint32_t *end = r.words + r.function_ends.items[functions_read++];
+      read_function_body(&r, inst, end);
+      inst = end;
+    } else if (!is_already_read(spirv_opcode(inst))) {
+      read_module_instruction(&r, inst);
     }
-    if (!is_already_read(spirv_opcode(inst))) read_module_instruction(&r, inst);
-    inst += spirv_word_count(inst);
   }
   read_entry_points(&r);
   note_generator(&r);

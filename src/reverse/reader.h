@@ -53,7 +53,7 @@ typedef struct SpirvReader {
   Map sets;                        // the SpvSet of each OpExtInstImport
   WordVec heights;                 // by a constant's own id: how deep it is nested, or 0 if that is not known
   WordVec symbols;                 // the ids of functions and variables
-  WordVec functions, entry_points; // their places
+  WordVec functions, function_ends, entry_points; // their places
   StrMap name_owners;              // the Id that has each linked name
   Map entry_names;                 // by function id
   Map specializations;             // by SpecId
@@ -164,8 +164,8 @@ uint64_t decorated_alignment(SpirvReader *r, uint32_t id);
 // Adds an SpvFunctionParameterAttribute, unless LLVM would refuse it on that type.
 void add_parameter_attribute(SpirvReader *r, AttrSet *set, uint32_t attribute, uint32_t type_id);
 
-// body.c: reads the function that starts at `inst`, and returns the instruction after it.
-const uint32_t *read_function_body(SpirvReader *r, const uint32_t *inst);
+// body.c
+void read_function_body(SpirvReader *r, const uint32_t *inst, const uint32_t *end);
 
 // loops.c
 void read_loop_control(SpirvReader *r, const uint32_t *inst);

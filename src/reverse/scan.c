@@ -81,6 +81,12 @@ static void note_definition(SpirvReader *r, const uint32_t *inst, const GrammarE
   if (!(grammar->flags & ENTRY_HAS_TYPE)) entry->is_type = reader_defines_type(grammar->value);
 }
 
+static void require_function_end(SpirvReader *r) {
+  if (r->function_ends.count == r->functions.count) return;
+  r->inst = r->words + VEC_LAST(&r->functions);
+  reader_fail(r, "has no OpFunctionEnd");
+}
+
 static void scan(SpirvReader *r) {
   Arena *scratch = r->m->scratch;
   WordVec direct = {0}, groups = {0}, names = {0};
@@ -95,7 +101,11 @@ static void scan(SpirvReader *r) {
     case SpvOpUntypedVariableKHR:
       if (!r->functions.count) VEC_PUSH(scratch, &r->symbols, inst[2]);
       break;
+    case SpvOpFunctionEnd:
+      if (r->function_ends.count < r->functions.count) VEC_PUSH(scratch, &r->function_ends, at);
+      break;
     case SpvOpFunction:
+      require_function_end(r);
       VEC_PUSH(scratch, &r->symbols, inst[2]);
       VEC_PUSH(scratch, &r->functions, at);
       break;
@@ -112,6 +122,7 @@ static void scan(SpirvReader *r) {
     default: break;
     }
   }
+  require_function_end(r);
   VEC_RESERVE(scratch, &r->notes, (uint64_t)direct.count + names.count);
   // Backwards, so that each id's list is in the module's order.
   while (direct.count) note_direct(r, VEC_POP(&direct));

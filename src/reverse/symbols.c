@@ -200,16 +200,17 @@ static AttrSet control_attributes(uint32_t control) {
   return set;
 }
 
-// The instruction after this one, with line information passed over.
-static const uint32_t *next_instruction(const SpirvReader *r, const uint32_t *inst) {
-  for (inst += spirv_word_count(inst); inst < r->words + r->word_count; inst += spirv_word_count(inst))
-    if (spirv_opcode(inst) != SpvOpLine && spirv_opcode(inst) != SpvOpNoLine) return inst;
-  reader_fail(r, "has no OpFunctionEnd");
+// The instruction after this one in a function, with line information passed over.
+static const uint32_t *next_instruction(const uint32_t *inst) {
+  do {
+    inst += spirv_word_count(inst);
+  } while (spirv_opcode(inst) == SpvOpLine || spirv_opcode(inst) == SpvOpNoLine);
+  return inst;
 }
 
 bool repeats_other_function(SpirvReader *r, const uint32_t *inst) {
-  const uint32_t *after = next_instruction(r, inst);
-  while (spirv_opcode(after) == SpvOpFunctionParameter) after = next_instruction(r, after);
+  const uint32_t *after = next_instruction(inst);
+  while (spirv_opcode(after) == SpvOpFunctionParameter) after = next_instruction(after);
   return spirv_opcode(after) == SpvOpFunctionEnd && imported_twin(r, inst[2], link_of(r, inst[2]));
 }
 
@@ -219,9 +220,9 @@ Value *declare_function(SpirvReader *r, const uint32_t *inst) {
   Link link = link_of(r, id);
   Type *type = reader_type(r, inst[4]);
   if (type->kind != TYPE_FUNCTION) reader_fail(r, "needs a function type");
-  const uint32_t *after = next_instruction(r, inst);
+  const uint32_t *after = next_instruction(inst);
   uint32_t attributed_count = 0;
-  for (uint32_t i = 1; spirv_opcode(after) == SpvOpFunctionParameter; i++, after = next_instruction(r, after)) {
+  for (uint32_t i = 1; spirv_opcode(after) == SpvOpFunctionParameter; i++, after = next_instruction(after)) {
     if (i > type->member_count) reader_fail(r, "has parameters that differ from its type's");
     if (r->ids[after[2]].is_decorated) attributed_count = i;
   }
@@ -239,7 +240,7 @@ Value *declare_function(SpirvReader *r, const uint32_t *inst) {
   attrs->result = parameter_attributes(r, inst);
   fn->attrs = attrs;
   for (uint32_t i = 0; i < type->member_count; i++) {
-    inst = next_instruction(r, inst);
+    inst = next_instruction(inst);
     if (spirv_opcode(inst) != SpvOpFunctionParameter || reader_type(r, inst[1]) != type->members[i])
       reader_fail(r, "has parameters that differ from its type's");
     fn->arguments[i]->argument->pointee_hint = reader_typed_pointee(r, inst[1]);

@@ -78,9 +78,12 @@ void bits_put_record(BitWriter *w, uint32_t code, const uint64_t *fields, uint32
   put(&c, ENTRY_PLAIN_RECORD, ENTRY_WIDTH);
   put_vbr6(&c, code);
   put_vbr6(&c, count);
-  for (uint32_t i = 0; i < count; i++) {
+  // There is room for two fields between flushes.
+  if (count % 2) put_vbr6(&c, fields[0]);
+  for (uint32_t i = count % 2; i < count; i += 2) {
     flush(&c);
     put_vbr6(&c, fields[i]);
+    put_vbr6(&c, fields[i + 1]);
   }
   close_cursor(w, &c);
 }
