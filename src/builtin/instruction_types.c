@@ -45,6 +45,8 @@ static bool letter_fits(Module *m, char letter, Type *type, Type *generic) {
   case '*': return type->kind == TYPE_POINTER;
   case '&': return type->kind == TYPE_POINTER && address_space_is_writable(type->address_space);
   case 'G': return type->kind == TYPE_POINTER && type->address_space == SPACE_GENERIC;
+  case 'A': return type->kind == TYPE_POINTER && type->address_space == SPACE_FUNCTION;
+  case 'Z': return type_is_target(type, "spirv.NamedBarrier");
   case 'M': return type_is_target(type, "spirv.Image") || type_is_target(type, "spirv.SignedImage");
   case 'Y': return type_is_target(type, "spirv.SampledImage");
   case 'P': return type_is_target(type, "spirv.Pipe");
@@ -113,7 +115,8 @@ static bool is_copy_between_local_and_global(const Value *to, const Value *from)
 }
 
 bool fits_further_rules(Module *m, uint32_t operation, Type *result, Value *const *values, uint32_t count) {
-  if (!count || is_extension_number(result) || is_extension_number(values[0]->type)) return true;
+  if (!count) return operation != SpvOpCompositeConstruct || are_all_parts(m, result, values, count);
+  if (is_extension_number(result) || is_extension_number(values[0]->type)) return true;
   Type *first = values[0]->type;
   switch (operation) {
   case SpvOpCompositeConstruct: return are_all_parts(m, result, values, count);

@@ -107,8 +107,8 @@ static Type *chain_base_type(Call *c, Value *pointer) {
   return type;
 }
 
-static Type *chain_result_pointee(Call *c, Type *type) {
-  for (uint32_t i = 1; i < c->count; i++) {
+static Type *chain_result_pointee(Call *c, Type *type, uint32_t first_index) {
+  for (uint32_t i = first_index; i < c->count; i++) {
     uint64_t index = 0;
     bool is_matrix = type->kind == TYPE_TARGET && type->member_count;
     require_signature(c, c->arguments[i]->type->kind == TYPE_INT && (is_matrix || type_part_count(type)));
@@ -124,7 +124,9 @@ static Value *lower_access_chain(Call *c) {
   Module *m = c->m;
   uint32_t op = c->builtin->operation;
   require_signature(c, c->count && c->arguments[0]->type == c->type && c->type->kind == TYPE_POINTER);
-  Type *base = chain_base_type(c, c->arguments[0]), *part = chain_result_pointee(c, base);
+  bool has_element = op == SpvOpPtrAccessChain || op == SpvOpInBoundsPtrAccessChain;
+  require_signature(c, !has_element || (c->count > 1 && c->arguments[1]->type->kind == TYPE_INT));
+  Type *base = chain_base_type(c, c->arguments[0]), *part = chain_result_pointee(c, base, 1 + has_element);
   Value **values = ARENA_ARRAY(m->scratch, Value *, c->count + 1);
   memcpy(values + 1, c->arguments, c->count * sizeof(Value *));
   if (op == SpvOpUntypedAccessChainKHR && target_has_extension(m->target, SpvExtensionKHR_untyped_pointers)) {
@@ -132,7 +134,7 @@ static Value *lower_access_chain(Call *c) {
     return build_operation(c, op, c->type, values, c->count + 1);
   }
   values[1] = pointer_argument(c, 0, base);
-  return build_operation(c, op == SpvOpInBoundsAccessChain ? op : SpvOpAccessChain,
+  return build_operation(c, op == SpvOpUntypedAccessChainKHR ? SpvOpAccessChain : op,
                          type_pointer_to(m, part, c->type->address_space), values + 1, c->count);
 }
 
@@ -318,6 +320,8 @@ static LowerCall *opcode_lowering(const GrammarEntry *entry) {
   case SpvOpConstantPipeStorage: return lower_spirv_constant;
   case SpvOpAccessChain:
   case SpvOpInBoundsAccessChain:
+  case SpvOpPtrAccessChain:
+  case SpvOpInBoundsPtrAccessChain:
   case SpvOpUntypedAccessChainKHR: return lower_access_chain;
   case SpvOpPtrCastToGeneric:
   case SpvOpGenericCastToPtr:

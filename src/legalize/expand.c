@@ -196,8 +196,19 @@ static void refuse_inexpressible_types(Module *m, Function *fn) {
     }
 }
 
+static bool casts_shared_memory_to_private(const Function *fn) {
+  if (!(fn->ops & OP_BIT(OP_ADDRSPACECAST))) return false;
+  FOR_BLOCKS (block, fn)
+    FOR_INSTS (inst, block)
+      if (inst->op == OP_ADDRSPACECAST && type_scalar(inst->type)->address_space == SPACE_FUNCTION &&
+          type_scalar(operand(inst, 0)->type)->address_space != SPACE_GENERIC)
+        return true;
+  return false;
+}
+
 void expand_operations(Module *m) {
   Legality legality = legality_of(m);
+  FOR_DEFINITIONS (fn, m) legality.private_may_be_shared |= casts_shared_memory_to_private(fn);
   const uint64_t own_ops = OP_BIT(OP_FCMP) | OP_BIT(OP_FREM) | (legality.is_vulkan ? 0 : OP_BIT(OP_ICMP));
   const uint32_t own_traits = TRAIT_INTRINSIC | TRAIT_ATOMIC | TRAIT_ODD_INT | TRAIT_BFLOAT;
   // An expansion may build any of these, whatever the function held before.

@@ -166,7 +166,9 @@ Value *expand_atomic(const Legality *legality, Builder *b, Value *inst) {
   bool has_narrow_instruction =
       has_instruction && bits == 16 && target_has_capability(m->target, SpvCapabilityInt16AtomicsINTEL);
   if (bits < 32 && !has_narrow_instruction && !legality->is_vulkan) {
-    if (cell.pointer->type->address_space == SPACE_FUNCTION) return build_unshared_access(b, inst);
+    if (cell.pointer->type->address_space == SPACE_FUNCTION &&
+        (!legality->private_may_be_shared || is_in_own_variable(cell.pointer)))
+      return build_unshared_access(b, inst);
     if (value_alignment(inst) < bits / 8) fail_on(m, inst, "an atomic access must be aligned to its size");
     widen_to_word(b, &cell, value_alignment(inst));
     return inst->op == OP_LOAD ? access_as_integer(b, &cell, inst, type) : exchange_in_loop(b, &cell, inst);

@@ -92,11 +92,17 @@ static void call_like(const Legality *legality, Builder *b, Intrinsic intrinsic,
   if (like->extra) *value_extra(b->m, call) = *like->extra;
 }
 
+static bool reaches_other_spaces(const Legality *legality, uint32_t space) {
+  return space == SPACE_GENERIC || (space == SPACE_FUNCTION && legality->private_may_be_shared);
+}
+
 // NULL if the two cannot overlap.
-static Value *is_above(Builder *b, Value *x, Value *y) {
+static Value *is_above(const Legality *legality, Builder *b, Value *x, Value *y) {
   uint32_t x_space = x->type->address_space, y_space = y->type->address_space;
   if (x_space != y_space) {
-    if ((x_space != SPACE_GENERIC && y_space != SPACE_GENERIC) || y_space == SPACE_CONSTANT) return NULL;
+    if ((!reaches_other_spaces(legality, x_space) && !reaches_other_spaces(legality, y_space)) ||
+        y_space == SPACE_CONSTANT)
+      return NULL;
     Type *generic = type_pointer(b->m, SPACE_GENERIC);
     x = build_cast(b, OP_ADDRSPACECAST, x, generic);
     y = build_cast(b, OP_ADDRSPACECAST, y, generic);
@@ -115,7 +121,7 @@ static void move(const Legality *legality, Builder *b, Value *call) {
     call_like(legality, b, INTRINSIC_MEMCPY, to, buffer, call);
     return;
   }
-  Value *backwards = is_above(b, to, from);
+  Value *backwards = is_above(legality, b, to, from);
   if (!backwards) {
     call_like(legality, b, INTRINSIC_MEMCPY, to, from, call);
     return;
@@ -205,7 +211,7 @@ Value *expand_memory_intrinsic(const Legality *legality, Builder *b, Value *call
   case INTRINSIC_MEMCPY_ATOMIC:
   case INTRINSIC_MEMMOVE_ATOMIC: {
     Transfer t = plan_transfer(legality, b, call, true, true);
-    if (intrinsic == INTRINSIC_MEMMOVE_ATOMIC) t.backwards = is_above(b, t.to, t.from);
+    if (intrinsic == INTRINSIC_MEMMOVE_ATOMIC) t.backwards = is_above(legality, b, t.to, t.from);
     transfer_in_loop(b, &t);
     return call;
   }

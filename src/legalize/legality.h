@@ -9,7 +9,8 @@ typedef struct Legality {
   bool is_vulkan;
   bool has_any_width, has_int4, has_bfloat, has_bfloat_arithmetic;
   bool has_any_length, has_pointer_vectors;
-  uint32_t suspect_traits; // a type with none of these is legal
+  bool private_may_be_shared; // a pointer in space 0 may come from another space; only expand_operations finds out
+  uint32_t suspect_traits;    // a type with none of these is legal
 } Legality;
 
 Legality legality_of(Module *m);

@@ -29,6 +29,13 @@ static Value *retype_constant(Module *m, Value *constant, Type *type) {
   return const_cast(m, OP_BITCAST, constant, type);
 }
 
+// A variable cannot be a part of a composite, but a cast of it can; and a cast must change the type.
+static Value *type_part_constant(Module *m, Value *part, Type *type) {
+  if (m->target && part->op == OP_GLOBAL && part->type == type)
+    part = const_cast(m, OP_BITCAST, part, pointer_with(m, m->i32, type->address_space));
+  return retype_constant(m, part, type);
+}
+
 static Value *type_constant(Chooser *c, Value *constant) {
   if (!(constant->flags & FLAG_COMPUTED)) return constant;
   Value *typed = map_get(&c->constants, constant->id);
@@ -38,7 +45,8 @@ static Value *type_constant(Chooser *c, Value *constant) {
   shape.slots = ARENA_ARRAY(m->arena, Value *, shape.count);
   for (uint32_t i = 0; i < shape.count; i++) {
     shape.slots[i] = type_constant(c, operand(constant, i));
-    if (shape.op == OP_CONST_AGGREGATE) shape.slots[i] = retype_constant(m, shape.slots[i], type_part(shape.type, i));
+    if (shape.op == OP_CONST_AGGREGATE)
+      shape.slots[i] = type_part_constant(m, shape.slots[i], type_part(shape.type, i));
     if (shape.op == OP_SELECT || shape.op == OP_ICMP)
       shape.slots[i] = retype_constant(m, shape.slots[i], type_plain(m, shape.slots[i]->type));
   }
@@ -168,6 +176,9 @@ static void choose_for_instruction(Chooser *c, Value *inst) {
     if (inst->count == 1) {
       value_replace(inst, operand(inst, 0));
     } else if (gives_pointer) {
+      // An untyped chain cannot step over pointers.
+      if (inst->source_type->kind == TYPE_POINTER && pointers_are_untyped(m->target))
+        inst->source_type = type_address_int(m, inst->source_type->address_space);
       want_pointee(c, inst, 0, inst->source_type);
       inst->type = pointer_like(m, inst, gep_target_type(inst));
     }

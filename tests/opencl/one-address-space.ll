@@ -1,7 +1,7 @@
 ; Pointers in space 0 that reach any memory, as front ends for C and Rust make them.
 ; RUN: llspv %s -o %t.spv && spirv-val %t.spv
-; RUN: run-opencl %t.spv kernel=flat inout:i32:1,0,0,0,0,0 i32:40,50 | FileCheck %s
-; CHECK: flat[0]: 4 9 20 3 50 1{{$}}
+; RUN: run-opencl %t.spv script=%s | FileCheck %s
+; RUN: llspv %s --ext=+SPV_KHR_untyped_pointers -o %t.untyped.spv && spirv-val %t.untyped.spv
 
 target triple = "spirv64-unknown-unknown"
 
@@ -19,13 +19,16 @@ define internal void @copy(ptr %to, i32 %index, ptr %from) noinline {
   ret void
 }
 
+; LAUNCH: kernel=flat inout:i32:1,0,0,0,0,0 i32:40,50
+; CHECK: flat[0]: 4 9 20 3 50 1{{$}}
 define spir_kernel void @flat(ptr addrspace(1) %buffer, ptr byval([2 x i32]) %pair) {
   %variable = alloca i32
   call void @llvm.lifetime.start.p0(ptr %variable)
   store i32 3, ptr %variable
   %out = addrspacecast ptr addrspace(1) %buffer to ptr
   %index = atomicrmw add ptr %out, i32 3 monotonic
-  %slice.at = getelementptr %Slice, ptr @slices, i32 %index
+  %words = mul i32 %index, 2
+  %slice.at = getelementptr ptr, ptr @slices, i32 %words
   %slice = load %Slice, ptr %slice.at
   %data = extractvalue %Slice %slice, 0
   call void @copy(ptr %out, i32 1, ptr %data)
@@ -37,5 +40,23 @@ define spir_kernel void @flat(ptr addrspace(1) %buffer, ptr byval([2 x i32]) %pa
   %number = zext i1 %same to i32
   %last = getelementptr i32, ptr %out, i32 5
   store i32 %number, ptr %last
+  ret void
+}
+
+; LAUNCH: kernel=overlap inout:u8:1,2,3,4 i64:3
+; CHECK: overlap[0]: 1 1 2 3{{$}}
+define spir_kernel void @overlap(ptr addrspace(1) %buffer, i64 %size) {
+  %start = addrspacecast ptr addrspace(1) %buffer to ptr
+  %to = getelementptr i8, ptr %start, i32 1
+  call void @llvm.memmove.p0.p1.i64(ptr %to, ptr addrspace(1) %buffer, i64 %size, i1 false)
+  ret void
+}
+
+; LAUNCH: kernel=count global=30000 local=10 inout:u16:7,0
+; CHECK: count[0]: 7 30000{{$}}
+define spir_kernel void @count(ptr addrspace(1) %buffer) {
+  %start = addrspacecast ptr addrspace(1) %buffer to ptr
+  %second = getelementptr i16, ptr %start, i32 1
+  atomicrmw add ptr %second, i16 1 monotonic
   ret void
 }
