@@ -48,9 +48,6 @@ static Value *flat_constant(Flattener *f, Value *constant) {
   Value shape = *constant;
   shape.slots = ARENA_ARRAY(m->scratch, Value *, shape.count);
   for (uint32_t i = 0; i < shape.count; i++) shape.slots[i] = flat_constant(f, operand(constant, i));
-  // A variable that has moved twice is behind two casts.
-  if (shape.op == OP_ADDRSPACECAST && shape.slots[0]->op == OP_ADDRSPACECAST)
-    shape.slots[0] = operand(shape.slots[0], 0);
   retype(f, &shape);
   flat = const_intern(m, &shape);
   map_put(m->scratch, &f->constants, constant->id, flat);

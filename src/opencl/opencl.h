@@ -27,6 +27,8 @@ void resolve_address_spaces(Module *m);
 void flatten_private_space(Module *m);
 // Has each kernel store the initialisers of the variables in local memory that it reaches.
 void initialize_local_memory(Module *m);
+// Divides the arrays in initialisers that have more elements than one instruction can hold.
+void divide_long_arrays(Module *m);
 // Makes a conditional branch with one target a plain one, where the version demands it.
 void merge_equal_targets(Module *m);
 // Makes each alloca a variable in the entry block where that keeps its meaning, and else a variable-length array.

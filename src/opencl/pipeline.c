@@ -31,6 +31,7 @@ static const Pass passes[] = {
     PASS(expand_constant_expressions),
     PASS(expand_operations),
     PASS(legalize_types), // of what the expansions made, too
+    PASS(divide_long_arrays),
     PASS(select_operations),
     PASS(resolve_address_spaces), // once copies are instructions, which take any space
     PASS(select_extension_instructions),

@@ -34,11 +34,9 @@
 
 ; RUN: %python -c "print('@g = addrspace(2) constant [140000 x i8] c\"' + 'ab' * 70000 + '\"')" > %t/long.ll
 ; RUN: llspv --ext=+SPV_INTEL_long_composites --emit=spt %t/long.ll -o - | cut -c1-50 | FileCheck %s --check-prefix=LONG
-; RUN: not llspv %t/long.ll -o %t/out 2>&1 | FileCheck %s --check-prefix=TOO-LONG
 ; LONG: 65535 ConstantComposite
 ; LONG-NEXT: 65535 ConstantCompositeContinuedINTEL
 ; LONG-NEXT: 8935 ConstantCompositeContinuedINTEL
-; TOO-LONG: --ext=+SPV_INTEL_long_composites
 
 ;--- spaces.ll
 @table = private constant [3 x i32] [i32 10, i32 20, i32 30]

@@ -58,7 +58,9 @@ define spir_kernel void @own_max(i32 %x, ptr addrspace(1) %out) {
   ret void
 }
 
-@eleven = internal addrspace(2) constant i32 11
+@amounts = internal addrspace(2) constant [2 x i32] [i32 0, i32 11]
+@amount = addrspace(1) global ptr addrspace(4)
+  addrspacecast (ptr addrspace(2) getelementptr (i32, ptr addrspace(2) @amounts, i32 1) to ptr addrspace(4))
 
 define internal void @accumulate(ptr addrspace(4) %to, ptr addrspace(4) %from) noinline {
   %value = load i32, ptr addrspace(4) %from
@@ -70,7 +72,9 @@ define internal void @accumulate(ptr addrspace(4) %to, ptr addrspace(4) %from) n
 ; CHECK: generic[0]: 34
 define spir_kernel void @generic(ptr addrspace(1) %out) {
   %to = addrspacecast ptr addrspace(1) %out to ptr addrspace(4)
-  call void @accumulate(ptr addrspace(4) %to, ptr addrspace(4) addrspacecast (ptr addrspace(2) @eleven to ptr addrspace(4)))
+  %amount = load ptr addrspace(4), ptr addrspace(1) @amount
+  call void @accumulate(ptr addrspace(4) %to, ptr addrspace(4) %amount)
+  call void @accumulate(ptr addrspace(4) %to, ptr addrspace(4) addrspacecast (ptr addrspace(2) @amounts to ptr addrspace(4)))
   ret void
 }
 

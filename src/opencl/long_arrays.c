@@ -1,0 +1,80 @@
+// An instruction has at most 65,535 words, so a longer array in an initialiser becomes a struct of shorter ones, which
+// has the same layout.
+#include "base/bits.h"
+#include "opencl/opencl.h"
+
+enum { MAX_ELEMENTS = 65535 - 3 };
+
+typedef struct Divider {
+  Module *m;
+  Map types, constants; // by id
+} Divider;
+
+static uint32_t run_count(const Type *array) { return (uint32_t)((array->length - 1) / MAX_ELEMENTS + 1); }
+
+static bool is_long_array(const Type *type) {
+  return type->kind == TYPE_ARRAY && type->length > MAX_ELEMENTS && type->length <= UINT32_MAX;
+}
+
+static Type *divided_type(Divider *d, Type *type) {
+  Module *m = d->m;
+  if (!type_is_aggregate(type) || type_size(m, type) <= MAX_ELEMENTS) return type;
+  Type *divided = map_get(&d->types, type->id);
+  if (divided) return divided;
+  uint32_t count = is_long_array(type) ? run_count(type) : type->member_count;
+  Type **members = ARENA_ARRAY(m->scratch, Type *, count);
+  Type *element = type->element ? divided_type(d, type->element) : NULL;
+  bool changes = false;
+  for (uint32_t i = 0; i < count; i++) {
+    members[i] = element ? type_array(m, element, min_u64(MAX_ELEMENTS, type->length - (uint64_t)i * MAX_ELEMENTS))
+                         : divided_type(d, type->members[i]);
+    changes |= members[i] != type_part(type, i);
+  }
+  divided = changes   ? type_struct(m, members, count, type->flags & TYPE_PACKED)
+            : element ? type_array(m, element, type->length)
+                      : type;
+  map_put(m->scratch, &d->types, type->id, divided);
+  return divided;
+}
+
+static Value *divided_constant(Divider *d, Value *constant) {
+  Module *m = d->m;
+  Type *type = divided_type(d, constant->type);
+  if (type == constant->type) return constant;
+  if (constant->op != OP_CONST_AGGREGATE) return const_zero(m, type);
+  Value *divided = map_get(&d->constants, constant->id);
+  if (divided) return divided;
+  uint32_t count = constant->count;
+  Value **parts = ARENA_ARRAY(m->scratch, Value *, count);
+  for (uint32_t i = 0; i < count; i++) parts[i] = divided_constant(d, operand(constant, i));
+  if (is_long_array(constant->type)) {
+    count = type->member_count;
+    for (uint32_t i = 0; i < count; i++)
+      parts[i] =
+          const_aggregate(m, type->members[i], parts + (size_t)i * MAX_ELEMENTS, (uint32_t)type->members[i]->length);
+  }
+  divided = const_aggregate(m, type, parts, count);
+  map_put(m->scratch, &d->constants, constant->id, divided);
+  return divided;
+}
+
+// Whether an element of a long array is spelled out.
+static bool needs_dividing(Divider *d, const Value *constant, Map *seen) {
+  if (constant->op != OP_CONST_AGGREGATE || divided_type(d, constant->type) == constant->type ||
+      map_get(seen, constant->id))
+    return false;
+  map_put(d->m->scratch, seen, constant->id, d);
+  bool needs = is_long_array(constant->type);
+  for (uint32_t i = 0; i < constant->count && !needs; i++) needs = needs_dividing(d, operand(constant, i), seen);
+  return needs;
+}
+
+void divide_long_arrays(Module *m) {
+  if (target_has_capability(m->target, SpvCapabilityLongCompositesINTEL)) return;
+  Divider d = {.m = m};
+  FOR_GLOBALS (g, m) {
+    if (!global_initializer(g) || is_llvm_own(g) || !needs_dividing(&d, global_initializer(g), &(Map){0})) continue;
+    global_set_initializer(m, g, divided_constant(&d, global_initializer(g)));
+    g->value_type = global_initializer(g)->type;
+  }
+}
