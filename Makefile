@@ -40,7 +40,7 @@ fuzz: tools
 coverage: tools
 	tools/coverage build/coverage '$(TOOLS)'
 
-bench: all
+bench: all test-build
 	WITH_PEERS=1 tools/install-test-tools '$(TOOLS)' hyperfine time
 	bench/run.py build '$(TOOLS)'
 

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Prints llspv's time and memory beside its peers', how they grow with the input, and its speed in process."""
+"""Prints llspv's time and memory beside its peers', how they grow, its speed in process, and the drivers' work."""
 
 import argparse
+import math
 import re
 import shutil
 import subprocess
@@ -9,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import drivers
 import shapes
 from measure import Command, Cost, measure
 
@@ -154,8 +156,43 @@ def print_in_process(bench: Bench) -> None:
     run(program, compile_kernel(ROOT / "examples/opencl/squares.cl", bench.work / "squares.bc"))
 
 
+def compile_program(bench: Bench, name: str, is_vulkan: bool) -> Path:
+    bitcode = bench.work / f"{name}-{'shader' if is_vulkan else 'kernel'}.bc"
+    flags: Command = [f"-DWORK={name}", f"-DSIZE={drivers.SIZE}", "-O2", "-c", "-emit-llvm", "-o", bitcode]
+    if is_vulkan:
+        clang = bench.tools / "clang23/bin/clang-23"
+        run(clang, f"--target={VULKAN}", f"-I{ROOT / 'examples'}", *flags, ROOT / "bench/programs/shader.hlsl")
+    else:
+        run("clang-19", f"--target={OPENCL}", *flags, ROOT / "bench/programs/kernel.cl")
+    return bitcode
+
+
+def valid_modules(bench: Bench, source: Path, is_vulkan: bool) -> list[Path]:
+    """Ours comes first."""
+    commands = peers(bench, source, VULKAN if is_vulkan else OPENCL)
+    validator: Command = [bench.tools / "spirv/bin/spirv-val", *(["--target-env", "vulkan1.3"] if is_vulkan else [])]
+    modules = [source.with_suffix(".spv")]
+    run(bench.build / "llspv", source, "-o", modules[0])
+    for i, command in enumerate(commands.values()):
+        steps = (command, [*validator, bench.output])
+        if shutil.which(command[0]) and not any(subprocess.run(s, capture_output=True).returncode for s in steps):
+            modules.append(bench.output.rename(source.with_suffix(f".{i}.spv")))
+    return modules
+
+
+def print_drivers(bench: Bench) -> None:
+    print("| Program | Peers | Build ms | Best peer's | Run ms | Best peer's |\n|---|---|---|---|---|---|")
+    for is_vulkan in (False, True):
+        for name in drivers.PROGRAMS:
+            modules = valid_modules(bench, compile_program(bench, name, is_vulkan), is_vulkan)
+            ours, *theirs = drivers.measure_on_driver(bench.build / "test/tests/bin", bench.tools, is_vulkan, modules)
+            build, work = (min((getattr(cost, part) for cost in theirs), default=math.nan) for part in ("build", "run"))
+            title = f"{name.replace('_', ' ')}, {'shader' if is_vulkan else 'kernel'}"
+            print(f"| {title} | {len(theirs)} | {ours.build:.1f} | {build:.1f} | {ours.run:.1f} | {work:.1f} |")
+
+
 def main() -> None:
-    parts = {"peers": print_peers, "growth": print_growth, "in-process": print_in_process}
+    parts = {"peers": print_peers, "growth": print_growth, "in-process": print_in_process, "drivers": print_drivers}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the optimised build's folder")
     parser.add_argument("tools", type=Path, help="the folder of conda environments")

@@ -6,6 +6,7 @@
 //   script=FILE          reads more words from FILE: those after each "LAUNCH:", to the end of its line
 //   options=TEXT         adds an option for the builds after it
 //   queue                creates the default queue on the device, for enqueue_kernel
+//   clock                ends the launch, and prints the CPU milliseconds since the last clock
 //   kernel=NAME          starts a launch, which the words up to the next launch or module describe
 //   global=X[,Y[,Z]]     the number of work-items, 1 by default; local= and offset= are alike
 //
@@ -245,6 +246,9 @@ static void run_word(void *runner, const char *word) {
   Runner *r = runner;
   if (eat(&word, "script=")) {
     run_script(word, run_word, r);
+  } else if (strcmp(word, "clock") == 0) {
+    finish_launch(r);
+    print_clock();
   } else if (strcmp(word, "queue") == 0) {
     create_device_queue(r);
   } else if (eat(&word, "options=")) {

@@ -4,6 +4,7 @@
 //
 //   FILE.spv             loads this module for the launches after it
 //   script=FILE          reads more words from FILE: those after each "LAUNCH:", to the end of its line
+//   clock                ends the launch, and prints the CPU milliseconds since the last clock
 //   entry=NAME           starts a launch, which the words up to the next launch or module describe
 //   groups=X[,Y[,Z]]     the number of workgroups, 1 by default
 //   push=TYPE:VALUES     adds to the push constants
@@ -228,6 +229,9 @@ static void run_word(void *context, const char *word) {
   Launch *launch = &runner->launch;
   if (eat(&word, "script=")) {
     run_script(word, run_word, runner);
+  } else if (strcmp(word, "clock") == 0) {
+    finish_launch(runner);
+    print_clock();
   } else if (ends_with(word, ".spv")) {
     finish_launch(runner);
     load_module(runner, word);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum { UNWRITTEN_BYTE = 0xcd };
 
@@ -151,4 +152,11 @@ void run_script(const char *path, void (*run_word)(void *runner, const char *wor
     }
   }
   free(script);
+}
+
+void print_clock(void) {
+  static clock_t last;
+  clock_t now = clock();
+  printf("clock: %.3f\n", 1000.0 * (double)(now - last) / CLOCKS_PER_SEC);
+  last = now;
 }

@@ -34,5 +34,6 @@ Data eat_type(const char **text);
 Data parse_data(const char *text); // TYPE:VALUES
 void fill_unwritten(Data *data, size_t count);
 void print_data(const Data *data); // and a newline
+void print_clock(void);
 
 #endif

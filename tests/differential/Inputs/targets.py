@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -137,4 +138,6 @@ done:
     head.append("  ret i32 0\n}")
     prologue = f"  %part = getelementptr [{WORDS} x i32], {pointer} %buffer, i32 %id"
     text = _module("\n".join(head), programs, lambda name: f"void @{name}({pointer} %buffer, i32 %id)", prologue)
+    # x86 takes a lane of a loaded <6 x i12> from the wrong bits, unless it must load the whole vector.
+    text = re.sub(r"load (?=<\d+ x i(\d+)>)", lambda load: "load volatile " if int(load[1]) % 8 else "load ", text)
     return text.replace("spir_func ", "")
