@@ -39,6 +39,8 @@ void set_precedent(Module *m, Map *precedents, const Value *inst, const Value *c
   if (!gather_inputs(m, inst, &p)) return;
   uint32_t taken = 0;
   for (uint32_t i = 0; i < p.count; i++) {
+    for (uint32_t j = 0; j < i; j++)
+      if (p.inputs[j] == p.inputs[i] && !is_constant(p.inputs[i])) return; // the call may have them in another order
     bool is_passed = taken < call_argument_count(call) && operand(call, taken) == p.inputs[i];
     if (!is_passed && (inst->op == OP_EXT_INST || !is_constant(p.inputs[i]))) return;
     p.passed |= (uint32_t)is_passed << i;

@@ -116,7 +116,7 @@ typedef VEC(const Row *) RowVec;
 typedef struct Raiser {
   Module *m;
   // In the module's arena:
-  Map rows;    // a RowVec by operation
+  Map rows; // a RowVec by operation
   Map precedents;
   Global **variables; // by constant id: the builtin variables that are to become calls
   uint32_t id_bound;
@@ -316,7 +316,8 @@ static void raise_body(Raiser *raiser, Function *fn) {
 }
 
 void raise_builtins(Module *m) {
-  Raiser raiser = {.m = m, .variables = ARENA_ARRAY(m->scratch, Global *, m->constant_count), .id_bound = m->constant_count};
+  Raiser raiser = {
+      .m = m, .variables = ARENA_ARRAY(m->scratch, Global *, m->constant_count), .id_bound = m->constant_count};
   uint32_t built_in = 0;
   FOR_GLOBALS (g, m) {
     if (!variable_built_in(&g->value, &built_in)) continue;

@@ -192,7 +192,8 @@ void raise_extensions(Module *m) {
   uint32_t small_float_traits = declares_capability(m, SpvCapabilityInt4TypeINTEL) ? TRAIT_ODD_INT | TRAIT_HANDLE : 0;
   for (uint32_t i = 0; i < m->types.count; i++)
     if (type_is_target(m->types.items[i], "spirv.Float")) small_float_traits |= TRAIT_HANDLE;
-  bool has_intrinsics = declares_capability(m, SpvCapabilityArithmeticFenceEXT) || declares_capability(m, SpvCapabilityMaskedGatherScatterINTEL);
+  bool has_intrinsics = declares_capability(m, SpvCapabilityArithmeticFenceEXT) ||
+                        declares_capability(m, SpvCapabilityMaskedGatherScatterINTEL);
   raise_auxiliary_data(m);
   FOR_GLOBALS (g, m) {
     raise_symbol_metadata(m, &g->value);

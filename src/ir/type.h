@@ -71,7 +71,7 @@ enum Trait {
   TRAIT_KERNEL_CALL = 1 << 19,
   TRAIT_LATE_ALLOCA = 1 << 20,   // outside the entry block
   TRAIT_INDIRECT_CALL = 1 << 21, // inline assembly too
-  TRAIT_DECORATION = 1 << 22, // on an instruction
+  TRAIT_DECORATION = 1 << 22,    // on an instruction
 };
 
 // LLVM's numbering for SPIR-V.

@@ -180,7 +180,7 @@ static void describe_arguments(Module *m, Map *known, Function *fn) {
     for (size_t kind = 0; kind < COUNT_OF(tuples); kind++) tuples[kind]->fields[i].node = nodes[kind];
   }
   if (!md_attached(&fn->value, "kernel_arg_base_type"))
- md_attach(m, &fn->value, STR("kernel_arg_base_type"), tuples[TYPE_KIND_INDEX]);
+    md_attach(m, &fn->value, STR("kernel_arg_base_type"), tuples[TYPE_KIND_INDEX]);
   if (!m->options->argument_name_metadata || md_attached(&fn->value, "kernel_arg_name")) return;
   Md *names = md_new(m, MD_TUPLE, count);
   for (uint32_t i = 0; i < count; i++) names->fields[i].node = md_new_string(m, value_name(fn->arguments[i]));

@@ -75,7 +75,8 @@ void read_spirv(Module *m, WordVec words) {
   for (uint32_t i = 0; i < r.functions.count; i++) reader_value(&r, r.words[r.functions.items[i] + 2]);
 
   uint32_t functions_read = 0;
-  for (const uint32_t *inst = r.words + SPIRV_HEADER_WORDS; inst < r.words + r.word_count; inst += spirv_word_count(inst)) {
+  for (const uint32_t *inst = r.words + SPIRV_HEADER_WORDS; inst < r.words + r.word_count;
+       inst += spirv_word_count(inst)) {
     r.inst = inst;
     if (spirv_opcode(inst) == SpvOpFunction) {
       const uint32_t *end = r.words + r.function_ends.items[functions_read++];

@@ -49,14 +49,14 @@ typedef struct SpirvReader {
   // indexed by half their place, since no two results are less than two words apart.
   VEC(Built) built;
   uint32_t preamble_size, body_start, body_size;
-  Map built_elsewhere;             // by place: functions, and what stands between them
-  Map sets;                        // the SpvSet of each OpExtInstImport
-  WordVec heights;                 // by a constant's own id: how deep it is nested, or 0 if that is not known
-  WordVec symbols;                 // the ids of functions and variables
+  Map built_elsewhere; // by place: functions, and what stands between them
+  Map sets;            // the SpvSet of each OpExtInstImport
+  WordVec heights;     // by a constant's own id: how deep it is nested, or 0 if that is not known
+  WordVec symbols;     // the ids of functions and variables
   WordVec functions, function_ends, entry_points; // their places
-  StrMap name_owners;              // the Id that has each linked name
-  Map entry_names;                 // by function id
-  Map specializations;             // by SpecId
+  StrMap name_owners;                             // the Id that has each linked name
+  Map entry_names;                                // by function id
+  Map specializations;                            // by SpecId
 
   const uint32_t *inst; // being read, for messages
   uint32_t depth;       // of building on first use
@@ -86,11 +86,11 @@ SpirvReader reader_open(Module *m, WordVec words);
 void reader_set_body(SpirvReader *r, uint32_t start, uint32_t end);
 Built *reader_built_elsewhere(SpirvReader *r, uint32_t at);
 
-// Which of the two parts holds an id is hard to predict, so it is chosen without a branch.
+// Which of the two parts holds an id is hard to predict, so its index is worked out without a branch.
 static inline Built *reader_built(SpirvReader *r, const Id *entry) {
   uint32_t at = entry->definition, is_in_body = reader_is_in_body(r, at);
   uint32_t index = at + ((r->preamble_size - r->body_start) & (0 - is_in_body));
-  return is_in_body + (at < r->preamble_size) ? &r->built.items[index / 2] : reader_built_elsewhere(r, at);
+  return is_in_body || at < r->preamble_size ? &r->built.items[index / 2] : reader_built_elsewhere(r, at);
 }
 
 // The first note of that kind in a list, or NULL.

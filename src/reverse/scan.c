@@ -50,7 +50,9 @@ static void note_direct(SpirvReader *r, uint32_t at) {
            (Note){.at = at + 2 + of_member,
                   .member = of_member ? (int32_t)inst[2] : NO_MEMBER,
                   .word_count = (uint16_t)(spirv_word_count(inst) - 2 - of_member),
-                  .kind = opcode == SpvOpName ? NOTE_NAME : is_mode ? NOTE_MODE : NOTE_DECORATION});
+                  .kind = opcode == SpvOpName ? NOTE_NAME
+                          : is_mode           ? NOTE_MODE
+                                              : NOTE_DECORATION});
 }
 
 static void note_group(SpirvReader *r, uint32_t at) {

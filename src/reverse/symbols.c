@@ -259,7 +259,8 @@ void read_entry_points(SpirvReader *r) {
     Function *fn = as_function(symbol);
     if (fn->type->element != m->void_type) reader_fail(r, "needs a function that returns void");
     EntryPoint *entry = ARENA_NEW(m->arena, EntryPoint);
-    *entry = (EntryPoint){.model = inst[1], .name = reader_string(r, inst, 3), .modes = reader_notes(r, inst[2], NOTE_MODE)};
+    *entry =
+        (EntryPoint){.model = inst[1], .name = reader_string(r, inst, 3), .modes = reader_notes(r, inst[2], NOTE_MODE)};
     if (function_is_kernel(fn)) fn = forwarding_function_new(m, fn, entry->name);
     fn->entry_point = entry;
   }

@@ -64,6 +64,7 @@ static Type *read_handle(SpirvReader *r, const uint32_t *inst) {
     else
       VEC_PUSH(m->scratch, &numbers, (uint32_t)constant_number(r, word));
   }
+  if (walk.fault) reader_fail(r, "%s", walk.fault);
   SpvOp opcode = spirv_opcode(inst);
   if (opcode == SpvOpTypeImage && spirv_word_count(inst) == 9)
     VEC_PUSH(m->scratch, &numbers, SpvAccessQualifierReadOnly);

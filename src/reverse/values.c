@@ -291,8 +291,7 @@ static Value *read_value(SpirvReader *r, uint32_t at) {
   Value *constant = read_constant(r, inst);
   if (constant) return constant;
   if (reader_is_in_body(r, at)) return placeholder_new(r->m, result_type(r, inst), false);
-  if (at >= r->preamble_size && !is_extended(inst))
-    reader_fail(r, "is used outside its function");
+  if (at >= r->preamble_size && !is_extended(inst)) reader_fail(r, "is used outside its function");
   return is_variable(inst) ? declare_variable(r, inst) : declare_root(r, inst);
 }
 
@@ -304,8 +303,7 @@ static uint32_t height_of(SpirvReader *r, const Value *constant) {
   uint32_t height = 0;
   r->heights.items[constant->id] = 1; // module-level instructions may form a cycle
   reader_enter(r);
-  for (uint32_t i = 0; i < constant->count; i++)
-    height = (uint32_t)max_u64(height, height_of(r, operand(constant, i)));
+  for (uint32_t i = 0; i < constant->count; i++) height = (uint32_t)max_u64(height, height_of(r, operand(constant, i)));
   r->depth--;
   if (height >= LIMIT_NESTING) reader_fail(r, "is nested more than %d deep", LIMIT_NESTING);
   return r->heights.items[constant->id] = height + 1;

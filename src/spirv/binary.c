@@ -37,7 +37,12 @@ const char *spirv_instruction_fault(const uint32_t *inst) {
   // Producers add operands and enumerants before the grammar has them, so only a lack is a fault.
   OperandWalk walk = spirv_walk(inst);
   while (spirv_walk_next(&walk)) continue;
-  return walk.is_cut_short ? walk.fault : NULL;
+  if (walk.is_cut_short) return walk.fault;
+  // An unknown enumerant ends the walk early.
+  uint32_t needed = walk.at + walk.size;
+  for (const OperandForm *form = walk.form; form != walk.forms_end; form++)
+    needed += form->quantifier == QUANTIFIER_ONE;
+  return needed > walk.count ? "has too few operands" : NULL;
 }
 
 static uint32_t *host_words(Context *ctx, Str input) {
@@ -46,7 +51,8 @@ static uint32_t *host_words(Context *ctx, Str input) {
     return (uint32_t *)(const void *)input.data;
   uint32_t *words = arena_alloc_uninitialized(&ctx->arena, input.size);
   bool big_endian = load_word(input.data, true) == magic;
-  for (size_t i = 0; i < input.size / sizeof magic; i++) words[i] = load_word(input.data + i * sizeof magic, big_endian);
+  for (size_t i = 0; i < input.size / sizeof magic; i++)
+    words[i] = load_word(input.data + i * sizeof magic, big_endian);
   return words;
 }
 

@@ -130,7 +130,9 @@ bool spirv_extension_named(Str name, SpvExtension *extension) {
   return false;
 }
 
-static char string_byte(const uint32_t *words, size_t index) { return (char)(words[index / 4] >> index % 4 * 8 & 0xff); }
+static char string_byte(const uint32_t *words, size_t index) {
+  return (char)(words[index / 4] >> index % 4 * 8 & 0xff);
+}
 
 Str spirv_string(Arena *arena, const uint32_t *words, uint32_t count) {
   size_t size = 0;

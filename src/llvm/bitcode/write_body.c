@@ -242,7 +242,7 @@ static uint32_t put_instruction(BitcodeWriter *w, const Value *inst) {
     return INST_COMPARE;
   case OP_SELECT:
     put_pair(w, inst, 1);
- put_typed_values(w, inst, 1);
+    put_typed_values(w, inst, 1);
     put_flags(w, inst);
     return INST_SELECT;
   case OP_EXTRACT_ELEMENT: put_typed_values(w, inst, 2); return INST_EXTRACT_ELEMENT;
