@@ -14,14 +14,15 @@ typedef struct TextReader {
   WordVec module;
 } TextReader;
 
-static bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
+static bool is_blank(char c) { return c == ' ' || c == '\t'; }
+static bool ends_line(char c) { return c == '\n' || c == '\r'; }
 
 // Stops at the end of the line, which a comment runs to. Says whether the line has more.
 static bool skip_blanks(Str *rest) {
   while (rest->size && is_blank(*rest->data)) *rest = str_drop(*rest, 1);
   if (str_starts_with(*rest, ";"))
-    while (rest->size && *rest->data != '\n') *rest = str_drop(*rest, 1);
-  return rest->size && *rest->data != '\n';
+    while (rest->size && !ends_line(*rest->data)) *rest = str_drop(*rest, 1);
+  return rest->size && !ends_line(*rest->data);
 }
 
 // Says whether the text has more.
@@ -41,7 +42,7 @@ static Str read_token(TextReader *r) {
   skip_blanks(&r->rest);
   start_token(r);
   size_t size = 0;
-  while (size < r->rest.size && !is_blank(r->rest.data[size]) && !char_is_one_of(r->rest.data[size], "\n;")) size++;
+  while (size < r->rest.size && !char_is_one_of(r->rest.data[size], " \t\r\n;")) size++;
   Str token = str_take(r->rest, size);
   r->rest = str_drop(r->rest, size);
   return token;

@@ -62,7 +62,8 @@ class Bench:
         source = self.folder / "host.ll"
         source.write_text(targets.host_module(self.target, programs))
         bitcode = source.with_suffix(".bc")
-        tool("host", "opt", f"-passes=function(lower-matrix-intrinsics),{passes}", source, "-o", bitcode)
+        # The full pass moves transposes across products, wrongly if they see one vector in two shapes.
+        tool("host", "opt", f"-passes=function(lower-matrix-intrinsics<minimal>),{passes}", source, "-o", bitcode)
         return parse(tool("host", "lli", "-O0", bitcode))
 
     def compile(self, programs: Sequence[Program], passes: str, name: str) -> list[str | Path]:
