@@ -5,8 +5,8 @@ list(FILTER sources EXCLUDE REGEX "/src/cli/[^/]*$")
 add_library(llspv_objects OBJECT ${sources})
 target_include_directories(llspv_objects PUBLIC include src)
 set_target_properties(llspv_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
-# Nearly all the time goes into reading, verifying and writing, so the lowerings are made small rather than fast.
-list(FILTER sources INCLUDE REGEX "/src/(builtin|debug|extension|legalize|report|vulkan)/")
+# Nearly all the time goes into reading, verifying and writing, so the rest is made small rather than fast.
+list(FILTER sources INCLUDE REGEX "/src/(builtin|debug|extension|legalize|pass|report|vulkan)/|/print_[^/]*$")
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 endif()

@@ -154,6 +154,7 @@ def main() -> int:
     # Lavapipe compiles three times as fast with these.
     os.environ.setdefault("GALLIVM_PERF", "nopt")
     os.environ.setdefault("LP_NATIVE_VECTOR_WIDTH", "128")
+    os.environ.setdefault("LLVM_DISABLE_SYMBOLIZATION", "1")  # lli crashes often, and its backtraces are slow
     options.work.mkdir(parents=True, exist_ok=True)
     bench = Bench(targets.OPENCL if options.target == "opencl" else targets.VULKAN, options.work, options.flag)
 
