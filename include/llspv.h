@@ -94,26 +94,25 @@ typedef enum llspv_option {
   /* A pass's name, or "all". The IR after it becomes a note. */
   LLSPV_OPTION_PRINT_AFTER = 11,
   /* Switches, for the way to SPIR-V. */
-  LLSPV_OPTION_PROMOTE_ALLOCAS = 12,          /* turn a kernel's local variables into values */
-  LLSPV_OPTION_EXTRA_DEBUG_EXPRESSIONS = 13,  /* allow DWARF operations that the debug formats do not list */
-  LLSPV_OPTION_AUXILIARY_DATA = 14,           /* keep attributes and metadata, as NonSemantic.AuxData */
-  LLSPV_OPTION_ARGUMENT_TYPE_STRINGS = 15,    /* keep kernel_arg_type metadata, as OpString */
-  LLSPV_OPTION_TRANSLATOR_COMPATIBILITY = 16, /* keep to forms that the Khronos translator reads */
-  LLSPV_OPTION_FORCE_WORD_ACCESS = 17,        /* reach all Vulkan memory as words, to rule out a driver's fault */
-  LLSPV_OPTION_ALL_NAMES = 18, /* name instructions and blocks too, as debug information and llvm-spirv do */
+  LLSPV_OPTION_PROMOTE_ALLOCAS = 12,         /* turn a kernel's local variables into values */
+  LLSPV_OPTION_EXTRA_DEBUG_EXPRESSIONS = 13, /* allow DWARF operations that the debug formats do not list */
+  LLSPV_OPTION_AUXILIARY_DATA = 14,          /* keep attributes and metadata, as NonSemantic.AuxData */
+  LLSPV_OPTION_ARGUMENT_TYPE_STRINGS = 15,   /* keep kernel_arg_type metadata, as OpString */
+  LLSPV_OPTION_FORCE_WORD_ACCESS = 16,       /* reach all Vulkan memory as words, to rule out a driver's fault */
+  LLSPV_OPTION_ALL_NAMES = 17, /* name instructions and blocks too, as debug information and llvm-spirv do */
 
   /* "14" to "23": the oldest LLVM that must read the output. Below 17, pointers are typed. The default is 14 for
    * bitcode with OpenCL's names, and otherwise 17. */
-  LLSPV_OPTION_LLVM_VERSION = 19,
+  LLSPV_OPTION_LLVM_VERSION = 18,
   /* The names of builtins in IR made from SPIR-V: "CL1.2", "CL2.0" or "SPV-IR". */
-  LLSPV_OPTION_BUILTIN_NAMES = 20,
+  LLSPV_OPTION_BUILTIN_NAMES = 19,
   /* "function" or "global": the form of SPV-IR's builtin variables. */
-  LLSPV_OPTION_BUILTIN_FORM = 21,
+  LLSPV_OPTION_BUILTIN_FORM = 20,
   /* Values for specialisation constants, as id:type:value: "1:i32:7 2:f32:0.5". */
-  LLSPV_OPTION_SPECIALIZATIONS = 22,
+  LLSPV_OPTION_SPECIALIZATIONS = 21,
   /* Switches, for the way from SPIR-V. */
-  LLSPV_OPTION_ARGUMENT_NAME_METADATA = 23, /* write kernel_arg_name */
-  LLSPV_OPTION_CODE_ADDRESS_SPACE = 24      /* put functions in address space 9 */
+  LLSPV_OPTION_ARGUMENT_NAME_METADATA = 22, /* write kernel_arg_name */
+  LLSPV_OPTION_CODE_ADDRESS_SPACE = 23      /* put functions in address space 9 */
 } llspv_option;
 
 /* Sets an option for all later compilations, and copies the value. NULL restores the default. A value that depends

@@ -24,7 +24,6 @@ static const struct {
     [LLSPV_OPTION_EXTRA_DEBUG_EXPRESSIONS] = {"setting", SWITCH},
     [LLSPV_OPTION_AUXILIARY_DATA] = {"setting", SWITCH},
     [LLSPV_OPTION_ARGUMENT_TYPE_STRINGS] = {"setting", SWITCH},
-    [LLSPV_OPTION_TRANSLATOR_COMPATIBILITY] = {"setting", SWITCH},
     [LLSPV_OPTION_FORCE_WORD_ACCESS] = {"setting", SWITCH},
     [LLSPV_OPTION_ALL_NAMES] = {"setting", SWITCH},
     [LLSPV_OPTION_LLVM_VERSION] = {"LLVM version", "|14|15|16|17|18|19|20|21|22|23"},
@@ -87,7 +86,6 @@ void apply_settings(llspv_compiler *c) {
       .preserve_auxiliary_data = choice(c, LLSPV_OPTION_AUXILIARY_DATA),
       .argument_types_as_strings = choice(c, LLSPV_OPTION_ARGUMENT_TYPE_STRINGS),
       .promote_allocas = choice(c, LLSPV_OPTION_PROMOTE_ALLOCAS),
-      .translator_compatibility = choice(c, LLSPV_OPTION_TRANSLATOR_COMPATIBILITY),
       .force_word_access = choice(c, LLSPV_OPTION_FORCE_WORD_ACCESS),
       .emits_all_names = choice(c, LLSPV_OPTION_ALL_NAMES) || choice(c, LLSPV_OPTION_DEBUG_INFO) != DEBUG_FORMAT_NONE ||
                          choice(c, LLSPV_OPTION_PROFILE) == PROFILE_LLVM_SPIRV,

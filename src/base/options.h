@@ -37,7 +37,6 @@ typedef struct Options {
   bool preserve_auxiliary_data;
   bool argument_types_as_strings;
   bool promote_allocas;
-  bool translator_compatibility;
   bool emits_all_names;   // of blocks and results, besides symbols, arguments and variables
   bool force_word_access; // Vulkan: reach all memory through the word-array fallback
 

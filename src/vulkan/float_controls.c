@@ -12,21 +12,29 @@ enum { FLAGS_FINITE_MATH = FLAG_NNAN | FLAG_NINF | FLAG_NSZ, FLOAT_WIDTHS = 16 |
 
 // 16, 32 and 64 serve as the bits of a set of widths.
 static uint32_t float_width(Type *type) {
-  return type_scalar(type)->kind == TYPE_FLOAT ? type_scalar(type)->bits & FLOAT_WIDTHS : 0;
+  const Type *scalar = type_scalar(type);
+  if (scalar->kind != TYPE_FLOAT) return 0;
+  return scalar->format == FLOAT_BFLOAT ? 32 : scalar->bits & FLOAT_WIDTHS; // where its arithmetic is done
 }
+
+// What Vulkan has no instruction for may be worked out in floats rather than halves.
+static uint32_t with_widened(uint32_t widths) { return widths & 16 ? widths | 32 : widths; }
 
 static uint32_t widths_of_call(ShaderIntrinsics *intrinsics, const Value *call) {
   const ShaderIntrinsic *row = shader_intrinsic_of(intrinsics, call);
   bool classifies = row ? row->family == FAMILY_CLASSIFY : intrinsic_of(call) == INTRINSIC_IS_FPCLASS;
   if (classifies) return call_argument_count(call) ? float_width(operand(call, 0)->type) : 0;
   if ((call->flags & FLAGS_FINITE_MATH) == FLAGS_FINITE_MATH) return 0;
-  bool computes = row ? row->family == FAMILY_MATHS : intrinsic_of(call) > INTRINSIC_UNKNOWN;
-  return computes ? float_width(call->type) : 0;
+  if (row) return row->family == FAMILY_MATHS ? float_width(call->type) : 0;
+  if (intrinsic_of(call) <= INTRINSIC_UNKNOWN || !call_argument_count(call)) return 0;
+  return with_widened(float_width(call->type) | float_width(operand(call, 0)->type));
 }
 
 static uint32_t widths_to_preserve(ShaderIntrinsics *intrinsics, const Value *inst) {
   if (inst->op == OP_CALL) return widths_of_call(intrinsics, inst);
   if ((inst->flags & FLAGS_FINITE_MATH) == FLAGS_FINITE_MATH) return 0;
+  if (inst->op == OP_FREM) return with_widened(float_width(inst->type));
+  if (inst->op == OP_ATOMIC_RMW) return inst->atomic.operation == RMW_XCHG ? 0 : float_width(inst->type);
   bool computes = op_class(inst->op) == CLASS_FLOAT_BINARY || inst->op == OP_FNEG || inst->op == OP_FCMP ||
                   inst->op == OP_FPTRUNC || inst->op == OP_FPEXT;
   return computes ? float_width(inst->type) | float_width(operand(inst, 0)->type) : 0;

@@ -29,7 +29,6 @@ static void check_numbers(void) {
                                   LLSPV_OPTION_EXTRA_DEBUG_EXPRESSIONS,
                                   LLSPV_OPTION_AUXILIARY_DATA,
                                   LLSPV_OPTION_ARGUMENT_TYPE_STRINGS,
-                                  LLSPV_OPTION_TRANSLATOR_COMPATIBILITY,
                                   LLSPV_OPTION_FORCE_WORD_ACCESS,
                                   LLSPV_OPTION_ALL_NAMES,
                                   LLSPV_OPTION_LLVM_VERSION,

@@ -6,6 +6,7 @@
 ; MODE: OpExecutionMode %exact SignedZeroInfNanPreserve 32
 ; MODE: OpExecutionMode %exact SignedZeroInfNanPreserve 64
 ; MODE: OpExecutionMode %tests SignedZeroInfNanPreserve 16
+; MODE: OpExecutionMode %brain SignedZeroInfNanPreserve 32
 
 define internal double @times_zero(double %x) noinline {
   %product = fmul double %x, 0.0
@@ -40,5 +41,20 @@ define void @tests() #1 {
   %x = bitcast i16 %one to half
   %is_nan = call i1 @llvm.spv.isnan.f16(half %x)
   call void @bool(i1 %is_nan)
+  ret void
+}
+
+; A bfloat is worked out as a float.
+; LAUNCH: entry=brain 1=out:u32:1
+; CHECK: brain[1]: 32768
+define void @brain() #1 {
+  %one = call i32 @llvm.spv.num.workgroups.i32(i32 0)
+  %negative = sub i32 0, %one
+  %x = sitofp i32 %negative to bfloat
+  %zero = fmul bfloat %x, 0.0
+  %bits = bitcast bfloat %zero to i16
+  %wide = zext i16 %bits to i32
+  %word = bitcast i32 %wide to float
+  call void @float(float %word)
   ret void
 }

@@ -7,8 +7,28 @@ from collections.abc import Callable
 import memory
 from arithmetic import FALSE, any_floats, float_result, small_float, without_sign_of_zero
 from builder import USUAL_WIDTHS, Builder, Value, constant
-from llvm_types import I1, I32, I64, Float, Int, Pointer, Struct, Type, Vector, scalar, shaped, size, width
+from llvm_types import (
+    I1,
+    I8,
+    I32,
+    I64,
+    METADATA,
+    Float,
+    Int,
+    Pointer,
+    Struct,
+    Type,
+    Vector,
+    scalar,
+    shaped,
+    size,
+    width,
+)
 from memory import Place
+
+
+def text(words: str) -> Value:
+    return Value(METADATA, f'!"{words}"')
 
 
 def any_vector(b: Builder, lengths: tuple[int, ...] = (2, 3, 4, 6, 8)) -> Vector:
@@ -21,11 +41,18 @@ def mask_for(b: Builder, t: Type) -> Value:
 
 def fixed_point(b: Builder) -> None:
     t = Int(b.rng.choice([4, 8, 13, 16, 32, 48, 64]))
-    name = b.rng.choice("su") + b.rng.choice(["mul.fix.sat", "div.fix.sat", "mul.fix"])
+    name = b.rng.choice("su") + b.rng.choice(["mul.fix.sat", "div.fix.sat", "mul.fix", "div.fix"])
     left, right = b.variable(t), b.binary("or", b.value(t), 1)
+    scale = b.rng.randrange(t.bits // 2 if name.endswith("div.fix") else t.bits)
     if name.endswith("fix"):  # which must not overflow
         left, right = (b.binary("lshr", value, t.bits // 2 + 1) for value in (left, right))
-    b.result(b.intrinsic(name, t, left, right, constant(I32, b.rng.randrange(t.bits))))
+        right = b.binary("or", right, 1)
+    b.result(b.intrinsic(name, t, left, right, constant(I32, scale)))
+
+
+def carryless(b: Builder) -> None:
+    t = Int(b.rng.choice([8, 16]))
+    b.result(b.intrinsic("clmul", t, b.variable(t), b.value(t)))
 
 
 def rearrangement(b: Builder) -> None:
@@ -56,7 +83,8 @@ def lane_search(b: Builder) -> None:
         b.result(b.intrinsic("experimental.vector.compress", t, b.variable(t), mask_for(b, t), b.value(t)))
     elif kind == 1:
         name = "experimental.vector.extract.last.active"
-        b.result(b.intrinsic(name, t.element, b.variable(t), mask_for(b, t), b.value(t.element)))
+        mask = b.compare("ult", b.variable(t), b.value(t))  # x86 takes the high bits of a truncated lane for true
+        b.result(b.intrinsic(name, t.element, b.variable(t), mask, b.value(t.element)))
     elif kind == 2:
         b.result(b.intrinsic("experimental.cttz.elts", I32, b.variable(truths), FALSE, overloads=[I32, truths]))
     elif kind == 3:
@@ -84,7 +112,10 @@ def predicated(b: Builder) -> None:
         op = b.rng.choice(["add", "mul", "and", "xor", "smin", "smax", "umin", "umax"])
         b.result(b.intrinsic(f"vp.reduce.{op}", t.element, b.value(t.element), b.variable(t), *active, overloads=[t]))
         return
-    if kind == 1:
+    if kind == 2:
+        arguments = b.variable(t), b.value(t), text(b.rng.choice(["eq", "ult", "sge"]))
+        value = b.cast("sext", b.intrinsic("vp.icmp", shaped(I1, t), *arguments, *active), t)
+    elif kind == 1:
         narrow = shaped(Int(width(t) // 2), t)
         value = b.intrinsic(f"vp.{b.rng.choice('sz')}ext", t, b.variable(narrow), *active, overloads=[t, narrow])
     else:
@@ -125,9 +156,41 @@ def float_parts(b: Builder) -> None:
         b.result(b.intrinsic(name, I64, small_float(b, t, specials=False), overloads=[I64, t]))
 
 
+def strict_float(b: Builder) -> None:
+    t, kind = Float(b.rng.choice([32, 64])), b.rng.randrange(5)
+    x, y, manner = small_float(b, t), small_float(b, t), (text("round.tonearest"), text("fpexcept.ignore"))
+    name = "experimental.constrained."
+    if kind == 0:
+        float_result(b, b.intrinsic(name + b.rng.choice(["fadd", "fsub", "fmul"]), t, x, y, *manner))
+    elif kind == 1:
+        b.result(b.intrinsic(name + "fcmp", I1, x, y, text(b.rng.choice(["oeq", "ult", "uno", "oge"])), manner[1]))
+    elif kind == 2:
+        b.result(b.intrinsic(name + "sitofp", t, b.variable(I32), *manner, overloads=[t, I32]))
+    else:
+        float_result(b, b.intrinsic("canonicalize" if kind == 3 else "arithmetic.fence", t, x))
+
+
+def approximation(b: Builder) -> None:
+    """No result lies near the middle between two 64ths, so rounding to them hides the target's error."""
+    t, kind = Float(32), b.rng.randrange(3)
+    x = b.binary("fmul", b.cast("sitofp", b.variable(Int(3)), t), Value(t, "0.25"))
+    if kind == 0:
+        value = b.intrinsic("pow", t, x, b.cast("uitofp", b.index(4), t))
+    elif kind == 1:
+        value = b.intrinsic("powi", t, x, b.index(4), overloads=[t, I32])
+    else:
+        value = b.extract(b.intrinsic("sincos", Struct((t, t)), x), b.rng.randrange(2))
+    b.result(b.intrinsic("lround", I32, b.binary("fmul", value, Value(t, "64.0")), overloads=[I32, t]))
+
+
 def hint(b: Builder) -> None:
     t = b.any_int(wide=False)
-    value = b.intrinsic("expect", t, b.variable(t), b.constant(t))
+    if b.chance(0.5):
+        value = b.intrinsic("expect", t, b.variable(t), b.constant(t))
+    else:
+        value = b.intrinsic("expect.with.probability", t, b.variable(t), b.constant(t), Value(Float(64), "0.5"))
+    b.procedure(b.rng.choice(["donothing", "sideeffect"]), [])
+    b.intrinsic("is.constant", I1, value)
     b.procedure("assume", [], b.compare("uge", b.binary("or", value, 1), value))
     b.result(value)
 
@@ -156,8 +219,54 @@ def masked_access(b: Builder, places: list[Place]) -> None:
         b.result(b.intrinsic(f"masked.{name}", t, pointer, mask, value, overloads=overloads))
 
 
+def strided_access(b: Builder, places: list[Place]) -> None:
+    """A matrix, a pattern, or the first lanes of a vector."""
+    place, t, kind = memory.any_place(b, places, writable=True), Vector(4, I32), b.rng.randrange(5)
+    if place.room < 5 * size(I32) or place.align < size(I32):
+        return
+    pointer = Value(place.pointer.type, f"align {size(I32)} {place.pointer.name}")
+    shape = constant(I64, b.rng.choice([2, 3])), FALSE, constant(I32, 2), constant(I32, 2)
+    active = mask_for(b, t), b.index(t.length + 1)
+    if kind == 0:
+        b.result(b.intrinsic("matrix.column.major.load", t, pointer, *shape, overloads=[t, I64]))
+    elif kind == 1:
+        b.procedure("matrix.column.major.store", [t, I64], b.value(t), pointer, *shape)
+    elif kind == 2:
+        b.procedure(
+            "experimental.memset.pattern", [pointer.type, I32, I64], pointer, b.value(I32), b.index(6, 64), FALSE
+        )
+    elif kind == 3:
+        b.procedure("vp.store", [t, pointer.type], b.value(t), pointer, *active)
+    else:
+        loaded = b.intrinsic("vp.load", t, pointer, *active, overloads=[t, pointer.type])
+        b.result(b.intrinsic("vp.merge", t, active[0], loaded, b.value(t), active[1], overloads=[t]))
+
+
+def guarded_access(b: Builder, places: list[Place]) -> None:
+    """A pointer that may be null, and a trap that is never reached."""
+    real = memory.any_place(b, places).pointer
+    is_there, kept = b.condition(), b.value(I8)
+    pointer = b.select(is_there, real, Value(real.type, "null"))
+    is_null = b.compare("eq", pointer, Value(real.type, "null"))
+    checked, trap, read, join = (b.label() for _ in range(4))
+    b.do(f"br {b.compare('eq', is_null, is_there)}, label %{trap}, label %{checked}")
+    b.start(trap)
+    b.procedure("trap", [])
+    b.do("unreachable")
+    b.start(checked)
+    b.do(f"br {is_null}, label %{join}, label %{read}")
+    b.start(read)
+    loaded = b.emit(I8, f"load i8, {pointer}")
+    b.do(f"br label %{join}")
+    b.start(join)
+    b.result(b.emit(I8, f"phi i8 [{kept.name}, %{checked}], [{loaded.name}, %{read}]"))
+
+
 STATEMENTS: dict[Callable[[Builder], None], int] = {
     fixed_point: 1,
+    carryless: 1,
+    strict_float: 1,
+    approximation: 1,
     rearrangement: 1,
     lane_search: 1,
     predicated: 1,
@@ -165,4 +274,8 @@ STATEMENTS: dict[Callable[[Builder], None], int] = {
     float_parts: 2,
     hint: 1,
 }
-MEMORY_STATEMENTS: dict[Callable[[Builder, list[Place]], None], int] = {masked_access: 2}
+MEMORY_STATEMENTS: dict[Callable[[Builder, list[Place]], None], int] = {
+    masked_access: 2,
+    strided_access: 2,
+    guarded_access: 1,
+}

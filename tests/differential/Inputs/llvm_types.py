@@ -58,7 +58,14 @@ class Struct:
         return f"<{body}>" if self.packed else body
 
 
-Type = Int | Float | Pointer | Vector | Array | Struct
+@dataclass(frozen=True)
+class Metadata:
+    def __str__(self) -> str:
+        return "metadata"
+
+
+Type = Int | Float | Pointer | Vector | Array | Struct | Metadata
+METADATA = Metadata()
 I1, I8, I32, I64 = Int(1), Int(8), Int(32), Int(64)
 
 

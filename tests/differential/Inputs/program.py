@@ -9,7 +9,7 @@ import arithmetic
 import intrinsics
 import memory
 from builder import Builder, Value, constant
-from llvm_types import I8, I32, I64, Array, Int, Pointer, Type, align_up, is_dense, size
+from llvm_types import I8, I32, I64, Array, Int, Pointer, Type, align_up, is_dense, size, store_size
 from memory import ROOT_ALIGNMENT, Place
 
 INVOCATIONS = 4
@@ -67,7 +67,7 @@ class Generator:
             self.definitions.append(
                 f"{symbol} = internal addrspace({space}) constant {b.constant(t)}, align {ROOT_ALIGNMENT}"
             )
-            self.places.append(Place(Value(Pointer(space), symbol), size(t), ROOT_ALIGNMENT, t, is_constant=True))
+            self.places.append(Place(Value(Pointer(space), symbol), store_size(t), ROOT_ALIGNMENT, t, is_constant=True))
             return
         if kind == 1:
             pointer, whole = Pointer(WORKGROUP_SPACE), Array(INVOCATIONS, t)
