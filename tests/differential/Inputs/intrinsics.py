@@ -222,7 +222,7 @@ def masked_access(b: Builder, places: list[Place]) -> None:
 def strided_access(b: Builder, places: list[Place]) -> None:
     """A matrix, a pattern, or the first lanes of a vector."""
     place, t, kind = memory.any_place(b, places, writable=True), Vector(4, I32), b.rng.randrange(5)
-    if place.room < 5 * size(I32) or place.align < size(I32):
+    if place.room < 5 * size(I32) or place.align < size(I32) or (kind < 2 and place.pointer.type != Pointer(0)):
         return
     pointer = Value(place.pointer.type, f"align {size(I32)} {place.pointer.name}")
     shape = constant(I64, b.rng.choice([2, 3])), FALSE, constant(I32, 2), constant(I32, 2)

@@ -62,8 +62,9 @@ class Bench:
         source = self.folder / "host.ll"
         source.write_text(targets.host_module(self.target, programs))
         bitcode = source.with_suffix(".bc")
+        culprit = "generator" if passes == AS_WRITTEN else "host"
         # The full pass moves transposes across products, wrongly if they see one vector in two shapes.
-        tool("host", "opt", f"-passes=function(lower-matrix-intrinsics<minimal>),{passes}", source, "-o", bitcode)
+        tool(culprit, "opt", f"-passes=function(lower-matrix-intrinsics<minimal>),{passes}", source, "-o", bitcode)
         return parse(tool("host", "lli", "-O0", bitcode))
 
     def compile(self, programs: Sequence[Program], passes: str, name: str) -> list[str | Path]:
@@ -123,7 +124,9 @@ class Bench:
         """Leaves out the programs that LLVM's back end fails on."""
         try:
             return self.on_host(programs)
-        except Failure:
+        except Failure as failure:
+            if failure.kind != "host":
+                raise
             half = len(programs) // 2
             return self.expected(programs[:half]) | self.expected(programs[half:]) if half else {}
 
