@@ -87,6 +87,9 @@ def step_by_bytes(b: Builder, place: Place) -> Place:
     stride = b.rng.choice([1, 2, 4, 4, 8, 12, 16])
     count = b.rng.randint(0, (place.room - 1) // stride)
     index = b.index(count + 1, b.rng.choice([8, 32, 64])) if b.chance(0.5) else constant(I64, count)
+    if count > 1 and b.chance(0.3):  # as a loop's strength reduction leaves it
+        scale, start = b.rng.choice([1, 2, 4]), b.rng.randint(1, count)
+        index = b.binary("add nsw", b.binary("mul nsw", b.index((count - start) // scale + 1), scale), start)
     pointer = b.emit(place.pointer.type, f"getelementptr {Array(stride, I8)}, {place.pointer}, {index}")
     if b.chance(0.2):
         pointer = b.emit(pointer.type, f"getelementptr i8, {pointer}, i32 {stride}")
