@@ -128,11 +128,17 @@ Value *expand_float_instruction(const Legality *legality, Value *inst) {
   return inst->type->kind == TYPE_VECTOR ? scalarize(&b, inst) : soft_remainder(&b, x, operand(inst, 1));
 }
 
-// Orders -0 below +0: equal operands differ in the sign bit at most.
+// Orders -0 below +0: equal operands differ in the sign bit at most. It compares for itself where that matters, since
+// lavapipe's NMax of a negative number and a constant -0 is +0.
 static Value *ordered_extremum(Builder *b, Value *call, bool is_maximum, bool passes_nan) {
   Value *x = operand(call, 0), *y = operand(call, 1);
-  Value *result = call_binary(b, is_maximum ? INTRINSIC_MAXNUM : INTRINSIC_MINNUM, x, y);
-  if (!(call->flags & FLAG_NSZ)) {
+  Value *result;
+  if (call->flags & FLAG_NSZ) {
+    result = call_binary(b, is_maximum ? INTRINSIC_MAXNUM : INTRINSIC_MINNUM, x, y);
+  } else {
+    Value *takes_x = build_compare(b, is_maximum ? FCMP_OGT : FCMP_OLT, x, y);
+    if (!passes_nan) takes_x = bit_or(b, takes_x, build_compare(b, FCMP_UNE, y, y));
+    result = build_select(b, takes_x, x, y);
     Value *x_bits = float_bits(b, x);
     Value *merged = bitcast(b, build_binary(b, is_maximum ? OP_AND : OP_OR, x_bits, float_bits(b, y)), x->type);
     result = build_select(b, build_compare(b, FCMP_OEQ, x, y), merged, result);

@@ -7,6 +7,7 @@
 ; MODE: OpExecutionMode %exact SignedZeroInfNanPreserve 64
 ; MODE: OpExecutionMode %tests SignedZeroInfNanPreserve 16
 ; MODE: OpExecutionMode %brain SignedZeroInfNanPreserve 32
+; MODE: OpExecutionMode %greater SignedZeroInfNanPreserve 32
 
 define internal double @times_zero(double %x) noinline {
   %product = fmul double %x, 0.0
@@ -56,5 +57,16 @@ define void @brain() #1 {
   %wide = zext i16 %bits to i32
   %word = bitcast i32 %wide to float
   call void @float(float %word)
+  ret void
+}
+
+; LAUNCH: entry=greater 1=out:u32:1
+; CHECK: greater[1]: 2147483648
+define void @greater() #1 {
+  %one = call i32 @llvm.spv.num.workgroups.i32(i32 0)
+  %negative = sub i32 0, %one
+  %x = sitofp i32 %negative to float
+  %zero = call float @llvm.maximum.f32(float %x, float -0.0)
+  call void @float(float %zero)
   ret void
 }

@@ -123,7 +123,9 @@ class Builder:
             return element
         if element.bits in (1, 8) and self.chance(0.15):
             return Vector(self.rng.choice([32, 64]), element)
-        return Vector(self.rng.choice([n for n in LENGTHS if n * element.bits <= 512]), element)
+        # x86 loads the lanes of a <6 x i12> from the wrong bits.
+        lengths = [n for n in LENGTHS if n * element.bits <= 512 and (n, element.bits) != (6, 12)]
+        return Vector(self.rng.choice(lengths), element)
 
     def any_type(self, depth: int = 2) -> Type:
         if depth == 0 or self.chance(0.65):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -79,15 +78,6 @@ def launches(target: Target, programs: Sequence[Program]) -> str:
     )
 
 
-def _load_packed_lanes(load: re.Match[str]) -> str:
-    """x86 loads the lanes of a <6 x i12> from the wrong bits, but casts them from an integer correctly."""
-    name, length, bits, rest = load.groups()
-    if int(bits) % 8 == 0:
-        return load[0]
-    whole = f"i{int(length) * int(bits)}"
-    return f"{name}.bits = load volatile {whole}{rest}\n  {name} = bitcast {whole} {name}.bits to <{length} x i{bits}>"
-
-
 def host_module(target: Target, programs: Sequence[Program]) -> str:
     """It prints what the runners do. The host ignores address spaces."""
     pointer = f"ptr addrspace({target.spaces.buffer})"
@@ -147,5 +137,4 @@ done:
     head.append("  ret i32 0\n}")
     prologue = f"  %part = getelementptr [{WORDS} x i32], {pointer} %buffer, i32 %id"
     text = _module("\n".join(head), programs, lambda name: f"void @{name}({pointer} %buffer, i32 %id)", prologue)
-    text = re.sub(r"(%[\w.]+) = load (?:volatile )?<(\d+) x i(\d+)>(.*)", _load_packed_lanes, text)
     return text.replace("spir_func ", "")
