@@ -97,9 +97,9 @@ static void choose_for_vulkan(const Report *report, Finding *finding) {
 
 // One capability serves the collective functions of work-groups and of subgroups.
 static HostSetting opencl_group_setting(const Report *report, const uint32_t *cause) {
-  if (id_number(id_at(&report->index, cause, 3)) == SpvScopeSubgroup)
-    return (HostSetting){0, "cl_khr_subgroups", "", "", ""};
-  return (HostSetting){0, "", "", "__opencl_c_work_group_collective_functions", ""};
+  bool is_subgroup = id_number(id_at(&report->index, cause, 3)) == SpvScopeSubgroup;
+  const char *feature = is_subgroup ? "" : "__opencl_c_work_group_collective_functions";
+  return (HostSetting){0, is_subgroup ? "cl_khr_subgroups" : "", "", feature, ""};
 }
 
 void choose_host_setting(const Report *report, Finding *finding) {
