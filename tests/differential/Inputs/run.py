@@ -44,6 +44,7 @@ def tool(kind: str, *command: str | Path) -> str:
     except subprocess.TimeoutExpired:
         raise Failure(kind, "timed out") from None
     if done.returncode != 0:
+        kind = "host" if kind == "generator" and done.returncode < 0 else kind  # LLVM crashed, rather than refused
         raise Failure(kind, " ".join((done.stderr + done.stdout).split())[-300:] or f"exit {done.returncode}")
     return done.stdout
 
