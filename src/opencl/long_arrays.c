@@ -1,9 +1,10 @@
 // An instruction has at most 65,535 words, so a longer array in an initialiser becomes a struct of shorter ones, which
 // has the same layout.
 #include "base/bits.h"
+#include "base/limits.h"
 #include "opencl/opencl.h"
 
-enum { MAX_ELEMENTS = 65535 - 3 };
+enum { MAX_ELEMENTS = LIMIT_INSTRUCTION_WORDS - 3 };
 
 typedef struct Divider {
   Module *m;

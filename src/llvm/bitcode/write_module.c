@@ -191,7 +191,7 @@ static void write_file(BitcodeWriter *w, Str string_table) {
 
 void write_bitcode(Module *m, Buffer *out) {
   BitWriter empty = {.bytes.arena = m->scratch};
-  BitcodeWriter w = {.m = m, .has_typed_pointers = m->options->llvm_version < 17};
+  BitcodeWriter w = {.m = m, .has_typed_pointers = m->options->llvm_version < FIRST_OPAQUE_LLVM};
   w.types = w.attribute_groups = w.attribute_lists = w.metadata_kinds = w.constants = empty;
   w.names = w.attachments = empty;
   w.rest.bytes = *out;
