@@ -2,6 +2,7 @@
 #ifndef LLSPV_BASE_ARENA_H
 #define LLSPV_BASE_ARENA_H
 
+#include "base/hints.h"
 #include "base/str.h"
 
 typedef struct Context Context;

@@ -6,12 +6,6 @@
 
 #include <stdarg.h>
 
-#ifdef __GNUC__
-#define PRINTF_LIKE(format_index, first) __attribute__((format(printf, format_index, first)))
-#else
-#define PRINTF_LIKE(format_index, first)
-#endif
-
 typedef struct Buffer {
   Arena *arena;
   char *data;

@@ -31,7 +31,7 @@ static void emit_block(Emitter *e, const Block *block) {
   bool is_entry = block == block->function->first;
   bool has_variables = is_entry && (block->function->ops & (OP_BIT(OP_ALLOCA) | OP_BIT(OP_SPIRV)));
   uint32_t variable_count = 0;
-  for (const Value *inst = block->first; has_variables && inst; inst = inst->next) {
+  for (const Value *inst = block->first; has_variables && inst; inst = inst_after(inst)) {
     if (is_variable(inst) && ++variable_count > LIMIT_LOCAL_VARIABLES)
       fail_on(e->m, inst, "the function has more than %d variables, which is SPIR-V's limit", LIMIT_LOCAL_VARIABLES);
     if (inst->op == OP_ALLOCA && inst->count && is_constant(operand(inst, 0)))
@@ -39,7 +39,7 @@ static void emit_block(Emitter *e, const Block *block) {
     else if (is_variable(inst))
       emit_instruction(e, inst);
   }
-  for (const Value *inst = block->first; inst; inst = inst->next) {
+  for (const Value *inst = block->first; inst; inst = inst_after(inst)) {
     if (!is_variable(inst))
       emit_instruction(e, inst);
     else if (!is_entry)

@@ -227,12 +227,28 @@ static inline Global *module_next_global(const Module *m, uint32_t *index) {
   for (uint32_t name##_index = 0, name##_once = 1; name##_once; name##_once = 0) \
     for (T *name = (step); name; name = (step))
 
+// A walk that only follows links waits for memory at every step. Readers allocate instructions in their order, so what
+// lies a little further on in memory is what the walk will soon reach.
+enum { WALK_LOOKAHEAD = 1536, CACHE_LINE = 64 };
+
+static ALWAYS_INLINE Value *inst_after(const Value *inst) {
+  PREFETCH((uintptr_t)inst + WALK_LOOKAHEAD);
+  PREFETCH((uintptr_t)inst + WALK_LOOKAHEAD + CACHE_LINE);
+  return inst->next;
+}
+
+static ALWAYS_INLINE Value *inst_before(const Value *inst) {
+  PREFETCH((uintptr_t)inst - WALK_LOOKAHEAD);
+  PREFETCH((uintptr_t)inst - WALK_LOOKAHEAD - CACHE_LINE);
+  return inst->previous;
+}
+
 #define FOR_BLOCKS(block, fn) for (Block *block = (fn)->first; block; block = block->next)
 // The body may replace or remove the current instruction. What it inserts next to it is not visited.
 #define FOR_INSTS(inst, block) \
-  for (Value *inst = (block)->first, *inst##_next = NULL; inst && (inst##_next = inst->next, true); inst = inst##_next)
+  for (Value *inst = (block)->first, *inst##_next = NULL; inst && (inst##_next = inst_after(inst), true); inst = inst##_next)
 #define FOR_INSTS_BACKWARDS(inst, block)                                                               \
-  for (Value *inst = (block)->last, *inst##_next = NULL; inst && (inst##_next = inst->previous, true); \
+  for (Value *inst = (block)->last, *inst##_next = NULL; inst && (inst##_next = inst_before(inst), true); \
        inst = inst##_next)
 #define FOR_PHIS(phi, block)                                                                                        \
   for (Value *phi = (block)->first, *phi##_next = NULL; phi && phi->op == OP_PHI && (phi##_next = phi->next, true); \

@@ -203,7 +203,7 @@ static void check_body(Verifier *v, Function *fn) {
   FOR_BLOCKS (block, fn) {
     const CfgNode *node = cfg_node(&v->cfg, block);
     for (uint32_t i = 0; i < node->predecessor_count; i++) v->edges[node->predecessors[i]->value.id].leads_to = block;
-    for (Value *inst = block->first; inst; inst = inst->next) check_instruction(v, inst);
+    for (Value *inst = block->first; inst; inst = inst_after(inst)) check_instruction(v, inst);
   }
   if (v->is_input) order_blocks_by(m, fn, &v->cfg);
   arena_release(m->scratch, mark);

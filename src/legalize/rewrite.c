@@ -10,7 +10,7 @@ void rewrite_function(Module *m, Function *fn, uint64_t ops, Rewrite *rewrite, v
     for (Value *inst = block->last, *previous = NULL; inst; inst = previous) {
       Value *result = ops & OP_BIT(inst->op) ? rewrite(state, inst) : NULL;
       block = inst->block;
-      previous = inst->previous;
+      previous = inst_before(inst);
       if (result == inst)
         value_remove(inst);
       else if (result)

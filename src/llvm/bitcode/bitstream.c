@@ -40,21 +40,19 @@ static uint64_t decode_char6(uint64_t code) {
 typedef struct Cursor {
   const unsigned char *bytes;
   uint64_t position;
-  uint64_t near_end; // from here on, eight bytes are not left
+  uint64_t near_end;
 } Cursor;
 
-static inline Cursor cursor_of(const Bitstream *s) {
-  return (Cursor){s->bytes, s->position, s->size < 8 ? 0 : ((uint64_t)s->size - 7) * 8};
-}
+static inline Cursor cursor_of(const Bitstream *s) { return (Cursor){s->bytes, s->position, s->near_end}; }
 
-static uint64_t peek_near_end(const Bitstream *s, uint64_t position) {
+OUT_OF_LINE static uint64_t peek_near_end(const Bitstream *s, uint64_t position) {
   uint64_t bits = 0;
   for (uint64_t i = position / 8; i < s->size; i++) bits |= (uint64_t)s->bytes[i] << 8 * (i - position / 8);
   return bits >> position % 8;
 }
 
 // At least the next PEEK_BITS. Compilers turn the shifts into one load.
-static inline uint64_t peek(const Bitstream *s, Cursor at) {
+static ALWAYS_INLINE uint64_t peek(const Bitstream *s, Cursor at) {
   if (at.position >= at.near_end) return peek_near_end(s, at.position);
   const unsigned char *p = at.bytes + at.position / 8;
   uint64_t bits = (uint64_t)p[0] | (uint64_t)p[1] << 8 | (uint64_t)p[2] << 16 | (uint64_t)p[3] << 24 |
@@ -63,7 +61,7 @@ static inline uint64_t peek(const Bitstream *s, Cursor at) {
 }
 
 // Any field, at the stream's own position.
-static uint64_t read_chunks(Bitstream *s, const Field *field) {
+OUT_OF_LINE static uint64_t read_chunks(Bitstream *s, const Field *field) {
   uint64_t value = field->literal, chunk;
   uint32_t shift = 0;
   do {
@@ -76,36 +74,35 @@ static uint64_t read_chunks(Bitstream *s, const Field *field) {
   return field->is_char6 ? decode_char6(value) : value;
 }
 
-static inline uint64_t read_slowly(Bitstream *s, Cursor *at, const Field *field) {
-  s->position = at->position;
-  uint64_t value = read_chunks(s, field);
-  at->position = s->position;
-  return value;
-}
-
-// Gathers a number's chunks from `bits`, which start at the cursor.
-static inline uint64_t read_several_chunks(Bitstream *s, Cursor *at, const Field *field, uint64_t bits) {
-  uint64_t value = 0;
-  for (uint32_t used = field->width, shift = 0; used <= PEEK_BITS; used += field->width, shift += field->width - 1U) {
-    value |= (bits & (field->continues - 1)) << shift;
-    if (!(bits & field->continues)) {
-      at->position += used;
-      return value;
-    }
-    bits >>= field->width;
+// Reads a number of several chunks, which `bits` starts with. How many is hard to predict, so up to four are gathered
+// without a branch.
+static ALWAYS_INLINE uint64_t read_several_chunks(Bitstream *s, Cursor *at, const Field *field, uint64_t bits) {
+  enum { WIDEST_CHUNK = PEEK_BITS / 4 };
+  uint32_t width = field->width;
+  uint64_t payload = field->continues - 1, second = bits >> width, third = second >> width, fourth = third >> width;
+  uint64_t has_third = (second & field->continues) != 0, has_fourth = has_third & ((third & field->continues) != 0);
+  if (width > WIDEST_CHUNK || (has_fourth & ((fourth & field->continues) != 0))) {
+    s->position = at->position;
+    uint64_t value = read_chunks(s, field);
+    at->position = s->position;
+    return value;
   }
-  return read_slowly(s, at, field);
+  at->position += width * (2 + has_third + has_fourth);
+  uint64_t high = (third & payload & (0 - has_third)) | (fourth & payload & (0 - has_fourth)) << (width - 1);
+  return (bits & payload) | ((second & payload) | high << (width - 1)) << (width - 1);
 }
 
-static inline uint64_t read_field(Bitstream *s, Cursor *at, const Field *field) {
+static ALWAYS_INLINE uint64_t read_field(Bitstream *s, Cursor *at, const Field *field) {
   uint64_t bits = peek(s, *at);
-  if (bits & field->continues) return read_several_chunks(s, at, field, bits);
+  if (bits & field->continues)
+    return field->width == vbr6.width ? read_several_chunks(s, at, &vbr6, bits)
+                                      : read_several_chunks(s, at, field, bits);
   at->position += field->width;
   return (bits & field->mask) + field->literal;
 }
 
-// Whether a second chunk follows is hard to predict, so both cases are worked out without a branch.
-static inline uint64_t read_vbr6(Bitstream *s, Cursor *at) {
+// Here even a second chunk is common, so it takes no branch either.
+static ALWAYS_INLINE uint64_t read_vbr6(Bitstream *s, Cursor *at) {
   uint64_t bits = peek(s, *at), has_second = bits >> 5 & 1;
   if (has_second & bits >> 11) return read_several_chunks(s, at, &vbr6, bits);
   at->position += 6 + 6 * has_second;
@@ -136,7 +133,7 @@ uint64_t bitstream_read_vbr(Bitstream *s, uint32_t width) {
 // Records.
 
 // Reads an array's length, and returns the place for its elements, which `count` then includes.
-static inline uint64_t *start_array(Bitstream *s, Cursor *at) {
+static ALWAYS_INLINE uint64_t *start_array(Bitstream *s, Cursor *at) {
   uint64_t length = read_vbr6(s, at);
   if (length > s->capacity - s->count) {
     if (length > bitstream_bits_left(s)) fail(s->ctx, "the bitcode is cut short");
@@ -146,7 +143,7 @@ static inline uint64_t *start_array(Bitstream *s, Cursor *at) {
   return s->fields + s->count - length;
 }
 
-static inline void read_plain(Bitstream *s) {
+static ALWAYS_INLINE void read_plain(Bitstream *s) {
   Cursor at = cursor_of(s);
   s->code = (uint32_t)read_vbr6(s, &at);
   s->count = 0;
@@ -155,7 +152,7 @@ static inline void read_plain(Bitstream *s) {
   s->position = at.position;
 }
 
-static void read_array(Bitstream *s, const Field *element) {
+OUT_OF_LINE static void read_array(Bitstream *s, const Field *element) {
   Cursor at = cursor_of(s);
   uint64_t *next = start_array(s, &at);
   const uint64_t *end = s->fields + s->count;
@@ -165,23 +162,7 @@ static void read_array(Bitstream *s, const Field *element) {
   s->position = at.position;
 }
 
-static inline void defer_array(Bitstream *s, const Abbreviation *abbreviation) {
-  Cursor at = cursor_of(s);
-  s->deferred_position = at.position;
-  uint64_t length = read_vbr6(s, &at);
-  if (length > (uint64_t)s->size * 8) fail(s->ctx, "the bitcode is cut short");
-  s->deferred = abbreviation;
-  s->position = at.position + length * abbreviation->element.width;
-}
-
-void bitstream_read_deferred_array(Bitstream *s) {
-  if (!s->deferred) return;
-  s->position = s->deferred_position;
-  read_array(s, &s->deferred->element);
-  s->deferred = NULL;
-}
-
-static void read_blob(Bitstream *s) {
+OUT_OF_LINE static void read_blob(Bitstream *s) {
   uint64_t size = read_chunks(s, &vbr6);
   s->position = align_up(s->position, 32);
   if (s->position / 8 > s->size || size > s->size - s->position / 8) fail(s->ctx, "the bitcode is cut short");
@@ -205,8 +186,6 @@ static inline void read_abbreviated(Bitstream *s, const Abbreviation *abbreviati
   if (abbreviation->tail == TAIL_NONE) return;
   if (abbreviation->tail == TAIL_BLOB)
     read_blob(s);
-  else if (s->scope.defers_arrays && !abbreviation->element.continues)
-    defer_array(s, abbreviation);
   else
     read_array(s, &abbreviation->element);
 }
@@ -231,7 +210,7 @@ static Field read_field_description(Bitstream *s, Tail *tail) {
   }
 }
 
-static void read_abbreviation(Bitstream *s, AbbreviationVec *list) {
+OUT_OF_LINE static void read_abbreviation(Bitstream *s, AbbreviationVec *list) {
   uint64_t left = bitstream_read_vbr(s, 5);
   if (left > MAX_ABBREVIATION_FIELDS) fail_stream(s, "an abbreviation is too long");
   Abbreviation *abbreviation = arena_alloc(&s->ctx->scratch, sizeof *abbreviation + (size_t)left * sizeof(Field));
@@ -292,7 +271,7 @@ void bitstream_leave(Bitstream *s, BitScope outer) {
 }
 
 // The abbreviations here are for other blocks. The lists start afresh, so open scopes keep the ones that they have.
-static void read_block_info(Bitstream *s) {
+OUT_OF_LINE static void read_block_info(Bitstream *s) {
   memset(s->shared, 0, sizeof s->shared);
   BitScope outer = bitstream_enter(s);
   AbbreviationVec *list = &s->own;
@@ -330,8 +309,27 @@ BitEntry bitstream_next(Bitstream *s) {
   }
 }
 
+static bool is_numbered_text(const Abbreviation *abbreviation) {
+  return abbreviation->count == 2 && abbreviation->tail == TAIL_ARRAY && !abbreviation->element.continues &&
+         !abbreviation->fields[0].continues && !abbreviation->fields[1].is_char6;
+}
+
+void bitstream_skip_numbered_from(Bitstream *s, uint64_t first_unwanted) {
+  uint64_t entry_mask = low_bits_mask(s->scope.entry_width), start = s->position;
+  for (Cursor at = cursor_of(s); at.position < at.near_end; start = at.position) {
+    uint64_t index = (peek(s, at) & entry_mask) - ENTRY_FIRST_ABBREVIATED;
+    if (index >= s->scope.shared_count || !is_numbered_text(s->scope.shared[index])) break;
+    const Abbreviation *abbreviation = s->scope.shared[index];
+    at.position += s->scope.entry_width + abbreviation->fields[0].width;
+    if (read_field(s, &at, &abbreviation->fields[1]) < first_unwanted) break;
+    uint64_t length = read_vbr6(s, &at);
+    if (length > s->near_end) break;
+    at.position += length * abbreviation->element.width;
+  }
+  s->position = start;
+}
+
 bool bitstream_next_record(Bitstream *s, const BitScope *outer) {
-  s->deferred = NULL;
   for (;;) {
     BitEntry entry = bitstream_next(s);
     if (entry == BIT_RECORD) return true;
@@ -342,8 +340,16 @@ bool bitstream_next_record(Bitstream *s, const BitScope *outer) {
   return false;
 }
 
+Bitstream bitstream_of_numbers(Context *ctx, Str bytes) {
+  return (Bitstream){.ctx = ctx,
+                     .bytes = (const unsigned char *)bytes.data,
+                     .size = bytes.size,
+                     .near_end = bytes.size < 8 ? 0 : ((uint64_t)bytes.size - 7) * 8};
+}
+
 Bitstream bitstream_open(Context *ctx, Str bytes) {
-  Bitstream s = {.ctx = ctx, .bytes = (const unsigned char *)bytes.data, .size = bytes.size, .position = 32};
+  Bitstream s = bitstream_of_numbers(ctx, bytes);
+  s.position = 32;
   s.scope.entry_width = 2;
   s.fields = vec_grow(&ctx->scratch, NULL, &s.capacity, MAX_ABBREVIATION_FIELDS, sizeof *s.fields);
   return s;

@@ -15,7 +15,6 @@ typedef struct BitScope {
   const Abbreviation *const *shared; // from the block-info block
   uint32_t shared_count;
   uint32_t first_own; // in the stream's list
-  bool defers_arrays; // records may lack their arrays until bitstream_read_deferred_array
 } BitScope;
 
 typedef struct Bitstream {
@@ -23,6 +22,7 @@ typedef struct Bitstream {
   const unsigned char *bytes;
   size_t size;
   uint64_t position; // in bits
+  uint64_t near_end; // from this position on, eight bytes are not left
   BitScope scope;
   AbbreviationVec own, shared[BLOCK_KNOWN_COUNT];
 
@@ -32,8 +32,6 @@ typedef struct Bitstream {
   uint64_t *fields;
   uint32_t capacity;
   Str blob;
-  const Abbreviation *deferred; // if its array was stepped over
-  uint64_t deferred_position;
 } Bitstream;
 
 typedef enum BitEntry { BIT_END, BIT_BLOCK, BIT_RECORD } BitEntry;
@@ -48,8 +46,12 @@ BitScope bitstream_enter(Bitstream *s);
 void bitstream_leave(Bitstream *s, BitScope outer);
 // For a block whose inner blocks are of no interest: moves to its next record, or leaves it and returns false.
 bool bitstream_next_record(Bitstream *s, const BitScope *outer);
-void bitstream_read_deferred_array(Bitstream *s);
+// Steps over records of a number and a text, without decoding the text, while their number is at least the given one.
+// It may stop sooner.
+void bitstream_skip_numbered_from(Bitstream *s, uint64_t first_unwanted);
 
+// Bytes that hold no blocks or records, for bitstream_read_vbr.
+Bitstream bitstream_of_numbers(Context *ctx, Str bytes);
 // A number in chunks of `width` bits, outside any record.
 uint64_t bitstream_read_vbr(Bitstream *s, uint32_t width);
 static inline uint64_t bitstream_bits_left(const Bitstream *s) {

@@ -12,13 +12,6 @@ static void read_block_count(BitcodeReader *r) {
   r->block = r->function->first;
 }
 
-static void read_deferred_array(BitcodeReader *r) {
-  size_t taken = (size_t)(r->field - r->stream.fields);
-  bitstream_read_deferred_array(&r->stream);
-  bitcode_start_record(r);
-  r->field += taken;
-}
-
 // NULL if the record names nothing whose name is kept. Names come in no order, so a look at each value would miss the
 // cache.
 static Value *take_named_value(BitcodeReader *r, bool keeps_all) {
@@ -32,13 +25,11 @@ static Value *take_named_value(BitcodeReader *r, bool keeps_all) {
 static void read_names(BitcodeReader *r) {
   BitScope outer = bitstream_enter(&r->stream);
   bool keeps_all = keeps_minor_names(r->m);
-  r->stream.scope.defers_arrays = !keeps_all;
-  while (bitcode_next_record(r, &outer)) {
-    if (!fields_left(r)) read_deferred_array(r);
+  for (;;) {
+    if (!keeps_all) bitstream_skip_numbered_from(&r->stream, r->variables_end);
+    if (!bitcode_next_record(r, &outer)) return;
     Value *named = take_named_value(r, keeps_all);
-    if (!named) continue;
-    read_deferred_array(r);
-    value_set_name(r->m, named, bitcode_take_text(r));
+    if (named) value_set_name(r->m, named, bitcode_take_text(r));
   }
 }
 

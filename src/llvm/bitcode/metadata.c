@@ -54,7 +54,7 @@ static void read_strings(BitcodeReader *r) {
   uint64_t count = take_field(r), offset = take_field(r);
   Str blob = r->stream.blob;
   if (offset > blob.size || count > offset * 8 / 6) bitcode_fail(r, "the metadata strings are malformed");
-  Bitstream lengths = {.ctx = r->m->ctx, .bytes = (const unsigned char *)blob.data, .size = (size_t)offset};
+  Bitstream lengths = bitstream_of_numbers(r->m->ctx, str_take(blob, (size_t)offset));
   Str text = str_drop(blob, (size_t)offset);
   r->stream.blob = STR("");
   for (uint64_t i = 0; i < count; i++) {

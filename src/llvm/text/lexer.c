@@ -3,13 +3,6 @@
 #include "base/context.h"
 #include "base/floats.h"
 
-// Inlined, the rarer paths of lexer_advance would make every token pay for saving their registers.
-#ifdef __GNUC__
-#define OUT_OF_LINE __attribute__((noinline))
-#else
-#define OUT_OF_LINE
-#endif
-
 enum { MAX_SMALL_DIGITS = 18, MAX_QUOTED_IN_MESSAGE = 40 };
 
 // What each ASCII character can be: 'z' a digit, 'n' any other part of a name, '*' a token by itself, '_' a space.
