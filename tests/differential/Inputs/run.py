@@ -66,7 +66,8 @@ class Bench:
         culprit = "generator" if passes == AS_WRITTEN else "host"
         # The full pass moves transposes across products, wrongly if they see one vector in two shapes.
         tool(culprit, "opt", f"-passes=function(lower-matrix-intrinsics<minimal>),{passes}", source, "-o", bitcode)
-        return parse(tool("host", "lli", "-O0", bitcode))
+        # With these extensions, LLVM rounds to bfloat by an instruction that flushes subnormal numbers.
+        return parse(tool("host", "lli", "-O0", "-mattr=-avx512bf16,-avxneconvert", bitcode))
 
     def compile(self, programs: Sequence[Program], passes: str, name: str) -> list[str | Path]:
         """Gives the words that run the result."""

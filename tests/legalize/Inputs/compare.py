@@ -284,7 +284,8 @@ def main() -> int:
     body, count = calls(cases, columns, 0)
     Path(f"{work}.host.ll").write_text(head + host_module(body, inputs, count) + functions.replace("$G", "0"))
     run("opt", "-passes=lower-atomic", f"{work}.host.ll", "-o", f"{work}.host.bc")
-    expected = run("lli", "-O0", f"{work}.host.bc")
+    # With these extensions, LLVM rounds to bfloat by an instruction that flushes subnormal numbers.
+    expected = run("lli", "-O0", "-mattr=-avx512bf16,-avxneconvert", f"{work}.host.bc")
 
     module = device_module(target, calls(cases, columns, 11 if is_vulkan else 1)[0])
     Path(f"{work}.ll").write_text(head + module + functions.replace("$G", "10" if is_vulkan else "1"))
