@@ -47,6 +47,8 @@ static inline void *arena_alloc(Arena *arena, size_t size) {
 }
 #define ARENA_NEW(arena, T) ((T *)arena_alloc(arena, sizeof(T)))
 #define ARENA_ARRAY(arena, T, count) ((T *)arena_alloc(arena, arena_array_size(count, sizeof(T))))
+// An array that its user fills.
+#define ARENA_ROOM(arena, T, count) ((T *)arena_alloc_uninitialized(arena, arena_array_size(count, sizeof(T))))
 
 // Saturates, so that an absurd count fails as exhaustion.
 static inline size_t arena_array_size(uint64_t count, size_t item_size) {

@@ -4,6 +4,7 @@
 
 #include "ir/intrinsic.h"
 #include "ir/storage.h"
+#include "legalize/select.h"
 
 static LowerCall *family_lowering(Family family) {
   switch (family) {
@@ -182,6 +183,7 @@ void replace_instruction(Value *inst, Value *result) {
 
 typedef struct Lowering {
   Module *m;
+  Legality legality;
   Builtin **builtins; // by constant id
   bool *is_searched;  // likewise
   uint32_t id_bound;
@@ -231,6 +233,9 @@ static uint64_t ops_that_may_hold_addresses(const Function *fn) {
 
 static void lower_function(Lowering *l, Function *fn) {
   uint64_t ops = ops_that_may_hold_addresses(fn);
+  // Most calls end here, and those that stay are noted anew.
+  fn->ops &= ~OP_BIT(OP_CALL);
+  fn->traits &= ~(uint32_t)(TRAIT_INTRINSIC | TRAIT_EXTERNAL_CALL);
   FOR_BLOCKS (block, fn)
     FOR_INSTS (inst, block) {
       if (!(ops & OP_BIT(inst->op))) continue;
@@ -245,6 +250,8 @@ static void lower_function(Lowering *l, Function *fn) {
         Builder b = builder_before(l->m, inst);
         value_replace(inst, lower_handle_cast(&b, inst));
       }
+      if (inst->op == OP_CALL && (l->legality.is_vulkan || !select_plain_intrinsic(&l->legality, inst)))
+        inst_note(inst);
     }
 }
 
@@ -253,7 +260,7 @@ void lower_builtins(Module *m) {
   lower_handle_initializers(m);
   forget_block_invokers(m);
 
-  Lowering l = {.m = m, .id_bound = m->constant_count};
+  Lowering l = {.m = m, .legality = legality_of(m), .id_bound = m->constant_count};
   l.builtins = ARENA_ARRAY(m->scratch, Builtin *, l.id_bound);
   l.is_searched = ARENA_ARRAY(m->scratch, bool, l.id_bound);
   bool has_builtins = false;

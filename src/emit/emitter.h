@@ -43,6 +43,9 @@ typedef struct PendingConstant {
   uint32_t next_operand;
 } PendingConstant;
 
+// The three ranges of ids. The first two are those of the current function.
+typedef enum OperandClass { OPERAND_LOCAL, OPERAND_BLOCK, OPERAND_CONSTANT, OPERAND_CLASS_COUNT } OperandClass;
+
 typedef struct Emitter {
   Module *m;
   Arena *arena;
@@ -63,7 +66,9 @@ typedef struct Emitter {
   VEC(const Value *) uses; // for each function in turn, the constants in it that can lead to a variable
 
   uint32_t visitor;
-  uint32_t *local_ids, *block_ids; // of the current function
+  // By OperandClass and id: the word that an operand comes to, or 0 if that is not known or takes more work.
+  uint32_t *operand_words[OPERAND_CLASS_COUNT];
+  uint32_t known_constant_count; // those that emission itself makes have no place there
 } Emitter;
 
 // An instruction being written. Its operands' ids must come from other sections, or exist already.
@@ -73,16 +78,22 @@ typedef struct Writer {
   uint32_t *next, *end; // the room in `words`, whose count stays at the instruction's start until it ends
 } Writer;
 
-// The writer, with room for `count` more words.
-Writer writer_with_room(Writer w, size_t count);
+// Makes room for `count` more words after `next`, and returns its new place. The rare paths take a writer's parts
+// rather than its address, so that it can stay in registers.
+uint32_t *grow_words(Emitter *e, WordVec *words, const uint32_t *next, size_t count);
 // Continues a composite in further instructions, if the target can. Fails on any other.
-void end_long_instruction(Writer w);
+void end_long_instruction(Emitter *e, WordVec *words, uint32_t whole_size);
 void note_origin(Emitter *e, SectionName section);
 
 static inline uint32_t new_id(Emitter *e) { return e->id_bound++; }
 
-static inline void put_word(Writer *w, uint32_t word) {
-  if (w->next == w->end) *w = writer_with_room(*w, 1);
+static ALWAYS_INLINE void resume_at(Writer *w, uint32_t *next) {
+  w->next = next;
+  w->end = w->words->items + w->words->capacity;
+}
+
+static ALWAYS_INLINE void put_word(Writer *w, uint32_t word) {
+  if (w->next == w->end) resume_at(w, grow_words(w->e, w->words, w->next, 1));
   *w->next++ = word;
 }
 
@@ -97,7 +108,7 @@ static inline Writer begin_instruction(Emitter *e, SectionName section, uint32_t
 static inline void end_instruction(Writer *w) {
   uint32_t *start = w->words->items + w->words->count, size = (uint32_t)(w->next - start);
   if (size > LIMIT_INSTRUCTION_WORDS) {
-    end_long_instruction(*w);
+    end_long_instruction(w->e, w->words, size);
     return;
   }
   w->words->count += size;
@@ -115,7 +126,7 @@ static inline void emit_words(Emitter *e, SectionName section, uint32_t opcode, 
 // words.c
 void put_string(Writer *w, Str text);
 void put_number(Writer *w, const Value *constant);
-void put_special_operand(Writer *w, const Value *v);
+void put_operand(Writer *w, const Value *v); // an id, a literal or a string
 void emit_name(Emitter *e, uint32_t id, Str name);
 void emit_decorations(Emitter *e, uint32_t id, const Decoration *list);
 void emit_execution_modes(Emitter *e, uint32_t id, const Decoration *list);
@@ -147,26 +158,22 @@ uint32_t constant_id(Emitter *e, const Value *constant);
 void emit_roots(Emitter *e);
 
 static inline uint32_t local_id(Emitter *e, const Value *v) {
-  uint32_t *id = v->op == OP_BLOCK ? &e->block_ids[v->id] : &e->local_ids[v->id];
+  uint32_t *id = &e->operand_words[v->op == OP_BLOCK ? OPERAND_BLOCK : OPERAND_LOCAL][v->id];
   return *id ? *id : (*id = new_id(e));
 }
 
-// An id, a literal or a string.
-static inline void put_operand(Writer *w, const Value *v) {
-  Emitter *e = w->e;
-  if (!is_constant(v)) {
-    put_word(w, local_id(e, v));
-  } else if (v->op >= OP_CONST_INT && v->op <= OP_POISON && !(v->flags & FLAG_COMPUTED) && v->id < e->constants.count &&
-             e->constants.items[v->id].id) {
-    put_word(w, e->constants.items[v->id].id);
-  } else {
-    put_special_operand(w, v);
-  }
+// For an operand of an instruction in a body. Its class is hard to predict, so this takes no branch.
+static inline uint32_t known_operand_word(const Emitter *e, const Value *v) {
+  return e->operand_words[(v->op == OP_BLOCK) * OPERAND_BLOCK + is_constant(v) * OPERAND_CONSTANT][v->id];
 }
 
-// operations.c: an instruction, or a constant of the same form. `id` is used only if it has a result.
-void emit_operation(Emitter *e, SectionName section, const Value *v, uint32_t id);
-bool operation_has_result(const Value *v);
+// operations.c
+void emit_instruction(Emitter *e, const Value *inst);
+// A constant that has the form of an instruction. `id` is used only if it has a result.
+void emit_constant_operation(Emitter *e, SectionName section, const Value *v, uint32_t id);
+
+// flags.c: the decorations that stand for an instruction's flags, or for their lack.
+void emit_flags(Emitter *e, const Value *v, uint32_t id);
 
 // functions.c
 void emit_function(Emitter *e, Function *fn);

@@ -1,13 +1,6 @@
 // Functions and entry points.
 #include "emit/emitter.h"
 
-static void emit_instruction(Emitter *e, const Value *inst) {
-  uint32_t id = operation_has_result(inst) ? local_id(e, inst) : 0;
-  e->cause = inst;
-  emit_operation(e, SECTION_DEFINITIONS, inst, id);
-  if (id && (inst->extra || inst->op == OP_ALLOCA)) emit_annotations(e, id, inst);
-}
-
 static bool is_variable(const Value *inst) {
   return inst->op == OP_ALLOCA || is_spirv(inst, SpvOpVariable) || is_spirv(inst, SpvOpUntypedVariableKHR);
 }
@@ -54,8 +47,8 @@ void emit_function(Emitter *e, Function *fn) {
   Module *m = e->m;
   SectionName section = function_is_declaration(fn) ? SECTION_DECLARATIONS : SECTION_DEFINITIONS;
   ArenaMark mark = arena_mark(m->scratch);
-  e->local_ids = ARENA_ARRAY(m->scratch, uint32_t, fn->value_count);
-  e->block_ids = ARENA_ARRAY(m->scratch, uint32_t, fn->block_count);
+  e->operand_words[OPERAND_LOCAL] = ARENA_ARRAY(m->scratch, uint32_t, fn->value_count);
+  e->operand_words[OPERAND_BLOCK] = ARENA_ARRAY(m->scratch, uint32_t, fn->block_count);
   e->cause = &fn->value;
   e->visitor++;
   uint32_t first_use = e->uses.count, id = constant_id(e, &fn->value);

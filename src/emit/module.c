@@ -95,6 +95,8 @@ Emitted emit_module(Module *m, bool with_origins) {
   e.marks_wrapping = e.is_kernel && (target->version >= SPIRV_VERSION(1, 4) ||
                                      target_has_extension(target, SpvExtensionKHR_no_integer_wrap_decoration));
   e.has_untyped_pointers = pointers_are_untyped(target);
+  e.known_constant_count = m->constant_count;
+  e.operand_words[OPERAND_CONSTANT] = ARENA_ARRAY(m->arena, uint32_t, m->constant_count);
   emit_memory_model(&e);
   emit_symbols(&e);
   emit_entry_points(&e, target->version);

@@ -89,7 +89,7 @@ static SpvOp reinterpretation_opcode(Emitter *e, const Value *v) {
   }
 }
 
-static bool has_fixed_lane(const Value *v) {
+static inline bool has_fixed_lane(const Value *v) {
   const Value *index = operand(v, v->count - 1);
   return index->op == OP_CONST_INT && index->type->bits <= 64 && index->bits < operand(v, 0)->type->length;
 }
@@ -120,7 +120,7 @@ static SpvOp store_opcode(Emitter *e, const Value *v) {
   return v->atomic.ordering ? SpvOpNop : SpvOpStore;
 }
 
-static uint32_t choose_opcode(Emitter *e, const Value *v) {
+static ALWAYS_INLINE uint32_t choose_opcode(Emitter *e, const Value *v) {
   bool on_bools = (v->type->traits & TRAIT_BOOL) != 0;
   switch (v->op) {
   case OP_RET: return v->count ? SpvOpReturnValue : SpvOpReturn;
@@ -146,13 +146,12 @@ static uint32_t choose_opcode(Emitter *e, const Value *v) {
   }
 }
 
-static bool spirv_has(const Value *v, uint32_t flag) {
+// ENTRY_HAS_TYPE and ENTRY_HAS_RESULT, as they apply.
+static inline uint32_t result_form(const Value *v) {
+  enum { BOTH = ENTRY_HAS_TYPE | ENTRY_HAS_RESULT };
+  if (v->op != OP_SPIRV) return is_terminator(v) || v->op == OP_STORE ? 0 : BOTH;
   const GrammarEntry *entry = spirv_op_entry(v->spirv.opcode);
-  return entry ? (entry->flags & flag) != 0 : v->type->kind != TYPE_VOID;
-}
-
-bool operation_has_result(const Value *v) {
-  return v->op == OP_SPIRV ? spirv_has(v, ENTRY_HAS_RESULT) : !is_terminator(v) && v->op != OP_STORE;
+  return entry ? entry->flags & BOTH : v->type->kind != TYPE_VOID ? BOTH : 0;
 }
 
 static uint32_t import_id(Emitter *e, uint32_t set) {
@@ -180,27 +179,42 @@ static void put_memory_operands(Writer *w, const Value *v) {
   if (others) put_operand(w, others->operands[0]);
 }
 
-static inline void put_values(Writer *w, const Value *v, uint32_t first, uint32_t end) {
-  for (uint32_t i = first; i < end; i++) put_operand(w, emitted_operand(w->e, v, i));
+static ALWAYS_INLINE void put_value(Writer *w, const Value *user, uint32_t index, bool is_in_body) {
+  uint32_t word = is_in_body ? known_operand_word(w->e, operand(user, index)) : 0;
+  if (word)
+    put_word(w, word);
+  else
+    put_operand(w, emitted_operand(w->e, user, index));
 }
 
-static inline void put_operands(Writer *w, const Value *v, uint32_t opcode) {
+static void put_values(Writer *w, const Value *v, uint32_t first, uint32_t end) {
+  for (uint32_t i = first; i < end; i++) put_value(w, v, i, !is_constant(v));
+}
+
+static void put_cases(Writer *w, const Value *v) {
+  if (successor_count(v) - 1 > LIMIT_SWITCH_CASES)
+    fail_on(w->e->m, v, "a switch has more than %d cases, which is SPIR-V's limit", LIMIT_SWITCH_CASES);
+  put_values(w, v, 0, 2);
+  for (uint32_t i = 2; i < v->count; i += 2) {
+    put_number(w, operand(v, i));
+    put_operand(w, operand(v, i + 1));
+  }
+}
+
+static void put_shuffle(Writer *w, const Value *v) {
+  put_values(w, v, 0, 2);
+  for (uint32_t i = 0; i < type_lanes(v->type); i++) put_word(w, (uint32_t)shuffle_lane(v, i));
+}
+
+static ALWAYS_INLINE void put_operands(Writer *w, const Value *v, uint32_t opcode, bool is_in_body) {
   switch (v->op) {
   case OP_UNREACHABLE: return;
-  case OP_SWITCH:
-    if (successor_count(v) - 1 > LIMIT_SWITCH_CASES)
-      fail_on(w->e->m, v, "a switch has more than %d cases, which is SPIR-V's limit", LIMIT_SWITCH_CASES);
-    put_values(w, v, 0, 2);
-    for (uint32_t i = 2; i < v->count; i += 2) {
-      put_number(w, operand(v, i));
-      put_operand(w, operand(v, i + 1));
-    }
-    return;
+  case OP_SWITCH: put_cases(w, v); return;
   case OP_EXTRACT_ELEMENT:
   case OP_INSERT_ELEMENT:
     if (opcode != SpvOpCompositeExtract && opcode != SpvOpCompositeInsert) break;
-    if (v->op == OP_INSERT_ELEMENT) put_values(w, v, 1, 2);
-    put_values(w, v, 0, 1);
+    if (v->op == OP_INSERT_ELEMENT) put_value(w, v, 1, is_in_body);
+    put_value(w, v, 0, is_in_body);
     put_word(w, (uint32_t)operand(v, v->count - 1)->bits);
     return;
   case OP_INSERT_VALUE:
@@ -208,10 +222,7 @@ static inline void put_operands(Writer *w, const Value *v, uint32_t opcode) {
     put_values(w, v, 0, 1);
     put_values(w, v, 2, v->count);
     return;
-  case OP_SHUFFLE:
-    put_values(w, v, 0, 2);
-    for (uint32_t i = 0; i < type_lanes(v->type); i++) put_word(w, (uint32_t)shuffle_lane(v, i));
-    return;
+  case OP_SHUFFLE: put_shuffle(w, v); return;
   case OP_ALLOCA:
     put_word(w, SpvStorageClassFunction);
     if (opcode == SpvOpUntypedVariableKHR) put_word(w, type_id(w->e, v->source_type));
@@ -229,44 +240,8 @@ static inline void put_operands(Writer *w, const Value *v, uint32_t opcode) {
     break;
   default: break;
   }
-  put_values(w, v, 0, v->count);
+  for (uint32_t i = 0, count = v->count; i < count; i++) put_value(w, v, i, is_in_body);
   if (v->op == OP_LOAD || v->op == OP_STORE) put_memory_operands(w, v);
-}
-
-static uint32_t fast_math_mask(const Emitter *e, uint32_t flags) {
-  bool is_exact = states_float_flags(e->m->target), is_fast = (flags & FLAGS_FAST_MATH) == FLAGS_FAST_MATH;
-  if (is_fast && !is_exact) return SpvFPFastMathModeFastMask;
-  if (!is_exact && !target_has_extension(e->m->target, SpvExtensionINTEL_fp_fast_math_mode))
-    flags &= ~(uint32_t)(FLAG_CONTRACT | FLAG_REASSOC);
-  return (is_fast ? SpvFPFastMathModeAllowTransformMask : 0) |
-         (flags & FLAG_CONTRACT ? SpvFPFastMathModeAllowContractMask : 0) |
-         (flags & FLAG_REASSOC ? SpvFPFastMathModeAllowReassocMask : 0) |
-         (flags & FLAG_NNAN ? SpvFPFastMathModeNotNaNMask : 0) | (flags & FLAG_NINF ? SpvFPFastMathModeNotInfMask : 0) |
-         (flags & FLAG_NSZ ? SpvFPFastMathModeNSZMask : 0) | (flags & FLAG_ARCP ? SpvFPFastMathModeAllowRecipMask : 0);
-}
-
-static void emit_flag(Emitter *e, const Value *v, uint32_t id, SpvDecoration kind) {
-  if (!decoration_find(value_decorations(v), kind, NO_MEMBER))
-    emit_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, kind));
-}
-
-static void emit_fast_math(Emitter *e, const Value *v, uint32_t id) {
-  uint32_t mask = fast_math_mask(e, v->flags);
-  if (mask && !decoration_find(value_decorations(v), SpvDecorationFPFastMathMode, NO_MEMBER))
-    emit_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, SpvDecorationFPFastMathMode, mask));
-}
-
-static void emit_flags(Emitter *e, const Value *v, uint32_t id) {
-  if (v->op >= OP_FADD && v->op <= OP_FREM) {
-    if (!e->is_kernel && !(v->flags & (FLAG_CONTRACT | FLAG_REASSOC))) emit_flag(e, v, id, SpvDecorationNoContraction);
-    if (e->is_kernel && v->flags) emit_fast_math(e, v, id);
-  } else if (v->op == OP_EXT_INST || v->op == OP_FNEG || v->op == OP_FCMP) {
-    if (e->is_kernel && (e->m->target->version >= SPIRV_VERSION(1, 6) || states_float_flags(e->m->target)))
-      emit_fast_math(e, v, id);
-  } else if (e->marks_wrapping && ((v->op >= OP_ADD && v->op <= OP_MUL) || v->op == OP_SHL)) {
-    if (v->flags & FLAG_NSW) emit_flag(e, v, id, SpvDecorationNoSignedWrap);
-    if (v->flags & FLAG_NUW) emit_flag(e, v, id, SpvDecorationNoUnsignedWrap);
-  }
 }
 
 _Noreturn static void fail_inexpressible(Emitter *e, const Value *v) {
@@ -277,18 +252,30 @@ _Noreturn static void fail_inexpressible(Emitter *e, const Value *v) {
           is_constant(v) ? " in a constant" : "");
 }
 
-void emit_operation(Emitter *e, SectionName section, const Value *v, uint32_t id) {
+// It is inlined, so that the copy for bodies has nothing to decide about sections or expressions.
+static ALWAYS_INLINE void emit_operation(Emitter *e, SectionName section, const Value *v, uint32_t form, uint32_t id,
+                                         bool is_in_body) {
   uint32_t opcode = choose_opcode(e, v);
   if (opcode == SpvOpNop && v->op != OP_SPIRV) fail_inexpressible(e, v);
-  bool is_expression = is_constant_expression(v);
-  bool has_type = v->op == OP_SPIRV ? spirv_has(v, ENTRY_HAS_TYPE) : id != 0;
-  uint32_t type = has_type ? type_id(e, v->type) : 0;
+  bool is_expression = !is_in_body && is_constant_expression(v);
+  uint32_t type = form & ENTRY_HAS_TYPE ? type_id(e, v->type) : 0;
   Writer w = begin_instruction(e, section, is_expression ? SpvOpSpecConstantOp : opcode);
   if (type) put_word(&w, type);
-  if (v->op == OP_SPIRV ? spirv_has(v, ENTRY_HAS_RESULT) : id != 0) put_word(&w, id);
+  if (form & ENTRY_HAS_RESULT) put_word(&w, id);
   if (is_expression) put_word(&w, opcode);
-  put_operands(&w, v, opcode);
+  put_operands(&w, v, opcode, is_in_body);
   end_instruction(&w);
   if (!is_expression && (v->flags || !e->is_kernel) && (v->op <= OP_FREM || v->flags & FLAGS_FAST_MATH))
     emit_flags(e, v, id);
+}
+
+void emit_instruction(Emitter *e, const Value *inst) {
+  uint32_t form = result_form(inst), id = form & ENTRY_HAS_RESULT ? local_id(e, inst) : 0;
+  e->cause = inst;
+  emit_operation(e, SECTION_DEFINITIONS, inst, form, id, true);
+  if (id && (inst->extra || inst->op == OP_ALLOCA)) emit_annotations(e, id, inst);
+}
+
+void emit_constant_operation(Emitter *e, SectionName section, const Value *v, uint32_t id) {
+  emit_operation(e, section, v, result_form(v), id, false);
 }

@@ -11,20 +11,20 @@ static SpvOp continuation_of(uint32_t opcode) {
   }
 }
 
-Writer writer_with_room(Writer w, size_t count) {
-  size_t size = (size_t)(w.next - w.words->items) - w.words->count;
-  VEC_RESERVE(w.e->arena, w.words, size + count);
-  return (Writer){w.e, w.words, w.words->items + w.words->count + size, w.words->items + w.words->capacity};
+uint32_t *grow_words(Emitter *e, WordVec *words, const uint32_t *next, size_t count) {
+  size_t size = (size_t)(next - words->items) - words->count;
+  VEC_RESERVE(e->arena, words, size + count);
+  return words->items + words->count + size;
 }
 
-void end_long_instruction(Writer w) {
-  Emitter *e = w.e;
+void end_long_instruction(Emitter *e, WordVec *words, uint32_t whole_size) {
+  Writer w = {e, words};
   uint32_t *start = w.words->items + w.words->count, opcode = *start;
   if (continuation_of(opcode) == SpvOpNop)
     fail_on(e->m, e->cause, "an %s would have more than %d words, which is SPIR-V's limit", spirv_op_name(opcode),
             LIMIT_INSTRUCTION_WORDS);
-  uint32_t left = (uint32_t)(w.next - start) - LIMIT_INSTRUCTION_WORDS;
-  w.next = start + LIMIT_INSTRUCTION_WORDS;
+  uint32_t left = whole_size - LIMIT_INSTRUCTION_WORDS;
+  resume_at(&w, start + LIMIT_INSTRUCTION_WORDS);
   const uint32_t *rest = arena_copy(e->m->scratch, w.next, left * sizeof *rest);
   *start |= (uint32_t)LIMIT_INSTRUCTION_WORDS << SpvWordCountShift;
   while (left) {
@@ -41,7 +41,7 @@ void note_origin(Emitter *e, SectionName section) {
 
 // False if the text holds a NUL.
 static inline bool try_string(Writer *w, Str text) {
-  if ((size_t)(w->end - w->next) <= text.size / 4) *w = writer_with_room(*w, text.size / 4 + 1);
+  if ((size_t)(w->end - w->next) <= text.size / 4) resume_at(w, grow_words(w->e, w->words, w->next, text.size / 4 + 1));
   const unsigned char *next = (const unsigned char *)text.data;
   uint32_t zero_bytes = 0, last = 0;
   for (size_t left = text.size / 4; left; left--, next += 4) {
@@ -75,19 +75,30 @@ static bool can_lead_to_a_variable(const Value *v) {
   return is_symbol(v) || (v->flags & FLAG_COMPUTED) || v->op == OP_SPIRV;
 }
 
-void put_special_operand(Writer *w, const Value *v) {
+static void put_lasting_word(Writer *w, const Value *constant, uint32_t word) {
+  if (constant->id < w->e->known_constant_count) w->e->operand_words[OPERAND_CONSTANT][constant->id] = word;
+  put_word(w, word);
+}
+
+void put_operand(Writer *w, const Value *v) {
   Emitter *e = w->e;
-  switch (v->op) {
-  case OP_LITERAL: put_word(w, (uint32_t)v->bits); return;
-  case OP_STRING: put_string(w, *v->string); return;
-  case OP_TYPE: put_word(w, type_id(e, v->source_type)); return;
-  default: break;
+  if (!is_constant(v)) {
+    put_word(w, local_id(e, v));
+  } else if (v->op == OP_LITERAL) {
+    put_lasting_word(w, v, (uint32_t)v->bits);
+  } else if (v->op == OP_STRING) {
+    put_string(w, *v->string);
+  } else if (v->op == OP_TYPE) {
+    put_word(w, type_id(e, v->source_type));
+  } else if (!can_lead_to_a_variable(v)) {
+    put_lasting_word(w, v, constant_id(e, v));
+  } else {
+    put_word(w, constant_id(e, v));
+    if (w->words != &e->sections[SECTION_DEFINITIONS]) return;
+    ConstantState *state = constant_state(e, v);
+    if (state->visitor != e->visitor) VEC_PUSH(e->arena, &e->uses, v);
+    state->visitor = e->visitor;
   }
-  put_word(w, constant_id(e, v));
-  if (w->words != &e->sections[SECTION_DEFINITIONS] || !can_lead_to_a_variable(v)) return;
-  ConstantState *state = constant_state(e, v);
-  if (state->visitor != e->visitor) VEC_PUSH(e->arena, &e->uses, v);
-  state->visitor = e->visitor;
 }
 
 void emit_name(Emitter *e, uint32_t id, Str name) {

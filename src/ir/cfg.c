@@ -4,68 +4,104 @@
 
 // A reachable block, under its number in the preorder of a depth-first search. Number 0 stands for none.
 typedef struct Vertex {
-  Block *block;
-  uint32_t parent, next_edge;
+  uint32_t id;
+  uint32_t parent, edges_left;
   uint32_t semi, dominator;
   uint32_t ancestor, best; // the forest that `evaluate` searches
   uint32_t bucket, next_in_bucket;
   uint32_t subtree_size;
 } Vertex;
 
+// What the search needs of a block. Blocks and terminators lie far apart in memory, so they are visited only once.
+typedef struct Outline {
+  Block *block;
+  uint32_t place; // in the function's order
+  uint32_t first_edge, edge_count;
+  uint32_t number; // of its vertex
+} Outline;
+
 typedef struct Search {
+  Outline *outlines; // by block id
+  uint32_t *listed;  // the ids, in the function's order
+  uint32_t listed_count;
+  WordVec targets;   // by edge: a block's id
+  uint32_t *sources; // the same for each node's predecessors
+  Block **predecessors;
   Vertex *vertices;
-  uint32_t *numbers; // by block id
   uint32_t *stack;
   uint32_t count;
 } Search;
 
-static void find_predecessors(Module *m, Function *fn, Cfg *cfg) {
-  uint64_t edges = 0;
+static void outline_blocks(Module *m, Function *fn, Search *s, Cfg *cfg, BlockCheck *check) {
+  enum { BLOCKS_AHEAD = 8 };
+  const Block *ahead = fn->first;
+  VEC_RESERVE(m->scratch, &s->targets, 2 * (uint64_t)fn->block_count);
   FOR_BLOCKS (block, fn) {
-    edges += successor_count(block->last);
-    for (uint32_t i = 0; i < successor_count(block->last); i++)
-      cfg_node(cfg, successor(block->last, i))->predecessor_count++;
-  }
-  Block **pool = ARENA_ARRAY(m->scratch, Block *, edges);
-  for (uint32_t id = 0; id < fn->block_count; id++) {
-    uint32_t room = cfg->nodes[id].predecessor_count;
-    cfg->nodes[id] = (CfgNode){.predecessors = pool, .order = CFG_UNREACHABLE};
-    pool += room;
-  }
-  FOR_BLOCKS (block, fn)
-    for (uint32_t i = 0; i < successor_count(block->last); i++) {
-      CfgNode *node = cfg_node(cfg, successor(block->last, i));
-      if (!node->predecessor_count || node->predecessors[node->predecessor_count - 1] != block)
-        node->predecessors[node->predecessor_count++] = block;
+    for (uint32_t steps = block == fn->first ? BLOCKS_AHEAD : 1; steps && ahead; steps--, ahead = ahead->next)
+      prefetch_at(ahead->last, 0);
+    if (check) check(m, block);
+    const Value *last = block->last;
+    uint32_t count = successor_count(last);
+    s->outlines[block->value.id] = (Outline){block, s->listed_count, s->targets.count, count};
+    s->listed[s->listed_count++] = block->value.id;
+    VEC_RESERVE(m->scratch, &s->targets, count);
+    for (uint32_t i = 0; i < count; i++) {
+      uint32_t target = s->targets.items[s->targets.count++] = successor(last, i)->value.id;
+      cfg->nodes[target].predecessor_count++;
     }
+  }
 }
 
-static uint32_t visit(Search *s, Block *block, uint32_t parent) {
-  uint32_t n = s->numbers[block->value.id] = ++s->count;
-  s->vertices[n] = (Vertex){block, parent, successor_count(block->last), .semi = n, .best = n, .subtree_size = 1};
+static void find_predecessors(const Search *s, Cfg *cfg, uint32_t block_count) {
+  Block **next = s->predecessors;
+  for (uint32_t id = 0; id < block_count; id++) {
+    uint32_t room = cfg->nodes[id].predecessor_count;
+    cfg->nodes[id] = (CfgNode){.predecessors = next, .order = CFG_UNREACHABLE};
+    next += room;
+  }
+  for (uint32_t i = 0; i < s->listed_count; i++) {
+    const Outline *from = &s->outlines[s->listed[i]];
+    for (uint32_t edge = from->first_edge; edge < from->first_edge + from->edge_count; edge++) {
+      CfgNode *node = &cfg->nodes[s->targets.items[edge]];
+      Block **entry = node->predecessors + node->predecessor_count;
+      if (node->predecessor_count && entry[-1] == from->block) continue;
+      *entry = from->block;
+      s->sources[entry - s->predecessors] = s->listed[i];
+      node->predecessor_count++;
+    }
+  }
+}
+
+static inline uint32_t visit(Search *s, uint32_t id, uint32_t parent) {
+  uint32_t n = s->outlines[id].number = ++s->count;
+  s->vertices[n] = (Vertex){id, parent, s->outlines[id].edge_count, .semi = n, .best = n, .subtree_size = 1};
   return n;
 }
 
 // Takes edges last to first, so that the reverse postorder has them first to last.
-static void search(Search *s, Function *fn, Cfg *cfg) {
-  Block **order = cfg->order + fn->block_count;
-  for (uint32_t n = visit(s, fn->first, 0); n;) {
+static void search(Search *s, Cfg *cfg) {
+  uint32_t *postorder = s->stack, finished = 0;
+  s->vertices[0] = (Vertex){0};
+  for (uint32_t n = visit(s, s->listed[0], 0); n;) {
     Vertex *v = &s->vertices[n];
-    if (v->next_edge == 0) {
-      *--order = v->block;
+    if (v->edges_left == 0) {
+      postorder[finished++] = v->id;
       n = v->parent;
     } else {
-      Block *next = successor(v->block->last, --v->next_edge);
-      if (!s->numbers[next->value.id]) n = visit(s, next, n);
+      uint32_t next = s->targets.items[s->outlines[v->id].first_edge + --v->edges_left];
+      if (!s->outlines[next].number) n = visit(s, next, n);
     }
   }
-  cfg->order = order;
-  cfg->reachable_count = s->count;
-  for (uint32_t i = 0; i < s->count; i++) cfg_node(cfg, order[i])->order = i;
+  cfg->reachable_count = finished;
+  for (uint32_t i = 0; i < finished; i++) {
+    uint32_t id = postorder[finished - 1 - i];
+    cfg->order[i] = s->outlines[id].block;
+    cfg->nodes[id].order = i;
+  }
 }
 
 // The vertex with the least semidominator on the forest's path down to `n`.
-static uint32_t evaluate(Search *s, uint32_t n) {
+static inline uint32_t evaluate(Search *s, uint32_t n) {
   Vertex *v = s->vertices;
   uint32_t depth = 0;
   for (uint32_t at = n; v[v[at].ancestor].ancestor; at = v[at].ancestor) s->stack[depth++] = at;
@@ -80,9 +116,10 @@ static uint32_t evaluate(Search *s, uint32_t n) {
 static void find_dominators(Search *s, const Cfg *cfg) {
   Vertex *v = s->vertices;
   for (uint32_t n = s->count; n > 1; n--) {
-    const CfgNode *node = cfg_node(cfg, v[n].block);
+    const CfgNode *node = &cfg->nodes[v[n].id];
+    const uint32_t *sources = s->sources + (node->predecessors - s->predecessors);
     for (uint32_t i = 0; i < node->predecessor_count; i++) {
-      uint32_t from = s->numbers[node->predecessors[i]->value.id];
+      uint32_t from = s->outlines[sources[i]].number;
       uint32_t semi = from ? v[evaluate(s, from)].semi : n;
       if (semi < v[n].semi) v[n].semi = semi;
     }
@@ -102,27 +139,36 @@ static void find_dominators(Search *s, const Cfg *cfg) {
 static void number_tree(Search *s, Cfg *cfg) {
   Vertex *v = s->vertices;
   for (uint32_t n = s->count; n > 1; n--) v[v[n].dominator].subtree_size += v[n].subtree_size;
+  cfg->is_in_order = true;
   // Each child takes the next span of its dominator, whose `tree_last` grows as they do.
   for (uint32_t n = 2; n <= s->count; n++) {
-    CfgNode *node = cfg_node(cfg, v[n].block), *above = cfg_node(cfg, v[v[n].dominator].block);
-    node->dominator = v[v[n].dominator].block;
+    uint32_t dominator = v[v[n].dominator].id;
+    CfgNode *node = &cfg->nodes[v[n].id], *above = &cfg->nodes[dominator];
+    node->dominator = s->outlines[dominator].block;
     node->tree_first = node->tree_last = above->tree_last + 1;
     above->tree_last += v[n].subtree_size;
+    cfg->is_in_order &= s->outlines[dominator].place < s->outlines[v[n].id].place;
   }
 }
 
-Cfg cfg_build(Module *m, Function *fn) {
-  Cfg cfg = {.nodes = ARENA_ARRAY(m->scratch, CfgNode, fn->block_count),
-             .order = ARENA_ARRAY(m->scratch, Block *, fn->block_count)};
-  find_predecessors(m, fn, &cfg);
-  ArenaMark mark = arena_mark(m->scratch);
-  Search s = {.vertices = ARENA_ARRAY(m->scratch, Vertex, fn->block_count + 1),
-              .numbers = ARENA_ARRAY(m->scratch, uint32_t, fn->block_count),
-              .stack = ARENA_ARRAY(m->scratch, uint32_t, fn->block_count)};
-  search(&s, fn, &cfg);
+Cfg cfg_build_checked(Module *m, Function *fn, BlockCheck *check) {
+  Arena *scratch = m->scratch;
+  uint32_t count = fn->block_count;
+  Cfg cfg = {.nodes = ARENA_ARRAY(scratch, CfgNode, count), .order = ARENA_ROOM(scratch, Block *, count)};
+  Search s = {.outlines = ARENA_ROOM(scratch, Outline, count), .listed = ARENA_ROOM(scratch, uint32_t, count)};
+  outline_blocks(m, fn, &s, &cfg, check);
+  s.predecessors = ARENA_ROOM(scratch, Block *, s.targets.count);
+
+  ArenaMark mark = arena_mark(scratch);
+  s.sources = ARENA_ROOM(scratch, uint32_t, s.targets.count);
+  s.vertices = ARENA_ROOM(scratch, Vertex, count + 1);
+  s.stack = ARENA_ROOM(scratch, uint32_t, count);
+  find_predecessors(&s, &cfg, count);
+  search(&s, &cfg);
   find_dominators(&s, &cfg);
   number_tree(&s, &cfg);
-  arena_release(m->scratch, mark);
+  cfg.unreachable_count = s.listed_count - cfg.reachable_count;
+  arena_release(scratch, mark);
   return cfg;
 }
 
@@ -136,20 +182,15 @@ static void drop_unreachable_entries(const Cfg *cfg, Value *phi) {
   phi->count = kept;
 }
 
-void order_blocks_by(Module *m, Function *fn, const Cfg *cfg) {
-  bool *is_placed = ARENA_ARRAY(m->scratch, bool, fn->block_count);
-  bool in_order = true, removed_any = false;
+void order_blocks_by(Function *fn, const Cfg *cfg) {
+  if (cfg->is_in_order && !cfg->unreachable_count) return;
   FOR_BLOCKS (block, fn) {
-    const Block *dominator = cfg_node(cfg, block)->dominator;
-    in_order = in_order && (!dominator || is_placed[dominator->value.id]);
-    is_placed[block->value.id] = true;
     if (cfg_is_reachable(cfg, block)) continue;
     FOR_INSTS (inst, block) value_remove(inst);
     block_remove(block);
-    removed_any = true;
   }
-  for (uint32_t i = 1; i < cfg->reachable_count && (removed_any || !in_order); i++) {
-    if (!in_order) block_place_after(cfg->order[i], cfg->order[i - 1]);
+  for (uint32_t i = 1; i < cfg->reachable_count; i++) {
+    if (!cfg->is_in_order) block_place_after(cfg->order[i], cfg->order[i - 1]);
     FOR_PHIS (phi, cfg->order[i]) drop_unreachable_entries(cfg, phi);
   }
 }
@@ -158,6 +199,6 @@ void order_blocks(Module *m, Function *fn) {
   if (fn->first == fn->last) return;
   ArenaMark mark = arena_mark(m->scratch);
   Cfg cfg = cfg_build(m, fn);
-  order_blocks_by(m, fn, &cfg);
+  order_blocks_by(fn, &cfg);
   arena_release(m->scratch, mark);
 }

@@ -17,10 +17,14 @@ typedef struct CfgNode {
 typedef struct Cfg {
   CfgNode *nodes; // by block id
   Block **order;  // the reachable blocks, in reverse postorder
-  uint32_t reachable_count;
+  uint32_t reachable_count, unreachable_count;
+  bool is_in_order; // each reachable block comes after its dominators
 } Cfg;
 
-Cfg cfg_build(Module *m, Function *fn);
+// For a function that may be ill-formed: `check` sees each block before its terminator is relied on.
+typedef void BlockCheck(Module *m, const Block *block);
+Cfg cfg_build_checked(Module *m, Function *fn, BlockCheck *check);
+static inline Cfg cfg_build(Module *m, Function *fn) { return cfg_build_checked(m, fn, NULL); }
 
 static inline CfgNode *cfg_node(const Cfg *cfg, const Block *block) { return &cfg->nodes[block->value.id]; }
 static inline bool cfg_is_reachable(const Cfg *cfg, const Block *block) {
@@ -37,6 +41,6 @@ static inline bool cfg_dominates(const Cfg *cfg, const Block *above, const Block
 // Removes unreachable blocks, and moves blocks if need be so that each comes after its dominators. A forward
 // walk then meets every definition before its uses, phis aside.
 void order_blocks(Module *m, Function *fn);
-void order_blocks_by(Module *m, Function *fn, const Cfg *cfg); // with a snapshot at hand, which it outdates
+void order_blocks_by(Function *fn, const Cfg *cfg); // with a snapshot at hand, which it outdates
 
 #endif

@@ -1,18 +1,17 @@
 // Making, placing and replacing instructions.
-#include "base/limits.h"
 #include "ir/intrinsic.h"
 #include "ir/module.h"
 #include "spirv/grammar.h"
 
 #include <assert.h>
 
+void fail_too_large(Module *m, Function *fn) {
+  if (fn->value_count < LIMIT_FUNCTION_VALUES) fail_memory(m->ctx);
+  fail_on(m, &fn->value, "the function has more than %d instructions, which is the limit", LIMIT_FUNCTION_VALUES);
+}
+
 Value *inst_new(Module *m, Function *fn, Op op, Type *type, uint32_t count) {
-  if (fn->value_count >= LIMIT_FUNCTION_VALUES)
-    fail_on(m, &fn->value, "the function has more than %d instructions, which is the limit", LIMIT_FUNCTION_VALUES);
-  if (count > INT32_MAX / sizeof(Value *)) fail_memory(m->ctx);
-  Value *inst = arena_alloc_uninitialized(m->arena, sizeof *inst + count * sizeof *inst->slots);
-  *inst =
-      (Value){.op = (uint8_t)op, .id = fn->value_count++, .count = count, .type = type, .slots = (Value **)(inst + 1)};
+  Value *inst = inst_allocate(m, fn, op, type, count);
   // Most have few operands, and a call to memset would cost more than all the rest.
   if (count > 0) inst->slots[0] = NULL;
   if (count > 1) inst->slots[1] = NULL;
@@ -21,7 +20,7 @@ Value *inst_new(Module *m, Function *fn, Op op, Type *type, uint32_t count) {
 }
 
 Value *inst_clone(Module *m, Function *fn, const Value *inst) {
-  Value *copy = inst_new(m, fn, inst->op, inst->type, inst->count);
+  Value *copy = inst_allocate(m, fn, inst->op, inst->type, inst->count);
   copy->detail = inst->detail;
   copy->flags = inst->flags & ~(FLAG_CONSTANT | FLAG_COMPUTED);
   copy->position = inst->position;
@@ -75,27 +74,34 @@ static uint32_t call_traits(const Value *call) {
   return traits | (!function_is_declaration(callee) ? 0 : callee->intrinsic ? TRAIT_INTRINSIC : TRAIT_EXTERNAL_CALL);
 }
 
-static uint32_t operation_traits(const Value *inst) {
-  uint32_t source_traits = inst->op <= OP_ALLOCA && inst->source_type ? inst->source_type->traits : 0;
+static uint32_t operation_traits(const Value *inst, uint32_t operand_traits) {
+  enum { ODD_PREDICATES = 1 << FCMP_FALSE | 1 << FCMP_TRUE | 1 << FCMP_ORD | 1 << FCMP_UNO };
   switch (inst->op) {
-  case OP_GEP: return source_traits;
-  case OP_ALLOCA: return source_traits | (inst->block != inst->block->function->first ? TRAIT_LATE_ALLOCA : 0);
+  case OP_ICMP: return operand_traits & (TRAIT_POINTER | TRAIT_POINTER_VECTOR) ? TRAIT_ODD_COMPARISON : 0;
+  case OP_FCMP: return ODD_PREDICATES >> (inst->predicate & FCMP_TRUE) & 1 ? TRAIT_ODD_COMPARISON : 0;
+  case OP_SELECT:
+    if (inst->type->kind == TYPE_INT || inst->type->kind == TYPE_FLOAT || inst->type->kind == TYPE_POINTER) return 0;
+    return inst->slots[0] && operand(inst, 0)->type->kind == TYPE_VECTOR ? 0 : TRAIT_COMPOSITE_SELECT;
+  case OP_GEP: return inst->source_type ? inst->source_type->traits : 0;
+  case OP_ALLOCA:
+    return (inst->source_type ? inst->source_type->traits : 0) |
+           (inst->block != inst->block->function->first ? TRAIT_LATE_ALLOCA : 0);
   case OP_LOAD:
   case OP_STORE: return inst->atomic.ordering ? TRAIT_ATOMIC : 0;
+  case OP_ATOMIC_RMW:
+  case OP_CMPXCHG:
+  case OP_FENCE: return TRAIT_ATOMIC;
   case OP_CALL: return call_traits(inst);
-  default: return TRAIT_ATOMIC;
+  default: return 0;
   }
 }
 
-void inst_note_with(Value *inst, uint32_t operand_traits) {
-  uint32_t traits = operand_traits | inst->type->traits;
-  if (inst->op >= OP_GEP && inst->op <= OP_CALL) traits |= operation_traits(inst);
+uint32_t inst_particular_traits(const Value *inst, uint32_t operand_traits) {
+  uint32_t traits = operand_traits | inst->type->traits | operation_traits(inst, operand_traits);
   if ((traits & TRAIT_BOOL) && uses_bool_as_number(inst)) traits |= TRAIT_BOOL_AS_NUMBER;
   if (inst->extra && inst->extra->attachments) traits |= TRAIT_METADATA;
   if (value_decorations(inst)) traits |= TRAIT_DECORATION;
-  Function *fn = inst->block->function;
-  fn->traits |= traits;
-  fn->ops |= OP_BIT(inst->op);
+  return traits;
 }
 
 void inst_note(Value *inst) {

@@ -2,6 +2,7 @@
 #ifndef LLSPV_IR_MODULE_H
 #define LLSPV_IR_MODULE_H
 
+#include "base/limits.h"
 #include "base/map.h"
 #include "ir/attribute.h"
 #include "ir/constant.h"
@@ -152,6 +153,32 @@ void block_remove(Block *block); // branches and phis that name it are the calle
 Block *block_split(Module *m, Value *first);
 Value *block_first_after_phis(const Block *block);
 
+// A walk that only follows links waits for memory at every step. Readers allocate instructions in their order, so what
+// lies a little further on in memory is what the walk will soon reach.
+enum { WALK_LOOKAHEAD = 1536, CACHE_LINE = 64 };
+
+static ALWAYS_INLINE void prefetch_at(const Value *inst, intptr_t distance) {
+  PREFETCH((uintptr_t)inst + (uintptr_t)distance);
+  PREFETCH((uintptr_t)inst + (uintptr_t)distance + CACHE_LINE);
+}
+
+static ALWAYS_INLINE Value *inst_after(const Value *inst) { return prefetch_at(inst, WALK_LOOKAHEAD), inst->next; }
+static ALWAYS_INLINE Value *inst_before(const Value *inst) {
+  return prefetch_at(inst, -WALK_LOOKAHEAD), inst->previous;
+}
+
+_Noreturn void fail_too_large(Module *m, Function *fn);
+
+// As inst_new, for a caller that sets every operand at once.
+static inline Value *inst_allocate(Module *m, Function *fn, Op op, Type *type, uint32_t count) {
+  if (fn->value_count >= LIMIT_FUNCTION_VALUES || count > INT32_MAX / sizeof(Value *)) fail_too_large(m, fn);
+  Value *inst = arena_alloc_uninitialized(m->arena, sizeof *inst + count * sizeof *inst->slots);
+  prefetch_at(inst, WALK_LOOKAHEAD);
+  *inst =
+      (Value){.op = (uint8_t)op, .id = fn->value_count++, .count = count, .type = type, .slots = (Value **)(inst + 1)};
+  return inst;
+}
+
 // An instruction starts outside any block, with `count` null operands. Fill them in, then insert it.
 Value *inst_new(Module *m, Function *fn, Op op, Type *type, uint32_t count);
 // A copy for `fn`, with the same operands, outside any block.
@@ -160,8 +187,20 @@ void inst_insert(Block *block, Value *before, Value *inst); // NULL appends
 void inst_unlink(Value *inst);                              // to move it
 // Adds to its function's `ops` and `traits`. Insertion does so; call it after changing an instruction in place.
 void inst_note(Value *inst);
-// The same, for a caller that has gathered this from each operand.
-void inst_note_with(Value *inst, uint32_t operand_traits);
+uint32_t inst_particular_traits(const Value *inst, uint32_t operand_traits);
+// The traits that an instruction gives its function. Most have only those of their types.
+static inline uint32_t inst_traits(const Value *inst, uint32_t operand_traits) {
+  const uint64_t particular_ops = (OP_BIT(OP_PHI) - OP_BIT(OP_ICMP)) | (OP_BIT(OP_DEBUG_RECORD) - OP_BIT(OP_GEP));
+  uint32_t traits = operand_traits | inst->type->traits;
+  bool is_particular = ((particular_ops & OP_BIT(inst->op)) | (traits & TRAIT_BOOL)) != 0;
+  return is_particular || inst->extra ? inst_particular_traits(inst, operand_traits) : traits;
+}
+// As inst_note, for a caller that has gathered traits_as_operand from each operand.
+static inline void inst_note_with(Value *inst, uint32_t operand_traits) {
+  Function *fn = inst->block->function;
+  fn->traits |= inst_traits(inst, operand_traits);
+  fn->ops |= OP_BIT(inst->op);
+}
 static inline uint32_t traits_as_operand(const Value *v) {
   return v->type->traits | (v->flags & FLAG_COMPUTED ? TRAIT_CONSTANT_EXPRESSION : 0);
 }
@@ -227,27 +266,12 @@ static inline Global *module_next_global(const Module *m, uint32_t *index) {
   for (uint32_t name##_index = 0, name##_once = 1; name##_once; name##_once = 0) \
     for (T *name = (step); name; name = (step))
 
-// A walk that only follows links waits for memory at every step. Readers allocate instructions in their order, so what
-// lies a little further on in memory is what the walk will soon reach.
-enum { WALK_LOOKAHEAD = 1536, CACHE_LINE = 64 };
-
-static ALWAYS_INLINE Value *inst_after(const Value *inst) {
-  PREFETCH((uintptr_t)inst + WALK_LOOKAHEAD);
-  PREFETCH((uintptr_t)inst + WALK_LOOKAHEAD + CACHE_LINE);
-  return inst->next;
-}
-
-static ALWAYS_INLINE Value *inst_before(const Value *inst) {
-  PREFETCH((uintptr_t)inst - WALK_LOOKAHEAD);
-  PREFETCH((uintptr_t)inst - WALK_LOOKAHEAD - CACHE_LINE);
-  return inst->previous;
-}
-
 #define FOR_BLOCKS(block, fn) for (Block *block = (fn)->first; block; block = block->next)
 // The body may replace or remove the current instruction. What it inserts next to it is not visited.
-#define FOR_INSTS(inst, block) \
-  for (Value *inst = (block)->first, *inst##_next = NULL; inst && (inst##_next = inst_after(inst), true); inst = inst##_next)
-#define FOR_INSTS_BACKWARDS(inst, block)                                                               \
+#define FOR_INSTS(inst, block)                                                                            \
+  for (Value *inst = (block)->first, *inst##_next = NULL; inst && (inst##_next = inst_after(inst), true); \
+       inst = inst##_next)
+#define FOR_INSTS_BACKWARDS(inst, block)                                                                  \
   for (Value *inst = (block)->last, *inst##_next = NULL; inst && (inst##_next = inst_before(inst), true); \
        inst = inst##_next)
 #define FOR_PHIS(phi, block)                                                                                        \

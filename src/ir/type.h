@@ -69,9 +69,11 @@ enum Trait {
   TRAIT_EXTERNAL_CALL = 1 << 17, // a call to any other declaration
   TRAIT_METADATA = 1 << 18,      // an attachment other than !dbg
   TRAIT_KERNEL_CALL = 1 << 19,
-  TRAIT_LATE_ALLOCA = 1 << 20,   // outside the entry block
-  TRAIT_INDIRECT_CALL = 1 << 21, // inline assembly too
-  TRAIT_DECORATION = 1 << 22,    // on an instruction
+  TRAIT_LATE_ALLOCA = 1 << 20,      // outside the entry block
+  TRAIT_INDIRECT_CALL = 1 << 21,    // inline assembly too
+  TRAIT_DECORATION = 1 << 22,       // on an instruction
+  TRAIT_ODD_COMPARISON = 1 << 23,   // of pointers, or of floats by false, true, ord or uno
+  TRAIT_COMPOSITE_SELECT = 1 << 24, // one condition chooses anything but a number or a pointer
 };
 
 // LLVM's numbering for SPIR-V.

@@ -216,7 +216,7 @@ typedef VEC(Value *) ValueVec;
 
 Value *value_follow(Value *replaced);
 // What now stands for a value that was kept outside an operand slot.
-static inline Value *value_current(Value *v) { return v->op == OP_REPLACED ? value_follow(v) : v; }
+static ALWAYS_INLINE Value *value_current(Value *v) { return v->op == OP_REPLACED ? value_follow(v) : v; }
 static inline Value *operand(const Value *v, uint32_t index) { return value_current(v->slots[index]); }
 static inline void set_operand(Value *v, uint32_t index, Value *to) { v->slots[index] = to; }
 // All the operands, up to date, for passing on as an array.

@@ -11,6 +11,13 @@ typedef struct Edge {
   const Value *phi, *value;
 } Edge;
 
+// The part of the dominator tree where a value is available, in preorder. It is empty until the walk meets the value.
+typedef struct Span {
+  uint32_t first, size;
+} Span;
+
+static const Span everywhere = {0, UINT32_MAX};
+
 typedef struct Verifier {
   Module *m;
   bool is_input;
@@ -19,8 +26,8 @@ typedef struct Verifier {
   // For the current function.
   Function *fn;
   Cfg cfg;
-  bool *is_defined; // by value id: met already in the walk
-  Edge *edges;      // by block id
+  Span *spans; // by value id, plus one. The first serves constants and blocks
+  Edge *edges; // by block id
 } Verifier;
 
 static uint32_t check_constant(Verifier *v, Value *constant, const Value *user, uint32_t level) {
@@ -75,33 +82,27 @@ static void check_signature(Verifier *v, Function *fn) {
 }
 
 // What the graph is built from: each block ends in a terminator, whose edges lead to the function's other blocks.
-static void check_edges(Verifier *v) {
-  Function *fn = v->fn;
-  bool *is_listed = ARENA_ARRAY(v->m->scratch, bool, fn->block_count);
-  FOR_BLOCKS (block, fn) is_listed[block->value.id] = true;
-  FOR_BLOCKS (block, fn) {
-    const Value *last = block->last;
-    if (!last || !is_terminator(last))
-      fail_on(v->m, last ? last : &block->value, "a block does not end in a terminator");
-    if ((last->op == OP_BR && last->count != 1) || (last->op == OP_COND_BR && last->count != 3) ||
-        (last->op == OP_SWITCH && (last->count < 2 || last->count % 2)))
-      fail_on(v->m, last, "a branch has the wrong number of operands");
-    for (uint32_t i = 0; i < successor_count(last); i++) {
-      const Block *to = successor(last, i);
-      if (!to || to->value.op != OP_BLOCK || to->function != fn || !is_listed[to->value.id])
-        fail_on(v->m, last, "a branch leads to no block of its function");
-      if (to == fn->first) fail_on(v->m, last, "a branch leads to the entry block");
-    }
+static void check_edges(Module *m, const Block *block) {
+  const Value *last = block->last;
+  if (!last || !is_terminator(last)) fail_on(m, last ? last : &block->value, "a block does not end in a terminator");
+  if ((last->op == OP_BR && last->count != 1) || (last->op == OP_COND_BR && last->count != 3) ||
+      (last->op == OP_SWITCH && (last->count < 2 || last->count % 2)))
+    fail_on(m, last, "a branch has the wrong number of operands");
+  for (uint32_t i = 0; i < successor_count(last); i++) {
+    const Block *to = successor(last, i);
+    if (to == block->function->first) fail_on(m, last, "a branch leads to the entry block");
+    if (!to || to->value.op != OP_BLOCK || to->function != block->function || !to->previous)
+      fail_on(m, last, "a branch leads to no block of its function");
   }
 }
 
 // `at` is where the value must be available: the user's block, or for a phi the end of a predecessor.
-static inline void check_use(Verifier *v, Value *used, const Value *user, const Block *at) {
+static void check_use(Verifier *v, Value *used, const Value *user, const Block *at) {
   if (is_instruction(used)) {
     const Block *home = used->block;
     bool is_available;
     if (home == at)
-      is_available = user->op == OP_PHI || v->is_defined[used->id] || !cfg_is_reachable(&v->cfg, at);
+      is_available = user->op == OP_PHI || v->spans[used->id + 1].size || !cfg_is_reachable(&v->cfg, at);
     else
       is_available = home && home->function == v->fn && cfg_dominates(&v->cfg, home, at);
     if (!is_available) fail_on(v->m, user, "an operand's definition does not dominate this use");
@@ -153,16 +154,25 @@ static void hide_mismatched_callee(Module *m, Value *call) {
   set_operand(call, call->count - 1, cast);
 }
 
-// Returns the traits of the operands.
-static inline uint32_t check_operands(Verifier *v, Value *inst) {
+// What kind of value an operand is, and in which block, is hard to predict, so this takes no branch. It trusts that a
+// local value is the function's own, which readers ensure but a faulty pass may not.
+static inline bool is_plainly_available(const Verifier *v, const Value *used, uint32_t place) {
+  uint32_t is_own = (used->op <= OP_ARGUMENT) & !is_constant(used);
+  Span span = v->spans[(used->id + 1) & (0 - is_own)];
+  return (place - span.first < span.size) & !(used->flags & FLAG_COMPUTED) & (used->op < OP_PLACEHOLDER);
+}
+
+// Returns the traits of the operands. `place` is that of the instruction's block in the dominator tree.
+static inline uint32_t check_operands(Verifier *v, Value *inst, uint32_t place) {
   uint32_t traits = 0;
   for (Value **slot = inst->slots, **end = slot + inst->count; slot < end; slot++) {
     if (!*slot) fail_on(v->m, inst, "an operand is missing");
-    Value *used = *slot = value_current(*slot);
-    traits |= traits_as_operand(used);
-    // Most operands come from earlier in the same block.
-    if (used->block == inst->block && used->op < OP_ARGUMENT && v->is_defined[used->id]) continue;
-    if (inst->op != OP_PHI) check_use(v, used, inst, inst->block);
+    if (!v->is_input || !is_plainly_available(v, *slot, place)) {
+      *slot = value_current(*slot);
+      traits |= traits_as_operand(*slot);
+      if (inst->op != OP_PHI) check_use(v, *slot, inst, inst->block);
+    }
+    traits |= (*slot)->type->traits;
   }
   return traits;
 }
@@ -174,8 +184,15 @@ static void check_input_call(Verifier *v, Value *call) {
     fail_on(v->m, call, "convergencectrl needs a token");
 }
 
-static inline void check_instruction(Verifier *v, Value *inst) {
-  uint32_t operand_traits = check_operands(v, inst);
+// Passes skip a function by these, so one that is missing would leave an instruction unlowered.
+static void check_noted(Verifier *v, const Value *inst, uint32_t operand_traits) {
+  enum { CHECKED = TRAIT_ATOMIC | TRAIT_INTRINSIC | TRAIT_ODD_COMPARISON | TRAIT_COMPOSITE_SELECT };
+  if (!(v->fn->ops & OP_BIT(inst->op)) || (inst_traits(inst, operand_traits) & CHECKED & ~v->fn->traits))
+    fail_on(v->m, inst, "the function has no note of this instruction");
+}
+
+static inline void check_instruction(Verifier *v, Value *inst, Span span) {
+  uint32_t operand_traits = check_operands(v, inst, span.first);
   bool is_input_call = inst->op == OP_CALL && v->is_input;
   if (is_input_call) hide_mismatched_callee(v->m, inst);
   check_typing(v->m, inst, inst);
@@ -188,24 +205,32 @@ static inline void check_instruction(Verifier *v, Value *inst) {
     if (inst->next) fail_on(v->m, inst, "a terminator must be at the end of its block");
     if (inst->op == OP_SWITCH) check_cases_differ(v, inst);
   }
-  v->is_defined[inst->id] = true;
-  if (v->is_input) inst_note_with(inst, operand_traits);
+  v->spans[inst->id + 1] = span;
+  if (v->is_input)
+    inst_note_with(inst, operand_traits);
+  else
+    check_noted(v, inst, operand_traits);
+}
+
+static void check_block(Verifier *v, Block *block) {
+  const CfgNode *node = cfg_node(&v->cfg, block);
+  for (uint32_t i = 0; i < node->predecessor_count && block->first->op == OP_PHI; i++)
+    v->edges[node->predecessors[i]->value.id].leads_to = block;
+  Span span = {node->tree_first, node->order == CFG_UNREACHABLE ? 0 : node->tree_last + 1 - node->tree_first};
+  for (Value *inst = block->first; inst; inst = inst_after(inst)) check_instruction(v, inst, span);
 }
 
 static void check_body(Verifier *v, Function *fn) {
   Module *m = v->m;
   ArenaMark mark = arena_mark(m->scratch);
   v->fn = fn;
-  check_edges(v);
-  v->cfg = cfg_build(m, fn);
-  v->is_defined = ARENA_ARRAY(m->scratch, bool, fn->value_count);
+  v->cfg = cfg_build_checked(m, fn, check_edges);
+  v->spans = ARENA_ARRAY(m->scratch, Span, fn->value_count + 1);
+  v->spans[0] = everywhere;
+  for (uint32_t i = 0; i < fn->type->member_count && v->is_input; i++) v->spans[fn->arguments[i]->id + 1] = everywhere;
   v->edges = ARENA_ARRAY(m->scratch, Edge, fn->block_count);
-  FOR_BLOCKS (block, fn) {
-    const CfgNode *node = cfg_node(&v->cfg, block);
-    for (uint32_t i = 0; i < node->predecessor_count; i++) v->edges[node->predecessors[i]->value.id].leads_to = block;
-    for (Value *inst = block->first; inst; inst = inst_after(inst)) check_instruction(v, inst);
-  }
-  if (v->is_input) order_blocks_by(m, fn, &v->cfg);
+  FOR_BLOCKS (block, fn) check_block(v, block);
+  if (v->is_input) order_blocks_by(fn, &v->cfg);
   arena_release(m->scratch, mark);
 }
 

@@ -209,17 +209,17 @@ static bool casts_shared_memory_to_private(const Function *fn) {
 void expand_operations(Module *m) {
   Legality legality = legality_of(m);
   FOR_DEFINITIONS (fn, m) legality.private_may_be_shared |= casts_shared_memory_to_private(fn);
-  const uint64_t own_ops = OP_BIT(OP_FCMP) | OP_BIT(OP_FREM) | (legality.is_vulkan ? 0 : OP_BIT(OP_ICMP));
-  const uint32_t own_traits = TRAIT_INTRINSIC | TRAIT_ATOMIC | TRAIT_ODD_INT | TRAIT_BFLOAT;
+  const uint32_t own_traits = TRAIT_INTRINSIC | TRAIT_ATOMIC | TRAIT_ODD_INT | TRAIT_BFLOAT | TRAIT_ODD_COMPARISON;
   // An expansion may build any of these, whatever the function held before.
-  const uint64_t ops = own_ops | OP_BIT(OP_CALL) | OP_BIT(OP_UDIV) | OP_BIT(OP_SDIV) | OP_BIT(OP_UREM) |
-                       OP_BIT(OP_SREM) | OP_BIT(OP_FPTOUI) | OP_BIT(OP_FPTOSI) | OP_BIT(OP_UITOFP) | OP_BIT(OP_SITOFP) |
-                       OP_BIT(OP_LOAD) | OP_BIT(OP_STORE) | OP_BIT(OP_ATOMIC_RMW) | OP_BIT(OP_CMPXCHG);
+  const uint64_t ops = OP_BIT(OP_FCMP) | OP_BIT(OP_FREM) | (legality.is_vulkan ? 0 : OP_BIT(OP_ICMP)) |
+                       OP_BIT(OP_CALL) | OP_BIT(OP_UDIV) | OP_BIT(OP_SDIV) | OP_BIT(OP_UREM) | OP_BIT(OP_SREM) |
+                       OP_BIT(OP_FPTOUI) | OP_BIT(OP_FPTOSI) | OP_BIT(OP_UITOFP) | OP_BIT(OP_SITOFP) | OP_BIT(OP_LOAD) |
+                       OP_BIT(OP_STORE) | OP_BIT(OP_ATOMIC_RMW) | OP_BIT(OP_CMPXCHG);
   const uint64_t bfloat_ops = OP_BIT(OP_FNEG) | OP_BIT(OP_FADD) | OP_BIT(OP_FSUB) | OP_BIT(OP_FMUL) | OP_BIT(OP_FDIV) |
                               OP_BIT(OP_FPEXT) | OP_BIT(OP_FPTRUNC);
   FOR_DEFINITIONS (fn, m) {
     if (fn->traits & TRAIT_INEXPRESSIBLE) refuse_inexpressible_types(m, fn);
-    if (fn->ops & own_ops || fn->traits & own_traits)
+    if (fn->ops & OP_BIT(OP_FREM) || fn->traits & own_traits)
       rewrite_function(m, fn, ops | (fn->traits & TRAIT_BFLOAT ? bfloat_ops : 0), expand_instruction, &legality);
     if (fn->ops & OP_BIT(OP_FREEZE) && !target_has_capability(m->target, SpvCapabilityPoisonFreezeKHR))
       remove_freezes(m, fn);

@@ -163,6 +163,15 @@ static Value *select_call(Selector *s, Value *call) {
   return become(call, OP_EXT_INST, is_vulkan ? SpvSetGLSL : SpvSetOpenCL, is_vulkan ? row->glsl : row->opencl, count);
 }
 
+bool select_plain_intrinsic(const Legality *legality, Value *call) {
+  Intrinsic intrinsic = intrinsic_of(call);
+  if (!instructions[intrinsic].exists || (call->type->traits & (legality->suspect_traits | TRAIT_INEXPRESSIBLE)) ||
+      !has_lanewise_instruction(legality, call))
+    return false;
+  select_call(&(Selector){.legality = *legality, .m = legality->m}, call);
+  return true;
+}
+
 static bool has_few_plain_parts(const Type *type) {
   return type_is_aggregate(type) && type->depth <= 2 && type_part_count(type) <= MAX_SELECTED_PARTS;
 }
@@ -213,12 +222,12 @@ void select_operations(Module *m) {
   Selector s = {.legality = legality_of(m),
                 .m = m,
                 .selects_composites = m->target->version_is_exact && m->target->version >= SPIRV_VERSION(1, 4)};
-  const uint64_t own_ops = OP_BIT(OP_SELECT) | OP_BIT(OP_FREM) | OP_BIT(OP_FREEZE) | OP_BIT(OP_FENCE) |
-                           OP_BIT(OP_ATOMIC_RMW) | OP_BIT(OP_CMPXCHG);
+  const uint64_t own_ops =
+      OP_BIT(OP_FREM) | OP_BIT(OP_FREEZE) | OP_BIT(OP_FENCE) | OP_BIT(OP_ATOMIC_RMW) | OP_BIT(OP_CMPXCHG);
   FOR_DEFINITIONS (fn, m) {
-    if (!(fn->ops & own_ops) && !(fn->traits & (TRAIT_INTRINSIC | TRAIT_ATOMIC))) continue;
+    if (!(fn->ops & own_ops) && !(fn->traits & (TRAIT_INTRINSIC | TRAIT_ATOMIC | TRAIT_COMPOSITE_SELECT))) continue;
     uint64_t accesses = fn->traits & TRAIT_ATOMIC ? OP_BIT(OP_LOAD) | OP_BIT(OP_STORE) : 0;
-    rewrite_function(m, fn, own_ops | accesses | OP_BIT(OP_CALL), select_instruction, &s);
+    rewrite_function(m, fn, own_ops | accesses | OP_BIT(OP_CALL) | OP_BIT(OP_SELECT), select_instruction, &s);
     select_lifetime_markers(&s);
   }
 }

@@ -6,6 +6,9 @@
 
 // For a call to a lanewise intrinsic, once its vectors have legal lengths.
 bool has_lanewise_instruction(const Legality *legality, Value *call);
+// On OpenCL, turns a call to an intrinsic into its extended instruction, in place, if no other pass has work to do on
+// it. A function that is left without intrinsics is spared the walks of expand_operations and select_operations.
+bool select_plain_intrinsic(const Legality *legality, Value *call);
 bool has_atomic_instruction(const Legality *legality, RmwOp operation, Type *type);
 
 // For an atomic load or store, an atomicrmw, a cmpxchg or a fence. The result is a Rewrite's.

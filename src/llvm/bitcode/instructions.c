@@ -34,8 +34,8 @@ static inline void take_remaining_values(BitcodeReader *r) {
   while (fields_left(r)) r->operands.items[r->operands.count++] = take_value(r);
 }
 
-static inline Value *make(BitcodeReader *r, Op op, Type *type, Value *const *values, uint32_t count) {
-  Value *inst = inst_new(r->m, r->function, op, type, count);
+static ALWAYS_INLINE Value *make(BitcodeReader *r, Op op, Type *type, Value *const *values, uint32_t count) {
+  Value *inst = inst_allocate(r->m, r->function, op, type, count);
   for (uint32_t i = 0; i < count; i++) inst->slots[i] = values[i];
   return inst;
 }
@@ -156,7 +156,7 @@ static Value *read_switch(BitcodeReader *r) {
 
 static Value *read_phi(BitcodeReader *r) {
   Type *type = take_type(r);
-  Value *phi = inst_new(r->m, r->function, OP_PHI, type, fields_left(r) / 2 * 2);
+  Value *phi = inst_allocate(r->m, r->function, OP_PHI, type, fields_left(r) / 2 * 2);
   for (uint32_t i = 0; i < phi->count; i += 2) {
     phi->slots[i] = value_of_type(r, r->values.count - (uint32_t)decode_signed(take_field(r)), type);
     phi->slots[i + 1] = take_block(r);

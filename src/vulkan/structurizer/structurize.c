@@ -87,7 +87,7 @@ static Cfg tidy_edges(Module *m, Function *fn) {
   }
   Cfg cfg = cfg_build(m, fn);
   if (cfg.reachable_count == block_count) return cfg;
-  order_blocks_by(m, fn, &cfg);
+  order_blocks_by(fn, &cfg);
   return cfg_build(m, fn);
 }
 
