@@ -35,9 +35,9 @@ static void link_large(Arena *arena, ArenaBlock *block) {
 }
 
 static void start_chunk(Arena *arena) {
-  ArenaBlock *chunk = arena->spare;
+  ArenaBlock *chunk = arena->ctx->spare_chunks;
   if (chunk)
-    arena->spare = chunk->older;
+    arena->ctx->spare_chunks = chunk->older;
   else
     chunk = resize_block(arena, NULL,
                          arena->chunks ? (size_t)min_u64(2 * arena->chunks->size, LAST_CHUNK_SIZE) : FIRST_CHUNK_SIZE);
@@ -70,6 +70,10 @@ void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t new_size) {
   return old_size ? memcpy(moved, memory, old_size) : moved;
 }
 
+void arena_take_back(Arena *arena, void *memory, size_t size) {
+  if (size < ARENA_LARGE_SIZE && (char *)memory + align_up(size, ARENA_ALIGNMENT) == arena->next) arena->next = memory;
+}
+
 void *arena_copy(Arena *arena, const void *memory, size_t size) {
   void *copy = arena_alloc_uninitialized(arena, size);
   return size ? memcpy(copy, memory, size) : copy;
@@ -90,8 +94,8 @@ void arena_release(Arena *arena, ArenaMark mark) {
   while (arena->chunks != mark.chunk) {
     ArenaBlock *chunk = arena->chunks;
     arena->chunks = chunk->older;
-    chunk->older = arena->spare;
-    arena->spare = chunk;
+    chunk->older = arena->ctx->spare_chunks;
+    arena->ctx->spare_chunks = chunk;
   }
   arena->next = mark.next;
   arena->end = mark.chunk ? contents(mark.chunk) + mark.chunk->size : NULL;
@@ -101,5 +105,6 @@ void arena_reset(Arena *arena) { arena_release(arena, (ArenaMark){0}); }
 
 void arena_destroy(Arena *arena) {
   arena_reset(arena);
-  while (arena->spare) arena->spare = free_block(arena, arena->spare);
+  Context *ctx = arena->ctx;
+  while (ctx->spare_chunks) ctx->spare_chunks = free_block(arena, ctx->spare_chunks);
 }

@@ -11,7 +11,6 @@ typedef struct ArenaBlock ArenaBlock;
 typedef struct Arena {
   char *next, *end;
   ArenaBlock *chunks; // shared by small allocations, newest first
-  ArenaBlock *spare;  // released chunks, kept for reuse
   ArenaBlock *large;  // one allocation each, newest first
   uint64_t large_serial;
   Context *ctx;
@@ -57,6 +56,8 @@ static inline size_t arena_array_size(uint64_t count, size_t item_size) {
 
 // Enlarges an allocation, perhaps moving it. The new part is uninitialised, and old pointers into it die.
 void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t new_size);
+// Frees an allocation, if it is the latest.
+void arena_take_back(Arena *arena, void *memory, size_t size);
 void *arena_copy(Arena *arena, const void *memory, size_t size);
 // The copy ends in a NUL.
 Str arena_copy_str(Arena *arena, Str s);

@@ -27,8 +27,9 @@ typedef struct Failure {
 } Failure;
 
 struct Context {
-  Arena arena;   // lives as long as the compilation
-  Arena scratch; // emptied after each pass; a pass releases it after each function
+  Arena arena;              // lives as long as the compilation
+  Arena scratch;            // emptied after each pass; a pass releases it after each function
+  ArenaBlock *spare_chunks; // that either has released, kept for reuse
   Options options;
   Reallocate *reallocate;
   void *allocator_data;

@@ -75,7 +75,8 @@ bool may_use_version(const Module *m, uint32_t version);
 Value *build_truth_value(Builder *b, Value *condition, Type *type);
 Value *strip_pointer_casts(Value *pointer);
 // `result` is ignored if the instruction has none.
-void replace_instruction(Value *inst, Value *result);
+// `first_new_id` is that of the first instruction that was built for it. `result` must not be used afterwards.
+void replace_instruction(Value *inst, Value *result, uint32_t first_new_id);
 static inline Type *size_type(Module *m) { return type_address_int(m, SPACE_GLOBAL); }
 
 // An instruction that is being raised, and the arguments of the next call that is made for it.

@@ -91,7 +91,7 @@ Value *build_operation(Call *c, uint32_t operation, Type *type, Value *const *va
   Value *inst = operation & OPERATION_EXTENDED
                     ? build_ext_inst(&c->b, SpvSetOpenCL, operation_number(operation), type, values, count)
                     : build_spirv(&c->b, operation, type, values, count);
-  Extra *from = c->inst->extra;
+  Extra *from = extra_of(c->inst);
   inst->flags |= c->inst->flags & FLAGS_FAST_MATH;
   if (from && (from->attachments || from->decorations)) {
     Extra *to = value_extra(c->m, inst);
@@ -109,7 +109,7 @@ static void turn_into_operation(Value *call, uint32_t operation) {
   call->bits = 0;
   call->spirv.opcode = operation_number(operation);
   if (call->op == OP_EXT_INST) call->spirv.set = SpvSetOpenCL;
-  if (call->extra) call->extra->attrs = NULL;
+  if (has_extra(call)) extra_of(call)->attrs = NULL;
   call->block->function->ops |= OP_BIT(call->op);
 }
 
@@ -137,7 +137,7 @@ Value *output_argument(Call *c, uint32_t index, Type *pointee) {
 }
 
 Type *struct_result_type(const Call *c) {
-  const AttrSet *attrs = attrs_of_parameter(c->inst->extra ? c->inst->extra->attrs : NULL, 0);
+  const AttrSet *attrs = attrs_of_parameter(call_attrs(c->inst), 0);
   if (!attr_has(attrs, ATTR_STRUCT_RET)) attrs = attrs_of_parameter(called_function(c->inst)->attrs, 0);
   bool is_there = c->count && c->arguments[0]->type->kind == TYPE_POINTER && attr_has(attrs, ATTR_STRUCT_RET);
   return is_there ? attrs->type : NULL;
@@ -174,10 +174,10 @@ Value *strip_pointer_casts(Value *pointer) {
   return pointer;
 }
 
-void replace_instruction(Value *inst, Value *result) {
+void replace_instruction(Value *inst, Value *result, uint32_t first_new_id) {
   if (inst->type->kind == TYPE_VOID)
     value_remove(inst);
-  else
+  else if (!inst_absorb(inst, result, first_new_id))
     value_replace(inst, result);
 }
 
@@ -210,10 +210,11 @@ static void lower_call(Lowering *l, Value *inst, Builtin *builtin) {
   }
   Call c = {l->m,           builder_before(l->m, inst), inst,       builtin,
             operands(inst), call_argument_count(inst),  inst->type, &l->spec_constants};
+  uint32_t first_new_id = inst->block->function->value_count;
   Value *result = builtin->lower(&c);
   if (result == inst) return;
   require_signature(&c, inst->type->kind == TYPE_VOID || type_plain(l->m, result->type) == inst->type);
-  replace_instruction(inst, result);
+  replace_instruction(inst, result, first_new_id);
 }
 
 static void visit_constant_operand(Lowering *l, Value *inst, uint32_t index) {

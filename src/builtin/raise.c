@@ -175,6 +175,7 @@ static const Decoration *without_conversion_decorations(Module *m, const Decorat
 static void raise_instruction(Raiser *raiser, Value *inst) {
   Module *m = raiser->m;
   const Value *previous = inst->previous;
+  uint32_t first_new_id = inst->block->function->value_count;
   Raising r = raising_of(m, inst, builder_before(m, inst));
   Value *result = m->options->builtin_dialect == DIALECT_SPIRV ? NULL : raise_to_opencl(raiser, &r);
   if (!result) result = raise_to_intrinsic(&r);
@@ -182,13 +183,13 @@ static void raise_instruction(Raiser *raiser, Value *inst) {
   if (r.call && type_scalar(r.call->type)->kind == TYPE_FLOAT) r.call->flags |= inst->flags & FLAGS_FAST_MATH;
   bool is_one_call = result == r.call && r.call->previous == previous && r.call->next == inst;
   if (is_one_call) set_precedent(m, &raiser->precedents, inst, r.call);
-  if (r.call && inst->extra) {
-    const Decoration *decorations = inst->extra->decorations;
-    value_extra(m, r.call)->attachments = inst->extra->attachments;
-    r.call->extra->decorations = inst->op == OP_SPIRV ? without_conversion_decorations(m, decorations) : decorations;
-    inst->extra->decorations = NULL;
+  if (r.call && has_extra(inst)) {
+    const Decoration *decorations = extra_of(inst)->decorations;
+    value_extra(m, r.call)->attachments = extra_of(inst)->attachments;
+    extra_of(r.call)->decorations = inst->op == OP_SPIRV ? without_conversion_decorations(m, decorations) : decorations;
+    extra_of(inst)->decorations = NULL;
   }
-  replace_instruction(inst, result);
+  replace_instruction(inst, result, first_new_id);
 }
 
 static Value *raise_constant(Raiser *raiser, Function *fn, Value *constant) {
@@ -212,7 +213,8 @@ static const Global *loaded_variable(const Raiser *raiser, const Value *v) {
 
 static void raise_variable_read(Module *m, Value *inst, const Global *variable, Value *lane) {
   Raising r = {m, builder_before(m, inst), inst, .type = inst->type, .is_pure = true};
-  replace_instruction(inst, raise_variable(&r, variable, lane));
+  uint32_t first_new_id = inst->block->function->value_count;
+  replace_instruction(inst, raise_variable(&r, variable, lane), first_new_id);
 }
 
 static bool is_set_aside(const Raiser *raiser, const Value *inst) {

@@ -311,8 +311,8 @@ static void note_symbols(DebugLowering *l, const Md *units) {
       lowered(l, subprogram)->auxiliary = &fn->value;
   }
   FOR_GLOBALS (g, l->m) {
-    if (g->value.op != OP_GLOBAL || !g->value.extra || str_starts_with(value_name(&g->value), "llvm.")) continue;
-    for (const Attachment *a = g->value.extra->attachments; a; a = a->next)
+    if (g->value.op != OP_GLOBAL || !has_extra(&g->value) || str_starts_with(value_name(&g->value), "llvm.")) continue;
+    for (const Attachment *a = value_attachments(&g->value); a; a = a->next)
       note_global_expression(l, a->node, &g->value);
   }
   for (uint32_t i = 0; i < md_count(units); i++) {

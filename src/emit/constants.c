@@ -111,7 +111,7 @@ static void emit_constant(Emitter *e, const Value *v, uint32_t id) {
     default: fail_on(e->m, e->cause, "an operand, '%s', cannot be expressed in SPIR-V", op_spelling(v->op));
     }
   }
-  if (v->extra) emit_annotations(e, id, v);
+  if (has_extra(v)) emit_annotations(e, id, v);
   e->cause = cause;
 }
 

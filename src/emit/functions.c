@@ -20,7 +20,7 @@ static void emit_specialized_array(Emitter *e, const Value *alloca) {
 static void emit_block(Emitter *e, const Block *block) {
   uint32_t id = local_id(e, &block->value);
   emit_words(e, SECTION_DEFINITIONS, SpvOpLabel, WORDS(id));
-  if (block->value.extra) emit_annotations(e, id, &block->value);
+  if (has_extra(&block->value)) emit_annotations(e, id, &block->value);
   bool is_entry = block == block->function->first;
   bool has_variables = is_entry && (block->function->ops & (OP_BIT(OP_ALLOCA) | OP_BIT(OP_SPIRV)));
   uint32_t variable_count = 0;
@@ -59,7 +59,7 @@ void emit_function(Emitter *e, Function *fn) {
     const Value *argument = fn->arguments[i];
     uint32_t argument_id = argument->op == OP_ARGUMENT ? local_id(e, argument) : new_id(e);
     emit_words(e, section, SpvOpFunctionParameter, WORDS(type_id(e, fn->type->members[i]), argument_id));
-    if (argument->extra) emit_annotations(e, argument_id, argument);
+    if (has_extra(argument)) emit_annotations(e, argument_id, argument);
   }
   FOR_BLOCKS (block, fn) emit_block(e, block);
   emit_words(e, section, SpvOpFunctionEnd, NULL, 0);

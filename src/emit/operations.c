@@ -166,11 +166,9 @@ static uint32_t import_id(Emitter *e, uint32_t set) {
 static void put_memory_operands(Writer *w, const Value *v) {
   uint32_t mask = v->flags & FLAG_VOLATILE ? SpvMemoryAccessVolatileMask : 0;
   if (w->e->is_kernel && v->align_code && v->align_code <= 32) mask |= SpvMemoryAccessAlignedMask;
-  if (v->extra && v->extra->attachments && md_attached(v, "nontemporal")) mask |= SpvMemoryAccessNontemporalMask;
-  const Decoration *scopes =
-      v->extra ? decoration_find(v->extra->decorations, SpvDecorationAliasScopeINTEL, NO_MEMBER) : NULL;
-  const Decoration *others =
-      v->extra ? decoration_find(v->extra->decorations, SpvDecorationNoAliasINTEL, NO_MEMBER) : NULL;
+  if (value_attachments(v) && md_attached(v, "nontemporal")) mask |= SpvMemoryAccessNontemporalMask;
+  const Decoration *scopes = decoration_find(value_decorations(v), SpvDecorationAliasScopeINTEL, NO_MEMBER);
+  const Decoration *others = decoration_find(value_decorations(v), SpvDecorationNoAliasINTEL, NO_MEMBER);
   if (scopes) mask |= SpvMemoryAccessAliasScopeINTELMaskMask;
   if (others) mask |= SpvMemoryAccessNoAliasINTELMaskMask;
   if (mask) put_word(w, mask);
@@ -273,7 +271,7 @@ void emit_instruction(Emitter *e, const Value *inst) {
   uint32_t form = result_form(inst), id = form & ENTRY_HAS_RESULT ? local_id(e, inst) : 0;
   e->cause = inst;
   emit_operation(e, SECTION_DEFINITIONS, inst, form, id, true);
-  if (id && (inst->extra || inst->op == OP_ALLOCA)) emit_annotations(e, id, inst);
+  if (id && (has_extra(inst) || inst->op == OP_ALLOCA)) emit_annotations(e, id, inst);
 }
 
 void emit_constant_operation(Emitter *e, SectionName section, const Value *v, uint32_t id) {

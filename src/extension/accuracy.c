@@ -52,8 +52,7 @@ void lower_accurate_builtin(Module *m, Value *call) {
   Builder b = builder_before(m, call);
   Value *result = target_is_vulkan(m->target) ? NULL : build_operation(&b, name, call);
   if (!result) fail_on(m, call, "the target has no llvm.fpbuiltin.%.*s of these types", STR_ARG(name));
-  const Str *text =
-      call->extra && call->extra->attrs ? attr_string(&call->extra->attrs->function, max_error_key) : NULL;
+  const Str *text = call_attrs(call) ? attr_string(&call_attrs(call)->function, max_error_key) : NULL;
   uint64_t bits = 0;
   if (text && !float_parse(*text, FLOAT_EXPONENT_BITS, FLOAT_FRACTION_BITS, &bits))
     fail_on(m, call, "the attribute \"%s\" needs a number", max_error_key);
@@ -72,9 +71,9 @@ static void raise_instruction(Module *m, Value *inst) {
   Buffer text = {.arena = m->arena};
   float_print_general(&text, float_bits_to_double(decoration_word(d, 0), FLOAT_EXPONENT_BITS, FLOAT_FRACTION_BITS), 9);
   if (inst->op == OP_CALL) {
-    AttrList *attrs = attrs_copy(m, inst->extra->attrs, call_argument_count(inst));
+    AttrList *attrs = attrs_copy(m, call_attrs(inst), call_argument_count(inst));
     attr_add_string(m, &attrs->function, str_of(max_error_key), buffer_finish(&text));
-    inst->extra->attrs = attrs;
+    extra_of(inst)->attrs = attrs;
   } else {
     Md *number = md_new_string(m, buffer_finish(&text));
     md_attach(m, inst, str_of(max_error_key), md_new_tuple(m, &number, 1));

@@ -302,7 +302,7 @@ static void annotate_result(Raiser *r, Value *inst, StrVec texts) {
   inst_insert(inst->block, inst, v);
   value_set_name(m, v, value_name(inst));
   for (uint32_t i = 0; i < texts.count; i++) v = build_annotation(r, &b, INTRINSIC_PTR_ANNOTATION, v, texts.items[i]);
-  if (inst->extra) inst->extra->decorations = NULL;
+  if (has_extra(inst)) extra_of(inst)->decorations = NULL;
   value_replace(inst, v);
 }
 

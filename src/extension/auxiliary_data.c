@@ -47,7 +47,7 @@ static void record_symbol(Module *m, Value *symbol, const AttrSet *set) {
   bool is_function = symbol->op == OP_FUNCTION;
   if (str_starts_with(value_name(symbol), "llvm.")) return;
   record_attributes(m, symbol, set, is_function ? SpvAuxDataFunctionAttribute : SpvAuxDataGlobalVariableAttribute);
-  for (const Attachment *a = symbol->extra ? symbol->extra->attachments : NULL; a; a = a->next)
+  for (const Attachment *a = value_attachments(symbol); a; a = a->next)
     record_metadata(m, symbol, a, is_function ? SpvAuxDataFunctionMetadata : SpvAuxDataGlobalVariableMetadata);
 }
 

@@ -44,7 +44,7 @@ static void describe_arguments(Module *m, Value *call) {
   const Type *type = call->source_type;
   Type **parameters = ARENA_ARRAY(m->scratch, Type *, type->member_count);
   for (uint32_t i = 0; i < type->member_count; i++) {
-    const AttrSet *attrs = attrs_of_parameter(call->extra->attrs, i);
+    const AttrSet *attrs = attrs_of_parameter(call_attrs(call), i);
     bool is_in_memory = attrs->type && type->members[i]->kind == TYPE_POINTER && attr_has(attrs, ATTR_BY_VAL);
     parameters[i] = is_in_memory ? type_pointer_to(m, attrs->type, type->members[i]->address_space) : type->members[i];
     for (size_t k = 0; k < COUNT_OF(rows); k++)
@@ -65,7 +65,7 @@ void lower_indirect_calls(Module *m) {
         if (inst->op != OP_CALL || called_function(inst)) continue;
         if (call_callee(inst)->op == OP_INLINE_ASM)
           lower_assembly(m, &made, inst);
-        else if (inst->extra)
+        else if (has_extra(inst))
           describe_arguments(m, inst);
       }
   }

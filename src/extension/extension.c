@@ -78,7 +78,7 @@ void set_mode(Module *m, EntryPoint *entry, uint32_t mode, Value *const *values,
 
 const Decoration *take_decoration(Module *m, Value *v, uint32_t kind) {
   const Decoration *found = decoration_find(value_decorations(v), kind, NO_MEMBER);
-  if (found) v->extra->decorations = without(m, v->extra->decorations, kind, NULL);
+  if (found) extra_of(v)->decorations = without(m, extra_of(v)->decorations, kind, NULL);
   return found;
 }
 
@@ -100,7 +100,7 @@ AttrList *own_attributes(Module *m, Function *fn) {
   return attrs;
 }
 
-static bool has_attachments(const Value *v) { return v->extra && v->extra->attachments; }
+static bool has_attachments(const Value *v) { return value_attachments(v); }
 
 static bool is_annotation(const Function *fn) {
   return fn->intrinsic == INTRINSIC_ANNOTATION || fn->intrinsic == INTRINSIC_PTR_ANNOTATION ||

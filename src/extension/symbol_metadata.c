@@ -140,7 +140,7 @@ static void lower_function_attachment(Module *m, Function *fn, Str kind, const M
 }
 
 void lower_symbol_metadata(Module *m, Value *symbol) {
-  for (const Attachment *a = symbol->extra->attachments; a; a = a->next) {
+  for (const Attachment *a = value_attachments(symbol); a; a = a->next) {
     for (const Row *row = rows; row < rows + COUNT_OF(rows); row++)
       if (a->kind.size && *a->kind.data == *row->name && str_is(a->kind, row->name)) lower_row(m, symbol, row, a->node);
     if (symbol->op == OP_FUNCTION) lower_function_attachment(m, as_function(symbol), a->kind, a->node);
@@ -180,7 +180,7 @@ static bool take_runtime_alignment(Module *m, Value *argument) {
   bool is_aligned = old && (old->count == 0 || decoration_word(old, 0));
   uint32_t count = 0;
   const Decoration **all = decorations_in_order(m, value_decorations(argument), &count);
-  if (count) argument->extra->decorations = NULL;
+  if (count) extra_of(argument)->decorations = NULL;
   for (uint32_t i = 0; i < count; i++) {
     if (all[i]->kind == SpvDecorationFuncParamAttr &&
         decoration_word(all[i], 0) == SpvFunctionParameterAttributeRuntimeAlignedINTEL)

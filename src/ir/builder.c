@@ -4,7 +4,7 @@ Builder builder_before(Module *m, Value *inst) {
   return (Builder){.m = m,
                    .block = inst->block,
                    .before = inst,
-                   .position = inst->position,
+                   .position = value_position(inst),
                    .location = value_location(inst),
                    .token = value_token(inst),
                    .fast_math = inst->flags & FLAGS_FAST_MATH};
@@ -33,18 +33,22 @@ static bool takes_fast_math(const Value *inst) {
   }
 }
 
-// An instruction with what it inherits from the cursor, for the caller to complete and place.
-static Value *start(Builder *b, Op op, Type *type, Value *const *values, uint32_t count) {
-  Value *inst = inst_new(b->m, b->block->function, op, type, count);
-  for (uint32_t i = 0; values && i < count; i++) inst->slots[i] = values[i];
-  inst->position = b->position;
+static void inherit(const Builder *b, Value *inst) {
   if (b->fast_math && takes_fast_math(inst)) inst->flags = b->fast_math;
   if (b->location) value_extra(b->m, inst)->location = b->location;
-  if (b->token && (op == OP_CALL || op == OP_SPIRV)) value_extra(b->m, inst)->token = b->token;
+  if (b->token && (inst->op == OP_CALL || inst->op == OP_SPIRV)) value_extra(b->m, inst)->token = b->token;
+}
+
+// An instruction with what it inherits from the cursor, for the caller to complete and place.
+static inline Value *start(Builder *b, Op op, Type *type, Value *const *values, uint32_t count) {
+  Value *inst = inst_allocate(b->m, b->block->function, op, type, count);
+  for (uint32_t i = 0; i < count; i++) inst->slots[i] = values ? values[i] : NULL;
+  inst->position_or_extra = b->position;
+  if (b->fast_math || b->location || b->token) inherit(b, inst);
   return inst;
 }
 
-static Value *place(Builder *b, Value *inst) {
+static inline Value *place(Builder *b, Value *inst) {
   // The instruction at the cursor may have been replaced since.
   while (b->before && b->before->op >= OP_REPLACED) b->before = b->before->next;
   inst_insert(b->before ? b->before->block : b->block, b->before, inst);

@@ -13,7 +13,7 @@ static Value *create(Module *m, const Value *shape) {
   v->detail = shape->detail;
   v->flags = shape->flags | FLAG_CONSTANT;
   v->id = m->constant_count++;
-  v->position = shape->position;
+  value_set_position(v, value_position(shape));
   v->type = shape->type;
   v->bits = shape->bits;
   set_operands(m, v, shape->slots, shape->count);

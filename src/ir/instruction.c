@@ -23,13 +23,13 @@ Value *inst_clone(Module *m, Function *fn, const Value *inst) {
   Value *copy = inst_allocate(m, fn, inst->op, inst->type, inst->count);
   copy->detail = inst->detail;
   copy->flags = inst->flags & ~(FLAG_CONSTANT | FLAG_COMPUTED);
-  copy->position = inst->position;
+  value_set_position(copy, value_position(inst));
   if (inst->op != OP_PHI) copy->bits = inst->bits;
   for (uint32_t i = 0; i < inst->count; i++) copy->slots[i] = operand(inst, i);
-  if (inst->extra) {
-    *value_extra(m, copy) = *inst->extra;
-    copy->extra->attachments = NULL;
-    for (const Attachment *a = inst->extra->attachments; a; a = a->next) md_attach(m, copy, a->kind, a->node);
+  if (has_extra(inst)) {
+    *value_extra(m, copy) = *extra_of(inst);
+    extra_of(copy)->attachments = NULL;
+    for (const Attachment *a = value_attachments(inst); a; a = a->next) md_attach(m, copy, a->kind, a->node);
   }
   return copy;
 }
@@ -99,7 +99,7 @@ static uint32_t operation_traits(const Value *inst, uint32_t operand_traits) {
 uint32_t inst_particular_traits(const Value *inst, uint32_t operand_traits) {
   uint32_t traits = operand_traits | inst->type->traits | operation_traits(inst, operand_traits);
   if ((traits & TRAIT_BOOL) && uses_bool_as_number(inst)) traits |= TRAIT_BOOL_AS_NUMBER;
-  if (inst->extra && inst->extra->attachments) traits |= TRAIT_METADATA;
+  if (value_attachments(inst)) traits |= TRAIT_METADATA;
   if (value_decorations(inst)) traits |= TRAIT_DECORATION;
   return traits;
 }
@@ -158,6 +158,24 @@ void value_replace(Value *old, Value *replacement) {
   }
   old->op = OP_REPLACED;
   old->replacement = replacement;
+}
+
+bool inst_absorb(Value *inst, Value *newest, uint32_t first_new_id) {
+  Function *fn = inst->block->function;
+  if (newest != inst->previous || newest->id != fn->value_count - 1 || newest->id < first_new_id ||
+      newest->count > inst->count || newest->op == OP_PHI || has_extra(inst) || has_extra(newest))
+    return false;
+  inst_unlink(newest);
+  inst->op = newest->op;
+  inst->detail = newest->detail;
+  inst->flags = newest->flags;
+  inst->type = newest->type;
+  inst->bits = newest->bits;
+  set_operands(fn->module, inst, newest->slots, newest->count);
+  if (newest->slots == (Value **)(newest + 1))
+    arena_take_back(fn->module->arena, newest, sizeof *newest + newest->count * sizeof *newest->slots);
+  fn->value_count--;
+  return true;
 }
 
 void value_remove(Value *v) {

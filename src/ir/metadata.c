@@ -42,7 +42,7 @@ bool md_int(const Md *node, uint64_t *value) {
 }
 
 Md *md_attached(const Value *v, const char *kind) {
-  for (const Attachment *a = v->extra ? v->extra->attachments : NULL; a; a = a->next)
+  for (const Attachment *a = value_attachments(v); a; a = a->next)
     if (str_is(a->kind, kind)) return a->node;
   return NULL;
 }

@@ -45,7 +45,7 @@ void symbol_set_name(Module *m, Value *symbol, Str name) {
   for (Str stem = name; still_has_name(*slot, name); slot = strmap_slot(m->arena, &m->symbols, name))
     name = str_format(m->arena, "%.*s.%u", STR_ARG(stem), (unsigned)++m->renamed_count);
   *slot = symbol;
-  symbol->extra->name = name;
+  extra_of(symbol)->name = name;
   if (symbol->op == OP_FUNCTION)
     as_function(symbol)->intrinsic = str_starts_with(name, "llvm.") ? intrinsic_named(name) : INTRINSIC_NONE;
 }

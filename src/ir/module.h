@@ -108,6 +108,7 @@ struct Module {
   bool has_typed_pointers; // in the input
   bool is_verified;        // from then on, functions keep their `ops` and `traits` up to date
   TypeVec types;           // by id
+  VEC(ExtraEntry *) extras;
   uint32_t constant_count, metadata_count;
   uint32_t renamed_count; // makes the suffixes of clashing names
 
@@ -193,7 +194,7 @@ static inline uint32_t inst_traits(const Value *inst, uint32_t operand_traits) {
   const uint64_t particular_ops = (OP_BIT(OP_PHI) - OP_BIT(OP_ICMP)) | (OP_BIT(OP_DEBUG_RECORD) - OP_BIT(OP_GEP));
   uint32_t traits = operand_traits | inst->type->traits;
   bool is_particular = ((particular_ops & OP_BIT(inst->op)) | (traits & TRAIT_BOOL)) != 0;
-  return is_particular || inst->extra ? inst_particular_traits(inst, operand_traits) : traits;
+  return is_particular || has_extra(inst) ? inst_particular_traits(inst, operand_traits) : traits;
 }
 // As inst_note, for a caller that has gathered traits_as_operand from each operand.
 static inline void inst_note_with(Value *inst, uint32_t operand_traits) {
@@ -210,6 +211,10 @@ bool inst_has_effects(const Value *inst);
 // Makes every use of `old` a use of `replacement`, and unlinks `old`: an instruction, an argument, a symbol or
 // a placeholder. That includes uses by `replacement`: to wrap a value, clone it and replace the original.
 void value_replace(Value *old, Value *replacement);
+// Replaces `inst` without a forwarding note, and gives memory back, if its replacement is the last of the instructions
+// from `first_new_id` on that were built for it. Nothing may refer to that one, which ceases to exist. False if it did
+// nothing.
+bool inst_absorb(Value *inst, Value *newest, uint32_t first_new_id);
 // Unlinks an instruction or a symbol that has no uses.
 void value_remove(Value *v);
 

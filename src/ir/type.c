@@ -122,6 +122,7 @@ static Type *create(Module *m, const Type *shape) {
   t->members = arena_copy(m->arena, shape->members, shape->member_count * sizeof *t->members);
   t->numbers = arena_copy(m->arena, shape->numbers, shape->number_count * sizeof *t->numbers);
   if (shape->name.size) t->name = arena_copy_str(m->arena, shape->name);
+  t->module = m;
   t->id = m->types.count;
   derive(m, t);
   VEC_PUSH(m->arena, &m->types, t);

@@ -111,7 +111,8 @@ struct Type {
   const Decoration *decorations;
 
   // Derived. Use the functions below for the layout, which is computed on demand.
-  uint32_t id; // dense in the module
+  Module *module; // through which any value finds its Extra
+  uint32_t id;    // dense in the module
   uint32_t traits;
   uint32_t depth;
   uint32_t alignment;

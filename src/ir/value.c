@@ -56,13 +56,22 @@ void set_operands(Module *m, Value *v, Value *const *values, uint32_t count) {
 
 void value_set_alignment(Value *v, uint64_t bytes) { v->align_code = bytes ? (uint8_t)(log2_floor(bytes) + 1) : 0; }
 
+static const uint32_t has_extra_bit = (uint32_t)1 << HAS_EXTRA_SHIFT;
+
+ExtraEntry *extra_entry(const Value *v) { return v->type->module->extras.items[v->position_or_extra - has_extra_bit]; }
+
 Extra *value_extra(Module *m, Value *v) {
-  if (!v->extra) v->extra = ARENA_NEW(m->arena, Extra);
-  return v->extra;
+  if (has_extra(v)) return extra_of(v);
+  if (m->extras.count == has_extra_bit) fail_memory(m->ctx);
+  ExtraEntry *entry = ARENA_NEW(m->arena, ExtraEntry);
+  entry->position = v->position_or_extra;
+  VEC_PUSH(m->arena, &m->extras, entry);
+  v->position_or_extra = has_extra_bit + (m->extras.count - 1);
+  return &entry->extra;
 }
 
 void value_set_name(Module *m, Value *v, Str name) {
-  if (name.size || v->extra) value_extra(m, v)->name = name;
+  if (name.size || has_extra(v)) value_extra(m, v)->name = name;
 }
 
 const Decoration *decoration_new(Module *m, const Decoration *list, uint32_t kind, int32_t member, Value *const *values,
@@ -108,7 +117,8 @@ void fail_on(Module *m, const Value *subject, const char *format, ...) {
   Failure failure = {.kind = FAILURE_INPUT, .message = message.data, .subject = subject};
   if (subject) {
     failure.function = function_of(subject);
-    failure.position = subject->position || !failure.function ? subject->position : failure.function->value.position;
+    failure.position =
+        value_position(value_position(subject) || !failure.function ? subject : &failure.function->value);
   }
   fail_with(m->ctx, failure);
 }

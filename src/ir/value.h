@@ -13,6 +13,7 @@ typedef struct Function Function;
 typedef struct Md Md;
 typedef struct Attachment Attachment;
 typedef struct AttrList AttrList;
+typedef struct ExtraEntry ExtraEntry;
 
 typedef enum Op {
 #define OP(name, spelling, class) OP_##name,
@@ -171,6 +172,15 @@ typedef struct Extra {
   Value *token;          // the convergence token of a call, or of what it was lowered to
 } Extra;
 
+// A value that has an Extra holds its number in the place of its own position, which moves here. That keeps a value
+// to 64 bytes.
+struct ExtraEntry {
+  Extra extra;
+  Position position;
+};
+
+enum { HAS_EXTRA_SHIFT = 31 }; // inputs are under 2 GiB, so no position has this bit
+
 struct Value {
   uint8_t op; // Op
   union {
@@ -185,7 +195,7 @@ struct Value {
   // fn->value_count for an instruction or an argument.
   uint32_t id;
   uint32_t count; // of operands
-  Position position;
+  uint32_t position_or_extra;
   Type *type;
   Value **slots; // read through `operand`
   Value *previous, *next;
@@ -205,7 +215,6 @@ struct Value {
     Value *replacement;
     uint32_t phi_capacity; // of `slots`, if above `count`
   };
-  Extra *extra;
 };
 
 typedef VEC(Value *) ValueVec;
@@ -239,8 +248,24 @@ static inline uint64_t value_alignment(const Value *v) {
 }
 void value_set_alignment(Value *v, uint64_t bytes);
 
+static inline bool has_extra(const Value *v) { return v->position_or_extra >> HAS_EXTRA_SHIFT; }
+ExtraEntry *extra_entry(const Value *v); // of a value that has one
+static inline Extra *extra_of(const Value *v) { return has_extra(v) ? &extra_entry(v)->extra : NULL; }
 Extra *value_extra(Module *m, Value *v); // creates it if need be
-static inline Str value_name(const Value *v) { return v->extra ? v->extra->name : STR(""); }
+
+static inline Position value_position(const Value *v) {
+  return has_extra(v) ? extra_entry(v)->position : v->position_or_extra;
+}
+static inline void value_set_position(Value *v, Position position) {
+  *(has_extra(v) ? &extra_entry(v)->position : &v->position_or_extra) = position;
+}
+static inline void value_drop_extra(Value *v) { v->position_or_extra = value_position(v); }
+
+static inline Attachment *value_attachments(const Value *v) {
+  return has_extra(v) ? extra_entry(v)->extra.attachments : NULL;
+}
+static inline const AttrList *call_attrs(const Value *v) { return has_extra(v) ? extra_entry(v)->extra.attrs : NULL; }
+static inline Str value_name(const Value *v) { return has_extra(v) ? extra_entry(v)->extra.name : STR(""); }
 // Whether it is an instruction's result or a block. SPIR-V gets their names only on request: there are so many that
 // they would take a third of the time.
 static inline bool has_minor_name(const Value *v) {
@@ -248,9 +273,10 @@ static inline bool has_minor_name(const Value *v) {
 }
 // For locals and blocks, whose names need not be unique. The text must outlive the module, as the input does.
 void value_set_name(Module *m, Value *v, Str name);
-static inline Md *value_location(const Value *v) { return v->extra ? v->extra->location : NULL; }
+static inline Md *value_location(const Value *v) { return has_extra(v) ? extra_entry(v)->extra.location : NULL; }
 static inline Value *value_token(const Value *v) {
-  return v->extra && v->extra->token ? value_current(v->extra->token) : NULL;
+  Value *token = has_extra(v) ? extra_entry(v)->extra.token : NULL;
+  return token ? value_current(token) : NULL;
 }
 
 // `list` with one more in front. The emitter writes a list in the order that it was built.
@@ -258,7 +284,9 @@ const Decoration *decoration_new(Module *m, const Decoration *list, uint32_t kin
                                  uint32_t count);
 const Decoration *decoration_find(const Decoration *list, uint32_t kind, int32_t member);
 bool decoration_equal(const Decoration *a, const Decoration *b); // the first of each list
-static inline const Decoration *value_decorations(const Value *v) { return v->extra ? v->extra->decorations : NULL; }
+static inline const Decoration *value_decorations(const Value *v) {
+  return has_extra(v) ? extra_entry(v)->extra.decorations : NULL;
+}
 // Adds a decoration, unless the value has the very same one. Not for interned constants.
 void decorate(Module *m, Value *v, uint32_t kind, Value *const *values, uint32_t count);
 void decorate_word(Module *m, Value *v, uint32_t kind, uint32_t word);

@@ -27,7 +27,7 @@ static Value *materialize(Expander *e, Value *constant, uint32_t depth) {
   } else {
     result = inst_clone(m, e->b.block->function, constant);
     set_operands(m, result, parts, constant->count);
-    result->position = e->b.position;
+    value_set_position(result, e->b.position);
     inst_insert(e->b.block, e->b.before, result);
   }
   map_put(m->scratch, &e->built, constant->id, result);

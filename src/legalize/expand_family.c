@@ -127,7 +127,7 @@ static Value *access_active_lanes(Builder *b, Value *call, Intrinsic masked, Val
   Value *inputs[] = {operand(call, 0), is_store ? operand(call, 1) : mask,
                      is_store ? mask : const_poison(b->m, call->type)};
   Value *access = build_checked_intrinsic(b, call, masked, inputs, 3);
-  if (call->extra) *value_extra(b->m, access) = *call->extra;
+  if (has_extra(call)) *value_extra(b->m, access) = *extra_of(call);
   return is_store ? call : access;
 }
 

@@ -19,7 +19,7 @@ typedef struct Transfer {
 } Transfer;
 
 static uint64_t argument_alignment(const Value *call, uint32_t index) {
-  return max_u64(attrs_of_parameter(call->extra ? call->extra->attrs : NULL, index)->alignment, 1);
+  return max_u64(attrs_of_parameter(call_attrs(call), index)->alignment, 1);
 }
 
 static Value *qualify(Value *access, const Transfer *t) {
@@ -89,7 +89,7 @@ static void fill(const Legality *legality, Builder *b, Value *call, bool is_atom
 static void call_like(const Legality *legality, Builder *b, Intrinsic intrinsic, Value *to, Value *from, Value *like) {
   Value *length = length_of(legality, b, like);
   Value *call = build_intrinsic(b, intrinsic, like->type, VALUES(to, from, length, operand(like, 3)));
-  if (like->extra) *value_extra(b->m, call) = *like->extra;
+  if (has_extra(like)) *value_extra(b->m, call) = *extra_of(like);
 }
 
 static bool reaches_other_spaces(const Legality *legality, uint32_t space) {
@@ -161,8 +161,7 @@ static Type *element_type_of(Module *m, const Value *call, const AttrSet *attrs)
 
 static Value *expand_structured_gep(Builder *b, Value *call) {
   Module *m = b->m;
-  Type *source = element_type_of(m, call, attrs_of_parameter(call->extra ? call->extra->attrs : NULL, 0)),
-       *type = source;
+  Type *source = element_type_of(m, call, attrs_of_parameter(call_attrs(call), 0)), *type = source;
   uint32_t count = call_argument_count(call);
   Value **indices = ARENA_ARRAY(m->scratch, Value *, count);
   indices[0] = const_i32(m, 0);
@@ -180,7 +179,7 @@ static Value *expand_structured_gep(Builder *b, Value *call) {
 
 static Value *expand_structured_alloca(Builder *b, Value *call) {
   static const AttrSet none = {0};
-  const AttrList *attrs = call->extra ? call->extra->attrs : NULL;
+  const AttrList *attrs = call_attrs(call);
   Value *variable = build_alloca(b, element_type_of(b->m, call, attrs ? &attrs->result : &none));
   return build_cast(b, OP_ADDRSPACECAST, variable, call->type);
 }

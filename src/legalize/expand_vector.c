@@ -199,7 +199,7 @@ static Value *multiply_matrices(Builder *b, Value *call) {
 }
 
 static uint64_t pointer_alignment(const Value *call, uint32_t index) {
-  return attrs_of_parameter(call->extra ? call->extra->attrs : NULL, index)->alignment;
+  return attrs_of_parameter(call_attrs(call), index)->alignment;
 }
 
 // The arguments after a store's matrix are those of a load.

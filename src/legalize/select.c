@@ -84,7 +84,7 @@ static Value *select_vulkan_zero_count(Module *m, Value *call) {
 static Value *select_copy(Module *m, Value *call) {
   if (const_is_zero(operand(call, 2))) return call;
   require_writable(m, call, operand(call, 0));
-  const AttrList *attrs = call->extra ? call->extra->attrs : NULL;
+  const AttrList *attrs = call_attrs(call);
   // One memory operand serves both pointers: a second would need SPIR-V 1.4.
   uint64_t alignment = min_u64(attrs_of_parameter(attrs, 0)->alignment, attrs_of_parameter(attrs, 1)->alignment);
   uint32_t mask = SpvMemoryAccessAlignedMask | (const_is_zero(operand(call, 3)) ? 0 : SpvMemoryAccessVolatileMask);

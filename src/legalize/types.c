@@ -80,8 +80,7 @@ static Split split_call(Splitter *s, Value *call) {
   if (intrinsic_of(call)) fail_on(s->m, call, "the target lacks this intrinsic for these types");
   Value *copy = copy_on_packed(s, call);
   copy->source_type = legal_signature(s, NULL, call->source_type);
-  if (call->extra && call->extra->attrs)
-    copy->extra->attrs = legal_attributes(s, call->extra->attrs, NULL, call->source_type);
+  if (call_attrs(call)) extra_of(copy)->attrs = legal_attributes(s, call_attrs(call), NULL, call->source_type);
   return receive(s, call->type, copy);
 }
 
@@ -160,7 +159,7 @@ static bool misuses_legal_types(Splitter *s, Value *inst) {
     return (s->layouts_differ ||
             inst->source_type->traits & (s->legality.suspect_traits | TRAIT_BOOL | TRAIT_EMPTY_ARRAY)) &&
            !gep_keeps_type(&s->forms, inst->source_type, inst->count > 1 ? operand(inst, 1) : NULL);
-  case OP_CALL: return inst->extra && !intrinsic_of(inst) && has_illegal_attribute(s, inst->extra->attrs);
+  case OP_CALL: return has_extra(inst) && !intrinsic_of(inst) && has_illegal_attribute(s, call_attrs(inst));
   default:
     if (inst->op >= OP_ADD && inst->op <= OP_ASHR) return has_bool(inst->type);
     return inst->op >= OP_TRUNC && inst->op <= OP_BITCAST && (has_bool(inst->type) || has_bool_operand(inst, 0));
@@ -213,7 +212,7 @@ static void legalize_instruction(Splitter *s, Value *inst, ValueVec *phis) {
     return;
   }
   // The copies have the decorations, which may not suit what joins them.
-  if (inst->extra) inst->extra->decorations = NULL;
+  if (has_extra(inst)) extra_of(inst)->decorations = NULL;
   value_replace(inst, x.pieces[0]);
 }
 

@@ -50,9 +50,9 @@ static void move_global(Module *m, Global *old, uint32_t space) {
   *g = *old;
   g->value = address;
   g->value.align_code = old->value.align_code;
-  g->value.position = old->value.position;
+  value_set_position(&g->value, value_position(&old->value));
   *value_extra(m, &g->value) = *value_extra(m, &old->value);
-  g->value.extra->name = name;
+  extra_of(&g->value)->name = name;
   global_set_initializer(m, g, global_initializer(old));
   value_replace(&old->value, const_cast(m, OP_ADDRSPACECAST, &g->value, old->value.type));
 }
@@ -114,7 +114,7 @@ Value *redo_in_space(Module *m, Value *inst, uint32_t space) {
   inst_insert(inst->block, inst, copy);
   Builder b = builder_before(m, inst);
   Value *cast = build(&b, OP_ADDRSPACECAST, inst->type, VALUES(copy));
-  inst->extra = NULL;
+  value_drop_extra(inst);
   value_replace(inst, cast);
   return cast;
 }

@@ -128,9 +128,9 @@ static Function *move_body_out(Module *m, Function *kernel) {
   body->block_count = old.block_count;
   body->ops = old.ops;
   body->traits = old.traits;
-  body->value.position = old.value.position;
-  body->value.extra->location = kernel->value.extra->location;
-  kernel->value.extra->location = NULL;
+  value_set_position(&body->value, value_position(&old.value));
+  extra_of(&body->value)->location = extra_of(&kernel->value)->location;
+  extra_of(&kernel->value)->location = NULL;
   FOR_BLOCKS (block, body) block->function = body;
   for (uint32_t i = 0; i < kernel->type->member_count; i++) {
     body->arguments[i]->argument->function = body;

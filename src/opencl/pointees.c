@@ -85,7 +85,7 @@ static void want_type(Chooser *c, Value *user, uint32_t index, Type *type) {
   if (operand(user, index)->type == type) return;
   Value *cast = cast_to(c, operand(user, index), type);
   if (is_instruction(cast) && !is_instruction(operand(user, index)))
-    cast->position = user->position; // rather than the function's
+    value_set_position(cast, value_position(user)); // rather than the function's
   set_operand(user, index, cast);
 }
 

@@ -34,8 +34,8 @@ static void mark_decorations(Marker *marker, const Decoration *list) {
 
 static inline void mark_uses(Marker *marker, const Value *user) {
   mark_all(marker, user->slots, user->count);
-  if (!user->extra) return;
-  mark_decorations(marker, user->extra->decorations);
+  if (!has_extra(user)) return;
+  mark_decorations(marker, extra_of(user)->decorations);
   Value *token = value_token(user);
   if (token && is_instruction(token) && token->block->function == user->block->function) mark(marker, token);
 }

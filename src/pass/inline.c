@@ -119,7 +119,7 @@ static void place_copy(Inliner *in, const Value *inst, Block *block, Value *befo
   for (uint32_t i = 0; i < copy->count; i++) set_operand(copy, i, copy_of(in, operand(copy, i)));
   Value *token = value_token(copy);
   if (token)
-    copy->extra->token =
+    extra_of(copy)->token =
         is_instruction(token) && token->block->function == inst->block->function ? copy_of(in, token) : NULL;
   bool is_variable = copy->op == OP_ALLOCA && !copy->count && !inst->block->previous;
   inst_insert(is_variable ? in->caller->first : block, is_variable ? in->caller->first->first : before, copy);

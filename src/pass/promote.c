@@ -53,8 +53,8 @@ static bool is_sized(const Type *type) { return type && !(type->traits & (TRAIT_
 
 static Type *allocated_type(const Value *inst) {
   if (inst->op == OP_ALLOCA) return inst->count ? NULL : inst->source_type;
-  bool is_structured = intrinsic_of(inst) == INTRINSIC_STRUCTURED_ALLOCA && inst->extra && inst->extra->attrs;
-  return is_structured ? inst->extra->attrs->result.type : NULL;
+  bool is_structured = intrinsic_of(inst) == INTRINSIC_STRUCTURED_ALLOCA && call_attrs(inst);
+  return is_structured ? call_attrs(inst)->result.type : NULL;
 }
 
 // Adds the offset of the part that operands `first` to `end` pick in `type`, if they are all constant.
@@ -81,7 +81,7 @@ static bool derives_address(Module *m, const Value *inst, uint64_t *offset) {
     return is_sized(inst->source_type) &&
            add_path_offset(m, inst, 1, inst->count, &(Type){TYPE_ARRAY, .element = inst->source_type}, offset);
   if (intrinsic_of(inst) != INTRINSIC_STRUCTURED_GEP) return false;
-  Type *type = attrs_of_parameter(inst->extra ? inst->extra->attrs : NULL, 0)->type;
+  Type *type = attrs_of_parameter(call_attrs(inst), 0)->type;
   return is_sized(type) && add_path_offset(m, inst, 1, call_argument_count(inst), type, offset);
 }
 
@@ -198,7 +198,7 @@ static Value *repeated_byte(Module *m, Type *type, uint64_t byte) {
 
 // What is known of the alignment of an address within a memory intrinsic's operand.
 static uint64_t alignment_within(const Value *call, uint32_t index, uint64_t offset) {
-  uint64_t bits = offset | max_u64(attrs_of_parameter(call->extra ? call->extra->attrs : NULL, index)->alignment, 1);
+  uint64_t bits = offset | max_u64(attrs_of_parameter(call_attrs(call), index)->alignment, 1);
   return bits & (~bits + 1);
 }
 

@@ -14,7 +14,7 @@ typedef struct Simplifier {
 } Simplifier;
 
 static bool can_share(const Value *inst) {
-  if (inst->extra && inst->extra->decorations) return false;
+  if (value_decorations(inst)) return false;
   if (inst->op == OP_CALL) return intrinsic_is_lanewise(intrinsic_of(inst));
   if (inst->op == OP_SPIRV) return is_spirv(inst, SpvOpAccessChain) || is_spirv(inst, SpvOpInBoundsAccessChain);
   return inst->op >= OP_FNEG && inst->op <= OP_GEP && inst->op != OP_PHI;
@@ -59,7 +59,7 @@ static bool fold_instructions(Simplifier *s, Function *fn) {
   memset(s->recent, 0, sizeof s->recent);
   FOR_BLOCKS (block, fn) {
     FOR_INSTS (inst, block) {
-      Value *same = inst->extra && inst->extra->decorations ? NULL : known_result(s->m, inst);
+      Value *same = value_decorations(inst) ? NULL : known_result(s->m, inst);
       if (!same && can_share(inst)) same = earlier_twin(s, inst);
       if (same)
         value_replace(inst, same);
@@ -123,8 +123,7 @@ static void bypass_empty_arms(Merger *merger, Block *block) {
   for (uint32_t i = 0; branch->op == OP_COND_BR && i < 2; i++) {
     Block *arm = successor(branch, i);
     Value *only = arm->first;
-    if (only->op != OP_BR || merger->edge_counts[arm->value.id] != 1 || (only->extra && only->extra->attachments))
-      continue;
+    if (only->op != OP_BR || merger->edge_counts[arm->value.id] != 1 || value_attachments(only)) continue;
     Block *goal = successor(only, 0);
     if (goal == successor(branch, 1 - i) || merger->edge_counts[goal->value.id] == 1) continue;
     set_successor(branch, i, goal);

@@ -18,7 +18,7 @@ Function *forwarding_function_new(Module *m, Function *callee, Str name) {
   fn->attrs = callee->attrs;
   for (uint32_t i = 0; i < fn->type->member_count; i++) {
     fn->arguments[i]->argument->pointee_hint = callee->arguments[i]->argument->pointee_hint;
-    if (callee->arguments[i]->extra) *value_extra(m, fn->arguments[i]) = *callee->arguments[i]->extra;
+    if (has_extra(callee->arguments[i])) *value_extra(m, fn->arguments[i]) = *extra_of(callee->arguments[i]);
   }
   Builder b = builder_at_end(m, block_append_new(m, fn));
   repeat_attributes(m, build_call(&b, callee, fn->arguments, fn->type->member_count));
@@ -58,7 +58,7 @@ static Function *wrapped_function(const Function *kernel) {
 static void hand_over(Module *m, Function *from, Function *to) {
   to->entry_point = from->entry_point;
   from->entry_point = NULL;
-  for (const Attachment *a = from->value.extra->attachments; a; a = a->next)
+  for (const Attachment *a = value_attachments(&from->value); a; a = a->next)
     if (str_starts_with(a->kind, "kernel_arg_")) md_attach(m, &to->value, a->kind, a->node);
   symbol_set_name(m, &from->value, str_format(m->arena, "%.*s.body", STR_ARG(to->entry_point->name)));
   symbol_set_name(m, &to->value, to->entry_point->name);

@@ -43,8 +43,8 @@ static bool has_llvm_form(const Value *v, const Decoration *d) {
 static Md *take_decorations(Module *m, Value *v) {
   if (!value_decorations(v)) return NULL;
   uint32_t count, kept = 0;
-  const Decoration **list = decorations_in_order(m, v->extra->decorations, &count);
-  v->extra->decorations = NULL;
+  const Decoration **list = decorations_in_order(m, extra_of(v)->decorations, &count);
+  extra_of(v)->decorations = NULL;
   Md **nodes = ARENA_ARRAY(m->scratch, Md *, count);
   for (uint32_t i = 0; i < count; i++)
     if (!has_llvm_form(v, list[i])) nodes[kept++] = decoration_as_metadata(m, NULL, list[i]);
@@ -74,7 +74,7 @@ static void keep_parameter_decorations(Module *m, Function *fn) {
 static void finish_instruction(Module *m, Value *inst) {
   if (inst->op == OP_BITCAST && inst->type->kind == TYPE_POINTER && inst->type->element)
     value_replace(inst, operand(inst, 0));
-  else if (inst->extra)
+  else if (has_extra(inst))
     keep_decorations(m, inst);
 }
 

@@ -47,8 +47,11 @@ static void resolve_forward_values(BitcodeReader *r) {
   for (uint32_t i = 0; i < r->forward_values.count; i++) {
     const ForwardValue *forward = &r->forward_values.items[i];
     Value *value = bitcode_value(r, forward->id);
-    if (value->type != forward->placeholder->type) bitcode_fail(r, "a value is used with the wrong type");
-    value_replace(forward->placeholder, value);
+    if (value->type != forward->holder->type) bitcode_fail(r, "a value is used with the wrong type");
+    if (forward->holder->op == OP_PHI)
+      set_operand(forward->holder, forward->slot, value);
+    else
+      value_replace(forward->holder, value);
   }
 }
 

@@ -27,7 +27,7 @@ Str bitcode_take_text(BitcodeReader *r) {
 Value *bitcode_forward_value(BitcodeReader *r, uint64_t id, Type *type) {
   if (id > UINT32_MAX) bitcode_fail(r, "a value is not defined");
   Value *placeholder = placeholder_new(r->m, type, false);
-  VEC_PUSH(r->m->scratch, &r->forward_values, (ForwardValue){placeholder, (uint32_t)id});
+  VEC_PUSH(r->m->scratch, &r->forward_values, (ForwardValue){placeholder, .id = (uint32_t)id});
   return placeholder;
 }
 

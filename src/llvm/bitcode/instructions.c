@@ -158,7 +158,9 @@ static Value *read_phi(BitcodeReader *r) {
   Type *type = take_type(r);
   Value *phi = inst_allocate(r->m, r->function, OP_PHI, type, fields_left(r) / 2 * 2);
   for (uint32_t i = 0; i < phi->count; i += 2) {
-    phi->slots[i] = value_of_type(r, r->values.count - (uint32_t)decode_signed(take_field(r)), type);
+    uint32_t id = r->values.count - (uint32_t)decode_signed(take_field(r));
+    phi->slots[i] = id < r->values.count ? r->values.items[id] : NULL;
+    if (!phi->slots[i]) VEC_PUSH(r->m->scratch, &r->forward_values, (ForwardValue){phi, i, id});
     phi->slots[i + 1] = take_block(r);
   }
   return with_fast_math(r, phi);

@@ -24,7 +24,8 @@ typedef struct Awaited {
 
 // An operand that was used before its definition.
 typedef struct ForwardValue {
-  Value *placeholder;
+  Value *holder; // a placeholder, or the phi that has the operand
+  uint32_t slot; // in that phi
   uint32_t id;
 } ForwardValue;
 

@@ -34,7 +34,7 @@ void gather_body(BitcodeWriter *w, const Function *fn) {
       }
       if (inst->op == OP_ALLOCA) constant_number(w, w->one);
       if (inst->op == OP_DEBUG_RECORD) visit_metadata_operands(w, inst, gather_metadata_operand);
-      if (inst->extra) gather_attachments(w, inst);
+      if (has_extra(inst)) gather_attachments(w, inst);
     }
   }
 }
@@ -172,7 +172,7 @@ static void put_call(BitcodeWriter *w, const Value *call) {
     put_typed_value(w, value_token(call));
     end_record(w, &w->rest, INST_BUNDLE, 0);
   }
-  const AttrList *attrs = call->extra ? call->extra->attrs : NULL;
+  const AttrList *attrs = call_attrs(call);
   put_field(w, attrs ? attribute_list_field(w, attrs) : 0);
   uint64_t fast_math = type_scalar(call->type)->kind == TYPE_FLOAT ? instruction_flags(call) : 0;
   put_field(w,
@@ -354,8 +354,8 @@ void write_function_body(BitcodeWriter *w, const Function *fn) {
     for (const Value *inst = block->first; inst; inst = inst->next, index++) {
       end_record(w, &w->rest, put_instruction(w, inst), 0);
       if (inst->type->kind != TYPE_VOID) w->next_value++;
-      if (!inst->extra) continue;
-      if (inst->extra->location) write_location(w, inst->extra->location, &location);
+      if (!has_extra(inst)) continue;
+      if (extra_of(inst)->location) write_location(w, extra_of(inst)->location, &location);
       note_name(w, inst);
       put_field(w, index);
       note_attachments(w, inst);

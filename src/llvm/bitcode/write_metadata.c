@@ -44,9 +44,9 @@ static bool is_attachable(const Md *node) {
 
 // An instruction's location is written with the instruction.
 void gather_attachments(BitcodeWriter *w, const Value *v) {
-  if (!v->extra) return;
-  for (const Attachment *a = v->extra->attachments; a; a = a->next) gather_metadata(w, a->node);
-  Md *location = v->extra->location;
+  if (!has_extra(v)) return;
+  for (const Attachment *a = value_attachments(v); a; a = a->next) gather_metadata(w, a->node);
+  Md *location = extra_of(v)->location;
   if (is_symbol(v)) {
     gather_metadata(w, location);
   } else if (location) {
@@ -138,9 +138,9 @@ static void put_attachment(BitcodeWriter *w, Str kind, const Md *node) {
 }
 
 void put_attachments(BitcodeWriter *w, const Value *v) {
-  if (!v->extra) return;
-  if (is_symbol(v)) put_attachment(w, STR("dbg"), v->extra->location);
-  for (const Attachment *a = v->extra->attachments; a; a = a->next) put_attachment(w, a->kind, a->node);
+  if (!has_extra(v)) return;
+  if (is_symbol(v)) put_attachment(w, STR("dbg"), extra_of(v)->location);
+  for (const Attachment *a = value_attachments(v); a; a = a->next) put_attachment(w, a->kind, a->node);
 }
 
 static void write_symbol_attachments(BitcodeWriter *w, Value *symbol) {

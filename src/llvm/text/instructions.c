@@ -339,7 +339,7 @@ static bool parse_statement(Parser *p, Block *block) {
   if (is_named && (!inst || inst->type->kind == TYPE_VOID))
     fail_at(p->m->ctx, position, "this instruction has no result, so it cannot be named");
   if (!inst) return false;
-  inst->position = position;
+  value_set_position(inst, position);
   inst_insert(block, NULL, inst);
   if (inst->type->kind == TYPE_VOID) return is_terminator(inst);
   if (!is_named) name = (Token){.start = name.start};
@@ -358,7 +358,7 @@ static Block *start_block(Parser *p) {
   if (label->op != OP_BLOCK)
     fail_at(p->m->ctx, position_of(p, &name), "this block was used above as a value of type %s",
             type_text(p->m, label->type));
-  label->position = position_of(p, &name);
+  value_set_position(label, position_of(p, &name));
   if (name_text(&name).size && keeps_minor_names(p->m)) value_set_name(p->m, label, name.text);
   block_place_after(as_block(label), p->fn->last);
   return as_block(label);

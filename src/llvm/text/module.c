@@ -58,7 +58,7 @@ static void parse_initializer(Parser *p, Global *g, Type *type) {
 
 static Global *define_global(Parser *p, const Token *name, SymbolPrefix prefix, Type *type, uint32_t space) {
   Global *g = global_new(p->m, name_text(name), type, space);
-  g->value.position = position_of(p, name);
+  value_set_position(&g->value, position_of(p, name));
   g->linkage = prefix.linkage;
   g->visibility = prefix.visibility;
   g->unnamed_address = prefix.unnamed_address;
@@ -159,7 +159,7 @@ static Function *parse_function_header(Parser *p, TokenVec *parameter_names) {
 
   Function *fn = function_new(m, name_text(&name), parser_erase(p, written));
   if (p->has_typed_pointers) note_pointee_hints(m, &p->erased_types, fn, written);
-  fn->value.position = position_of(p, &name);
+  value_set_position(&fn->value, position_of(p, &name));
   fn->linkage = prefix.linkage;
   fn->visibility = prefix.visibility;
   fn->convention = convention;
@@ -175,12 +175,12 @@ static Function *parse_function_header(Parser *p, TokenVec *parameter_names) {
 }
 
 static void parse_declaration(Parser *p, TokenVec *parameter_names) {
-  Value early = {.op = OP_FUNCTION}; // its attachments come first
+  Value early = {.op = OP_FUNCTION, .type = p->m->void_type}; // its attachments come first
   while (at(p, TOKEN_METADATA_NAME)) parse_attachment(p, &early);
   Function *fn = parse_function_header(p, parameter_names);
-  if (early.extra) {
-    value_extra(p->m, &fn->value)->location = early.extra->location;
-    fn->value.extra->attachments = early.extra->attachments;
+  if (has_extra(&early)) {
+    value_extra(p->m, &fn->value)->location = extra_of(&early)->location;
+    extra_of(&fn->value)->attachments = extra_of(&early)->attachments;
   }
   DebugRecord record;
   if (debug_intrinsic_record(function_name(fn), &record)) VEC_PUSH(p->m->scratch, &p->debug_intrinsics, &fn->value);
@@ -191,7 +191,7 @@ static void parse_definition(Parser *p, TokenVec *parameter_names) {
   while (at(p, TOKEN_METADATA_NAME)) parse_attachment(p, &fn->value);
   for (uint32_t i = 0; i < parameter_names->count; i++) {
     const Token *name = &parameter_names->items[i];
-    fn->arguments[i]->position = position_of(p, name);
+    value_set_position(fn->arguments[i], position_of(p, name));
     parser_define_value(p, &p->locals, name, fn->arguments[i]);
     if (name_text(name).size) value_set_name(p->m, fn->arguments[i], name->text);
   }
@@ -265,7 +265,7 @@ static void declare_intrinsics(Parser *p) {
   for (uint32_t i = 0; i < p->early_intrinsic_calls.count; i++) {
     const EarlyIntrinsicCall *early = &p->early_intrinsic_calls.items[i];
     Value *call = early->call, *stand_in = call->slots[call->count - 1], *callee = call_callee(call);
-    if (callee->op != OP_PLACEHOLDER && callee->position) continue;
+    if (callee->op != OP_PLACEHOLDER && value_position(callee)) continue;
     uint64_t key = (uint64_t)stand_in->id << 32 | call->source_type->id;
     Function *fn = map_get(&by_name_and_type, key);
     if (!fn) {

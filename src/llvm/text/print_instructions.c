@@ -77,7 +77,7 @@ void print_code_address_space(Printer *p, const Type *pointer) {
 }
 
 static void print_call(Printer *p, const Value *call) {
-  const AttrList *attrs = call->extra ? call->extra->attrs : NULL;
+  const AttrList *attrs = call_attrs(call);
   const Value *callee = slot(call, call->count - 1);
   print_convention(p, call->convention);
   if (attrs) print_attributes(p, &attrs->result);

@@ -150,9 +150,9 @@ static void print_attachment(Printer *p, const char *separator, Str kind, const 
 }
 
 void print_attachments(Printer *p, const Value *v, const char *separator) {
-  if (!v->extra) return;
-  print_attachment(p, separator, STR("dbg"), v->extra->location);
-  for (const Attachment *a = v->extra->attachments; a; a = a->next) print_attachment(p, separator, a->kind, a->node);
+  if (!has_extra(v)) return;
+  print_attachment(p, separator, STR("dbg"), extra_of(v)->location);
+  for (const Attachment *a = value_attachments(v); a; a = a->next) print_attachment(p, separator, a->kind, a->node);
 }
 
 void print_debug_record(Printer *p, const Value *record) {

@@ -60,7 +60,7 @@ static Value *member_address(Module *m, Function *fn, BufferMember *member, cons
             STR_ARG(value_name(member->global)));
   Value *handle = inst_clone(m, fn, member->buffer->handle);
   if (value_token(handle)) value_extra(m, handle)->token = NULL;
-  if (handle->extra) handle->extra->location = NULL;
+  if (has_extra(handle)) extra_of(handle)->location = NULL;
   if (!member->getter) {
     Type *type = type_function(m, member->global->type, (Type *[]){handle->type, m->i32}, 2, false);
     member->getter = function_new(m, str_format(m->arena, "llvm.spv.resource.getpointer.%u", member->global->id), type);

@@ -74,7 +74,7 @@ static uint64_t constant_part(Module *m, const Value *gep) {
 static End find_end(Memory *memory, const Value *call, uint32_t index) {
   Module *m = memory->m;
   End end = {.pointer = operand(call, index), .object = operand(call, index)};
-  end.alignment = max_u64(attrs_of_parameter(call->extra ? call->extra->attrs : NULL, index)->alignment, 1);
+  end.alignment = max_u64(attrs_of_parameter(call_attrs(call), index)->alignment, 1);
   for (uint32_t i = 0; i < GEP_SEARCH_LIMIT && (end.object->op == OP_GEP || end.object->op == OP_ADDRSPACECAST); i++) {
     if (end.object->op == OP_GEP) end.start += constant_part(m, end.object);
     end.object = operand(end.object, 0);

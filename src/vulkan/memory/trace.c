@@ -172,7 +172,7 @@ static const Address *element_address(Tracer *t, Value *call) {
   Value *handle = operand(call, 0), *index = operand(call, 1);
   Address *address = copy_address(t->memory, address_of(t, handle));
   if (type_is_image(handle->type)) {
-    const AttrList *attrs = call->extra ? call->extra->attrs : NULL;
+    const AttrList *attrs = call_attrs(call);
     address->coordinate = index;
     address->texel_size = attrs && attrs->result.dereferenceable <= 32 ? (uint32_t)attrs->result.dereferenceable : 0;
     return address;

@@ -14,7 +14,7 @@ static bool gives_token(Intrinsic intrinsic) {
 static void remove_tokens(Function *fn) {
   FOR_BLOCKS (block, fn)
     FOR_INSTS (inst, block) {
-      if (inst->extra) inst->extra->token = NULL;
+      if (has_extra(inst)) extra_of(inst)->token = NULL;
       if (gives_token(intrinsic_of(inst))) value_replace(inst, const_zero(fn->module, inst->type));
     }
 }
