@@ -130,17 +130,18 @@ bool spirv_extension_named(Str name, SpvExtension *extension) {
   return false;
 }
 
-static char string_byte(const uint32_t *words, size_t index) {
-  return (char)(words[index / 4] >> index % 4 * 8 & 0xff);
-}
-
 Str spirv_string(Arena *arena, const uint32_t *words, uint32_t count) {
-  size_t size = 0;
-  while (size / 4 < count && string_byte(words, size)) size++;
-  char *text = arena_alloc_uninitialized(arena, size + 1);
-  for (size_t i = 0; i < size; i++) text[i] = string_byte(words, i);
-  text[size] = '\0';
-  return (Str){text, size};
+  uint32_t whole = 0;
+  while (whole < count && !((words[whole] - 0x01010101) & ~words[whole] & 0x80808080)) whole++;
+  char *text = arena_alloc_uninitialized(arena, 4 * ((size_t)whole + 1));
+  for (size_t i = 0; i <= whole; i++) {
+    uint32_t word = i < count ? words[i] : 0;
+    memcpy(text + 4 * i,
+           (unsigned char[]){(unsigned char)word, (unsigned char)(word >> 8), (unsigned char)(word >> 16),
+                             (unsigned char)(word >> 24)},
+           4);
+  }
+  return (Str){text, 4 * (size_t)whole + strlen(text + 4 * (size_t)whole)};
 }
 
 static void walk_forms(OperandWalk *walk, const GrammarEntry *entry, uint32_t first) {

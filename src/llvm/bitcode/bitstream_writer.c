@@ -88,6 +88,45 @@ void bits_put_record(BitWriter *w, uint32_t code, const uint64_t *fields, uint32
   close_cursor(w, &c);
 }
 
+// The abbreviations of packed records: a code, and an array whose elements have one of these widths.
+static const uint8_t packed_widths[] = {6, 8, 12, 16};
+enum { PACKED_CODE_WIDTH = 6, WIDEST_PACKED = 16 };
+
+void bits_put_packed_abbreviations(BitWriter *w, uint32_t block) {
+  size_t start = bits_start_block(w, BLOCK_INFO, false);
+  bits_put_record(w, INFO_SET_BLOCK, &(uint64_t){block}, 1);
+  for (size_t i = 0; i < COUNT_OF(packed_widths); i++) {
+    bits_put(w, ENTRY_ABBREVIATION, ENTRY_WIDTH);
+    bits_put(w, 3, 5);
+    bits_put(w, PACKED_CODE_WIDTH << 4 | ENCODING_FIXED << 1, 1 + 3 + 5);
+    bits_put(w, ENCODING_ARRAY << 1, 1 + 3);
+    // The width is a number in chunks of five bits.
+    bits_put(w, ENCODING_FIXED << 1, 1 + 3);
+    bits_put(w, packed_widths[i] < 16 ? packed_widths[i] : (packed_widths[i] - 16U) | 16 | 1 << 5,
+             packed_widths[i] < 16 ? 5 : 10);
+  }
+  bits_end_block(w, start);
+}
+
+void bits_put_packed_record(BitWriter *w, uint32_t code, const uint64_t *fields, uint32_t count) {
+  uint64_t all = 0;
+  for (uint32_t i = 0; i < count; i++) all |= fields[i];
+  if (all >> WIDEST_PACKED || code >> PACKED_CODE_WIDTH || count >= 32) {
+    bits_put_record(w, code, fields, count);
+    return;
+  }
+  uint32_t choice = (all >> packed_widths[0] != 0) + (all >> packed_widths[1] != 0) + (all >> packed_widths[2] != 0);
+  uint32_t width = packed_widths[choice];
+  Cursor c = open_cursor(w, (size_t)(count + 2) * WIDEST_PACKED / 8);
+  put(&c, (ENTRY_FIRST_ABBREVIATED + choice) | (code | count << PACKED_CODE_WIDTH) << ENTRY_WIDTH,
+      ENTRY_WIDTH + PACKED_CODE_WIDTH + 6);
+  for (uint32_t i = 0; i < count; i++) {
+    put(&c, (uint32_t)fields[i], width);
+    flush(&c);
+  }
+  close_cursor(w, &c);
+}
+
 // Each number in the abbreviation is small enough for one chunk.
 void bits_put_blob_record(BitWriter *w, uint32_t code, const uint64_t *fields, uint32_t count, Str blob) {
   bits_put(w, ENTRY_ABBREVIATION, ENTRY_WIDTH);

@@ -1,5 +1,5 @@
 // Writes LLVM's bitstream container. A block's contents start on a word boundary, so they can be written apart, in
-// any order, and put together afterwards. Records are plain rows of numbers, with no abbreviations.
+// any order, and put together afterwards.
 #ifndef LLSPV_LLVM_BITCODE_BITSTREAM_WRITER_H
 #define LLSPV_LLVM_BITCODE_BITSTREAM_WRITER_H
 
@@ -16,6 +16,10 @@ void bits_put_vbr6(BitWriter *w, uint64_t value);
 void bits_align(BitWriter *w);
 
 void bits_put_record(BitWriter *w, uint32_t code, const uint64_t *fields, uint32_t count);
+// A packed record gives all its fields one width, which is quicker to write. Its kind of block must have been given the
+// abbreviations for that, earlier in the module.
+void bits_put_packed_abbreviations(BitWriter *w, uint32_t block);
+void bits_put_packed_record(BitWriter *w, uint32_t code, const uint64_t *fields, uint32_t count);
 // Only one for each block, since it defines the block's first abbreviation.
 void bits_put_blob_record(BitWriter *w, uint32_t code, const uint64_t *fields, uint32_t count, Str blob);
 

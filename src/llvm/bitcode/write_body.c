@@ -23,47 +23,54 @@ static void gather_operand(BitcodeWriter *w, Value *constant) {
     bitcode_add_constant(w, constant);
 }
 
-void gather_body(BitcodeWriter *w, const Function *fn) {
+// From here on, a block's id is its place, and a value's is its number in the function. Instructions that give no value
+// take the ids at the far end.
+void gather_body(BitcodeWriter *w, Function *fn) {
+  uint32_t values = 0, others = fn->value_count, blocks = 0;
+  for (; values < fn->type->member_count; values++) fn->arguments[values]->id = values;
   FOR_BLOCKS (block, fn) {
-    for (const Value *inst = block->first; inst; inst = inst->next) {
+    block->value.id = blocks++;
+    FOR_INSTS (inst, block) {
       if (inst->op == OP_SPIRV || inst->op == OP_EXT_INST)
         fail_on(w->m, inst, "bitcode cannot hold a SPIR-V instruction");
+      bool has_value = inst->type->kind != TYPE_VOID;
+      inst->id = has_value ? values : others - 1;
+      values += has_value;
+      others -= !has_value;
       for (uint32_t i = 0; i < inst->count; i++) {
-        Value *v = operand(inst, i);
-        if (is_constant(v) && !w->constant_numbers[v->id]) gather_operand(w, v);
+        Value *v = inst->slots[i] = operand(inst, i);
+        if (is_constant(v) & !w->constant_numbers[is_constant(v) * v->id]) gather_operand(w, v);
       }
       if (inst->op == OP_ALLOCA) constant_number(w, w->one);
       if (inst->op == OP_DEBUG_RECORD) visit_metadata_operands(w, inst, gather_metadata_operand);
       if (has_extra(inst)) gather_attachments(w, inst);
     }
   }
+  fn->block_count = blocks;
 }
 
-// Operands.
-
-static inline uint32_t value_number(const BitcodeWriter *w, const Value *v) {
-  return (is_constant(v) ? w->constant_numbers[v->id] : w->value_numbers.items[v->id]) - 1;
-}
+// Operands. Gathering has brought the slots up to date.
 
 static inline void put_value(BitcodeWriter *w, const Value *v) { put_field(w, w->next_value - value_number(w, v)); }
 
 // The reader needs the type of a value that it has not met.
 static inline void put_typed_value(BitcodeWriter *w, const Value *v) {
-  put_value(w, v);
-  if (value_number(w, v) >= w->next_value) put_field(w, type_number(w, v->type));
+  uint32_t number = value_number(w, v);
+  put_field(w, w->next_value - number);
+  if (number >= w->next_value) put_field(w, type_number(w, v->type));
 }
 
 // Two operands, of which the reader infers the second's type from the first's.
 static inline void put_pair(BitcodeWriter *w, const Value *inst, uint32_t first) {
-  put_typed_value(w, operand(inst, first));
-  put_value(w, operand(inst, first + 1));
+  put_typed_value(w, inst->slots[first]);
+  put_value(w, inst->slots[first + 1]);
 }
 
 static inline void put_typed_values(BitcodeWriter *w, const Value *inst, uint32_t count) {
-  for (uint32_t i = 0; i < count; i++) put_typed_value(w, operand(inst, i));
+  for (uint32_t i = 0; i < count; i++) put_typed_value(w, inst->slots[i]);
 }
 
-static inline void put_block(BitcodeWriter *w, const Value *block) { put_field(w, w->block_numbers.items[block->id]); }
+static inline void put_block(BitcodeWriter *w, const Value *block) { put_field(w, block->id); }
 
 static inline void put_flags(BitcodeWriter *w, const Value *inst) {
   if (inst->flags && instruction_flags(inst)) put_field(w, instruction_flags(inst));
@@ -101,19 +108,19 @@ static void put_phi(BitcodeWriter *w, const Value *phi) {
 }
 
 static void put_switch(BitcodeWriter *w, const Value *inst) {
-  put_field(w, type_number(w, operand(inst, 0)->type));
-  put_value(w, operand(inst, 0));
-  put_block(w, operand(inst, 1));
+  put_field(w, type_number(w, inst->slots[0]->type));
+  put_value(w, inst->slots[0]);
+  put_block(w, inst->slots[1]);
   for (uint32_t i = 2; i < inst->count; i += 2) {
-    put_field(w, value_number(w, operand(inst, i)));
-    put_block(w, operand(inst, i + 1));
+    put_field(w, value_number(w, inst->slots[i]));
+    put_block(w, inst->slots[i + 1]);
   }
 }
 
 // Memory.
 
 static void put_alloca(BitcodeWriter *w, const Value *inst) {
-  const Value *count = inst->count ? operand(inst, 0) : w->one;
+  const Value *count = inst->count ? inst->slots[0] : w->one;
   put_field(w, type_number(w, inst->source_type));
   put_field(w, type_number(w, count->type));
   put_field(w, value_number(w, count));
@@ -140,7 +147,7 @@ static bool put_access(BitcodeWriter *w, const Value *inst) {
 
 static void put_atomic_update(BitcodeWriter *w, const Value *inst) {
   put_typed_values(w, inst, 2);
-  if (inst->op == OP_CMPXCHG) put_value(w, operand(inst, 2));
+  if (inst->op == OP_CMPXCHG) put_value(w, inst->slots[2]);
   if (inst->op == OP_ATOMIC_RMW) {
     RmwOp op = (RmwOp)inst->atomic.operation;
     uint32_t version = op >= RMW_FMAXIMUMNUM ? 23
@@ -181,7 +188,7 @@ static void put_call(BitcodeWriter *w, const Value *call) {
   put_field(w, type_number(w, call->source_type));
   put_typed_value(w, call_callee(call));
   for (uint32_t i = 0; i < call_argument_count(call); i++) {
-    const Value *argument = operand(call, i);
+    const Value *argument = call->slots[i];
     if (argument->op == OP_METADATA)
       put_metadata_operand(w, argument->metadata);
     else if (i < call->source_type->member_count)
@@ -220,11 +227,11 @@ static uint32_t put_instruction(BitcodeWriter *w, const Value *inst) {
   if (inst->op >= OP_ADD && inst->op <= OP_ADDRSPACECAST) return put_operation(w, inst);
   switch (inst->op) {
   case OP_RET: put_typed_values(w, inst, inst->count); return INST_RET;
-  case OP_BR: put_block(w, operand(inst, 0)); return INST_BR;
+  case OP_BR: put_block(w, inst->slots[0]); return INST_BR;
   case OP_COND_BR:
-    put_block(w, operand(inst, 1));
-    put_block(w, operand(inst, 2));
-    put_value(w, operand(inst, 0));
+    put_block(w, inst->slots[1]);
+    put_block(w, inst->slots[2]);
+    put_value(w, inst->slots[0]);
     return INST_BR;
   case OP_SWITCH: put_switch(w, inst); return INST_SWITCH;
   case OP_PHI: put_phi(w, inst); return INST_PHI;
@@ -249,12 +256,12 @@ static uint32_t put_instruction(BitcodeWriter *w, const Value *inst) {
   case OP_INSERT_ELEMENT:
   case OP_SHUFFLE:
     put_pair(w, inst, 0);
-    put_typed_value(w, operand(inst, 2));
+    put_typed_value(w, inst->slots[2]);
     return inst->op == OP_SHUFFLE ? INST_SHUFFLE : INST_INSERT_ELEMENT;
   case OP_EXTRACT_VALUE:
   case OP_INSERT_VALUE:
     put_typed_values(w, inst, inst->op == OP_INSERT_VALUE ? 2 : 1);
-    for (uint32_t i = inst->op == OP_INSERT_VALUE ? 2 : 1; i < inst->count; i++) put_field(w, operand(inst, i)->bits);
+    for (uint32_t i = inst->op == OP_INSERT_VALUE ? 2 : 1; i < inst->count; i++) put_field(w, inst->slots[i]->bits);
     return inst->op == OP_INSERT_VALUE ? INST_INSERT_VALUE : INST_EXTRACT_VALUE;
   case OP_GEP:
     put_field(w, (inst->flags & FLAG_INBOUNDS) != 0);
@@ -292,7 +299,7 @@ static void write_location(BitcodeWriter *w, const Md *location, const Md **prev
 
 static void note_name(BitcodeWriter *w, const Value *v) {
   if (!value_name(v).size || v->type->kind == TYPE_VOID) return;
-  put_field(w, v->op == OP_BLOCK ? w->block_numbers.items[v->id] : value_number(w, v));
+  put_field(w, v->op == OP_BLOCK ? v->id : value_number(w, v));
   put_text(w, value_name(v));
   end_record(w, &w->names, v->op == OP_BLOCK ? NAME_OF_BLOCK : NAME_OF_VALUE, 0);
 }
@@ -305,32 +312,16 @@ static void note_attachments(BitcodeWriter *w, const Value *v) {
   w->fields.count = 0;
 }
 
-static void clear_numbers(BitcodeWriter *w, WordVec *numbers, uint32_t count) {
-  numbers->count = 0;
-  VEC_RESERVE(w->m->scratch, numbers, (uint64_t)count + 1);
-  memset(numbers->items, 0, count * sizeof *numbers->items);
-}
-
-// Returns the number of blocks.
-static uint32_t number_locals(BitcodeWriter *w, const Function *fn) {
-  uint32_t values = w->constant_count, blocks = 0;
-  clear_numbers(w, &w->value_numbers, fn->value_count);
-  clear_numbers(w, &w->block_numbers, fn->block_count);
+static void prepare_body(BitcodeWriter *w, const Function *fn) {
+  w->function = fn;
+  w->next_value = w->constant_count + fn->type->member_count;
   w->switch_edges = (Map){0};
-  for (uint32_t i = 0; i < fn->type->member_count; i++) w->value_numbers.items[fn->arguments[i]->id] = ++values;
-  w->next_value = values;
-  FOR_BLOCKS (block, fn) {
-    w->block_numbers.items[block->value.id] = blocks++;
-    for (const Value *inst = block->first; inst; inst = inst->next)
-      if (inst->type->kind != TYPE_VOID) w->value_numbers.items[inst->id] = ++values;
+  for (const Block *block = fn->first; block && (fn->ops & OP_BIT(OP_SWITCH)); block = block->next)
     if (block->last->op == OP_SWITCH) count_switch_edges(w, block->last);
-  }
   // Any function that has local metadata has made the module gather this node.
-  if (!w->metadata_numbers[w->empty_tuple->id]) return blocks;
+  if (!w->metadata_numbers[w->empty_tuple->id]) return;
   FOR_BLOCKS (block, fn)
-    for (const Value *inst = block->first; inst; inst = inst->next)
-      visit_metadata_operands(w, inst, number_local_metadata);
-  return blocks;
+    FOR_INSTS (inst, block) visit_metadata_operands(w, inst, number_local_metadata);
 }
 
 static void write_and_clear(BitcodeWriter *w, uint32_t id, BitWriter *contents) {
@@ -339,10 +330,10 @@ static void write_and_clear(BitcodeWriter *w, uint32_t id, BitWriter *contents) 
 }
 
 void write_function_body(BitcodeWriter *w, const Function *fn) {
-  w->function = fn;
+  prepare_body(w, fn);
   size_t start = bits_start_block(&w->rest, BLOCK_FUNCTION, false);
   uint32_t index = 0;
-  put_field(w, number_locals(w, fn));
+  put_field(w, fn->block_count);
   end_record(w, &w->rest, INST_BLOCK_COUNT, 0);
   write_local_metadata(w);
   note_attachments(w, &fn->value);
@@ -351,9 +342,11 @@ void write_function_body(BitcodeWriter *w, const Function *fn) {
   const Md *location = NULL;
   FOR_BLOCKS (block, fn) {
     note_name(w, &block->value);
-    for (const Value *inst = block->first; inst; inst = inst->next, index++) {
-      end_record(w, &w->rest, put_instruction(w, inst), 0);
-      if (inst->type->kind != TYPE_VOID) w->next_value++;
+    for (const Value *inst = block->first; inst; inst = inst_after(inst), index++) {
+      uint32_t code = put_instruction(w, inst);
+      bits_put_packed_record(&w->rest, code, w->fields.items, w->fields.count);
+      w->fields.count = 0;
+      w->next_value += inst->type->kind != TYPE_VOID;
       if (!has_extra(inst)) continue;
       if (extra_of(inst)->location) write_location(w, extra_of(inst)->location, &location);
       note_name(w, inst);

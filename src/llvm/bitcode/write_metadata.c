@@ -183,10 +183,17 @@ void write_module_metadata(BitcodeWriter *w) {
 
 // A function's own.
 
+// Only such a value was given a number.
+static bool is_in_place(const Value *v) {
+  if (v->op == OP_ARGUMENT) return v->argument->index < v->argument->function->type->member_count;
+  const Block *block = v->block;
+  return (v->previous ? v->previous->next : block->first) == v && (block->previous || block == block->function->first);
+}
+
 static bool is_in_function(const BitcodeWriter *w, const Value *v) {
   if (!v || !is_local(v)) return false;
   const Function *home = v->op == OP_ARGUMENT ? v->argument->function : v->block ? v->block->function : NULL;
-  return home == w->function && w->value_numbers.items[v->id];
+  return home == w->function && v->type->kind != TYPE_VOID && is_in_place(v);
 }
 
 void number_local_metadata(BitcodeWriter *w, Md *node) {
@@ -212,7 +219,7 @@ void write_local_metadata(BitcodeWriter *w) {
     const Md *node = w->local_nodes.items[i];
     if (node->kind == MD_VALUE) {
       put_field(w, type_number(w, md_value(node)->type));
-      put_field(w, w->value_numbers.items[md_value(node)->id] - 1);
+      put_field(w, value_number(w, md_value(node)));
     }
     for (uint32_t j = 0; j < node->count; j++) put_field(w, optional_number(w, node->fields[j].node) - 1);
     end_record(w, &w->rest, node->kind == MD_VALUE ? METADATA_VALUE : di_kind_code(MD_ARG_LIST), 0);

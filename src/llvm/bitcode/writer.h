@@ -37,7 +37,6 @@ typedef struct BitcodeWriter {
 
   // For the current function.
   const Function *function;
-  WordVec value_numbers, block_numbers;
   uint32_t next_value;
   MdVec local_nodes;
   BitWriter names, attachments;
@@ -76,6 +75,11 @@ static inline uint32_t constant_number(BitcodeWriter *w, Value *constant) {
   uint32_t known = w->constant_numbers[constant->id];
   return known ? known - 1 : bitcode_add_constant(w, constant);
 }
+// Of a value that has been gathered. Whether it is a constant is hard to predict, so this takes no branch.
+static inline uint32_t value_number(const BitcodeWriter *w, const Value *v) {
+  uint32_t if_constant = 0U - is_constant(v);
+  return ((w->constant_numbers[v->id & if_constant] - 1) & if_constant) | ((w->constant_count + v->id) & ~if_constant);
+}
 // The number of a value's type. With typed pointers, a symbol's follows from what it holds.
 uint32_t type_number_of(BitcodeWriter *w, const Value *v);
 uint32_t binary_op_code(Op op);
@@ -95,7 +99,7 @@ uint32_t metadata_operand_number(const BitcodeWriter *w, const Md *node);
 void put_attachments(BitcodeWriter *w, const Value *v);
 
 // write_body.c
-void gather_body(BitcodeWriter *w, const Function *fn);
+void gather_body(BitcodeWriter *w, Function *fn);
 void write_function_body(BitcodeWriter *w, const Function *fn);
 
 #endif
