@@ -138,7 +138,9 @@ RaiseInstruction raise_conversion, raise_vector_memory, raise_block_io, raise_mo
 // precedent.c. The map lives in the module's arena.
 // Notes that the call, and nothing else, stands for the instruction.
 void set_precedent(Module *m, Map *precedents, const Value *inst, const Value *call);
-// Turns the instruction into a call, if one like it has been.
+// Turns the instruction into a call, in place. The last value is the function.
+void become_call(Module *m, Value *inst, Value *const *values, uint32_t count);
+// Does so if one like it has been.
 bool follow_precedent(Module *m, const Map *precedents, Value *inst);
 
 // instruction_types.c: fails unless the instruction takes these operands, which fit its grammar, and gives this result.

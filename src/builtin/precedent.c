@@ -58,6 +58,15 @@ static bool are_alike(const Value *inst, const Value *a, const Value *b) {
   return may_choose ? a == b : a->type == b->type;
 }
 
+void become_call(Module *m, Value *inst, Value *const *values, uint32_t count) {
+  const Function *callee = as_function(values[count - 1]);
+  set_operands(m, inst, values, count);
+  inst->op = OP_CALL;
+  inst->source_type = callee->type;
+  inst->convention = callee->convention;
+  inst_note_with(inst, 0);
+}
+
 bool follow_precedent(Module *m, const Map *precedents, Value *inst) {
   const Precedent *known = map_get(precedents, precedent_key(inst));
   Precedent p;
@@ -69,10 +78,6 @@ bool follow_precedent(Module *m, const Map *precedents, Value *inst) {
     if (known->passed >> i & 1) p.inputs[count++] = p.inputs[i];
   }
   p.inputs[count++] = &known->callee->value;
-  set_operands(m, inst, p.inputs, count);
-  inst->op = OP_CALL;
-  inst->source_type = known->callee->type;
-  inst->convention = known->callee->convention;
-  inst_note_with(inst, 0);
+  become_call(m, inst, p.inputs, count);
   return true;
 }

@@ -118,12 +118,13 @@ typedef struct Raiser {
   // In the module's arena:
   Map rows; // a RowVec by operation
   Map precedents;
+  Map lane_readers; // the function that gives a lane of a builtin variable, by its id
   Global **variables; // by constant id: the builtin variables that are to become calls
   uint32_t id_bound;
   // Of the current function:
   Map constants;  // the call that stands for a SPIR-V constant, by its id
   ValueVec aside; // instructions that their users may look through, and that go if all do
-  bool *is_used;  // by value id
+  bool *is_used;  // by value id, with a spare one at the end
   uint32_t value_bound;
   bool has_variable_pointers; // other than in a load of a whole variable
 } Raiser;
@@ -240,9 +241,19 @@ static void raise_constant_operands(Raiser *raiser, Value *inst) {
 
 static bool raise_lane_read(Raiser *raiser, Value *extract) {
   const Global *variable = loaded_variable(raiser, operand(extract, 0));
+  if (!variable) return false;
+  Module *m = raiser->m;
+  Value *lane = operand(extract, 1);
+  Function *reader = map_get(&raiser->lane_readers, variable->value.id);
+  if (reader && lane->type == m->i32) {
+    become_call(m, extract, VALUES(lane, &reader->value));
+    return true;
+  }
   uint32_t built_in = 0;
-  if (!variable || !variable_built_in(&variable->value, &built_in) || !built_in_is_indexed(built_in)) return false;
-  raise_variable_read(raiser->m, extract, variable, operand(extract, 1));
+  if (!variable_built_in(&variable->value, &built_in) || !built_in_is_indexed(built_in)) return false;
+  raise_variable_read(m, extract, variable, lane);
+  reader = called_function(value_current(extract));
+  if (reader) map_put(m->arena, &raiser->lane_readers, variable->value.id, reader);
   return true;
 }
 
@@ -265,25 +276,26 @@ static bool try_to_raise(Raiser *raiser, Value *inst) {
   return true;
 }
 
+// Most operands need only a mark, if they are local, and whether they are is hard to predict.
 static inline void note_uses(Raiser *raiser, Value *inst) {
   for (uint32_t i = 0; i < inst->count; i++) {
     const Value *v = operand(inst, i);
-    if (!is_constant(v)) {
-      if (v->op != OP_BLOCK && v->id < raiser->value_bound) raiser->is_used[v->id] = true;
-    } else if (v->op == OP_SPIRV) {
+    bool is_marked = (v->op < OP_ARGUMENT) & !is_constant(v) & (v->id < raiser->value_bound);
+    raiser->is_used[is_marked ? v->id : raiser->value_bound] = true;
+    if (!(is_constant(v) & ((v->op <= OP_SPIRV) | (v->op == OP_GLOBAL)))) continue;
+    if (v->op == OP_SPIRV)
       raise_constant_operands(raiser, inst);
-    } else if (is_constant_expression(v) || builtin_variable(raiser, v)) {
+    else if (is_constant_expression(v) || builtin_variable(raiser, v))
       raiser->has_variable_pointers |= !loaded_variable(raiser, inst);
-    }
   }
 }
 
 static void raise_instructions(Raiser *raiser, Function *fn) {
   raiser->aside.count = 0;
   raiser->value_bound = fn->value_count;
-  raiser->is_used = ARENA_ARRAY(raiser->m->scratch, bool, fn->value_count);
+  raiser->is_used = ARENA_ARRAY(raiser->m->scratch, bool, fn->value_count + 1);
   FOR_BLOCKS (block, fn) {
-    for (Value *inst = block->first, *kept = NULL; inst; inst = kept ? kept->next : block->first) {
+    for (Value *inst = block->first, *kept = NULL; inst; inst = kept ? inst_after(kept) : block->first) {
       if (try_to_raise(raiser, inst)) continue;
       note_uses(raiser, inst);
       kept = inst;

@@ -166,6 +166,7 @@ static void define(SpirvReader *r, uint32_t id, Value *value, bool is_new) {
 
 static Value *read_operation(SpirvReader *r, const uint32_t *inst, Value **last_phi) {
   Type *void_type = r->m->void_type;
+  Value *value;
   switch (spirv_opcode(inst)) {
   case SpvOpPhi: return read_phi(r, inst, last_phi);
   case SpvOpBranch: return build(&r->b, OP_BR, void_type, VALUES(block_operand(r, inst[1])));
@@ -182,12 +183,19 @@ static Value *read_operation(SpirvReader *r, const uint32_t *inst, Value **last_
   case SpvOpLoopMerge:
   case SpvOpLoopControlINTEL: read_loop_control(r, inst); return NULL;
   // The commonest need not be offered to each kind in turn.
-  case SpvOpExtInst: return read_opaque_instruction(r, inst);
+  case SpvOpExtInst:
+  case SpvOpSampledImage:
+  case SpvOpImageSampleExplicitLod: return read_opaque_instruction(r, inst);
   case SpvOpLoad:
   case SpvOpStore: return read_memory_operation(r, inst);
-  default: break;
+  case SpvOpCompositeExtract:
+  case SpvOpCompositeInsert:
+  case SpvOpVectorShuffle: value = read_composite_operation(r, inst); break;
+  case SpvOpBitcast:
+  case SpvOpPtrAccessChain:
+  case SpvOpInBoundsPtrAccessChain: value = read_address_operation(r, inst); break;
+  default: value = read_arithmetic(r, inst);
   }
-  Value *value = read_arithmetic(r, inst);
   if (!value) value = read_composite_operation(r, inst);
   if (!value) value = read_memory_operation(r, inst);
   if (!value) value = read_address_operation(r, inst);

@@ -24,7 +24,14 @@ static inline bool is_plainly_whole(const GrammarEntry *entry, const uint32_t *i
   case SpvOpLoad: return word_count == 4 || (word_count == 6 && inst[4] == SpvMemoryAccessAlignedMask);
   case SpvOpStore: return word_count == 3 || (word_count == 5 && inst[3] == SpvMemoryAccessAlignedMask);
   case SpvOpPhi: return word_count >= 3 && word_count % 2;
-  case SpvOpBranchConditional: return word_count >= 4;
+  case SpvOpBranchConditional:
+  case SpvOpConstant:
+  case SpvOpCompositeExtract: return word_count >= 4;
+  case SpvOpTypeFunction: return word_count >= 3;
+  case SpvOpName: return word_count >= 3 && inst[word_count - 1] >> 24 == 0;
+  case SpvOpCompositeInsert:
+  case SpvOpVectorShuffle: return word_count >= 5;
+  case SpvOpImageSampleExplicitLod: return word_count == 7 && inst[5] == SpvImageOperandsLodMask;
   default: return false;
   }
 }

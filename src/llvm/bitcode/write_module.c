@@ -198,6 +198,10 @@ void write_bitcode(Module *m, Buffer *out) {
   w.rest.bytes = *out;
   VEC_RESERVE(m->scratch, &w.fields, 64);
   gather(&w);
+  enum { USUAL_BYTES_A_VALUE = 9 };
+  uint64_t value_count = 0;
+  FOR_FUNCTIONS (fn, m) value_count += fn->value_count;
+  buffer_grow(&w.rest.bytes, arena_array_size(value_count, USUAL_BYTES_A_VALUE));
 
   write_text_record(&w, &w.rest, MODULE_TRIPLE, m->triple);
   write_text_record(&w, &w.rest, MODULE_DATA_LAYOUT, m->data_layout_text);
