@@ -96,7 +96,9 @@ static Value *number(Module *m, Type *type, const uint64_t *words, uint32_t coun
   return const_intern(m, &(Value){.op = (uint8_t)op, .type = type, .words = all});
 }
 
-Value *const_int(Module *m, Type *type, uint64_t value) { return number(m, type, &value, 1, 0); }
+Value *const_int(Module *m, Type *type, uint64_t value) {
+  return type == m->i32 ? const_i32(m, (uint32_t)value) : number(m, type, &value, 1, 0);
+}
 
 Value *const_signed(Module *m, Type *type, int64_t value) {
   return number(m, type, &(uint64_t){(uint64_t)value}, 1, value < 0 ? UINT64_MAX : 0);
@@ -116,7 +118,12 @@ Value *const_float(Module *m, Type *type, double value) {
   return const_float_bits(m, type, float_bits_from_double(value, exponent_bits, scalar->bits - 1 - exponent_bits));
 }
 
-Value *const_i32(Module *m, uint32_t value) { return simple(m, OP_CONST_INT, m->i32, value); }
+Value *const_i32(Module *m, uint32_t value) {
+  if (value >= COUNT_OF(m->small_i32)) return simple(m, OP_CONST_INT, m->i32, value);
+  if (!m->small_i32[value]) m->small_i32[value] = simple(m, OP_CONST_INT, m->i32, value);
+  return m->small_i32[value];
+}
+
 Value *const_bool(Module *m, bool value) { return simple(m, OP_CONST_INT, m->i1, value); }
 
 Value *const_zero(Module *m, Type *type) {

@@ -113,6 +113,7 @@ struct Module {
   uint32_t renamed_count; // makes the suffixes of clashing names
 
   Type *void_type, *label_type, *metadata_type, *token_type;
+  Value *small_i32[16]; // the commonest constants, once they exist
   Type *i1, *i8, *i16, *i32, *i64, *f16, *f32, *f64;
 
   Table type_table, constant_table;
@@ -185,7 +186,14 @@ Value *inst_new(Module *m, Function *fn, Op op, Type *type, uint32_t count);
 // A copy for `fn`, with the same operands, outside any block.
 Value *inst_clone(Module *m, Function *fn, const Value *inst);
 void inst_insert(Block *block, Value *before, Value *inst); // NULL appends
-void inst_unlink(Value *inst);                              // to move it
+// For readers, which need not note what they insert: the verifier does.
+static inline void inst_append_unnoted(Block *block, Value *inst) {
+  inst->block = block;
+  inst->previous = block->last;
+  *(block->last ? &block->last->next : &block->first) = inst;
+  block->last = inst;
+}
+void inst_unlink(Value *inst); // to move it
 // Adds to its function's `ops` and `traits`. Insertion does so; call it after changing an instruction in place.
 void inst_note(Value *inst);
 uint32_t inst_particular_traits(const Value *inst, uint32_t operand_traits);

@@ -69,17 +69,17 @@ static const Row rows[] = {
 };
 
 static Value *binary(SpirvReader *r, Op op, Value *left, Value *right) {
-  return build(&r->b, op, left->type, VALUES(left, right));
+  return reader_append(r, op, left->type, VALUES(left, right));
 }
 
 static Value *compare(SpirvReader *r, Predicate predicate, Value *left, Value *right) {
   Type *type = type_shaped_like(r->m, r->m->i1, left->type);
-  Value *inst = build(&r->b, predicate < ICMP_EQ ? OP_FCMP : OP_ICMP, type, VALUES(left, right));
+  Value *inst = reader_append(r, predicate < ICMP_EQ ? OP_FCMP : OP_ICMP, type, VALUES(left, right));
   inst->predicate = (uint8_t)predicate;
   return inst;
 }
 
-static Value *cast(SpirvReader *r, Op op, Value *value, Type *type) { return build(&r->b, op, type, &value, 1); }
+static Value *cast(SpirvReader *r, Op op, Value *value, Type *type) { return reader_append(r, op, type, &value, 1); }
 
 static Value *resize(SpirvReader *r, Op widening, Value *value, Type *type) {
   if (value->type == type) return value;
@@ -135,7 +135,7 @@ static Value *float_modulus(SpirvReader *r, Value *dividend, Value *divisor) {
 static Value *read_select(SpirvReader *r, const uint32_t *inst) {
   Value *condition = reader_value(r, inst[3]), *if_true = reader_value(r, inst[4]),
         *if_false = reader_value(r, inst[5]);
-  return build(&r->b, OP_SELECT, if_true->type, VALUES(condition, if_true, if_false));
+  return reader_append(r, OP_SELECT, if_true->type, VALUES(condition, if_true, if_false));
 }
 
 Value *read_arithmetic(SpirvReader *r, const uint32_t *inst) {

@@ -39,7 +39,7 @@ static Value *read_conditional_branch(SpirvReader *r, const uint32_t *inst) {
   Module *m = r->m;
   Value *condition = reader_value(r, inst[1]), *if_true = block_operand(r, inst[2]),
         *if_false = block_operand(r, inst[3]);
-  Value *branch = build(&r->b, OP_COND_BR, m->void_type, VALUES(condition, if_true, if_false));
+  Value *branch = reader_append(r, OP_COND_BR, m->void_type, VALUES(condition, if_true, if_false));
   if (spirv_word_count(inst) == 6) {
     Md *weights[] = {md_new_string(m, STR("branch_weights")), md_new_value(m, const_i32(m, inst[4])),
                      md_new_value(m, const_i32(m, inst[5]))};
@@ -169,7 +169,7 @@ static Value *read_operation(SpirvReader *r, const uint32_t *inst, Value **last_
   Value *value;
   switch (spirv_opcode(inst)) {
   case SpvOpPhi: return read_phi(r, inst, last_phi);
-  case SpvOpBranch: return build(&r->b, OP_BR, void_type, VALUES(block_operand(r, inst[1])));
+  case SpvOpBranch: return reader_append(r, OP_BR, void_type, VALUES(block_operand(r, inst[1])));
   case SpvOpBranchConditional: return read_conditional_branch(r, inst);
   case SpvOpSwitch: return read_switch(r, inst);
   case SpvOpReturn: return build(&r->b, OP_RET, void_type, NO_VALUES);

@@ -16,14 +16,14 @@ static Type *part_type(const SpirvReader *r, const Type *whole, uint32_t index) 
 static Value *extract(SpirvReader *r, Value *whole, uint32_t index) {
   Type *type = part_type(r, whole->type, index);
   if (whole->type->kind == TYPE_VECTOR)
-    return build(&r->b, OP_EXTRACT_ELEMENT, type, VALUES(whole, const_i32(r->m, index)));
+    return reader_append(r, OP_EXTRACT_ELEMENT, type, VALUES(whole, const_i32(r->m, index)));
   return build(&r->b, OP_EXTRACT_VALUE, type, VALUES(whole, const_literal(r->m, index)));
 }
 
 static Value *insert(SpirvReader *r, Value *whole, Value *part, uint32_t index) {
   if (part_type(r, whole->type, index) != part->type) reader_fail(r, "has a part of the wrong type");
   if (whole->type->kind == TYPE_VECTOR)
-    return build(&r->b, OP_INSERT_ELEMENT, whole->type, VALUES(whole, part, const_i32(r->m, index)));
+    return reader_append(r, OP_INSERT_ELEMENT, whole->type, VALUES(whole, part, const_i32(r->m, index)));
   return build(&r->b, OP_INSERT_VALUE, whole->type, VALUES(whole, part, const_literal(r->m, index)));
 }
 

@@ -47,7 +47,7 @@ static Value *read_access_chain(SpirvReader *r, const uint32_t *inst, bool is_un
     indexed = indexed ? type_part(indexed, member) : source_type;
     VEC_PUSH(m->scratch, &r->operands, index);
   }
-  Value *gep = build(&r->b, OP_GEP, reader_type(r, inst[1]), r->operands.items + first, r->operands.count - first);
+  Value *gep = reader_append(r, OP_GEP, reader_type(r, inst[1]), r->operands.items + first, r->operands.count - first);
   r->operands.count = first;
   gep->source_type = source_type;
   if (in_bounds) gep->flags |= FLAG_INBOUNDS;
@@ -163,7 +163,7 @@ static Value *read_load(SpirvReader *r, const uint32_t *inst) {
   if (type->kind == TYPE_TARGET && spirv_opcode(variable) == SpvOpVariable &&
       variable[3] == SpvStorageClassUniformConstant && variable_initializer(variable))
     return reader_constant(r, variable_initializer(variable));
-  Value *load = build(&r->b, OP_LOAD, type, VALUES(pointer_operand(r, inst[3])));
+  Value *load = reader_append(r, OP_LOAD, type, VALUES(pointer_operand(r, inst[3])));
   return finish_access(r, load, type, take_access(r, inst, &(uint32_t){4}));
 }
 

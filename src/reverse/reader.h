@@ -93,6 +93,14 @@ static inline Built *reader_built(SpirvReader *r, const Id *entry) {
   return is_in_body || at < r->preamble_size ? &r->built.items[index / 2] : reader_built_elsewhere(r, at);
 }
 
+// As `build` at the cursor, which here is the end of a block, and has nothing to pass on.
+static ALWAYS_INLINE Value *reader_append(SpirvReader *r, Op op, Type *type, Value *const *values, uint32_t count) {
+  Value *inst = inst_allocate(r->m, r->b.block->function, op, type, count);
+  for (uint32_t i = 0; i < count; i++) inst->slots[i] = values[i];
+  inst_append_unnoted(r->b.block, inst);
+  return inst;
+}
+
 // The first note of that kind in a list, or NULL.
 static inline const Note *reader_note(const SpirvReader *r, uint32_t next, NoteKind kind) {
   while (next && r->notes.items[next - 1].kind != kind) next = r->notes.items[next - 1].next;

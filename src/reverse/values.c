@@ -155,7 +155,7 @@ static Type *result_type(SpirvReader *r, const uint32_t *inst) {
   return spirv_op_has_type(spirv_opcode(inst)) ? reader_type(r, inst[1]) : r->m->void_type;
 }
 
-static Value *id_operand(SpirvReader *r, uint32_t id, bool state_pointee) {
+static inline Value *id_operand(SpirvReader *r, uint32_t id, bool state_pointee) {
   if (reader_id(r, id)->is_type) return const_type(r->m, reader_type(r, id));
   Value *value = reader_value(r, id);
   if (!state_pointee || value->type->kind != TYPE_POINTER || spirv_opcode(reader_definition(r, id)) == SpvOpFunction)

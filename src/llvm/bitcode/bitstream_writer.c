@@ -120,9 +120,11 @@ void bits_put_packed_record(BitWriter *w, uint32_t code, const uint64_t *fields,
   Cursor c = open_cursor(w, (size_t)(count + 2) * WIDEST_PACKED / 8);
   put(&c, (ENTRY_FIRST_ABBREVIATED + choice) | (code | count << PACKED_CODE_WIDTH) << ENTRY_WIDTH,
       ENTRY_WIDTH + PACKED_CODE_WIDTH + 6);
-  for (uint32_t i = 0; i < count; i++) {
-    put(&c, (uint32_t)fields[i], width);
+  // There is room for two fields between flushes.
+  if (count % 2) put(&c, (uint32_t)fields[0], width);
+  for (uint32_t i = count % 2; i < count; i += 2) {
     flush(&c);
+    put(&c, (uint32_t)(fields[i] | fields[i + 1] << width), 2 * width);
   }
   close_cursor(w, &c);
 }

@@ -389,16 +389,12 @@ static _Noreturn void refuse_instruction(const BitcodeReader *r) {
   }
 }
 
-// Links it by hand: the verifier works out what inst_insert would note, for the whole function at once.
 static inline void append(BitcodeReader *r, Value *inst) {
   Block *block = r->block;
   if (!block) bitcode_fail(r, "an instruction is outside any block");
   VEC_PUSH(r->m->scratch, &r->instructions, inst);
   if (!inst) return;
-  inst->block = block;
-  inst->previous = block->last;
-  *(block->last ? &block->last->next : &block->first) = inst;
-  block->last = inst;
+  inst_append_unnoted(block, inst);
   if (inst->type->kind != TYPE_VOID) VEC_PUSH(r->m->scratch, &r->values, inst);
   if (is_terminator(inst)) r->block = block->next;
 }
