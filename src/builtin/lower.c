@@ -257,6 +257,8 @@ static void lower_function(Lowering *l, Function *fn) {
 }
 
 void lower_builtins(Module *m) {
+  for (uint32_t i = 0; i < m->types.count; i++)
+    m->has_sampled_images |= type_is_target(m->types.items[i], "spirv.SampledImage");
   lower_builtin_variables(m);
   lower_handle_initializers(m);
   forget_block_invokers(m);

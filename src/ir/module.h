@@ -106,6 +106,7 @@ struct Module {
   bool has_debug_info;     // in the input, whether or not it was kept
   bool keeps_debug_info;   // and the other details that only people read
   bool has_typed_pointers; // in the input
+  bool has_sampled_images; // likewise, once lower_builtins has looked
   bool is_verified;        // from then on, functions keep their `ops` and `traits` up to date
   TypeVec types;           // by id
   VEC(ExtraEntry *) extras;

@@ -31,6 +31,8 @@ void initialize_local_memory(Module *m);
 void divide_long_arrays(Module *m);
 // Makes a conditional branch with one target a plain one, where the version demands it.
 void merge_equal_targets(Module *m);
+// Leaves each OpSampledImage only the uses that SPIR-V allows it.
+void confine_sampled_images(Module *m);
 // Makes each alloca a variable in the entry block where that keeps its meaning, and else a variable-length array.
 void place_allocas(Module *m);
 

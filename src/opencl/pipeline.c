@@ -42,7 +42,8 @@ static const Pass passes[] = {
     PASS(set_float_defaults),
     PASS(place_allocas),
     PASS(merge_equal_targets),
-    PASS(lower_loop_controls), // once blocks are final
+    PASS(lower_loop_controls),    // once blocks are final
+    PASS(confine_sampled_images), // likewise
     PASS(choose_pointees),
     PASS(lower_debug_info), // describes values as they will be emitted
 };
