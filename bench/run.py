@@ -136,7 +136,7 @@ def print_peers(bench: Bench) -> None:
 
 def growth(bench: Bench, make: Callable[[int, bool], shapes.Shape], size: int, is_vulkan: bool) -> str:
     sources = [generated(bench.work, make, n, is_vulkan) for n in (size, 10 * size)]
-    small, large = (measure([bench.build / "llspv", "-g", source, "-o", bench.output], 3) for source in sources)
+    small, large = (measure([bench.build / "llspv", "-g", source, "-o", bench.output], 9) for source in sources)
     if not small or not large:
         return "FAILED"
     return f"{large.milliseconds / small.milliseconds:.1f}, {large.mebibytes / small.mebibytes:.1f}"

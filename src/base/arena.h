@@ -67,6 +67,6 @@ ArenaMark arena_mark(const Arena *arena);
 void arena_release(Arena *arena, ArenaMark mark);
 // Frees everything, but keeps the chunks for reuse.
 void arena_reset(Arena *arena);
-void arena_destroy(Arena *arena);
+void arena_destroy(Arena *arena); // and the context's spare chunks
 
 #endif

@@ -8,6 +8,7 @@
 void recover_handles(Module *m);
 // Replaces calls of builtins with SPIR-V instructions and ordinary IR, and removes their declarations. A builtin
 // variable becomes a global in SPACE_INPUT with a BuiltIn decoration. On Vulkan only `__spirv_*` names are lowered.
+// On OpenCL the same walk selects the intrinsics that need no expansion.
 void lower_builtins(Module *m);
 // Renames the functions with a body and a builtin's name that no other module needs. A driver turns instructions into
 // calls of builtins again, and would call them instead.

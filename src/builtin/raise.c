@@ -118,7 +118,7 @@ typedef struct Raiser {
   // In the module's arena:
   Map rows; // a RowVec by operation
   Map precedents;
-  Map lane_readers; // the function that gives a lane of a builtin variable, by its id
+  Map lane_readers;   // the function that gives a lane of a builtin variable, by its id
   Global **variables; // by constant id: the builtin variables that are to become calls
   uint32_t id_bound;
   // Of the current function:

@@ -74,7 +74,8 @@ struct Function {
   Block *first, *last;
   uint32_t value_count, block_count; // bounds on the ids
   uint32_t intrinsic;                // Intrinsic; 0 unless the name starts with "llvm."
-  // Supersets of what the body holds. The verifier computes them, and insertion adds to them.
+  // Supersets of what the body holds. The verifier computes them, and insertion adds to them. A pass that rids a
+  // function of something may clear its bit.
   uint64_t ops; // OP_BIT of each instruction
   uint32_t traits;
   // Set by lowering, for the emitter.

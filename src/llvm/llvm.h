@@ -14,7 +14,7 @@ void read_text(Module *m, Str input);
 
 // Writers use the vocabulary of m->options->llvm_version. Below 17 pointers are typed, so pointees must have
 // been chosen. Bitcode cannot hold SPIR-V instructions; text shows them, for --print-after.
-void write_bitcode(Module *m, Buffer *out);
+void write_bitcode(Module *m, Buffer *out); // it gives blocks and local values new ids
 void write_text(Module *m, Buffer *out);
 // One instruction, or the name of any other value, for a message. It copes with ill-formed IR.
 void write_value_text(Module *m, const Value *v, Buffer *out);
