@@ -13,11 +13,12 @@ void pool_reserve(Pool *pool, size_t expected_size) {
 #if defined(MADV_HUGEPAGE) && !defined(__SANITIZE_ADDRESS__)
   size_t pages = expected_size / HUGE_PAGE + (expected_size % HUGE_PAGE >= HUGE_PAGE / 2);
   size_t size = (pages < MAX_HUGE_PAGES ? pages : MAX_HUGE_PAGES) * HUGE_PAGE;
-  char *start = size && !pool->start ? aligned_alloc(HUGE_PAGE, 2 * size) : NULL;
-  if (!start) return;
   // Ordinary pages follow, which cost nothing until they are used, so that a large block can use up the huge ones.
+  size_t spill = (size / HUGE_PAGE / 4 + 1) * HUGE_PAGE;
+  char *start = size && !pool->start ? aligned_alloc(HUGE_PAGE, size + spill) : NULL;
+  if (!start) return;
   madvise(start, size, MADV_HUGEPAGE);
-  *pool = (Pool){.start = start, .size = 2 * size};
+  *pool = (Pool){.start = start, .size = size + spill};
 #else
   (void)pool;
   (void)expected_size;

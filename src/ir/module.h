@@ -166,9 +166,14 @@ static ALWAYS_INLINE void prefetch_at(const Value *inst, intptr_t distance) {
   PREFETCH((uintptr_t)inst + (uintptr_t)distance + CACHE_LINE);
 }
 
-static ALWAYS_INLINE Value *inst_after(const Value *inst) { return prefetch_at(inst, WALK_LOOKAHEAD), inst->next; }
+static ALWAYS_INLINE Value *inst_after(const Value *inst) {
+  prefetch_at(inst, WALK_LOOKAHEAD);
+  return inst->next;
+}
+
 static ALWAYS_INLINE Value *inst_before(const Value *inst) {
-  return prefetch_at(inst, -WALK_LOOKAHEAD), inst->previous;
+  prefetch_at(inst, -WALK_LOOKAHEAD);
+  return inst->previous;
 }
 
 _Noreturn void fail_too_large(Module *m, Function *fn);
@@ -198,20 +203,23 @@ static inline void inst_append_unnoted(Block *block, Value *inst) {
 void inst_unlink(Value *inst); // to move it
 // Adds to its function's `ops` and `traits`. Insertion does so; call it after changing an instruction in place.
 void inst_note(Value *inst);
+
+// The traits that an instruction gives its function. Most have only those of their types, and need no call.
 uint32_t inst_particular_traits(const Value *inst, uint32_t operand_traits);
-// The traits that an instruction gives its function. Most have only those of their types.
 static inline uint32_t inst_traits(const Value *inst, uint32_t operand_traits) {
   const uint64_t particular_ops = (OP_BIT(OP_PHI) - OP_BIT(OP_ICMP)) | (OP_BIT(OP_DEBUG_RECORD) - OP_BIT(OP_GEP));
   uint32_t traits = operand_traits | inst->type->traits;
   bool is_particular = ((particular_ops & OP_BIT(inst->op)) | (traits & TRAIT_BOOL)) != 0;
   return is_particular || has_extra(inst) ? inst_particular_traits(inst, operand_traits) : traits;
 }
+
 // As inst_note, for a caller that has gathered traits_as_operand from each operand.
 static inline void inst_note_with(Value *inst, uint32_t operand_traits) {
   Function *fn = inst->block->function;
   fn->traits |= inst_traits(inst, operand_traits);
   fn->ops |= OP_BIT(inst->op);
 }
+
 static inline uint32_t traits_as_operand(const Value *v) {
   return v->type->traits | (v->flags & FLAG_COMPUTED ? TRAIT_CONSTANT_EXPRESSION : 0);
 }

@@ -92,6 +92,11 @@ void bits_put_record(BitWriter *w, uint32_t code, const uint64_t *fields, uint32
 static const uint8_t packed_widths[] = {6, 8, 12, 16};
 enum { PACKED_CODE_WIDTH = 6, WIDEST_PACKED = 16 };
 
+static void put_vbr5(BitWriter *w, uint32_t value) {
+  for (; value >= 16; value >>= 4) bits_put(w, (value & 15) | 16, 5);
+  bits_put(w, value, 5);
+}
+
 void bits_put_packed_abbreviations(BitWriter *w, uint32_t block) {
   size_t start = bits_start_block(w, BLOCK_INFO, false);
   bits_put_record(w, INFO_SET_BLOCK, &(uint64_t){block}, 1);
@@ -100,10 +105,8 @@ void bits_put_packed_abbreviations(BitWriter *w, uint32_t block) {
     bits_put(w, 3, 5);
     bits_put(w, PACKED_CODE_WIDTH << 4 | ENCODING_FIXED << 1, 1 + 3 + 5);
     bits_put(w, ENCODING_ARRAY << 1, 1 + 3);
-    // The width is a number in chunks of five bits.
     bits_put(w, ENCODING_FIXED << 1, 1 + 3);
-    bits_put(w, packed_widths[i] < 16 ? packed_widths[i] : (packed_widths[i] - 16U) | 16 | 1 << 5,
-             packed_widths[i] < 16 ? 5 : 10);
+    put_vbr5(w, packed_widths[i]);
   }
   bits_end_block(w, start);
 }

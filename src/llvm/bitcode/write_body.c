@@ -39,7 +39,7 @@ void gather_body(BitcodeWriter *w, Function *fn) {
       others -= !has_value;
       for (uint32_t i = 0; i < inst->count; i++) {
         Value *v = inst->slots[i] = operand(inst, i);
-        if (is_constant(v) & !w->constant_numbers[is_constant(v) * v->id]) gather_operand(w, v);
+        if (is_constant(v) && !w->constant_numbers[v->id]) gather_operand(w, v);
       }
       if (inst->op == OP_ALLOCA) constant_number(w, w->one);
       if (inst->op == OP_DEBUG_RECORD) visit_metadata_operands(w, inst, gather_metadata_operand);
