@@ -130,8 +130,9 @@ static AttrSet *attribute_set(Module *m, Value *v, uint32_t site) {
 static Str number_text(Module *m, uint32_t number) { return str_format(m->arena, "%u", number); }
 
 static void raise_set(Module *m, Value *v, uint32_t site) {
+  bool is_decorated = value_decorations(v) != NULL;
   for (const Row *row = rows; row < rows + COUNT_OF(rows); row++) {
-    if (!(row->sites & site)) continue;
+    if (!(row->sites & site) || (!is_decorated && !(row->sites & AS_MODE))) continue;
     const Decoration *d =
         row->sites & AS_MODE ? take_mode(m, as_function(v), row->number) : take_decoration(m, v, row->number);
     if (!d) continue;

@@ -176,6 +176,7 @@ static void raise_modes(Module *m, Function *fn) {
 
 // Producers state it as a parameter attribute, or as a decoration of the same number.
 static bool take_runtime_alignment(Module *m, Value *argument) {
+  if (!has_extra(argument)) return false;
   const Decoration *old = take_decoration(m, argument, SpvDecorationRuntimeAlignedINTEL);
   bool is_aligned = old && (old->count == 0 || decoration_word(old, 0));
   uint32_t count = 0;
@@ -213,7 +214,9 @@ static void raise_arguments(Module *m, Function *fn) {
 }
 
 void raise_symbol_metadata(Module *m, Value *symbol) {
-  for (const Row *row = rows; row < rows + COUNT_OF(rows); row++) raise_row(m, symbol, row);
+  bool is_decorated = value_decorations(symbol) != NULL;
+  for (const Row *row = rows; row < rows + COUNT_OF(rows); row++)
+    if (is_decorated || row->form == FORM_MODE) raise_row(m, symbol, row);
   const Decoration *dsp = take_decoration(m, symbol, SpvDecorationMathOpDSPModeINTEL);
   if (dsp) attach_word(m, symbol, "prefer_dsp", decoration_word(dsp, 0));
   if (dsp && decoration_word(dsp, 1)) attach_word(m, symbol, "propagate_dsp_preference", decoration_word(dsp, 1));

@@ -81,12 +81,15 @@ static Value *cast_to(Chooser *c, Value *pointer, Type *type) {
   return cast;
 }
 
-static void want_type(Chooser *c, Value *user, uint32_t index, Type *type) {
-  if (operand(user, index)->type == type) return;
+OUT_OF_LINE static void cast_operand(Chooser *c, Value *user, uint32_t index, Type *type) {
   Value *cast = cast_to(c, operand(user, index), type);
   if (is_instruction(cast) && !is_instruction(operand(user, index)))
     value_set_position(cast, value_position(user)); // rather than the function's
   set_operand(user, index, cast);
+}
+
+static inline void want_type(Chooser *c, Value *user, uint32_t index, Type *type) {
+  if (type->kind == TYPE_POINTER && operand(user, index)->type != type) cast_operand(c, user, index, type);
 }
 
 static void want_pointee(Chooser *c, Value *user, uint32_t index, Type *pointee) {

@@ -15,6 +15,7 @@ bool is_spirv_binary(Str input) {
 
 // Spares the common instructions a walk.
 static inline bool is_plainly_whole(const GrammarEntry *entry, const uint32_t *inst) {
+  enum { USUAL_FUNCTION_CONTROL = 2 * SpvFunctionControlConstMask - 1 };
   uint32_t word_count = spirv_word_count(inst);
   if (entry->flags & ENTRY_HAS_ONLY_WORDS && word_count > entry->operand_count) return true;
   switch (entry->value) {
@@ -27,6 +28,9 @@ static inline bool is_plainly_whole(const GrammarEntry *entry, const uint32_t *i
   case SpvOpBranchConditional:
   case SpvOpConstant:
   case SpvOpCompositeExtract: return word_count >= 4;
+  case SpvOpImageWrite: return word_count == 4;
+  case SpvOpFunction: return word_count == 5 && inst[3] <= USUAL_FUNCTION_CONTROL;
+  case SpvOpDecorate: return word_count == 4 && inst[2] == SpvDecorationAlignment;
   case SpvOpTypeFunction: return word_count >= 3;
   case SpvOpName: return word_count >= 3 && inst[word_count - 1] >> 24 == 0;
   case SpvOpCompositeInsert:

@@ -103,7 +103,7 @@ static void put_group(BitcodeWriter *w, const AttrSet *set, uint32_t place) {
   uint32_t first = w->fields.count;
   put_field(w, w->group_count);
   put_field(w, place);
-  for (uint32_t attr = 0; attr < ATTR_COUNT; attr++) {
+  for (uint32_t attr = 0; attr < ATTR_COUNT && set->kinds >> attr; attr++) {
     if (!attr_has(set, (Attr)attr)) continue;
     put_field(w, attr_takes_type((Attr)attr) ? SHAPE_TYPE : SHAPE_WORD);
     put_field(w, bitcode_attribute_code((Attr)attr));
