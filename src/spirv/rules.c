@@ -108,6 +108,8 @@ void apply_narrow_type_rules(Scan *s) {
   need_narrow_arithmetic(s, traits);
 }
 
+// Vulkan, VUID-RuntimeSpirv-storageBuffer16BitAccess-11161 and its neighbours: narrow data needs its storage class's
+// feature even where the arithmetic is declared, though spirv-val then asks for no more.
 static void narrow_storage_rule(Scan *s, uint32_t storage, uint32_t traits) {
   SpvCapability for_8 = SpvCapabilityInt8;
   SpvCapability for_16 = SpvCapabilityStorageInputOutput16;
