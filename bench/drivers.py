@@ -8,7 +8,7 @@ from pathlib import Path
 
 PROGRAMS = ("mandelbrot", "matrix_product", "gravity", "histogram", "bisection")
 SIZE = 4096
-REPEATS = 9
+REPEATS = 15
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,8 @@ def measure_on_driver(runners: Path, tools: Path, is_vulkan: bool, modules: list
         "DPCPP_CPU_NUM_CUS": "1",
     }
     runner = [str(runners / "run-vulkan"), "--no-validation"] if is_vulkan else [str(runners / "run-opencl")]
-    turn = [word for module in modules for rounds in (0, 300) for word in launch(is_vulkan, module, rounds)]
+    work = 300 if is_vulkan else 2000  # enough to stand out from the build; lavapipe cuts longer loops short
+    turn = [word for module in modules for rounds in (0, work) for word in launch(is_vulkan, module, rounds)]
     printed = subprocess.check_output([*runner, *turn * REPEATS], env=environment, text=True)
     times = [float(time) for time in re.findall(r"^clock: (\S+)", printed, re.MULTILINE)]
     least = [min(times[i :: 2 * len(modules)]) for i in range(2 * len(modules))]

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import statistics
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 Command = Sequence[str | Path]
+TURNS = 11
 LIMITS = ["timeout", "120", "prlimit", f"--data={4 << 30}"]
 
 
@@ -18,14 +20,22 @@ class Cost:
     mebibytes: float
 
 
-def measure(command: Command, runs: int) -> Cost | None:
-    """None if the command fails, or passes the limits."""
-    words = [str(word) for word in command]
+def peak_mebibytes(command: Command) -> float | None:
     with tempfile.NamedTemporaryFile("r") as report:
-        if subprocess.run([*LIMITS, "time", "-f", "%M", "-o", report.name, *words], capture_output=True).returncode:
-            return None
-        peak = int(report.read()) / 1024
-        hyperfine = ["hyperfine", "--shell=none", "--style=none", f"--runs={runs}", "--export-json", report.name]
-        subprocess.run([*hyperfine, shlex.join(words)], check=True, capture_output=True)
-        result = json.loads(Path(report.name).read_text())["results"][0]
-    return Cost(1000 * (result["user"] + result["system"]), peak)
+        ran = subprocess.run([*LIMITS, "time", "-f", "%M", "-o", report.name, *command], capture_output=True)
+        return None if ran.returncode else int(report.read()) / 1024
+
+
+def milliseconds_once(commands: Sequence[Command]) -> list[float]:
+    with tempfile.NamedTemporaryFile("r") as report:
+        hyperfine = ["hyperfine", "--shell=none", "--style=none", "--runs=1", "--export-json", report.name]
+        subprocess.run([*hyperfine, *(shlex.join(map(str, c)) for c in commands)], check=True, capture_output=True)
+        return [1000 * (r["user"] + r["system"]) for r in json.loads(Path(report.name).read_text())["results"]]
+
+
+def measure(commands: Sequence[Command]) -> list[Cost | None]:
+    """The commands take turns, so that a change in the host's load falls on all. None for one that fails."""
+    peaks = {i: peak for i, command in enumerate(commands) if (peak := peak_mebibytes(command))}
+    turns = [milliseconds_once([commands[i] for i in peaks]) for _ in range(TURNS if peaks else 0)]
+    times = dict(zip(peaks, map(statistics.median, zip(*turns, strict=True)), strict=True))
+    return [Cost(times[i], peaks[i]) if i in peaks else None for i in range(len(commands))]

@@ -6,7 +6,7 @@ import math
 import re
 import shutil
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -92,22 +92,23 @@ def peers(bench: Bench, source: Path, triple: str) -> dict[str, Command]:
     return commands
 
 
-def total(commands: list[Command], runs: int) -> Cost | None:
-    costs = [cost for command in commands if (cost := measure(command, runs))]
-    if len(costs) < len(commands):
+def total(measured: Sequence[Cost | None]) -> Cost | None:
+    costs = [cost for cost in measured if cost]
+    if len(costs) < len(measured):
         return None
     return Cost(sum(cost.milliseconds for cost in costs), max(cost.mebibytes for cost in costs))
 
 
 def compare(bench: Bench, name: str, sources: list[Path], triple: str = OPENCL) -> None:
     form = "--emit=bc" if sources[0].suffix == ".spv" else "--emit=spv"
-    ours = total([[bench.build / "llspv", form, source, "-o", bench.output] for source in sources], 20)
-    each = [peers(bench, source, triple) for source in sources]
-    theirs = {
-        peer: cost
-        for peer, command in each[0].items()
-        if shutil.which(command[0]) and (cost := total([commands[peer] for commands in each], 3))
-    }
+    installed = [peer for peer, command in peers(bench, sources[0], triple).items() if shutil.which(command[0])]
+
+    def measure_all(source: Path) -> list[Cost | None]:
+        commands = [command for peer, command in peers(bench, source, triple).items() if peer in installed]
+        return measure([[bench.build / "llspv", form, source, "-o", bench.output], *commands])
+
+    ours, *others = map(total, zip(*map(measure_all, sources), strict=True))
+    theirs = {peer: cost for peer, cost in zip(installed, others, strict=True) if cost}
     if not ours or not theirs:
         print(f"| {name} | {'no peer compiles it' if ours else 'FAILED'} |")
         return
@@ -136,7 +137,7 @@ def print_peers(bench: Bench) -> None:
 
 def growth(bench: Bench, make: Callable[[int, bool], shapes.Shape], size: int, is_vulkan: bool) -> str:
     sources = [generated(bench.work, make, n, is_vulkan) for n in (size, 10 * size)]
-    small, large = (measure([bench.build / "llspv", "-g", source, "-o", bench.output], 9) for source in sources)
+    small, large = measure([[bench.build / "llspv", "-g", source, "-o", bench.output] for source in sources])
     if not small or not large:
         return "FAILED"
     return f"{large.milliseconds / small.milliseconds:.1f}, {large.mebibytes / small.mebibytes:.1f}"
