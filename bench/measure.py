@@ -37,5 +37,5 @@ def measure(commands: Sequence[Command]) -> list[Cost | None]:
     """The commands take turns, so that a change in the host's load falls on all. None for one that fails."""
     peaks = {i: peak for i, command in enumerate(commands) if (peak := peak_mebibytes(command))}
     turns = [milliseconds_once([commands[i] for i in peaks]) for _ in range(TURNS if peaks else 0)]
-    times = dict(zip(peaks, map(statistics.median, zip(*turns, strict=True)), strict=True))
+    times = {i: statistics.median(turn[column] for turn in turns) for column, i in enumerate(peaks)}
     return [Cost(times[i], peaks[i]) if i in peaks else None for i in range(len(commands))]
