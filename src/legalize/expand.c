@@ -46,20 +46,6 @@ static bool import_if_allowed(const Legality *legality, Function *callee) {
   return true;
 }
 
-// A device cannot stop. Returning at least keeps a driver from taking the path for impossible.
-static Value *expand_trap(Builder *b, Value *call) {
-  Value *next = call->next;
-  if (next->op != OP_UNREACHABLE || next->count) return call;
-  Type *result = b->block->function->type->element;
-  Builder end = builder_before(b->m, next);
-  if (result->kind == TYPE_VOID)
-    build(&end, OP_RET, result, NO_VALUES);
-  else
-    build(&end, OP_RET, b->m->void_type, VALUES(const_undef(b->m, result)));
-  value_remove(next);
-  return call;
-}
-
 // LLVM gives 0 on a target without a counter.
 static Value *expand_counter(const Legality *legality, Builder *b, Value *call) {
   if (import_if_allowed(legality, called_function(call))) return NULL;
@@ -102,8 +88,6 @@ static Value *expand_hint(const Legality *legality, Builder *b, Value *call) {
   case INTRINSIC_INVARIANT_START: return zero_like(b, call);
   case INTRINSIC_STACKSAVE:
   case INTRINSIC_STACKRESTORE: return expand_stack_marker(b, call);
-  case INTRINSIC_TRAP:
-  case INTRINSIC_UBSAN_TRAP: return expand_trap(b, call);
   case INTRINSIC_READ_CYCLE_COUNTER:
   case INTRINSIC_READ_STEADY_COUNTER: return expand_counter(legality, b, call);
   case INTRINSIC_LIFETIME_START:

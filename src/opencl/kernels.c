@@ -1,6 +1,7 @@
 // Entry points, from kernels and their metadata.
 #include "ir/builder.h"
 #include "opencl/opencl.h"
+#include "pass/move_body.h"
 #include "spirv/target.h"
 
 static void add_mode(Module *m, Function *fn, SpvExecutionMode mode, Value *const *values, uint32_t count) {
@@ -111,36 +112,9 @@ static void declare_kernel(Module *m, Function *fn) {
 }
 
 // The kernel keeps its identity, since metadata names it, and becomes a call to the function that is returned.
-static Function *move_body_out(Module *m, Function *kernel) {
-  Function *body = function_new(m, str_format(m->arena, "%.*s.body", STR_ARG(function_name(kernel))), kernel->type);
-  Function old = *kernel;
-  kernel->arguments = body->arguments;
-  kernel->first = kernel->last = NULL;
-  kernel->value_count = body->value_count;
-  kernel->block_count = 0;
-  body->linkage = LINKAGE_INTERNAL;
-  body->convention = CONVENTION_SPIR_FUNC;
-  body->attrs = old.attrs;
-  body->arguments = old.arguments;
-  body->first = old.first;
-  body->last = old.last;
-  body->value_count = old.value_count;
-  body->block_count = old.block_count;
-  body->ops = old.ops;
-  body->traits = old.traits;
-  value_set_position(&body->value, value_position(&old.value));
-  extra_of(&body->value)->location = extra_of(&kernel->value)->location;
-  extra_of(&kernel->value)->location = NULL;
-  FOR_BLOCKS (block, body) block->function = body;
-  for (uint32_t i = 0; i < kernel->type->member_count; i++) {
-    body->arguments[i]->argument->function = body;
-    kernel->arguments[i]->argument->function = kernel;
-    kernel->arguments[i]->argument->pointee_hint = body->arguments[i]->argument->pointee_hint;
-    value_set_name(m, kernel->arguments[i], value_name(body->arguments[i]));
-  }
-  Builder b = builder_at_end(m, block_append_new(m, kernel));
-  build_call(&b, body, kernel->arguments, kernel->type->member_count);
-  build(&b, OP_RET, m->void_type, NO_VALUES);
+static Function *make_callable(Module *m, Function *kernel) {
+  Function *body = move_body_out(m, kernel);
+  define_as_call(m, kernel, body);
   return body;
 }
 
@@ -158,7 +132,7 @@ static void redirect_calls_to_kernels(Module *m) {
   for (uint32_t i = 0; i < calls.count; i++) {
     Value *call = calls.items[i];
     Function *kernel = called_function(call), *body = map_get(&bodies, kernel->value.id);
-    if (!body) map_put(m->scratch, &bodies, kernel->value.id, body = move_body_out(m, kernel));
+    if (!body) map_put(m->scratch, &bodies, kernel->value.id, body = make_callable(m, kernel));
     set_operand(call, call->count - 1, &body->value);
     call->convention = body->convention;
   }

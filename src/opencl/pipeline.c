@@ -24,6 +24,7 @@ static const Pass passes[] = {
     PASS(recover_handles),  // builtins need the types of their images
     PASS(lower_builtins),
     PASS(rename_builtin_namesakes),
+    PASS(lower_traps),             // changes signatures, by which the passes above know handles and builtins
     PASS(move_globals),            // but for the builtin variables, which have their place by now
     PASS(initialize_local_memory), // of what has just moved there, too
     PASS(outline_intrinsics),

@@ -10,6 +10,10 @@
 // with `entry_point` set is always kept, and is never left called.
 void inline_calls(Module *m);
 
+// Makes llvm.trap, llvm.ubsantrap and each call that cannot return end the work-item, by returning from every function
+// up to the entry point. It needs entry points that nothing calls.
+void lower_traps(Module *m);
+
 // Splits each alloca whose address is only used at constant offsets, and keeps its parts in SSA values. That may
 // make phis of pointers and handles.
 void promote_allocas(Module *m);

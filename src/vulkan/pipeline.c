@@ -29,6 +29,7 @@ static const Pass passes[] = {
     PASS(choose_float_controls),   // goes by the source's fast-math flags, which lowering does not keep
     PASS(lower_shader_intrinsics), // makes atomics, calls of builtins, and operations on any type
     PASS(lower_builtins),
+    PASS(lower_traps), // after inlining, so that few functions need report one
     PASS(settle_stage_variables),
     PASS(narrow_lane_indices), // before a long vector's index becomes comparisons
     PASS(expand_operations),
