@@ -1495,6 +1495,7 @@ typedef enum SpvLinkageType {
   SpvLinkageTypeExport = 0,
   SpvLinkageTypeImport = 1,
   SpvLinkageTypeLinkOnceODR = 2,
+  SpvLinkageTypeWeakAMD = 3,
 } SpvLinkageType;
 
 typedef enum SpvAccessQualifier {
@@ -2054,6 +2055,7 @@ typedef enum SpvCapability {
   SpvCapabilityDescriptorHeapEXT = 5128,
   SpvCapabilityConstantDataKHR = 5146,
   SpvCapabilityPoisonFreezeKHR = 5156,
+  SpvCapabilityWeakLinkageAMD = 5181,
   SpvCapabilitySampleMaskOverrideCoverageNV = 5249,
   SpvCapabilityGeometryShaderPassthroughNV = 5251,
   SpvCapabilityShaderViewportIndexLayerEXT = 5254,

@@ -13,7 +13,10 @@ static const uint16_t rmw_opcodes[RMW_COUNT] = {
 
 bool has_atomic_instruction(const Legality *legality, RmwOp operation, Type *type) {
   const Target *target = legality->m->target;
-  if (!rmw_opcodes[operation] || type->kind == TYPE_VECTOR) return false;
+  if (!rmw_opcodes[operation]) return false;
+  if (type->kind == TYPE_VECTOR)
+    return operation >= RMW_FADD && type->element == legality->m->f16 && (type->length == 2 || type->length == 4) &&
+           target_has_capability(target, SpvCapabilityAtomicFloat16VectorNV);
   if (is_bfloat(type))
     return legality->has_bfloat &&
            target_has_capability(target, operation == RMW_XCHG   ? SpvCapabilityAtomicBFloat16LoadStoreINTEL

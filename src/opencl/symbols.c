@@ -2,16 +2,23 @@
 #include "opencl/opencl.h"
 #include "spirv/target.h"
 
+// Without an extension, a definition that another module may repeat or replace is a plain export, and a linker that
+// finds a second one reports it.
+static SpvLinkageType export_type(const Target *target, Linkage linkage) {
+  bool is_odr = linkage == LINKAGE_LINKONCE_ODR || linkage == LINKAGE_WEAK_ODR;
+  if (is_odr && target_has_extension(target, SpvExtensionKHR_linkonce_odr)) return SpvLinkageTypeLinkOnceODR;
+  bool is_weak = is_odr || linkage == LINKAGE_LINKONCE || linkage == LINKAGE_WEAK;
+  return is_weak && target_has_capability(target, SpvCapabilityWeakLinkageAMD) ? SpvLinkageTypeWeakAMD
+                                                                               : SpvLinkageTypeExport;
+}
+
 static void decorate_linkage(Module *m, Value *symbol, Linkage linkage, bool is_defined) {
   if ((is_defined && linkage_is_local(linkage)) ||
       decoration_find(value_decorations(symbol), SpvDecorationLinkageAttributes, NO_MEMBER))
     return;
   // The definition that another module is sure to have is used here as it stands, and not offered again.
   if (is_defined && linkage == LINKAGE_AVAILABLE_EXTERNALLY) return;
-  SpvLinkageType type = is_defined ? SpvLinkageTypeExport : SpvLinkageTypeImport;
-  if (is_defined && (linkage == LINKAGE_LINKONCE_ODR || linkage == LINKAGE_WEAK_ODR) &&
-      target_has_extension(m->target, SpvExtensionKHR_linkonce_odr))
-    type = SpvLinkageTypeLinkOnceODR;
+  SpvLinkageType type = is_defined ? export_type(m->target, linkage) : SpvLinkageTypeImport;
   if (value_name(symbol).size == 0 && is_defined) return;
   decorate(m, symbol, SpvDecorationLinkageAttributes,
            VALUES(const_string(m, value_name(symbol)), const_literal(m, type)));

@@ -333,6 +333,9 @@ static void atomic_rule(Scan *s) {
     need_in(s, SpvCapabilityAtomicInt16CompareExchangeINTEL, "on a 16-bit integer", storage);
   else if (is_int(type, 16))
     need_in(s, SpvCapabilityInt16AtomicsINTEL, "on a 16-bit integer", storage);
+  // The extension for vectors of halves brings the instruction itself. Those for scalars build on this one.
+  if (opcode == SpvOpAtomicFAddEXT && spirv_opcode(type) != SpvOpTypeVector)
+    need_extension(s, SpvExtensionEXT_shader_atomic_float_add, NO_VERSION, NULL);
   memory_model_rule(s);
 }
 

@@ -167,11 +167,17 @@ static bool needs_atomic(const Site *site, const Root *root) {
          (root_is_shared(root) || (site->inst->op != OP_LOAD && site->inst->op != OP_STORE));
 }
 
+// An atomic works on a leaf, but for the additions and extremes of a vector of halves, which take it whole.
+static Location find_atomic(Transfer *t, Builder *b, Offset offset) {
+  Type *type = t->site->type;
+  return find(t, b, offset, type->kind == TYPE_VECTOR ? type : t->memory->m->void_type);
+}
+
 bool access_fits(Memory *memory, const Site *site, const Place *place, View *view, bool *splits_rows) {
   Transfer t = {memory, NULL, site, place, view};
   bool fits;
   if (needs_atomic(site, place->root)) {
-    Location at = find(&t, NULL, place->offset, memory->m->void_type);
+    Location at = find_atomic(&t, NULL, place->offset);
     fits = at.outcome == LOCATED && offset_is_zero(&at.rest) && at.shape->type == site->type &&
            (at.shape->size >= 4 || !root_is_shared(place->root));
   } else {
@@ -329,7 +335,8 @@ void assume_access_alignment(Memory *memory, Builder *b, const Site *site, Place
   if (place->offset.count == 0) return;
   uint64_t lane = type_scalar(site->type)->bits / 8;
   uint64_t stated = site->inst->align_code ? value_alignment(site->inst) : type_alignment(memory->m, site->type);
-  uint64_t alignment = is_atomic_access(site->inst) ? max_u64(lane, 1) : min_u64(stated, max_u64(lane, 4));
+  uint64_t alignment =
+      is_atomic_access(site->inst) ? type_store_size(memory->m, site->type) : min_u64(stated, max_u64(lane, 4));
   offset_assume_aligned(b, &place->offset, alignment);
 }
 
@@ -338,7 +345,7 @@ void assume_access_alignment(Memory *memory, Builder *b, const Site *site, Place
 static Type *buffer_word(Module *m, const Site *site, const Place *place) {
   Type *type = site->type, *lane = type_scalar(type);
   if (place->root->space == SPACE_UNIFORM) return m->i32;
-  if (is_atomic_access(site->inst)) return type->bits >= 32 ? type : m->i32;
+  if (is_atomic_access(site->inst)) return type_bits(m, type) >= 32 ? type : m->i32;
   if (!is_scalar(lane) || (site->inst->op == OP_LOAD && (lane->bits == 1 || lane->bits >= 32))) return m->i32;
   int64_t unit = stride_gcd(stride_gcd(offset_step(&place->offset), place->offset.constant),
                             stride_gcd((int64_t)type_store_size(m, type), 4));
@@ -361,7 +368,7 @@ Value *build_memory_access(Memory *memory, Builder *b, const Site *site, const P
   assume_access_alignment(memory, b, site, &place);
   Transfer t = {memory, b, site, &place, choose_view(memory, site, &place)};
   if (needs_atomic(site, place.root)) {
-    Location at = find(&t, b, place.offset, b->m->void_type);
+    Location at = find_atomic(&t, b, place.offset);
     if (at.outcome != LOCATED) return NULL;
     Value *pointer = chain_to(&t, &at);
     if (at.shape->type == site->type) return build_atomic_copy(b, site->inst, pointer);

@@ -29,8 +29,10 @@ static Value *build_ordered(Builder *b, Op op, Type *type, Atomic atomic, Value 
   return inst;
 }
 
+static Type *integer_like(Module *m, Type *type) { return type_int(m, (uint32_t)type_bits(m, type)); }
+
 static Value *build_field(Builder *b, Value *word, Value *shift, Type *type) {
-  return build_reinterpret(b, build_bits_of(b, word, shift, type_int(b->m, type->bits)), type);
+  return build_reinterpret(b, build_bits_of(b, word, shift, integer_like(b->m, type)), type);
 }
 
 static Value *build_updated(Builder *b, const Value *inst, Value *old) {
@@ -50,7 +52,8 @@ Value *build_atomic_in_word(Builder *b, const Site *site, Value *pointer, Value 
 
   Atomic relaxed = {.ordering = ORDER_MONOTONIC, .scope = atomic.scope};
   Value *first = build_ordered(b, OP_LOAD, word, relaxed, VALUES(pointer));
-  Value *kept = build_not(b, build_bits_at(b, const_int(m, word, low_bits_mask(type->bits)), shift, word));
+  Value *kept =
+      build_not(b, build_bits_at(b, const_int(m, word, low_bits_mask(integer_like(m, type)->bits)), shift, word));
   Value *resume = b->before;
   Block *before = b->block, *after = split_at_cursor(b), *loop = block_new(m, after->function);
   block_place_after(loop, before);
@@ -59,7 +62,7 @@ Value *build_atomic_in_word(Builder *b, const Site *site, Value *pointer, Value 
   builder_move_to_end(b, loop);
   Value *seen = build_phi(b, word);
   Value *old = build_field(b, seen, shift, type);
-  Value *bits = build_reinterpret(b, build_updated(b, inst, old), type_int(m, type->bits));
+  Value *bits = build_reinterpret(b, build_updated(b, inst, old), integer_like(m, type));
   Value *others = build_binary(b, OP_AND, seen, kept);
   Value *updated = build_binary(b, OP_OR, others, build_bits_at(b, bits, shift, word));
   atomic.ordering = (uint8_t)max_u64(atomic.ordering, ORDER_MONOTONIC);

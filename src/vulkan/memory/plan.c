@@ -62,7 +62,7 @@ static void note_use(Memory *memory, const Site *site, const Address *address) {
     if (site->kind != SITE_ACCESS) continue;
     if (is_atomic_access(site->inst)) {
       root->has_atomics = true;
-      root->has_wide_atomics |= site->type->bits == 64;
+      root->has_wide_atomics |= type_store_size(memory->m, site->type) == 8;
     }
     if (!root_is_opaque(root) && !root->is_open) continue;
     Place place = place_of_address(NULL, address, &address->source->referents.items[i]);
