@@ -7,6 +7,7 @@
 //   binding=SET,BINDING,COUNT,TYPE    adds to the layout; TYPE is the name of a VkDescriptorType
 //   push=SIZE                         likewise
 //   entry=NAME
+//   unchecked                         builds on the device with every feature, and without the layer
 //
 // The exit code is 1 if the driver or the layer objects, 2 for a wrong word, and 3 if there is no device or layer.
 #include "vulkan_device.h"
@@ -14,7 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_EXTENSIONS = 16, MAX_SETS = 4, MAX_BINDINGS = 32 };
+enum { MAX_EXTENSIONS = 16, MAX_SETS = 8, MAX_BINDINGS = 128 };
 
 typedef struct Request {
   VkPhysicalDeviceFeatures2 v10;
@@ -22,6 +23,8 @@ typedef struct Request {
   VkPhysicalDeviceVulkan12Features v12;
   VkPhysicalDeviceVulkan13Features v13;
   VkPhysicalDeviceShaderImageAtomicInt64FeaturesEXT images;
+  ExtensionFeatures float_controls;
+  bool is_unchecked;
   const char *extensions[MAX_EXTENSIONS], *entry;
   VkDescriptorSetLayoutBinding bindings[MAX_SETS][MAX_BINDINGS];
   uint32_t extension_count, binding_counts[MAX_SETS], push_size;
@@ -41,18 +44,35 @@ static const struct {
     FEATURE_10(shaderFloat64),
     FEATURE_10(shaderInt16),
     FEATURE_10(shaderInt64),
+    FEATURE_10(shaderSampledImageArrayDynamicIndexing),
     FEATURE_10(shaderStorageBufferArrayDynamicIndexing),
+    FEATURE_10(shaderStorageImageArrayDynamicIndexing),
+    FEATURE_10(shaderUniformBufferArrayDynamicIndexing),
     FEATURE_11(storageBuffer16BitAccess),
     FEATURE_11(uniformAndStorageBuffer16BitAccess),
     FEATURE_12(scalarBlockLayout),
     FEATURE_12(shaderBufferInt64Atomics),
     FEATURE_12(shaderFloat16),
+    FEATURE_12(shaderInt8),
+    FEATURE_12(shaderSampledImageArrayNonUniformIndexing),
     FEATURE_12(shaderSharedInt64Atomics),
+    FEATURE_12(shaderStorageBufferArrayNonUniformIndexing),
+    FEATURE_12(shaderStorageImageArrayNonUniformIndexing),
+    FEATURE_12(shaderStorageTexelBufferArrayDynamicIndexing),
+    FEATURE_12(shaderStorageTexelBufferArrayNonUniformIndexing),
     FEATURE_12(shaderSubgroupExtendedTypes),
+    FEATURE_12(shaderUniformBufferArrayNonUniformIndexing),
+    FEATURE_12(shaderUniformTexelBufferArrayDynamicIndexing),
+    FEATURE_12(shaderUniformTexelBufferArrayNonUniformIndexing),
     FEATURE_12(uniformBufferStandardLayout),
+    FEATURE_12(vulkanMemoryModel),
+    FEATURE_12(vulkanMemoryModelDeviceScope),
+    FEATURE_13(shaderDemoteToHelperInvocation),
     FEATURE_13(shaderIntegerDotProduct),
     FEATURE_13(shaderZeroInitializeWorkgroupMemory),
     FEATURE(ShaderImageAtomicInt64FeaturesEXT, images, shaderImageInt64Atomics),
+    {"VkPhysicalDeviceShaderFloatControls2FeaturesKHR::shaderFloatControls2",
+     offsetof(Request, float_controls.features)},
 };
 
 // In the order of their numbers.
@@ -98,6 +118,8 @@ static void read_word(Request *request, const char *word) {
     request->push_size = (uint32_t)eat_integer(&word, 10);
   else if (eat(&word, "entry="))
     request->entry = word;
+  else if (strcmp(word, "unchecked") == 0)
+    request->is_unchecked = true;
   else
     stop(EXIT_USAGE, "unknown word", word);
 }
@@ -107,6 +129,8 @@ static VkDevice create_device(VkPhysicalDevice physical, Request *request) {
   request->v11.pNext = &request->v12;
   request->v12.pNext = &request->v13;
   if (request->images.shaderImageInt64Atomics) request->v13.pNext = &request->images;
+  request->float_controls.next = request->v13.pNext;
+  if (request->float_controls.features[0]) request->v13.pNext = &request->float_controls;
   VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
                                    .pQueuePriorities = (float[]){1}};
   VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
@@ -158,12 +182,13 @@ int main(int argc, char **argv) {
                      {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES},
                      {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES},
                      {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_IMAGE_ATOMIC_INT64_FEATURES_EXT},
+                     {(VkStructureType)FLOAT_CONTROLS_2_FEATURES},
                      .entry = "main"};
   for (int i = 2; i < argc; i++) read_word(&request, argv[i]);
-  Device full = open_device(true);
-  VkDevice device = create_device(full.physical, &request);
+  Device full = open_device(!request.is_unchecked);
+  VkDevice device = request.is_unchecked ? full.handle : create_device(full.physical, &request);
   build_pipeline(device, &request, argv[1]);
-  vkDestroyDevice(device, NULL);
+  if (!request.is_unchecked) vkDestroyDevice(device, NULL);
   close_device(&full);
   return 0;
 }

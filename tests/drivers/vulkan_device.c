@@ -15,20 +15,14 @@ static const struct {
     {"VK_KHR_compute_shader_derivatives", 1000201000},
     {"VK_KHR_shader_clock", 1000181000},
     {"VK_KHR_shader_expect_assume", 1000544000},
-    {"VK_KHR_shader_float_controls2", 1000528000},
+    {"VK_KHR_shader_float_controls2", FLOAT_CONTROLS_2_FEATURES},
     {"VK_KHR_shader_maximal_reconvergence", 1000434000},
     {"VK_KHR_shader_quad_control", 1000235000},
     {"VK_KHR_shader_subgroup_rotate", 1000416000},
     {"VK_KHR_workgroup_memory_explicit_layout", 1000336000},
 };
 
-enum { EXTENSION_COUNT = sizeof extensions / sizeof extensions[0], MOST_FEATURES = 16 };
-
-typedef struct ExtensionFeatures {
-  VkStructureType type;
-  void *next;
-  VkBool32 features[MOST_FEATURES];
-} ExtensionFeatures;
+enum { EXTENSION_COUNT = sizeof extensions / sizeof extensions[0] };
 
 void check(VkResult result, const char *action) {
   if (result == VK_SUCCESS) return;
@@ -98,6 +92,10 @@ Device open_device(bool validates) {
   VkPhysicalDeviceVulkan11Features v11 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &v12};
   VkPhysicalDeviceFeatures2 features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &v11};
   vkGetPhysicalDeviceFeatures2(device.physical, &features);
+  // Some devices cannot combine these with robustBufferAccess. No shader depends on them.
+  v12.descriptorBindingUniformBufferUpdateAfterBind = v12.descriptorBindingStorageBufferUpdateAfterBind = VK_FALSE;
+  v12.descriptorBindingUniformTexelBufferUpdateAfterBind = VK_FALSE;
+  v12.descriptorBindingStorageTexelBufferUpdateAfterBind = VK_FALSE;
 
   VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
                                    .pQueuePriorities = (float[]){1}};

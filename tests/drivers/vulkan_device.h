@@ -6,6 +6,15 @@
 
 #include <vulkan/vulkan.h>
 
+enum { FLOAT_CONTROLS_2_FEATURES = 1000528000, MOST_FEATURES = 16 };
+
+// Any extension's features structure. Older headers lack some of them.
+typedef struct ExtensionFeatures {
+  VkStructureType type;
+  void *next;
+  VkBool32 features[MOST_FEATURES];
+} ExtensionFeatures;
+
 typedef struct Device {
   VkInstance instance;
   VkDebugUtilsMessengerEXT messenger;
