@@ -138,22 +138,7 @@ static void redirect_calls_to_kernels(Module *m) {
   }
 }
 
-// C++ for OpenCL makes each constructor a kernel for the host to launch, so the list of them tells a driver nothing.
-static void forget_constructor_kernels(Module *m) {
-  Value *list = module_find_symbol(m, STR("llvm.global_ctors"));
-  if (!list || list->op != OP_GLOBAL || !list->count ||
-      target_has_capability(m->target, SpvCapabilityFunctionPointersINTEL))
-    return;
-  const Value *entries = operand(list, 0);
-  for (uint32_t i = 0; i < entries->count; i++) {
-    const Value *entry = operand(entries, i);
-    if (entry->count < 2 || operand(entry, 1)->op != OP_FUNCTION || !is_kernel(as_function(operand(entry, 1)))) return;
-  }
-  value_remove(list);
-}
-
 void declare_kernels(Module *m) {
-  forget_constructor_kernels(m);
   redirect_calls_to_kernels(m);
   FOR_DEFINITIONS (fn, m)
     if (is_kernel(fn)) declare_kernel(m, fn);

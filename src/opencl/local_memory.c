@@ -14,15 +14,6 @@ static bool holds_addresses(const Global *g) {
   return is_symbol(global_initializer(g)) || (global_initializer(g)->flags & FLAG_COMPUTED);
 }
 
-static Value *read_dimension(Builder *b, SpvBuiltIn built_in, uint32_t dimension) {
-  Type *size = type_address_int(b->m, SPACE_GLOBAL), *sizes = type_vector(b->m, size, 3);
-  Global *variable = builtin_input(b->m, built_in, sizes);
-  if (variable->value_type->kind != TYPE_VECTOR || variable->value_type->length != 3 ||
-      variable->value_type->element->kind != TYPE_INT)
-    fail_on(b->m, &variable->value, "this builtin variable must be a vector of three integers");
-  return resize(b, build_extract(b, build_load(b, variable->value_type, &variable->value, 0), dimension), size);
-}
-
 // for (i = first; i < count; i += step) variable[i] = initialiser[i];
 static void fill_in_units(Builder *b, Global *g, Value *first, Value *step) {
   Module *m = b->m;
@@ -50,12 +41,7 @@ static Function *define_filler(Module *m, Global *g) {
   g->is_constant = false;
   Builder b = builder_at_end(m, block_append_new(m, fn));
   b = builder_before(m, build(&b, OP_RET, m->void_type, NO_VALUES));
-  Value *linear_id = read_dimension(&b, SpvBuiltInLocalInvocationId, 0);
-  Value *group_size = read_dimension(&b, SpvBuiltInWorkgroupSize, 0);
-  for (uint32_t i = 1; i < 3; i++) {
-    linear_id = add(&b, linear_id, mul(&b, group_size, read_dimension(&b, SpvBuiltInLocalInvocationId, i)));
-    group_size = mul(&b, group_size, read_dimension(&b, SpvBuiltInWorkgroupSize, i));
-  }
+  Value *group_size = NULL, *linear_id = build_local_linear_id(&b, &group_size);
   if (!holds_addresses(g)) {
     fill_in_units(&b, g, linear_id, group_size);
     return fn;
@@ -115,11 +101,7 @@ void initialize_local_memory(Module *m) {
       build_call(&b, filler, NO_VALUES);
       has_filled = true;
     }
-    if (!has_filled) continue;
-    Value *group = const_i32(m, SpvScopeWorkgroup);
-    Value *semantics =
-        const_i32(m, SpvMemorySemanticsSequentiallyConsistentMask | SpvMemorySemanticsWorkgroupMemoryMask);
-    build_spirv(&b, SpvOpControlBarrier, m->void_type, VALUES(group, group, semantics));
+    if (has_filled) build_group_barrier(&b, SpvMemorySemanticsWorkgroupMemoryMask);
   }
   FOR_GLOBALS (g, m)
     if (map_get(&fillers, g->value.id) && holds_addresses(g))

@@ -2,12 +2,16 @@
 #ifndef LLSPV_OPENCL_OPENCL_H
 #define LLSPV_OPENCL_OPENCL_H
 
-#include "ir/module.h"
+#include "ir/builder.h"
 #include "spirv/target.h"
 
 // Makes each kernel an entry point with its execution modes. SPIR-V forbids a call to one, so a kernel that is
 // called moves its body to a new function.
 void declare_kernels(Module *m);
+// Turns the first constructors into initialisers, as far as they can be evaluated, and takes them off their list.
+void evaluate_constructors(Module *m);
+// Has the first kernel that is launched run the constructors that are left.
+void construct_at_first_launch(Module *m);
 // Records the source language and the extensions that it used.
 void declare_source(Module *m);
 // Names OpenCL C++ as the language of a module that has none, if it has atomics that OpenCL 1.2 lacks: on generic or
@@ -46,6 +50,11 @@ static inline bool states_float_flags(const Target *t) {
 void receive_argument_in(Module *m, Function *kernel, uint32_t index, uint32_t space);
 // Replaces the instruction by a copy that gives a pointer in `space`, and a cast back. Returns the cast.
 Value *redo_in_space(Module *m, Value *inst, uint32_t space);
+
+// The work-item's number in its group. `group_size` may be NULL; if not, it receives the number of work-items.
+Value *build_local_linear_id(Builder *b, Value **group_size);
+// A barrier for the work-group, over the kinds of memory in a mask of SpvMemorySemantics.
+Value *build_group_barrier(Builder *b, uint32_t memory_mask);
 
 // Whether it only speaks to LLVM's tools, and is not emitted.
 bool is_llvm_own(const Global *g);

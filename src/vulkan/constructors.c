@@ -3,44 +3,15 @@
 // In a library clang has already put those calls in the entry points, and leaves the lists for the exports. An export
 // may be called from any entry point, many times, so it calls the constructors unless a flag says that they have run.
 #include "ir/builder.h"
+#include "pass/constructor_list.h"
 #include "spirv/target.h"
 #include "vulkan/passes.h"
 
-#include <stdlib.h>
-
-typedef struct Constructor {
-  uint64_t priority;
-  uint32_t index;
-  Function *function;
-} Constructor;
-
-typedef VEC(Constructor) Constructors;
-
-static int compare_constructors(const void *left, const void *right) {
-  const Constructor *a = left, *b = right;
-  if (a->priority != b->priority) return a->priority < b->priority ? -1 : 1;
-  return a->index < b->index ? -1 : 1;
-}
-
-// Removes the list, and returns its functions by rising priority.
 static Constructors take_list(Module *m, const char *name) {
-  Constructors list = {0};
-  Value *symbol = module_find_symbol(m, str_of(name));
-  if (!symbol || symbol->op != OP_GLOBAL) return list;
-  Value *entries = global_initializer(as_global(symbol));
-  for (uint32_t i = 0; entries && entries->op == OP_CONST_AGGREGATE && i < entries->count; i++) {
-    Value *entry = operand(entries, i);
-    Constructor constructor = {.index = i};
-    if (entry->op == OP_CONST_AGGREGATE && entry->count >= 2 && operand(entry, 1)->op == OP_FUNCTION &&
-        const_as_int(operand(entry, 0), &constructor.priority))
-      constructor.function = as_function(operand(entry, 1));
-    if (!constructor.function || constructor.function->type->member_count)
-      fail_on(m, symbol, "each entry must be a priority and a function that takes no arguments");
-    VEC_PUSH(m->scratch, &list, constructor);
-  }
-  if (list.count) qsort(list.items, list.count, sizeof *list.items, compare_constructors);
-  value_remove(symbol);
-  return list;
+  Global *list = find_constructor_list(m, name);
+  Constructors constructors = read_constructor_list(m, list);
+  if (list) value_remove(&list->value);
+  return constructors;
 }
 
 static void call_all(Builder *b, const Constructors *list, bool backwards) {

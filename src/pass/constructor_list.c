@@ -1,0 +1,35 @@
+#include "pass/constructor_list.h"
+
+#include <stdlib.h>
+
+static int compare_constructors(const void *left, const void *right) {
+  const Constructor *a = left, *b = right;
+  if (a->priority != b->priority) return a->priority < b->priority ? -1 : 1;
+  return a->index < b->index ? -1 : 1;
+}
+
+Global *find_constructor_list(const Module *m, const char *name) {
+  Value *symbol = module_find_symbol(m, str_of(name));
+  return symbol && symbol->op == OP_GLOBAL ? as_global(symbol) : NULL;
+}
+
+static Function *function_behind_casts(Value *v) {
+  while (v->op == OP_BITCAST || v->op == OP_ADDRSPACECAST) v = operand(v, 0);
+  return v->op == OP_FUNCTION ? as_function(v) : NULL;
+}
+
+Constructors read_constructor_list(Module *m, const Global *list) {
+  Constructors sorted = {0};
+  const Value *entries = list ? global_initializer(list) : NULL;
+  for (uint32_t i = 0; entries && entries->op == OP_CONST_AGGREGATE && i < entries->count; i++) {
+    Value *entry = operand(entries, i);
+    Constructor constructor = {.index = i};
+    if (entry->op == OP_CONST_AGGREGATE && entry->count >= 2 && const_as_int(operand(entry, 0), &constructor.priority))
+      constructor.function = function_behind_casts(operand(entry, 1));
+    if (!constructor.function || constructor.function->type->member_count)
+      fail_on(m, &list->value, "each entry must be a priority and a function that takes no arguments");
+    VEC_PUSH(m->scratch, &sorted, constructor);
+  }
+  if (sorted.count) qsort(sorted.items, sorted.count, sizeof *sorted.items, compare_constructors);
+  return sorted;
+}
