@@ -27,8 +27,7 @@ static void emit_fast_math(Emitter *e, const Value *v, uint32_t id) {
 
 void emit_flags(Emitter *e, const Value *v, uint32_t id) {
   if (v->op >= OP_FADD && v->op <= OP_FREM) {
-    if (!e->is_kernel && !(v->flags & (FLAG_CONTRACT | FLAG_REASSOC))) emit_flag(e, v, id, SpvDecorationNoContraction);
-    if (e->is_kernel && v->flags) emit_fast_math(e, v, id);
+    if (e->is_kernel) emit_fast_math(e, v, id);
   } else if (v->op == OP_EXT_INST || v->op == OP_FNEG || v->op == OP_FCMP) {
     if (e->is_kernel && (e->m->target->version >= SPIRV_VERSION(1, 6) || states_float_flags(e->m->target)))
       emit_fast_math(e, v, id);

@@ -263,8 +263,7 @@ static ALWAYS_INLINE void emit_operation(Emitter *e, SectionName section, const 
   if (is_expression) put_word(&w, opcode);
   put_operands(&w, v, opcode, is_in_body);
   end_instruction(&w);
-  if (!is_expression && (v->flags || !e->is_kernel) && (v->op <= OP_FREM || v->flags & FLAGS_FAST_MATH))
-    emit_flags(e, v, id);
+  if (!is_expression && v->flags && (v->op <= OP_FREM || v->flags & FLAGS_FAST_MATH)) emit_flags(e, v, id);
 }
 
 void emit_instruction(Emitter *e, const Value *inst) {

@@ -24,7 +24,11 @@ Builder builder_at_entry(Module *m, Function *fn) {
 
 static bool takes_fast_math(const Value *inst) {
   switch (inst->op) {
-  case OP_FCMP: return true;
+  case OP_FCMP:
+  case OP_UITOFP:
+  case OP_SITOFP:
+  case OP_FPTRUNC:
+  case OP_FPEXT: return true;
   case OP_FNEG:
   case OP_CALL:
   case OP_EXT_INST:

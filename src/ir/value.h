@@ -48,6 +48,7 @@ enum ValueFlag {
   FLAG_CONTRACT = 1 << 5,
   FLAG_AFN = 1 << 6,
   FLAGS_FAST_MATH = (1 << 7) - 1,
+  FLAGS_FINITE_MATH = FLAG_NNAN | FLAG_NINF | FLAG_NSZ,
   FLAG_NUW = 1 << 7, // these two on add, sub, mul and shl only
   FLAG_NSW = 1 << 8,
   FLAG_EXACT = 1 << 9,
@@ -233,6 +234,7 @@ Value **operands(Value *v);
 // Replaces all the operands with a copy of these.
 void set_operands(Module *m, Value *v, Value *const *values, uint32_t count);
 
+static inline bool has_flags(const Value *v, uint32_t flags) { return (v->flags & flags) == flags; }
 static inline bool is_constant(const Value *v) { return (v->flags & FLAG_CONSTANT) != 0; }
 static inline bool is_instruction(const Value *v) { return v->op < OP_ARGUMENT && !is_constant(v); }
 static inline bool is_local(const Value *v) { return v->op <= OP_ARGUMENT && !is_constant(v); }

@@ -201,10 +201,13 @@ void expand_operations(Module *m) {
                        OP_BIT(OP_STORE) | OP_BIT(OP_ATOMIC_RMW) | OP_BIT(OP_CMPXCHG);
   const uint64_t bfloat_ops = OP_BIT(OP_FNEG) | OP_BIT(OP_FADD) | OP_BIT(OP_FSUB) | OP_BIT(OP_FMUL) | OP_BIT(OP_FDIV) |
                               OP_BIT(OP_FPEXT) | OP_BIT(OP_FPTRUNC);
+  const uint64_t rounding_ops =
+      legality.rounds_to_nearest ? 0 : OP_BIT(OP_FPTRUNC) | OP_BIT(OP_UITOFP) | OP_BIT(OP_SITOFP);
   FOR_DEFINITIONS (fn, m) {
     if (fn->traits & TRAIT_INEXPRESSIBLE) refuse_inexpressible_types(m, fn);
-    if (fn->ops & OP_BIT(OP_FREM) || fn->traits & own_traits)
-      rewrite_function(m, fn, ops | (fn->traits & TRAIT_BFLOAT ? bfloat_ops : 0), expand_instruction, &legality);
+    if (fn->ops & (OP_BIT(OP_FREM) | rounding_ops) || fn->traits & own_traits)
+      rewrite_function(m, fn, ops | rounding_ops | (fn->traits & TRAIT_BFLOAT ? bfloat_ops : 0), expand_instruction,
+                       &legality);
     if (fn->ops & OP_BIT(OP_FREEZE) && !target_has_capability(m->target, SpvCapabilityPoisonFreezeKHR))
       remove_freezes(m, fn);
   }

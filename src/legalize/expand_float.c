@@ -11,7 +11,6 @@ static Value *fmul(Builder *b, Value *x, Value *y) { return build_binary(b, OP_F
 static Value *absolute(Builder *b, Value *x) { return call_unary(b, INTRINSIC_FABS, x); }
 static uint64_t sign_bit(Type *type) { return (uint64_t)1 << (scalar_bits(type) - 1); }
 static uint64_t quiet_bit(Type *type) { return (uint64_t)1 << (float_precision(type) - 2); }
-static Value *infinity(Builder *b, Type *type) { return const_float_bits(b->m, type, float_infinity_bits(type)); }
 
 static Value *quiet_nan(Builder *b, Type *type) {
   return const_float_bits(b->m, type, float_infinity_bits(type) | quiet_bit(type));
@@ -25,14 +24,22 @@ static Value *convert(Builder *b, Value *x, Type *type) {
   return build_cast(b, scalar_bits(type) > scalar_bits(x->type) ? OP_FPEXT : OP_FPTRUNC, x, type);
 }
 
+// For a narrowing that is exact, or whose result is approximate or is corrected afterwards.
+static Value *convert_either_way(Builder *b, Value *x, Type *type) {
+  Builder approximate = *b;
+  approximate.fast_math |= FLAG_AFN;
+  return convert(&approximate, x, type);
+}
+
 static Value *at_least_single(Builder *b, Value *x) {
   return scalar_bits(x->type) < 32 ? convert(b, x, type_shaped_like(b->m, b->m->f32, x->type)) : x;
 }
 
-// Rounds to nearest, and then steps to the neighbour if that went the wrong way.
+// Rounds either way, and then steps to the neighbour if that was the wrong one.
 static Value *truncate_directed(Builder *b, Value *x, Type *type, Rounding rounding) {
-  Value *nearest = convert(b, x, type), *bits = float_bits(b, nearest);
-  Value *wanted = absolute(b, x), *got = absolute(b, convert(b, nearest, x->type));
+  b->fast_math = 0; // the way there and back must not cancel, and may pass through an infinity
+  Value *guess = convert_either_way(b, x, type), *bits = float_bits(b, guess);
+  Value *wanted = absolute(b, x), *got = absolute(b, convert(b, guess, x->type));
   Value *inexact = build_compare(b, FCMP_ONE, got, wanted);
   bits = sub(b, bits, one_if(b, build_compare(b, FCMP_OGT, got, wanted), bits->type));
   if (rounding == ROUND_TO_ODD) bits = bit_or(b, bits, one_if(b, inexact, bits->type));
@@ -89,11 +96,13 @@ static Value *compute_in_float(Builder *b, Value *inst) {
 
 static Value *expand_bfloat_instruction(const Legality *legality, Builder *b, Value *inst) {
   Value *x = operand(inst, 0);
+  // No rounding mode of Vulkan's applies to bfloat.
+  bool rounds = legality->has_bfloat && !(legality->is_vulkan && must_round_to_nearest(inst));
   switch (inst->op) {
   case OP_FPEXT: return legality->has_bfloat ? NULL : convert(b, bfloat_to_float(b, x), inst->type);
-  case OP_FPTRUNC: return legality->has_bfloat ? NULL : round_to_bfloat(b, x, inst->type);
+  case OP_FPTRUNC: return rounds ? NULL : round_to_bfloat(b, x, inst->type);
   case OP_UITOFP:
-  case OP_SITOFP: return legality->has_bfloat ? NULL : soft_int_to_float(b, x, inst->type, inst->op == OP_SITOFP);
+  case OP_SITOFP: return rounds ? NULL : soft_int_to_float(b, x, inst->type, inst->op == OP_SITOFP);
   case OP_FPTOUI:
   case OP_FPTOSI: return legality->has_bfloat ? NULL : compute_in_float(b, inst);
   case OP_FNEG:
@@ -110,7 +119,8 @@ Value *expand_float_instruction(const Legality *legality, Value *inst) {
   if (is_compare && (inst->predicate == FCMP_FALSE || inst->predicate == FCMP_TRUE))
     return const_int(m, inst->type, inst->predicate == FCMP_TRUE);
   bool tests_order = is_compare && (inst->predicate == FCMP_ORD || inst->predicate == FCMP_UNO);
-  if (!((inst->type->traits | x->type->traits) & (TRAIT_BFLOAT | TRAIT_ODD_INT)) &&
+  bool rounds_itself = !legality->rounds_to_nearest && must_round_to_nearest(inst);
+  if (!((inst->type->traits | x->type->traits) & (TRAIT_BFLOAT | TRAIT_ODD_INT)) && !rounds_itself &&
       !(legality->is_vulkan && (tests_order || inst->op == OP_FREM)))
     return NULL;
 
@@ -118,13 +128,16 @@ Value *expand_float_instruction(const Legality *legality, Value *inst) {
   if (is_wide_int(legality, x->type)) return soft_int_to_float(&b, x, inst->type, inst->op == OP_SITOFP);
   if (is_wide_int(legality, inst->type)) return soft_float_to_int(&b, x, inst->type);
   if (is_bfloat(inst->type) || is_bfloat(x->type)) return expand_bfloat_instruction(legality, &b, inst);
+  if (rounds_itself)
+    return inst->op == OP_FPTRUNC ? soft_truncate(&b, x, inst->type)
+                                  : soft_int_to_float(&b, x, inst->type, inst->op == OP_SITOFP);
   if (tests_order) {
     Value *y = operand(inst, 1), *unordered = build_compare(&b, FCMP_UNE, x, x);
     if (y != x && !const_is_zero(y)) unordered = bit_or(&b, unordered, build_compare(&b, FCMP_UNE, y, y));
     return inst->predicate == FCMP_UNO ? unordered : build_not(&b, unordered);
   }
   // Vulkan's OpFRem is only as good as x - y * trunc(x / y).
-  if (inst->op != OP_FREM || inst->flags & FLAG_AFN) return NULL;
+  if (inst->op != OP_FREM || has_flags(inst, FLAG_AFN | FLAGS_FINITE_MATH)) return NULL;
   return inst->type->kind == TYPE_VECTOR ? scalarize(&b, inst) : soft_remainder(&b, x, operand(inst, 1));
 }
 
@@ -212,29 +225,6 @@ static Value *round_half_away(Builder *b, Value *x) {
   return build_select(b, compare_with(b, FCMP_OGE, absolute(b, build_binary(b, OP_FSUB, x, whole)), 0.5), away, whole);
 }
 
-static Value *is_whole(Builder *b, Value *x) {
-  return build_compare(b, FCMP_OEQ, call_unary(b, INTRINSIC_TRUNC, x), x);
-}
-
-// C's pow, with all its special cases, from the formula that defines GLSL's for a positive base.
-static Value *power(Builder *b, Value *x, Value *y) {
-  b->fast_math = 0; // infinities and NaNs are steps on the way
-  Value *base = absolute(b, x), *one = number_like(b, x, 1), *inf = infinity(b, x->type);
-  Value *logarithm = call_unary(b, INTRINSIC_LOG2, base), *minus_inf = build_fneg(b, inf);
-  logarithm = build_select(b, compare_with(b, FCMP_OEQ, base, 0), minus_inf, logarithm);
-  Value *result = call_unary(b, INTRINSIC_EXP2, fmul(b, y, logarithm));
-  result = build_select(b, compare_with(b, FCMP_OEQ, base, 1), one, result);
-
-  Value *whole = is_whole(b, y),
-        *odd = bit_and(b, whole, build_not(b, is_whole(b, fmul(b, y, number_like(b, y, 0.5)))));
-  result = build_select(b, odd, copy_sign(b, result, x), result);
-  Value *complex = build_not(b, whole);
-  complex = bit_and(b, complex, compare_with(b, FCMP_OLT, x, 0));
-  complex = bit_and(b, complex, build_compare(b, FCMP_ONE, base, inf));
-  result = build_select(b, complex, quiet_nan(b, x->type), result);
-  return build_select(b, compare_with(b, FCMP_OEQ, y, 0), one, result);
-}
-
 // By squaring, as LLVM's run-time library does.
 static Value *integer_power(Builder *b, Value *x, Value *exponent) {
   Value *one = number_like(b, x, 1), *inverts = is_negative(b, exponent);
@@ -296,13 +286,14 @@ static Value *split_number(const Legality *legality, Builder *b, Value *call) {
   } else {
     first = call_with_second_result(b, OpenCLstd_Modf, x, x->type, &second);
   }
-  if (intrinsic_of(call) == INTRINSIC_MODF) second = convert(b, second, second_type);
-  return build_composite(b, call->type, VALUES(convert(b, first, first_type), second));
+  if (intrinsic_of(call) == INTRINSIC_MODF) second = convert_either_way(b, second, second_type);
+  return build_composite(b, call->type, VALUES(convert_either_way(b, first, first_type), second));
 }
 
 static Value *sine_and_cosine(Builder *b, Value *angle, Type *pair) {
-  Value *sine = convert(b, call_unary(b, INTRINSIC_SIN, angle), pair->members[0]);
-  return build_composite(b, pair, VALUES(sine, convert(b, call_unary(b, INTRINSIC_COS, angle), pair->members[0])));
+  Value *sine = convert_either_way(b, call_unary(b, INTRINSIC_SIN, angle), pair->members[0]);
+  return build_composite(b, pair,
+                         VALUES(sine, convert_either_way(b, call_unary(b, INTRINSIC_COS, angle), pair->members[0])));
 }
 
 static Value *sine_and_cosine_of_turns(const Legality *legality, Builder *b, Value *call) {
@@ -372,9 +363,9 @@ Value *expand_float_intrinsic(const Legality *legality, Builder *b, Value *call)
   default: break;
   }
   if (scalar_bits(x->type) == 64) fail_on(b->m, call, "Vulkan has no %s for double", intrinsic_spelling(intrinsic));
-  if (intrinsic == INTRINSIC_POW) return power(b, x, operand(call, 1));
   if (intrinsic == INTRINSIC_LOG10)
     return fmul(b, call_unary(b, INTRINSIC_LOG2, x), number_like(b, x, 0.3010299956639812));
   Value *wide = at_least_single(b, x);
-  return convert(b, call_unary(b, INTRINSIC_EXP2, fmul(b, wide, number_like(b, wide, 3.321928094887362))), x->type);
+  return convert_either_way(b, call_unary(b, INTRINSIC_EXP2, fmul(b, wide, number_like(b, wide, 3.321928094887362))),
+                            x->type);
 }

@@ -1,5 +1,7 @@
 #include "legalize/legality.h"
 
+#include "ir/known_bits.h"
+#include "legalize/soft_float.h"
 #include "spirv/target.h"
 
 Legality legality_of(Module *m) {
@@ -14,11 +16,22 @@ Legality legality_of(Module *m) {
       .has_any_length =
           target_has_capability(t, SpvCapabilityVectorAnyINTEL) || target_has_capability(t, SpvCapabilityLongVectorEXT),
       .has_pointer_vectors = target_has_capability(t, SpvCapabilityMaskedGatherScatterINTEL),
+      .rounds_to_nearest = !target_is_vulkan(t) || target_tolerates_capability(t, SpvCapabilityRoundingModeRTE),
       .suspect_traits = TRAIT_ODD_INT | TRAIT_ODD_VECTOR | TRAIT_POINTER_VECTOR | TRAIT_BFLOAT,
   };
   legality.has_bfloat_arithmetic &= legality.has_bfloat;
   if (legality.is_vulkan) legality.suspect_traits |= TRAIT_LONG_VECTOR;
   return legality;
+}
+
+bool must_round_to_nearest(const Value *inst) {
+  if (inst->flags & (FLAG_AFN | FLAG_REASSOC)) return false;
+  if (inst->op != OP_SITOFP && inst->op != OP_UITOFP) return inst->op == OP_FPTRUNC;
+  const Value *x = operand(inst, 0);
+  bool is_widened = x->op == OP_ZEXT || (x->op == OP_SEXT && inst->op == OP_SITOFP);
+  uint32_t precision = float_precision(inst->type), bits = scalar_bits((is_widened ? operand(x, 0) : x)->type);
+  uint64_t bound = known_upper_bound(x);
+  return bits > precision && (bound == UNBOUNDED || bound >> precision);
 }
 
 bool is_legal_scalar(const Legality *legality, const Type *scalar) {

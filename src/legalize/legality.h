@@ -9,6 +9,7 @@ typedef struct Legality {
   bool is_vulkan;
   bool has_any_width, has_int4, has_bfloat, has_bfloat_arithmetic;
   bool has_any_length, has_pointer_vectors;
+  bool rounds_to_nearest;     // conversions do, or can be told to
   bool private_may_be_shared; // a pointer in space 0 may come from another space; only expand_operations finds out
   uint32_t suspect_traits;    // a type with none of these is legal
 } Legality;
@@ -19,6 +20,9 @@ Legality legality_of(Module *m);
 static inline bool is_machine_int(const Type *t) { return !(t->traits & (TRAIT_BOOL | TRAIT_ODD_INT)); }
 static inline bool is_bfloat(Type *t) { return (type_scalar(t)->traits & TRAIT_BFLOAT) != 0; }
 static inline uint32_t scalar_bits(Type *t) { return type_scalar(t)->bits; }
+
+// Whether the instruction is a conversion that may lose precision, and no flag lets it round another way.
+bool must_round_to_nearest(const Value *inst);
 
 bool is_legal_scalar(const Legality *legality, const Type *scalar);
 bool is_legal_length(const Legality *legality, uint64_t lanes);

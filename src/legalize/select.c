@@ -44,9 +44,6 @@ bool has_lanewise_instruction(const Legality *legality, Value *call) {
   case INTRINSIC_ARITHMETIC_FENCE: return target_has_capability(target, SpvCapabilityArithmeticFenceEXT);
   case INTRINSIC_POWI:
   case INTRINSIC_LDEXP: return !legality->is_vulkan && operand(call, 1)->type == int_like(legality->m, type, 32);
-  case INTRINSIC_POW:
-    if (legality->is_vulkan && !(call->flags & FLAG_AFN)) return false;
-    break;
   case INTRINSIC_FMA:
     if (legality->is_vulkan && !(call->flags & (FLAG_AFN | FLAG_REASSOC)))
       return target_has_capability(target, SpvCapabilityFMAKHR);

@@ -101,6 +101,13 @@ Value *soft_int_to_float(Builder *b, Value *x, Type *type, bool is_signed) {
   return pack(b, u, type);
 }
 
+// Infinities and NaNs need no rounding, so the target's own conversion serves for them.
+Value *soft_truncate(Builder *b, Value *x, Type *type) {
+  Value *rounded = pack(b, unpack(b, x), type), *special = build(b, OP_FPTRUNC, type, VALUES(x));
+  special->flags |= FLAG_AFN;
+  return build_select(b, is_finite(b, x), rounded, special);
+}
+
 // The type is wider than the significand.
 Value *soft_float_to_int(Builder *b, Value *x, Type *type) {
   Unpacked u = unpack(b, x);

@@ -10,6 +10,7 @@ uint32_t float_precision(Type *type);
 uint64_t float_infinity_bits(Type *type);
 
 Value *soft_int_to_float(Builder *b, Value *x, Type *type, bool is_signed);
+Value *soft_truncate(Builder *b, Value *x, Type *type);
 Value *soft_float_to_int(Builder *b, Value *x, Type *type);
 // The exponent is an i32 for each lane.
 Value *soft_ldexp(Builder *b, Value *x, Value *exponent);

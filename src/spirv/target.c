@@ -204,6 +204,13 @@ bool target_has_capability(const Target *t, SpvCapability capability) {
   return entry && has_version_or_extension(t, entry) && target_environment_has(t, entry) && !target_obstacle(t, entry);
 }
 
+bool target_tolerates_capability(const Target *t, SpvCapability capability) {
+  const GrammarEntry *entry = spirv_enumerant(SpvKindCapability, capability);
+  for (uint32_t i = 0; i < entry->extension_count; i++)
+    if (t->tolerated[spirv_entry_extensions(entry)[i]]) return !target_obstacle(t, entry);
+  return target_has_capability(t, capability);
+}
+
 bool target_has_entry(const Target *t, const GrammarEntry *entry) {
   if (!entry || !has_version_or_extension(t, entry)) return false;
   for (uint32_t i = 0; i < entry->capability_count; i++)

@@ -34,6 +34,8 @@ static inline bool pointers_are_untyped(const Target *t) {
 // Whether a lowering should choose to use it: the version has it or an extension for it is enabled, and neither it
 // nor what it implies is avoided. With no other way, just emit it, and the solver reports what is missing.
 bool target_has_capability(const Target *t, SpvCapability capability);
+// Likewise for a lowering that has only a worse way, so that an extension which is merely tolerated will do.
+bool target_tolerates_capability(const Target *t, SpvCapability capability);
 bool target_has_opcode(const Target *t, SpvOp opcode);
 // For an instruction or any enumerant but a capability. NULL gives false.
 bool target_has_entry(const Target *t, const GrammarEntry *entry);

@@ -30,6 +30,17 @@ static uint32_t function_control(const Function *fn) {
   return attr_has(&fn->attrs->function, ATTR_ALWAYS_INLINE) ? SpvFunctionControlInlineMask : 0;
 }
 
+static bool is_export(const Function *fn) { return !fn->entry_point && fn->linkage == LINKAGE_EXTERNAL; }
+
+bool is_shader_library(Module *m) {
+  bool has_entry_point = false, has_export = false;
+  FOR_DEFINITIONS (fn, m) {
+    has_entry_point |= fn->entry_point != NULL;
+    has_export |= is_export(fn);
+  }
+  return has_export || !has_entry_point || str_is(m->target->stage, "library");
+}
+
 void declare_shader_linkage(Module *m) {
   Value **uses = find_uses(m);
   FOR_GLOBALS (g, m) {
@@ -41,16 +52,12 @@ void declare_shader_linkage(Module *m) {
     value_remove(&g->value);
   }
 
-  bool has_entry_point = false, has_export = false;
   FOR_DEFINITIONS (fn, m) {
     fn->control |= function_control(fn);
-    has_entry_point |= fn->entry_point != NULL;
-    if (fn->entry_point || fn->linkage != LINKAGE_EXTERNAL) continue;
-    has_export = true;
-    link_function(m, fn, SpvLinkageTypeExport);
+    if (is_export(fn)) link_function(m, fn, SpvLinkageTypeExport);
   }
 
-  bool is_library = has_export || !has_entry_point || str_is(m->target->stage, "library");
+  bool is_library = is_shader_library(m);
   FOR_FUNCTIONS (fn, m) {
     if (!function_is_declaration(fn) || fn->intrinsic) continue;
     if (!uses[fn->value.id])

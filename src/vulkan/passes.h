@@ -10,10 +10,10 @@ void choose_entry_points(Module *m);
 void call_constructors(Module *m);
 // Defines the functions that guard the initialiser of a static local.
 void define_static_guards(Module *m);
-// Asks for signed zeros, infinities and NaNs at each width where the fast-math flags do not waive them.
-void choose_float_controls(Module *m);
 // Computes each index into a vector in 32 bits, so that it needs no Int64.
 void narrow_lane_indices(Module *m);
+// Replaces srem, and keeps in range each index into a vector and each float that becomes an integer.
+void guard_integer_domains(Module *m);
 
 // Lowers the llvm.spv.* intrinsics that take no handle.
 void lower_shader_intrinsics(Module *m);
@@ -24,6 +24,8 @@ void lower_texture_intrinsics(Module *m);
 void settle_stage_variables(Module *m);
 // Adds the execution modes that instructions call for, and fails on an instruction that its stage lacks.
 void apply_stage_rules(Module *m);
+// Whether the module is for a linker to finish, rather than for a driver.
+bool is_shader_library(Module *m);
 // Decorates exports and imports, and sets function controls.
 void declare_shader_linkage(Module *m);
 

@@ -6,6 +6,7 @@
 #include "extension/extension.h"
 #include "legalize/legalize.h"
 #include "pass/passes.h"
+#include "vulkan/floats/floats.h"
 #include "vulkan/memory/memory.h"
 #include "vulkan/passes.h"
 #include "vulkan/structurizer/structurize.h"
@@ -26,7 +27,8 @@ static const Pass passes[] = {
     PASS(simplify),
     PASS(remove_dead_code),
 
-    PASS(choose_float_controls),   // goes by the source's fast-math flags, which lowering does not keep
+    PASS(relax_conversions),
+    PASS(preserve_special_values), // goes by the source's fast-math flags, which lowering does not keep
     PASS(lower_shader_intrinsics), // makes atomics, calls of builtins, and operations on any type
     PASS(lower_builtins),
     PASS(lower_traps), // after inlining, so that few functions need report one
@@ -40,11 +42,16 @@ static const Pass passes[] = {
     PASS(expand_operations),        // for what those two made
     PASS(legalize_types),
     PASS(simplify),
-    PASS(select_operations), // an atomic's semantics depend on its pointer's final storage class
+    PASS(guard_integer_domains), // after all that makes a remainder or picks a lane
+    PASS(select_operations),     // an atomic's semantics depend on its pointer's final storage class
     PASS(select_extension_instructions),
+    PASS(guard_float_domains), // of the selected instructions, whichever dialect they came from
+    PASS(fuse_products),
     PASS(remove_dead_code),
 
     PASS(apply_stage_rules), // on the code that will be emitted, and no other
+    PASS(request_rounding),
+    PASS(state_float_freedom),
     PASS(declare_shader_linkage),
     PASS(structurize), // after all that adds a branch
     PASS(lower_debug_info),

@@ -16,7 +16,7 @@ declare <6 x i1> @llvm.spv.isnan.v6f32(<6 x float>)
 ; CHECK: OpIsNan %v2bool
 define <6 x i1> @lanes(<6 x float> %x) {
   %fraction = call <6 x float> @llvm.spv.frac.v6f32(<6 x float> %x)
-  %rest = frem afn <6 x float> %x, %fraction
+  %rest = frem fast <6 x float> %x, %fraction
   %r = call <6 x i1> @llvm.spv.isnan.v6f32(<6 x float> %rest)
   ret <6 x i1> %r
 }

@@ -17,7 +17,7 @@ target triple = "spirv1.0-unknown-vulkan1.0-pixel"
 define void @main() "hlsl.shader"="pixel" {
 entry:
   %alpha = load float, ptr addrspace(7) @alpha
-  %is_clear = fcmp olt float %alpha, 0.5
+  %is_clear = fcmp fast olt float %alpha, 0.5
   br i1 %is_clear, label %clear, label %done
 clear:
   call void @llvm.spv.discard()

@@ -14,6 +14,7 @@ static Value *glsl(Builder *b, uint32_t number, Type *type, Value *const *values
 }
 
 static Value *sign(Builder *b, Value *x, Type *type) {
+  b->fast_math = FLAGS_FAST_MATH; // the result is an integer, so the call cannot have flags
   if (type_scalar(x->type)->kind == TYPE_FLOAT)
     return build_cast(b, OP_FPTOSI, glsl(b, GLSLstd450FSign, x->type, VALUES(x)), type);
   return build_int_resize(b, glsl(b, GLSLstd450SSign, x->type, VALUES(x)), type, true);

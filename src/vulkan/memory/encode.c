@@ -49,7 +49,7 @@ Place place_of_address(Builder *b, const Address *address, const Referent *refer
     if (referent->modulus != source->unit)
       index = build_binary_int(b, OP_SDIV, index, (uint64_t)(referent->modulus / source->unit));
   }
-  offset_add_term(b, &place.offset, (Term){index, referent->modulus, INDEX_UNBOUNDED});
+  offset_add_term(b, &place.offset, (Term){index, referent->modulus, UNBOUNDED});
   return place;
 }
 
@@ -58,7 +58,7 @@ static Value *build_units(Builder *b, const Address *address, int64_t bias, int6
   const Source *source = address->source;
   if (source->referents.count == 0) return const_i32(b->m, 0);
   Offset offset = offset_plus(address->offset, (uint64_t)(source->bias - bias));
-  if (source->unit) offset_add_term(b, &offset, (Term){source->units, source->unit, INDEX_UNBOUNDED});
+  if (source->unit) offset_add_term(b, &offset, (Term){source->units, source->unit, UNBOUNDED});
   return offset_in_units(b, &offset, unit);
 }
 

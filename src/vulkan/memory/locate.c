@@ -88,7 +88,7 @@ static Value *divide_offset(Descent *d, int64_t stride) {
     quotient = build_binary_int(b, OP_UDIV, units, ratio);
     remainder = build_binary_int(b, OP_UREM, units, ratio);
   }
-  Term term = {remainder, unit, (uint32_t)min_u64(ratio - 1, INDEX_UNBOUNDED)};
+  Term term = {remainder, unit, (uint32_t)min_u64(ratio - 1, UNBOUNDED)};
   *rest = (Offset){floor_mod(rest->constant, unit), 1, {term}};
   return quotient;
 }

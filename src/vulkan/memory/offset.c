@@ -1,8 +1,6 @@
-// Offsets, and the little that is proved about their indices: an upper bound, and low bits that are zero.
 #include "vulkan/memory/offset.h"
 
 #include "base/bits.h"
-#include "ir/intrinsic.h"
 
 // Offsets wrap at this width, far past any object, so that sums and products of them cannot overflow.
 enum { OFFSET_BITS = 48, SEARCH_DEPTH = 4 };
@@ -16,92 +14,6 @@ int64_t stride_gcd(int64_t a, int64_t b) {
   return a < 0 ? -a : a;
 }
 
-static bool constant_operand(const Value *v, uint32_t index, uint64_t *value) {
-  return const_as_int(operand(v, index), value);
-}
-
-// For a phi that counts up from a constant while a comparison with a constant holds.
-static uint64_t counter_bound(const Value *phi) {
-  if (phi_count(phi) != 2) return INDEX_UNBOUNDED;
-  uint32_t back = is_constant(phi_value(phi, 0));
-  const Value *next = phi_value(phi, back), *branch = phi_block(phi, back)->last;
-  uint64_t start, step, limit;
-  if (!const_as_int(phi_value(phi, !back), &start) || next->op != OP_ADD || operand(next, 0) != phi ||
-      !constant_operand(next, 1, &step) || branch->op != OP_COND_BR || successor(branch, 0) == successor(branch, 1))
-    return INDEX_UNBOUNDED;
-  const Value *test = operand(branch, 0);
-  if (test->op != OP_ICMP || !constant_operand(test, 1, &limit) || phi->type->bits < 32 || start >= limit ||
-      limit >= INDEX_UNBOUNDED || step >= INDEX_UNBOUNDED)
-    return INDEX_UNBOUNDED;
-  bool repeats_if_true = successor(branch, 0) == phi->block;
-  bool stays_below = test->predicate == (repeats_if_true ? ICMP_ULT : ICMP_UGE) ||
-                     test->predicate == (repeats_if_true ? ICMP_SLT : ICMP_SGE) ||
-                     (test->predicate == (repeats_if_true ? ICMP_NE : ICMP_EQ) && step == 1);
-  if (!stays_below) return INDEX_UNBOUNDED;
-  return operand(test, 0) == next ? limit - 1 : operand(test, 0) == phi ? limit - 1 + step : INDEX_UNBOUNDED;
-}
-
-static uint64_t upper_bound(const Value *v, uint32_t depth);
-
-static uint64_t binary_bound(const Value *v, uint32_t depth) {
-  uint64_t right = upper_bound(operand(v, 1), depth);
-  if (right == INDEX_UNBOUNDED && v->op != OP_AND) return INDEX_UNBOUNDED;
-  if (v->op == OP_UREM) return right ? right - 1 : 0;
-  uint64_t left = upper_bound(operand(v, 0), depth);
-  if (v->op == OP_AND) return min_u64(left, right);
-  bool is_exact = is_constant(operand(v, 1));
-  if (v->op == OP_LSHR && is_exact && right < 64)
-    return (left == INDEX_UNBOUNDED ? low_bits_mask(v->type->bits) : left) >> right;
-  if (left == INDEX_UNBOUNDED) return INDEX_UNBOUNDED;
-  switch (v->op) {
-  case OP_ADD:
-  case OP_OR:
-  case OP_XOR: return left + right;
-  case OP_MUL: return left * right;
-  case OP_SHL: return right < 32 ? left << right : INDEX_UNBOUNDED;
-  case OP_UDIV: return is_exact && right ? left / right : left;
-  default: return INDEX_UNBOUNDED;
-  }
-}
-
-// Of the value as an unsigned number, or INDEX_UNBOUNDED.
-static uint64_t upper_bound(const Value *v, uint32_t depth) {
-  uint64_t bound = INDEX_UNBOUNDED;
-  if (v->type->kind != TYPE_INT || v->type->bits > 64) return bound;
-  if (v->op == OP_CONST_INT) {
-    bound = v->bits;
-  } else if (depth-- > 0 && is_instruction(v)) {
-    if (op_class(v->op) == CLASS_INT_BINARY) bound = binary_bound(v, depth);
-    if (v->op == OP_ZEXT || v->op == OP_TRUNC) bound = upper_bound(operand(v, 0), depth);
-    if (v->op == OP_SEXT && operand(v, 0)->type->bits >= 32) bound = upper_bound(operand(v, 0), depth);
-    if (v->op == OP_SELECT) bound = max_u64(upper_bound(operand(v, 1), depth), upper_bound(operand(v, 2), depth));
-    if (v->op == OP_PHI) bound = counter_bound(v);
-    if (intrinsic_of(v) == INTRINSIC_UMIN) bound = upper_bound(operand(v, 1), depth);
-  }
-  return min_u64(min_u64(bound, low_bits_mask(v->type->bits)), INDEX_UNBOUNDED);
-}
-
-static uint32_t trailing_zeros(const Value *v, uint32_t depth) {
-  uint64_t number;
-  if (const_as_int(v, &number)) return number ? log2_floor(number & (0 - number)) : 64;
-  if (depth-- == 0 || !is_instruction(v)) return 0;
-  if (v->op == OP_ZEXT || v->op == OP_SEXT || v->op == OP_TRUNC) return trailing_zeros(operand(v, 0), depth);
-  if (op_class(v->op) != CLASS_INT_BINARY) return 0;
-  uint32_t left = trailing_zeros(operand(v, 0), depth), right = trailing_zeros(operand(v, 1), depth);
-  switch (v->op) {
-  case OP_ADD:
-  case OP_SUB:
-  case OP_OR:
-  case OP_XOR: return (uint32_t)min_u64(left, right);
-  case OP_AND: return (uint32_t)max_u64(left, right);
-  case OP_MUL: return left + right;
-  case OP_SHL: return constant_operand(v, 1, &number) && number < 64 ? left + (uint32_t)number : left;
-  default: return 0;
-  }
-}
-
-uint32_t known_trailing_zeros(const Value *v) { return (uint32_t)min_u64(trailing_zeros(v, SEARCH_DEPTH), 16); }
-
 // Front ends widen indices to 64 bits. Redoing the arithmetic in 32 spares the shader the Int64 capability.
 static Value *narrow_index(Builder *b, Value *index, bool is_signed, uint32_t depth) {
   Type *i32 = b->m->i32;
@@ -112,7 +24,7 @@ static Value *narrow_index(Builder *b, Value *index, bool is_signed, uint32_t de
   case OP_ZEXT:
   case OP_SEXT: return build_int_resize(b, operand(index, 0), i32, index->op == OP_SEXT);
   case OP_SHL:
-    if (!constant_operand(index, 1, &amount) || amount >= 32) break;
+    if (!const_as_int(operand(index, 1), &amount) || amount >= 32) break;
     return build_binary_int(b, OP_SHL, narrow_index(b, operand(index, 0), true, depth - 1), amount);
   case OP_ADD:
   case OP_SUB:
@@ -146,7 +58,7 @@ bool offset_bounds(const Offset *offset, int64_t *lowest, int64_t *highest) {
   *lowest = *highest = offset->constant;
   for (uint32_t i = 0; i < offset->count; i++) {
     const Term *term = &offset->terms[i];
-    if (term->max == INDEX_UNBOUNDED || term->stride > INT32_MAX || term->stride < INT32_MIN) return false;
+    if (term->max == UNBOUNDED || term->stride > INT32_MAX || term->stride < INT32_MIN) return false;
     *(term->stride < 0 ? lowest : highest) += term->stride * term->max;
   }
   return true;
@@ -166,8 +78,8 @@ Value *offset_in_units(Builder *b, const Offset *offset, int64_t unit) {
 
 static uint32_t bound_in_units(const Offset *offset, int64_t unit) {
   int64_t lowest, highest;
-  if (!offset_bounds(offset, &lowest, &highest) || lowest < 0) return INDEX_UNBOUNDED;
-  return (uint32_t)min_u64((uint64_t)(highest / unit), INDEX_UNBOUNDED);
+  if (!offset_bounds(offset, &lowest, &highest) || lowest < 0) return UNBOUNDED;
+  return (uint32_t)min_u64((uint64_t)(highest / unit), UNBOUNDED);
 }
 
 void offset_add_term(Builder *b, Offset *offset, Term term) {
@@ -187,7 +99,7 @@ static Value *peel_index(Offset *offset, Value *index, uint64_t *stride) {
   for (uint32_t depth = 0; depth < SEARCH_DEPTH && is_instruction(index); depth++) {
     uint64_t number;
     if (index->op != OP_SEXT) {
-      if (!(index->flags & FLAG_NSW) || index->op == OP_SUB || !constant_operand(index, 1, &number)) break;
+      if (!(index->flags & FLAG_NSW) || index->op == OP_SUB || !const_as_int(operand(index, 1), &number)) break;
       number = (uint64_t)sign_extend(number, index->type->bits);
       if (index->op == OP_ADD)
         offset_add_constant(offset, number * *stride);
@@ -209,13 +121,13 @@ void offset_add_index(Builder *b, Offset *offset, Value *index, uint64_t stride,
   // An index of bytes or halves mostly stands for one of something larger.
   bool is_fine = stride % 4 != 0;
   if (is_fine && is_signed) index = peel_index(offset, index, &stride);
-  uint64_t max = upper_bound(index, SEARCH_DEPTH);
-  if (is_signed && max > low_bits_mask(index->type->bits - 1)) max = INDEX_UNBOUNDED;
+  uint64_t max = known_upper_bound(index);
+  if (is_signed && max > low_bits_mask(index->type->bits - 1)) max = UNBOUNDED;
   uint32_t shift = is_fine && stride % 4 != 0 ? known_trailing_zeros(index) : 0;
   if (!is_signed && shift > 2) shift = 2;
   Value *narrow = build_word_index(b, index, is_signed);
   narrow = build_binary_int(b, is_signed ? OP_ASHR : OP_LSHR, narrow, shift);
-  if (max != INDEX_UNBOUNDED) max >>= shift;
+  if (max != UNBOUNDED) max >>= shift;
   offset_add_term(b, offset, (Term){narrow, sign_extend(stride << shift, OFFSET_BITS), (uint32_t)max});
 }
 

@@ -7,13 +7,14 @@
 #define LLSPV_VULKAN_MEMORY_OFFSET_H
 
 #include "ir/builder.h"
+#include "ir/known_bits.h"
 
-enum { OFFSET_TERMS = 3, INDEX_UNBOUNDED = 1 << 24 };
+enum { OFFSET_TERMS = 3 };
 
 typedef struct Term {
   Value *index; // an i32
   int64_t stride;
-  uint32_t max; // the index is proved to be from 0 to this, unless it is INDEX_UNBOUNDED
+  uint32_t max; // the index is proved to be from 0 to this, unless it is UNBOUNDED
 } Term;
 
 typedef struct Offset {
@@ -50,7 +51,5 @@ void offset_assume_aligned(Builder *b, Offset *offset, uint64_t alignment);
 
 // Any integer as an i32.
 Value *build_word_index(Builder *b, Value *index, bool is_signed);
-// How many low bits of an integer are surely zero.
-uint32_t known_trailing_zeros(const Value *v);
 
 #endif

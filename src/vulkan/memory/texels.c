@@ -203,8 +203,10 @@ static Value *convert_lanes(const Texel *t, Value *value, Type *lane) {
   Type *middle = type_shaped_like(m, widens ? narrow : type_plain(m, from), value->type);
   Type *resized = type_shaped_like(m, widens ? type_plain(m, lane) : narrow, value->type);
   value = build_reinterpret(b, value, middle);
+  Builder texel_rules = *b; // an image converts its channels as it likes, and this is part of that
+  texel_rules.fast_math = FLAGS_FAST_MATH;
   if (narrow->kind == TYPE_FLOAT)
-    value = build_cast(b, widens ? OP_FPEXT : OP_FPTRUNC, value, resized);
+    value = build_cast(&texel_rules, widens ? OP_FPEXT : OP_FPTRUNC, value, resized);
   else
     value = build_int_resize(b, value, resized, is_signed_image(t->place->root->handle));
   return build_reinterpret(b, value, type_shaped_like(m, lane, value->type));

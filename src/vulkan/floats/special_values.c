@@ -3,18 +3,16 @@
 // three, or tests for such a value.
 #include "extension/parts.h"
 #include "ir/intrinsic.h"
+#include "legalize/legality.h"
 #include "spirv/target.h"
+#include "vulkan/floats/floats.h"
 #include "vulkan/intrinsics/intrinsics.h"
-#include "vulkan/passes.h"
 #include "vulkan/stages.h"
 
-enum { FLAGS_FINITE_MATH = FLAG_NNAN | FLAG_NINF | FLAG_NSZ, FLOAT_WIDTHS = 16 | 32 | 64 };
-
-// 16, 32 and 64 serve as the bits of a set of widths.
-static uint32_t float_width(Type *type) {
+uint32_t float_width(Type *type) {
   const Type *scalar = type_scalar(type);
   if (scalar->kind != TYPE_FLOAT) return 0;
-  return scalar->format == FLOAT_BFLOAT ? 32 : scalar->bits & FLOAT_WIDTHS; // where its arithmetic is done
+  return scalar->format == FLOAT_BFLOAT ? 32 : scalar->bits & (16 | 32 | 64); // where its arithmetic is done
 }
 
 // What Vulkan has no instruction for may be worked out in floats rather than halves.
@@ -24,7 +22,7 @@ static uint32_t widths_of_call(ShaderIntrinsics *intrinsics, const Value *call) 
   const ShaderIntrinsic *row = shader_intrinsic_of(intrinsics, call);
   bool classifies = row ? row->family == FAMILY_CLASSIFY : intrinsic_of(call) == INTRINSIC_IS_FPCLASS;
   if (classifies) return call_argument_count(call) ? float_width(operand(call, 0)->type) : 0;
-  if ((call->flags & FLAGS_FINITE_MATH) == FLAGS_FINITE_MATH) return 0;
+  if (has_flags(call, FLAGS_FINITE_MATH) && intrinsic_of(call) != INTRINSIC_FPTRUNC_ROUND) return 0;
   if (row) return row->family == FAMILY_MATHS ? float_width(call->type) : 0;
   if (intrinsic_of(call) <= INTRINSIC_UNKNOWN || !call_argument_count(call)) return 0;
   return with_widened(float_width(call->type) | float_width(operand(call, 0)->type));
@@ -32,7 +30,9 @@ static uint32_t widths_of_call(ShaderIntrinsics *intrinsics, const Value *call) 
 
 static uint32_t widths_to_preserve(ShaderIntrinsics *intrinsics, const Value *inst) {
   if (inst->op == OP_CALL) return widths_of_call(intrinsics, inst);
-  if ((inst->flags & FLAGS_FINITE_MATH) == FLAGS_FINITE_MATH) return 0;
+  if (has_flags(inst, FLAGS_FINITE_MATH)) return 0;
+  if (inst->op == OP_SITOFP || inst->op == OP_UITOFP) // only a half can overflow
+    return must_round_to_nearest(inst) ? float_width(inst->type) & 16 : 0;
   if (inst->op == OP_FREM) return with_widened(float_width(inst->type));
   if (inst->op == OP_ATOMIC_RMW) return inst->atomic.operation == RMW_XCHG ? 0 : float_width(inst->type);
   bool computes = op_class(inst->op) == CLASS_FLOAT_BINARY || inst->op == OP_FNEG || inst->op == OP_FCMP ||
@@ -40,23 +40,27 @@ static uint32_t widths_to_preserve(ShaderIntrinsics *intrinsics, const Value *in
   return computes ? float_width(inst->type) | float_width(operand(inst, 0)->type) : 0;
 }
 
-void choose_float_controls(Module *m) {
-  if (!target_has_capability(m->target, SpvCapabilitySignedZeroInfNanPreserve)) return;
-  ShaderIntrinsics intrinsics = shader_intrinsics_of(m);
+void request_for_widths(Module *m, uint32_t *widths, SpvExecutionMode mode, SpvExecutionMode rival) {
   StageGraph graph = stage_graph_build(m);
-  uint32_t *widths = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count);
-  FOR_DEFINITIONS (fn, m) {
-    FOR_BLOCKS (block, fn) {
-      FOR_INSTS (inst, block) widths[fn->value.id] |= widths_to_preserve(&intrinsics, inst);
-    }
-  }
   stage_graph_gather(&graph, widths);
   FOR_DEFINITIONS (fn, m) {
-    // The newer way to say the same excludes this one.
-    if (!fn->entry_point || decoration_find(fn->entry_point->modes, SpvExecutionModeFPFastMathDefault, NO_MEMBER))
-      continue;
+    if (!fn->entry_point || decoration_find(fn->entry_point->modes, rival, NO_MEMBER)) continue;
     for (uint32_t width = 16; width <= 64; width *= 2)
-      if (widths[fn->value.id] & width)
-        set_mode(m, fn->entry_point, SpvExecutionModeSignedZeroInfNanPreserve, VALUES(const_literal(m, width)));
+      if (widths[fn->value.id] & width) set_mode(m, fn->entry_point, mode, VALUES(const_literal(m, width)));
   }
+}
+
+void preserve_special_values(Module *m) {
+  ShaderIntrinsics intrinsics = shader_intrinsics_of(m);
+  uint32_t *widths = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count), any = 0;
+  FOR_DEFINITIONS (fn, m) {
+    FOR_BLOCKS (block, fn)
+      FOR_INSTS (inst, block) widths[fn->value.id] |= widths_to_preserve(&intrinsics, inst);
+    any |= widths[fn->value.id];
+  }
+  if (!any) return;
+  if (has_exact_float_flags(m) || target_tolerates_capability(m->target, SpvCapabilitySignedZeroInfNanPreserve))
+    request_for_widths(m, widths, SpvExecutionModeSignedZeroInfNanPreserve, SpvExecutionModeFPFastMathDefault);
+  else
+    warn(m->ctx, "SignedZeroInfNanPreserve is ruled out, so a driver may treat all floats as nnan, ninf and nsz");
 }

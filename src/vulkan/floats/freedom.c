@@ -1,0 +1,135 @@
+// A driver may rearrange any float operation unless told not to, and LLVM allows that only with the `reassoc` flag.
+// Conversions and the functions of GLSL.std.450 count too: lavapipe cancels log2(exp2(x)) and fpext(fptrunc x).
+//
+// The older way to forbid it is NoContraction on each such operation. With SPV_KHR_float_controls2, an entry point
+// allows nothing by default, and each operation says what its flags allow. A module that forbids nothing uses neither.
+#include "extension/parts.h"
+#include "legalize/legality.h"
+#include "vulkan/floats/floats.h"
+#include "vulkan/passes.h"
+
+enum {
+  SPECIAL_VALUE_MASKS = SpvFPFastMathModeNotNaNMask | SpvFPFastMathModeNotInfMask | SpvFPFastMathModeNSZMask,
+  REWRITING_MASKS =
+      SpvFPFastMathModeAllowContractMask | SpvFPFastMathModeAllowReassocMask | SpvFPFastMathModeAllowTransformMask,
+  SEARCH_DEPTH = 4,
+};
+
+static bool any_entry_point_has(Module *m, SpvExecutionMode mode) {
+  FOR_DEFINITIONS (fn, m)
+    if (fn->entry_point && decoration_find(fn->entry_point->modes, mode, NO_MEMBER)) return true;
+  return false;
+}
+
+// Vulkan 1.4 has it on every device. A library may be linked with a module that uses the older way, which excludes it.
+bool has_exact_float_flags(Module *m) {
+  const Target *t = m->target;
+  if (any_entry_point_has(m, SpvExecutionModeFPFastMathDefault)) return true;
+  return (t->vulkan_minor >= 4 ? target_tolerates_capability(t, SpvCapabilityFloatControls2)
+                               : target_has_capability(t, SpvCapabilityFloatControls2)) &&
+         !is_shader_library(m);
+}
+
+static bool is_from_integer(const Value *v) { return v->op == OP_UITOFP || v->op == OP_SITOFP; }
+
+// Whether rearranging it could change a value.
+static bool computes_float(const Value *inst) {
+  switch (inst->op) {
+  case OP_FPTRUNC:
+  case OP_FPEXT: return true;
+  case OP_UITOFP:
+  case OP_SITOFP: return inst->flags || must_round_to_nearest(inst);
+  case OP_FPTOUI:
+  case OP_FPTOSI: return is_from_integer(operand(inst, 0)) && computes_float(operand(inst, 0));
+  case OP_EXT_INST: return inst->spirv.set == SpvSetGLSL && float_width(inst->type);
+  case OP_SPIRV: return is_spirv(inst, SpvOpDot) || is_spirv(inst, SpvOpFmaKHR) || is_spirv(inst, SpvOpFRem);
+  default: return inst->op >= OP_FADD && inst->op <= OP_FREM;
+  }
+}
+
+static bool is_fixed(const Value *inst) { return !(inst->flags & FLAG_REASSOC) && computes_float(inst); }
+
+// SPIR-V lets an operation be rewritten together with those that make its operands, whatever their own flags.
+static bool takes_fixed_result(const Value *inst, uint32_t depth) {
+  for (uint32_t i = 0; i < inst->count; i++) {
+    const Value *v = operand(inst, i);
+    if (!is_instruction(v) || !float_width(v->type)) continue;
+    bool only_moves = v->op == OP_FNEG || (v->op >= OP_SELECT && v->op <= OP_SHUFFLE && v->count <= 4);
+    if (only_moves ? depth && takes_fixed_result(v, depth - 1) : is_fixed(v)) return true;
+  }
+  return false;
+}
+
+static uint32_t allowed_masks(const Value *inst) {
+  uint32_t flags = inst->flags;
+  return (flags & FLAG_REASSOC && !takes_fixed_result(inst, SEARCH_DEPTH) ? REWRITING_MASKS : 0) |
+         (flags & FLAG_NNAN ? SpvFPFastMathModeNotNaNMask : 0) | (flags & FLAG_NINF ? SpvFPFastMathModeNotInfMask : 0) |
+         (flags & FLAG_NSZ ? SpvFPFastMathModeNSZMask : 0) | (flags & FLAG_ARCP ? SpvFPFastMathModeAllowRecipMask : 0);
+}
+
+static bool forbids_anything(Module *m) {
+  FOR_DEFINITIONS (fn, m)
+    FOR_BLOCKS (block, fn)
+      FOR_INSTS (inst, block)
+        if (is_fixed(inst)) return true;
+  return any_entry_point_has(m, SpvExecutionModeSignedZeroInfNanPreserve) ||
+         any_entry_point_has(m, SpvExecutionModeFPFastMathDefault);
+}
+
+// Takes the older modes off the entry point, and gives their widths.
+static uint32_t take_preserved_widths(Module *m, Function *fn) {
+  uint32_t widths = 0;
+  for (const Decoration *d = fn->entry_point->modes; d; d = d->next)
+    if (d->kind == SpvExecutionModeSignedZeroInfNanPreserve) widths |= decoration_word(d, 0);
+  take_mode(m, fn, SpvExecutionModeSignedZeroInfNanPreserve);
+  return widths;
+}
+
+// A width whose special values no entry point preserves keeps its freedom from them, which some devices need.
+static void state_exact_flags(Module *m) {
+  uint32_t preserved = 0, used = 0;
+  FOR_DEFINITIONS (fn, m)
+    if (fn->entry_point) preserved |= take_preserved_widths(m, fn);
+  bool has_stated_default = any_entry_point_has(m, SpvExecutionModeFPFastMathDefault);
+  FOR_DEFINITIONS (fn, m)
+    FOR_BLOCKS (block, fn)
+      FOR_INSTS (inst, block) {
+        uint32_t widths = float_width(inst->type) | (inst->count ? float_width(operand(inst, 0)->type) : 0);
+        if (!(inst->type->traits & TRAIT_BFLOAT)) used |= float_width(inst->type);
+        take_decoration(m, inst, SpvDecorationNoContraction);
+        uint32_t masks = widths && (computes_float(inst) || inst->op == OP_FCMP) ? allowed_masks(inst) : 0;
+        if (!masks || decoration_find(value_decorations(inst), SpvDecorationFPFastMathMode, NO_MEMBER)) continue;
+        bool is_free = !has_stated_default && !(widths & preserved);
+        decorate_word(m, inst, SpvDecorationFPFastMathMode, masks | (is_free ? SPECIAL_VALUE_MASKS : 0));
+      }
+  FOR_DEFINITIONS (fn, m) {
+    EntryPoint *entry = fn->entry_point;
+    if (!entry || decoration_find(entry->modes, SpvExecutionModeFPFastMathDefault, NO_MEMBER)) continue;
+    for (uint32_t width = 16; width <= 64; width *= 2) {
+      if (!(used & width)) continue;
+      Value *type = const_type(m, width == 16 ? m->f16 : width == 32 ? m->f32 : m->f64);
+      entry->modes = decoration_new(m, entry->modes, SpvExecutionModeFPFastMathDefault, NO_MEMBER,
+                                    VALUES(type, const_i32(m, preserved & width ? 0 : SPECIAL_VALUE_MASKS)));
+    }
+  }
+}
+
+static void forbid_contraction(Module *m) {
+  const Decoration *alone = decoration_new(m, NULL, SpvDecorationNoContraction, NO_MEMBER, NO_VALUES);
+  FOR_DEFINITIONS (fn, m)
+    FOR_BLOCKS (block, fn)
+      FOR_INSTS (inst, block) {
+        if (!is_fixed(inst)) continue;
+        if (!value_decorations(inst))
+          value_extra(m, inst)->decorations = alone;
+        else if (!decoration_find(value_decorations(inst), SpvDecorationFPFastMathMode, NO_MEMBER))
+          decorate(m, inst, SpvDecorationNoContraction, NO_VALUES);
+      }
+}
+
+void state_float_freedom(Module *m) {
+  if (!has_exact_float_flags(m))
+    forbid_contraction(m);
+  else if (forbids_anything(m))
+    state_exact_flags(m);
+}

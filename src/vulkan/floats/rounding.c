@@ -1,0 +1,46 @@
+// LLVM rounds conversions to nearest even. Vulkan does so only under RoundingModeRTE, which some devices lack, so an
+// entry point asks for it only where a conversion may be inexact and something can tell the difference.
+#include "legalize/legality.h"
+#include "vulkan/floats/floats.h"
+
+static const uint64_t from_integer_ops = OP_BIT(OP_UITOFP) | OP_BIT(OP_SITOFP);
+
+static bool only_moves_lanes(const Value *inst) { return inst->op >= OP_EXTRACT_ELEMENT && inst->op <= OP_SHUFFLE; }
+
+static void mark_operands(const Value *inst, bool *is_seen_exactly) {
+  for (uint32_t i = 0; i < inst->count; i++)
+    if (is_instruction(operand(inst, i))) is_seen_exactly[operand(inst, i)->id] = true;
+}
+
+// Only the latest LLVM has flags on these conversions, and its optimiser drops them.
+static void relax_function(Module *m, Function *fn) {
+  ArenaMark mark = arena_mark(m->scratch);
+  bool *is_seen_exactly = ARENA_ARRAY(m->scratch, bool, fn->value_count);
+  FOR_BLOCKS (block, fn)
+    FOR_PHIS (phi, block) mark_operands(phi, is_seen_exactly);
+  for (Block *block = fn->last; block; block = block->previous)
+    FOR_INSTS_BACKWARDS (inst, block) {
+      if (from_integer_ops & OP_BIT(inst->op) && !is_seen_exactly[inst->id]) inst->flags |= FLAG_AFN | FLAG_REASSOC;
+      bool passes_on = only_moves_lanes(inst) || inst->op == OP_SELECT;
+      if (passes_on ? is_seen_exactly[inst->id] : !(inst->flags & FLAG_REASSOC) || inst->op == OP_FCMP)
+        mark_operands(inst, is_seen_exactly);
+    }
+  arena_release(m->scratch, mark);
+}
+
+void relax_conversions(Module *m) {
+  FOR_DEFINITIONS (fn, m)
+    if (fn->ops & from_integer_ops) relax_function(m, fn);
+}
+
+void request_rounding(Module *m) {
+  uint32_t *widths = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count), any = 0;
+  FOR_DEFINITIONS (fn, m) {
+    if (!(fn->ops & (from_integer_ops | OP_BIT(OP_FPTRUNC)))) continue;
+    FOR_BLOCKS (block, fn)
+      FOR_INSTS (inst, block)
+        if (op_class((Op)inst->op) == CLASS_CAST && must_round_to_nearest(inst))
+          any |= widths[fn->value.id] |= float_width(inst->type);
+  }
+  if (any) request_for_widths(m, widths, SpvExecutionModeRoundingModeRTE, SpvExecutionModeRoundingModeRTZ);
+}
