@@ -75,7 +75,8 @@ typedef enum llspv_option {
   LLSPV_OPTION_OUTPUT = 1,
   /* "native", "llc" or "llvm-spirv": whose defaults to follow where the three differ. */
   LLSPV_OPTION_PROFILE = 2,
-  /* A triple, such as "spirv64-unknown-unknown" or "spirv1.6-vulkan1.3-compute". By default the module's. */
+  /* A triple, such as "spirv64-unknown-unknown" or "spirv1.6-vulkan1.3-compute". By default the module's.
+   * SPIR-V input is not rewritten to fit this option and the next four: a module that they rule out is an error. */
   LLSPV_OPTION_TARGET = 3,
   /* "1.0" to "1.6". The first declares just that version; the second the oldest that suffices, up to that one. */
   LLSPV_OPTION_SPIRV_VERSION = 4,
@@ -87,7 +88,7 @@ typedef enum llspv_option {
   /* The form of debug information in SPIR-V: "none", "auto" (the best that the target allows), "lines", "legacy",
    * "ocl-100", "nonsemantic-shader-100" or "nonsemantic-shader-200". LLVM output always keeps it. */
   LLSPV_OPTION_DEBUG_INFO = 8,
-  /* Whether a kernel's multiplications may fuse with additions: "on" (as the IR's flags say), "off" or "fast". */
+  /* Whether multiplications may fuse with additions: "on" (as the IR's flags say), "off" or "fast". */
   LLSPV_OPTION_FP_CONTRACT = 9,
   /* Prefixes of the names of unknown intrinsics that may become imported functions: "llvm.genx.,llvm.foo". */
   LLSPV_OPTION_UNKNOWN_INTRINSICS = 10,
@@ -108,11 +109,16 @@ typedef enum llspv_option {
   LLSPV_OPTION_BUILTIN_NAMES = 19,
   /* "function" or "global": the form of SPV-IR's builtin variables. */
   LLSPV_OPTION_BUILTIN_FORM = 20,
-  /* Values for specialisation constants, as id:type:value: "1:i32:7 2:f32:0.5". */
+  /* Values for specialisation constants, as id:type:value: "1:i32:7 2:f32:0.5". Only the way from SPIR-V to IR
+   * applies them, and compiling anything else but a report on SPIR-V is an error while they are set. */
   LLSPV_OPTION_SPECIALIZATIONS = 21,
   /* Switches, for the way from SPIR-V. */
   LLSPV_OPTION_ARGUMENT_NAME_METADATA = 22, /* write kernel_arg_name */
-  LLSPV_OPTION_CODE_ADDRESS_SPACE = 23      /* put functions in address space 9 */
+  LLSPV_OPTION_CODE_ADDRESS_SPACE = 23,     /* put functions in address space 9 */
+
+  /* A switch. An option for one direction has no bearing on the others, so one compiler may hold those of both.
+   * With this on, such an option is an error instead, as it is for the command. */
+  LLSPV_OPTION_STRICT = 24
 } llspv_option;
 
 /* Sets an option for all later compilations, and copies the value. NULL restores the default. A value that depends

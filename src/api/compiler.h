@@ -5,7 +5,7 @@
 #include "ir/module.h"
 #include "llspv.h"
 
-enum { OPTION_COUNT = LLSPV_OPTION_CODE_ADDRESS_SPACE + 1 };
+enum { OPTION_COUNT = LLSPV_OPTION_STRICT + 1 };
 
 typedef enum InputKind { INPUT_AUTO, INPUT_LLVM, INPUT_SPIRV } InputKind;
 
@@ -20,6 +20,15 @@ typedef enum OutputKind {
   OUTPUT_REFLECTION,
   OUTPUT_SPECIALIZATIONS,
 } OutputKind;
+
+// From a kind of input to a kind of output. A report on IR is made from the SPIR-V that it compiles to.
+typedef enum Route {
+  IR_TO_SPIRV = 1 << 0,
+  IR_TO_IR = 1 << 1,
+  SPIRV_TO_IR = 1 << 2,
+  SPIRV_TO_SPIRV = 1 << 3,
+  SPIRV_TO_REPORT = 1 << 4,
+} Route;
 
 struct llspv_compiler {
   Context ctx;
@@ -41,6 +50,8 @@ struct llspv_compiler {
 // options.c: these fail on a value that an option does not take.
 void check_setting(llspv_compiler *c, llspv_option option, const char *value);
 void apply_settings(llspv_compiler *c);
+// Fails on an option that the route would ignore.
+void check_route(llspv_compiler *c, Route route);
 
 // translate.c: from the input to the output, or to a failure.
 void translate(llspv_compiler *c);

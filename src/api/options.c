@@ -1,4 +1,4 @@
-// From the text of each option to its value.
+// From the text of each option to its value, and whether a route obeys it.
 #include "api/compiler.h"
 #include "spirv/target.h"
 
@@ -7,30 +7,20 @@
 
 enum { OLDEST_LLVM = 14 };
 
-// The choices are in the order of their enums. With none, any text will do.
+// Sets of routes.
+enum {
+  NONE = 0,
+  WITH_SPIRV = IR_TO_SPIRV | SPIRV_TO_IR | SPIRV_TO_SPIRV | SPIRV_TO_REPORT,
+  ANY = WITH_SPIRV | IR_TO_IR
+};
+
 static const struct {
-  char title[32];
-  char choices[80];
+  char flag[40], title[24], choices[80], neutral[6];
+  uint8_t obeyed, harmless;
 } rows[OPTION_COUNT] = {
-    [LLSPV_OPTION_INPUT] = {"input", "auto|llvm|spirv"},
-    [LLSPV_OPTION_OUTPUT] = {"output", "auto|spv|spvasm|spt|ll|bc|explain|reflect|specializations"},
-    [LLSPV_OPTION_PROFILE] = {"profile", "native|llc|llvm-spirv"},
-    [LLSPV_OPTION_SPIRV_VERSION] = {"SPIR-V version", VERSIONS},
-    [LLSPV_OPTION_MAX_SPIRV_VERSION] = {"SPIR-V version", VERSIONS},
-    [LLSPV_OPTION_DEBUG_INFO] = {"debug format",
-                                 "none|auto|lines|legacy|ocl-100|nonsemantic-shader-100|nonsemantic-shader-200"},
-    [LLSPV_OPTION_FP_CONTRACT] = {"contraction mode", "on|off|fast"},
-    [LLSPV_OPTION_PROMOTE_ALLOCAS] = {"setting", SWITCH},
-    [LLSPV_OPTION_EXTRA_DEBUG_EXPRESSIONS] = {"setting", SWITCH},
-    [LLSPV_OPTION_AUXILIARY_DATA] = {"setting", SWITCH},
-    [LLSPV_OPTION_ARGUMENT_TYPE_STRINGS] = {"setting", SWITCH},
-    [LLSPV_OPTION_FORCE_WORD_ACCESS] = {"setting", SWITCH},
-    [LLSPV_OPTION_ALL_NAMES] = {"setting", SWITCH},
-    [LLSPV_OPTION_LLVM_VERSION] = {"LLVM version", "|14|15|16|17|18|19|20|21|22|23"},
-    [LLSPV_OPTION_BUILTIN_NAMES] = {"set of builtin names", "CL1.2|CL2.0|SPV-IR"},
-    [LLSPV_OPTION_BUILTIN_FORM] = {"builtin form", "function|global"},
-    [LLSPV_OPTION_ARGUMENT_NAME_METADATA] = {"setting", SWITCH},
-    [LLSPV_OPTION_CODE_ADDRESS_SPACE] = {"setting", SWITCH},
+#define OPTION(name, flag, title, choices, obeyed, harmless, neutral) \
+  [LLSPV_OPTION_##name] = {flag, title, choices, neutral, obeyed, harmless},
+#include "api/option.def"
 };
 
 static uint32_t find_choice(llspv_compiler *c, llspv_option option, const char *value) {
@@ -96,4 +86,25 @@ void apply_settings(llspv_compiler *c) {
       .function_pointer_space = choice(c, LLSPV_OPTION_CODE_ADDRESS_SPACE),
       .specializations = text(c, LLSPV_OPTION_SPECIALIZATIONS),
   };
+}
+
+static const char *route_name(Route route) {
+  switch (route) {
+  case IR_TO_SPIRV: return "from IR to SPIR-V";
+  case IR_TO_IR: return "from IR to IR";
+  case SPIRV_TO_IR: return "from SPIR-V to IR";
+  case SPIRV_TO_SPIRV: return "from SPIR-V to SPIR-V";
+  default: return "in a report on SPIR-V";
+  }
+}
+
+void check_route(llspv_compiler *c, Route route) {
+  bool is_strict = choice(c, LLSPV_OPTION_STRICT);
+  for (size_t i = 0; i < OPTION_COUNT; i++) {
+    const char *value = c->settings[i];
+    uint32_t obeyed = rows[i].obeyed, accepted = is_strict ? obeyed : obeyed | rows[i].harmless;
+    if (!value || !value[0] || accepted & route || strcmp(value, rows[i].neutral) == 0) continue;
+    fail_option(&c->ctx, "%s does nothing %s; it is for the way %s", rows[i].flag, route_name(route),
+                route_name(obeyed & IR_TO_SPIRV ? IR_TO_SPIRV : SPIRV_TO_IR));
+  }
 }

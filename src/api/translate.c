@@ -6,6 +6,7 @@
 #include "pass/pipeline.h"
 #include "report/report.h"
 #include "reverse/reverse.h"
+#include "spirv/admission.h"
 #include "spirv/formats.h"
 #include "spirv/grammar.h"
 #include "llvm/llvm.h"
@@ -127,21 +128,12 @@ static void translate_llvm(llspv_compiler *c) {
   write_spirv(c, target, emitted.words, &emitted);
 }
 
-// The widest target of the module's own kind.
-static const Target *target_of(Context *ctx, WordVec words) {
-  const uint32_t *inst = words.items + SPIRV_HEADER_WORDS, *end = words.items + words.count;
-  while (inst < end && spirv_opcode(inst) != SpvOpMemoryModel) inst += spirv_word_count(inst);
-  if (inst == end) fail(ctx, "the module has no OpMemoryModel");
-  if (inst[2] != SpvMemoryModelOpenCL) return target_new(ctx, STR("spirv1.6-unknown-vulkan1.4-library"));
-  return target_new(ctx, inst[1] == SpvAddressingModelPhysical32 ? STR("spirv32v1.6-unknown-unknown")
-                                                                 : STR("spirv64v1.6-unknown-unknown"));
-}
-
-static void translate_spirv(llspv_compiler *c) {
+static void translate_spirv(llspv_compiler *c, Route route) {
   Context *ctx = &c->ctx;
   WordVec words = is_spirv_binary(c->input) ? read_spirv_binary(ctx, c->input) : read_spirv_text(ctx, c->input);
-  if (c->output_kind != OUTPUT_AUTO && !is_llvm_output(c->output_kind)) {
-    write_spirv(c, is_report(c->output_kind) ? target_of(ctx, words) : NULL, words, NULL);
+  admit_spirv(ctx, words, route == SPIRV_TO_SPIRV);
+  if (route != SPIRV_TO_IR) {
+    write_spirv(c, is_report(c->output_kind) ? target_of_spirv(ctx, words) : NULL, words, NULL);
     return;
   }
   c->module = module_new(ctx);
@@ -151,6 +143,12 @@ static void translate_spirv(llspv_compiler *c) {
   verify_input(c->module);
   run_pipeline(c, reverse_pipeline());
   write_llvm(c);
+}
+
+static Route route_of(bool is_spirv, OutputKind output) {
+  if (!is_spirv) return is_llvm_output(output) ? IR_TO_IR : IR_TO_SPIRV;
+  if (output == OUTPUT_AUTO || is_llvm_output(output)) return SPIRV_TO_IR;
+  return is_report(output) || output == OUTPUT_SPECIALIZATIONS ? SPIRV_TO_REPORT : SPIRV_TO_SPIRV;
 }
 
 void translate(llspv_compiler *c) {
@@ -165,8 +163,10 @@ void translate(llspv_compiler *c) {
     fail(ctx, "this is %s",
          is_bitcode(c->input) ? "LLVM bitcode, not SPIR-V"
                               : "not SPIR-V, as a binary or in the translator's text format");
+  Route route = route_of(is_spirv, c->output_kind);
+  check_route(c, route);
   if (is_spirv)
-    translate_spirv(c);
+    translate_spirv(c, route);
   else
     translate_llvm(c);
 }

@@ -23,7 +23,7 @@ typedef enum Action {
 // Arrays rather than pointers, which the loader would have to relocate.
 typedef struct Flag {
   uint8_t commands, action, option;
-  char name[56], value[12], fixed[24], help[72];
+  char name[56], value[12], fixed[28], help[72];
 } Flag;
 
 static const Flag flags[] = {
@@ -77,8 +77,8 @@ static bool choose_file_type(Command *command, Str type) {
 static bool apply(Command *command, const Flag *flag, const char *value) {
   llspv_option option = (llspv_option)flag->option;
   switch ((Action)flag->action) {
-  case ACTION_SET: return set_option(command, option, value);
-  case ACTION_SWITCH: return set_option(command, option, "on");
+  case ACTION_SET:
+  case ACTION_SWITCH: return set_option(command, option, value);
   case ACTION_APPEND: return append(command, option, value);
   case ACTION_OUTPUT: return choose_output(command, value);
   case ACTION_OUTPUT_PATH: command->output_path = value; break;
@@ -113,11 +113,21 @@ static bool reject_flag(const Command *command, const char *argument, Str name) 
   return complain(command, "unknown flag '%s'; see '%s --help'", argument, command->name);
 }
 
+// The flag with no value, or with "true" or "false".
+static bool apply_fixed(Command *command, const Flag *flag, bool is_true) {
+  const char *fixed = flag->action == ACTION_SWITCH ? "off|on" : flag->fixed, *bar = strchr(fixed, '|');
+  if (is_true) return apply(command, flag, bar ? bar + 1 : fixed);
+  if (!bar) return true;
+  char value[sizeof flag->fixed];
+  snprintf(value, sizeof value, "%.*s", (int)(bar - fixed), fixed);
+  return set_option(command, (llspv_option)flag->option, value);
+}
+
 // LLVM's tools let a flag with no value be given one all the same: -r=1, --spirv-mem2reg=false.
 static bool apply_boolean(Command *command, const Flag *flag, Str value) {
-  if (str_is_one_of(value, "1 true")) return apply(command, flag, flag->fixed);
-  if (!str_is_one_of(value, "0 false")) return complain(command, "'--%s' takes no value but true or false", flag->name);
-  return flag->action != ACTION_SWITCH || set_option(command, (llspv_option)flag->option, "off");
+  if (str_is_one_of(value, "1 true True TRUE")) return apply_fixed(command, flag, true);
+  if (str_is_one_of(value, "0 false False FALSE")) return apply_fixed(command, flag, false);
+  return complain(command, "'--%s' takes no value but true or false", flag->name);
 }
 
 // Takes the next argument too if it is the flag's value.
@@ -132,7 +142,7 @@ static bool parse_flag(Command *command, char ***next, char **end) {
   const Flag *flag = find_flag(command, name);
   if (!flag) return reject_flag(command, argument, name);
   if (!flag->value[0] && value) return apply_boolean(command, flag, str_of(value));
-  if (flag->value[0] != '=') return apply(command, flag, value && value[0] ? value : flag->fixed);
+  if (flag->value[0] != '=') return value && value[0] ? apply(command, flag, value) : apply_fixed(command, flag, true);
   if (!value && *next == end) return complain(command, "'%s' needs a value", argument);
   return apply(command, flag, value ? value : *(*next)++);
 }

@@ -18,8 +18,10 @@ static bool adopt_name(Command *command) {
   command->personality = is_called(name, "llc", &version)          ? LLC
                          : is_called(name, "llvm-spirv", &version) ? LLVM_SPIRV
                                                                    : NATIVE;
+  // llvm-spirv takes the flags of both directions at once, and its callers pass them so.
   if (command->personality != LLVM_SPIRV)
-    return command->personality == NATIVE || set_option(command, LLSPV_OPTION_PROFILE, "llc");
+    return set_option(command, LLSPV_OPTION_STRICT, "on") &&
+           (command->personality == NATIVE || set_option(command, LLSPV_OPTION_PROFILE, "llc"));
   return set_option(command, LLSPV_OPTION_PROFILE, "llvm-spirv") &&
          set_option(command, LLSPV_OPTION_DEBUG_INFO, "ocl-100") &&
          set_option(command, LLSPV_OPTION_LLVM_VERSION, version);
@@ -62,6 +64,7 @@ static bool settle_defaults(Command *command) {
   if (!command->input_path && isatty(STDIN_FILENO))
     return complain(command, "there is no input; see '%s --help'", command->name);
   if (!command->input_path) command->input_path = "-";
+  if (command->regularizes && command->reads_spirv) return complain(command, "-s takes IR, so it cannot go with -r");
   if (!command->output_form) command->output_form = default_form(command);
   const char *input = command->reads_spirv ? "spirv" : command->personality == NATIVE ? "auto" : "llvm";
   return set_option(command, LLSPV_OPTION_INPUT, input) &&
@@ -77,12 +80,15 @@ static bool compile(const Command *command, Bytes input) {
 // IR as SPIR-V can express it is IR that has been there and back.
 static bool regularize(Command *command, Bytes *input) {
   llspv_compiler *compiler = command->compiler;
-  if (!set_option(command, LLSPV_OPTION_OUTPUT, "spv") || !compile(command, *input)) return false;
+  if (!set_option(command, LLSPV_OPTION_OUTPUT, "spv") || !set_option(command, LLSPV_OPTION_SPECIALIZATIONS, NULL) ||
+      !compile(command, *input))
+    return false;
   char *room = pool_reallocate(&command->pool, input->data, llspv_output_size(compiler));
   if (!room) return complain(command, "out of memory");
   *input = (Bytes){room, llspv_output_size(compiler)};
   memcpy(input->data, llspv_output(compiler), input->size);
-  return set_option(command, LLSPV_OPTION_INPUT, "spirv") && set_option(command, LLSPV_OPTION_OUTPUT, "bc");
+  return set_option(command, LLSPV_OPTION_INPUT, "spirv") && set_option(command, LLSPV_OPTION_OUTPUT, "bc") &&
+         set_option(command, LLSPV_OPTION_SPECIALIZATIONS, command->lists[LLSPV_OPTION_SPECIALIZATIONS]);
 }
 
 static bool run(Command *command, int count, char **arguments) {

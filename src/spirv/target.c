@@ -63,6 +63,11 @@ static const char *parse_triple(Str text, Triple *triple) {
   return "the stages are compute, vertex, pixel and library";
 }
 
+uint32_t triple_pointer_bits(Str text) {
+  Triple triple;
+  return parse_triple(text, &triple) ? 0 : triple.pointer_bits;
+}
+
 static void choose_version(Context *ctx, Target *t, const Triple *triple) {
   const Options *options = &ctx->options;
   uint32_t stated = triple->spirv_minor == UNSTATED ? 0 : SPIRV_VERSION(1, triple->spirv_minor);
@@ -74,6 +79,8 @@ static void choose_version(Context *ctx, Target *t, const Triple *triple) {
   t->version = SPIRV_VERSION(1, t->version_is_exact ? LLC_DEFAULT_MINOR : NEWEST_SPIRV_MINOR);
   if (options->max_spirv_version) t->version = options->max_spirv_version;
   if (exact) t->version = exact;
+  t->named_version = exact;
+  t->newest_version = exact || options->max_spirv_version ? t->version : SPIRV_VERSION(1, NEWEST_SPIRV_MINOR);
   if (!target_is_vulkan(t)) return;
 
   t->vulkan_minor = triple->vulkan_minor != UNSTATED ? triple->vulkan_minor : spirv_minor(exact) == 6 ? 3 : 2;
@@ -82,7 +89,10 @@ static void choose_version(Context *ctx, Target *t, const Triple *triple) {
   if (exact > newest && !by_extension)
     fail_option(ctx, "Vulkan 1.%u takes SPIR-V up to 1.%u, not 1.%u", t->vulkan_minor, spirv_minor(newest),
                 spirv_minor(exact));
-  if (!exact) t->version = (uint32_t)min_u64(t->version, newest);
+  if (exact) return;
+  t->version = (uint32_t)min_u64(t->version, newest);
+  if (triple->vulkan_minor != UNSTATED)
+    t->newest_version = (uint32_t)min_u64(t->newest_version, t->vulkan_minor == 1 ? SPIRV_VERSION(1, 4) : newest);
 }
 
 static _Noreturn void fail_unknown(Context *ctx, const char *what, const Spelling *spelling) {
@@ -104,10 +114,18 @@ static void apply_extension(Context *ctx, Target *t, Str name, bool enable) {
       if (!str_starts_with(str_of(spirv_extension_name(e)), prefix)) continue;
       t->tolerated[e] = enable && (!target_is_vulkan(t) || spirv_extension_is_in_vulkan(e));
       t->enabled[e] = t->tolerated[e] && (t->enabled[e] || !is_pervasive(e));
+      t->forbidden[e] = !enable;
     }
+    if (str_is(name, "all")) t->forbidden[SpvExtensionCount] = !enable;
   } else if (spirv_extension_named(name, &named)) {
     t->enabled[named] = enable;
     t->tolerated[named] = false;
+    t->forbidden[named] = !enable;
+    // The one extension builds on the other.
+    if (enable && named == SpvExtensionEXT_shader_atomic_float16_add) {
+      t->tolerated[SpvExtensionEXT_shader_atomic_float_add] = true;
+      t->forbidden[SpvExtensionEXT_shader_atomic_float_add] = false;
+    }
   } else {
     Spelling spelling = {.typed = name};
     for (SpvExtension e = 0; e < SpvExtensionCount; e++) spelling_offer(&spelling, str_of(spirv_extension_name(e)));
@@ -133,8 +151,8 @@ static void choose_extensions(Context *ctx, Target *t, const Triple *triple) {
     bool enable = str_eat(&name, "+") || !str_eat(&name, "-");
     if (name.size) apply_extension(ctx, t, name, enable);
   }
-  // The one extension builds on the other.
-  t->tolerated[SpvExtensionEXT_shader_atomic_float_add] |= t->enabled[SpvExtensionEXT_shader_atomic_float16_add];
+  if (t->forbidden[SpvExtensionEXT_shader_atomic_float_add])
+    t->enabled[SpvExtensionEXT_shader_atomic_float16_add] = false;
 }
 
 static void choose_avoided_capabilities(Context *ctx, Target *t) {
@@ -167,6 +185,11 @@ Target *target_new(Context *ctx, Str module_triple) {
   choose_extensions(ctx, t, &triple);
   choose_avoided_capabilities(ctx, t);
   return t;
+}
+
+bool target_forbids(const Target *t, Str extension) {
+  SpvExtension known = SpvExtensionCount;
+  return t->forbidden[spirv_extension_named(extension, &known) ? known : SpvExtensionCount];
 }
 
 bool target_avoids(const Target *t, SpvCapability capability) {

@@ -36,7 +36,8 @@ static void check_numbers(void) {
                                   LLSPV_OPTION_BUILTIN_FORM,
                                   LLSPV_OPTION_SPECIALIZATIONS,
                                   LLSPV_OPTION_ARGUMENT_NAME_METADATA,
-                                  LLSPV_OPTION_CODE_ADDRESS_SPACE};
+                                  LLSPV_OPTION_CODE_ADDRESS_SPACE,
+                                  LLSPV_OPTION_STRICT};
   for (size_t i = 0; i < sizeof options / sizeof options[0]; i++) CHECK((size_t)options[i] == i);
   CHECK(LLSPV_OK == 0 && LLSPV_ERROR_INPUT == 1 && LLSPV_ERROR_OPTION == 2 && LLSPV_ERROR_MEMORY == 3);
   CHECK(LLSPV_SEVERITY_ERROR == 0 && LLSPV_SEVERITY_WARNING == 1 && LLSPV_SEVERITY_NOTE == 2);
@@ -77,6 +78,15 @@ static void check_options(llspv_compiler *c) {
   CHECK(set(c, LLSPV_OPTION_OUTPUT, NULL) == LLSPV_OK);
 }
 
+static void check_strictness(llspv_compiler *c) {
+  CHECK(llspv_set(c, LLSPV_OPTION_BUILTIN_NAMES, "CL2.0") == LLSPV_OK);
+  CHECK(llspv_compile(c, "k", kernel, strlen(kernel)) == LLSPV_OK && llspv_diagnostic_count(c) == 0);
+  CHECK(llspv_set(c, LLSPV_OPTION_STRICT, "on") == LLSPV_OK);
+  CHECK(llspv_compile(c, "k", kernel, strlen(kernel)) == LLSPV_ERROR_OPTION);
+  CHECK(llspv_set(c, LLSPV_OPTION_BUILTIN_NAMES, NULL) == LLSPV_OK);
+  CHECK(llspv_compile(c, "k", kernel, strlen(kernel)) == LLSPV_OK);
+}
+
 static void check_diagnostics(llspv_compiler *c) {
   CHECK(llspv_set(c, LLSPV_OPTION_AVOID_CAPABILITIES, "Float64") == LLSPV_OK);
   CHECK(llspv_compile(c, "k.ll", kernel, strlen(kernel)) == LLSPV_ERROR_INPUT);
@@ -106,6 +116,7 @@ int main(void) {
     check_binary_output(compilers[i]);
     check_options(compilers[i]);
     check_diagnostics(compilers[i]);
+    check_strictness(compilers[i]);
     llspv_destroy(compilers[i]);
   }
   llspv_destroy(NULL);
