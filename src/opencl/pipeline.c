@@ -16,6 +16,7 @@ static void promote_allocas_on_request(Module *m) {
 
 static const Pass passes[] = {
     PASS(resolve_aliases),
+    PASS(apply_contraction_mode),
     PASS(promote_allocas_on_request),
     PASS(declare_source),
     PASS(declare_kernels),

@@ -14,6 +14,9 @@ void inline_calls(Module *m);
 // up to the entry point. It needs entry points that nothing calls.
 void lower_traps(Module *m);
 
+// Makes the instructions' flags say what options->fp_contract asks for.
+void apply_contraction_mode(Module *m);
+
 // Splits each alloca whose address is only used at constant offsets, and keeps its parts in SSA values. That may
 // make phis of pointers and handles.
 void promote_allocas(Module *m);

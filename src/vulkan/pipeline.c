@@ -13,6 +13,7 @@
 
 static const Pass passes[] = {
     PASS(resolve_aliases),
+    PASS(apply_contraction_mode),
     PASS(expand_constant_expressions),
     PASS(bind_constant_buffers), // only metadata ties members to their buffers, so nothing may be removed yet
     PASS(choose_entry_points),

@@ -1,0 +1,35 @@
+// Writes the caller's choice of contraction into the instructions' flags, which are all that later passes go by. With
+// "off":
+//
+//   %p = fmul contract float %a, %b                      %p = fmul float %a, %b
+//   %r = call float @llvm.fmuladd(%a, %b, %c)     ->     %t = fmul float %a, %b
+//                                                        %r = fadd float %t, %c
+#include "ir/builder.h"
+#include "ir/intrinsic.h"
+#include "pass/passes.h"
+#include "spirv/target.h"
+
+static void forbid_contraction(Module *m, Value *inst) {
+  inst->flags &= ~(FLAG_CONTRACT | FLAG_REASSOC); // a driver that may reassociate may fuse too
+  if (intrinsic_of(inst) != INTRINSIC_FMULADD) return;
+  Builder b = builder_before(m, inst);
+  Value *product = build(&b, OP_FMUL, inst->type, VALUES(operand(inst, 0), operand(inst, 1)));
+  Value *sum = build(&b, OP_FADD, inst->type, VALUES(product, operand(inst, 2)));
+  product->flags |= inst->flags & FLAGS_FAST_MATH;
+  sum->flags |= inst->flags & FLAGS_FAST_MATH;
+  value_replace(inst, sum);
+}
+
+void apply_contraction_mode(Module *m) {
+  FpContract mode = m->options->fp_contract;
+  // A kernel may fuse anything unless its entry point says otherwise, so "fast" needs no flags there.
+  if (mode == FP_CONTRACT_ON || (mode == FP_CONTRACT_FAST && !target_is_vulkan(m->target))) return;
+  FOR_DEFINITIONS (fn, m)
+    FOR_BLOCKS (block, fn)
+      FOR_INSTS (inst, block) {
+        if (mode == FP_CONTRACT_OFF)
+          forbid_contraction(m, inst);
+        else if (inst->op == OP_FMUL || inst->op == OP_FADD || inst->op == OP_FSUB)
+          inst->flags |= FLAG_CONTRACT;
+      }
+}
