@@ -46,12 +46,25 @@ static SpvScope scope_of(const Legality *legality, const Value *inst) {
   return has_cross_device ? SpvScopeCrossDevice : SpvScopeDevice;
 }
 
-// LLVM's orderings cover all memory. The other two profiles keep to what the tools of their names write.
+// Whether the module has pointers both to local memory and to memory that may be global.
+static bool mixes_memories(const Module *m) {
+  bool has_local = false, has_global = false;
+  for (uint32_t i = 0; i < m->types.count && !(has_local && has_global); i++) {
+    const Type *type = m->types.items[i];
+    if (type->kind != TYPE_POINTER) continue;
+    has_local |= type->address_space == SPACE_WORKGROUP;
+    has_global |= type->address_space == SPACE_GLOBAL || type->address_space == SPACE_GENERIC;
+  }
+  return has_local && has_global;
+}
+
+// LLVM's orderings cover all memory. What the tools of the other two profiles write covers only the atomic's own, so it
+// is kept just where the module has no other.
 static uint32_t opencl_storage_mask(const Module *m, const Value *inst) {
   const uint32_t local = SpvMemorySemanticsWorkgroupMemoryMask, global = SpvMemorySemanticsCrossWorkgroupMemoryMask;
   if (inst->op == OP_FENCE) return local | global;
+  if (m->options->profile == PROFILE_NATIVE || mixes_memories(m)) return local | global;
   if (m->options->profile == PROFILE_LLVM_SPIRV) return 0;
-  if (m->options->profile == PROFILE_NATIVE) return local | global;
   uint32_t space = operand(inst, 0)->type->address_space;
   return space == SPACE_WORKGROUP ? local : space == SPACE_GLOBAL ? global : local | global;
 }

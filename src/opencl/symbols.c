@@ -24,6 +24,14 @@ static void decorate_linkage(Module *m, Value *symbol, Linkage linkage, bool is_
            VALUES(const_string(m, value_name(symbol)), const_literal(m, type)));
 }
 
+// The translator reads MaxByteOffset as "dereferenceable", a least size. To the specification it is the most that will
+// be added to the pointer. Both readings hold in a function that neither moves a pointer nor hands one on.
+static bool may_move_pointers(const Function *fn) {
+  const uint64_t moves =
+      OP_BIT(OP_GEP) | OP_BIT(OP_PTRTOINT) | OP_BIT(OP_CALL) | OP_BIT(OP_SPIRV) | OP_BIT(OP_EXT_INST);
+  return function_is_declaration(fn) || fn->ops & moves || fn->type->element->kind == TYPE_POINTER;
+}
+
 static void decorate_parameter(Module *m, Value *v, const Type *type, const AttrSet *attrs) {
   static const struct {
     uint8_t attr, kind, spirv;
@@ -45,9 +53,8 @@ static void decorate_parameter(Module *m, Value *v, const Type *type, const Attr
   if (attrs->alignment && attrs->alignment <= UINT32_MAX &&
       !decoration_find(value_decorations(v), SpvDecorationAlignment, NO_MEMBER))
     decorate_word(m, v, SpvDecorationAlignment, (uint32_t)attrs->alignment);
-  // Only the translator reads MaxByteOffset as "dereferenceable": to the specification it is an upper bound.
   if (m->options->profile == PROFILE_LLVM_SPIRV && attrs->dereferenceable && attrs->dereferenceable <= UINT32_MAX &&
-      m->target->version >= SPIRV_VERSION(1, 1))
+      m->target->version >= SPIRV_VERSION(1, 1) && !may_move_pointers(v->argument->function))
     decorate_word(m, v, SpvDecorationMaxByteOffset, (uint32_t)attrs->dereferenceable);
 }
 

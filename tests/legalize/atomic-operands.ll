@@ -11,14 +11,12 @@
 target triple = "spirv64-unknown-unknown"
 define spir_kernel void @operands(ptr addrspace(1) %global, ptr addrspace(3) %local, i32 %x, i32 %y) {
 ; NATIVE:     OpAtomicIAdd %uint %global %uint_0 %uint_784 %x
-; LLC:        OpAtomicIAdd %uint %global %uint_0 %uint_528 %x
-; TRANSLATOR: OpAtomicIAdd %uint %global %uint_1 %uint_16 %x
+; LLC:        OpAtomicIAdd %uint %global %uint_0 %uint_784 %x
+; TRANSLATOR: OpAtomicIAdd %uint %global %uint_1 %uint_784 %x
   atomicrmw add ptr addrspace(1) %global, i32 %x seq_cst
 ; OPENCL: OpAtomicUMin %uint %local %uint_3 %uint_0 %x
   atomicrmw umin ptr addrspace(3) %local, i32 %x syncscope("subgroup") monotonic
-; NATIVE:     OpAtomicCompareExchange %uint %local %uint_2 %uint_776 %uint_770 %y %x
-; LLC:        OpAtomicCompareExchange %uint %local %uint_2 %uint_264 %uint_258 %y %x
-; TRANSLATOR: OpAtomicCompareExchange %uint %local %uint_2 %uint_8 %uint_2 %y %x
+; OPENCL: OpAtomicCompareExchange %uint %local %uint_2 %uint_776 %uint_770 %y %x
   cmpxchg ptr addrspace(3) %local, i32 %x, i32 %y syncscope("workgroup") release acquire
 ; OPENCL: OpMemoryBarrier %uint_4 %uint_772
   fence syncscope("singlethread") release
