@@ -124,6 +124,8 @@ void lower_stated_modes(Module *m) {
   for (uint32_t i = 0; i < md_count(list); i++) {
     const Md *node = md_item(list, i);
     Value *subject = md_value(md_item(node, 0));
+    if (md_item(node, 0) && (md_item(node, 0)->kind != MD_VALUE || (subject && subject->type->kind != TYPE_POINTER)))
+      fail(m->ctx, "each item of !spirv.ExecutionMode must start with its function");
     // An optimiser may have removed the function, or its body.
     if (!subject || subject->op != OP_FUNCTION || function_is_declaration(as_function(subject))) continue;
     Stated stated = read_stated(m, subject, SpvKindExecutionMode, node, 1, md_count(node));

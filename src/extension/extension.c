@@ -118,6 +118,7 @@ static void lower_body(Module *m, Function *fn) {
         lower_stated_decorations(m, inst);
         lower_cache_controls(m, inst);
         lower_accuracy_hint(m, inst);
+        lower_conversion_decorations(m, inst);
       }
       const Function *callee = called_function(inst);
       if (callee && is_annotation(callee))
@@ -148,6 +149,7 @@ void lower_extensions(Module *m) {
   }
   lower_global_annotations(m);
   lower_stated_modes(m);
+  lower_module_metadata(m);
 }
 
 void select_extension_instructions(Module *m) {

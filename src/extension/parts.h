@@ -31,6 +31,13 @@ void lower_parameter_decorations(Module *m, Function *fn);
 void lower_cache_controls(Module *m, Value *inst);
 void lower_stated_modes(Module *m);
 
+// conversions.c
+// For an instruction that has just got its stated decorations. It may replace the instruction.
+void lower_conversion_decorations(Module *m, Value *inst);
+
+// module_metadata.c
+void lower_module_metadata(Module *m);
+
 // symbol_metadata.c
 void lower_symbol_metadata(Module *m, Value *symbol);
 void raise_symbol_metadata(Module *m, Value *symbol);

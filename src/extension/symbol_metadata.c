@@ -1,5 +1,5 @@
 // The metadata that Intel's front ends attach to functions, to kernels' arguments and to globals. All of it but the
-// named sub-group size is a hint.
+// sizes of workgroups and sub-groups is a hint.
 #include "extension/parts.h"
 
 typedef enum Form {
@@ -109,13 +109,35 @@ static void lower_runtime_alignment(Module *m, Function *fn, const Md *list) {
       decorate_word(m, fn->arguments[i], SpvDecorationFuncParamAttr, SpvFunctionParameterAttributeRuntimeAlignedINTEL);
 }
 
-// A size of -1 asks for the device's primary one.
-static void lower_named_subgroup_size(Module *m, Function *fn, const Md *node) {
-  if (!fn->entry_point || word_at(node, 0, 0) != UINT32_MAX ||
-      !target_has_mode(m, SpvExecutionModeNamedSubgroupSizeINTEL))
-    return;
-  take_mode(m, fn, SpvExecutionModeSubgroupSize);
-  set_mode(m, fn->entry_point, SpvExecutionModeNamedSubgroupSizeINTEL, VALUES(const_literal(m, 0)));
+// A size of -1 asks for the device's primary one. A kernel may rely on its size, so this is no hint.
+static void lower_subgroup_size(Module *m, Function *fn, Str kind, const Md *node) {
+  if (!fn->entry_point) return;
+  if (target_is_vulkan(m->target))
+    fail_on(m, &fn->value, "on Vulkan only the host can choose a sub-group size: use \"hlsl.wavesize\", not !%.*s",
+            STR_ARG(kind));
+  uint32_t size = word_at(node, 0, 0);
+  if (size > INT32_MAX && size != UINT32_MAX) fail_on(m, &fn->value, "!%.*s must hold a size, or -1", STR_ARG(kind));
+  if (size == UINT32_MAX)
+    set_mode(m, fn->entry_point, SpvExecutionModeNamedSubgroupSizeINTEL, VALUES(const_literal(m, 0)));
+  else if (size)
+    set_mode(m, fn->entry_point, SpvExecutionModeSubgroupSize, VALUES(const_literal(m, size)));
+}
+
+// In a kernel it is a mode already. A shader has "hlsl.numthreads" for the same, and the two must agree.
+static void lower_workgroup_size(Module *m, Function *fn, const Md *node) {
+  if (!fn->entry_point || !target_is_vulkan(m->target)) return;
+  if (fn->entry_point->model != SpvExecutionModelGLCompute)
+    fail_on(m, &fn->value, "only a compute shader has a workgroup size");
+  const Decoration *stated = decoration_find(fn->entry_point->modes, SpvExecutionModeLocalSize, NO_MEMBER);
+  Value *sizes[MOST_OPERANDS];
+  for (uint32_t i = 0; i < COUNT_OF(sizes); i++) {
+    uint32_t size = word_at(node, i, 1);
+    if (size == 0) fail_on(m, &fn->value, "!reqd_work_group_size cannot hold a zero");
+    if (stated && decoration_word(stated, i) != size)
+      fail_on(m, &fn->value, "!reqd_work_group_size and \"hlsl.numthreads\" give different sizes");
+    sizes[i] = const_literal(m, size);
+  }
+  set_mode(m, fn->entry_point, SpvExecutionModeLocalSize, sizes, COUNT_OF(sizes));
 }
 
 static void lower_function_attachment(Module *m, Function *fn, Str kind, const Md *node) {
@@ -124,12 +146,16 @@ static void lower_function_attachment(Module *m, Function *fn, Str kind, const M
     lower_interface(m, symbol, node);
   } else if (str_is(kind, "RegisterAllocMode")) {
     lower_register_limit(m, symbol, md_item(node, 0));
+  } else if (str_is(kind, "MaximumRegisters") && target_has_capability(m->target, SpvCapabilityRegisterLimitsINTEL)) {
+    lower_register_limit(m, symbol, md_item(node, 0));
   } else if (str_is(kind, "kernel_arg_buffer_location")) {
     lower_buffer_locations(m, fn, node);
   } else if (str_is(kind, "kernel_arg_runtime_aligned")) {
     lower_runtime_alignment(m, fn, node);
-  } else if (str_is(kind, "intel_reqd_sub_group_size")) {
-    lower_named_subgroup_size(m, fn, node);
+  } else if (str_is(kind, "intel_reqd_sub_group_size") || str_is(kind, "reqd_sub_group_size")) {
+    lower_subgroup_size(m, fn, kind, node);
+  } else if (str_is(kind, "reqd_work_group_size")) {
+    lower_workgroup_size(m, fn, node);
   } else if (str_is(kind, "disable_loop_pipelining")) {
     hint_decoration(m, symbol, SpvDecorationPipelineEnableINTEL, VALUES(const_literal(m, !word_at(node, 0, 1))));
   } else if (str_is(kind, "prefer_dsp")) {

@@ -89,6 +89,7 @@ typedef struct NamedMetadata {
   Str name;
   Md *tuple;
   uint32_t capacity;
+  Position position;
 } NamedMetadata;
 
 struct Module {

@@ -102,10 +102,6 @@ static void declare_kernel(Module *m, Function *fn) {
   fn->entry_point->name = function_name(fn);
   add_numeric_mode(m, fn, "reqd_work_group_size", SpvExecutionModeLocalSize, 3);
   add_numeric_mode(m, fn, "work_group_size_hint", SpvExecutionModeLocalSizeHint, 3);
-  // A negative size names a kind of sub-group, which is an extension's business.
-  uint64_t size = 0;
-  if (md_int(md_item(md_attached(&fn->value, "intel_reqd_sub_group_size"), 0), &size) && size <= INT32_MAX)
-    add_numeric_mode(m, fn, "intel_reqd_sub_group_size", SpvExecutionModeSubgroupSize, 1);
   add_type_hint(m, fn);
   describe_arguments(m, fn);
   receive_copies(m, fn);

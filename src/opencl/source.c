@@ -6,13 +6,12 @@ static void add_root(Module *m, SpvOp opcode, Value *const *values, uint32_t cou
   VEC_PUSH(m->arena, &m->roots, const_spirv(m, opcode, m->void_type, values, count));
 }
 
-// HIP gives OpenCL's version as 0.
+// !spirv.Source comes first, and is lowered with the other metadata of its kind. HIP gives OpenCL's version as 0.
 void declare_source(Module *m) {
-  const Md *source = md_item(md_named(m, "spirv.Source"), 0), *version = md_item(md_named(m, "opencl.ocl.version"), 0);
-  uint64_t language, number, major, minor;
-  if (md_int(md_item(source, 0), &language) && md_int(md_item(source, 1), &number) && language <= SpvSourceLanguageSYCL)
-    add_root(m, SpvOpSource, VALUES(const_literal(m, (uint32_t)language), const_literal(m, (uint32_t)number)));
-  else if (md_int(md_item(version, 0), &major) && major && md_int(md_item(version, 1), &minor))
+  const Md *version = md_item(md_named(m, "opencl.ocl.version"), 0);
+  uint64_t major, minor;
+  if (!md_named(m, "spirv.Source") && md_int(md_item(version, 0), &major) && major &&
+      md_int(md_item(version, 1), &minor))
     add_root(
         m, SpvOpSource,
         VALUES(const_literal(m, SpvSourceLanguageOpenCL_C), const_literal(m, (uint32_t)(major * 100 + minor) * 1000)));

@@ -45,6 +45,11 @@ static void make_entry_point(Module *m, Function *fn, Str stage) {
     set_mode(m, entry, SpvExecutionModeMaximallyReconvergesKHR, NO_VALUES);
 }
 
+static bool asks_to_stay_weak(const Module *m, const Function *fn) {
+  return (fn->linkage == LINKAGE_WEAK || fn->linkage == LINKAGE_LINKONCE) && fn->visibility == VISIBILITY_DEFAULT &&
+         target_has_extension(m->target, SpvExtensionAMD_weak_linkage);
+}
+
 void choose_entry_points(Module *m) {
   FOR_DEFINITIONS (fn, m) {
     const Str *stage = attr_string(&fn->attrs->function, "hlsl.shader");
@@ -52,6 +57,8 @@ void choose_entry_points(Module *m) {
       make_entry_point(m, fn, *stage);
     else if (fn->convention == CONVENTION_SPIR_KERNEL)
       fail_on(m, &fn->value, "an OpenCL kernel cannot be compiled for Vulkan: an entry point has \"hlsl.shader\"");
+    else if (asks_to_stay_weak(m, fn))
+      fail_on(m, &fn->value, "Vulkan has no SPV_AMD_weak_linkage, so no other module could replace this function");
     else if (fn->linkage != LINKAGE_EXTERNAL || fn->visibility != VISIBILITY_DEFAULT)
       fn->linkage = LINKAGE_INTERNAL;
   }

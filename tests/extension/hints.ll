@@ -4,7 +4,8 @@
 ; RUN: llspv %t.spv -o %t.ll
 ; RUN: FileCheck %s --check-prefix=BACK --input-file %t.ll
 ; RUN: opt -passes=verify -disable-output %t.ll
-; RUN: llspv %s -o %t.plain.spv && spirv-val %t.plain.spv
+; The sub-group size is no hint.
+; RUN: sed 's/!intel_reqd_sub_group_size !{i32 -1}//' %s | llspv -o %t.plain.spv && spirv-val %t.plain.spv
 ; RUN: llspv --emit=spvasm %t.plain.spv -o - | FileCheck %s --check-prefix=PLAIN --implicit-check-not=INTEL --implicit-check-not=ALTERA
 
 ; CHECK-DAG: OpEntryPoint Kernel [[K:%[0-9]+]] "k"
@@ -72,7 +73,7 @@ define spir_kernel void @k(ptr addrspace(1) %a, ptr addrspace(1) %b) !max_work_g
 }
 
 define spir_kernel void @vector_kernel() "VCFunction" "VCSLMSize"="256" "VCFloatControl"="144"
-    !RegisterAllocMode !{!{i32 3}} {
+    !MaximumRegisters !{!{i32 3}} {
   ret void
 }
 

@@ -222,6 +222,8 @@ void parse_metadata_definition(Parser *p) {
 
 void parse_named_metadata(Parser *p) {
   Str name = current(p)->text;
+  Position position = here(p);
+  uint32_t index = p->m->named_metadata.count;
   bool lists_units = str_is(name, "llvm.dbg.cu");
   advance(p);
   expect(p, '=');
@@ -232,4 +234,5 @@ void parse_named_metadata(Parser *p) {
     p->m->has_debug_info |= lists_units;
     if (p->m->keeps_debug_info || !lists_units) md_named_append(p->m, name, node);
   }
+  if (index < p->m->named_metadata.count) p->m->named_metadata.items[index].position = position;
 }
