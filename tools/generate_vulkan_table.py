@@ -2,17 +2,19 @@
 """Generates src/gen/vulkan.def, which says what a Vulkan host must enable for a module, from Khronos's vk.xml."""
 
 import argparse
+import itertools
 import re
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from xml.etree import ElementTree
 
 OUTPUT = Path(__file__).resolve().parent.parent / "src/gen/vulkan.def"
 
-# The specification demands these in prose, for no capability. src/report/vulkan_rules.c says when.
-RULE_FEATURES = [
+# The features, properties and limits that the specification demands in prose, for no capability. vulkan_rules.c and
+# vulkan_limits.c in src/report say when. Members of VkPhysicalDeviceLimits need no row.
+RULE_MEMBERS = [
     "fragmentStoresAndAtomics",
     "vertexPipelineStoresAndAtomics",
     "scalarBlockLayout",
@@ -28,7 +30,43 @@ RULE_FEATURES = [
     "shaderSharedFloat32Atomics",
     "shaderSharedFloat64Atomics",
     "shaderImageFloat32Atomics",
+    "workgroupMemoryExplicitLayoutScalarBlockLayout",
+    "shaderUniformBufferUnsizedArray",
+    "shaderStorageImageReadWithoutFormat",
+    "shaderStorageImageWriteWithoutFormat",
+    "dynamicRenderingLocalRead",
+    "primitiveFragmentShadingRate",
+    "shaderSubgroupClock",
+    "shaderDeviceClock",
+    "shaderSubgroupRotateClustered",
+    "shaderSubgroupUniformControlFlow",
+    "subgroupBroadcastDynamicId",
+    "shaderEarlyAndLateFragmentTests",
+    "shaderRelaxedExtendedInstruction",
+    "maintenance8",
+    "maintenance9",
+    "subgroupSizeControl",
+    "requiredSubgroupSizeStages",
+    "minSubgroupSize",
+    "maxSubgroupSize",
+    "maxComputeWorkgroupSubgroups",
+    "subgroupSupportedStages",
+    "subgroupQuadOperationsInAllStages",
+    "quadDivergentImplicitLod",
+    "shaderSignedZeroInfNanPreserveFloat16",
+    "shaderSignedZeroInfNanPreserveFloat32",
+    "shaderSignedZeroInfNanPreserveFloat64",
+    "denormBehaviorIndependence",
+    "roundingModeIndependence",
+    "maxVectorComponents",
 ]
+
+# VkPhysicalDeviceVulkan11Properties came with Vulkan 1.2. Under 1.1 these are in VkPhysicalDeviceSubgroupProperties.
+SUBGROUP_PROPERTIES = {
+    "subgroupSupportedOperations": "supportedOperations",
+    "subgroupSupportedStages": "supportedStages",
+    "subgroupQuadOperationsInAllStages": "quadOperationsInAllStages",
+}
 
 
 @dataclass(frozen=True)
@@ -39,6 +77,16 @@ class Way:
     struct: str = ""
     member: str = ""
     value: str = ""
+
+
+def with_subgroup_properties(ways: Iterable[Way]) -> Iterator[Way]:
+    for way in ways:
+        if way.member in SUBGROUP_PROPERTIES:
+            if way.provider == "VK_VERSION_1_1":
+                yield replace(way, provider="VK_VERSION_1_2")
+            yield replace(way, struct="VkPhysicalDeviceSubgroupProperties", member=SUBGROUP_PROPERTIES[way.member])
+        else:
+            yield way
 
 
 class Registry:
@@ -54,17 +102,47 @@ class Registry:
         }
 
     def struct_of_extension(self, extension: str, member: str) -> str | None:
-        names = (required.attrib["name"] for required in self.extensions[extension].findall("require/type"))
+        types = (required.attrib["name"] for required in self.extensions[extension].findall("require/type"))
+        names = (name for name in types if name.startswith("VkPhysicalDevice"))
         return next((name for name in names if member in self.members.get(self.aliases.get(name, name), ())), None)
 
-    def with_dependencies(self, extension: str) -> list[str]:
-        """The extension, after those device extensions that it needs and that no version of Vulkan includes."""
-        names = []
-        for name in re.findall(r"\w+", self.extensions[extension].get("depends", "")):
-            other = self.extensions.get(name)
-            if other is not None and other.get("type") == "device" and "promotedto" not in other.attrib:
-                names += self.with_dependencies(name)
-        return list(dict.fromkeys([*names, extension]))
+    def with_dependencies(self, extension: str, minor: int) -> list[str] | None:
+        """The extension, after the device extensions that it needs on Vulkan 1.minor. None if that is too old."""
+        tokens = re.findall(r"\w+|\S", self.extensions[extension].get("depends", "VK_VERSION_1_0"))
+        names = self.evaluate(iter(tokens), minor)
+        return None if names is None else list(dict.fromkeys([*names, extension]))
+
+    def evaluate(self, tokens: Iterator[str], minor: int) -> list[str] | None:
+        """Reads a `depends` expression, where "+" is and and "," is or, as far as its closing bracket."""
+        names = self.evaluate_term(tokens, minor)
+        while (operator := next(tokens, ")")) != ")":
+            more = self.evaluate_term(tokens, minor)
+            if operator == ",":
+                names = min((choice for choice in (names, more) if choice is not None), key=len, default=None)
+            else:
+                names = None if names is None or more is None else names + more
+        return names
+
+    def evaluate_term(self, tokens: Iterator[str], minor: int) -> list[str] | None:
+        name = next(tokens)
+        if name == "(":
+            return self.evaluate(tokens, minor)
+        versions = [f"VK_VERSION_1_{older}" for older in range(minor + 1)]
+        if name not in self.extensions:
+            return [] if name in versions else None
+        if self.extensions[name].get("type") != "device" or self.extensions[name].get("promotedto") in versions:
+            return []
+        return self.with_dependencies(name, minor)
+
+    def settings(self, provider: str) -> list[tuple[int, str]]:
+        """Each oldest version of Vulkan and the extensions to enable on it, the newest version first."""
+        if provider not in self.extensions:
+            return [(int(provider[-1]), "")]
+        oldest: dict[str, int] = {}
+        for minor in reversed(range(5)):
+            if names := self.with_dependencies(provider, minor):
+                oldest[" ".join(names)] = minor
+        return [(minor, names) for names, minor in oldest.items()]
 
     def ways(self, entry: ElementTree.Element) -> Iterator[Way]:
         for enable in entry.findall("enable"):
@@ -76,37 +154,37 @@ class Registry:
                 if provider in self.extensions or provider.startswith("VK_VERSION_"):
                     yield Way(provider, struct, member, enable.get("value", ""))
 
-    def ways_to_feature(self, feature: str) -> Iterator[Way]:
-        for minor in range(5):
-            struct = f"VkPhysicalDeviceVulkan1{minor}Features" if minor else "VkPhysicalDeviceFeatures"
-            if feature in self.members[struct]:
-                yield Way(f"VK_VERSION_1_{minor}", struct, feature)
+    def ways_to_member(self, member: str) -> Iterator[Way]:
+        for minor, kind in itertools.product(range(5), ("Features", "Properties")):
+            struct = f"VkPhysicalDeviceVulkan1{minor}{kind}" if minor else f"VkPhysicalDevice{kind}"
+            if member in self.members[struct]:
+                yield Way(f"VK_VERSION_1_{minor}", struct, member)
         for extension in self.extensions:
-            if found := self.struct_of_extension(extension, feature):
-                yield Way(extension, found, feature)
+            if found := self.struct_of_extension(extension, member):
+                yield Way(extension, found, member)
 
-    def rows(self, subject: str, ways: Iterator[Way]) -> Iterator[str]:
-        for way in dict.fromkeys(ways):
-            is_extension = way.provider in self.extensions
-            minor = "0" if is_extension else way.provider[-1]
-            extensions = " ".join(self.with_dependencies(way.provider)) if is_extension else ""
-            yield f'ENABLE("{subject}", {minor}, "{extensions}", "{way.struct}", "{way.member}", "{way.value}")'
+    def rows(self, subject: str, ways: Iterable[Way]) -> Iterator[str]:
+        for way in dict.fromkeys(with_subgroup_properties(ways)):
+            for minor, extensions in self.settings(way.provider):
+                yield f'ENABLE("{subject}", {minor}, "{extensions}", "{way.struct}", "{way.member}", "{way.value}")'
 
     def lines(self) -> Iterator[str]:
         yield "// Generated by tools/generate_vulkan_table.py from Khronos's vk.xml. Do not edit."
         yield "//"
         yield from (f"// {line}" for line in self.root.findtext("comment", "").splitlines() if line.strip())
         yield "//"
-        yield "// ENABLE(capability, extension or feature, Vulkan 1.x, extensions, struct, member, value): a way to it."
-        yield "// The member is a feature to enable or, with a value, a property that the device must have."
+        yield "// ENABLE(capability, extension or member, Vulkan 1.x, extensions, struct, member, value): a way to it."
+        yield "// The member is a feature to enable or a property to check. Only a capability's row has a value."
         yield "// FORMAT(SPIR-V's image format, Vulkan's)"
         yield "// clang-format off"
         for entry in self.root.findall("spirvcapabilities/spirvcapability"):
             yield from self.rows(entry.attrib["name"], self.ways(entry))
         for entry in self.root.findall("spirvextensions/spirvextension"):
             yield from self.rows(entry.attrib["name"], self.ways(entry))
-        for feature in RULE_FEATURES:
-            yield from self.rows(feature, self.ways_to_feature(feature))
+        for member in RULE_MEMBERS:
+            yield from self.rows(member, self.ways_to_member(member))
+        yield from self.rows("relaxedBlockLayout", [Way("VK_KHR_relaxed_block_layout")])
+        yield from self.rows("spirv14", [Way("VK_KHR_spirv_1_4")])
         for vulkan_format in self.root.findall("formats/format"):
             for image_format in vulkan_format.findall("spirvimageformat"):
                 yield f'FORMAT(SpvImageFormat{image_format.attrib["name"]}, "{vulkan_format.attrib["name"]}")'

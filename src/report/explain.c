@@ -3,6 +3,8 @@
 #include "report/findings.h"
 #include "report/report.h"
 
+#include <inttypes.h>
+
 // Names come from the input, and must not steer a terminal.
 static void write_name(Buffer *out, Str name) {
   for (size_t i = 0; i < name.size; i++) {
@@ -51,19 +53,47 @@ static void write_cause(Buffer *out, const Finding *finding) {
   if (finding->is_missing) buffer_text(out, "  fault: the module does not declare it\n");
 }
 
+static void write_limit(Buffer *out, const Finding *finding) {
+  buffer_format(out, "  host: check that %s::%s is ", finding->host.structure, finding->host.member);
+  if (!finding->value)
+    buffer_format(out, "at %s %" PRId64, is_lower_limit(finding->name) ? "most" : "least", finding->number);
+  for (Str names = str_of(finding->host.value); names.size;) {
+    Str name = str_split(&names, ' ');
+    buffer_format(out, "%.*s%s", STR_ARG(name), names.size ? " or " : "");
+  }
+  buffer_char(out, '\n');
+}
+
+static void write_views(Buffer *out, const SpirvIndex *index, const Finding *finding) {
+  StrMap seen = {0};
+  for (uint32_t i = 0; i < index->variables.count; i++) {
+    const IdFacts *variable = id_facts(index, inst_result(index->variables.items[i]));
+    if (!(variable->format_features >> finding->number & 1)) continue;
+    void **slot = strmap_slot(out->arena, &seen, descriptor_key(index, variable));
+    if (*slot) continue;
+    *slot = out;
+    buffer_format(out, "  host: check for it in the format of the view at set %u, binding %u\n",
+                  decoration_number(variable, SpvDecorationDescriptorSet),
+                  decoration_number(variable, SpvDecorationBinding));
+  }
+}
+
 static void write_host(Buffer *out, const Report *report, const Finding *finding) {
   const HostSetting *host = &finding->host;
   bool is_vulkan = target_is_vulkan(report->target);
   if (finding->is_unavailable)
     buffer_text(out, str_is(finding->name, "Linkage") ? "  host: link the module first, as Vulkan takes no library\n"
                                                       : "  host: Vulkan's registry lists no way to enable it\n");
+  if (finding->kind == FINDING_FORMAT) write_views(out, &report->index, finding);
   if (!host->member) return;
   if (host->vulkan_minor > report->vulkan_minor) buffer_format(out, "  host: use Vulkan 1.%u\n", host->vulkan_minor);
   for (Str names = str_of(host->extensions); names.size;) {
     Str name = str_split(&names, ' ');
     buffer_format(out, "  host: %s the extension %.*s\n", is_vulkan ? "enable" : "check for", STR_ARG(name));
   }
-  if (host->value[0])
+  if (finding->kind == FINDING_LIMIT)
+    write_limit(out, finding);
+  else if (host->value[0])
     buffer_format(out, "  host: check for %s in %s::%s\n", host->value, host->structure, host->member);
   else if (host->member[0] && is_vulkan)
     buffer_format(out, "  host: enable %s::%s\n", host->structure, host->member);

@@ -2,7 +2,7 @@
 #include "report/findings.h"
 
 const char *finding_kind_name(FindingKind kind) {
-  static const char names[][12] = {"version", "capability", "extension", "feature"};
+  static const char names[][12] = {"version", "capability", "extension", "feature", "property", "limit", "format"};
   return names[kind];
 }
 
@@ -12,9 +12,13 @@ void add_finding(Report *report, Finding finding) {
   void **slot = strmap_slot(arena, &report->names, finding.name);
   if (*slot && !finding.cause) return;
   for (uint32_t i = 0; *slot && i < report->findings.count; i++) {
-    const Finding *other = &report->findings.items[i];
-    if (str_equal(other->name, finding.name) && other->storage == finding.storage && other->width == finding.width)
-      return;
+    Finding *other = &report->findings.items[i];
+    if (!str_equal(other->name, finding.name) || other->kind != finding.kind) continue;
+    if (other->storage != finding.storage || other->width != finding.width) continue;
+    if (finding.kind == FINDING_PROPERTY && !str_is(str_of(other->value), finding.value)) continue;
+    if (is_lower_limit(finding.name) ? finding.number < other->number : finding.number > other->number)
+      *other = finding;
+    return;
   }
   *slot = report;
   VEC_PUSH(arena, &report->findings, finding);
@@ -95,14 +99,16 @@ static void add_version(Report *report, const Solution *solution) {
   add_finding(report, finding_of(report, FINDING_VERSION, name, newest));
 }
 
-// The float controls are one capability each, and a property for each width.
+// The float controls and OpFmaKHR are one capability each, and a setting for each width.
 static bool add_each_width(Report *report, Finding finding) {
-  uint32_t mode = finding.cause && spirv_opcode(finding.cause) == SpvOpExecutionMode ? inst_word(finding.cause, 2) : 0;
-  if (mode < SpvExecutionModeDenormPreserve || mode > SpvExecutionModeRoundingModeRTZ) return false;
+  SpvOp opcode = finding.cause ? spirv_opcode(finding.cause) : SpvOpNop;
+  uint32_t mode = opcode == SpvOpExecutionMode ? inst_word(finding.cause, 2) : 0;
+  bool is_fma = opcode == SpvOpFmaKHR && str_is(finding.name, "FMAKHR") && target_is_vulkan(report->target);
+  if (!is_fma && (mode < SpvExecutionModeDenormPreserve || mode > SpvExecutionModeRoundingModeRTZ)) return false;
   FOR_SPIRV(inst, &report->index, report->index.body) {
-    if (spirv_opcode(inst) != SpvOpExecutionMode || inst_word(inst, 2) != mode) continue;
+    if (spirv_opcode(inst) != opcode || (!is_fma && inst_word(inst, 2) != mode)) continue;
     finding.cause = inst;
-    finding.width = inst_word(inst, 3);
+    finding.width = is_fma ? 8 * id_at(&report->index, inst, 1)->layout.alignment[RULES_SCALAR] : inst_word(inst, 3);
     if (finding.width == 16 || finding.width == 32 || finding.width == 64) add_finding(report, finding);
   }
   return true;
@@ -151,7 +157,10 @@ Report report_build(Context *ctx, const Target *target, WordVec module, Module *
   Solution solution = solve(&report, own_target, &declared);
   add_version(&report, &solution);
   add_needs(&report, &solution, own_target, &declared);
-  if (target_is_vulkan(target)) find_vulkan_features(&report);
+  if (target_is_vulkan(target)) {
+    find_vulkan_features(&report);
+    find_vulkan_limits(&report);
+  }
   add_declarations(&report);
   for (uint32_t i = 0; i < report.findings.count; i++) {
     if (report.findings.items[i].cause) locate_finding(&report, &report.findings.items[i]);

@@ -10,7 +10,7 @@ typedef struct HostSetting {
   uint32_t vulkan_minor;
   const char *extensions; // separated by spaces
   const char *structure;  // Vulkan's, which holds the member
-  const char *member;     // a feature to enable, or with a value a property to check
+  const char *member;     // a feature to enable, a limit, or with a value a property to check
   const char *value;
 } HostSetting;
 
@@ -18,8 +18,21 @@ typedef enum FindingKind {
   FINDING_VERSION,
   FINDING_CAPABILITY,
   FINDING_EXTENSION,
-  FINDING_FEATURE, // of Vulkan, which no capability stands for
+  // The rest are Vulkan's, and no capability stands for them.
+  FINDING_FEATURE,
+  FINDING_PROPERTY,
+  FINDING_LIMIT,
+  FINDING_FORMAT, // a feature of the format of a view
 } FindingKind;
+
+typedef enum FormatFeature {
+  FORMAT_READ,
+  FORMAT_WRITE,
+  FORMAT_COMPARE,
+  FORMAT_IMAGE_ATOMIC,
+  FORMAT_BUFFER_ATOMIC,
+  FORMAT_FEATURE_COUNT
+} FormatFeature;
 
 typedef struct Finding {
   FindingKind kind;
@@ -29,8 +42,11 @@ typedef struct Finding {
   bool is_missing;       // needed, but not declared
   const uint32_t *cause; // NULL if it is only declared
   const char *detail;    // completes the cause's name; or NULL
-  HostSetting host;      // all NULL if there is nothing to do
-  bool is_unavailable;   // no Vulkan device can offer it
+  const char
+      *value; // of a property, a bit or VK_TRUE; of a limit, NULL or the enumerants that will do, with spaces between
+  int64_t number;      // of a limit, what the device must reach; of a format, the FormatFeature
+  HostSetting host;    // all NULL if there is nothing to do
+  bool is_unavailable; // no Vulkan device can offer it
 
   // The first instruction in a function that is the cause, or uses what the cause declares. Each may be unknown.
   const uint32_t *user;
@@ -51,11 +67,18 @@ typedef struct Report {
 
 Report report_build(Context *ctx, const Target *target, WordVec module, Module *ir, const Emitted *emitted);
 const char *finding_kind_name(FindingKind kind);
-// Adds a finding, unless there is one like it already. One with no cause is like any of its name.
+// Adds a finding, unless there is one like it already. One with no cause is like any of its name. Of two limits, the
+// harder one stays.
 void add_finding(Report *report, Finding finding);
+static inline Finding vulkan_finding(FindingKind kind, const char *name, const uint32_t *cause, const char *detail) {
+  return (Finding){.kind = kind, .name = str_of(name), .storage = NO_STORAGE_CLASS, .cause = cause, .detail = detail};
+}
+// Whether a limit is met by a device whose number is lower, as minTexelOffset is.
+static inline bool is_lower_limit(Str name) { return str_starts_with(name, "min"); }
 
 // Its parts, in the order that they run.
 void find_vulkan_features(Report *report);
+void find_vulkan_limits(Report *report);
 void locate_finding(Report *report, Finding *finding);
 void choose_host_setting(const Report *report, Finding *finding);
 
@@ -63,6 +86,9 @@ void choose_host_setting(const Report *report, Finding *finding);
 const char *vulkan_memory_word(uint32_t storage);
 // NULL if Vulkan has none.
 const char *vulkan_format_name(uint32_t image_format);
+const char *format_feature_name(FormatFeature feature);
+// The subgroup size that an entry point was written for, or 0.
+uint64_t entry_subgroup_size(const Report *report, const EntryFacts *entry);
 // As the module exports it, or else as it names it.
 Str spirv_function_name(const SpirvIndex *index, const IdFacts *function);
 

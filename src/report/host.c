@@ -44,6 +44,17 @@ const char *vulkan_format_name(uint32_t image_format) {
   return NULL;
 }
 
+const char *format_feature_name(FormatFeature feature) {
+  static const char names[][56] = {
+      [FORMAT_READ] = "VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT",
+      [FORMAT_WRITE] = "VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT",
+      [FORMAT_COMPARE] = "VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT",
+      [FORMAT_IMAGE_ATOMIC] = "VK_FORMAT_FEATURE_STORAGE_IMAGE_ATOMIC_BIT",
+      [FORMAT_BUFFER_ATOMIC] = "VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_ATOMIC_BIT",
+  };
+  return names[feature];
+}
+
 const char *vulkan_memory_word(uint32_t storage) {
   if (storage == SpvStorageClassWorkgroup) return "Shared";
   return storage == SpvStorageClassImage ? "Image" : "Buffer";
@@ -68,31 +79,36 @@ static bool next_setting(Str *table, const Finding *finding, HostSetting *settin
   return false;
 }
 
-// Lower is better: the right memory and width first, then the target's own version, then an extension.
-static uint32_t cost_of(const Report *report, const Finding *finding, const HostSetting *row, uint32_t width) {
+// Lower is better: the right memory and width first, then a feature that the module needs anyway, then the target's
+// own version, then an extension, then the nearest later version.
+static uint32_t cost_of(const Report *report, const Finding *finding, const HostSetting *row) {
   Arena *scratch = &report->ctx->scratch;
   Str member = str_of(row->member);
-  uint32_t cost = row->vulkan_minor > report->vulkan_minor ? 3 : row->extensions[0] ? 2 : member.size ? 1 : 0;
+  uint32_t cost = row->extensions[0] ? 2 : member.size ? 1 : 0;
+  if (row->vulkan_minor > report->vulkan_minor) cost = 2 + row->vulkan_minor;
+  if (finding->kind == FINDING_CAPABILITY && !strmap_get(&report->names, member)) cost += 8;
   if (finding->storage != NO_STORAGE_CLASS &&
       !str_starts_with(member, str_format(scratch, "shader%s", vulkan_memory_word(finding->storage)).data))
-    cost += 4;
-  if (width && !str_ends_with(member, str_format(scratch, "Float%u", width).data)) cost += 4;
+    cost += 16;
+  if (finding->width && !str_ends_with(member, str_format(scratch, "Float%u", finding->width).data)) cost += 16;
   return cost;
 }
 
 static void choose_for_vulkan(const Report *report, Finding *finding) {
-  uint32_t width = finding->width, least = UINT32_MAX;
-  if (finding->cause && spirv_opcode(finding->cause) == SpvOpFmaKHR)
-    width = 8 * id_at(&report->index, finding->cause, 1)->layout.alignment[RULES_SCALAR];
+  uint32_t least = UINT32_MAX;
   HostSetting row;
   for (Str table = {(const char *)&vulkan_table, sizeof vulkan_table}; next_setting(&table, finding, &row);) {
-    uint32_t cost = cost_of(report, finding, &row, width);
+    uint32_t cost = cost_of(report, finding, &row);
     if (cost >= least) continue;
     least = cost;
+    if (finding->value) row.value = finding->value;
     bool is_needed = row.vulkan_minor > report->vulkan_minor || row.extensions[0] || row.member[0];
     finding->host = is_needed ? row : (HostSetting){0};
   }
-  finding->is_unavailable = least == UINT32_MAX;
+  if (least == UINT32_MAX && finding->kind == FINDING_LIMIT)
+    finding->host = (HostSetting){0, "", "VkPhysicalDeviceLimits", finding->name.data, ""};
+  else
+    finding->is_unavailable = least == UINT32_MAX;
 }
 
 // One capability serves the collective functions of work-groups and of subgroups.
@@ -103,7 +119,7 @@ static HostSetting opencl_group_setting(const Report *report, const uint32_t *ca
 }
 
 void choose_host_setting(const Report *report, Finding *finding) {
-  if (finding->kind == FINDING_VERSION) return;
+  if (finding->kind == FINDING_VERSION || finding->kind == FINDING_FORMAT) return;
   if (target_is_vulkan(report->target)) {
     choose_for_vulkan(report, finding);
     return;

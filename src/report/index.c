@@ -1,5 +1,6 @@
 #include "report/index.h"
 
+#include "base/bits.h"
 #include "base/limits.h"
 
 static const uint32_t no_instruction[] = {1U << SpvWordCountShift | SpvOpNop};
@@ -40,6 +41,11 @@ uint64_t id_number(const IdFacts *facts) {
   return (uint64_t)inst_word(facts->inst, 4) << 32 | inst_word(facts->inst, 3);
 }
 
+uint32_t decoration_number(const IdFacts *facts, SpvDecoration kind) {
+  const uint32_t *decoration = id_decoration(facts, kind);
+  return decoration ? inst_word(decoration, 3) : 0;
+}
+
 IdFacts *variable_pointee(const SpirvIndex *index, const uint32_t *variable) {
   return id_at(index, id_at(index, variable, 1)->inst, 3);
 }
@@ -50,6 +56,90 @@ IdFacts *innermost_element(const SpirvIndex *index, IdFacts *type) {
     type = id_at(index, type->inst, 2);
   }
   return type;
+}
+
+IdFacts *last_member(const SpirvIndex *index, const IdFacts *type) {
+  return id_at(index, type->inst, spirv_word_count(type->inst) - 1);
+}
+
+// Loads, access chains and sampled images all have their source in the same word.
+IdFacts *source_variable(const SpirvIndex *index, IdFacts *image) {
+  for (uint32_t steps = 0; steps < LIMIT_NESTING && image != index->undefined; steps++) {
+    if (id_opcode(image) == SpvOpVariable) return image;
+    image = id_at(index, image->inst, 3);
+  }
+  return index->undefined;
+}
+
+const uint32_t *entry_mode(const EntryFacts *entry, SpvExecutionMode mode) {
+  for (uint32_t i = 0; i < entry->function->modes.count; i++)
+    if (inst_word(entry->function->modes.items[i], 2) == (uint32_t)mode) return entry->function->modes.items[i];
+  return NULL;
+}
+
+const uint32_t *entry_workgroup_size(const SpirvIndex *index, const EntryFacts *entry, uint64_t size[3]) {
+  const uint32_t *inst = entry_mode(entry, SpvExecutionModeLocalSize);
+  if (!inst) inst = entry_mode(entry, SpvExecutionModeLocalSizeId);
+  // A constant that is the built-in overrides the modes.
+  if (index->workgroup_size && inst_word(entry->inst, 1) == SpvExecutionModelGLCompute) inst = index->workgroup_size;
+  for (uint32_t i = 0; inst && i < 3; i++) {
+    uint32_t word = inst_word(inst, 3 + i);
+    size[i] = spirv_opcode(inst) == SpvOpExecutionMode ? word : id_number(id_facts(index, word));
+  }
+  return inst;
+}
+
+// Blocks overlap. Other variables are laid out as in std430, in any order, so each may come after some padding.
+uint64_t entry_workgroup_memory(const SpirvIndex *index, const EntryFacts *entry) {
+  uint64_t largest_block = 0, total = 0, count = 0, least_alignment = UINT32_MAX;
+  for (uint32_t i = 0; i < entry->variables.count; i++) {
+    const uint32_t *variable = id_facts(index, entry->variables.items[i])->inst;
+    if (inst_word(variable, 3) != SpvStorageClassWorkgroup) continue;
+    const IdFacts *type = variable_pointee(index, variable);
+    if (id_decoration(type, SpvDecorationBlock)) {
+      largest_block = max_u64(largest_block, type->layout.size);
+      continue;
+    }
+    uint64_t alignment = max_u64(type->layout.alignment[RULES_STORAGE], 1);
+    total += alignment + align_up(type->layout.size, alignment);
+    least_alignment = min_u64(least_alignment, alignment);
+    count++;
+  }
+  return largest_block + total - count * least_alignment;
+}
+
+const char *descriptor_type(const SpirvIndex *index, const IdFacts *variable) {
+  if (!id_decoration(variable, SpvDecorationDescriptorSet) || !id_decoration(variable, SpvDecorationBinding))
+    return NULL;
+  const IdFacts *type = innermost_element(index, variable_pointee(index, variable->inst));
+  uint32_t storage = inst_word(variable->inst, 3);
+  if (storage == SpvStorageClassStorageBuffer || id_decoration(type, SpvDecorationBufferBlock)) return "STORAGE_BUFFER";
+  if (storage == SpvStorageClassUniform) return "UNIFORM_BUFFER";
+  uint32_t dim = inst_word(type->inst, IMAGE_WORD_DIM);
+  bool is_storage = inst_word(type->inst, IMAGE_WORD_SAMPLED) == 2;
+  switch (id_opcode(type)) {
+  case SpvOpTypeSampler: return "SAMPLER";
+  case SpvOpTypeSampledImage: return "COMBINED_IMAGE_SAMPLER";
+  case SpvOpTypeAccelerationStructureKHR: return "ACCELERATION_STRUCTURE_KHR";
+  case SpvOpTypeImage:
+    if (dim == SpvDimSubpassData) return "INPUT_ATTACHMENT";
+    if (dim == SpvDimBuffer) return is_storage ? "STORAGE_TEXEL_BUFFER" : "UNIFORM_TEXEL_BUFFER";
+    return is_storage ? "STORAGE_IMAGE" : "SAMPLED_IMAGE";
+  default: return NULL;
+  }
+}
+
+uint64_t descriptor_count(const SpirvIndex *index, const IdFacts *variable) {
+  IdFacts *whole = variable_pointee(index, variable->inst), *element = innermost_element(index, whole);
+  uint64_t count = 1;
+  for (const IdFacts *array = whole; array != element; array = id_at(index, array->inst, 2))
+    count *= id_number(id_at(index, array->inst, 3));
+  return count;
+}
+
+Str descriptor_key(const SpirvIndex *index, const IdFacts *variable) {
+  return str_format(&index->ctx->arena, "%u %u %s", decoration_number(variable, SpvDecorationDescriptorSet),
+                    decoration_number(variable, SpvDecorationBinding), descriptor_type(index, variable));
 }
 
 uint32_t descriptor_access(const SpirvIndex *index, const IdFacts *variable) {
@@ -87,6 +177,8 @@ static void decorate_member(Member *member, const uint32_t *inst) {
     member->has_offset = true;
     break;
   case SpvDecorationMatrixStride: member->matrix_stride = inst_word(inst, 4); break;
+  case SpvDecorationLocation: member->location = inst; break;
+  case SpvDecorationBuiltIn: member->builtin = inst; break;
   case SpvDecorationRowMajor: member->is_row_major = true; break;
   case SpvDecorationNonWritable: member->is_read_only = true; break;
   case SpvDecorationNonReadable: member->is_write_only = true; break;
@@ -111,10 +203,31 @@ static void apply_group(SpirvIndex *index, const uint32_t *inst) {
 
 static void note_type(const SpirvIndex *index, IdFacts *type) {
   lay_out_spirv_type(index, type);
+  const IdFacts *part = id_at(index, type->inst, 2);
+  uint64_t locations = type->layout.size > 16 ? 2 : 1;
+  switch (id_opcode(type)) {
+  case SpvOpTypeFloat: // one with an encoding, such as bfloat16, is outside the float controls
+    if (spirv_word_count(type->inst) == 3 && is_power_of_two(type->inst[2])) type->float_widths = type->inst[2];
+    break;
+  case SpvOpTypeVector: type->float_widths = part->float_widths; break;
+  case SpvOpTypeMatrix:
+  case SpvOpTypeArray: {
+    uint64_t length =
+        id_opcode(type) == SpvOpTypeMatrix ? inst_word(type->inst, 3) : id_number(id_at(index, type->inst, 3));
+    type->float_widths = part->float_widths;
+    locations = length * part->locations;
+    break;
+  }
+  case SpvOpTypeStruct: locations = 0; break;
+  default: break;
+  }
   for (uint32_t i = 0; id_opcode(type) == SpvOpTypeStruct && i + 2 < spirv_word_count(type->inst); i++) {
     Member member = id_member(type, i);
     type->member_access |= (member.is_write_only ? 0U : ACCESS_READ) | (member.is_read_only ? 0U : ACCESS_WRITE);
+    type->float_widths |= id_at(index, type->inst, 2 + i)->float_widths;
+    locations += id_at(index, type->inst, 2 + i)->locations;
   }
+  type->locations = (uint32_t)min_u64(locations, UINT32_MAX);
 }
 
 static void note_declaration(SpirvIndex *index, const uint32_t *inst) {
@@ -138,7 +251,7 @@ static void note_declaration(SpirvIndex *index, const uint32_t *inst) {
     break;
   }
   case SpvOpEntryPoint: {
-    EntryFacts entry = {inst, inst_string(index, inst, 3), ensure_facts(index, inst_word(inst, 2)), {0}};
+    EntryFacts entry = {inst, inst_string(index, inst, 3), ensure_facts(index, inst_word(inst, 2)), {0}, {0}};
     VEC_PUSH(arena, &index->entry_points, entry);
     break;
   }
@@ -162,17 +275,13 @@ static bool is_global_variable(const SpirvIndex *index, const IdFacts *facts) {
 }
 
 static void note_sign_extension(const SpirvIndex *index, const uint32_t *inst) {
-  IdFacts *image = id_at(index, inst, spirv_opcode(inst) == SpvOpImageWrite ? 1 : 3);
-  // Loads, access chains and sampled images all have their source in the same word.
-  for (uint32_t steps = 0; steps < LIMIT_NESTING && image != index->undefined; steps++) {
-    image->is_sign_extended = true;
-    image = id_opcode(image) == SpvOpVariable ? index->undefined : id_at(index, image->inst, 3);
-  }
+  source_variable(index, id_at(index, inst, spirv_opcode(inst) == SpvOpImageWrite ? 1 : 3))->is_sign_extended = true;
 }
 
 static void note_references(SpirvIndex *index, IdFacts *function, const uint32_t *inst) {
   Arena *arena = &index->ctx->arena;
   if (spirv_opcode(inst) == SpvOpFunctionCall) VEC_PUSH(arena, &function->references, inst_word(inst, 3));
+  if (spirv_op_has_type(spirv_opcode(inst))) function->float_widths |= id_at(index, inst, 1)->float_widths;
   for (OperandWalk walk = spirv_walk(inst); spirv_walk_next(&walk);) {
     if (walk.kind == SpvKindIdRef && is_global_variable(index, id_facts(index, inst[walk.at])))
       VEC_PUSH(arena, &function->references, inst[walk.at]);
@@ -191,6 +300,7 @@ static void find_variables(SpirvIndex *index, EntryFacts *entry, uint32_t mark) 
     if (facts->mark == mark) continue;
     facts->mark = mark;
     if (is_global_variable(index, facts)) VEC_PUSH(arena, &entry->variables, facts->id);
+    if (id_opcode(facts) == SpvOpFunction) VEC_PUSH(arena, &entry->functions, facts->id);
     for (uint32_t r = 0; r < facts->references.count; r++) VEC_PUSH(arena, &pending, facts->references.items[r]);
   }
 }

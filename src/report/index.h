@@ -16,11 +16,13 @@ typedef struct TypeLayout {
   uint64_t size;                   // a runtime array adds nothing
   uint32_t alignment[RULES_COUNT]; // under RULES_SCALAR in a kernel, OpenCL C's
   uint16_t fits_at[RULES_COUNT];   // bit n: the type obeys the rules if it starts at 16k + n
+  bool is_relaxed;                 // holds a vector that is aligned only as its lanes are, which Vulkan 1.0 forbids
 } TypeLayout;
 
 typedef struct Member {
   Str name;
   uint32_t offset, matrix_stride;
+  const uint32_t *location, *builtin; // each an OpMemberDecorate, or NULL
   bool has_offset, is_row_major, is_read_only, is_write_only;
 } Member;
 
@@ -33,8 +35,12 @@ typedef struct IdFacts {
   WordVec references;  // of a function: the variables and functions that it names
   Map members;         // of a struct, by index
   TypeLayout layout;
-  uint32_t member_access; // of a struct: what any member allows
-  bool is_sign_extended;  // of an image variable: an access takes its texels as signed, whatever their type
+  uint32_t member_access;   // of a struct: what any member allows
+  bool is_sign_extended;    // of an image variable: an access takes its texels as signed, whatever their type
+  uint32_t format_features; // of an image variable: a bit for each FormatFeature that its accesses need
+  uint32_t float_widths;    // 16, 32 and 64 as bits: the floats that a type holds, or that a function computes
+  uint32_t locations;       // of a type: how many an input or output of it takes
+  uint32_t stages;          // of a function: a bit for each shader stage that reaches it
   uint32_t mark;
 } IdFacts;
 
@@ -43,6 +49,7 @@ typedef struct EntryFacts {
   Str name;
   IdFacts *function;
   WordVec variables; // those that it lists or reaches, once each
+  WordVec functions; // likewise
 } EntryFacts;
 
 typedef struct SpirvIndex {
@@ -80,9 +87,22 @@ const uint32_t *id_decoration(const IdFacts *facts, SpvDecoration kind);
 Member id_member(const IdFacts *facts, uint32_t member);
 // An integer constant's value, or a specialisation constant's default. Otherwise 0.
 uint64_t id_number(const IdFacts *facts);
+// A decoration's first operand, or 0.
+uint32_t decoration_number(const IdFacts *facts, SpvDecoration kind);
 IdFacts *variable_pointee(const SpirvIndex *index, const uint32_t *variable);
 // The type inside any arrays.
 IdFacts *innermost_element(const SpirvIndex *index, IdFacts *type);
+// The last member of a struct.
+IdFacts *last_member(const SpirvIndex *index, const IdFacts *type);
+// The variable that an image or a sampler was loaded from, or `undefined`.
+IdFacts *source_variable(const SpirvIndex *index, IdFacts *image);
+
+// The OpExecutionMode or OpExecutionModeId, or NULL.
+const uint32_t *entry_mode(const EntryFacts *entry, SpvExecutionMode mode);
+// Gives the instruction that states the size, or NULL.
+const uint32_t *entry_workgroup_size(const SpirvIndex *index, const EntryFacts *entry, uint64_t size[3]);
+// The most bytes that a Vulkan driver may take for the Workgroup variables.
+uint64_t entry_workgroup_memory(const SpirvIndex *index, const EntryFacts *entry);
 
 enum {
   IMAGE_WORD_DIM = 3,
@@ -95,6 +115,12 @@ enum {
 enum { ACCESS_READ = 1, ACCESS_WRITE = 2 };
 // What the decorations of a variable, or of all its block's members, leave allowed.
 uint32_t descriptor_access(const SpirvIndex *index, const IdFacts *variable);
+// What follows "VK_DESCRIPTOR_TYPE_", or NULL if the variable is no descriptor with a set and a binding.
+const char *descriptor_type(const SpirvIndex *index, const IdFacts *variable);
+// 0 for an unbounded array.
+uint64_t descriptor_count(const SpirvIndex *index, const IdFacts *variable);
+// A key that variables share if they are views of the same descriptors.
+Str descriptor_key(const SpirvIndex *index, const IdFacts *variable);
 
 // Computes a type's layout from those of its parts.
 void lay_out_spirv_type(const SpirvIndex *index, IdFacts *type);

@@ -7,10 +7,10 @@
 
 // The variables of one set and binding that are of one descriptor type: views of the same descriptors.
 typedef struct Binding {
-  uint32_t set, number;
   const char *descriptor_type;
   const IdFacts *variable; // the first
-  uint32_t access;
+  uint32_t access, format_features;
+  bool has_word_view; // a variable after the first reads the buffer in units of 32 bits or more
   WordVec entry_points;
 } Binding;
 
@@ -63,7 +63,7 @@ static void write_access(const Interface *in, uint32_t access) {
   json_text(in->json, "access", names[access]);
 }
 
-static void write_image(const Interface *in, const uint32_t *image, bool is_sign_extended) {
+static void write_image(const Interface *in, const uint32_t *image, bool is_sign_extended, uint32_t features) {
   const char *format = vulkan_format_name(inst_word(image, IMAGE_WORD_FORMAT));
   const IdFacts *texel = id_at(in->index, image, 2);
   json_open(in->json, "image", '{');
@@ -74,47 +74,27 @@ static void write_image(const Interface *in, const uint32_t *image, bool is_sign
   if (id_opcode(texel) == SpvOpTypeInt)
     json_text(in->json, "numbers", is_sign_extended || inst_word(texel->inst, 3) ? "sint" : "uint");
   if (format) json_text(in->json, "format", format);
+  if (features) {
+    json_open(in->json, "format_features", '[');
+    for (uint32_t feature = 0; feature < FORMAT_FEATURE_COUNT; feature++)
+      if (features >> feature & 1) json_text(in->json, NULL, format_feature_name((FormatFeature)feature));
+    json_close(in->json, ']');
+  }
   json_close(in->json, '}');
 }
 
 // Entry points
 
-static void write_size(const Interface *in, const char *key, const uint32_t *inst, uint32_t at, bool as_ids) {
-  json_open(in->json, key, '[');
-  for (uint32_t i = at; i < at + 3; i++)
-    json_number(in->json, NULL, as_ids ? id_number(id_facts(in->index, inst_word(inst, i))) : inst_word(inst, i));
-  json_close(in->json, ']');
-}
-
-static const uint32_t *find_mode(const EntryFacts *entry, SpvExecutionMode mode) {
-  for (uint32_t i = 0; i < entry->function->modes.count; i++)
-    if (inst_word(entry->function->modes.items[i], 2) == (uint32_t)mode) return entry->function->modes.items[i];
-  return NULL;
-}
-
-// A shader cannot state its subgroup size: only the host can ask for one, and only the IR knows which.
-static uint64_t wanted_wave_size(const Interface *in, const EntryFacts *entry) {
-  Value *symbol = in->report->ir ? module_find_symbol(in->report->ir, entry->name) : NULL;
-  if (!symbol || symbol->op != OP_FUNCTION) return 0;
-  const Str *sizes = attr_string(&as_function(symbol)->attrs->function, "hlsl.wavesize");
-  uint64_t least = 0, most = 0, preferred = 0;
-  Str rest = sizes ? *sizes : STR("");
-  if (str_eat_number(&rest, &least) && str_eat(&rest, ",") && str_eat_number(&rest, &most) && str_eat(&rest, ","))
-    str_eat_number(&rest, &preferred);
-  return preferred ? preferred : least;
-}
-
 static void write_sizes(const Interface *in, const EntryFacts *entry) {
-  const uint32_t *size = find_mode(entry, SpvExecutionModeLocalSize);
-  if (!size) size = find_mode(entry, SpvExecutionModeLocalSizeId);
-  // A constant that is the built-in overrides the modes.
-  if (in->index->workgroup_size && inst_word(entry->inst, 1) == SpvExecutionModelGLCompute)
-    write_size(in, "workgroup_size", in->index->workgroup_size, 3, true);
-  else if (size)
-    write_size(in, "workgroup_size", size, 3, spirv_opcode(size) == SpvOpExecutionModeId);
-  const uint32_t *mode = find_mode(entry, SpvExecutionModeSubgroupSize);
-  uint64_t subgroup_size = mode ? inst_word(mode, 3) : wanted_wave_size(in, entry);
+  uint64_t size[3], subgroup_size = entry_subgroup_size(in->report, entry);
+  if (entry_workgroup_size(in->index, entry, size)) {
+    json_open(in->json, "workgroup_size", '[');
+    for (size_t i = 0; i < COUNT_OF(size); i++) json_number(in->json, NULL, size[i]);
+    json_close(in->json, ']');
+  }
   if (subgroup_size) json_number(in->json, "subgroup_size", subgroup_size);
+  uint64_t memory = in->index->is_kernel ? 0 : entry_workgroup_memory(in->index, entry);
+  if (memory) json_number(in->json, "workgroup_memory", memory);
 }
 
 static void write_argument(const Interface *in, const uint32_t *inst) {
@@ -131,7 +111,7 @@ static void write_argument(const Interface *in, const uint32_t *inst) {
   } else if (id_opcode(type) == SpvOpTypeImage) {
     json_text(in->json, "kind", "image");
     write_access(in, image_access[inst_word(type->inst, IMAGE_WORD_ACCESS) % COUNT_OF(image_access)]);
-    write_image(in, type->inst, false);
+    write_image(in, type->inst, false, 0);
   } else {
     json_text(in->json, "kind",
               type->layout.size                     ? "value"
@@ -232,45 +212,28 @@ static void write_users(const Interface *in, WordVec entries) {
   json_close(in->json, ']');
 }
 
-// After "VK_DESCRIPTOR_TYPE_".
-static const char *descriptor_type(const IdFacts *type, uint32_t storage) {
-  if (storage == SpvStorageClassStorageBuffer || id_decoration(type, SpvDecorationBufferBlock)) return "STORAGE_BUFFER";
-  if (storage == SpvStorageClassUniform) return "UNIFORM_BUFFER";
-  uint32_t dim = inst_word(type->inst, IMAGE_WORD_DIM);
-  bool is_storage = inst_word(type->inst, IMAGE_WORD_SAMPLED) == 2;
-  switch (id_opcode(type)) {
-  case SpvOpTypeSampler: return "SAMPLER";
-  case SpvOpTypeSampledImage: return "COMBINED_IMAGE_SAMPLER";
-  case SpvOpTypeAccelerationStructureKHR: return "ACCELERATION_STRUCTURE_KHR";
-  case SpvOpTypeImage:
-    if (dim == SpvDimSubpassData) return "INPUT_ATTACHMENT";
-    if (dim == SpvDimBuffer) return is_storage ? "STORAGE_TEXEL_BUFFER" : "UNIFORM_TEXEL_BUFFER";
-    return is_storage ? "STORAGE_IMAGE" : "SAMPLED_IMAGE";
-  default: return NULL;
-  }
-}
-
-static void write_block_size(const Interface *in, const IdFacts *block) {
+static void write_block_size(const Interface *in, const Binding *binding, const IdFacts *block) {
   json_number(in->json, "size", block->layout.size);
-  const IdFacts *last = id_at(in->index, block->inst, spirv_word_count(block->inst) - 1);
-  if (id_opcode(last) == SpvOpTypeRuntimeArray) write_decoration(in, "stride", last, SpvDecorationArrayStride);
+  const IdFacts *last = last_member(in->index, block);
+  uint32_t stride = id_opcode(last) == SpvOpTypeRuntimeArray ? decoration_number(last, SpvDecorationArrayStride) : 0;
+  if (stride) json_number(in->json, "stride", stride);
+  // A word that is partly outside the range is out of bounds, and so may read as 0.
+  if (binding->has_word_view && (block->layout.size | stride) % 4) json_number(in->json, "range_multiple", 4);
 }
 
 static void write_binding(const Interface *in, const Binding *binding) {
-  IdFacts *whole = variable_pointee(in->index, binding->variable->inst), *type = innermost_element(in->index, whole);
-  uint64_t count = 1;
-  for (const IdFacts *array = whole; array != type; array = id_at(in->index, array->inst, 2))
-    count *= id_number(id_at(in->index, array->inst, 3));
+  const IdFacts *type = innermost_element(in->index, variable_pointee(in->index, binding->variable->inst));
   json_open(in->json, NULL, '{');
   json_str(in->json, "name", binding->variable->name);
-  json_number(in->json, "set", binding->set);
-  json_number(in->json, "binding", binding->number);
+  write_decoration(in, "set", binding->variable, SpvDecorationDescriptorSet);
+  write_decoration(in, "binding", binding->variable, SpvDecorationBinding);
   json_str(in->json, "descriptor_type", str_format(in->arena, "VK_DESCRIPTOR_TYPE_%s", binding->descriptor_type));
-  json_number(in->json, "count", count);
+  json_number(in->json, "count", descriptor_count(in->index, binding->variable));
   write_access(in, str_starts_with(str_of(binding->descriptor_type), "STORAGE") ? binding->access : ACCESS_READ);
   if (id_opcode(type) == SpvOpTypeSampledImage) type = id_at(in->index, type->inst, 2);
-  if (id_opcode(type) == SpvOpTypeImage) write_image(in, type->inst, binding->variable->is_sign_extended);
-  if (id_opcode(type) == SpvOpTypeStruct) write_block_size(in, type);
+  if (id_opcode(type) == SpvOpTypeImage)
+    write_image(in, type->inst, binding->variable->is_sign_extended, binding->format_features);
+  if (id_opcode(type) == SpvOpTypeStruct) write_block_size(in, binding, type);
   write_users(in, binding->entry_points);
   json_close(in->json, '}');
 }
@@ -281,15 +244,14 @@ static void write_bindings(const Interface *in) {
   for (uint32_t i = 0; i < in->index->variables.count; i++) {
     const uint32_t *inst = in->index->variables.items[i];
     const IdFacts *variable = id_facts(in->index, inst_result(inst));
-    const uint32_t *set = id_decoration(variable, SpvDecorationDescriptorSet);
-    const uint32_t *number = id_decoration(variable, SpvDecorationBinding);
-    const char *type =
-        descriptor_type(innermost_element(in->index, variable_pointee(in->index, inst)), inst_word(inst, 3));
-    if (!set || !number || !type) continue;
-    Binding found = {inst_word(set, 3), inst_word(number, 3), type, variable, 0, {0}};
-    void **slot = strmap_slot(in->arena, &known, str_format(in->arena, "%u %u %s", found.set, found.number, type));
+    Binding found = {.descriptor_type = descriptor_type(in->index, variable), .variable = variable};
+    if (!found.descriptor_type) continue;
+    void **slot = strmap_slot(in->arena, &known, descriptor_key(in->index, variable));
     if (!*slot) VEC_PUSH(in->arena, &bindings, *slot = arena_copy(in->arena, &found, sizeof found));
     Binding *binding = *slot;
+    const IdFacts *view = innermost_element(in->index, variable_pointee(in->index, inst));
+    binding->has_word_view |= variable != binding->variable && view->layout.alignment[RULES_SCALAR] >= 4;
+    binding->format_features |= variable->format_features;
     binding->access |= descriptor_access(in->index, variable);
     add_users(in, &binding->entry_points, variable);
   }

@@ -17,6 +17,7 @@ void json_close(Json *json, char bracket);
 void json_str(Json *json, const char *key, Str text);
 static inline void json_text(Json *json, const char *key, const char *text) { json_str(json, key, str_of(text)); }
 void json_number(Json *json, const char *key, uint64_t number);
+void json_signed(Json *json, const char *key, int64_t number);
 void json_bool(Json *json, const char *key, bool value);
 
 #endif

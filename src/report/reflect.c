@@ -37,6 +37,7 @@ static void write_members(Json *json, const char *key, const Finding *findings, 
   for (uint32_t i = 0; i < count; i++) {
     const HostSetting *host = &findings[i].host;
     if (!host->member || !host->member[0] || (host->value[0] != 0) != with_value) continue;
+    if (findings[i].kind == FINDING_LIMIT) continue;
     if (!is_first(arena, &seen, str_format(arena, "%s %s", host->member, host->value))) continue;
     json_open(json, NULL, '{');
     if (host->structure[0]) json_text(json, "struct", host->structure);
@@ -45,6 +46,30 @@ static void write_members(Json *json, const char *key, const Finding *findings, 
     json_close(json, '}');
   }
   json_close(json, ']');
+}
+
+static void write_limit(Json *json, const Finding *finding) {
+  json_open(json, NULL, '{');
+  json_text(json, "struct", finding->host.structure);
+  json_text(json, "name", finding->host.member);
+  if (finding->value) {
+    json_open(json, "one_of", '[');
+    for (Str names = str_of(finding->value); names.size;) json_str(json, NULL, str_split(&names, ' '));
+    json_close(json, ']');
+  } else {
+    json_signed(json, is_lower_limit(finding->name) ? "at_most" : "at_least", finding->number);
+  }
+  json_close(json, '}');
+}
+
+static void write_limits(Json *json, const Finding *findings, uint32_t count) {
+  uint32_t written = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    if (findings[i].kind != FINDING_LIMIT) continue;
+    if (written++ == 0) json_open(json, "limits", '[');
+    write_limit(json, &findings[i]);
+  }
+  if (written) json_close(json, ']');
 }
 
 // What a device must offer for all of these findings.
@@ -61,6 +86,7 @@ static void write_device(Json *json, const Finding *findings, uint32_t count) {
   json_close(json, ']');
   write_members(json, "features", findings, count, false);
   write_members(json, "properties", findings, count, true);
+  write_limits(json, findings, count);
   json_close(json, '}');
 }
 
@@ -78,6 +104,15 @@ static void write_finding(Json *json, const Finding *finding) {
   json_close(json, '}');
 }
 
+// Properties, limits and formats have a list of their own, since schema 1 fixes the kinds in "requirements".
+static void write_findings(Json *json, const char *key, const Report *report, bool are_checks) {
+  json_open(json, key, '[');
+  for (uint32_t i = 0; i < report->findings.count; i++)
+    if ((report->findings.items[i].kind >= FINDING_PROPERTY) == are_checks)
+      write_finding(json, &report->findings.items[i]);
+  json_close(json, ']');
+}
+
 void write_reflection(Context *ctx, const Target *target, WordVec module, Module *ir, const Emitted *emitted,
                       Buffer *out) {
   Report report = report_build(ctx, target, module, ir, emitted);
@@ -93,9 +128,8 @@ void write_reflection(Context *ctx, const Target *target, WordVec module, Module
   write_version(&json, "spirv_version", spirv_minor(module.items[1]));
   if (target_is_vulkan(target)) write_version(&json, "vulkan_version", vulkan_minor);
   write_device(&json, report.findings.items, report.findings.count);
-  json_open(&json, "requirements", '[');
-  for (uint32_t i = 0; i < report.findings.count; i++) write_finding(&json, &report.findings.items[i]);
-  json_close(&json, ']');
+  write_findings(&json, "requirements", &report, false);
+  write_findings(&json, "checks", &report, true);
   reflect_interface(&json, &report);
   json_close(&json, '}');
 }

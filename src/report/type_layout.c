@@ -1,5 +1,6 @@
 // The size of each SPIR-V type, and which of Vulkan's rules in "Offset and Stride Assignment" it obeys. Those are the
-// relaxed rules of Vulkan 1.1, where a vector may start anywhere that keeps it inside 16 bytes.
+// relaxed rules of Vulkan 1.1, where a vector may start anywhere that keeps it inside 16 bytes. A shader's type
+// with no offsets or strides of its own is laid out as in std430.
 #include "base/bits.h"
 #include "report/index.h"
 
@@ -20,21 +21,21 @@ static uint32_t aggregate_alignment(uint32_t of_parts, uint32_t rules) {
 
 static TypeLayout scalar_layout(uint32_t bits) {
   uint32_t size = (uint32_t)power_of_two_at_least(min_u64((bits + 7ULL) / 8, 1024));
-  return (TypeLayout){size, {size, size, size}, {EVERYWHERE, EVERYWHERE, EVERYWHERE}};
+  return (TypeLayout){size, {size, size, size}, {EVERYWHERE, EVERYWHERE, EVERYWHERE}, false};
 }
 
 static TypeLayout vector_layout(const SpirvIndex *index, const TypeLayout *lane, uint64_t lanes) {
   uint32_t scalar = alignment_of(lane, RULES_SCALAR);
   uint32_t whole = scalar * (uint32_t)power_of_two_at_least(min_u64(lanes, 4096));
-  if (index->is_kernel) return (TypeLayout){whole, {whole, whole, whole}, {EVERYWHERE, EVERYWHERE, EVERYWHERE}};
+  if (index->is_kernel) return (TypeLayout){whole, {whole, whole, whole}, {EVERYWHERE, EVERYWHERE, EVERYWHERE}, false};
   uint64_t size = lane->size * lanes;
   uint16_t starts = size >= ROW ? 1 : (uint16_t)low_bits_mask((uint32_t)(ROW + 1 - size));
-  return (TypeLayout){size, {scalar, whole, whole}, {EVERYWHERE, starts, starts}};
+  return (TypeLayout){size, {scalar, whole, whole}, {EVERYWHERE, starts, starts}, false};
 }
 
 // A length of 0 is that of a runtime array.
 static TypeLayout array_layout(const TypeLayout *element, uint64_t length, uint64_t stride) {
-  TypeLayout layout = {.size = length ? (length - 1) * stride + element->size : 0};
+  TypeLayout layout = {.size = length ? (length - 1) * stride + element->size : 0, .is_relaxed = element->is_relaxed};
   for (uint32_t rules = 0; rules < RULES_COUNT; rules++) {
     layout.alignment[rules] = aggregate_alignment(alignment_of(element, rules), rules);
     layout.fits_at[rules] = stride % layout.alignment[rules] ? 0 : EVERYWHERE;
@@ -68,8 +69,10 @@ static TypeLayout struct_layout(const SpirvIndex *index, const IdFacts *type) {
     TypeLayout part = member_layout(index, type, i);
     Member member = id_member(type, i);
     bool is_vector = id_opcode(id_at(index, type->inst, 2 + i)) == SpvOpTypeVector;
-    uint64_t offset =
-        member.has_offset ? member.offset : align_up(layout.size, is_packed ? 1 : alignment_of(&part, RULES_SCALAR));
+    uint64_t offset = member.has_offset
+                          ? member.offset
+                          : align_up(free_from[RULES_STORAGE], is_packed ? 1 : alignment_of(&part, RULES_STORAGE));
+    layout.is_relaxed |= part.is_relaxed || (is_vector && offset % alignment_of(&part, RULES_STORAGE));
     for (uint32_t rules = 0; rules < RULES_COUNT; rules++) {
       uint32_t alignment = is_packed ? 1 : alignment_of(&part, rules);
       layout.alignment[rules] = aggregate_alignment((uint32_t)max_u64(layout.alignment[rules], alignment), rules);
@@ -93,7 +96,7 @@ static uint32_t pointer_bits(const SpirvIndex *index) {
 void lay_out_spirv_type(const SpirvIndex *index, IdFacts *type) {
   const uint32_t *inst = type->inst, *stride = id_decoration(type, SpvDecorationArrayStride);
   const TypeLayout *part = &id_at(index, inst, 2)->layout;
-  uint64_t step = stride ? inst_word(stride, 3) : part->size;
+  uint64_t step = stride ? inst_word(stride, 3) : align_up(part->size, alignment_of(part, RULES_STORAGE));
   switch (spirv_opcode(inst)) {
   case SpvOpTypeBool: type->layout = scalar_layout(index->is_kernel ? 8 : 32); break;
   case SpvOpTypeInt:

@@ -1,29 +1,120 @@
-// The device features that Vulkan demands in prose ("Runtime SPIR-V Validation"), where no capability stands for them.
+// The features, properties and format features that Vulkan demands in prose, where no capability stands for them.
+// A number in a comment is that of a VUID in its "Runtime SPIR-V Validation".
+#include "base/limits.h"
 #include "report/findings.h"
 
+#include <string.h>
+
+typedef struct Stage {
+  uint16_t model;
+  char bit[44];
+} Stage;
+
+static const Stage stages[] = {
+    {SpvExecutionModelVertex, "VK_SHADER_STAGE_VERTEX_BIT"},
+    {SpvExecutionModelTessellationControl, "VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT"},
+    {SpvExecutionModelTessellationEvaluation, "VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT"},
+    {SpvExecutionModelGeometry, "VK_SHADER_STAGE_GEOMETRY_BIT"},
+    {SpvExecutionModelFragment, "VK_SHADER_STAGE_FRAGMENT_BIT"},
+    {SpvExecutionModelGLCompute, "VK_SHADER_STAGE_COMPUTE_BIT"},
+    {SpvExecutionModelTaskEXT, "VK_SHADER_STAGE_TASK_BIT_EXT"},
+    {SpvExecutionModelMeshEXT, "VK_SHADER_STAGE_MESH_BIT_EXT"},
+    {SpvExecutionModelRayGenerationKHR, "VK_SHADER_STAGE_RAYGEN_BIT_KHR"},
+    {SpvExecutionModelIntersectionKHR, "VK_SHADER_STAGE_INTERSECTION_BIT_KHR"},
+    {SpvExecutionModelAnyHitKHR, "VK_SHADER_STAGE_ANY_HIT_BIT_KHR"},
+    {SpvExecutionModelClosestHitKHR, "VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR"},
+    {SpvExecutionModelMissKHR, "VK_SHADER_STAGE_MISS_BIT_KHR"},
+    {SpvExecutionModelCallableKHR, "VK_SHADER_STAGE_CALLABLE_BIT_KHR"},
+};
+
+typedef struct ModeRule {
+  uint16_t mode;
+  char feature[34];
+} ModeRule;
+
+static const ModeRule mode_rules[] = {
+    {SpvExecutionModeLocalSizeId, "maintenance4"},
+    {SpvExecutionModeMaximallyReconvergesKHR, "shaderMaximalReconvergence"},
+    {SpvExecutionModeSubgroupUniformControlFlowKHR, "shaderSubgroupUniformControlFlow"},
+    {SpvExecutionModeEarlyAndLateFragmentTestsAMD, "shaderEarlyAndLateFragmentTests"},
+    {SpvExecutionModeStencilRefUnchangedFrontAMD, "shaderEarlyAndLateFragmentTests"},
+    {SpvExecutionModeStencilRefGreaterFrontAMD, "shaderEarlyAndLateFragmentTests"},
+    {SpvExecutionModeStencilRefLessFrontAMD, "shaderEarlyAndLateFragmentTests"},
+    {SpvExecutionModeStencilRefUnchangedBackAMD, "shaderEarlyAndLateFragmentTests"},
+    {SpvExecutionModeStencilRefGreaterBackAMD, "shaderEarlyAndLateFragmentTests"},
+    {SpvExecutionModeStencilRefLessBackAMD, "shaderEarlyAndLateFragmentTests"},
+};
+
 static void need_feature(Report *report, const char *feature, const uint32_t *cause, const char *detail) {
-  Finding finding = {.kind = FINDING_FEATURE, .name = str_of(feature), .storage = NO_STORAGE_CLASS};
-  finding.cause = cause;
-  finding.detail = detail;
+  add_finding(report, vulkan_finding(FINDING_FEATURE, feature, cause, detail));
+}
+
+static void need_property(Report *report, const char *property, const char *value, const uint32_t *cause,
+                          const char *detail) {
+  Finding finding = vulkan_finding(FINDING_PROPERTY, property, cause, detail);
+  finding.value = value;
   add_finding(report, finding);
+}
+
+// Variables
+
+static void check_block(Report *report, const uint32_t *variable, const IdFacts *block) {
+  uint32_t storage = inst_word(variable, 3);
+  bool is_uniform = storage == SpvStorageClassUniform && !id_decoration(block, SpvDecorationBufferBlock);
+  if (is_uniform && id_opcode(last_member(&report->index, block)) == SpvOpTypeRuntimeArray)
+    need_feature(report, "shaderUniformBufferUnsizedArray", variable,
+                 "of a uniform block that ends in a runtime array");
+  if (!(block->layout.fits_at[RULES_STORAGE] & 1)) {
+    need_feature(report,
+                 storage == SpvStorageClassWorkgroup ? "workgroupMemoryExplicitLayoutScalarBlockLayout"
+                                                     : "scalarBlockLayout",
+                 variable, "of a block that is packed tighter than std430");
+    return;
+  }
+  if (is_uniform && !(block->layout.fits_at[RULES_UNIFORM] & 1))
+    need_feature(report, "uniformBufferStandardLayout", variable,
+                 "of a uniform block that is packed tighter than std140");
+  if (block->layout.is_relaxed && report->vulkan_minor == 0)
+    need_feature(report, "relaxedBlockLayout", variable,
+                 "of a block with a vector that is aligned only as its lanes are");
+}
+
+static bool has_finding(const Report *report, const char *name) { return strmap_get(&report->names, str_of(name)); }
+
+// Before Vulkan 1.3, what the decorations allow counts, whether or not the shader does it (07954, 07955).
+static void check_image_variable(Report *report, const IdFacts *variable, const uint32_t *image) {
+  if (inst_word(image, IMAGE_WORD_DIM) == SpvDimSubpassData) {
+    if (!id_decoration(variable, SpvDecorationInputAttachmentIndex))
+      need_feature(report, "dynamicRenderingLocalRead", variable->inst, "of an input attachment with no index");
+    return;
+  }
+  if (report->vulkan_minor >= 3 || inst_word(image, IMAGE_WORD_SAMPLED) != 2 ||
+      inst_word(image, IMAGE_WORD_FORMAT) != SpvImageFormatUnknown)
+    return;
+  uint32_t access = descriptor_access(&report->index, variable);
+  if (access & ACCESS_READ && !has_finding(report, "StorageImageReadWithoutFormat"))
+    need_feature(report, "shaderStorageImageReadWithoutFormat", variable->inst,
+                 "of a readable image of unknown format");
+  if (access & ACCESS_WRITE && !has_finding(report, "StorageImageWriteWithoutFormat"))
+    need_feature(report, "shaderStorageImageWriteWithoutFormat", variable->inst,
+                 "of a writable image of unknown format");
 }
 
 static void check_variable(Report *report, const uint32_t *variable) {
   const SpirvIndex *index = &report->index;
   uint32_t storage = inst_word(variable, 3);
+  const IdFacts *type = innermost_element(index, variable_pointee(index, variable));
   if (storage == SpvStorageClassWorkgroup && spirv_word_count(variable) > 4)
     need_feature(report, "shaderZeroInitializeWorkgroupMemory", variable, "in Workgroup memory with an initialiser");
-  if (storage != SpvStorageClassStorageBuffer && storage != SpvStorageClassUniform &&
-      storage != SpvStorageClassPushConstant)
-    return;
-  const IdFacts *block = innermost_element(index, variable_pointee(index, variable));
-  bool is_uniform = storage == SpvStorageClassUniform && !id_decoration(block, SpvDecorationBufferBlock);
-  if (!(block->layout.fits_at[RULES_STORAGE] & 1))
-    need_feature(report, "scalarBlockLayout", variable, "of a block that is packed tighter than std430");
-  else if (is_uniform && !(block->layout.fits_at[RULES_UNIFORM] & 1))
-    need_feature(report, "uniformBufferStandardLayout", variable,
-                 "of a uniform block that is packed tighter than std140");
+  if (storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassUniform ||
+      storage == SpvStorageClassPushConstant ||
+      (storage == SpvStorageClassWorkgroup && id_decoration(type, SpvDecorationBlock)))
+    check_block(report, variable, type);
+  if (storage == SpvStorageClassUniformConstant && id_opcode(type) == SpvOpTypeImage)
+    check_image_variable(report, id_facts(index, inst_result(variable)), type->inst);
 }
+
+// Entry points
 
 static bool is_writable_descriptor(const SpirvIndex *index, const IdFacts *variable) {
   uint32_t storage = inst_word(variable->inst, 3);
@@ -34,8 +125,27 @@ static bool is_writable_descriptor(const SpirvIndex *index, const IdFacts *varia
   return is_storage && descriptor_access(index, variable) & ACCESS_WRITE;
 }
 
+// Every device has subgroup operations in compute shaders (06343).
+static void need_subgroups_in(Report *report, const Stage *stage, const uint32_t *cause, const char *detail) {
+  if (stage->model != SpvExecutionModelGLCompute)
+    need_property(report, "subgroupSupportedStages", stage->bit, cause, detail);
+}
+
+static void check_stage(Report *report, const EntryFacts *entry, const Stage *stage) {
+  for (uint32_t i = 0; i < entry->functions.count; i++)
+    id_facts(&report->index, entry->functions.items[i])->stages |= 1U << (stage - stages);
+  const uint32_t *uniform_flow = entry_mode(entry, SpvExecutionModeSubgroupUniformControlFlowKHR);
+  if (uniform_flow) need_subgroups_in(report, stage, uniform_flow, "SubgroupUniformControlFlowKHR");
+  if (entry_subgroup_size(report, entry)) {
+    need_feature(report, "subgroupSizeControl", entry->inst, "with a wave size");
+    need_property(report, "requiredSubgroupSizeStages", stage->bit, entry->inst, "with a wave size");
+  }
+}
+
 static void check_entry_point(Report *report, const EntryFacts *entry) {
   uint32_t model = inst_word(entry->inst, 1);
+  for (size_t i = 0; i < COUNT_OF(stages); i++)
+    if (stages[i].model == model) check_stage(report, entry, &stages[i]);
   for (uint32_t i = 0; i < entry->variables.count && model <= SpvExecutionModelFragment; i++) {
     const IdFacts *variable = id_facts(&report->index, entry->variables.items[i]);
     if (!is_writable_descriptor(&report->index, variable)) continue;
@@ -45,18 +155,36 @@ static void check_entry_point(Report *report, const EntryFacts *entry) {
   }
 }
 
+// Instructions
+
 static const IdFacts *scalar_type_of(const SpirvIndex *index, const uint32_t *value) {
   const IdFacts *type = id_at(index, value, 1);
   return id_opcode(type) == SpvOpTypeVector ? id_at(index, type->inst, 2) : type;
 }
 
-static void check_group_operation(Report *report, const uint32_t *inst) {
+static void check_group_operation(Report *report, const uint32_t *inst, const IdFacts *function) {
   const SpirvIndex *index = &report->index;
-  const uint32_t *value = spirv_opcode(inst) == SpvOpGroupNonUniformAllEqual ? id_at(index, inst, 4)->inst : inst;
+  SpvOp opcode = spirv_opcode(inst);
+  const uint32_t *value = opcode == SpvOpGroupNonUniformAllEqual ? id_at(index, inst, 4)->inst : inst;
   const IdFacts *type = scalar_type_of(index, value);
   uint32_t bits = inst_word(type->inst, 2);
   if (id_opcode(type) == SpvOpTypeInt ? bits != 32 : id_opcode(type) == SpvOpTypeFloat && bits == 16)
     need_feature(report, "shaderSubgroupExtendedTypes", inst, "on halves, or integers that are not 32 bits wide");
+  SpvOp lane = id_opcode(id_at(index, inst, 5));
+  if ((opcode == SpvOpGroupNonUniformBroadcast || opcode == SpvOpGroupNonUniformQuadBroadcast) &&
+      (lane < SpvOpConstantTrue || lane > SpvOpSpecConstantOp))
+    need_feature(report, "subgroupBroadcastDynamicId", inst, "from a lane that is not constant");
+  if (opcode == SpvOpGroupNonUniformRotateKHR && spirv_word_count(inst) > 6)
+    need_feature(report, "shaderSubgroupRotateClustered", inst, "in clusters");
+  bool is_quad = opcode == SpvOpGroupNonUniformQuadBroadcast || opcode == SpvOpGroupNonUniformQuadSwap ||
+                 opcode == SpvOpGroupNonUniformQuadAllKHR || opcode == SpvOpGroupNonUniformQuadAnyKHR;
+  for (size_t i = 0; i < COUNT_OF(stages); i++) {
+    if (!(function->stages >> i & 1)) continue;
+    need_subgroups_in(report, &stages[i], inst, "outside a compute shader");
+    if (is_quad && stages[i].model != SpvExecutionModelFragment && stages[i].model != SpvExecutionModelGLCompute)
+      need_property(report, "subgroupQuadOperationsInAllStages", "VK_TRUE", inst,
+                    "outside a fragment or compute shader");
+  }
 }
 
 static void check_float_atomic(Report *report, const uint32_t *inst) {
@@ -71,21 +199,139 @@ static void check_float_atomic(Report *report, const uint32_t *inst) {
   need_feature(report, feature.data, inst, "on a float");
 }
 
-static void check_instruction(Report *report, const uint32_t *inst) {
+// Flags that leave out any of these three ask for what SignedZeroInfNanPreserve does (09559 to 09564).
+static void check_fast_math(Report *report, const uint32_t *cause, uint64_t flags, uint32_t widths) {
+  static const char properties[][40] = {"shaderSignedZeroInfNanPreserveFloat16",
+                                        "shaderSignedZeroInfNanPreserveFloat32",
+                                        "shaderSignedZeroInfNanPreserveFloat64"};
+  uint32_t all = SpvFPFastMathModeNSZMask | SpvFPFastMathModeNotInfMask | SpvFPFastMathModeNotNaNMask;
+  for (uint32_t i = 0; i < COUNT_OF(properties) && (flags & all) != all; i++)
+    if (widths & 16U << i)
+      need_property(report, properties[i], "VK_TRUE", cause, "with fast-math flags that lack NSZ, NotInf or NotNaN");
+}
+
+static void check_fast_math_decoration(Report *report, const uint32_t *inst) {
+  const SpirvIndex *index = &report->index;
+  const uint32_t *decoration = id_decoration(id_facts(index, inst_result(inst)), SpvDecorationFPFastMathMode);
+  if (!decoration) return;
+  uint32_t widths = id_at(index, inst, 1)->float_widths;
+  for (OperandWalk walk = spirv_walk(inst); spirv_walk_next(&walk);)
+    if (walk.kind == SpvKindIdRef) widths |= id_at(index, id_facts(index, inst[walk.at])->inst, 1)->float_widths;
+  check_fast_math(report, inst, inst_word(decoration, 3), widths);
+}
+
+static void check_mode(Report *report, const uint32_t *inst) {
+  const SpirvIndex *index = &report->index;
+  uint32_t mode = inst_word(inst, 2);
+  for (size_t i = 0; i < COUNT_OF(mode_rules); i++)
+    if (mode_rules[i].mode == mode)
+      need_feature(report, mode_rules[i].feature, inst, spirv_enumerant_name(SpvKindExecutionMode, mode));
+  if (mode == SpvExecutionModeFPFastMathDefault)
+    check_fast_math(report, inst, id_number(id_facts(index, inst_word(inst, 4))),
+                    id_facts(index, inst_word(inst, 3))->float_widths);
+}
+
+static void need_format(Report *report, FormatFeature feature, const uint32_t *cause, IdFacts *image,
+                        const char *detail) {
+  IdFacts *variable = source_variable(&report->index, image);
+  if (descriptor_type(&report->index, variable)) variable->format_features |= 1U << feature;
+  Finding finding = vulkan_finding(FINDING_FORMAT, format_feature_name(feature), cause, detail);
+  finding.number = feature;
+  add_finding(report, finding);
+}
+
+// From Vulkan 1.3 on, the view's format allows this, and not a feature of the device.
+static void check_texel_access(Report *report, const uint32_t *inst, uint32_t image_word, FormatFeature feature) {
+  IdFacts *image = id_at(&report->index, inst, image_word);
+  const uint32_t *type = id_at(&report->index, image->inst, 1)->inst;
+  if (report->vulkan_minor >= 3 && inst_word(type, IMAGE_WORD_FORMAT) == SpvImageFormatUnknown &&
+      inst_word(type, IMAGE_WORD_DIM) != SpvDimSubpassData)
+    need_format(report, feature, inst, image, "on an image of unknown format");
+}
+
+// Every device has atomics on the two formats of one 32-bit integer.
+static void check_texel_pointer(Report *report, const uint32_t *inst) {
+  IdFacts *image = id_at(&report->index, inst, 3);
+  const uint32_t *type = variable_pointee(&report->index, image->inst)->inst;
+  uint32_t format = inst_word(type, IMAGE_WORD_FORMAT);
+  if (format != SpvImageFormatR32i && format != SpvImageFormatR32ui)
+    need_format(report, inst_word(type, IMAGE_WORD_DIM) == SpvDimBuffer ? FORMAT_BUFFER_ATOMIC : FORMAT_IMAGE_ATOMIC,
+                inst, image, NULL);
+}
+
+static bool is_non_uniform(const SpirvIndex *index, const IdFacts *value) {
+  for (uint32_t steps = 0; steps < LIMIT_NESTING && value != index->undefined && id_opcode(value) != SpvOpVariable;
+       steps++) {
+    if (id_decoration(value, SpvDecorationNonUniform)) return true;
+    value = id_at(index, value->inst, 3);
+  }
+  return false;
+}
+
+// The opcodes of image instructions are scattered, but their names say what they do.
+static void check_sampling(Report *report, const uint32_t *inst) {
+  const SpirvIndex *index = &report->index;
+  const char *name = spirv_op_name(spirv_opcode(inst));
+  if (!str_starts_with(str_of(name), "OpImage")) return;
+  IdFacts *image = id_at(index, inst, 3);
+  const IdFacts *sampler = id_opcode(image) == SpvOpSampledImage ? id_at(index, image->inst, 4) : image;
+  if ((strstr(name, "ImplicitLod") || spirv_opcode(inst) == SpvOpImageQueryLod) &&
+      (is_non_uniform(index, image) || is_non_uniform(index, sampler)))
+    need_property(report, "quadDivergentImplicitLod", "VK_TRUE", inst, "on a non-uniform image or sampler");
+  if (strstr(name, "Dref") && report->vulkan_minor >= 3) need_format(report, FORMAT_COMPARE, inst, image, NULL);
+  for (OperandWalk walk = spirv_walk(inst); spirv_walk_next(&walk);)
+    if (walk.kind == SpvKindImageOperands && inst[walk.at] & SpvImageOperandsOffsetMask && !strstr(name, "Gather"))
+      need_feature(report, "maintenance8", inst, "with an offset that is not constant");
+}
+
+static void check_instruction(Report *report, const uint32_t *inst, const IdFacts *function) {
+  const SpirvIndex *index = &report->index;
   SpvOp opcode = spirv_opcode(inst);
-  if (opcode == SpvOpExecutionMode && inst_word(inst, 2) == SpvExecutionModeMaximallyReconvergesKHR)
-    need_feature(report, "shaderMaximalReconvergence", inst, "MaximallyReconvergesKHR");
-  else if (opcode == SpvOpExecutionModeId && inst_word(inst, 2) == SpvExecutionModeLocalSizeId)
-    need_feature(report, "maintenance4", inst, "LocalSizeId");
-  else if (opcode >= SpvOpGroupNonUniformAllEqual && opcode <= SpvOpGroupNonUniformQuadSwap)
-    check_group_operation(report, inst);
-  else if (opcode >= SpvOpAtomicLoad && opcode <= SpvOpAtomicExchange)
-    check_float_atomic(report, inst);
+  switch (opcode) {
+  case SpvOpMemoryModel:
+    if (report->vulkan_minor == 1 && spirv_minor(index->words.items[1]) == 4)
+      need_feature(report, "spirv14", inst, "of a SPIR-V 1.4 module");
+    break;
+  case SpvOpExecutionMode:
+  case SpvOpExecutionModeId: check_mode(report, inst); break;
+  case SpvOpDecorate:
+  case SpvOpMemberDecorate: {
+    uint32_t at = opcode == SpvOpDecorate ? 2 : 3;
+    if (inst_word(inst, at) == SpvDecorationBuiltIn && inst_word(inst, at + 1) == SpvBuiltInPrimitiveShadingRateKHR)
+      need_feature(report, "primitiveFragmentShadingRate", inst, "with PrimitiveShadingRateKHR");
+    break;
+  }
+  case SpvOpExtInstWithForwardRefsKHR: need_feature(report, "shaderRelaxedExtendedInstruction", inst, NULL); break;
+  case SpvOpReadClockKHR:
+    need_feature(report,
+                 id_number(id_at(index, inst, 3)) == SpvScopeDevice ? "shaderDeviceClock" : "shaderSubgroupClock", inst,
+                 NULL);
+    break;
+  case SpvOpAtomicLoad:
+  case SpvOpAtomicStore:
+  case SpvOpAtomicExchange: check_float_atomic(report, inst); break;
+  case SpvOpImageRead:
+  case SpvOpImageSparseRead: check_texel_access(report, inst, 3, FORMAT_READ); break;
+  case SpvOpImageWrite: check_texel_access(report, inst, 1, FORMAT_WRITE); break;
+  case SpvOpImageTexelPointer: check_texel_pointer(report, inst); break;
+  default: break;
+  }
+  if (opcode >= SpvOpBitFieldInsert && opcode <= SpvOpBitCount &&
+      inst_word(scalar_type_of(index, id_at(index, inst, 3)->inst)->inst, 2) != 32)
+    need_feature(report, "maintenance9", inst, "on integers that are not 32 bits wide");
+  if (str_starts_with(str_of(spirv_op_name(opcode)), "OpGroupNonUniform"))
+    check_group_operation(report, inst, function);
+  check_sampling(report, inst);
+  check_fast_math_decoration(report, inst);
 }
 
 void find_vulkan_features(Report *report) {
   const SpirvIndex *index = &report->index;
   for (uint32_t i = 0; i < index->variables.count; i++) check_variable(report, index->variables.items[i]);
   for (uint32_t i = 0; i < index->entry_points.count; i++) check_entry_point(report, &index->entry_points.items[i]);
-  FOR_SPIRV(inst, index, index->body) check_instruction(report, inst);
+  const IdFacts *function = index->undefined;
+  FOR_SPIRV(inst, index, index->body) {
+    if (spirv_opcode(inst) == SpvOpFunction) function = id_facts(index, inst_result(inst));
+    check_instruction(report, inst, function);
+  }
 }
