@@ -20,9 +20,12 @@ void lower_shader_intrinsics(Module *m);
 // Lowers sampling, gathering, fetches and queries, and fails on any llvm.spv.* intrinsic that is left.
 void lower_texture_intrinsics(Module *m);
 
+// Lists the outputs that must outlive their stores in their entry points' interfaces.
+void keep_stage_outputs(Module *m);
 // Gives Input and Output variables their final types and decorations, and checks them against their stages.
 void settle_stage_variables(Module *m);
-// Adds the execution modes that instructions call for, and fails on an instruction that its stage lacks.
+// Adds the execution modes that instructions call for, widens memory scopes that a stage lacks, and fails on anything
+// else that it lacks.
 void apply_stage_rules(Module *m);
 // Whether the module is for a linker to finish, rather than for a driver.
 bool is_shader_library(Module *m);

@@ -24,6 +24,7 @@ static const Pass passes[] = {
     // Logical addressing has no pointer or handle in memory or across a call. This also makes constants of the
     // operands that must be, in unoptimised input.
     PASS(inline_calls),
+    PASS(keep_stage_outputs), // before a store of an undefined value goes
     PASS(promote_allocas),
     PASS(simplify),
     PASS(remove_dead_code),

@@ -1,38 +1,50 @@
-// What an instruction asks of the stage that runs it. Code that only exports reach has no stage, and is let be.
+// What an instruction or a mode asks of its stage. Code that only exports reach has no stage, and is let be.
 #include "extension/parts.h"
 #include "spirv/grammar.h"
+#include "spirv/target.h"
 #include "vulkan/passes.h"
 #include "vulkan/stages.h"
 
-enum Fact { FACT_DERIVATIVES = 1, FACT_WRITES_DEPTH = 2, FACT_WRITES_STENCIL = 4 };
+enum Fact { FACT_DERIVATIVES = 1, FACT_WRITES_DEPTH = 2, FACT_WRITES_STENCIL = 4, FACT_WAVES = 8 };
 
-static bool takes_derivatives(uint32_t opcode) {
-  switch (opcode) {
-  case SpvOpImageSampleImplicitLod:
-  case SpvOpImageSampleDrefImplicitLod:
-  case SpvOpImageSampleProjImplicitLod:
-  case SpvOpImageSampleProjDrefImplicitLod:
-  case SpvOpImageQueryLod: return true;
-  default: return opcode >= SpvOpDPdx && opcode <= SpvOpFwidthCoarse;
-  }
-}
-
-static bool is_workgroup_scope(const Value *scope) {
+static bool is_scope(const Value *scope, SpvScope which) {
   uint64_t number = 0;
-  return const_as_int(scope, &number) && number == SpvScopeWorkgroup;
+  return const_as_int(scope, &number) && number == which;
 }
 
 static uint32_t stages_that_run(const Value *inst) {
   if (inst->op == OP_UNREACHABLE) return inst->count ? STAGE_PIXEL : STAGE_ANY;
   if (inst->op != OP_SPIRV) return STAGE_ANY;
-  if (takes_derivatives(inst->spirv.opcode)) return STAGE_PIXEL | STAGE_COMPUTE;
+  if (opcode_takes_derivatives(inst->spirv.opcode)) return STAGE_PIXEL | STAGE_COMPUTE;
   switch (inst->spirv.opcode) {
   case SpvOpDemoteToHelperInvocation:
   case SpvOpIsHelperInvocationEXT: return STAGE_PIXEL;
   case SpvOpControlBarrier:
-  case SpvOpMemoryBarrier: return inst->count && is_workgroup_scope(operand(inst, 0)) ? STAGE_COMPUTE : STAGE_ANY;
+    return inst->count && is_scope(operand(inst, 0), SpvScopeWorkgroup) ? STAGE_COMPUTE : STAGE_ANY;
   default: return STAGE_ANY;
   }
+}
+
+// The operand that holds a memory scope, or one past the last.
+static uint32_t memory_scope_operand(const Value *inst) {
+  switch (inst->spirv.opcode) {
+  case SpvOpMemoryBarrier: return 0;
+  case SpvOpControlBarrier:
+  case SpvOpAtomicFAddEXT:
+  case SpvOpAtomicFMinEXT:
+  case SpvOpAtomicFMaxEXT: return 1;
+  default: return inst->spirv.opcode >= SpvOpAtomicLoad && inst->spirv.opcode <= SpvOpAtomicXor ? 1 : inst->count;
+  }
+}
+
+// Only a compute shader has the Workgroup scope, and Subgroup would ask the device for wave operations in this stage.
+// A wider scope orders all that a narrower one does.
+static void widen_memory_scope(Module *m, Value *inst, uint32_t stages, bool has_waves) {
+  uint32_t index = memory_scope_operand(inst);
+  bool lacks_subgroup = !has_waves && is_scope(operand(inst, index), SpvScopeSubgroup);
+  bool lacks_workgroup = (stages & ~STAGE_COMPUTE) && is_scope(operand(inst, index), SpvScopeWorkgroup);
+  if (lacks_subgroup || lacks_workgroup)
+    set_operand(inst, index, const_i32(m, stages == STAGE_COMPUTE ? SpvScopeWorkgroup : SpvScopeDevice));
 }
 
 static uint32_t facts_of_variable(Module *m, const Value *inst, const Value *variable, uint32_t stages) {
@@ -47,30 +59,75 @@ static uint32_t facts_of_variable(Module *m, const Value *inst, const Value *var
 
 static uint32_t check_function(Module *m, Function *fn, uint32_t stages) {
   uint32_t facts = 0;
+  ValueVec scoped = {0};
+  bool has_core_waves = false; // which declare GroupNonUniform
   FOR_BLOCKS (block, fn) {
     FOR_INSTS (inst, block) {
       uint32_t lacking = stages & ~stages_that_run(inst);
       if (lacking)
         fail_on(m, inst, "a %s shader cannot run %s", stage_name(lacking),
                 spirv_op_name(inst->op == OP_SPIRV ? inst->spirv.opcode : (uint32_t)operand(inst, 0)->bits));
-      if (inst->op == OP_SPIRV && takes_derivatives(inst->spirv.opcode)) facts |= FACT_DERIVATIVES;
+      if (inst->op == OP_SPIRV) {
+        uint32_t opcode = inst->spirv.opcode;
+        if (opcode_takes_derivatives(opcode)) facts |= FACT_DERIVATIVES;
+        if (opcode_is_wave_operation(opcode)) facts |= FACT_WAVES;
+        has_core_waves |= opcode >= SpvOpGroupNonUniformElect && opcode <= SpvOpGroupNonUniformQuadSwap;
+        if (memory_scope_operand(inst) < inst->count) VEC_PUSH(m->scratch, &scoped, inst);
+      }
       for (uint32_t i = 0; i < inst->count; i++)
         if (operand(inst, i)->op == OP_GLOBAL) facts |= facts_of_variable(m, inst, operand(inst, i), stages);
     }
   }
+  for (uint32_t i = 0; i < scoped.count; i++) widen_memory_scope(m, scoped.items[i], stages, has_core_waves);
   return facts;
 }
 
-static bool has_mode(const EntryPoint *entry, SpvExecutionMode mode) {
-  return decoration_find(entry->modes, mode, NO_MEMBER) != NULL;
+static uint32_t stages_with_mode(uint32_t mode) {
+  switch (mode) {
+  case SpvExecutionModeLocalSize:
+  case SpvExecutionModeLocalSizeId:
+  case SpvExecutionModeDerivativeGroupQuadsKHR:
+  case SpvExecutionModeDerivativeGroupLinearKHR: return STAGE_COMPUTE;
+  case SpvExecutionModeOriginUpperLeft:
+  case SpvExecutionModeEarlyFragmentTests:
+  case SpvExecutionModePostDepthCoverage:
+  case SpvExecutionModeEarlyAndLateFragmentTestsAMD:
+  case SpvExecutionModeStencilRefReplacingEXT:
+  case SpvExecutionModeRequireFullQuadsKHR: return STAGE_PIXEL;
+  case SpvExecutionModeQuadDerivativesKHR: return STAGE_PIXEL | STAGE_COMPUTE;
+  case SpvExecutionModeXfb: return STAGE_VERTEX;
+  case SpvExecutionModeOutputLinesEXT:
+  case SpvExecutionModeOutputPrimitivesEXT:
+  case SpvExecutionModeOutputTrianglesEXT: return 0;
+  default: break;
+  }
+  if ((mode >= SpvExecutionModeDepthReplacing && mode <= SpvExecutionModeDepthUnchanged) ||
+      (mode >= SpvExecutionModeNonCoherentColorAttachmentReadEXT &&
+       mode <= SpvExecutionModeNonCoherentStencilAttachmentReadEXT) ||
+      (mode >= SpvExecutionModeStencilRefUnchangedFrontAMD && mode <= SpvExecutionModeStencilRefLessBackAMD) ||
+      (mode >= SpvExecutionModePixelInterlockOrderedEXT && mode <= SpvExecutionModeShadingRateInterlockUnorderedEXT))
+    return STAGE_PIXEL;
+  // The rest of the first modes are for other stages, or are OpenGL's conventions for pixels.
+  return mode <= SpvExecutionModeOutputTriangleStrip ? 0 : STAGE_ANY;
+}
+
+// A size that a specialisation constant gives is the host's to keep right.
+static void check_derivative_groups(Module *m, Function *fn, bool has_quads, bool has_lines) {
+  if (has_quads && has_lines) fail_on(m, &fn->value, "a shader can have only one DerivativeGroup mode");
+  const Decoration *mode = decoration_find(fn->entry_point->modes, SpvExecutionModeLocalSize, NO_MEMBER);
+  if (!mode) mode = decoration_find(fn->entry_point->modes, SpvExecutionModeLocalSizeId, NO_MEMBER);
+  uint64_t size[3] = {4, 4, 4};
+  for (uint32_t i = 0; i < 3 && i < mode->count; i++)
+    if (mode->operands[i]->op != OP_SPIRV) size[i] = mode->operands[i]->bits;
+  if (has_quads && (size[0] % 2 || size[1] % 2))
+    fail_on(m, &fn->value, "DerivativeGroupQuadsKHR needs an even number of threads in both x and y");
+  if (has_lines && size[0] * size[1] * size[2] % 4)
+    fail_on(m, &fn->value, "DerivativeGroupLinearKHR needs a number of threads that is a multiple of 4");
 }
 
 // HLSL's rule: a line of threads is cut into fours, and a plane into squares.
 static void choose_derivative_groups(Module *m, Function *fn) {
   EntryPoint *entry = fn->entry_point;
-  if (has_mode(entry, SpvExecutionModeDerivativeGroupQuadsKHR) ||
-      has_mode(entry, SpvExecutionModeDerivativeGroupLinearKHR))
-    return;
   uint32_t size[3] = {1, 1, 1};
   entry_point_local_size(entry, size);
   if (size[0] % 2 == 0 && size[1] % 2 == 0)
@@ -83,20 +140,57 @@ static void choose_derivative_groups(Module *m, Function *fn) {
             "or an even number of threads in both x and y");
 }
 
+static void settle_workgroup_modes(Module *m, Function *fn, uint32_t facts) {
+  const EntryPoint *entry = fn->entry_point;
+  if (!entry_point_has_mode(entry, SpvExecutionModeLocalSize) &&
+      !entry_point_has_mode(entry, SpvExecutionModeLocalSizeId))
+    fail_on(m, &fn->value, "a compute shader needs a workgroup size, such as \"hlsl.numthreads\"=\"8,8,1\"");
+  bool has_quads = entry_point_has_mode(entry, SpvExecutionModeDerivativeGroupQuadsKHR);
+  bool has_lines = entry_point_has_mode(entry, SpvExecutionModeDerivativeGroupLinearKHR);
+  if (has_quads || has_lines)
+    check_derivative_groups(m, fn, has_quads, has_lines);
+  else if (facts & FACT_DERIVATIVES)
+    choose_derivative_groups(m, fn);
+}
+
+static void settle_modes(Module *m, Function *fn, uint32_t facts) {
+  EntryPoint *entry = fn->entry_point;
+  for (const Decoration *mode = entry->modes; mode; mode = mode->next)
+    if (!(stages_with_mode(mode->kind) & stage_of(entry)))
+      fail_on(m, &fn->value, "a %s shader cannot have the execution mode %s", stage_name(stage_of(entry)),
+              spirv_enumerant_name(SpvKindExecutionMode, mode->kind));
+  if (facts & FACT_WRITES_DEPTH) set_mode(m, entry, SpvExecutionModeDepthReplacing, NO_VALUES);
+  if (facts & FACT_WRITES_STENCIL) set_mode(m, entry, SpvExecutionModeStencilRefReplacingEXT, NO_VALUES);
+  if ((facts & FACT_WAVES) && target_has_extension(m->target, SpvExtensionKHR_maximal_reconvergence))
+    set_mode(m, entry, SpvExecutionModeMaximallyReconvergesKHR, NO_VALUES);
+  if (stage_of(entry) == STAGE_COMPUTE) settle_workgroup_modes(m, fn, facts);
+}
+
+// An extension gives a block that names its bank a place of its own.
+static bool is_plain_push_constant(const Global *g) {
+  return g->value.type->address_space == SPACE_PUSH_CONSTANT &&
+         !decoration_find(value_decorations(&g->value), SpvDecorationBankNV, NO_MEMBER);
+}
+
+static void check_push_constants(Module *m, const StageGraph *graph) {
+  uint32_t count = 0;
+  FOR_GLOBALS (g, m) count += is_plain_push_constant(g);
+  if (count < 2) return;
+  const ValueVec *used = stage_graph_globals(m, graph, is_plain_push_constant);
+  FOR_DEFINITIONS (fn, m) {
+    const ValueVec *blocks = &used[fn->value.id];
+    if (blocks->count > 1)
+      fail_on(m, &fn->value, "a shader can use only one block of push constants, not both '%.*s' and '%.*s'",
+              STR_ARG(value_name(blocks->items[0])), STR_ARG(value_name(blocks->items[1])));
+  }
+}
+
 void apply_stage_rules(Module *m) {
   StageGraph graph = stage_graph_build(m);
   uint32_t *facts = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count);
+  check_push_constants(m, &graph);
   FOR_DEFINITIONS (fn, m) facts[fn->value.id] = check_function(m, fn, graph.stages[fn->value.id]);
   stage_graph_gather(&graph, facts);
-  FOR_DEFINITIONS (fn, m) {
-    EntryPoint *entry = fn->entry_point;
-    if (!entry) continue;
-    if (facts[fn->value.id] & FACT_WRITES_DEPTH) set_mode(m, entry, SpvExecutionModeDepthReplacing, NO_VALUES);
-    if (facts[fn->value.id] & FACT_WRITES_STENCIL)
-      set_mode(m, entry, SpvExecutionModeStencilRefReplacingEXT, NO_VALUES);
-    if (stage_of(entry) != STAGE_COMPUTE) continue;
-    if (!has_mode(entry, SpvExecutionModeLocalSize) && !has_mode(entry, SpvExecutionModeLocalSizeId))
-      fail_on(m, &fn->value, "a compute shader needs a workgroup size, such as \"hlsl.numthreads\"=\"8,8,1\"");
-    if (facts[fn->value.id] & FACT_DERIVATIVES) choose_derivative_groups(m, fn);
-  }
+  FOR_DEFINITIONS (fn, m)
+    if (fn->entry_point) settle_modes(m, fn, facts[fn->value.id]);
 }

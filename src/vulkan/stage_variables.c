@@ -21,18 +21,24 @@ static const BuiltinRule builtin_rules[] = {
 
 enum { LOCATION_LIMIT = 4096 };
 
+// What a variable takes of one location.
+typedef struct Footprint {
+  uint32_t location;
+  uint8_t components; // a mask
+  bool holds_floats;
+} Footprint;
+
 typedef struct Variable {
   Global *global;
   ValueVec users;
   uint32_t stages;
+  VEC(Footprint) footprints;
 } Variable;
 
 typedef struct Interface {
   Module *m;
   StageGraph graph;
   Map variables; // by the global's id
-  uint32_t entry_counts[STAGE_ANY];
-  Map occupants; // of each component of each location
 } Interface;
 
 static bool is_input(const Global *g) { return g->value.type->address_space == SPACE_INPUT; }
@@ -43,6 +49,10 @@ static bool find_word(const Global *g, SpvDecoration kind, uint32_t *word) {
   if (!d || d->count != 1) return false;
   *word = (uint32_t)d->operands[0]->bits;
   return true;
+}
+
+static bool is_located(const Global *g) {
+  return is_stage_variable(g) && decoration_find(value_decorations(&g->value), SpvDecorationLocation, NO_MEMBER);
 }
 
 static const BuiltinRule *rule_for(uint32_t builtin) {
@@ -72,7 +82,7 @@ static bool merge_builtins(Module *m) {
   return any;
 }
 
-static void note_use(Interface *in, Value *user, Global *g, uint32_t stages) {
+static Variable *note_variable(Interface *in, Global *g, uint32_t stages) {
   Variable *variable = map_get(&in->variables, g->value.id);
   if (!variable) {
     variable = ARENA_NEW(in->m->scratch, Variable);
@@ -80,17 +90,20 @@ static void note_use(Interface *in, Value *user, Global *g, uint32_t stages) {
     map_put(in->m->scratch, &in->variables, g->value.id, variable);
   }
   variable->stages |= stages;
-  VEC_PUSH(in->m->scratch, &variable->users, user);
+  return variable;
 }
 
 static void find_users(Interface *in, Function *fn) {
-  if (fn->entry_point) in->entry_counts[stage_of(fn->entry_point)]++;
+  uint32_t stages = in->graph.stages[fn->value.id];
+  for (uint32_t i = 0; fn->entry_point && i < fn->entry_point->interface.count; i++)
+    note_variable(in, as_global(value_current(fn->entry_point->interface.items[i])), stages);
   FOR_BLOCKS (block, fn) {
     FOR_INSTS (inst, block) {
       for (uint32_t i = 0; i < inst->count; i++) {
         Value *v = operand(inst, i);
-        if (v->op == OP_GLOBAL && is_stage_variable(as_global(v)))
-          note_use(in, inst, as_global(v), in->graph.stages[fn->value.id]);
+        if (v->op != OP_GLOBAL || !is_stage_variable(as_global(v))) continue;
+        Variable *variable = note_variable(in, as_global(v), stages);
+        VEC_PUSH(in->m->scratch, &variable->users, inst);
       }
     }
   }
@@ -100,6 +113,18 @@ static Value *convert_boolean(Builder *b, Value *value, Type *type) {
   if (value->type == type) return value;
   if (type_scalar(type) == b->m->i1) return build_compare_int(b, ICMP_NE, value, 0);
   return build_int_resize(b, value, type, false);
+}
+
+static Value *convert_initializer(Module *m, Global *g, Type *type) {
+  const Value *initializer = global_initializer(g);
+  if (!initializer || is_undefined(initializer)) return NULL;
+  Value **lanes = ARENA_ARRAY(m->scratch, Value *, type_lanes(type));
+  for (uint32_t i = 0; i < type_lanes(type); i++) {
+    const Value *lane = type->kind == TYPE_VECTOR ? const_part(m, initializer, i) : initializer;
+    if (!lane || (lane->flags & FLAG_COMPUTED)) fail_on(m, &g->value, "a boolean's initialiser must be true or false");
+    lanes[i] = const_int(m, type_scalar(type), !const_is_zero(lane));
+  }
+  return type->kind == TYPE_VECTOR ? const_aggregate(m, type, lanes, type_lanes(type)) : lanes[0];
 }
 
 // Between booleans and the integers that stand for them.
@@ -114,11 +139,12 @@ static void retype(Module *m, Variable *variable, Type *type) {
     Builder b = builder_before(m, user);
     Value *access = user->op == OP_LOAD ? build_load(&b, type, address, 0)
                                         : build_store(&b, address, convert_boolean(&b, operand(user, 1), type), 0);
+    access->flags |= user->flags & FLAG_VOLATILE;
     value_replace(user, user->op == OP_LOAD ? convert_boolean(&b, access, accessed) : access);
     variable->users.items[i] = access;
   }
   variable->global->value_type = type;
-  global_set_initializer(m, variable->global, NULL);
+  global_set_initializer(m, variable->global, convert_initializer(m, variable->global, type));
 }
 
 static void settle_builtin(Module *m, Variable *variable, uint32_t builtin) {
@@ -149,7 +175,7 @@ static void settle_builtin(Module *m, Variable *variable, uint32_t builtin) {
     decorate(m, &g->value, SpvDecorationVolatile, NO_VALUES);
 }
 
-// Marks the components that a value takes from `location` on, and returns the location after it.
+// Notes the components that a value takes from `location` on, and returns the location after it.
 static uint32_t occupy(Interface *in, Variable *variable, Type *type, uint32_t location, uint32_t component) {
   Global *g = variable->global;
   if (location >= LOCATION_LIMIT) fail_on(in->m, &g->value, "the variable takes locations past %d", LOCATION_LIMIT);
@@ -163,23 +189,17 @@ static uint32_t occupy(Interface *in, Variable *variable, Type *type, uint32_t l
       (scalar->bits != 16 && scalar->bits != 32 && scalar->bits != 64))
     fail_on(in->m, &g->value, "an input or output cannot hold %s: it takes up to four numbers of 16, 32 or 64 bits",
             type_text(in->m, type));
+  if (scalar->traits & TRAIT_BFLOAT) fail_on(in->m, &g->value, "Vulkan has no input or output of bfloat");
+  if (scalar->bits == 64 && !is_input(g) && (variable->stages & STAGE_PIXEL))
+    fail_on(in->m, &g->value, "a pixel shader has no 64-bit outputs");
 
   uint32_t index = 0, end = component + type_lanes(type) * (scalar->bits == 64 ? 2 : 1);
   if (component > 0 && (end > 4 || (scalar->bits == 64 && component % 2)))
     fail_on(in->m, &g->value, "%s cannot start at component %u", type_text(in->m, type), component);
   if (find_word(g, SpvDecorationIndex, &index) && (is_input(g) || (variable->stages & STAGE_VERTEX)))
     fail_on(in->m, &g->value, "only a pixel shader's output has an Index");
-  for (uint32_t stage = STAGE_VERTEX; stage <= STAGE_PIXEL; stage *= 2) {
-    // Two entry points of one stage may each use a location.
-    if (!(variable->stages & stage) || in->entry_counts[stage] > 1) continue;
-    for (uint32_t at = 4 * location + component; at < 4 * location + end; at++) {
-      uint64_t key = (uint64_t)index << 32 | at << 3 | stage << 1 | is_input(g);
-      Global *other = map_get(&in->occupants, key);
-      if (other)
-        fail_on(in->m, &g->value, "location %u is also taken by '%.*s'", at / 4, STR_ARG(value_name(&other->value)));
-      map_put(in->m->scratch, &in->occupants, key, g);
-    }
-  }
+  for (uint32_t mask = (1U << end) - (1U << component), at = location; mask; mask >>= 4, at++)
+    VEC_PUSH(in->m->scratch, &variable->footprints, (Footprint){at, mask & 15, scalar->kind == TYPE_FLOAT});
   return location + (end + 3) / 4;
 }
 
@@ -204,16 +224,28 @@ static bool can_interpolate(Type *type) {
   return true;
 }
 
+static uint32_t interpolation_bit(uint32_t decoration) {
+  static const uint16_t kinds[] = {SpvDecorationFlat, SpvDecorationNoPerspective, SpvDecorationCentroid,
+                                   SpvDecorationSample, SpvDecorationPerVertexKHR};
+  for (uint32_t i = 0; i < COUNT_OF(kinds); i++)
+    if (kinds[i] == decoration) return 1U << i;
+  return 0;
+}
+
+static uint32_t interpolation_of(const Global *g) {
+  uint32_t mask = 0;
+  for (const Decoration *d = value_decorations(&g->value); d; d = d->next) mask |= interpolation_bit(d->kind);
+  return mask;
+}
+
 static const Decoration *without_interpolation(Module *m, const Decoration *list) {
   const Decoration *kept = NULL;
   for (const Decoration *d = list; d; d = d->next)
-    if (d->kind != SpvDecorationFlat && d->kind != SpvDecorationNoPerspective && d->kind != SpvDecorationCentroid &&
-        d->kind != SpvDecorationSample)
-      kept = decoration_new(m, kept, d->kind, d->member, d->operands, d->count);
+    if (!interpolation_bit(d->kind)) kept = decoration_new(m, kept, d->kind, d->member, d->operands, d->count);
   return kept;
 }
 
-// Flat is demanded in one stage and forbidden in the other, so the vertex shaders get a variable of their own.
+// Interpolation is stated in one stage and forbidden in the other, so the vertex shaders get a variable of their own.
 static void split_off_vertex_input(Interface *in, Variable *variable) {
   Module *m = in->m;
   Global *g = variable->global, *twin = global_new(m, value_name(&g->value), g->value_type, SPACE_INPUT);
@@ -235,16 +267,84 @@ static void settle_interpolation(Interface *in, Variable *variable) {
   const Decoration *decorations = value_decorations(&g->value);
   if (is_input(g) && (variable->stages & STAGE_PIXEL)) {
     if (!can_interpolate(g->value_type)) decorate(in->m, &g->value, SpvDecorationFlat, NO_VALUES);
-    if ((variable->stages & STAGE_VERTEX) && !can_interpolate(g->value_type)) split_off_vertex_input(in, variable);
+    if ((variable->stages & STAGE_VERTEX) && interpolation_of(g)) split_off_vertex_input(in, variable);
   } else if (variable->stages & (is_input(g) ? STAGE_VERTEX : STAGE_PIXEL)) {
     value_extra(in->m, &g->value)->decorations = without_interpolation(in->m, decorations);
   }
+}
+
+// One entry point's use of one location.
+typedef struct Occupancy {
+  const Global *owners[4]; // of each component
+  const Global *any;
+  bool holds_floats;
+} Occupancy;
+
+static Occupancy *occupancy_of(Module *m, Map *locations, const Global *g, uint32_t location) {
+  uint32_t index = 0;
+  find_word(g, SpvDecorationIndex, &index);
+  uint64_t key = (uint64_t)index << 32 | location << 1 | is_input(g);
+  if (!map_get(locations, key)) map_put(m->scratch, locations, key, ARENA_NEW(m->scratch, Occupancy));
+  return map_get(locations, key);
+}
+
+// Says why `g` cannot have this footprint beside `*other`, or gives NULL.
+static const char *find_clash(const Occupancy *occupancy, const Global *g, const Footprint *footprint, uint32_t stage,
+                              const Global **other) {
+  for (uint32_t i = 0; i < 4; i++) {
+    *other = occupancy->owners[i];
+    if (*other && *other != g && (footprint->components >> i & 1)) return "";
+  }
+  *other = occupancy->any;
+  if (!*other || stage != STAGE_PIXEL) return NULL;
+  if (is_input(g))
+    return interpolation_of(g) == interpolation_of(*other) ? NULL : ", which is interpolated differently";
+  return footprint->holds_floats == occupancy->holds_floats ? NULL : ", and cannot hold both integers and floats";
+}
+
+// A clash is an error, except that a variable which is not required gives way. False if it did.
+static bool take_locations(Interface *in, Map *locations, Value *global, uint32_t stage, bool is_required) {
+  Module *m = in->m;
+  const Variable *variable = map_get(&in->variables, global->id);
+  const Global *g = variable->global, *other = NULL;
+  for (uint32_t i = 0; i < variable->footprints.count; i++) {
+    const Footprint *footprint = &variable->footprints.items[i];
+    const char *why = find_clash(occupancy_of(m, locations, g, footprint->location), g, footprint, stage, &other);
+    if (!why) continue;
+    if (!is_required) return false;
+    fail_on(m, global, "location %u is also taken by '%.*s'%s", footprint->location, STR_ARG(value_name(&other->value)),
+            why);
+  }
+  for (uint32_t i = 0; i < variable->footprints.count; i++) {
+    const Footprint *footprint = &variable->footprints.items[i];
+    Occupancy *occupancy = occupancy_of(m, locations, g, footprint->location);
+    occupancy->any = g;
+    occupancy->holds_floats = footprint->holds_floats;
+    for (uint32_t c = 0; c < 4; c++)
+      if (footprint->components >> c & 1) occupancy->owners[c] = g;
+  }
+  return true;
+}
+
+// An output that only dead code named stays in the interface unless a used one needs its place.
+static void check_locations(Interface *in, EntryPoint *entry, const ValueVec *used) {
+  Map locations = {0};
+  for (uint32_t i = 0; i < used->count; i++) take_locations(in, &locations, used->items[i], stage_of(entry), true);
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < entry->interface.count; i++) {
+    Value *output = value_current(entry->interface.items[i]);
+    if (take_locations(in, &locations, output, stage_of(entry), false)) entry->interface.items[kept++] = output;
+  }
+  entry->interface.count = kept;
 }
 
 void settle_stage_variables(Module *m) {
   if (!merge_builtins(m)) return;
   Interface in = {.m = m, .graph = stage_graph_build(m)};
   FOR_DEFINITIONS (fn, m) find_users(&in, fn);
+  bool has_locations = false;
+  FOR_GLOBALS (g, m) has_locations |= is_located(g);
+  const ValueVec *used = has_locations ? stage_graph_globals(m, &in.graph, is_located) : NULL;
   FOR_GLOBALS (g, m) {
     Variable *variable = map_get(&in.variables, g->value.id);
     if (!variable) continue;
@@ -259,4 +359,6 @@ void settle_stage_variables(Module *m) {
     }
     settle_interpolation(&in, variable);
   }
+  FOR_DEFINITIONS (fn, m)
+    if (used && fn->entry_point) check_locations(&in, fn->entry_point, &used[fn->value.id]);
 }

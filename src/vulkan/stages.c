@@ -1,5 +1,7 @@
 #include "vulkan/stages.h"
 
+#include "spirv/grammar.h"
+
 uint32_t stage_of(const EntryPoint *entry) {
   if (entry->model == SpvExecutionModelVertex) return STAGE_VERTEX;
   return entry->model == SpvExecutionModelFragment ? STAGE_PIXEL : STAGE_COMPUTE;
@@ -10,11 +12,40 @@ const char *stage_name(uint32_t stages) {
   return stages & STAGE_PIXEL ? "pixel" : "compute";
 }
 
+bool entry_point_has_mode(const EntryPoint *entry, SpvExecutionMode mode) {
+  return decoration_find(entry->modes, mode, NO_MEMBER) != NULL;
+}
+
 bool entry_point_local_size(const EntryPoint *entry, uint32_t size[3]) {
   const Decoration *mode = decoration_find(entry->modes, SpvExecutionModeLocalSize, NO_MEMBER);
   if (!mode || mode->count != 3) return false;
   for (uint32_t i = 0; i < 3; i++) size[i] = (uint32_t)mode->operands[i]->bits;
   return true;
+}
+
+bool opcode_takes_derivatives(uint32_t opcode) {
+  switch (opcode) {
+  case SpvOpImageSampleImplicitLod:
+  case SpvOpImageSampleDrefImplicitLod:
+  case SpvOpImageSampleProjImplicitLod:
+  case SpvOpImageSampleProjDrefImplicitLod:
+  case SpvOpImageSparseSampleImplicitLod:
+  case SpvOpImageSparseSampleDrefImplicitLod:
+  case SpvOpImageQueryLod: return true;
+  default: return opcode >= SpvOpDPdx && opcode <= SpvOpFwidthCoarse;
+  }
+}
+
+bool opcode_is_wave_operation(uint32_t opcode) {
+  if (opcode < SpvOpGroupAll) return false;
+  // The grammar's names cover every extension's instructions.
+  const char *name = spirv_op_name(opcode);
+  return strstr(name, "OpGroup") || strstr(name, "OpSubgroup") || strstr(name, "OpCooperativeMatrix");
+}
+
+bool opcode_is_convergent(uint32_t opcode) {
+  return opcode == SpvOpControlBarrier || opcode == SpvOpControlBarrierArriveINTEL ||
+         opcode == SpvOpControlBarrierWaitINTEL || opcode_takes_derivatives(opcode) || opcode_is_wave_operation(opcode);
 }
 
 static void note_callees(Module *m, Function *fn, ValueVec *callees, uint32_t *caller_counts) {
@@ -55,4 +86,36 @@ void stage_graph_gather(const StageGraph *graph, uint32_t *facts) {
     for (uint32_t c = 0; c < graph->callees[caller].count; c++)
       facts[caller] |= facts[graph->callees[caller].items[c]->id];
   }
+}
+
+// Appends those of `from` that `owner`, a function, has not yet taken. `owners` is by constant id.
+static void take_new(Module *m, ValueVec *to, const ValueVec *from, const Function **owners, const Function *owner) {
+  for (uint32_t i = 0; i < from->count; i++) {
+    if (owners[from->items[i]->id] != owner) VEC_PUSH(m->scratch, to, from->items[i]);
+    owners[from->items[i]->id] = owner;
+  }
+}
+
+ValueVec *stage_graph_globals(Module *m, const StageGraph *graph, GlobalTest *is_wanted) {
+  ValueVec *named = ARENA_ARRAY(m->scratch, ValueVec, m->constant_count);
+  FOR_DEFINITIONS (fn, m)
+    FOR_BLOCKS (block, fn)
+      FOR_INSTS (inst, block)
+        for (uint32_t i = 0; i < inst->count; i++) {
+          Value *v = operand(inst, i);
+          if (v->op == OP_GLOBAL && is_wanted(as_global(v))) VEC_PUSH(m->scratch, &named[fn->value.id], v);
+        }
+
+  ValueVec *globals = ARENA_ARRAY(m->scratch, ValueVec, m->constant_count), reached = {0};
+  const Function **owners = ARENA_ARRAY(m->scratch, const Function *, m->constant_count);
+  FOR_DEFINITIONS (fn, m) {
+    if (!fn->entry_point) continue;
+    VEC_PUSH(m->scratch, &reached, &fn->value);
+    while (reached.count) {
+      uint32_t id = VEC_POP(&reached)->id;
+      take_new(m, &globals[fn->value.id], &named[id], owners, fn);
+      take_new(m, &reached, &graph->callees[id], owners, fn);
+    }
+  }
+  return globals;
 }

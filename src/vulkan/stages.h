@@ -1,4 +1,4 @@
-// Which shader stages run which functions.
+// Which shader stages run which functions, and what those use.
 #ifndef LLSPV_VULKAN_STAGES_H
 #define LLSPV_VULKAN_STAGES_H
 
@@ -11,8 +11,14 @@ enum Stage { STAGE_VERTEX = 1, STAGE_PIXEL = 2, STAGE_COMPUTE = 4, STAGE_ANY = 7
 uint32_t stage_of(const EntryPoint *entry);
 // The name of the first stage in the set.
 const char *stage_name(uint32_t stages);
+bool entry_point_has_mode(const EntryPoint *entry, SpvExecutionMode mode);
 // False if the entry point has no LocalSize mode.
 bool entry_point_local_size(const EntryPoint *entry, uint32_t size[3]);
+
+bool opcode_takes_derivatives(uint32_t opcode);
+bool opcode_is_wave_operation(uint32_t opcode);
+// Whether its effect depends on which invocations run it together: one of those two, or a barrier.
+bool opcode_is_convergent(uint32_t opcode);
 
 // A snapshot of the calls between definitions, in the scratch arena. There must be no recursion.
 typedef struct StageGraph {
@@ -24,5 +30,9 @@ typedef struct StageGraph {
 StageGraph stage_graph_build(Module *m);
 // `facts` holds a mask for each function, by id. Adds to each the facts of all that it calls.
 void stage_graph_gather(const StageGraph *graph, uint32_t *facts);
+
+// By function id: for each entry point, the globals of the wanted kind that it or its callees name, once each.
+typedef bool GlobalTest(const Global *g);
+ValueVec *stage_graph_globals(Module *m, const StageGraph *graph, GlobalTest *is_wanted);
 
 #endif
