@@ -88,7 +88,7 @@ join:
 ; CHECK:       OpReturnValue %j
 ; CHECK-NOT:   OpULessThanEqual
 ; CHECK:       OpReturnValue %uint_0
-define i32 @early_return(i32 %n) {
+define internal i32 @early_return(i32 %n) {
 entry:
   br label %outer
 outer:
@@ -109,6 +109,24 @@ outer.latch:
 return:
   %result = phi i32 [%j, %inner], [0, %outer.latch]
   ret i32 %result
+}
+
+define void @caller() "hlsl.shader"="vertex" {
+  call i32 @early_return(i32 5)
+  ret void
+}
+
+; An export's caller may go on to a barrier, so its invocations return together.
+; CHECK-LABEL: %one_return = OpFunction
+; CHECK:       OpReturnValue
+; CHECK-NEXT:  OpFunctionEnd
+define i32 @one_return(i1 %c) {
+entry:
+  br i1 %c, label %yes, label %no
+yes:
+  ret i32 1
+no:
+  ret i32 2
 }
 
 ; CHECK-LABEL: %endless = OpFunction

@@ -92,6 +92,25 @@ static uint32_t count_forward_predecessors(const Cfg *cfg, const Block *block) {
   return count;
 }
 
+// Invocations that take one case of a switch with different values need not run it together, even under maximal
+// reconvergence. So a case with several values, or the default, counts as a join if it may depend on that. Gives
+// those blocks by id, or NULL if there is no switch.
+static const bool *find_joining_cases(const Plan *plan) {
+  if (!(plan->fn->ops & OP_BIT(OP_SWITCH))) return NULL;
+  Module *m = plan->m;
+  const bool *is_convergent = find_convergent_regions(m, plan->functions, plan->fn, plan->cfg);
+  bool *is_case = ARENA_ARRAY(m->scratch, bool, plan->fn->block_count);
+  bool *joins = ARENA_ARRAY(m->scratch, bool, plan->fn->block_count);
+  FOR_BLOCKS (block, plan->fn)
+    for (uint32_t i = 0; block->last->op == OP_SWITCH && i < successor_count(block->last); i++) {
+      const Block *to = successor(block->last, i);
+      if (is_back_edge(plan->cfg, block, to)) continue;
+      if (i == 0 || is_case[to->value.id]) joins[to->value.id] = is_convergent[to->value.id];
+      is_case[to->value.id] = true;
+    }
+  return joins;
+}
+
 static void follow(Plan *plan, Block **followers, Block *block) {
   Place *place = place_of(plan, block);
   place->is_follower = true;
@@ -131,6 +150,7 @@ void place_blocks(Plan *plan, bool is_flat) {
   const Cfg *cfg = plan->cfg;
   plan->places = ARENA_ARRAY(plan->m->scratch, Place, plan->fn->block_count);
   find_loops(plan);
+  const bool *joining_cases = find_joining_cases(plan);
   VEC(Loop *) loops = {0};
   for (uint32_t n = 1; n < cfg->reachable_count; n++) {
     Block *block = cfg->order[n], *dominator = cfg_node(cfg, block)->dominator;
@@ -146,7 +166,7 @@ void place_blocks(Plan *plan, bool is_flat) {
     } else if (left != home) {
       while (left->parent != home) left = left->parent;
       follow(plan, &left->followers, block);
-    } else if (count_forward_predecessors(cfg, block) > 1) {
+    } else if (count_forward_predecessors(cfg, block) > 1 || (joining_cases && joining_cases[block->value.id])) {
       follow(plan, &place_of(plan, dominator)->followers, block);
     }
   }

@@ -2,6 +2,7 @@
 #ifndef LLSPV_VULKAN_STRUCTURIZER_PLAN_H
 #define LLSPV_VULKAN_STRUCTURIZER_PLAN_H
 
+#include "vulkan/structurizer/convergence.h"
 #include "vulkan/structurizer/hub.h"
 
 enum { LIMIT_CONTROL_NESTING = 1023 }; // SPIR-V's
@@ -69,6 +70,7 @@ typedef struct Plan {
   Module *m;
   Function *fn;
   const Cfg *cfg;
+  const Convergence *functions;
   bool has_tokens;
   Place *places; // by block id
   VEC(Step) steps;

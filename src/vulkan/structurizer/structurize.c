@@ -36,9 +36,10 @@ static void split_at_token_changes(Module *m, Function *fn) {
   }
 }
 
-static bool only_leaves_function(const Block *block) {
+static bool is_bare_exit(const Block *block, bool with_returns) {
   const Value *last = block->last;
-  return block_first_after_phis(block) == last && (last->op == OP_RET || (last->op == OP_UNREACHABLE && !last->count));
+  if (block_first_after_phis(block) != last) return false;
+  return last->op == OP_RET ? with_returns : last->op == OP_UNREACHABLE && !last->count;
 }
 
 static void copy_exit(Module *m, Block *from, const Block *exit, Value *result) {
@@ -57,10 +58,10 @@ static void copy_exit(Module *m, Block *from, const Block *exit, Value *result) 
 }
 
 // A return may stand anywhere, while a jump to a shared one might cross many scopes.
-static bool unshare_exits(Module *m, const Cfg *cfg) {
+static bool unshare_exits(Module *m, const Cfg *cfg, bool with_returns) {
   VEC(Block *) exits = {0};
   for (uint32_t n = 0; n < cfg->reachable_count; n++)
-    if (cfg_node(cfg, cfg->order[n])->predecessor_count > 1 && only_leaves_function(cfg->order[n]))
+    if (cfg_node(cfg, cfg->order[n])->predecessor_count > 1 && is_bare_exit(cfg->order[n], with_returns))
       VEC_PUSH(m->scratch, &exits, cfg->order[n]);
   for (uint32_t n = 0; n < exits.count; n++) {
     Block *exit = exits.items[n];
@@ -91,12 +92,15 @@ static Cfg tidy_edges(Module *m, Function *fn) {
   return cfg_build(m, fn);
 }
 
-static void structurize_function(Module *m, Function *fn, bool has_tokens) {
+static void structurize_function(Module *m, Function *fn, const Convergence *functions, bool has_tokens) {
+  const Convergence *facts = &functions[fn->value.id];
   if (has_tokens) split_at_token_changes(m, fn);
   Cfg cfg = tidy_edges(m, fn);
-  if (unshare_exits(m, &cfg)) cfg = cfg_build(m, fn);
+  if (facts->needs_one_exit && join_returns(m, fn)) cfg = cfg_build(m, fn);
+  if (unshare_exits(m, &cfg, !facts->needs_one_exit)) cfg = cfg_build(m, fn);
   if (make_reducible(m, fn, &cfg)) cfg = cfg_build(m, fn);
-  Plan plan = {.m = m, .fn = fn, .cfg = &cfg, .has_tokens = has_tokens};
+  if (facts->lacks_maximal && join_back_edges(m, functions, fn, &cfg)) cfg = cfg_build(m, fn);
+  Plan plan = {.m = m, .fn = fn, .cfg = &cfg, .functions = functions, .has_tokens = has_tokens};
   place_blocks(&plan, false);
   if (!plan_scopes(&plan)) {
     place_blocks(&plan, true);
@@ -108,9 +112,10 @@ static void structurize_function(Module *m, Function *fn, bool has_tokens) {
 void structurize(Module *m) {
   bool has_tokens = false;
   FOR_FUNCTIONS (fn, m) has_tokens = has_tokens || gives_token((Intrinsic)fn->intrinsic);
+  const Convergence *functions = find_convergence(m);
   FOR_DEFINITIONS (fn, m) {
     ArenaMark mark = arena_mark(m->scratch);
-    if (fn->first != fn->last) structurize_function(m, fn, has_tokens);
+    if (fn->first != fn->last) structurize_function(m, fn, functions, has_tokens);
     if (has_tokens) remove_tokens(fn);
     arena_release(m->scratch, mark);
   }
