@@ -88,6 +88,35 @@ static Value *find_bit(Builder *b, uint32_t number, Value *x, Type *words) {
   return glsl(b, number == GLSLstd450FindILsb ? GLSLstd450UMin : GLSLstd450SMax, words, VALUES(low, high));
 }
 
+// A number that sorts as the constant does.
+static uint64_t sort_key(const Value *constant, bool is_signed) {
+  uint64_t sign_bit = (uint64_t)1 << (constant->type->bits - 1), bits = constant->bits;
+  if (constant->op == OP_CONST_FLOAT && (bits & sign_bit)) return ~bits & (sign_bit - 1);
+  return is_signed ? bits ^ sign_bit : bits;
+}
+
+static bool is_number(const Value *v) { return v && (v->op == OP_CONST_INT || v->op == OP_CONST_FLOAT); }
+
+static bool are_ordered_constants(Module *m, Value *low, Value *high, bool is_signed) {
+  for (uint32_t i = 0; i < type_lanes(low->type); i++) {
+    const Value *first = low->type->kind == TYPE_VECTOR ? const_part(m, low, i) : low;
+    const Value *second = low->type->kind == TYPE_VECTOR ? const_part(m, high, i) : high;
+    if (!is_number(first) || !is_number(second) || sort_key(first, is_signed) > sort_key(second, is_signed))
+      return false;
+  }
+  return true;
+}
+
+// HLSL's clamp is min(max(x, low), high) for any bounds. The one instruction is undefined if low is above high.
+static Value *clamp(const ShaderCall *call, uint32_t max, uint32_t min) {
+  Builder *b = call->b;
+  Value *x = call->arguments[0], *low = call->arguments[1], *high = call->arguments[2];
+  bool is_signed = call->row->id != SHADER_UCLAMP;
+  if (are_ordered_constants(b->m, low, high, is_signed))
+    return glsl(b, call->row->number, x->type, VALUES(x, low, high));
+  return glsl(b, min, x->type, VALUES(glsl(b, max, x->type, VALUES(x, low)), high));
+}
+
 Value *lower_shader_maths(ShaderCall *call) {
   Builder *b = call->b;
   Module *m = b->m;
@@ -102,6 +131,9 @@ Value *lower_shader_maths(ShaderCall *call) {
         const_float(m, type, call->row->id == SHADER_DEGREES ? degrees_in_a_radian : 1 / degrees_in_a_radian));
   case SHADER_REFRACT: arguments[2] = build_float_resize(b, arguments[2], type_scalar(type)); break;
   case SHADER_SATURATE: return glsl(b, GLSLstd450NClamp, type, VALUES(x, const_zero(m, type), const_float(m, type, 1)));
+  case SHADER_NCLAMP: return clamp(call, GLSLstd450NMax, GLSLstd450NMin);
+  case SHADER_SCLAMP: return clamp(call, GLSLstd450SMax, GLSLstd450SMin);
+  case SHADER_UCLAMP: return clamp(call, GLSLstd450UMax, GLSLstd450UMin);
   case SHADER_SIGN: return sign(b, x, type);
   case SHADER_FDOT: return dot(b, SpvOpDot, x, arguments[1]);
   case SHADER_SDOT: return dot(b, SpvOpSDot, x, arguments[1]);
