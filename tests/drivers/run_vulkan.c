@@ -57,6 +57,7 @@ typedef struct Launch {
 typedef struct Runner {
   Device device;
   VkShaderModule module;
+  VkPipelineCache cache; // for this module: without one, SwiftShader optimises all of it again for each launch
   Launch launch;
 } Runner;
 
@@ -98,7 +99,9 @@ static void write_descriptor(VkDevice device, const Launch *launch, const Resour
   vkUpdateDescriptorSets(device, 1, &write, 0, NULL);
 }
 
-static void create_pipeline(VkDevice device, VkShaderModule module, Launch *launch) {
+static void create_pipeline(Runner *runner) {
+  VkDevice device = runner->device.handle;
+  Launch *launch = &runner->launch;
   VkPushConstantRange push = {VK_SHADER_STAGE_COMPUTE_BIT, 0, launch->push.size};
   VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                        .setLayoutCount = launch->set_count, .pSetLayouts = launch->set_layouts,
@@ -107,11 +110,11 @@ static void create_pipeline(VkDevice device, VkShaderModule module, Launch *laun
   VkSpecializationInfo specialization = {launch->specialization_count, launch->specializations,
                                          launch->specialized.size, launch->specialized.bytes};
   VkPipelineShaderStageCreateInfo stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                           .stage = VK_SHADER_STAGE_COMPUTE_BIT, .module = module,
+                                           .stage = VK_SHADER_STAGE_COMPUTE_BIT, .module = runner->module,
                                            .pName = launch->name, .pSpecializationInfo = &specialization};
   VkComputePipelineCreateInfo info = {VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = stage,
                                       .layout = launch->layout};
-  check(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &launch->pipeline), launch->name);
+  check(vkCreateComputePipelines(device, runner->cache, 1, &info, NULL, &launch->pipeline), launch->name);
 }
 
 static void record_barrier(VkCommandBuffer commands) {
@@ -166,7 +169,7 @@ static void finish_launch(Runner *runner) {
   if (!launch->name[0]) return;
   for (uint32_t set = 0; set < launch->set_count; set++) create_set(device, launch, set);
   for (uint32_t i = 0; i < launch->resource_count; i++) write_descriptor(device, launch, &launch->resources[i]);
-  create_pipeline(device, runner->module, launch);
+  create_pipeline(runner);
   dispatch(&runner->device, launch);
   for (uint32_t i = 0; i < launch->resource_count; i++) {
     if (launch->resources[i].is_printed) print_resource(runner, &launch->resources[i]);
@@ -182,11 +185,18 @@ static void finish_launch(Runner *runner) {
   memset(launch, 0, sizeof *launch);
 }
 
+static void unload_module(const Runner *runner) {
+  vkDestroyShaderModule(runner->device.handle, runner->module, NULL);
+  vkDestroyPipelineCache(runner->device.handle, runner->cache, NULL);
+}
+
 static void load_module(Runner *runner, const char *path) {
   VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO};
   void *words = read_file(path, &info.codeSize);
   info.pCode = words;
-  vkDestroyShaderModule(runner->device.handle, runner->module, NULL);
+  unload_module(runner);
+  VkPipelineCacheCreateInfo cache = {VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO};
+  check(vkCreatePipelineCache(runner->device.handle, &cache, NULL, &runner->cache), "vkCreatePipelineCache");
   check(vkCreateShaderModule(runner->device.handle, &info, NULL, &runner->module), path);
   free(words);
 }
@@ -258,7 +268,7 @@ int main(int argc, char **argv) {
   runner.device = open_device(validates);
   for (int i = validates ? 1 : 2; i < argc; i++) run_word(&runner, argv[i]);
   finish_launch(&runner);
-  vkDestroyShaderModule(runner.device.handle, runner.module, NULL);
+  unload_module(&runner);
   close_device(&runner.device);
   return 0;
 }
