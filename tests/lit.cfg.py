@@ -16,7 +16,7 @@ build, tools, llvm = (Path(lit_config.params[name]) for name in ("build", "tools
 config.name = "llspv"
 config.test_format = lit.formats.ShTest(execute_external=False)
 config.suffixes = [".ll", ".cl", ".clcpp", ".hlsl", ".spvasm", ".spt", ".test"]
-config.excludes = ["Inputs"]
+config.excludes = ["Inputs", *([] if "soak" in lit_config.params else ["gpu", "soak"])]
 config.test_source_root = str(source)
 config.test_exec_root = str(build / "tests")
 
@@ -44,7 +44,9 @@ def quoted(path):
 
 clang_23 = tools / "clang23/bin/clang-23"
 with_layer = f"env LD_LIBRARY_PATH={quoted(tools / 'vulkan/lib')}"
+swiftshader = tools / "swiftshader/usr/lib/chromium/vk_swiftshader_icd.json"
 config.substitutions += [
+    ("%swiftshader", f"env VK_DRIVER_FILES={quoted(swiftshader)}"),
     ("%python", quoted(sys.executable)),
     ("%clang-cl", "clang --target=spir64 -c -emit-llvm -Xclang -finclude-default-header"),
     ("%clang-23", quoted(clang_23)),

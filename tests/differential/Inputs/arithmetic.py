@@ -4,8 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from builder import Builder, Value, constant
-from llvm_types import I1, Array, Float, Int, Struct, Type, Vector, lanes, parts, scalar, shaped, width
+from builder import WORD_WIDTHS, Builder, Value, constant
+from llvm_types import (
+    BFLOAT,
+    DOUBLE,
+    FLOAT,
+    HALF,
+    I1,
+    I32,
+    Array,
+    Float,
+    Int,
+    Struct,
+    Type,
+    Vector,
+    lanes,
+    parts,
+    scalar,
+    shaped,
+    width,
+)
 
 INT_PREDICATES = ("eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle")
 FLOAT_PREDICATES = (
@@ -38,6 +56,15 @@ def division(b: Builder) -> None:
     b.result(b.binary(op, b.variable(t), b.select(is_unsafe, constant(t, 1), divisor)))
 
 
+def negative_remainder(b: Builder) -> None:
+    """The result has the dividend's sign. SPIR-V's instruction is undefined on Vulkan if an operand is negative."""
+    element = Int(b.any_width(8, 16, 32, 32, 64))
+    t = element if b.chance(0.7) else Vector(b.rng.randint(2, 4), element)
+    first, second = (constant(t, b.rng.choice([1, -1]) * b.rng.choice([2, 3, 7, 16, 96, 100])) for _ in range(2))
+    divisor = first if b.chance(0.5) else b.select(b.condition(), first, second)
+    b.result(b.binary("srem", b.binary("ashr", b.variable(t), b.rng.randrange(element.bits)), divisor))
+
+
 def comparison(b: Builder) -> None:
     t = b.any_ints()
     truth = b.compare(b.rng.choice(INT_PREDICATES), b.variable(t), b.value(t))
@@ -59,7 +86,10 @@ def conversion(b: Builder) -> None:
 def reinterpretation(b: Builder) -> None:
     t = b.any_ints()
     total = width(t) * lanes(t)
-    length = b.rng.choice([n for n in range(1, 65) if total % n == 0])
+    lengths = [n for n in range(1, 65) if total % n == 0]
+    if not b.dialect.has_all_widths:
+        lengths = [n for n in lengths if total // n in WORD_WIDTHS and (total <= 32 or total // n == width(t))]
+    length = b.rng.choice(lengths)
     bits = total // length
     element: Int | Float = Float(bits) if bits in (16, 32, 64) and b.chance(0.3) else Int(bits)
     b.result(b.cast("bitcast", b.variable(t), element if length == 1 and b.chance(0.7) else Vector(length, element)))
@@ -79,8 +109,10 @@ def checked_arithmetic(b: Builder) -> None:
     name = b.rng.choice(
         ["add.sat", "sub.sat", "min", "max", "cmp", *(f"{op}.with.overflow" for op in ("add", "sub", "mul"))]
     )
+    if name.startswith("mul") and not b.dialect.has_all_widths:  # the whole product takes 64 bits
+        name = "add.with.overflow"
     if name == "cmp":
-        order = shaped(Int(b.rng.choice([2, 8, 32])), t)
+        order = shaped(Int(b.any_width(2, 8, 32)), t)
         b.result(b.intrinsic(sign + name, order, left, right, overloads=[order, t]))
     else:
         b.result(b.intrinsic(sign + name, Struct((t, shaped(I1, t))) if "overflow" in name else t, left, right))
@@ -91,7 +123,7 @@ def vector_operation(b: Builder) -> None:
     t = t if isinstance(t, Vector) else Vector(b.rng.randint(1, 5), b.any_int(wide=False))
     vector, kind = b.variable(t), b.rng.randrange(4)
     if kind == 0:
-        b.result(b.emit(t.element, f"extractelement {vector}, {b.index(t.length, b.rng.choice([8, 32, 64]))}"))
+        b.result(b.emit(t.element, f"extractelement {vector}, {b.index(t.length, b.any_width(8, 32, 64))}"))
     elif kind == 1:
         b.result(b.emit(t, f"insertelement {vector}, {b.value(t.element)}, {b.index(t.length)}"))
     elif kind == 2:
@@ -114,11 +146,11 @@ def aggregate_operation(b: Builder) -> None:
     if b.chance(0.5):
         b.result(b.emit(t, f"extractvalue {whole}, {indices}"))
     else:
-        b.result(b.emit(whole.type, f"insertvalue {whole}, {b.value(t)}, {indices}"))
+        b.result(b.emit(whole.type, f"insertvalue {whole}, {b.part(t)}, {indices}"))
 
 
 def any_floats(b: Builder) -> Type:
-    element = b.rng.choice([Float(16), Float(16, is_brain=True), Float(32), Float(32), Float(64)])
+    element = b.rng.choice([HALF, BFLOAT, FLOAT, FLOAT, DOUBLE]) if b.dialect.has_all_widths else FLOAT
     return element if b.chance(0.6) else Vector(b.rng.choice([1, 2, 3, 4, 5, 8]), element)
 
 
@@ -126,10 +158,14 @@ def float_constant(t: Type, text: str) -> Value:
     return Value(t, f"splat ({t.element} {text})" if isinstance(t, Vector) else text)
 
 
+def quarters(b: Builder, t: Type, bits: int) -> Value:
+    count = b.small_int(shaped(Int(bits) if b.dialect.has_all_widths else I32, t), bits)
+    return b.binary("fmul", b.cast("sitofp", count, t), float_constant(t, "0.25"))
+
+
 def small_float(b: Builder, t: Type, specials: bool = True) -> Value:
     """A few quarters, or one of the values that need care."""
-    whole = b.cast("sitofp", b.variable(shaped(Int(b.rng.choice([3, 8])), t)), t)
-    value = b.binary("fmul", whole, float_constant(t, "0.25"))
+    value = quarters(b, t, b.rng.choice([3, 8]))
     if specials and b.chance(0.5):
         special = float_constant(t, b.rng.choice([NAN, NAN, INFINITY, MINUS_INFINITY, "0.0", "-0.0"]))
         return b.select(b.variable(shaped(I1, t)), special, value)
@@ -187,12 +223,9 @@ def float_conversion(b: Builder) -> None:
         value = small_float(b, t, specials=False)
         b.result(b.cast(f"fpto{sign}i", b.intrinsic("fabs", t, value) if sign == "u" else value, ints))
     elif kind == 2:
-        # Vulkan leaves the direction of rounding open, so the number must fit.
-        exact = b.resize(
-            b.variable(shaped(Int(min(width(ints), 8)), t)), width(ints), "sext" if sign == "s" else "zext"
-        )
+        exact = b.small_int(ints, min(width(ints), 8), "sext" if sign == "s" else "zext")
         b.result(b.cast(f"{sign}itofp", exact, t))
-    else:
+    elif b.dialect.has_all_widths:
         other = shaped(Float(b.rng.choice([bits for bits in (16, 32, 64) if bits != width(t)])), t)
         float_result(b, b.cast("fpext" if width(other) > width(t) else "fptrunc", small_float(b, t), other))
 
@@ -201,6 +234,7 @@ STATEMENTS: dict[Callable[[Builder], None], int] = {
     wrapping: 3,
     shift: 2,
     division: 1,
+    negative_remainder: 1,
     comparison: 2,
     choice: 2,
     conversion: 2,

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 
 from llvm_types import (
     I1,
+    I8,
     I32,
+    I64,
     Array,
     Float,
     Int,
@@ -27,6 +29,19 @@ USUAL_WIDTHS = (8, 16, 32, 32, 64)
 ODD_WIDTHS = (1, 1, 2, 3, 4, 7, 9, 12, 17, 24, 31, 33, 40, 48, 63)
 WIDE_WIDTHS = (65, 72, 96, 127, 128, 128, 129, 200, 256)
 LENGTHS = (1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 9, 16)
+WORD_WIDTHS = (1, 17, 24, 31, 32, 32, 32, 32)  # those that need no other type than a 32-bit one
+HOST_MARK = " ; host: "  # the host runs the rest of such a line in place of its start
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """What a target's programs may use."""
+
+    buffer_space: int
+    constant_space: int
+    has_descriptors: bool = False
+    has_all_widths: bool = True  # or else no 8-, 16- and 64-bit types
+    is_swiftshader: bool = False  # which lacks more, and has the bugs that ../soak shows
 
 
 @dataclass(frozen=True)
@@ -45,13 +60,20 @@ def constant(t: Type, n: int) -> Value:
 
 
 class Builder:
-    def __init__(self, rng: random.Random, kept: range | None) -> None:
-        self.rng = rng
+    def __init__(self, seed: int, dialect: Dialect, kept: range | None) -> None:
+        self.name = f"p{seed}"
+        self.rng = random.Random(seed)
+        self.dialect = dialect
+        # The narrowest and the widest integer of the device. Addresses and lengths are multiples of the first's size.
+        self.unit, self.long = (I8, I64) if dialect.has_all_widths else (I32, I32)
         self.pool: list[Value] = []  # what dominates the cursor; no float in it is fit for arithmetic
         self.lines: list[str] = []
         self.allocas: list[str] = []
         self.declarations: set[str] = set()
+        self.definitions: list[str] = []
+        self.launch_words: set[str] = set()  # for the descriptors and push constants in use
         self.block = "entry"
+        self.hidden_zero = Value(I32, "%zero")  # no optimiser knows its value
         self.kept = kept  # the results that count, if not all
         self.result_count = 0
         self._names = 0
@@ -62,6 +84,13 @@ class Builder:
     def label(self) -> str:
         self._names += 1
         return f"v{self._names}"
+
+    def symbol(self) -> str:
+        return f"@{self.name}.{self.label()}"
+
+    def on_host(self, text: str) -> None:
+        """Gives the host something else to do for the last instruction."""
+        self.lines[-1] += HOST_MARK + text
 
     def do(self, text: str) -> None:
         self.lines.append(f"  {text}")
@@ -91,6 +120,9 @@ class Builder:
     def select(self, condition: Value, if_true: Value, if_false: Value) -> Value:
         return self.emit(if_true.type, f"select {condition}, {if_true}, {if_false}")
 
+    def phi(self, t: Type, entries: list[tuple[Value, str]]) -> Value:
+        return self.emit(t, f"phi {t} " + ", ".join(f"[{value.name}, %{block}]" for value, block in entries))
+
     def cast(self, op: str, value: Value, to: Type) -> Value:
         return value if value.type == to else self.emit(to, f"{op} {value} to {to}")
 
@@ -113,7 +145,12 @@ class Builder:
             return self.emit(parts(whole.type)[index], f"extractvalue {whole}, {index}")
         return self.emit(scalar(whole.type), f"extractelement {whole}, i32 {index}")
 
+    def any_width(self, *widths: int) -> int:
+        return self.rng.choice(widths) if self.dialect.has_all_widths else 32
+
     def any_int(self, wide: bool = True) -> Int:
+        if not self.dialect.has_all_widths:
+            return Int(self.rng.choice(WORD_WIDTHS))
         return Int(self.rng.choice(self.rng.choices([USUAL_WIDTHS, ODD_WIDTHS, WIDE_WIDTHS], [5, 4, 2 * wide])[0]))
 
     def any_ints(self) -> Type:
@@ -122,14 +159,14 @@ class Builder:
         if self.chance(0.6):
             return element
         if element.bits in (1, 8) and self.chance(0.15):
-            return Vector(self.rng.choice([32, 64]), element)
+            return Vector(self.any_width(32, 64), element)
         # x86 loads the lanes of a <6 x i12> from the wrong bits.
         lengths = [n for n in LENGTHS if n * element.bits <= 512 and (n, element.bits) != (6, 12)]
         return Vector(self.rng.choice(lengths), element)
 
     def any_type(self, depth: int = 2) -> Type:
         if depth == 0 or self.chance(0.65):
-            return Float(self.rng.choice([32, 64])) if self.chance(0.1) else self.any_ints()
+            return Float(self.any_width(32, 64)) if self.chance(0.1) else self.any_ints()
         if self.chance(0.4):
             return Array(self.rng.randrange(4), self.any_type(0))
         return Struct(tuple(self.any_type(depth - 1) for _ in range(self.rng.randrange(4))), self.chance(0.3))
@@ -155,6 +192,10 @@ class Builder:
     def value(self, t: Type) -> Value:
         return self.constant(t) if self.chance(0.15) else self.variable(t)
 
+    def part(self, t: Type) -> Value:
+        """To insert into an aggregate. SwiftShader crashes on a constant that goes into an array of zeros."""
+        return self.variable(t) if self.dialect.is_swiftshader else self.value(t)
+
     def variable(self, t: Type) -> Value:
         known = [value for value in self.pool if value.type == t]
         if known and self.chance(len(known) / (len(known) + 1)):
@@ -168,7 +209,8 @@ class Builder:
             value = self.resize(source, t.bits, self.rng.choice(["zext", "sext"]))
             spreads = t.bits > width(source.type) and self.chance(0.7)
             return self.binary("mul", value, self.rng.getrandbits(t.bits) | 1) if spreads else value
-        if isinstance(t, Float) or (isinstance(t, Vector) and width(t) * t.length <= 256 and self.chance(0.5)):
+        most_bits = 256 if self.dialect.has_all_widths else 0
+        if isinstance(t, Float) or (isinstance(t, Vector) and width(t) * t.length <= most_bits and self.chance(0.5)):
             return self.cast("bitcast", self.variable(Int(width(t) * lanes(t))), t)
         whole = self.constant(t)
         if isinstance(t, Vector):
@@ -177,8 +219,14 @@ class Builder:
             return whole
         assert isinstance(t, Array | Struct)
         for index, part in enumerate(parts(t)):
-            whole = self.emit(t, f"insertvalue {whole}, {self.value(part)}, {index}")
+            whole = self.emit(t, f"insertvalue {whole}, {self.part(part)}, {index}")
         return whole
+
+    def small_int(self, t: Type, bits: int, extension: str = "sext") -> Value:
+        """A number of so many bits, in the type `t`."""
+        if self.dialect.has_all_widths:
+            return self.resize(self.variable(shaped(Int(bits), t)), width(t), extension)
+        return self.binary("ashr" if extension == "sext" else "lshr", self.variable(t), width(t) - bits)
 
     def condition(self) -> Value:
         bit = self.binary("lshr", self.variable(I32), self.rng.randrange(32))
@@ -191,7 +239,7 @@ class Builder:
         t = value.type
         if isinstance(t, Array | Struct):
             return [word for i in range(len(parts(t))) for word in self.words(self.extract(value, i))]
-        if isinstance(t, Vector) and t.length > 16:
+        if isinstance(t, Vector) and t.length > 16 and (self.dialect.has_all_widths or t.element == I1):
             return self.words(self.cast("bitcast", value, Int(width(t) * t.length)))
         if isinstance(t, Vector):
             return [word for i in range(t.length) for word in self.words(self.extract(value, i))]

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import memory
-from arithmetic import FALSE, any_floats, float_result, small_float, without_sign_of_zero
+from arithmetic import FALSE, any_floats, float_result, quarters, small_float, without_sign_of_zero
 from builder import USUAL_WIDTHS, Builder, Value, constant
 from llvm_types import (
     I1,
-    I8,
     I32,
     I64,
     METADATA,
@@ -32,7 +31,7 @@ def text(words: str) -> Value:
 
 
 def any_vector(b: Builder, lengths: tuple[int, ...] = (2, 3, 4, 6, 8)) -> Vector:
-    return Vector(b.rng.choice(lengths), Int(b.rng.choice(USUAL_WIDTHS)))
+    return Vector(b.rng.choice(lengths), Int(b.any_width(*USUAL_WIDTHS)))
 
 
 def mask_for(b: Builder, t: Type) -> Value:
@@ -40,7 +39,7 @@ def mask_for(b: Builder, t: Type) -> Value:
 
 
 def fixed_point(b: Builder) -> None:
-    t = Int(b.rng.choice([4, 8, 13, 16, 32, 48, 64]))
+    t = Int(b.any_width(4, 8, 13, 16, 32, 48, 64))
     name = b.rng.choice("su") + b.rng.choice(["mul.fix.sat", "div.fix.sat", "mul.fix", "div.fix"])
     left, right = b.variable(t), b.binary("or", b.value(t), 1)
     scale = b.rng.randrange(t.bits // 2 if name.endswith("div.fix") else t.bits)
@@ -51,7 +50,7 @@ def fixed_point(b: Builder) -> None:
 
 
 def carryless(b: Builder) -> None:
-    t = Int(b.rng.choice([8, 16]))
+    t = Int(b.any_width(8, 16))
     b.result(b.intrinsic("clmul", t, b.variable(t), b.value(t)))
 
 
@@ -115,7 +114,7 @@ def predicated(b: Builder) -> None:
     if kind == 2:
         arguments = b.variable(t), b.value(t), text(b.rng.choice(["eq", "ult", "sge"]))
         value = b.cast("sext", b.intrinsic("vp.icmp", shaped(I1, t), *arguments, *active), t)
-    elif kind == 1:
+    elif kind == 1 and b.dialect.has_all_widths:
         narrow = shaped(Int(width(t) // 2), t)
         value = b.intrinsic(f"vp.{b.rng.choice('sz')}ext", t, b.variable(narrow), *active, overloads=[t, narrow])
     else:
@@ -134,9 +133,10 @@ def matrix(b: Builder) -> None:
 
 def float_parts(b: Builder) -> None:
     t, kind = any_floats(b), b.rng.randrange(7)
-    t = t if kind < 3 else Float(b.rng.choice([32, 64]))
+    t = t if kind < 3 else Float(b.any_width(32, 64))
     if kind == 0:
-        float_result(b, b.intrinsic("fma", t, small_float(b, t), small_float(b, t), small_float(b, t)))
+        name = b.rng.choice(["fma", "fmuladd"]) if b.dialect.has_all_widths else "fmuladd"  # an exact fma takes 64 bits
+        float_result(b, b.intrinsic(name, t, small_float(b, t), small_float(b, t), small_float(b, t)))
     elif kind == 1:
         name = b.rng.choice(["minimumnum", "maximumnum"])
         float_result(b, b.intrinsic(name, t, small_float(b, t), small_float(b, t)))
@@ -152,12 +152,12 @@ def float_parts(b: Builder) -> None:
     elif kind == 5:
         b.result(b.intrinsic("modf", Struct((t, t)), small_float(b, t, specials=False)))
     elif kind == 6:
-        name = b.rng.choice(["lround", "llround", "lrint", "llrint"])
-        b.result(b.intrinsic(name, I64, small_float(b, t, specials=False), overloads=[I64, t]))
+        name = b.rng.choice(["lround", "lrint", *(["llround", "llrint"] if b.long == I64 else [])])
+        b.result(b.intrinsic(name, b.long, small_float(b, t, specials=False), overloads=[b.long, t]))
 
 
 def strict_float(b: Builder) -> None:
-    t, kind = Float(b.rng.choice([32, 64])), b.rng.randrange(5)
+    t, kind = Float(b.any_width(32, 64)), b.rng.randrange(5)
     x, y, manner = small_float(b, t), small_float(b, t), (text("round.tonearest"), text("fpexcept.ignore"))
     name = "experimental.constrained."
     if kind == 0:
@@ -173,7 +173,7 @@ def strict_float(b: Builder) -> None:
 def approximation(b: Builder) -> None:
     """No result lies near the middle between two 64ths, so rounding to them hides the target's error."""
     t, kind = Float(32), b.rng.randrange(3)
-    x = b.binary("fmul", b.cast("sitofp", b.variable(Int(3)), t), Value(t, "0.25"))
+    x = quarters(b, t, 3)
     if kind == 0:
         value = b.intrinsic("pow", t, x, b.cast("uitofp", b.index(4), t))
     elif kind == 1:
@@ -225,15 +225,20 @@ def strided_access(b: Builder, places: list[Place]) -> None:
     if place.room < 5 * size(I32) or place.align < size(I32) or (kind < 2 and place.pointer.type != Pointer(0)):
         return
     pointer = Value(place.pointer.type, f"align {size(I32)} {place.pointer.name}")
-    shape = constant(I64, b.rng.choice([2, 3])), FALSE, constant(I32, 2), constant(I32, 2)
+    shape = constant(b.long, b.rng.choice([2, 3])), FALSE, constant(I32, 2), constant(I32, 2)
     active = mask_for(b, t), b.index(t.length + 1)
     if kind == 0:
-        b.result(b.intrinsic("matrix.column.major.load", t, pointer, *shape, overloads=[t, I64]))
+        b.result(b.intrinsic("matrix.column.major.load", t, pointer, *shape, overloads=[t, b.long]))
     elif kind == 1:
-        b.procedure("matrix.column.major.store", [t, I64], b.value(t), pointer, *shape)
+        b.procedure("matrix.column.major.store", [t, b.long], b.value(t), pointer, *shape)
     elif kind == 2:
         b.procedure(
-            "experimental.memset.pattern", [pointer.type, I32, I64], pointer, b.value(I32), b.index(6, 64), FALSE
+            "experimental.memset.pattern",
+            [pointer.type, I32, b.long],
+            pointer,
+            b.value(I32),
+            b.index(6, b.long.bits),
+            FALSE,
         )
     elif kind == 3:
         b.procedure("vp.store", [t, pointer.type], b.value(t), pointer, *active)
@@ -245,7 +250,7 @@ def strided_access(b: Builder, places: list[Place]) -> None:
 def guarded_access(b: Builder, places: list[Place]) -> None:
     """A pointer that may be null, and a trap that is never reached."""
     real = memory.any_place(b, places).pointer
-    is_there, kept = b.condition(), b.value(I8)
+    is_there, kept = b.condition(), b.value(b.unit)
     pointer = b.select(is_there, real, Value(real.type, "null"))
     is_null = b.compare("eq", pointer, Value(real.type, "null"))
     checked, trap, read, join = (b.label() for _ in range(4))
@@ -256,10 +261,10 @@ def guarded_access(b: Builder, places: list[Place]) -> None:
     b.start(checked)
     b.do(f"br {is_null}, label %{join}, label %{read}")
     b.start(read)
-    loaded = b.emit(I8, f"load i8, {pointer}")
+    loaded = b.emit(b.unit, f"load {b.unit}, {pointer}")
     b.do(f"br label %{join}")
     b.start(join)
-    b.result(b.emit(I8, f"phi i8 [{kept.name}, %{checked}], [{loaded.name}, %{read}]"))
+    b.result(b.phi(b.unit, [(kept, checked), (loaded, read)]))
 
 
 STATEMENTS: dict[Callable[[Builder], None], int] = {

@@ -59,14 +59,19 @@ class Struct:
 
 
 @dataclass(frozen=True)
-class Metadata:
+class Named:
+    """A type that is only passed along."""
+
+    name: str
+
     def __str__(self) -> str:
-        return "metadata"
+        return self.name
 
 
-Type = Int | Float | Pointer | Vector | Array | Struct | Metadata
-METADATA = Metadata()
+Type = Int | Float | Pointer | Vector | Array | Struct | Named
+METADATA = Named("metadata")
 I1, I8, I32, I64 = Int(1), Int(8), Int(32), Int(64)
+HALF, BFLOAT, FLOAT, DOUBLE = Float(16), Float(16, is_brain=True), Float(32), Float(64)
 
 
 def scalar(t: Type) -> Type:
@@ -86,6 +91,10 @@ def width(t: Type) -> int:
     element = scalar(t)
     assert isinstance(element, Int | Float)
     return element.bits
+
+
+def fraction_bits(t: Type) -> int:
+    return {HALF: 10, BFLOAT: 7, FLOAT: 23, DOUBLE: 52}[scalar(t)]
 
 
 def parts(t: Array | Struct) -> tuple[Type, ...]:

@@ -50,8 +50,12 @@ def plain_type(b: Builder, depth: int = 2) -> Type:
         if b.chance(0.5):
             return Array(b.rng.randint(1, 4), plain_type(b, depth - 1))
         return Struct(tuple(plain_type(b, depth - 1) for _ in range(b.rng.randint(1, 3))), b.chance(0.15))
-    element: Int | Float = Float(b.rng.choice([32, 64])) if b.chance(0.25) else Int(b.rng.choice(USUAL_WIDTHS))
+    element: Int | Float = Float(b.any_width(32, 64)) if b.chance(0.25) else Int(b.any_width(*USUAL_WIDTHS))
     return element if b.chance(0.7) else Vector(b.rng.choice([2, 3, 4]), element)
+
+
+def stored_type(b: Builder, depth: int) -> Type:
+    return b.any_type(depth) if b.dialect.has_all_widths else plain_type(b, depth)
 
 
 def root_type(b: Builder) -> Type:
@@ -77,16 +81,16 @@ def moved(place: Place, pointer: Value, farthest: int, step: int, declared: Type
 def step_by_type(b: Builder, place: Place, t: Array | Struct) -> Place:
     index = b.rng.randrange(len(parts(t)))
     is_variable = isinstance(t, Array) and b.chance(0.6)
-    operand = b.index(index + 1, b.rng.choice([32, 64])) if is_variable else constant(I32, index)
+    operand = b.index(index + 1, b.any_width(32, 64)) if is_variable else constant(I32, index)
     pointer = b.emit(place.pointer.type, f"getelementptr inbounds {t}, {place.pointer}, i32 0, {operand}")
     offset = offsets(t)[index]
     return moved(place, pointer, offset, offsets(t)[1] if is_variable else offset, parts(t)[index])
 
 
 def step_by_bytes(b: Builder, place: Place) -> Place:
-    stride = b.rng.choice([1, 2, 4, 4, 8, 12, 16])
-    count = b.rng.randint(0, (place.room - 1) // stride)
-    index = b.index(count + 1, b.rng.choice([8, 32, 64])) if b.chance(0.5) else constant(I64, count)
+    stride = max(b.rng.choice([1, 2, 4, 4, 8, 12, 16]), size(b.unit))
+    count = b.rng.randint(0, (place.room - size(b.unit)) // stride)
+    index = b.index(count + 1, b.any_width(8, 32, 64)) if b.chance(0.5) else constant(b.long, count)
     if count > 1 and b.chance(0.3):  # as a loop's strength reduction leaves it
         scale, start = b.rng.choice([1, 2, 4]), b.rng.randint(1, count)
         index = b.binary("add nsw", b.binary("mul nsw", b.index((count - start) // scale + 1), scale), start)
@@ -120,7 +124,7 @@ def any_place(b: Builder, places: list[Place], writable: bool = False) -> Place:
     if b.chance(0.2):
         other = walk(b, b.rng.choice([p for p in usable if p.pointer.type == place.pointer.type]))
         place = either(place, other, b.select(b.condition(), place.pointer, other.pointer))
-    if b.chance(0.1):
+    if b.chance(0.1) and b.dialect.has_all_widths:  # a pointer in memory is a 64-bit number
         holder = b.alloca(place.pointer.type, 8)
         b.do(f"store {place.pointer}, ptr {holder}")
         place = replace(place, pointer=b.emit(place.pointer.type, f"load {place.pointer.type}, ptr {holder}"))
@@ -130,7 +134,7 @@ def any_place(b: Builder, places: list[Place], writable: bool = False) -> Place:
 def accessed_type(b: Builder, place: Place) -> Type:
     t = place.declared if place.declared and b.chance(0.6) else None
     while t is None or not is_dense(t) or store_size(t) > place.room:
-        t = b.any_ints() if b.chance(0.4) else plain_type(b, 1)
+        t = b.any_ints() if b.chance(0.4) and b.dialect.has_all_widths else plain_type(b, 1)
     return t
 
 
@@ -153,33 +157,34 @@ def store(b: Builder, places: list[Place]) -> None:
 
 def round_trip(b: Builder, _: list[Place]) -> None:
     """Any type, however odd, through an array that cannot be promoted."""
-    t = b.any_type(1)
+    t = stored_type(b, 1)
     array = b.alloca(Array(2, t), ROOT_ALIGNMENT)
     b.procedure("lifetime.start", [Pointer(0)], Value(Pointer(0), array))
     for index in (constant(I32, 0), constant(I32, 1), b.index(2)):
         pointer = b.emit(Pointer(0), f"getelementptr {t}, ptr {array}, {index}")
-        b.do(f"store {b.value(t)}, {pointer}, align 1")
+        b.do(f"store {b.value(t)}, {pointer}, align {size(b.unit)}")
     pointer = b.emit(Pointer(0), f"getelementptr {t}, ptr {array}, {b.index(2)}")
-    b.result(b.emit(t, f"load {t}, {pointer}, align 1"))
+    b.result(b.emit(t, f"load {t}, {pointer}, align {size(b.unit)}"))
     b.procedure("lifetime.end", [Pointer(0)], Value(Pointer(0), array))
 
 
 def bulk(b: Builder, places: list[Place]) -> None:
     to, source = any_place(b, places, writable=True), any_place(b, places)
-    room = min(to.room, source.room)
-    bits = b.rng.choice([32, 64])
-    length = (
-        b.index(room + 1, bits) if b.chance(0.3) else constant(Int(bits), b.rng.choice([room, b.rng.randint(0, room)]))
-    )
+    unit = size(b.unit)
+    most = min(to.room, source.room) // unit
+    bits = b.any_width(32, 64)
+    length = constant(Int(bits), unit * b.rng.choice([most, b.rng.randint(0, most)]))
+    if b.chance(0.3) and b.dialect.has_all_widths:
+        length = b.index(most + 1, bits)
     if b.chance(0.3):
-        memory_intrinsic(b, "memset", to, b.value(I8), length)
+        memory_intrinsic(b, "memset", to, b.value(I8) if b.unit == I8 else b.constant(I8), length)
     else:
         memory_intrinsic(b, "memmove" if to.pointer.type == source.pointer.type else "memcpy", to, source, length)
 
 
 def atomic(b: Builder, places: list[Place]) -> None:
     root = b.rng.choice([place for place in places if place.is_shared])
-    t = Int(b.rng.choice([bits for bits in (8, 16, 32, 32, 32, 64) if bits // 8 <= min(root.room, root.align)]))
+    t = Int(b.any_width(*(bits for bits in (8, 16, 32, 32, 32, 64) if bits // 8 <= min(root.room, root.align))))
     pointer = b.emit(root.pointer.type, f"getelementptr {t}, {root.pointer}, {b.index(root.room // size(t))}")
     scope = b.rng.choice(["", 'syncscope("workgroup") ', 'syncscope("device") '])
     ordering, kind = scope + b.rng.choice(["monotonic", "seq_cst"]), b.rng.randrange(6)
@@ -192,7 +197,7 @@ def atomic(b: Builder, places: list[Place]) -> None:
     elif kind == 2 and t.bits >= 16:
         real = Float(t.bits)
         b.do(f"store {small_float(b, real, specials=False)}, {pointer}, {align}")
-        op = b.rng.choice(["fadd", "fsub", "fmax", "fmin", "xchg"])
+        op = b.rng.choice(["fadd", "fsub", "fmax", "fmin", *([] if b.dialect.is_swiftshader else ["xchg"])])
         operand = small_float(b, real, specials=False)
         float_result(b, b.emit(real, f"atomicrmw {op} {pointer}, {operand} {ordering}, {align}"))
     else:
@@ -202,7 +207,7 @@ def atomic(b: Builder, places: list[Place]) -> None:
 def distance(b: Builder, places: list[Place]) -> None:
     root = b.rng.choice(places)
     first, second = walk(b, root).pointer, walk(b, root).pointer
-    if b.chance(0.5):
+    if b.chance(0.5) or not b.dialect.has_all_widths:
         b.result(b.compare(b.rng.choice(["eq", "ne", "ult", "uge"]), first, second))
     else:
         b.result(b.binary("sub", b.cast("ptrtoint", first, I64), b.cast("ptrtoint", second, I64)))
@@ -212,10 +217,10 @@ def pointer_vector(b: Builder, places: list[Place]) -> None:
     root = b.rng.choice(places)
     assert isinstance(root.pointer.type, Pointer)
     length = b.rng.choice([2, 3, 5])
-    steps = b.binary("urem", b.variable(Vector(length, I32)), root.room)
-    pointers = b.emit(Vector(length, root.pointer.type), f"getelementptr i8, {root.pointer}, {steps}")
+    steps = b.binary("urem", b.variable(Vector(length, I32)), root.room // size(b.unit))
+    pointers = b.emit(Vector(length, root.pointer.type), f"getelementptr {b.unit}, {root.pointer}, {steps}")
     picked = b.emit(root.pointer.type, f"extractelement {pointers}, {b.index(length)}")
-    b.result(b.emit(I8, f"load i8, {picked}"))
+    b.result(b.emit(b.unit, f"load {b.unit}, {picked}"))
 
 
 STATEMENTS: dict[Callable[[Builder, list[Place]], None], int] = {

@@ -2,32 +2,35 @@
 
 from __future__ import annotations
 
-import random
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
 import arithmetic
+import floats
 import intrinsics
 import memory
-from builder import Builder, Value, constant
-from llvm_types import I8, I32, I64, Array, Int, Pointer, Type, align_up, is_dense, size, store_size
+import resources
+import traps
+from builder import Builder, Dialect, Value, constant
+from llvm_types import I8, I32, Array, Int, Pointer, align_up, is_dense, size, store_size
 from memory import ROOT_ALIGNMENT, Place
 
 INVOCATIONS = 4
 INPUT_WORDS = 4
 SCRATCH_WORDS = 12
-# An invocation's part of the buffer: the checksum, then aligned memory to play with, which starts with the input.
+# An invocation's part of the buffer: the checksum, two words for traps, a word that says that no trap ended it, and
+# then aligned memory to play with, which starts with the input.
+FINISHED_WORD = 3
 SCRATCH_START = ROOT_ALIGNMENT // 4
 WORDS = SCRATCH_START + SCRATCH_WORDS
 WORKGROUP_SPACE = 3
 BUDGET = 14  # of statements
-VALUE_STATEMENTS = arithmetic.STATEMENTS | intrinsics.STATEMENTS
+VALUE_STATEMENTS = (
+    arithmetic.STATEMENTS | intrinsics.STATEMENTS | floats.STATEMENTS | resources.STATEMENTS | traps.STATEMENTS
+)
 MEMORY_STATEMENTS = memory.STATEMENTS | intrinsics.MEMORY_STATEMENTS
-
-
-@dataclass(frozen=True)
-class Spaces:
-    buffer: int
-    constant: int
+NEED_ALL_WIDTHS = (floats.narrow_and_back, floats.directed_rounding, intrinsics.fixed_point)
+KINDS = [statement.__name__ for statement in VALUE_STATEMENTS | MEMORY_STATEMENTS]
 
 
 @dataclass(frozen=True)
@@ -40,45 +43,53 @@ class Program:
     allocas: list[str]
     body: list[str]
     buffer: list[int]
+    launch_words: set[str]
     result_count: int
 
 
+def suits(statement: Callable[..., None], dialect: Dialect) -> bool:
+    if statement in resources.STATEMENTS:
+        return dialect.has_descriptors
+    return dialect.has_all_widths or statement not in NEED_ALL_WIDTHS
+
+
 class Generator:
-    def __init__(self, seed: int, spaces: Spaces, kept: range | None) -> None:
-        self.name = f"p{seed}"
-        self.b = Builder(random.Random(seed), kept)
-        self.spaces = spaces
+    def __init__(self, seed: int, dialect: Dialect, kinds: Collection[str], kept: range | None) -> None:
+        self.b = Builder(seed, dialect, kept)
+        statements = VALUE_STATEMENTS | MEMORY_STATEMENTS
+        self.weights = {s: weight for s, weight in statements.items() if s.__name__ in kinds and suits(s, dialect)}
         self.places: list[Place] = []
-        self.definitions: list[str] = []
         self.budget = BUDGET
 
     def add_buffer(self) -> None:
-        b, pointer = self.b, Pointer(self.spaces.buffer)
+        b, pointer = self.b, Pointer(self.b.dialect.buffer_space)
         scratch = b.emit(pointer, f"getelementptr i32, {pointer} %part, i32 {SCRATCH_START}")
+        finished = b.emit(pointer, f"getelementptr i32, {pointer} %part, i32 {FINISHED_WORD}")
+        b.do(f"{b.hidden_zero.name} = load i32, {finished}")
         for i in range(INPUT_WORDS):
             b.pool.append(b.emit(I32, f"load i32, {b.emit(pointer, f'getelementptr i32, {scratch}, i32 {i}')}"))
         self.places.append(Place(scratch, 4 * SCRATCH_WORDS, ROOT_ALIGNMENT, Array(SCRATCH_WORDS, I32), is_shared=True))
 
     def add_variable(self) -> None:
         b, t, kind = self.b, memory.root_type(self.b), self.b.rng.randrange(4)
-        symbol = f"@{self.name}.{b.label()}"
+        symbol = b.symbol()
         if kind == 0 and is_dense(t):
-            space = self.spaces.constant
-            self.definitions.append(
+            space = self.b.dialect.constant_space
+            b.definitions.append(
                 f"{symbol} = internal addrspace({space}) constant {b.constant(t)}, align {ROOT_ALIGNMENT}"
             )
             self.places.append(Place(Value(Pointer(space), symbol), store_size(t), ROOT_ALIGNMENT, t, is_constant=True))
             return
         if kind == 1:
             pointer, whole = Pointer(WORKGROUP_SPACE), Array(INVOCATIONS, t)
-            self.definitions.append(
+            b.definitions.append(
                 f"{symbol} = internal addrspace({WORKGROUP_SPACE}) global {whole} poison, align {ROOT_ALIGNMENT}"
             )
             own = b.emit(pointer, f"getelementptr {whole}, {pointer} {symbol}, i32 0, i32 %id")
             place = Place(own, size(t), min(ROOT_ALIGNMENT, size(t) & -size(t)), t, is_shared=True)
         else:
             place = Place(Value(Pointer(0), b.alloca(t, ROOT_ALIGNMENT)), size(t), ROOT_ALIGNMENT, t)
-        memory.memory_intrinsic(b, "memset", place, b.constant(I8), constant(I64, size(t)))
+        memory.memory_intrinsic(b, "memset", place, b.constant(I8), constant(b.long, size(t)))
         memory.store_to(b, memory.walk(b, place))
         self.places.append(place)
 
@@ -90,13 +101,9 @@ class Generator:
             self.budget -= 1
             if depth < 3 and b.chance(0.2):
                 b.rng.choice([self.branches, self.branches, self.loop, self.loop, self.call, self.table])(depth + 1)
-            elif b.chance(0.55):
-                b.rng.choices(list(VALUE_STATEMENTS), list(VALUE_STATEMENTS.values()))[0](b)
             else:
-                b.rng.choices(list(MEMORY_STATEMENTS), list(MEMORY_STATEMENTS.values()))[0](b, self.places)
-
-    def phi(self, t: Type, entries: list[tuple[Value, str]]) -> Value:
-        return self.b.emit(t, f"phi {t} " + ", ".join(f"[{value.name}, %{block}]" for value, block in entries))
+                [statement] = b.rng.choices(list(self.weights), list(self.weights.values()))
+                statement(b, *([self.places] if statement in MEMORY_STATEMENTS else []))
 
     def branches(self, depth: int) -> None:
         """A branch or a switch, whose arms may fall through, and which ends in phis of a value and a pointer."""
@@ -107,7 +114,7 @@ class Generator:
         if len(arms) == 2:
             b.do(f"br {b.condition()}, label %{arms[0]}, label %{arms[1]}")
         else:
-            key = Int(max(b.any_int().bits, 3))
+            key = Int(max(b.any_int().bits, 3 if b.dialect.has_all_widths else 17))
             scale = b.rng.randrange(key.bits - 2)
             selector, direct = b.binary("shl", b.index(8, key.bits), scale), b.value(t)
             numbers, targets = b.rng.sample(range(8), len(arms) + 1), [*arms[1:], join, join]
@@ -132,34 +139,42 @@ class Generator:
             b.do(f"br label %{join}")
         b.pool = pool
         b.start(join)
-        value, pointer = self.phi(t, values), self.phi(root.pointer.type, [(p.pointer, block) for p, block in places])
+        value, pointer = b.phi(t, values), b.phi(root.pointer.type, [(p.pointer, block) for p, block in places])
         merged = replace(places[0][0], pointer=pointer)
         for place, _ in places:
             merged = memory.either(merged, place, pointer)
         b.result(value)
         memory.load_from(b, merged)
 
+    def loop_number(self, limit: int) -> Value:
+        """SwiftShader loses the values of an invocation that leaves a loop before the others."""
+        b = self.b
+        return b.binary("urem", resources.uniform_number(b), limit) if b.dialect.is_swiftshader else b.index(limit)
+
+    def loop_condition(self) -> Value:
+        return self.b.resize(self.loop_number(2), 1)
+
     def loop(self, depth: int) -> None:
         """It carries a value and a moving pointer, and may have an early exit or a second entry."""
         b, t, root = self.b, self.b.any_type(), self.b.rng.choice(self.places)
         head, body, latch, done = (b.label() for _ in range(4))
         turns = b.rng.randint(2, 4)
-        stride = b.rng.choice([n for n in (0, 1, 2, 4, 8, 12) if n * turns < root.room][-3:])
-        limit, start, before, pool = b.index(turns), b.value(t), b.block, list(b.pool)
+        stride = b.rng.choice([n for n in (0, 1, 2, 4, 8, 12) if n * turns < root.room and n % size(b.unit) == 0][-3:])
+        limit, start, before, pool = self.loop_number(turns), b.value(t), b.block, list(b.pool)
         first = [constant(I32, 0), start, root.pointer]
         following = [Value(value.type, f"%{b.label()}") for value in first]
         has_side_entry = b.chance(0.25)
-        b.do(f"br {b.condition()}, label %{head}, label %{body}" if has_side_entry else f"br label %{head}")
+        b.do(f"br {self.loop_condition()}, label %{head}, label %{body}" if has_side_entry else f"br label %{head}")
 
         b.start(head)
-        state = [self.phi(x.type, [(x, before), (y, latch)]) for x, y in zip(first, following, strict=True)]
+        state = [b.phi(x.type, [(x, before), (y, latch)]) for x, y in zip(first, following, strict=True)]
         self.statements(b.rng.randrange(2), depth)
         b.do(f"br label %{body}")
         entered = b.block
         b.start(body)
         if has_side_entry:
             b.pool = pool
-            state = [self.phi(x.type, [(x, before), (y, entered)]) for x, y in zip(first, state, strict=True)]
+            state = [b.phi(x.type, [(x, before), (y, entered)]) for x, y in zip(first, state, strict=True)]
         count, carried, pointer = state
         b.pool += [count, carried]
         place = memory.moved(root, pointer, stride * (turns - 1), stride)
@@ -167,7 +182,7 @@ class Generator:
         self.statements(b.rng.randrange(3), depth)
         exits = [(following[1], latch)]
         if b.chance(0.4):
-            b.do(f"br {b.condition()}, label %{done}, label %{latch}")
+            b.do(f"br {self.loop_condition()}, label %{done}, label %{latch}")
             exits.append((carried, b.block))
         else:
             b.do(f"br label %{latch}")
@@ -180,22 +195,23 @@ class Generator:
         b.do(f"br {b.compare('ult', count, limit)}, label %{head}, label %{done}")
         b.start(done)
         b.pool = pool
-        b.result(self.phi(t, exits))
+        b.result(b.phi(t, exits))
 
     def call(self, _: int) -> None:
         """The callee returns one of two values, and may swap a byte through a pointer or into its own copy."""
         b, t = self.b, self.b.any_type()
-        callee = f"@{self.name}.{b.label()}"
+        callee = b.symbol()
         arguments = [str(b.condition()), str(b.value(t)), str(b.value(t))]
         parameters, effect = f"i1 %c, {t} %a, {t} %b", ""
         if b.chance(0.5):
             place = memory.any_place(b, self.places, writable=True)
             is_copied = place.pointer.type == Pointer(0) and b.chance(0.5)
-            kind = f"{place.pointer.type} byval({Array(place.room, I8)}) align 1" if is_copied else place.pointer.type
+            copy = f" byval({Array(place.room // size(b.unit), b.unit)}) align {size(b.unit)}"
+            kind = f"{place.pointer.type}{copy if is_copied else ''}"
             arguments.append(f"{kind} {place.pointer.name}")
             parameters += f", {kind} %p"
-            effect = f"  store i8 90, {place.pointer.type} %p\n"
-        self.definitions.append(
+            effect = f"  store {b.unit} 90, {place.pointer.type} %p\n"
+        b.definitions.append(
             f"define internal spir_func {t} {callee}({parameters}) noinline {{\n"
             f"  br i1 %c, label %yes, label %no\nyes:\n{effect}  ret {t} %a\nno:\n  ret {t} %b\n}}"
         )
@@ -203,19 +219,19 @@ class Generator:
 
     def table(self, _: int) -> None:
         """Constants of any type, picked at run time: by index, through an alias, or through a table of pointers."""
-        b, t, pointer = self.b, self.b.any_type(), Pointer(self.spaces.constant)
-        symbol, whole = f"@{self.name}.{b.label()}", Array(3, t)
+        b, t, pointer = self.b, memory.stored_type(self.b, 2), Pointer(self.b.dialect.constant_space)
+        symbol, whole = b.symbol(), Array(3, t)
         kind = f"internal addrspace({pointer.space}) constant"
-        self.definitions.append(f"{symbol} = {kind} {b.constant(whole)}")
-        if b.chance(0.3):
+        b.definitions.append(f"{symbol} = {kind} {b.constant(whole)}")
+        if b.chance(0.3) and b.dialect.has_all_widths:
             entries = ", ".join(f"{pointer} getelementptr ({t}, {pointer} {symbol}, i32 {i})" for i in (2, 0, 1))
             # If it were internal, opt would make it relative, and get that wrong outside address space 0.
             kind = kind.replace("internal", "hidden")
-            self.definitions.append(f"{symbol}.pointers = {kind} [3 x {pointer}] [{entries}]")
+            b.definitions.append(f"{symbol}.pointers = {kind} [3 x {pointer}] [{entries}]")
             holder = b.emit(pointer, f"getelementptr {pointer}, {pointer} {symbol}.pointers, {b.index(3)}")
             entry = b.emit(pointer, f"load {pointer}, {holder}")
         else:
-            self.definitions.append(f"{symbol}.alias = internal alias {whole}, {pointer} {symbol}")
+            b.definitions.append(f"{symbol}.alias = internal alias {whole}, {pointer} {symbol}")
             entry = b.emit(
                 pointer, f"getelementptr {t}, {pointer} {symbol}{b.rng.choice(['', '.alias'])}, {b.index(3)}"
             )
@@ -223,14 +239,14 @@ class Generator:
 
     def read_back(self, place: Place) -> None:
         b = self.b
-        word = I32 if place.align >= 4 and place.room % 4 == 0 else I8
+        word = I32 if place.align >= 4 and place.room % 4 == 0 else b.unit
         t = Array(align_up(place.room, size(word)) // size(word), word)
         b.result(b.emit(t, f"load {t}, {place.pointer}, align {place.align}"))
 
 
-def generate(seed: int, spaces: Spaces, kept: range | None = None) -> Program:
+def generate(seed: int, dialect: Dialect, kinds: Collection[str] = KINDS, kept: range | None = None) -> Program:
     """With `kept`, only those results count; nothing else changes."""
-    g = Generator(seed, spaces, kept)
+    g = Generator(seed, dialect, kinds, kept)
     b = g.b
     buffer = []
     for _ in range(INVOCATIONS):
@@ -245,5 +261,7 @@ def generate(seed: int, spaces: Spaces, kept: range | None = None) -> Program:
     for place in g.places[1:]:
         if not place.is_constant and b.chance(0.7):
             g.read_back(place)
-    b.do(f"store {b.emit(I32, 'load i32, ptr %checksum')}, {Pointer(spaces.buffer)} %part")
-    return Program(g.name, g.definitions, b.declarations, b.allocas, b.lines, buffer, b.result_count)
+    pointer = Pointer(dialect.buffer_space)
+    b.do(f"store {b.emit(I32, 'load i32, ptr %checksum')}, {pointer} %part")
+    b.do(f"store i32 1, {b.emit(pointer, f'getelementptr i32, {pointer} %part, i32 {FINISHED_WORD}')}")
+    return Program(b.name, b.definitions, b.declarations, b.allocas, b.lines, buffer, b.launch_words, b.result_count)

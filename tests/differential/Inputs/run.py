@@ -3,7 +3,8 @@
 
 It needs llspv, run-opencl, run-vulkan, spirv-val, opt and lli on the path. Each failure is reduced to the one result
 that differs, and left in the work folder with its launch line. The verdict "host" means that LLVM gave no answer: it
-crashed, or its results changed with optimisation.
+crashed, or its results changed with optimisation. The target "swiftshader" only limits the programs: VK_DRIVER_FILES
+chooses the driver.
 """
 
 from __future__ import annotations
@@ -13,27 +14,33 @@ import os
 import re
 import subprocess
 import sys
+import threading
 import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 import targets
-from program import Program, generate
+from program import FINISHED_WORD, KINDS, SCRATCH_START, WORDS, Program, generate
 from targets import Target
 
 PROGRAMS_PER_MODULE = 10
 TOOL_SECONDS = 120
 OPTIMISED, AS_WRITTEN = "default<O2>", "verify"
+UNFIT = "unfit"  # in place of the words of a program that did not run
 
 Output = dict[str, str]
 
 
 class Failure(Exception):
     def __init__(self, kind: str, detail: str) -> None:
-        super().__init__(f"{kind}: {detail}")
+        super().__init__(f"{kind}: {detail[-300:]}")
         self.kind = kind
+        named = re.search(r"function '@?(p\d+)", detail)
+        self.program = named[1] if named else None  # the one that the tool blames
 
 
 def tool(kind: str, *command: str | Path) -> str:
@@ -45,12 +52,20 @@ def tool(kind: str, *command: str | Path) -> str:
         raise Failure(kind, "timed out") from None
     if done.returncode != 0:
         kind = "host" if kind == "generator" and done.returncode < 0 else kind  # LLVM crashed, rather than refused
-        raise Failure(kind, " ".join((done.stderr + done.stdout).split())[-300:] or f"exit {done.returncode}")
+        raise Failure(kind, " ".join((done.stderr + done.stdout).split()) or f"exit {done.returncode}")
     return done.stdout
 
 
 def parse(text: str) -> Output:
-    return dict(re.findall(r"^(\w+)\[0\]:(.*)$", text, re.MULTILINE))
+    """Each launch's name and words. The optimiser may drop the last stores before a trap, so those do not count."""
+    launches = {}
+    for name, line in re.findall(r"^(\w+)\[0\]:(.*)$", text, re.MULTILINE):
+        words = line.split()
+        for start in range(0, len(words), WORDS):
+            if int(words[start + FINISHED_WORD], 16) == 0:
+                words[start + SCRATCH_START : start + WORDS] = "-" * (WORDS - SCRATCH_START)
+        launches[name] = " ".join(words)
+    return launches
 
 
 @dataclass(frozen=True)
@@ -58,9 +73,18 @@ class Bench:
     target: Target
     folder: Path
     flags: Sequence[str]
+    kinds: Sequence[str]
+    unfit: set[str] = field(default_factory=set)
+
+    def generate(self, seed: int, kept: range | None = None) -> Program:
+        return generate(seed, self.target.dialect, self.kinds, kept)
+
+    def path(self, name: str | None, suffix: str) -> Path:
+        """With no name, it is the running job's own file."""
+        return self.folder / f"{name or threading.current_thread().name}{suffix}"
 
     def on_host(self, programs: Sequence[Program], passes: str = AS_WRITTEN) -> Output:
-        source = self.folder / "host.ll"
+        source = self.path(None, "-host.ll")
         source.write_text(targets.host_module(self.target, programs))
         bitcode = source.with_suffix(".bc")
         culprit = "generator" if passes == AS_WRITTEN else "host"
@@ -69,25 +93,37 @@ class Bench:
         # With these extensions, LLVM rounds to bfloat by an instruction that flushes subnormal numbers.
         return parse(tool("host", "lli", "-O0", "-mattr=-avx512bf16,-avxneconvert", bitcode))
 
-    def compile(self, programs: Sequence[Program], passes: str, name: str) -> list[str | Path]:
-        """Gives the words that run the result."""
-        source, binary = self.folder / f"{name}.ll", self.folder / f"{name}.spv"
+    def compile(self, programs: Sequence[Program], passes: str, source: Path, binary: Path) -> Sequence[Program]:
+        """Gives the programs that it kept: not those in which opt brought in a type that the device lacks."""
         text = targets.device_module(self.target, programs)
         source.write_text(text)
         if passes != AS_WRITTEN:
-            text = tool("host", "opt", f"-passes={passes}", "-S", source)
-        source.write_text(targets.launches(self.target, programs) + text)
-        tool("refused", "llspv", *self.flags, source, "-o", binary)
-        tool("invalid", "spirv-val", *self.target.validator_flags, binary)
-        return [binary, f"script={source}"]
+            text = tool("generator", "opt", f"-passes={passes}", "-S", source)
+        while programs:
+            source.write_text(targets.launches(self.target, programs) + text)
+            try:
+                tool("refused", "llspv", *self.target.compiler_flags, *self.flags, source, "-o", binary)
+            except Failure as failure:
+                lacks_type = re.search(r"capability (Int|Float)\d+, which --avoid", str(failure))
+                if not (lacks_type and failure.program and passes == OPTIMISED):
+                    raise
+                text = re.sub(rf"(?ms)^define [^\n]*@{failure.program}\b.*?^}}", "", text)
+                programs = [p for p in programs if p.name != failure.program]
+                continue
+            tool("invalid", "spirv-val", *self.target.validator_flags, binary)
+            break
+        return programs
 
-    def on_device(self, programs: Sequence[Program], passes: str, name: str = "module") -> Output:
-        return parse(tool("driver", f"run-{self.target.name}", *self.compile(programs, passes, name)))
+    def on_device(self, programs: Sequence[Program], passes: str, name: str | None = None) -> Output:
+        source, binary = self.path(name, ".ll"), self.path(name, ".spv")
+        kept = self.compile(programs, passes, source, binary)
+        found = parse(tool("driver", self.target.runner, binary, f"script={source}")) if kept else {}
+        return {p.name: UNFIT for p in programs if p not in kept} | found
 
-    def failure(self, program: Program, passes: str, name: str = "module") -> Failure | None:
+    def failure(self, program: Program, passes: str, name: str | None = None) -> Failure | None:
         try:
             expected, found = self.on_host([program]), self.on_device([program], passes, name)
-            if found == expected:
+            if found in (expected, {program.name: UNFIT}):
                 return None
             if self.on_host([program], OPTIMISED) != expected:
                 return Failure("host", "LLVM disagrees with itself")
@@ -99,18 +135,18 @@ class Bench:
     def reduce(self, seed: int, passes: str, failure: Failure) -> str:
         """Halves the results that count, while the failure stays."""
         passes = "function(adce)" if passes == AS_WRITTEN else passes
-        kept = range(generate(seed, self.target.spaces).result_count)
+        kept = range(self.generate(seed).result_count)
         while len(kept) > 0:
             halves = [kept[: len(kept) // 2], kept[len(kept) // 2 :]] if len(kept) > 1 else [range(0)]
             for half in halves:
-                smaller = self.failure(generate(seed, self.target.spaces, half), passes)
+                smaller = self.failure(self.generate(seed, half), passes)
                 if smaller and smaller.kind == failure.kind:
                     kept = half
                     break
             else:
                 break
         name = f"{self.target.name}-{seed}-{'optimised' if passes == OPTIMISED else 'written'}"
-        return f"{name}.ll: {self.failure(generate(seed, self.target.spaces, kept), passes, name) or failure}"
+        return f"{name}.ll: {self.failure(self.generate(seed, kept), passes, name) or failure}"
 
     def differences(self, programs: Sequence[Program], expected: Output, passes: str) -> list[Program]:
         try:
@@ -120,7 +156,8 @@ class Bench:
                 return list(programs)
             half = len(programs) // 2
             return [p for part in (programs[:half], programs[half:]) for p in self.differences(part, expected, passes)]
-        return [p for p in programs if found.get(p.name) != expected[p.name]]
+        self.unfit.update(name for name, words in found.items() if words == UNFIT)
+        return [p for p in programs if found.get(p.name) not in (expected[p.name], UNFIT)]
 
     def expected(self, programs: Sequence[Program]) -> Output:
         """Leaves out the programs that LLVM's back end fails on."""
@@ -129,6 +166,8 @@ class Bench:
         except Failure as failure:
             if failure.kind != "host":
                 raise
+            if len(others := [p for p in programs if p.name != failure.program]) < len(programs):
+                return self.expected(others) if others else {}
             half = len(programs) // 2
             return self.expected(programs[:half]) | self.expected(programs[half:]) if half else {}
 
@@ -147,12 +186,14 @@ class Bench:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("target", choices=["opencl", "vulkan"])
+    parser.add_argument("target", choices=targets.TARGETS)
     parser.add_argument("--work", type=Path, required=True, help="the folder for modules and reduced failures")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=10_000)
     parser.add_argument("--seconds", type=float, default=float("inf"), help="start no module after this long")
+    parser.add_argument("--jobs", type=int, default=1, help="how many modules to judge at once")
     parser.add_argument("--flag", action="append", default=[], help="an option for llspv")
+    parser.add_argument("--only", nargs="+", choices=KINDS, default=KINDS, help="the kinds of statement to use")
     options = parser.parse_args()
     # Intel's vectoriser crashes on about one of these programs in ten, which all run correctly without it.
     os.environ.setdefault("CL_CONFIG_USE_VECTORIZER", "False")
@@ -161,17 +202,21 @@ def main() -> int:
     os.environ.setdefault("LP_NATIVE_VECTOR_WIDTH", "128")
     os.environ.setdefault("LLVM_DISABLE_SYMBOLIZATION", "1")  # lli crashes often, and its backtraces are slow
     options.work.mkdir(parents=True, exist_ok=True)
-    bench = Bench(targets.OPENCL if options.target == "opencl" else targets.VULKAN, options.work, options.flag)
+    bench = Bench(targets.TARGETS[options.target], options.work, options.flag, options.only)
 
     deadline = time.monotonic() + options.seconds
     seeds = range(options.first, options.first + options.count)
-    verdicts: Counter[str] = Counter()
-    for start in range(0, len(seeds), PROGRAMS_PER_MODULE):
+
+    def judge_module(start: int) -> Iterable[str]:
         if time.monotonic() > deadline:
-            break
-        programs = [generate(seed, bench.target.spaces) for seed in seeds[start : start + PROGRAMS_PER_MODULE]]
-        verdicts.update(bench.verdicts(programs))
+            return []
+        return bench.verdicts([bench.generate(seed) for seed in seeds[start : start + PROGRAMS_PER_MODULE]])
+
+    with ThreadPoolExecutor(options.jobs, thread_name_prefix="job") as pool:
+        verdicts = Counter(chain.from_iterable(pool.map(judge_module, range(0, len(seeds), PROGRAMS_PER_MODULE))))
     print(f"{verdicts.total()} programs:", ", ".join(f"{count} {kind}" for kind, count in sorted(verdicts.items())))
+    if bench.unfit:
+        print(f"{len(bench.unfit)} ran only as written, since opt gave them a type that the device lacks")
     return int(verdicts.keys() - {"host"} != {"right"})
 
 

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from program import INVOCATIONS, WORDS, Program, Spaces
+import resources
+from builder import HOST_MARK, Dialect
+from program import INVOCATIONS, WORDS, Program
 
 LAYOUT = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n8:16:32:64"
 BUFFER = 'target("spirv.VulkanBuffer", [0 x i32], 12, 1)'
@@ -16,17 +19,20 @@ ELEMENT = "ptr addrspace(11) @llvm.spv.resource.getpointer.p11.tspirv.VulkanBuff
 @dataclass(frozen=True)
 class Target:
     name: str
-    spaces: Spaces
+    runner: str
+    dialect: Dialect
     head: str
     signature: str  # with {} for the name
     prologue: str
     launch: str  # with {} for the name and the buffer's words
     validator_flags: tuple[str, ...] = ()
+    compiler_flags: tuple[str, ...] = ()
 
 
 OPENCL = Target(
     "opencl",
-    Spaces(buffer=1, constant=2),
+    "run-opencl",
+    Dialect(buffer_space=1, constant_space=2),
     f"""\
 target datalayout = "{LAYOUT}-G1"
 target triple = "spirv64-unknown-unknown"
@@ -41,10 +47,12 @@ declare spir_func i64 @_Z13get_global_idj(i32)""",
 
 VULKAN = Target(
     "vulkan",
-    Spaces(buffer=11, constant=10),
+    "run-vulkan",
+    Dialect(buffer_space=11, constant_space=10, has_descriptors=True),
     f"""\
 target datalayout = "{LAYOUT}-G10"
 target triple = "spirv1.6-unknown-vulkan1.3-compute"
+{resources.DEVICE_HEAD}
 @name = private constant [2 x i8] c"b\\00"
 declare i32 @llvm.spv.thread.id.i32(i32)
 declare {BINDING}(i32, i32, i32, i32, ptr)
@@ -58,6 +66,15 @@ declare {ELEMENT}({BUFFER}, i32)""",
     "entry={} 0=inout:x32:{}",
     ("--target-env", "vulkan1.3", "--scalar-block-layout"),
 )
+
+SWIFTSHADER = replace(
+    VULKAN,
+    name="swiftshader",
+    dialect=replace(VULKAN.dialect, has_all_widths=False, is_swiftshader=True),
+    head=VULKAN.head.replace("n8:16:32:64", "n32-p:64:64:64:32"),  # so that opt keeps to 32 bits, mostly
+    compiler_flags=("--avoid-capability=Int8,Int16,Int64,Float16,Float64,RoundingModeRTE",),
+)
+TARGETS = {target.name: target for target in (OPENCL, VULKAN, SWIFTSHADER)}
 
 
 def _module(head: str, programs: Sequence[Program], signature: Callable[[str], str], prologue: str) -> str:
@@ -73,20 +90,40 @@ def device_module(target: Target, programs: Sequence[Program]) -> str:
 
 
 def launches(target: Target, programs: Sequence[Program]) -> str:
-    return "".join(
-        f"; LAUNCH: {target.launch.format(p.name, ','.join(f'{word:x}' for word in p.buffer))}\n" for p in programs
-    )
+    lines = []
+    for p in programs:
+        start = target.launch.format(p.name, ",".join(f"{word:x}" for word in p.buffer))
+        lines.append(" ".join(["; LAUNCH:", start, *sorted(p.launch_words)]) + "\n")
+    return "".join(lines)
 
 
 def host_module(target: Target, programs: Sequence[Program]) -> str:
     """It prints what the runners do. The host ignores address spaces."""
-    pointer = f"ptr addrspace({target.spaces.buffer})"
+    pointer = f"ptr addrspace({target.dialect.buffer_space})"
     count = INVOCATIONS * WORDS
     head = [
         f"""\
 target triple = "x86_64-unknown-linux-gnu"
 declare i32 @printf(ptr, ...)
-; Older C runtimes lack these two. The doubles that reach the second are floats.
+declare i32 @_setjmp(ptr) returns_twice
+declare void @longjmp(ptr, i32) noreturn
+{resources.HOST_HEAD}
+@after.invocation = global [64 x i64] zeroinitializer, align 16
+define void @stop() noinline {{
+  call void @longjmp(ptr @after.invocation, i32 1)
+  unreachable
+}}
+define void @invoke(ptr %program, {pointer} %buffer, i32 %id) noinline optnone {{
+  %jumped = call i32 @_setjmp(ptr @after.invocation) returns_twice
+  %stopped = icmp ne i32 %jumped, 0
+  br i1 %stopped, label %done, label %start
+start:
+  call void %program({pointer} %buffer, i32 %id)
+  br label %done
+done:
+  ret void
+}}
+; Older C runtimes lack these two. The second first rounds to an odd float, so that rounding twice does no harm.
 define bfloat @__truncsfbf2(float %x) noinline optnone {{
   %bits = bitcast float %x to i32
   %high = lshr i32 %bits, 16
@@ -101,7 +138,14 @@ define bfloat @__truncsfbf2(float %x) noinline optnone {{
   ret bfloat %result
 }}
 define bfloat @__truncdfbf2(double %x) noinline optnone {{
-  %single = fptrunc double %x to float
+  %bits = bitcast double %x to i64
+  %low = and i64 %bits, 536870911
+  %high = xor i64 %bits, %low
+  %inexact = icmp ne i64 %low, 0
+  %last = select i1 %inexact, i64 536870912, i64 0
+  %odd = or i64 %high, %last
+  %exact = bitcast i64 %odd to double
+  %single = fptrunc double %exact to float
   %result = call bfloat @__truncsfbf2(float %single)
   ret bfloat %result
 }}
@@ -113,7 +157,7 @@ entry:
   br label %invoke
 invoke:
   %id = phi i32 [0, %entry], [%next.id, %invoke]
-  call void %program({pointer} %buffer, i32 %id)
+  call void @invoke(ptr %program, {pointer} %buffer, i32 %id)
   %next.id = add i32 %id, 1
   %more.ids = icmp ult i32 %next.id, {INVOCATIONS}
   br i1 %more.ids, label %invoke, label %print
@@ -131,10 +175,12 @@ done:
     ]
     for p in programs:
         words = ", ".join(f"i32 {word}" for word in p.buffer)
-        head.append(f"@{p.name}.buffer = addrspace({target.spaces.buffer}) global [{count} x i32] [{words}], align 16")
+        head.append(
+            f"@{p.name}.buffer = addrspace({target.dialect.buffer_space}) global [{count} x i32] [{words}], align 16"
+        )
     head.append("define i32 @main() {")
     head += [f"  call void @run(i32 {p.name[1:]}, ptr @{p.name}, {pointer} @{p.name}.buffer)" for p in programs]
     head.append("  ret i32 0\n}")
     prologue = f"  %part = getelementptr [{WORDS} x i32], {pointer} %buffer, i32 %id"
     text = _module("\n".join(head), programs, lambda name: f"void @{name}({pointer} %buffer, i32 %id)", prologue)
-    return text.replace("spir_func ", "")
+    return re.sub(f"(?m)^.*{HOST_MARK}", "  ", text.replace("spir_func ", ""))
