@@ -29,7 +29,8 @@ lint: test-build
 	tools/lint build/test '$(TOOLS)'
 
 soak: test-build
-	build/test/lit --param soak=1 --show-all tests/differential
+	WITH_SOAK_TOOLS=1 tools/install-test-tools '$(TOOLS)'
+	build/test/lit --param soak=1 --show-all tests/differential tests/gpu
 
 fuzz: tools
 	cmake -S . -B build/fuzz -DCMAKE_BUILD_TYPE=Debug '-DCMAKE_C_FLAGS_DEBUG=-O1 -g' -DCMAKE_C_COMPILER=clang-22 \
