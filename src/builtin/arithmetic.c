@@ -10,17 +10,25 @@ static Value *lower_float_dot(Call *c) {
   return build_binary(&c->b, OP_FMUL, c->arguments[0], c->arguments[1]);
 }
 
-static Value *expand_integer_dot(Call *c, Value *const *factors, const bool *is_unsigned) {
-  Builder *b = &c->b;
+Value *build_lane_reduction(Builder *b, Op op, Value *vector) {
+  Value *result = build_extract(b, vector, 0);
+  for (uint32_t lane = 1; lane < vector->type->length; lane++)
+    result = build_binary(b, op, result, build_extract(b, vector, lane));
+  return result;
+}
+
+Value *build_integer_dot(Builder *b, Type *type, Value *const *factors, const bool *is_unsigned) {
   Value *wide[2];
   for (uint32_t i = 0; i < 2; i++) {
     Value *factor = factors[i];
-    if (factor->type->kind != TYPE_VECTOR) factor = build_cast(b, OP_BITCAST, factor, type_vector(c->m, c->m->i8, 4));
-    wide[i] = build_int_resize(b, factor, type_shaped_like(c->m, c->type, factor->type), !is_unsigned[i]);
+    if (factor->type->kind != TYPE_VECTOR) factor = build_cast(b, OP_BITCAST, factor, type_vector(b->m, b->m->i8, 4));
+    wide[i] = build_int_resize(b, factor, type_shaped_like(b->m, type, factor->type), !is_unsigned[i]);
   }
-  Value *products = build_binary(b, OP_MUL, wide[0], wide[1]), *sum = build_extract(b, products, 0);
-  for (uint32_t lane = 1; lane < products->type->length; lane++)
-    sum = build_binary(b, OP_ADD, sum, build_extract(b, products, lane));
+  return build_lane_reduction(b, OP_ADD, build_binary(b, OP_MUL, wide[0], wide[1]));
+}
+
+static Value *expand_integer_dot(Call *c, const bool *is_unsigned) {
+  Value *sum = build_integer_dot(&c->b, c->type, c->arguments, is_unsigned);
   if (c->count == 2) return sum;
   uint32_t add = is_unsigned[0] && is_unsigned[1] ? OpenCLstd_UAdd_sat : OpenCLstd_SAdd_sat;
   return build_operation(c, OPERATION_EXTENDED | add, c->type, VALUES(sum, c->arguments[2]));
@@ -41,7 +49,7 @@ Value *lower_dot(Call *c) {
   bool is_unsigned[2] = {is_packed ? str_contains(name, "packed_u") : argument_is_unsigned(c, 0),
                          is_packed ? str_contains(name, "u_") : argument_is_unsigned(c, 1)};
   if (!target_has_extension(m->target, SpvExtensionKHR_integer_dot_product) && !may_use_version(m, SPIRV_VERSION(1, 6)))
-    return expand_integer_dot(c, c->arguments, is_unsigned);
+    return expand_integer_dot(c, is_unsigned);
 
   uint32_t opcode = is_unsigned[0] != is_unsigned[1] ? SpvOpSUDot : is_unsigned[0] ? SpvOpUDot : SpvOpSDot;
   bool swaps = is_unsigned[0] && !is_unsigned[1];
@@ -58,19 +66,18 @@ Value *raise_dot(Raising *r, const Row *row) {
 }
 
 // A count of 0 would shift by the whole width, so its result is chosen apart.
-static Value *expand_bit_field(Call *c, uint32_t opcode, Value *const *values, uint32_t count) {
-  Builder *b = &c->b;
-  Type *type = c->type, *element = type_scalar(type);
+Value *build_bit_field(Builder *b, uint32_t opcode, Value *const *values, uint32_t count) {
+  Type *type = values[0]->type, *element = type_scalar(type);
   Value *offset = build_splat(b, type, build_int_resize(b, values[count - 2], element, false));
   Value *size = build_splat(b, type, build_int_resize(b, values[count - 1], element, false));
-  Value *rest = build_binary(b, OP_SUB, const_int(c->m, type, element->bits), size);
+  Value *rest = build_binary(b, OP_SUB, const_int(b->m, type, element->bits), size);
   Value *is_empty = build_compare_int(b, ICMP_EQ, size, 0), *base = values[0];
   if (opcode != SpvOpBitFieldInsert) {
     Value *at_top = build_binary(b, OP_SHL, base, build_binary(b, OP_SUB, rest, offset));
     Value *field = build_binary(b, opcode == SpvOpBitFieldSExtract ? OP_ASHR : OP_LSHR, at_top, rest);
-    return build_select(b, is_empty, const_zero(c->m, type), field);
+    return build_select(b, is_empty, const_zero(b->m, type), field);
   }
-  Value *mask = build_binary(b, OP_SHL, build_binary(b, OP_LSHR, const_signed(c->m, type, -1), rest), offset);
+  Value *mask = build_binary(b, OP_SHL, build_binary(b, OP_LSHR, const_signed(b->m, type, -1), rest), offset);
   Value *changes = build_binary(b, OP_XOR, base, build_binary(b, OP_SHL, values[1], offset));
   return build_select(b, is_empty, base, build_binary(b, OP_XOR, base, build_binary(b, OP_AND, changes, mask)));
 }
@@ -83,36 +90,14 @@ Value *lower_bit_field(Call *c) {
                            lower_pattern_operands(c, &pattern, c->type, values) == c->count);
   uint32_t opcode = row_operation(c->builtin->row);
   return opcode == SpvOpBitReverse ? build_intrinsic(&c->b, INTRINSIC_BITREVERSE, c->type, values, 1)
-                                   : expand_bit_field(c, opcode, values, pattern.count);
+                                   : build_bit_field(&c->b, opcode, values, pattern.count);
 }
 
-// Every LLVM can reverse bits, whereas few OpenCL libraries can.
-Value *raise_bit_field(Raising *r, const Row *row) {
-  r->is_pure = true;
-  if (r->operation != SpvOpBitReverse) return raise_pattern(r, row);
-  if (r->type != r->operands[0]->type || type_scalar(r->type)->kind != TYPE_INT) return NULL;
-  return build_intrinsic(&r->b, INTRINSIC_BITREVERSE, r->type, r->operands, 1);
-}
-
-Value *raise_to_intrinsic(Raising *r) {
-  Module *m = r->m;
-  bool is_fma = r->operation == SpvOpFmaKHR;
-  bool has_carry = (r->operation == SpvOpIAddCarry || r->operation == SpvOpISubBorrow) &&
-                   m->options->builtin_dialect != DIALECT_SPIRV;
-  if (!is_fma && !has_carry) return NULL;
-  Type *type = r->operands[0]->type;
+Value *raise_fused_multiply_add(Raising *r) {
+  if (r->operation != SpvOpFmaKHR || type_scalar(r->type)->kind != TYPE_FLOAT) return NULL;
   for (uint32_t i = 0; i < r->count; i++)
-    if (r->operands[i]->type != type || type_scalar(type)->kind != (is_fma ? TYPE_FLOAT : TYPE_INT)) return NULL;
-  if (is_fma) return r->type == type ? build_intrinsic(&r->b, INTRINSIC_FMA, type, r->operands, r->count) : NULL;
-  if (r->type->kind != TYPE_STRUCT || r->type->member_count != 2 || r->type->members[0] != type ||
-      r->type->members[1] != type)
-    return NULL;
-  Type *flagged = type_struct(m, (Type *[]){type, type_shaped_like(m, m->i1, type)}, 2, false);
-  Intrinsic intrinsic = r->operation == SpvOpIAddCarry ? INTRINSIC_UADD_OVERFLOW : INTRINSIC_USUB_OVERFLOW;
-  Value *pair = build_intrinsic(&r->b, intrinsic, flagged, r->operands, r->count);
-  Value *low = build_extract(&r->b, pair, 0);
-  Value *carry = build_int_resize(&r->b, build_extract(&r->b, pair, 1), type, false);
-  return build_composite(&r->b, r->type, VALUES(low, carry));
+    if (r->operands[i]->type != r->type) return NULL;
+  return build_intrinsic(&r->b, INTRINSIC_FMA, r->type, r->operands, r->count);
 }
 
 // These test the top bit of each lane.

@@ -10,6 +10,10 @@ static bool is_compare_exchange(uint32_t opcode) {
   return opcode == SpvOpAtomicCompareExchange || opcode == SpvOpAtomicCompareExchangeWeak;
 }
 
+static bool is_float_update(uint32_t opcode) {
+  return opcode == SpvOpAtomicFAddEXT || opcode == SpvOpAtomicFMinEXT || opcode == SpvOpAtomicFMaxEXT;
+}
+
 // An order applies to the memory that the object is in. llvm-spirv leaves that unsaid.
 static Value *build_semantics(Call *c, Value *memory_order) {
   Value *order = build_spirv_order(&c->b, memory_order);
@@ -55,8 +59,7 @@ static Value *build_compare_exchange(Call *c, Value *expected, Value *desired, O
 
 // `value` may be NULL.
 static Value *build_atomic(Call *c, uint32_t opcode, Type *object, Value *value, Orders orders) {
-  if (opcode == SpvOpAtomicFAddEXT || opcode == SpvOpAtomicFMinEXT || opcode == SpvOpAtomicFMaxEXT)
-    return build_float_update(c, opcode, value, orders);
+  if (is_float_update(opcode)) return build_float_update(c, opcode, value, orders);
   Value *values[4] = {pointer_argument(c, 0, object), NULL, NULL, value};
   values[1] = build_spirv_scope(&c->b, orders.scope);
   values[2] = build_semantics(c, orders.success);
@@ -184,6 +187,87 @@ static Value *call_old_atomic(Raising *r, AtomicForm form) {
   return opcode == SpvOpAtomicLoad ? build_cast(&r->b, OP_BITCAST, old, r->type) : old;
 }
 
+// OpenCL 1.2's functions work on global and local words, and within one device.
+static bool has_old_function(const Raising *r, AtomicForm form) {
+  uint32_t space = r->operands[0]->type->address_space;
+  bool is_word = form.object->bits == 32 || form.object == r->m->i64;
+  return is_word && !is_float_update(form.opcode) && (space == SPACE_GLOBAL || space == SPACE_WORKGROUP) &&
+         scope_is_within(r->operands[1], SpvScopeDevice);
+}
+
+static RmwOp update_of(uint32_t opcode) {
+  switch (opcode) {
+  case SpvOpAtomicIIncrement:
+  case SpvOpAtomicIAdd: return RMW_ADD;
+  case SpvOpAtomicIDecrement:
+  case SpvOpAtomicISub: return RMW_SUB;
+  case SpvOpAtomicSMin: return RMW_MIN;
+  case SpvOpAtomicUMin: return RMW_UMIN;
+  case SpvOpAtomicSMax: return RMW_MAX;
+  case SpvOpAtomicUMax: return RMW_UMAX;
+  case SpvOpAtomicAnd: return RMW_AND;
+  case SpvOpAtomicOr: return RMW_OR;
+  case SpvOpAtomicXor: return RMW_XOR;
+  case SpvOpAtomicFAddEXT: return RMW_FADD;
+  case SpvOpAtomicFMinEXT: return RMW_FMIN;
+  case SpvOpAtomicFMaxEXT: return RMW_FMAX;
+  default: return RMW_XCHG;
+  }
+}
+
+static bool has_llvm_instruction(const Module *m, AtomicForm form) {
+  enum { FIRST_LLVM_WITH_FLOAT_EXTREMES = 15 };
+  bool is_float = form.object->kind == TYPE_FLOAT;
+  RmwOp update = update_of(form.opcode);
+  if ((form.object->traits & (TRAIT_BOOL | TRAIT_ODD_INT)) || (is_float && form.comparator)) return false;
+  if ((update == RMW_FMIN || update == RMW_FMAX) && m->options->llvm_version < FIRST_LLVM_WITH_FLOAT_EXTREMES)
+    return false;
+  return update == RMW_XCHG || is_float == is_float_update(form.opcode);
+}
+
+// Its scope is the whole system, for the reason that build_old_fence gives.
+static Value *build_llvm_atomic(Raising *r, AtomicForm form) {
+  Module *m = r->m;
+  Builder *b = &r->b;
+  Value *pointer = r->operands[0], *inst;
+  Value *value = form.value ? form.value : const_int(m, form.object, form.opcode != SpvOpAtomicFlagClear);
+  Atomic atomic = {.ordering = (uint8_t)ordering_of(r->operands[2])};
+  if (form.comparator) {
+    Type *pair = type_struct(m, (Type *[]){form.object, m->i1}, 2, false);
+    inst = build(b, OP_CMPXCHG, pair, VALUES(pointer, form.comparator, value));
+    atomic.failure_ordering = (uint8_t)acquiring_part(ordering_of(r->operands[3]));
+  } else if (form.opcode == SpvOpAtomicLoad) {
+    inst = build_load(b, form.object, pointer, 0);
+    atomic.ordering = (uint8_t)acquiring_part((Ordering)atomic.ordering);
+  } else if (r->type->kind == TYPE_VOID) {
+    inst = build_store(b, pointer, value, 0);
+    atomic.ordering = (uint8_t)releasing_part((Ordering)atomic.ordering);
+  } else {
+    inst = build(b, OP_ATOMIC_RMW, form.object, VALUES(pointer, value));
+    atomic.operation = (uint8_t)update_of(form.opcode);
+  }
+  inst->atomic = atomic;
+  value_set_alignment(inst, type_size(m, form.object));
+  inst_note(inst);
+  if (form.comparator) return build_extract(b, inst, 0);
+  return form.opcode == SpvOpAtomicFlagTestAndSet ? build_compare_int(b, ICMP_NE, inst, 0) : inst;
+}
+
+// OpenCL 1.2's functions are relaxed, so fences give the order. An acquiring and releasing addition becomes:
+//   fence release
+//   %old = call i32 @atomic_add(ptr addrspace(1) %p, i32 %n)
+//   fence acquire
+static Value *raise_for_old_driver(Raising *r, AtomicForm form) {
+  if (!has_old_function(r, form))
+    return has_llvm_instruction(r->m, form) ? build_llvm_atomic(r, form) : call_new_atomic(r, form);
+  Ordering ordering = ordering_of(r->operands[2]), afterwards = acquiring_part(ordering);
+  Ordering on_failure = form.comparator ? acquiring_part(ordering_of(r->operands[3])) : ORDER_MONOTONIC;
+  build_old_fence(r, r->operands[1], releasing_part(ordering));
+  Value *result = call_old_atomic(r, form);
+  build_old_fence(r, r->operands[1], on_failure > afterwards ? on_failure : afterwards);
+  return result;
+}
+
 Value *raise_atomic(Raising *r, const Row *row) {
   (void)row;
   Module *m = r->m;
@@ -202,5 +286,5 @@ Value *raise_atomic(Raising *r, const Row *row) {
     return NULL;
   for (uint32_t i = 1; i < first_value; i++)
     if (r->operands[i]->type->kind != TYPE_INT) return NULL;
-  return m->options->builtin_dialect == DIALECT_OPENCL_1_2 ? call_old_atomic(r, form) : call_new_atomic(r, form);
+  return m->options->builtin_dialect == DIALECT_OPENCL_1_2 ? raise_for_old_driver(r, form) : call_new_atomic(r, form);
 }

@@ -55,6 +55,43 @@ void pass_memory_order(Raising *r, Value *semantics) {
   pass_as(r, build_memory_order(&r->b, semantics), c_named(r->m, STR("memory_order")));
 }
 
+bool scope_is_within(const Value *scope, SpvScope widest) {
+  uint64_t number = 0;
+  if (!const_as_int(scope, &number)) return false;
+  if (number == SpvScopeQueueFamily) number = SpvScopeDevice;
+  return number >= widest && number <= SpvScopeInvocation; // narrower scopes have higher numbers
+}
+
+Ordering ordering_of(const Value *semantics) {
+  uint64_t bits = 0;
+  if (!const_as_int(semantics, &bits) || (bits & SpvMemorySemanticsSequentiallyConsistentMask)) return ORDER_SEQ_CST;
+  bool acquires = bits & (SpvMemorySemanticsAcquireMask | SpvMemorySemanticsAcquireReleaseMask);
+  bool releases = bits & (SpvMemorySemanticsReleaseMask | SpvMemorySemanticsAcquireReleaseMask);
+  if (acquires) return releases ? ORDER_ACQ_REL : ORDER_ACQUIRE;
+  return releases ? ORDER_RELEASE : ORDER_MONOTONIC;
+}
+
+Ordering releasing_part(Ordering ordering) {
+  return ordering == ORDER_ACQ_REL ? ORDER_RELEASE : ordering == ORDER_ACQUIRE ? ORDER_MONOTONIC : ordering;
+}
+
+Ordering acquiring_part(Ordering ordering) {
+  return ordering == ORDER_ACQ_REL ? ORDER_ACQUIRE : ordering == ORDER_RELEASE ? ORDER_MONOTONIC : ordering;
+}
+
+// mem_fence reaches only the work-group. Beyond that LLVM's own fence serves, with no syncscope: back ends do not
+// share their names for scopes, and x86 emits nothing for one that it does not know.
+void build_old_fence(Raising *r, const Value *scope, Ordering ordering) {
+  if (ordering == ORDER_MONOTONIC) return;
+  if (!scope_is_within(scope, SpvScopeWorkgroup)) {
+    build(&r->b, OP_FENCE, r->m->void_type, NO_VALUES)->atomic = (Atomic){.ordering = (uint8_t)ordering};
+    return;
+  }
+  Raising fence = {r->m, r->b};
+  pass(&fence, const_i32(r->m, LOCAL_FENCE | GLOBAL_FENCE), true);
+  call_builtin(&fence, STR("mem_fence"), r->m->void_type);
+}
+
 // The local and global flags move up by 8 bits to WorkgroupMemory and CrossWorkgroupMemory, and the image flag by 9.
 static Value *build_spirv_fences(Builder *b, Value *flags) {
   Value *buffers = build_binary_int(b, OP_SHL, build_binary_int(b, OP_AND, flags, LOCAL_FENCE | GLOBAL_FENCE), 8);
@@ -95,12 +132,31 @@ Value *lower_barrier(Call *c) {
   return build_operation(c, row_operation(row), c->type, VALUES(execution, scope, semantics));
 }
 
+// Whether a function that orders memory only among the work-items of `group` would say less than these operands.
+static bool reaches_beyond(SpvScope group, const Value *scope, const Value *semantics) {
+  uint64_t bits = 0, shared = SpvMemorySemanticsCrossWorkgroupMemoryMask | SpvMemorySemanticsImageMemoryMask;
+  if (group == SpvScopeSubgroup) shared |= SpvMemorySemanticsWorkgroupMemoryMask;
+  return !scope_is_within(scope, group) && (!const_as_int(semantics, &bits) || (bits & shared));
+}
+
+// OpenCL 1.2's barriers take no scope, so fences on both sides stand for a wider one.
+static Value *call_old_barrier(Raising *r, const Row *row) {
+  Value *scope = r->operands[1], *semantics = r->operands[2];
+  Ordering ordering = ordering_of(semantics) == ORDER_SEQ_CST ? ORDER_SEQ_CST : ORDER_ACQ_REL;
+  if (!reaches_beyond(execution_scope(row), scope, semantics)) ordering = ORDER_MONOTONIC;
+  if (r->operation != SpvOpControlBarrierWaitINTEL) build_old_fence(r, scope, releasing_part(ordering));
+  pass_fence_flags(r, semantics);
+  Value *call = call_builtin(r, str_of(row->name), r->type);
+  if (r->operation != SpvOpControlBarrierArriveINTEL) build_old_fence(r, scope, acquiring_part(ordering));
+  return call;
+}
+
 Value *raise_barrier(Raising *r, const Row *row) {
-  bool has_scopes = r->m->options->builtin_dialect != DIALECT_OPENCL_1_2;
   if (!operands_are_integers(r) || !operand_is(r, 0, execution_scope(row))) return NULL;
-  if (!has_scopes && str_is(str_of(row->name), "work_group_barrier")) return NULL;
+  if (r->m->options->builtin_dialect == DIALECT_OPENCL_1_2)
+    return str_is(str_of(row->name), "work_group_barrier") ? NULL : call_old_barrier(r, row);
   pass_fence_flags(r, r->operands[2]);
-  if (has_scopes) pass_memory_scope(r, r->operands[1]);
+  pass_memory_scope(r, r->operands[1]);
   return call_builtin(r, str_of(row->name), r->type);
 }
 
@@ -116,13 +172,25 @@ Value *lower_memory_fence(Call *c) {
   return build_operation(c, SpvOpMemoryBarrier, c->type, VALUES(scope, semantics));
 }
 
+// Producers write LLVM's `fence` as an order that names no memory. To OpenCL C that would be no fence at all.
+static Value *fence_semantics(Module *m, Value *semantics) {
+  uint64_t bits = 0;
+  bool is_bare = const_as_int(semantics, &bits) && bits < SpvMemorySemanticsUniformMemoryMask;
+  if (!is_bare || ordering_of(semantics) == ORDER_MONOTONIC) return semantics;
+  return const_int(m, m->i32,
+                   bits | SpvMemorySemanticsWorkgroupMemoryMask | SpvMemorySemanticsCrossWorkgroupMemoryMask);
+}
+
 Value *raise_memory_fence(Raising *r, const Row *row) {
   bool has_scopes = r->m->options->builtin_dialect != DIALECT_OPENCL_1_2;
   if (!operands_are_integers(r) || has_scopes != !row->pattern[0]) return NULL;
-  pass_fence_flags(r, r->operands[1]);
+  Value *scope = r->operands[0], *semantics = fence_semantics(r->m, r->operands[1]);
+  pass_fence_flags(r, semantics);
   if (has_scopes) {
-    pass_memory_order(r, r->operands[1]);
-    pass_memory_scope(r, r->operands[0]);
+    pass_memory_order(r, semantics);
+    pass_memory_scope(r, scope);
+  } else if (reaches_beyond(SpvScopeWorkgroup, scope, semantics)) {
+    build_old_fence(r, scope, ordering_of(semantics));
   }
   return call_builtin(r, str_of(row->name), r->type);
 }

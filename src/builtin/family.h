@@ -148,8 +148,26 @@ void check_instruction_types(const Call *c, uint32_t opcode, Type *result, Value
 // The part of that which no letters can state, for operands that have the right kinds. It knows OpenCL.std too.
 bool fits_further_rules(Module *m, uint32_t operation, Type *result, Value *const *values, uint32_t count);
 
-// arithmetic.c: the instructions that OpenCL C lacks and LLVM has.
-RaiseInstruction raise_to_intrinsic;
+// arithmetic.c
+static inline bool is_integer_dot(uint32_t op) { return op >= SpvOpSDot && op <= SpvOpSUDotAccSat; }
+// Combines a vector's lanes, from the first to the last.
+Value *build_lane_reduction(Builder *b, Op op, Value *vector);
+// A factor that is no vector is four packed bytes.
+Value *build_integer_dot(Builder *b, Type *type, Value *const *factors, const bool *is_unsigned);
+// What OpBitFieldInsert or one of the two extractions gives for these operands.
+Value *build_bit_field(Builder *b, uint32_t opcode, Value *const *values, uint32_t count);
+RaiseInstruction raise_fused_multiply_add;
+
+// plain_arithmetic.c
+// Whether the instruction is to become ordinary IR, because few or no OpenCL C libraries have a function for it.
+bool is_plain_arithmetic(const Raising *r);
+Value *build_plain_arithmetic(Raising *r);
+// Whether it stays the call that the Khronos translator makes all the same. The module then defines that function.
+bool keeps_translator_name(const Raising *r);
+void define_as_plain_arithmetic(Module *m, Function *fn, uint32_t opcode, Type *type);
+
+// substitute.c
+RaiseInstruction substitute_instruction;
 
 // conversion.c: "_sat" and "_rte" at the end of a name, and the decorations that they stand for.
 void eat_conversion_suffixes(Str *name, Builtin *builtin);
@@ -168,6 +186,15 @@ Value *build_spirv_scope(Builder *b, Value *memory_scope);
 Value *build_spirv_order(Builder *b, Value *memory_order);
 void pass_memory_scope(Raising *r, Value *scope);
 void pass_memory_order(Raising *r, Value *semantics);
+// Whether the scope is a constant that takes in no more work-items than `widest`.
+bool scope_is_within(const Value *scope, SpvScope widest);
+// The strongest order if the semantics are not constant.
+Ordering ordering_of(const Value *semantics);
+// The part of an order that concerns the accesses before an operation, and that for those after it.
+Ordering releasing_part(Ordering ordering);
+Ordering acquiring_part(Ordering ordering);
+// A fence over all memory that a driver for OpenCL 1.2 can compile. A relaxed order needs none.
+void build_old_fence(Raising *r, const Value *scope, Ordering ordering);
 
 // image.c
 // The type of an image that is paired with a sampler repeats the image's parameters.
@@ -192,6 +219,10 @@ LowerCall lower_spec_constant, lower_spec_composite;
 void lower_builtin_variables(Module *m);
 // Makes each use of a builtin variable a load of all of it. `to` gives, by constant id, the variable to load from.
 void load_variables_whole(Module *m, Function *fn, Global *const *to, uint32_t id_bound);
+// Whether every pointer into one of them is only offset, cast and loaded from, so that this needs no copy in memory.
+bool only_loads_variables(Module *m, Function *fn, Global *const *variables, uint32_t id_bound);
+// input_pointers.c: removes every other use. If `code_has_some` is false, only initialisers may have one.
+void raise_input_pointers(Module *m, Global *const *variables, uint32_t id_bound, bool code_has_some);
 // The call that reads the variable, or one lane of it.
 Value *raise_variable(Raising *r, const Global *variable, Value *lane);
 bool variable_built_in(const Value *v, uint32_t *built_in);

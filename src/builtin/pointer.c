@@ -50,16 +50,30 @@ Value *copy_in_constant_memory(Module *m, const Global *g) {
   return &copy->value;
 }
 
+static bool is_first_element(const Value *v) {
+  for (uint32_t i = 1; v->op == OP_GEP && i < v->count; i++)
+    if (!const_is_zero(operand(v, i))) return false;
+  return v->op == OP_GEP;
+}
+
+// The constant string outside constant memory that the pointer is the start of, or NULL.
+static const Global *misplaced_string(Module *m, Value *pointer) {
+  if (pointer->type->kind != TYPE_POINTER || pointer->type->address_space == SPACE_CONSTANT) return NULL;
+  const Value *origin = strip_pointer_casts(pointer);
+  while (is_first_element(origin)) origin = strip_pointer_casts(operand(origin, 0));
+  Str text;
+  bool is_string = origin->op == OP_GLOBAL && as_global(origin)->is_constant &&
+                   !as_global(origin)->externally_initialized && origin->count &&
+                   const_as_text(m, operand(origin, 0), &text);
+  return is_string ? as_global(origin) : NULL;
+}
+
 // Without an extension, a string must be in constant memory.
 static Value *printable_pointer(Call *c, uint32_t index) {
   Module *m = c->m;
-  Value *pointer = c->arguments[index];
-  const Value *origin = strip_pointer_casts(pointer);
-  Str text;
-  if (pointer->type->address_space != SPACE_CONSTANT && origin->op == OP_GLOBAL && as_global(origin)->is_constant &&
-      !as_global(origin)->externally_initialized && origin->count && const_as_text(m, operand(origin, 0), &text) &&
-      !target_has_extension(m->target, SpvExtensionEXT_relaxed_printf_string_address_space))
-    return build_pointer_as(&c->b, copy_in_constant_memory(m, as_global(origin)), m->i8);
+  const Global *string = misplaced_string(m, c->arguments[index]);
+  if (string && !target_has_extension(m->target, SpvExtensionEXT_relaxed_printf_string_address_space))
+    return build_pointer_as(&c->b, copy_in_constant_memory(m, string), m->i8);
   return pointer_argument(c, index, m->i8);
 }
 
@@ -71,13 +85,22 @@ Value *lower_printf(Call *c) {
   return build_operation(c, OPERATION_EXTENDED | OpenCLstd_Printf, c->type, values, c->count);
 }
 
-// OpenCL C's printf takes only a constant format.
+// OpenCL C's printf takes its format and its other strings only from constant memory.
+static Value *printable_operand(Raising *r, uint32_t index) {
+  Module *m = r->m;
+  const Global *string = m->options->builtin_dialect == DIALECT_SPIRV ? NULL : misplaced_string(m, r->operands[index]);
+  return string ? build_pointer_as(&r->b, copy_in_constant_memory(m, string), m->i8) : r->operands[index];
+}
+
 Value *raise_printf(Raising *r, const Row *row) {
-  const Type *format = r->operands[0]->type;
-  if (format->kind != TYPE_POINTER) return NULL;
-  pass_pointer(r, r->operands[0], r->m->i8, false, 0);
-  for (uint32_t i = 1; i < r->count; i++) VEC_PUSH(r->m->scratch, &r->arguments, r->operands[i]);
-  bool is_opencl = r->m->options->builtin_dialect != DIALECT_SPIRV && format->address_space == SPACE_CONSTANT;
+  if (r->operands[0]->type->kind != TYPE_POINTER) return NULL;
+  Value *format = printable_operand(r, 0);
+  pass_pointer(r, format, r->m->i8, false, 0);
+  for (uint32_t i = 1; i < r->count; i++) {
+    Value *argument = printable_operand(r, i);
+    VEC_PUSH(r->m->scratch, &r->arguments, argument);
+  }
+  bool is_opencl = r->m->options->builtin_dialect != DIALECT_SPIRV && format->type->address_space == SPACE_CONSTANT;
   VEC_PUSH(r->m->scratch, &r->parameters, c_scalar(C_ELLIPSIS));
   r->is_variadic = true;
   return call_builtin(r, is_opencl ? str_of(row->name) : STR("__spirv_ocl_printf"), r->type);

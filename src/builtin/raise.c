@@ -1,5 +1,6 @@
-// Turns SPIR-V instructions into calls. In an OpenCL C dialect each takes the first row that fits it; whatever is
-// left, and everything in the SPIR-V dialect, becomes a `__spirv_*` call.
+// Turns SPIR-V instructions into calls. In an OpenCL C dialect each takes the first row that fits it, unless it must
+// become plain arithmetic or other instructions. Whatever is left, and everything in the SPIR-V dialect, becomes a
+// `__spirv_*` call.
 #include "builtin/builtin.h"
 #include "builtin/family.h"
 
@@ -113,6 +114,13 @@ static Value *raise_with_row(Raising *r, const Row *row) {
 
 typedef VEC(const Row *) RowVec;
 
+// A function that is called by the Khronos translator's name, and that the module is to define.
+typedef struct OwedFunction {
+  Function *function;
+  uint32_t opcode;
+  Type *type; // of the instruction
+} OwedFunction;
+
 typedef struct Raiser {
   Module *m;
   // In the module's arena:
@@ -121,6 +129,8 @@ typedef struct Raiser {
   Map lane_readers;   // the function that gives a lane of a builtin variable, by its id
   Global **variables; // by constant id: the builtin variables that are to become calls
   uint32_t id_bound;
+  VEC(OwedFunction) owed;
+  bool has_escaping_pointers; // into builtin variables
   // Of the current function:
   Map constants;  // the call that stands for a SPIR-V constant, by its id
   ValueVec aside; // instructions that their users may look through, and that go if all do
@@ -140,10 +150,25 @@ static const RowVec *rows_of(Raiser *raiser, uint32_t operation) {
   return rows;
 }
 
-static Value *raise_to_opencl(Raiser *raiser, Raising *r) {
+static Value *raise_with_rows(Raiser *raiser, Raising *r) {
   const RowVec *rows = rows_of(raiser, r->operation);
   Value *result = NULL;
   for (uint32_t i = 0; i < rows->count && !result; i++) result = raise_with_row(r, rows->items[i]);
+  return result;
+}
+
+static Value *call_owed_function(Raiser *raiser, Raising *r) {
+  Value *result = raise_with_rows(raiser, r);
+  if (!result) result = raise_spirv_call(r);
+  VEC_PUSH(r->m->arena, &raiser->owed, (OwedFunction){called_function(r->call), r->operation, r->type});
+  return result;
+}
+
+static Value *raise_to_opencl(Raiser *raiser, Raising *r) {
+  if (is_plain_arithmetic(r))
+    return keeps_translator_name(r) ? call_owed_function(raiser, r) : build_plain_arithmetic(r);
+  Value *result = substitute_instruction(r);
+  if (!result) result = raise_with_rows(raiser, r);
   if (!result) result = raise_vector_memory(r);
   if (!result) result = raise_conversion(r);
   if (!result) result = raise_block_io(r);
@@ -179,7 +204,7 @@ static void raise_instruction(Raiser *raiser, Value *inst) {
   uint32_t first_new_id = inst->block->function->value_count;
   Raising r = raising_of(m, inst, builder_before(m, inst));
   Value *result = m->options->builtin_dialect == DIALECT_SPIRV ? NULL : raise_to_opencl(raiser, &r);
-  if (!result) result = raise_to_intrinsic(&r);
+  if (!result) result = raise_fused_multiply_add(&r);
   if (!result) result = raise_spirv_call(&r);
   if (r.call && type_scalar(r.call->type)->kind == TYPE_FLOAT) r.call->flags |= inst->flags & FLAGS_FAST_MATH;
   bool is_one_call = result == r.call && r.call->previous == previous && r.call->next == inst;
@@ -321,7 +346,9 @@ static void raise_body(Raiser *raiser, Function *fn) {
   raiser->aside = (ValueVec){0};
   raiser->has_variable_pointers = false;
   raise_instructions(raiser, fn);
-  if (raiser->has_variable_pointers) {
+  if (raiser->has_variable_pointers && !only_loads_variables(m, fn, raiser->variables, raiser->id_bound)) {
+    raiser->has_escaping_pointers = true;
+  } else if (raiser->has_variable_pointers) {
     load_variables_whole(m, fn, raiser->variables, raiser->id_bound);
     raise_instructions(raiser, fn);
   }
@@ -340,6 +367,11 @@ void raise_builtins(Module *m) {
     if (!m->options->builtins_as_globals) raiser.variables[g->value.id] = g;
   }
   FOR_DEFINITIONS (fn, m) raise_body(&raiser, fn);
+  for (uint32_t i = 0; i < raiser.owed.count; i++) {
+    OwedFunction owed = raiser.owed.items[i];
+    if (function_is_declaration(owed.function)) define_as_plain_arithmetic(m, owed.function, owed.opcode, owed.type);
+  }
+  raise_input_pointers(m, raiser.variables, raiser.id_bound, raiser.has_escaping_pointers);
   FOR_GLOBALS (g, m) {
     // An annotation may still name it.
     if (builtin_variable(&raiser, &g->value)) value_replace(&g->value, const_poison(m, g->value.type));

@@ -354,8 +354,6 @@ static bool is_conversion(uint32_t op) {
   return (op >= SpvOpConvertFToU && op <= SpvOpConvertUToPtr && op != SpvOpQuantizeToF16) || op == SpvOpBitcast;
 }
 
-static bool is_integer_dot(uint32_t op) { return op >= SpvOpSDot && op <= SpvOpSUDotAccSat; }
-
 static bool names_its_result(const Raising *r, Str name) {
   uint32_t op = r->operation;
   if (r->type->kind == TYPE_VOID) return false;

@@ -162,6 +162,23 @@ void load_variables_whole(Module *m, Function *fn, Global *const *to, uint32_t i
   arena_release(m->scratch, mark);
 }
 
+// A definition comes before its uses, except for a phi's, which is why those are looked at last.
+bool only_loads_variables(Module *m, Function *fn, Global *const *variables, uint32_t id_bound) {
+  Rewriter w = {m, variables, id_bound, ARENA_ARRAY(m->scratch, Place, fn->value_count), fn->value_count};
+  FOR_BLOCKS (block, fn)
+    FOR_INSTS (inst, block) {
+      Global *variable = variable_used_by(&w, inst);
+      if (variable && derives_pointer(inst))
+        w.places[inst->id].variable = variable;
+      else if (variable && inst->op != OP_LOAD)
+        return false;
+    }
+  FOR_BLOCKS (block, fn)
+    FOR_PHIS (phi, block)
+      if (variable_used_by(&w, phi)) return false;
+  return true;
+}
+
 void lower_builtin_variables(Module *m) {
   Global **inputs = NULL;
   uint32_t id_bound = m->constant_count;

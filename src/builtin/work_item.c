@@ -82,5 +82,8 @@ Value *raise_variable(Raising *r, const Global *variable, Value *lane) {
   Str name = row ? str_of(row->name)
                  : str_format(m->scratch, "__spirv_BuiltIn%s%s", spirv_enumerant_name(SpvKindBuiltIn, built_in),
                               built_in_is_mask(built_in) ? "KHR" : "");
-  return call_builtin(r, name, lane ? type->element : type);
+  // A producer may give a variable narrower or wider integers than OpenCL C's function returns.
+  Type *wanted = lane ? type->element : type, *returned = row ? built_in_type(m, built_in) : NULL;
+  if (!returned || wanted->kind != TYPE_INT) return call_builtin(r, name, wanted);
+  return build_int_resize(&r->b, call_builtin(r, name, type_scalar(returned)), wanted, false);
 }

@@ -175,6 +175,8 @@ static Value *read_operation(SpirvReader *r, const uint32_t *inst, Value **last_
   case SpvOpReturn: return build(&r->b, OP_RET, void_type, NO_VALUES);
   case SpvOpReturnValue: return build(&r->b, OP_RET, void_type, VALUES(reader_value(r, inst[1])));
   case SpvOpUnreachable: return build(&r->b, OP_UNREACHABLE, void_type, NO_VALUES);
+  case SpvOpAbortKHR: read_opaque_instruction(r, inst); return build(&r->b, OP_UNREACHABLE, void_type, NO_VALUES);
+  case SpvOpFreezeKHR: return build(&r->b, OP_FREEZE, reader_type(r, inst[1]), VALUES(reader_value(r, inst[3])));
   case SpvOpFunctionCall:
   case SpvOpFunctionPointerCallINTEL:
   case SpvOpAsmCallINTEL: return read_call(r, inst);
@@ -183,8 +185,8 @@ static Value *read_operation(SpirvReader *r, const uint32_t *inst, Value **last_
   case SpvOpLoopMerge:
   case SpvOpLoopControlINTEL: read_loop_control(r, inst); return NULL;
   // The commonest need not be offered to each kind in turn.
+  case SpvOpSampledImage: return r->has_pair_structs ? read_pair_struct(r, inst) : read_opaque_instruction(r, inst);
   case SpvOpExtInst:
-  case SpvOpSampledImage:
   case SpvOpImageSampleExplicitLod: return read_opaque_instruction(r, inst);
   case SpvOpLoad:
   case SpvOpStore: return read_memory_operation(r, inst);
@@ -256,12 +258,13 @@ void read_function_body(SpirvReader *r, const uint32_t *inst, const uint32_t *en
       last_phi = NULL;
       break;
     case SpvOpUndef:
+    case SpvOpPoisonKHR:
     case SpvOpNop:
     case SpvOpSelectionMerge:
     case SpvOpCompositeConstructContinuedINTEL: break;
     case SpvOpLine:
     case SpvOpNoLine:
-      if (r->b.block) read_opaque_instruction(r, inst);
+      if (r->b.block && r->has_strings) read_opaque_instruction(r, inst);
       break;
     default:
       if (!r->b.block) reader_fail(r, "is outside any block");

@@ -21,6 +21,7 @@ static Value *extract(SpirvReader *r, Value *whole, uint32_t index) {
 }
 
 static Value *insert(SpirvReader *r, Value *whole, Value *part, uint32_t index) {
+  part = stored_value(r, part);
   if (part_type(r, whole->type, index) != part->type) reader_fail(r, "has a part of the wrong type");
   if (whole->type->kind == TYPE_VECTOR)
     return reader_append(r, OP_INSERT_ELEMENT, whole->type, VALUES(whole, part, const_i32(r->m, index)));
@@ -38,7 +39,7 @@ static Value *read_extract(SpirvReader *r, const uint32_t *inst) {
   Value *value = reader_value(r, inst[3]);
   if (value->type->kind == TYPE_TARGET) return NULL;
   for (uint32_t i = 4; i < spirv_word_count(inst); i++) value = extract(r, value, inst[i]);
-  return value;
+  return r->stores_bools_as_arrays ? convert_bool_vector(r, value, reader_type(r, inst[1])) : value;
 }
 
 static Value *read_insert(SpirvReader *r, const uint32_t *inst) {

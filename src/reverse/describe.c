@@ -223,6 +223,11 @@ static void describe_mode(Module *m, Function *fn, const Decoration *mode) {
               md_new_tuple(m, (Md *[]){md_item(node, 1), md_item(node, 2), md_item(node, 3)}, mode->count));
 }
 
+static bool forbids_contraction(const Decoration *mode) {
+  if (mode->kind != SpvExecutionModeFPFastMathDefault) return mode->kind == SpvExecutionModeContractionOff;
+  return !(decoration_word(mode, 1) & SpvFPFastMathModeAllowContractMask);
+}
+
 void describe_kernels(Module *m) {
   bool may_contract = true;
   Map known_arguments = {0};
@@ -232,7 +237,7 @@ void describe_kernels(Module *m) {
     uint32_t count;
     const Decoration **modes = decorations_in_order(m, fn->entry_point->modes, &count);
     for (uint32_t i = 0; i < count; i++) {
-      may_contract &= modes[i]->kind != SpvExecutionModeContractionOff;
+      may_contract &= !forbids_contraction(modes[i]);
       describe_mode(m, fn, modes[i]);
     }
     fn->entry_point = NULL;

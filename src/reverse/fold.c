@@ -78,26 +78,62 @@ static bool is_number(const Value *v) {
   return (v->op == OP_CONST_INT || v->op == OP_CONST_FLOAT) && v->type->bits <= 64;
 }
 
-static Value *fold_scalar(Module *m, const Value *inst, Type *type, Value *const *values, uint32_t count) {
-  Value *first = values[0];
-  if (inst->op == OP_SELECT) return is_number(first) ? values[first->bits ? 1 : 2] : NULL;
+// An undefined operand may be any value, but the result may not: `undef & 1` is at most 1.
+static Value *zero_if_undefined(Module *m, Value *v) { return is_undefined(v) ? const_zero(m, v->type) : v; }
+
+// The number that a pointer holds, if no symbol is part of it: offsetof is written so.
+static bool evaluate_address(Module *m, const Value *pointer, uint64_t *address) {
+  if (pointer->op == OP_CONST_NULL) *address = 0;
+  if (pointer->op == OP_INTTOPTR) return const_as_int(operand(pointer, 0), address);
+  if (pointer->op != OP_GEP) return pointer->op == OP_CONST_NULL;
+  if (!evaluate_address(m, operand(pointer, 0), address)) return false;
+  Type *type = pointer->source_type;
+  for (uint32_t i = 1; i < pointer->count; i++) {
+    const Value *index = operand(pointer, i);
+    if (!is_number(index)) return false;
+    uint64_t number = (uint64_t)sign_extend(index->bits, index->type->bits);
+    *address += i == 1 ? number * type_size(m, type) : type_part_offset(m, type, number);
+    if (i > 1) type = type_part(type, number);
+  }
+  return true;
+}
+
+static Value *fold_address(Module *m, Value *pointer, Type *type) {
+  uint64_t address = 0;
+  if (pointer->type->kind != TYPE_POINTER || type->kind != TYPE_INT || !evaluate_address(m, pointer, &address))
+    return NULL;
+  return const_int(m, type, address & low_bits_mask((uint32_t)type_bits(m, pointer->type)));
+}
+
+static Value *fold_integers(Module *m, Op op, Value *left, Value *right) {
+  if ((op == OP_SDIV || op == OP_SREM) && right->bits == low_bits_mask(right->type->bits))
+    return const_int(m, left->type, op == OP_SDIV ? 0 - left->bits : 0);
+  Value *result = fold_binary(m, op, left, right);
+  return result ? result : const_undef(m, left->type); // division by zero, or a shift that is too long
+}
+
+static Value *fold_scalar(Module *m, const Value *inst, Type *type, Value **values, uint32_t count) {
+  Op op = (Op)inst->op;
+  Value *first = values[0] = zero_if_undefined(m, values[0]);
+  if (op == OP_SELECT) return is_number(first) ? values[first->bits ? 1 : 2] : NULL;
+  if (op == OP_PTRTOINT) return fold_address(m, first, type);
   for (uint32_t i = 0; i < count; i++) {
-    if (is_undefined(values[i])) return const_undef(m, type);
+    values[i] = zero_if_undefined(m, values[i]);
     if (!is_number(values[i]) || values[i]->type != first->type) return NULL;
   }
-  Op op = (Op)inst->op;
   if (first->op == OP_CONST_FLOAT) {
     if (op == OP_FNEG) return const_float_bits(m, type, first->bits ^ sign_bit(type));
     return count == 2 ? fold_floats(m, inst, first, values[1]) : fold_float_cast(m, op, first, type);
   }
   if (op == OP_ICMP) return fold_compare(m, (Predicate)inst->predicate, first, values[1]);
-  if (op_class(op) == CLASS_INT_BINARY) {
-    Value *result = fold_binary(m, op, first, values[1]);
-    return result ? result : const_undef(m, type); // division by zero, or a shift that is too long
-  }
+  if (op_class(op) == CLASS_INT_BINARY) return fold_integers(m, op, first, values[1]);
   if (op == OP_UITOFP || op == OP_SITOFP)
     return type->kind == TYPE_FLOAT ? float_from_integer(m, type, first, op == OP_SITOFP) : NULL;
   return op >= OP_TRUNC && op <= OP_SEXT && type->kind == TYPE_INT ? fold_cast(m, op, first, type) : NULL;
+}
+
+static Value *from_lanes(Module *m, Type *type, Value *const *lanes) {
+  return type->kind == TYPE_VECTOR ? const_aggregate(m, type, lanes, type_lanes(type)) : lanes[0];
 }
 
 static Value *fold_lanes(Module *m, const Value *inst) {
@@ -112,14 +148,64 @@ static Value *fold_lanes(Module *m, const Value *inst) {
     results[lane] = fold_scalar(m, inst, type_scalar(inst->type), values, count);
     if (!results[lane]) return NULL;
   }
-  return inst->type->kind == TYPE_VECTOR ? const_aggregate(m, inst->type, results, lanes) : results[0];
+  return from_lanes(m, inst->type, results);
+}
+
+static Value *lane_of(Module *m, Value *v, uint32_t lane) {
+  Value *part = v->type->kind == TYPE_VECTOR ? const_part(m, v, lane) : v;
+  return part ? zero_if_undefined(m, part) : NULL;
+}
+
+// The first lane has the lowest bits.
+static Value *fold_bitcast(Module *m, Value *value, Type *type) {
+  Type *from = type_scalar(value->type), *to = type_scalar(type);
+  if (!from->bits || !to->bits || to->bits > 64 || type_bits(m, value->type) != type_bits(m, type)) return NULL;
+  Value **lanes = ARENA_ARRAY(m->scratch, Value *, type_lanes(type));
+  for (uint32_t lane = 0; lane < type_lanes(type); lane++) {
+    uint64_t bits = 0;
+    for (uint32_t filled = 0; filled < to->bits;) {
+      uint32_t at = lane * to->bits + filled;
+      const Value *source = lane_of(m, value, at / from->bits);
+      if (!source || !is_number(source)) return NULL;
+      bits |= source->bits >> at % from->bits << filled;
+      filled += from->bits - at % from->bits;
+    }
+    lanes[lane] = const_words(m, to, &bits, 1);
+  }
+  return from_lanes(m, type, lanes);
+}
+
+// NaN gives 0.
+static Value *saturate(Module *m, const Value *v, bool from_signed, Type *type, bool to_signed) {
+  bool is_negative = from_signed && sign_extend(v->bits, v->type->bits) < 0;
+  uint64_t magnitude = is_negative ? 0 - (uint64_t)sign_extend(v->bits, v->type->bits) : v->bits;
+  if (v->op == OP_CONST_FLOAT) {
+    is_negative = as_double(v) < 0;
+    double size = is_negative ? -as_double(v) : as_double(v);
+    magnitude = size >= 0x1p64 ? UINT64_MAX : size >= 0 ? (uint64_t)size : 0;
+  }
+  uint64_t largest = low_bits_mask(type->bits - to_signed);
+  if (!is_negative) return const_int(m, type, min_u64(magnitude, largest));
+  return const_int(m, type, to_signed ? 0 - min_u64(magnitude, largest + 1) : 0);
+}
+
+Value *fold_saturated_conversion(Module *m, SpvOp opcode, Value *value, Type *type) {
+  Type *to = type_scalar(type);
+  if (to->kind != TYPE_INT || to->bits > 64 || type_lanes(value->type) != type_lanes(type)) return NULL;
+  Value **lanes = ARENA_ARRAY(m->scratch, Value *, type_lanes(type));
+  for (uint32_t i = 0; i < type_lanes(type); i++) {
+    const Value *v = lane_of(m, value, i);
+    if (!v || !is_number(v)) return NULL;
+    lanes[i] = saturate(m, v, opcode == SpvOpSConvert, to, opcode == SpvOpSConvert || opcode == SpvOpConvertFToS);
+  }
+  return from_lanes(m, type, lanes);
 }
 
 // Composites.
 
 static Value *fold_insert(Module *m, Value *whole, Value *part, const Value *index) {
   uint64_t count = type_part_count(whole->type);
-  if (count > LIMIT_VECTOR_LENGTH || (index->op != OP_LITERAL && !is_number(index)) || index->bits >= count)
+  if (count > LIMIT_INSTRUCTION_WORDS || (index->op != OP_LITERAL && !is_number(index)) || index->bits >= count)
     return NULL;
   Value **parts = ARENA_ARRAY(m->scratch, Value *, count);
   for (uint32_t i = 0; i < count; i++) {
@@ -149,16 +235,16 @@ Value *fold_instruction(Module *m, Value *inst) {
   case OP_EXTRACT_VALUE:
   case OP_EXTRACT_ELEMENT:
     if (values[1]->op != OP_LITERAL && !is_number(values[1])) return NULL;
-    return values[1]->bits < type_part_count(values[0]->type) ? const_part(m, values[0], values[1]->bits) : NULL;
-  case OP_INSERT_VALUE:
-  case OP_INSERT_ELEMENT: return fold_insert(m, values[0], values[1], values[2]);
-  case OP_SHUFFLE: return fold_shuffle(m, inst);
-  case OP_BITCAST:
-    if (values[0]->type == inst->type) return values[0];
+    if (values[1]->bits >= type_part_count(values[0]->type)) return NULL;
+    folded = const_part(m, values[0], values[1]->bits);
     break;
+  case OP_INSERT_VALUE:
+  case OP_INSERT_ELEMENT: folded = fold_insert(m, values[0], values[1], values[2]); break;
+  case OP_SHUFFLE: folded = fold_shuffle(m, inst); break;
+  case OP_BITCAST: folded = values[0]->type == inst->type ? values[0] : fold_bitcast(m, values[0], inst->type); break;
   case OP_GEP: break;
   default: folded = fold_lanes(m, inst);
   }
-  if (folded || inst->op == OP_CALL) return folded;
+  if (folded || inst->op == OP_CALL || inst->op == OP_EXTRACT_VALUE || inst->op == OP_INSERT_VALUE) return folded;
   return const_intern(m, inst);
 }

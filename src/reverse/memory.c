@@ -1,6 +1,8 @@
 // Reads the instructions that make addresses and those that use them.
+#include "base/bits.h"
 #include "base/limits.h"
 #include "ir/intrinsic.h"
+#include "reverse/passes.h"
 #include "reverse/reader.h"
 
 static Value *pointer_operand(SpirvReader *r, uint32_t id) {
@@ -24,7 +26,7 @@ static Value *read_access_chain(SpirvReader *r, const uint32_t *inst, bool is_un
   Module *m = r->m;
   uint32_t at = is_untyped ? 4 : 3, count = spirv_word_count(inst);
   Value *base = pointer_operand(r, inst[at]);
-  Type *source_type = is_untyped ? reader_type(r, inst[3]) : pointee_of(r, inst[at]);
+  Type *source_type = is_untyped ? stored_type(r, reader_type(r, inst[3])) : pointee_of(r, inst[at]);
   if (!source_type) reader_fail(r, "needs a typed pointer");
   uint32_t first = r->operands.count;
   VEC_PUSH(m->scratch, &r->operands, base);
@@ -43,6 +45,8 @@ static Value *read_access_chain(SpirvReader *r, const uint32_t *inst, bool is_un
       index = const_i32(m, (uint32_t)member);
     } else if (indexed && indexed->kind != TYPE_ARRAY && indexed->kind != TYPE_VECTOR) {
       reader_fail(r, "has too many indices");
+    } else if (indexed && indexed->kind == TYPE_VECTOR && (indexed->traits & (TRAIT_ODD_INT | TRAIT_BOOL))) {
+      reader_fail(r, "points to a lane of %s, which LLVM packs into bits", type_text(m, (Type *)indexed));
     }
     indexed = indexed ? type_part(indexed, member) : source_type;
     VEC_PUSH(m->scratch, &r->operands, index);
@@ -150,8 +154,27 @@ static void apply_hints(SpirvReader *r, Value *inst, Access access) {
     decorate(m, inst, SpvDecorationNoAliasINTEL, VALUES(reader_constant(r, access.unaliased_scopes)));
 }
 
+static bool enters_packed_struct(const Value *gep) {
+  const Type *type = gep->source_type;
+  for (uint32_t i = 2; i < gep->count; i++) {
+    if (type->flags & TYPE_PACKED) return true;
+    type = type_part(type, type->kind == TYPE_STRUCT ? operand(gep, i)->bits : 0);
+  }
+  return false;
+}
+
+// An access that states no alignment has its type's, unless its pointer is seen to have less.
+static uint64_t implied_alignment(Module *m, const Value *pointer, Type *type) {
+  for (uint32_t i = 0; i < LIMIT_NESTING && derives_address(pointer); i++, pointer = operand(pointer, 0))
+    if (pointer->op == OP_GEP && enters_packed_struct(pointer)) return 1;
+  uint64_t stated = pointer->op == OP_ALLOCA || pointer->op == OP_GLOBAL ? value_alignment(pointer) : 0;
+  return stated ? min_u64(stated, type_alignment(m, type)) : type_alignment(m, type);
+}
+
 static Value *finish_access(SpirvReader *r, Value *inst, Type *type, Access access) {
-  value_set_alignment(inst, access.alignment ? access.alignment : type_alignment(r->m, type));
+  // What a producer assumed of a vector of bools does not hold for an array.
+  bool is_stated = access.alignment && !(r->stores_bools_as_arrays && (type->traits & TRAIT_BOOL));
+  value_set_alignment(inst, is_stated ? access.alignment : implied_alignment(r->m, operand(inst, 0), type));
   if (access.mask & SpvMemoryAccessVolatileMask) inst->flags |= FLAG_VOLATILE;
   apply_hints(r, inst, access);
   return inst;
@@ -163,18 +186,20 @@ static Value *read_load(SpirvReader *r, const uint32_t *inst) {
   if (type->kind == TYPE_TARGET && spirv_opcode(variable) == SpvOpVariable &&
       variable[3] == SpvStorageClassUniformConstant && variable_initializer(variable))
     return reader_constant(r, variable_initializer(variable));
-  Value *load = reader_append(r, OP_LOAD, type, VALUES(pointer_operand(r, inst[3])));
-  return finish_access(r, load, type, take_access(r, inst, &(uint32_t){4}));
+  Value *load = reader_append(r, OP_LOAD, stored_type(r, type), VALUES(pointer_operand(r, inst[3])));
+  finish_access(r, load, load->type, take_access(r, inst, &(uint32_t){4}));
+  return load->type == type ? load : convert_bool_vector(r, load, type);
 }
 
 static Value *store(SpirvReader *r, Value *pointer, Value *value, Access access) {
+  value = stored_value(r, value);
   return finish_access(r, build(&r->b, OP_STORE, r->m->void_type, VALUES(pointer, value)), value->type, access);
 }
 
 static bool keeps_address(const Value *v) {
   for (uint32_t i = 1; v->op == OP_GEP && i < v->count; i++)
     if (!const_is_zero(operand(v, i))) return false;
-  return v->op == OP_GEP || v->op == OP_BITCAST || v->op == OP_ADDRSPACECAST;
+  return derives_address(v);
 }
 
 // The IR is not verified yet, so casts may form a cycle.
@@ -196,14 +221,16 @@ static bool is_zero_source(Value *source, const Value *size, Module *m) {
 static Value *read_copy(SpirvReader *r, const uint32_t *inst) {
   Module *m = r->m;
   Value *target = pointer_operand(r, inst[1]), *source = pointer_operand(r, inst[2]), *size;
-  uint32_t at = 3, natural_alignment = 0;
+  uint32_t at = 3;
+  uint64_t target_alignment = 0, source_alignment = 0;
   if (spirv_opcode(inst) == SpvOpCopyMemorySized) {
     size = reader_value(r, inst[at++]);
   } else {
     Type *type = pointee_of(r, inst[1]) ? pointee_of(r, inst[1]) : pointee_of(r, inst[2]);
     if (!type) reader_fail(r, "needs a typed pointer");
     size = const_int(m, m->i64, type_size(m, type));
-    natural_alignment = type_alignment(m, type);
+    target_alignment = implied_alignment(m, target, type);
+    source_alignment = implied_alignment(m, source, type);
   }
   if (size->type->kind != TYPE_INT || target->type->kind != TYPE_POINTER || source->type->kind != TYPE_POINTER)
     reader_fail(r, "has an operand of the wrong type");
@@ -213,8 +240,8 @@ static Value *read_copy(SpirvReader *r, const uint32_t *inst) {
   Value *call = build_intrinsic(&r->b, is_fill ? INTRINSIC_MEMSET : INTRINSIC_MEMCPY, m->void_type,
                                 VALUES(target, is_fill ? const_zero(m, m->i8) : source, size, is_volatile));
   AttrList *attrs = attrs_copy(m, NULL, 2);
-  attrs->parameters[0].alignment = written.alignment ? written.alignment : natural_alignment;
-  if (!is_fill) attrs->parameters[1].alignment = read.alignment ? read.alignment : natural_alignment;
+  attrs->parameters[0].alignment = written.alignment ? written.alignment : target_alignment;
+  if (!is_fill) attrs->parameters[1].alignment = read.alignment ? read.alignment : source_alignment;
   value_extra(m, call)->attrs = attrs;
   apply_hints(r, call, written);
   return call;
@@ -240,7 +267,7 @@ static Value *read_variable(SpirvReader *r, const uint32_t *inst) {
 
 static Value *read_variable_length_array(SpirvReader *r, const uint32_t *inst) {
   bool is_untyped = spirv_opcode(inst) == SpvOpUntypedVariableLengthArrayINTEL;
-  Type *element = is_untyped ? reader_type(r, inst[3]) : reader_pointee(r, inst[1]);
+  Type *element = is_untyped ? stored_type(r, reader_type(r, inst[3])) : reader_pointee(r, inst[1]);
   if (!element) reader_fail(r, "needs a typed pointer");
   return allocate(r, inst, element, reader_value(r, inst[is_untyped ? 4 : 3]));
 }

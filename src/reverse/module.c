@@ -69,6 +69,8 @@ void read_spirv(Module *m, WordVec words) {
   ArenaMark mark = arena_mark(m->scratch);
   SpirvReader r = reader_open(m, words);
   read_target(&r);
+  if (r.has_bool_vectors) choose_bool_vector_form(&r);
+  if (r.has_sampled_images) choose_sampled_image_form(&r);
   parse_specializations(&r);
   claim_linked_names(&r);
   // Declaring the functions first keeps them in the module's order.

@@ -6,6 +6,10 @@
 
 // A function that is no entry point has an EntryPoint too if it has execution modes, but one without a name.
 static inline bool function_is_kernel(const Function *fn) { return fn->entry_point && fn->entry_point->name.size; }
+// Whether the pointer is its first operand, offset or cast.
+static inline bool derives_address(const Value *v) {
+  return v->op == OP_GEP || v->op == OP_BITCAST || v->op == OP_ADDRSPACECAST;
+}
 // Gives a direct call its callee's attributes if it needs them, as it does byval and zeroext.
 void repeat_attributes(Module *m, Value *call);
 // A new function with the same signature, which only calls `callee`.
@@ -16,6 +20,10 @@ Function *forwarding_function_new(Module *m, Function *callee, Str name);
 void describe_module(Module *m);
 // Makes each entry point a spir_kernel function that nothing calls.
 void separate_kernels(Module *m);
+// Turns the constant expressions that new LLVMs lack into instructions, and fails on one in an initialiser.
+void expand_address_arithmetic(Module *m);
+// Makes the accesses to memory with the Volatile decoration volatile.
+void mark_volatile_accesses(Module *m);
 // Attaches kernel_arg_* and the metadata for execution modes.
 void describe_kernels(Module *m);
 // Keeps the remaining decorations as metadata, and removes the casts that stated pointees.

@@ -12,11 +12,13 @@ static const Pass passes[] = {
     PASS(raise_debug_info), // while every instruction is still where its line put it
     PASS(separate_kernels), // before anything is attached to a wrapper that may go
     PASS(restore_intrinsics),
-    PASS(raise_extensions), // before the instructions that have an LLVM form become calls
+    PASS(raise_extensions),          // before the instructions that have an LLVM form become calls
+    PASS(expand_address_arithmetic), // before the builtins in a constant expression are looked for
     PASS(raise_builtins),
-    PASS(raise_accuracy),     // once there are calls to hold it
-    PASS(describe_kernels),   // once extensions have taken their execution modes
-    PASS(remove_spirv_forms), // once every pass has taken its decorations
+    PASS(mark_volatile_accesses), // once builtin variables are no longer loaded
+    PASS(raise_accuracy),         // once there are calls to hold it
+    PASS(describe_kernels),       // once extensions have taken their execution modes
+    PASS(remove_spirv_forms),     // once every pass has taken its decorations
 
     PASS(retype_structors), // while the lists' pointers are still opaque
     PASS(use_old_intrinsic_names),

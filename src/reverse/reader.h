@@ -58,6 +58,11 @@ typedef struct SpirvReader {
   Map entry_names;                                // by function id
   Map specializations;                            // by SpecId
 
+  bool has_strings;                          // without which there are no lines
+  bool has_bool_vectors, has_sampled_images; // among its types
+  bool stores_bools_as_arrays;               // see bool_vectors.c
+  bool has_pair_structs;                     // see sampled_images.c
+
   const uint32_t *inst; // being read, for messages
   uint32_t depth;       // of building on first use
   ValueVec operands;    // a stack
@@ -135,6 +140,31 @@ static inline Type *reader_type(SpirvReader *r, uint32_t id) {
   return type ? type : reader_build_type(r, id);
 }
 
+// bool_vectors.c
+void choose_bool_vector_form(SpirvReader *r);
+// Between a vector of bools and its stored type, either way. Any other value is returned as it is.
+Value *convert_bool_vector(SpirvReader *r, Value *value, Type *type);
+
+// The type that a value has in memory, and as a part of an aggregate.
+static inline Type *stored_type(const SpirvReader *r, Type *type) {
+  bool changes = r->stores_bools_as_arrays && type->kind == TYPE_VECTOR && type->element == r->m->i1;
+  return changes ? type_array(r->m, type->element, type->length) : type;
+}
+
+static inline Value *stored_value(SpirvReader *r, Value *value) {
+  return r->stores_bools_as_arrays ? convert_bool_vector(r, value, stored_type(r, value->type)) : value;
+}
+
+// The same for a constant, which needs no cursor.
+Value *stored_constant(SpirvReader *r, uint32_t id);
+
+// sampled_images.c. All but the first serve a module with `has_pair_structs`.
+void choose_sampled_image_form(SpirvReader *r);
+Type *pair_struct_type(Module *m, Type *image);
+Value *read_pair_struct(SpirvReader *r, const uint32_t *inst);
+// An OpSampledImage if the id is a pair, and else its value.
+Value *pair_for_instruction(SpirvReader *r, uint32_t id, Value *value);
+
 // values.c
 Value *reader_build_value(SpirvReader *r, uint32_t id);
 Value *reader_constant(SpirvReader *r, uint32_t id);
@@ -189,5 +219,7 @@ Value *read_memory_operation(SpirvReader *r, const uint32_t *inst);
 // The constant that an instruction with constant operands gives: a number if it can be worked out, else an expression.
 // NULL if LLVM has no such constant.
 Value *fold_instruction(Module *m, Value *inst);
+// What a conversion to integers with the SaturatedConversion decoration gives, or NULL.
+Value *fold_saturated_conversion(Module *m, SpvOp opcode, Value *value, Type *type);
 
 #endif

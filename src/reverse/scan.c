@@ -98,6 +98,12 @@ static void scan(SpirvReader *r) {
     if (grammar->flags & ENTRY_HAS_RESULT) note_definition(r, inst, grammar);
     switch (spirv_opcode(inst)) {
     case SpvOpName: VEC_PUSH(scratch, &names, at); break;
+    case SpvOpString: r->has_strings = true; break;
+    case SpvOpTypeVector:
+    case SpvOpTypeVectorIdEXT:
+      r->has_bool_vectors |= spirv_opcode(r->words + target_of(r, inst[2])->definition) == SpvOpTypeBool;
+      break;
+    case SpvOpTypeSampledImage: r->has_sampled_images = true; break;
     case SpvOpExtInstImport: note_import(r, inst); break;
     case SpvOpVariable:
     case SpvOpUntypedVariableKHR:

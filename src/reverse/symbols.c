@@ -91,7 +91,7 @@ uint64_t decorated_alignment(SpirvReader *r, uint32_t id) {
 Type *variable_type(SpirvReader *r, const uint32_t *inst) {
   bool is_untyped = spirv_opcode(inst) == SpvOpUntypedVariableKHR;
   Type *type = !is_untyped                  ? reader_pointee(r, inst[1])
-               : spirv_word_count(inst) > 4 ? reader_type(r, inst[4])
+               : spirv_word_count(inst) > 4 ? stored_type(r, reader_type(r, inst[4]))
                                             : r->m->i8;
   if (!type || reader_type(r, inst[1])->kind != TYPE_POINTER) reader_fail(r, "needs a pointer type");
   return type;
@@ -116,7 +116,7 @@ Value *declare_variable(SpirvReader *r, const uint32_t *inst) {
     g->linkage = LINKAGE_APPENDING;
     g->section = str_ends_with(link.name, "tors") ? STR("") : STR("llvm.metadata");
   }
-  g->is_constant = reader_decoration(r, id, SpvDecorationConstant) != NULL;
+  g->is_constant = inst[3] == SpvStorageClassUniformConstant || reader_decoration(r, id, SpvDecorationConstant);
   if (!variable_initializer(inst) && !is_imported) {
     if (type->traits & TRAIT_UNSIZED) reader_fail(r, "has a type without a size");
     bool is_undefined_at_start = inst[3] == SpvStorageClassWorkgroup || (type->traits & TRAIT_HANDLE);
@@ -131,7 +131,7 @@ void complete_variable(SpirvReader *r, const uint32_t *inst) {
   Value *symbol = reader_value(r, inst[2]);
   if (symbol->op != OP_GLOBAL) reader_fail(r, "has the name of a function");
   if (variable_initializer(inst)) {
-    Value *initializer = reader_constant(r, variable_initializer(inst));
+    Value *initializer = stored_constant(r, variable_initializer(inst));
     // LLVM makes a sampler with a call, so each load of the variable gets the constant instead.
     if (is_spirv(initializer, SpvOpConstantSampler) && inst[3] == SpvStorageClassUniformConstant)
       initializer = const_undef(r->m, initializer->type);

@@ -37,10 +37,25 @@ static Type **read_types(SpirvReader *r, const uint32_t *ids, uint32_t count) {
   return types;
 }
 
+// Kernels have natural layouts, and LLVM's types can have no other.
+static void require_layout(SpirvReader *r, uint32_t id, Type *type) {
+  FOR_NOTES (note, r, id, NOTE_DECORATION) {
+    const uint32_t *words = r->words + note->at;
+    bool is_member = type->kind == TYPE_STRUCT && (uint32_t)note->member < type->member_count, differs = false;
+    if (words[0] == SpvDecorationOffset && is_member)
+      differs = words[1] != type_part_offset(r->m, type, (uint32_t)note->member);
+    else if (words[0] == SpvDecorationArrayStride && type->kind == TYPE_ARRAY)
+      differs = words[1] != type_size(r->m, type->element);
+    if (differs)
+      reader_fail(r, "has an %s that differs from OpenCL's layout", spirv_enumerant_name(SpvKindDecoration, words[0]));
+  }
+}
+
 static Type *read_struct(SpirvReader *r, const uint32_t *inst) {
   uint32_t count, id = inst[1];
   const uint32_t *words = reader_joined(r, inst, SpvOpTypeStructContinuedINTEL, &count);
   Type **members = read_types(r, words + 2, count - 2);
+  for (uint32_t i = 0; i < count - 2; i++) members[i] = stored_type(r, members[i]);
   Str name = reader_name(r, id);
   Type *type = type_named_struct(r->m, name.size ? name : STR("structtype"));
   type_set_body(r->m, type, members, count - 2, reader_decoration(r, id, SpvDecorationCPacked) != NULL);
@@ -73,8 +88,9 @@ static Type *read_handle(SpirvReader *r, const uint32_t *inst) {
   Str name = str_format(m->arena, "spirv.%.*s%s", STR_ARG(stem), was_intel ? "INTEL" : "");
   if (opcode != SpvOpTypeSampledImage && opcode != SpvOpTypeVmeImageINTEL)
     return type_target(m, name, members.items, members.count, numbers.items, numbers.count);
-  const Type *image = reader_type(r, inst[2]);
+  Type *image = reader_type(r, inst[2]);
   if (!type_is_target(image, "spirv.Image")) reader_fail(r, "needs an image type");
+  if (opcode == SpvOpTypeSampledImage && r->has_pair_structs) return pair_struct_type(m, image);
   return type_target(m, name, image->members, image->member_count, image->numbers, image->number_count);
 }
 
@@ -91,12 +107,13 @@ static Type *read_type(SpirvReader *r, const uint32_t *inst) {
     return type_vector(m, element, inst[3]);
   }
   case SpvOpTypeMatrix: return type_array(m, reader_type(r, inst[2]), inst[3]);
-  case SpvOpTypeRuntimeArray: return type_array(m, reader_type(r, inst[2]), 0);
+  case SpvOpTypeRuntimeArray: return type_array(m, stored_type(r, reader_type(r, inst[2])), 0);
   case SpvOpTypeVectorIdEXT:
   case SpvOpTypeArray: {
     Type *element = reader_type(r, inst[2]);
     uint64_t length = constant_number(r, inst[3]);
-    return spirv_opcode(inst) == SpvOpTypeArray ? type_array(m, element, length) : type_vector(m, element, length);
+    return spirv_opcode(inst) == SpvOpTypeArray ? type_array(m, stored_type(r, element), length)
+                                                : type_vector(m, element, length);
   }
   case SpvOpTypeStruct: return read_struct(r, inst);
   case SpvOpTypeOpaque: return type_named_struct(m, reader_string(r, inst, 2));
@@ -117,6 +134,7 @@ Type *reader_build_type(SpirvReader *r, uint32_t id) {
   reader_enter(r);
   r->inst = r->words + entry->definition;
   Type *type = read_type(r, r->inst);
+  if (entry->is_decorated) require_layout(r, id, type);
   r->inst = user;
   r->depth--;
   return reader_built(r, entry)->type = type;
@@ -126,7 +144,7 @@ Type *reader_pointee(SpirvReader *r, uint32_t type_id) {
   const uint32_t *inst = reader_definition(r, type_id);
   if (spirv_opcode(inst) != SpvOpTypePointer) return NULL;
   Type *pointee = reader_type(r, inst[3]);
-  return pointee->kind == TYPE_VOID ? r->m->i8 : pointee;
+  return pointee->kind == TYPE_VOID ? r->m->i8 : stored_type(r, pointee);
 }
 
 Type *reader_typed_pointee(SpirvReader *r, uint32_t type_id) {

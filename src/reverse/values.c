@@ -51,13 +51,39 @@ static Value *read_aggregate(SpirvReader *r, const uint32_t *inst, Type *type) {
   uint64_t part_count = is_splat && type->kind != TYPE_TARGET ? type_part_count(type) : count - 3;
   if (is_splat && part_count > LIMIT_EXPANDED_ELEMENTS) reader_fail(r, "has over %d elements", LIMIT_EXPANDED_ELEMENTS);
   for (uint32_t i = 0; i < part_count; i++) {
-    Value *part = reader_constant(r, words[is_splat ? 3 : 3 + i]);
+    Value *part = stored_constant(r, words[is_splat ? 3 : 3 + i]);
     VEC_PUSH(r->m->scratch, &r->operands, part);
   }
   r->operands.count = first;
   Value **parts = r->operands.items + first;
   if (type->kind == TYPE_TARGET) return const_spirv(r->m, SpvOpCompositeConstruct, type, parts, (uint32_t)part_count);
   return const_aggregate(r->m, type, parts, (uint32_t)part_count);
+}
+
+// An array of integers, whose bits follow each other in the instruction's words.
+static Value *read_packed_data(SpirvReader *r, const uint32_t *inst, Type *type) {
+  uint64_t bits = type->kind == TYPE_ARRAY && type->element->kind == TYPE_INT ? type->element->bits : 0;
+  if (!is_power_of_two(bits) || type->length > (spirv_word_count(inst) - 3) * 32 / bits)
+    reader_fail(r, "does not fit its type");
+  Value **parts = ARENA_ARRAY(r->m->scratch, Value *, type->length);
+  for (uint64_t i = 0; i < type->length; i++) {
+    const uint32_t *words = inst + 3 + i * bits / 32;
+    parts[i] = bits < 32 ? const_int(r->m, type->element, *words >> i * bits % 32)
+                         : literal_number(r, type->element, words, (uint32_t)bits / 32);
+  }
+  return const_aggregate(r->m, type, parts, (uint32_t)type->length);
+}
+
+// The operations that have no LLVM instruction to fold.
+static Value *read_other_constant_operation(SpirvReader *r, const uint32_t *inst) {
+  Module *m = r->m;
+  SpvOp opcode = spirv_opcode(inst);
+  if (opcode == SpvOpCooperativeMatrixLengthKHR) // only the driver knows it
+    return const_spirv(m, opcode, reader_type(r, inst[1]), VALUES(const_type(m, reader_type(r, inst[3]))));
+  bool only_saturates = reader_decoration(r, inst[2], SpvDecorationSaturatedConversion) &&
+                        !reader_decoration(r, inst[2], SpvDecorationFPRoundingMode);
+  if (opcode < SpvOpConvertFToU || opcode > SpvOpSConvert || !only_saturates) return NULL;
+  return fold_saturated_conversion(m, opcode, reader_constant(r, inst[3]), reader_type(r, inst[1]));
 }
 
 // Reads the operation as the instruction that it names, into a block of its own, and folds what that gives.
@@ -78,6 +104,7 @@ static Value *read_constant_operation(SpirvReader *r, const uint32_t *inst) {
   Value *result = read_arithmetic(r, words);
   if (!result && spirv_opcode(words) != SpvOpCompositeConstruct) result = read_composite_operation(r, words);
   if (!result) result = read_address_operation(r, words);
+  if (!result) result = read_other_constant_operation(r, words);
   r->b = outer;
   while (result && block->first) {
     Value *folded = fold_instruction(m, block->first);
@@ -116,6 +143,9 @@ static Type *sized_type(SpirvReader *r, uint32_t id) {
 static Value *read_constant(SpirvReader *r, const uint32_t *inst) {
   switch (spirv_opcode(inst)) {
   case SpvOpUndef: return const_undef(r->m, sized_type(r, inst[1]));
+  case SpvOpPoisonKHR: return const_poison(r->m, sized_type(r, inst[1]));
+  case SpvOpConstantDataKHR:
+  case SpvOpSpecConstantDataKHR: return read_packed_data(r, inst, reader_type(r, inst[1]));
   case SpvOpConstantNull: return const_zero(r->m, sized_type(r, inst[1]));
   case SpvOpConstantTrue:
   case SpvOpConstantFalse:
@@ -158,6 +188,7 @@ static Type *result_type(SpirvReader *r, const uint32_t *inst) {
 static inline Value *id_operand(SpirvReader *r, uint32_t id, bool state_pointee) {
   if (reader_id(r, id)->is_type) return const_type(r->m, reader_type(r, id));
   Value *value = reader_value(r, id);
+  if (state_pointee && r->has_pair_structs) value = pair_for_instruction(r, id, value);
   if (!state_pointee || value->type->kind != TYPE_POINTER || spirv_opcode(reader_definition(r, id)) == SpvOpFunction)
     return value;
   Type *pointee = reader_typed_pointee(r, reader_type_id_of(r, id));

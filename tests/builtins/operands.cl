@@ -56,7 +56,7 @@ void barriers(void) {
 // NEW: @_Z39atomic_compare_exchange_strong_explicit{{.*}}, i32 9, i32 5, i32 2, i32 2)
 // OLD: @_Z10atomic_maxPU3AS3Vjj({{.*}}, i32 7)
 // OLD: @_Z8atom_subPU3AS1Vll({{.*}}, i64 1)
-// OLD: @_Z14atomic_cmpxchgPU3AS4Viii({{.*}}, i32 9)
+// OLD: cmpxchg ptr addrspace(4) {{.*}}, i32 9 seq_cst acquire
 void atomics(local uint *old, global long *wide, atomic_int *new, int *expected) {
   atomic_max(old, 7u);
   atom_sub(wide, 1L);

@@ -28,7 +28,7 @@ EQUIVALENTS = [
     (r"(vload|vstore)a_half(_rt.)?", r"\1_half\2"),
     (r"is(equal|notequal|greater|greaterequal|less|lessequal|lessgreater)|any|all|dot", r"\0|"),
     (r"dot_(acc_sat_)?4x8packed_us_int", r"dot_\14x8packed_su_int"),
-    (r"bit_reverse|atomic_init", r""),
+    (r"bit_reverse|bitfield_\w+|atomic_init", r""),
     (r"async_work_group_copy", r"async_work_group_strided_copy"),
     (r"barrier", r"work_group_barrier"),
     (r"(read_|write_)?mem_fence", r"atomic_work_item_fence"),
