@@ -160,6 +160,8 @@ Report report_build(Context *ctx, const Target *target, WordVec module, Module *
   if (target_is_vulkan(target)) {
     find_vulkan_features(&report);
     find_vulkan_limits(&report);
+  } else {
+    find_opencl_features(&report);
   }
   add_declarations(&report);
   for (uint32_t i = 0; i < report.findings.count; i++) {

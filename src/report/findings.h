@@ -18,7 +18,7 @@ typedef enum FindingKind {
   FINDING_VERSION,
   FINDING_CAPABILITY,
   FINDING_EXTENSION,
-  // The rest are Vulkan's, and no capability stands for them.
+  // No capability stands for the rest. OpenCL has only the first.
   FINDING_FEATURE,
   FINDING_PROPERTY,
   FINDING_LIMIT,
@@ -79,6 +79,7 @@ static inline bool is_lower_limit(Str name) { return str_starts_with(name, "min"
 // Its parts, in the order that they run.
 void find_vulkan_features(Report *report);
 void find_vulkan_limits(Report *report);
+void find_opencl_features(Report *report);
 void locate_finding(Report *report, Finding *finding);
 void choose_host_setting(const Report *report, Finding *finding);
 

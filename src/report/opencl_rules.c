@@ -1,0 +1,150 @@
+// What the OpenCL SPIR-V environment specification makes optional in prose, where no capability stands for it.
+#include "report/findings.h"
+
+static void need(Report *report, const char *name, const uint32_t *cause, const char *detail, HostSetting host) {
+  Finding finding = {.kind = FINDING_FEATURE, .name = str_of(name), .storage = NO_STORAGE_CLASS, .host = host};
+  finding.cause = cause;
+  finding.detail = detail;
+  add_finding(report, finding);
+}
+
+static void need_feature(Report *report, const char *feature, const uint32_t *cause, const char *detail) {
+  need(report, feature, cause, detail, (HostSetting){0, "", "", feature, ""});
+}
+
+static void need_extension(Report *report, const char *extension, const uint32_t *cause, const char *detail) {
+  need(report, extension, cause, detail, (HostSetting){0, extension, "", "", ""});
+}
+
+// False for a value that is only known on the device.
+static bool constant_at(const SpirvIndex *index, const uint32_t *inst, uint32_t at, uint64_t *value) {
+  const IdFacts *facts = id_at(index, inst, at);
+  *value = id_number(facts);
+  return id_opcode(facts) == SpvOpConstant || id_opcode(facts) == SpvOpConstantNull;
+}
+
+static void check_scope(Report *report, const uint32_t *inst, uint32_t at) {
+  uint64_t scope = 0;
+  if (!constant_at(&report->index, inst, at, &scope) || spirv_opcode(inst) == SpvOpReadClockKHR) return;
+  if (scope == SpvScopeCrossDevice)
+    need_feature(report, "__opencl_c_atomic_scope_all_devices", inst, "with CrossDevice scope");
+  if (scope == SpvScopeDevice) need_feature(report, "__opencl_c_atomic_scope_device", inst, "with Device scope");
+  if (scope == SpvScopeSubgroup) need_extension(report, "cl_khr_subgroups", inst, "with Subgroup scope");
+}
+
+// Every device has `barrier`, which is sequentially consistent, and fences that acquire and release.
+static void check_semantics(Report *report, const uint32_t *inst, uint32_t at) {
+  const uint32_t acquire_or_release =
+      SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask | SpvMemorySemanticsAcquireReleaseMask;
+  uint64_t semantics = 0;
+  bool is_atomic = str_starts_with(str_of(spirv_op_name(spirv_opcode(inst))), "OpAtomic");
+  if (!constant_at(&report->index, inst, at, &semantics) || spirv_opcode(inst) == SpvOpControlBarrier) return;
+  if (semantics & SpvMemorySemanticsSequentiallyConsistentMask)
+    need_feature(report, "__opencl_c_atomic_order_seq_cst", inst, "that is sequentially consistent");
+  else if (is_atomic && semantics & acquire_or_release)
+    need_feature(report, "__opencl_c_atomic_order_acq_rel", inst, "that acquires or releases");
+}
+
+static void check_level(Report *report, const uint32_t *inst, uint32_t at) {
+  uint64_t level = 0;
+  if (constant_at(&report->index, inst, at, &level) && level == 0) return;
+  bool writes = spirv_opcode(inst) == SpvOpImageWrite;
+  need_extension(report, writes ? "cl_khr_mipmap_image_writes" : "cl_khr_mipmap_image", inst, "with a level of detail");
+}
+
+static void check_image_operands(Report *report, const uint32_t *inst, uint32_t at) {
+  if (inst[at] & SpvImageOperandsLodMask) check_level(report, inst, at + 1);
+  if (inst[at] & SpvImageOperandsGradMask) need_extension(report, "cl_khr_mipmap_image", inst, "with gradients");
+}
+
+static const uint32_t *type_of_operand(const SpirvIndex *index, const uint32_t *inst, uint32_t at) {
+  return id_at(index, id_at(index, inst, at)->inst, 1)->inst;
+}
+
+static void check_subgroup_type(Report *report, const uint32_t *inst) {
+  const uint32_t *type = id_at(&report->index, inst, 1)->inst;
+  bool is_extended =
+      spirv_opcode(type) == SpvOpTypeVector || (spirv_opcode(type) == SpvOpTypeInt && inst_word(type, 2) < 32);
+  if (is_extended && id_number(id_at(&report->index, inst, 3)) == SpvScopeSubgroup)
+    need_extension(report, "cl_khr_subgroup_extended_types", inst, "on a vector or a narrow integer");
+}
+
+static void check_half_rounding(Report *report, const uint32_t *inst) {
+  const IdFacts *type = id_at(&report->index, inst, 1);
+  if (id_opcode(type) == SpvOpTypeVector) type = id_at(&report->index, type->inst, 2);
+  if (id_opcode(type) != SpvOpTypeFloat || inst_word(type->inst, 2) != 16 || spirv_word_count(type->inst) > 3) return;
+  need(report, "CL_FP_ROUND_TO_NEAREST", inst, "on halves, which a device may round towards zero",
+       (HostSetting){0, "", "clGetDeviceInfo", "CL_DEVICE_HALF_FP_CONFIG", "CL_FP_ROUND_TO_NEAREST"});
+}
+
+static void check_opcode(Report *report, const uint32_t *inst) {
+  const SpirvIndex *index = &report->index;
+  SpvOp opcode = spirv_opcode(inst);
+  if (opcode == SpvOpTypeImage && inst_word(inst, IMAGE_WORD_MS))
+    need_extension(report, "cl_khr_gl_msaa_sharing", inst, "that is multisampled");
+  if (opcode == SpvOpTypeImage && inst_word(inst, IMAGE_WORD_DIM + 1) == 1)
+    need_extension(report, "cl_khr_depth_images", inst, "of depths");
+  if (opcode == SpvOpImageWrite && inst_word(type_of_operand(index, inst, 1), IMAGE_WORD_DIM) == SpvDim3D)
+    need_extension(report, "cl_khr_3d_image_writes", inst, "to a 3D image");
+  if (opcode == SpvOpImageQuerySizeLod) check_level(report, inst, 4);
+  if (opcode == SpvOpImageQueryLevels) need_extension(report, "cl_khr_mipmap_image", inst, NULL);
+  if (opcode == SpvOpExtInstImport && str_is(inst_string(index, inst, 2), "OpenCL.DebugInfo.100"))
+    need_extension(report, "cl_khr_spirv_extended_debug_info", inst, "of OpenCL.DebugInfo.100");
+  if (opcode >= SpvOpGroupBroadcast && opcode <= SpvOpGroupSMax) check_subgroup_type(report, inst);
+  if (opcode == SpvOpFAdd || opcode == SpvOpFSub || opcode == SpvOpFMul || opcode == SpvOpFDiv)
+    check_half_rounding(report, inst);
+}
+
+static void check_variable(Report *report, const uint32_t *variable) {
+  if (inst_word(variable, 3) == SpvStorageClassCrossWorkgroup)
+    need_feature(report, "__opencl_c_program_scope_global_variables", variable, "in global memory");
+  const uint32_t *built_in = id_decoration(id_facts(&report->index, inst_result(variable)), SpvDecorationBuiltIn);
+  if (built_in && inst_word(built_in, 3) >= SpvBuiltInSubgroupSize &&
+      inst_word(built_in, 3) <= SpvBuiltInSubgroupLocalInvocationId)
+    need_extension(report, "cl_khr_subgroups", variable, "that describes subgroups");
+}
+
+// A depth-first search of the calls from each kernel.
+static void check_recursion(Report *report) {
+  typedef struct Visit {
+    const IdFacts *function;
+    uint32_t next;
+    bool is_open;
+  } Visit;
+  const SpirvIndex *index = &report->index;
+  Arena *arena = &report->ctx->arena;
+  Map visits = {0};
+  VEC(Visit *) path = {0};
+  for (uint32_t entry = 0; entry < index->entry_points.count || path.count;) {
+    Visit *top = path.count ? VEC_LAST(&path) : NULL;
+    if (top && top->next == top->function->references.count) {
+      VEC_POP(&path)->is_open = false;
+      continue;
+    }
+    const IdFacts *callee = top ? id_facts(index, top->function->references.items[top->next++])
+                                : index->entry_points.items[entry++].function;
+    Visit *visit = map_get(&visits, callee->id);
+    if (visit && visit->is_open)
+      need(report, "recursion", callee->inst, "that calls itself, which OpenCL's specification does not allow",
+           (HostSetting){0});
+    if (visit) continue;
+    visit = ARENA_NEW(arena, Visit);
+    *visit = (Visit){callee, 0, true};
+    map_put(arena, &visits, callee->id, visit);
+    VEC_PUSH(arena, &path, visit);
+  }
+}
+
+void find_opencl_features(Report *report) {
+  const SpirvIndex *index = &report->index;
+  for (uint32_t i = 0; i < index->variables.count; i++) check_variable(report, index->variables.items[i]);
+  FOR_SPIRV(inst, index, index->body) {
+    check_opcode(report, inst);
+    for (OperandWalk walk = spirv_walk(inst); spirv_walk_next(&walk);) {
+      if (walk.kind == SpvKindIdScope) check_scope(report, inst, walk.at);
+      if (walk.kind == SpvKindIdMemorySemantics) check_semantics(report, inst, walk.at);
+      if (walk.kind == SpvKindImageOperands) check_image_operands(report, inst, walk.at);
+    }
+  }
+  check_recursion(report);
+}
