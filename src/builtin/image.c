@@ -106,13 +106,15 @@ static void pass_padded(Raising *r, Value *value) {
   pass(r, type_lanes(value->type) == 3 ? with_lanes(&r->b, value, 4) : value, false);
 }
 
-// Adds the image operands: the mask, which says if the texel is signed where SPIR-V can, and then `extras`.
+// Adds the image operands: the mask, and then `extras`. An image's format already says if its texels are signed, and
+// Intel's GPU compiler cannot link an access that says so again. Only llvm-spirv does, to get its names back.
 static Value *build_image_operation(Call *c, SpvOp opcode, Type *type, Value *const *values, uint32_t count,
                                     uint32_t mask, Value *const *extras, uint32_t extra_count) {
   Value *all[MAX_IMAGE_OPERANDS];
   memcpy(all, values, count * sizeof(Value *));
   char element = c->builtin->row->pattern[0];
-  if ((element == 'i' || element == 'j') && may_use_version(c->m, SPIRV_VERSION(1, 4)))
+  if ((element == 'i' || element == 'j') && c->m->options->profile == PROFILE_LLVM_SPIRV &&
+      may_use_version(c->m, SPIRV_VERSION(1, 4)))
     mask |= element == 'i' ? SpvImageOperandsSignExtendMask : SpvImageOperandsZeroExtendMask;
   if (mask) all[count++] = const_literal(c->m, mask);
   for (uint32_t i = 0; i < extra_count; i++) all[count++] = extras[i];

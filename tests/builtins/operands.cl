@@ -90,16 +90,16 @@ void groups(uint x, volatile uint *out) {
 }
 
 // CHECK-LABEL: %images = OpFunction
-// CHECK: OpImageRead %v4uint %samples %at Sample|ZeroExtend %uint_3
+// CHECK: OpImageRead %v4uint %samples %at Sample %uint_3
 // CHECK: OpImageSampleExplicitLod %v4float {{.*}} Grad %dx %dy
 // CHECK: OpImageSampleExplicitLod %v4float {{.*}} Lod %float_2
-// CHECK: OpImageWrite %written %at {{.*}} SignExtend
+// CHECK: OpImageWrite %written %at %{{[^ ]+$}}
 // CHECK: OpImageQuerySize %v2uint %samples
 // CHECK: OpSubgroupImageMediaBlockReadINTEL %v2ushort %flat %at %uint_8 %uint_2
 // CHECK: OpSubgroupImageMediaBlockWriteINTEL %written %at %uint_8 %uint_2 %uint_5
 // CHECK: OpSubgroupBlockPrefetchINTEL {{.*}} %uint_8
 // BACK-LABEL: @images(
-// BACK: @_Z12read_imageui19ocl_image2d_msaa_roDv2_ii({{.*}} %at, i32 3)
+// BACK: @_Z11read_imagei19ocl_image2d_msaa_roDv2_ii({{.*}} %at, i32 3)
 // BACK: @_Z11read_imagef14ocl_image2d_ro11ocl_samplerDv2_fS1_S1_({{.*}} %dx, <2 x float> %dy)
 // BACK: call spir_func float @_Z11read_imagef20ocl_image2d_depth_ro11ocl_samplerDv2_ff({{.*}}, float 2.0
 // BACK: @_Z36intel_sub_group_media_block_read_us2Dv2_iii14ocl_image2d_ro(<2 x i32> %at, i32 8, i32 2,
