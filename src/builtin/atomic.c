@@ -1,5 +1,6 @@
 // The atomic functions of OpenCL 1.2 and 2.0. A row's pattern holds the operands between the pointer and the order.
 #include "builtin/family.h"
+#include "legalize/rewrite.h"
 
 // In OpenCL C's numbers.
 typedef struct Orders {
@@ -14,10 +15,10 @@ static bool is_float_update(uint32_t opcode) {
   return opcode == SpvOpAtomicFAddEXT || opcode == SpvOpAtomicFMinEXT || opcode == SpvOpAtomicFMaxEXT;
 }
 
-// An order applies to the memory that the object is in. llvm-spirv leaves that unsaid.
+// An order applies to the memory that the object is in.
 static Value *build_semantics(Call *c, Value *memory_order) {
   Value *order = build_spirv_order(&c->b, memory_order);
-  if (c->m->options->profile == PROFILE_LLVM_SPIRV || const_is_zero(order)) return order;
+  if (const_is_zero(order)) return order;
   uint32_t space = c->arguments[0]->type->address_space;
   uint32_t memory = (space != SPACE_GLOBAL ? SpvMemorySemanticsWorkgroupMemoryMask : 0) |
                     (space != SPACE_WORKGROUP ? SpvMemorySemanticsCrossWorkgroupMemoryMask : 0);
@@ -60,10 +61,15 @@ static Value *build_compare_exchange(Call *c, Value *expected, Value *desired, O
 // `value` may be NULL.
 static Value *build_atomic(Call *c, uint32_t opcode, Type *object, Value *value, Orders orders) {
   if (is_float_update(opcode)) return build_float_update(c, opcode, value, orders);
-  Value *values[4] = {pointer_argument(c, 0, object), NULL, NULL, value};
+  // OpenCL promises atomics only on integers. llvm-spirv's output is also read back as IR, so it keeps the type.
+  bool as_bits = object->kind == TYPE_FLOAT && object->bits >= 32 && c->m->options->profile != PROFILE_LLVM_SPIRV;
+  Type *type = as_bits ? type_int(c->m, object->bits) : object;
+  Value *values[4] = {pointer_argument(c, 0, type)};
   values[1] = build_spirv_scope(&c->b, orders.scope);
   values[2] = build_semantics(c, orders.success);
-  return build_operation(c, opcode, c->type, values, value ? 4 : 3);
+  if (value) values[3] = build_cast(&c->b, OP_BITCAST, value, type);
+  Value *result = build_operation(c, opcode, c->type == object ? type : c->type, values, value ? 4 : 3);
+  return c->type == object ? build_cast(&c->b, OP_BITCAST, result, object) : result;
 }
 
 // Checks all but the orders and the scope, and gives the opcode and the object's type.
@@ -88,6 +94,21 @@ static Value *optional_argument(Call *c, uint32_t index, uint32_t otherwise) {
   return index < c->count ? integer_argument(c, index, c->m->i32) : const_i32(c->m, otherwise);
 }
 
+// A success must not write `expected`: it may have just been published, as the link of a node in a list is.
+static void store_on_failure(Builder *b, Value *pointer, Value *old, Value *succeeded) {
+  Module *m = b->m;
+  if (pointer_root(pointer)->type->address_space == SPACE_FUNCTION) {
+    build_store(b, pointer, old, 0);
+    return;
+  }
+  Value *lane = build_splat(b, type_vector(m, old->type, 1), old);
+  Value *mask = build_splat(b, type_vector(m, m->i1, 1), build_not(b, succeeded));
+  Value *store = build_intrinsic(b, INTRINSIC_MASKED_STORE, m->void_type, VALUES(lane, pointer, mask));
+  AttrList *attrs = attrs_copy(m, NULL, 2);
+  attrs->parameters[1].alignment = type_alignment(m, old->type);
+  value_extra(m, store)->attrs = attrs;
+}
+
 Value *lower_atomic_call(Call *c) {
   Builder *b = &c->b;
   Pattern pattern = row_pattern(c->builtin->row);
@@ -103,8 +124,9 @@ Value *lower_atomic_call(Call *c) {
   require_signature(c, c->arguments[1]->type->kind == TYPE_POINTER);
   Value *expected = build_load(b, type_int(c->m, object->bits), c->arguments[1], 0);
   Value *old = build_compare_exchange(c, expected, c->arguments[2], orders);
-  build_store(b, c->arguments[1], old, 0);
-  return build_compare(b, ICMP_EQ, old, expected);
+  Value *succeeded = build_compare(b, ICMP_EQ, old, expected);
+  store_on_failure(b, c->arguments[1], old, succeeded);
+  return succeeded;
 }
 
 // These are relaxed, and atomic among all the work-items that can reach the object.

@@ -208,7 +208,6 @@ void expand_operations(Module *m) {
     if (fn->ops & (OP_BIT(OP_FREM) | rounding_ops) || fn->traits & own_traits)
       rewrite_function(m, fn, ops | rounding_ops | (fn->traits & TRAIT_BFLOAT ? bfloat_ops : 0), expand_instruction,
                        &legality);
-    if (fn->ops & OP_BIT(OP_FREEZE) && !target_has_capability(m->target, SpvCapabilityPoisonFreezeKHR))
-      remove_freezes(m, fn);
   }
+  if (!target_has_capability(m->target, SpvCapabilityPoisonFreezeKHR)) remove_freezes(m);
 }

@@ -20,7 +20,7 @@ Value *expand_float_instruction(const Legality *legality, Value *inst);
 Value *expand_atomic(const Legality *legality, Builder *b, Value *inst);
 
 // Removes each freeze, after giving what it depends on a fixed value.
-void remove_freezes(Module *m, Function *fn);
+void remove_freezes(Module *m);
 
 // Repeats a lanewise instruction or call for each lane of its vectors.
 Value *scalarize(Builder *b, Value *inst);

@@ -1,7 +1,6 @@
 // Leaves only the atomics that have an instruction. The rest work on the bits of their value, in a compare-exchange
 // loop if need be. OpenCL has none narrower than 32 bits, so those work on the word around their value.
 #include "base/bits.h"
-#include "base/limits.h"
 #include "legalize/expand.h"
 #include "legalize/legalize.h"
 #include "legalize/select.h"
@@ -143,9 +142,8 @@ static Value *access_as_integer(Builder *b, const Cell *cell, Value *inst, Type 
 }
 
 static bool is_in_own_variable(const Value *pointer) {
-  for (uint32_t steps = 0; steps < LIMIT_NESTING && (pointer->op == OP_GEP || pointer->op == OP_BITCAST); steps++)
-    pointer = operand(pointer, 0);
-  return pointer->op == OP_ALLOCA && pointer->type->address_space == SPACE_FUNCTION;
+  const Value *root = pointer_root(pointer);
+  return root->op == OP_ALLOCA && root->type->address_space == SPACE_FUNCTION;
 }
 
 Value *expand_atomic(const Legality *legality, Builder *b, Value *inst) {
@@ -156,9 +154,12 @@ Value *expand_atomic(const Legality *legality, Builder *b, Value *inst) {
   if (bits < 8 || bits > 64 || !is_power_of_two(bits))
     fail_on(m, inst, "SPIR-V has no atomic access to %s: it must have 8, 16, 32 or 64 bits", type_text(m, type));
 
-  // Some OpenCL drivers cannot link an atomic on private memory.
-  if (m->options->profile != PROFILE_LLVM_SPIRV && is_in_own_variable(operand(inst, 0)))
-    return build_unshared_access(b, inst);
+  // OpenCL defines no atomic on private memory, and some drivers cannot link one. llvm-spirv's output is also read back
+  // as IR, so it keeps those that have an instruction.
+  bool keeps_form = m->options->profile == PROFILE_LLVM_SPIRV;
+  bool is_private = is_in_own_variable(operand(inst, 0)) || (operand(inst, 0)->type->address_space == SPACE_FUNCTION &&
+                                                             !legality->is_vulkan && !legality->private_may_be_shared);
+  if (is_private && !keeps_form) return build_unshared_access(b, inst);
   RmwOp operation = inst->op == OP_ATOMIC_RMW ? inst->atomic.operation : RMW_XCHG;
   bool has_instruction = has_atomic_instruction(legality, operation, type);
   if (has_instruction && (operation >= RMW_FADD || is_bfloat(type))) return NULL;
@@ -166,13 +167,13 @@ Value *expand_atomic(const Legality *legality, Builder *b, Value *inst) {
   bool has_narrow_instruction =
       has_instruction && bits == 16 && target_has_capability(m->target, SpvCapabilityInt16AtomicsINTEL);
   if (bits < 32 && !has_narrow_instruction && !legality->is_vulkan) {
-    if (cell.pointer->type->address_space == SPACE_FUNCTION &&
-        (!legality->private_may_be_shared || is_in_own_variable(cell.pointer)))
-      return build_unshared_access(b, inst);
+    if (is_private) return build_unshared_access(b, inst);
     if (value_alignment(inst) < bits / 8) fail_on(m, inst, "an atomic access must be aligned to its size");
     widen_to_word(b, &cell, value_alignment(inst));
     return inst->op == OP_LOAD ? access_as_integer(b, &cell, inst, type) : exchange_in_loop(b, &cell, inst);
   }
-  if (has_instruction && (type->kind == TYPE_INT || type == m->f32)) return NULL;
+  // OpenCL promises atomics only on integers.
+  bool takes_float = legality->is_vulkan || keeps_form;
+  if (has_instruction && (type->kind == TYPE_INT || (type == m->f32 && takes_float))) return NULL;
   return operation == RMW_XCHG ? access_as_integer(b, &cell, inst, type) : exchange_in_loop(b, &cell, inst);
 }

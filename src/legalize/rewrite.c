@@ -3,6 +3,7 @@
 #include "base/bits.h"
 #include "base/limits.h"
 #include "gen/spirv_enums.h"
+#include "ir/known_bits.h"
 
 void rewrite_function(Module *m, Function *fn, uint64_t ops, Rewrite *rewrite, void *state) {
   ArenaMark mark = arena_mark(m->scratch);
@@ -113,12 +114,32 @@ Value *build_offset(Builder *b, Value *pointer, uint64_t offset) {
   return build_byte_offset(b, pointer, const_int(b->m, offset <= INT32_MAX ? b->m->i32 : b->m->i64, offset));
 }
 
+const Value *pointer_root(const Value *pointer) {
+  for (uint32_t step = 0; step < LIMIT_NESTING; step++) {
+    if (pointer->op != OP_GEP && pointer->op != OP_BITCAST && pointer->op != OP_ADDRSPACECAST) break;
+    pointer = operand(pointer, 0);
+  }
+  return pointer;
+}
+
 Value **build_lanes(Builder *b, Value *vector) {
   uint32_t count = type_lanes(vector->type);
   Value **lanes = ARENA_ARRAY(b->m->scratch, Value *, count);
   for (uint32_t i = 0; i < count; i++)
     lanes[i] = vector->type->kind == TYPE_VECTOR ? build_extract(b, vector, i) : vector;
   return lanes;
+}
+
+// A lane that is out of range only gives poison in LLVM, so its optimiser moves the access past the check that guards
+// it. In SPIR-V it is undefined behaviour, and a driver that keeps the vector in memory would write past it.
+void bound_lane_index(Module *m, Value *inst) {
+  Value *index = operand(inst, inst->count - 1);
+  uint64_t lanes = operand(inst, 0)->type->length;
+  if (known_upper_bound(index) < lanes) return;
+  Builder b = builder_before(m, inst);
+  Value *last = const_int(m, index->type, lanes - 1);
+  set_operand(inst, inst->count - 1,
+              is_power_of_two(lanes) ? bit_and(&b, index, last) : call_binary(&b, INTRINSIC_UMIN, index, last));
 }
 
 // By halves, as in long multiplication.

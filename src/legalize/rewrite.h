@@ -45,8 +45,12 @@ Type *int_like(Module *m, Type *shape, uint32_t bits);
 // The alignment of an address `offset` bytes after an aligned one.
 uint64_t alignment_at(uint64_t alignment, uint64_t offset);
 Value *build_offset(Builder *b, Value *pointer, uint64_t offset);
+// What a pointer is an offset or a cast of, as far as a short search finds.
+const Value *pointer_root(const Value *pointer);
 // In the scratch arena.
 Value **build_lanes(Builder *b, Value *vector);
+// Brings the index of an extractelement or an insertelement into range.
+void bound_lane_index(Module *m, Value *inst);
 // The upper half of the full product.
 Value *build_high_product(const Legality *legality, Builder *b, Value *x, Value *y, bool is_signed);
 

@@ -36,7 +36,8 @@ bool has_atomic_instruction(const Legality *legality, RmwOp operation, Type *typ
 static SpvScope scope_of(const Legality *legality, const Value *inst) {
   bool has_cross_device = !legality->is_vulkan;
   switch ((SyncScope)inst->atomic.scope) {
-  case SCOPE_SINGLE_THREAD: return SpvScopeInvocation;
+  // OpenCL has Invocation scope for no atomic, and for fences only on some devices.
+  case SCOPE_SINGLE_THREAD: return legality->is_vulkan ? SpvScopeInvocation : SpvScopeWorkgroup;
   case SCOPE_SUBGROUP: return SpvScopeSubgroup;
   case SCOPE_WORKGROUP: return SpvScopeWorkgroup;
   case SCOPE_DEVICE: return SpvScopeDevice;
@@ -58,13 +59,19 @@ static bool mixes_memories(const Module *m) {
   return has_local && has_global;
 }
 
-// LLVM's orderings cover all memory. What the tools of the other two profiles write covers only the atomic's own, so it
-// is kept just where the module has no other.
+static bool accesses_memory(const Module *m) {
+  FOR_DEFINITIONS (fn, m)
+    if (fn->ops & (OP_BIT(OP_LOAD) | OP_BIT(OP_STORE) | OP_BIT(OP_CALL))) return true;
+  return false;
+}
+
+// LLVM's orderings cover all memory. llc names only the atomic's own, and llvm-spirv none. Their profiles do so
+// just where the module has no other memory, or no other access to order.
 static uint32_t opencl_storage_mask(const Module *m, const Value *inst) {
   const uint32_t local = SpvMemorySemanticsWorkgroupMemoryMask, global = SpvMemorySemanticsCrossWorkgroupMemoryMask;
   if (inst->op == OP_FENCE) return local | global;
   if (m->options->profile == PROFILE_NATIVE || mixes_memories(m)) return local | global;
-  if (m->options->profile == PROFILE_LLVM_SPIRV) return 0;
+  if (m->options->profile == PROFILE_LLVM_SPIRV && !accesses_memory(m)) return 0;
   uint32_t space = operand(inst, 0)->type->address_space;
   return space == SPACE_WORKGROUP ? local : space == SPACE_GLOBAL ? global : local | global;
 }

@@ -62,20 +62,6 @@ static void describe_arguments(Module *m, Function *fn) {
   keep_as_string(m, fn, "kernel_arg_type_qual");
 }
 
-void receive_argument_in(Module *m, Function *kernel, uint32_t index, uint32_t space) {
-  Value *argument = kernel->arguments[index];
-  Builder b = builder_at_entry(m, kernel);
-  Value *cast = build(&b, OP_ADDRSPACECAST, argument->type, VALUES(argument));
-  FOR_BLOCKS (block, kernel)
-    FOR_INSTS (inst, block)
-      for (uint32_t i = 0; i < inst->count && inst != cast; i++)
-        if (operand(inst, i) == argument) set_operand(inst, i, cast);
-  const Type *type = kernel->type;
-  Type **parameters = arena_copy(m->scratch, type->members, type->member_count * sizeof(Type *));
-  parameters[index] = type_pointer_to(m, argument->type->element, space);
-  function_set_type(m, kernel, type_function(m, type->element, parameters, type->member_count, false));
-}
-
 // What the host passes as bytes, a driver gives only by value and in private memory.
 static void receive_copies(Module *m, Function *fn) {
   for (uint32_t i = 0; i < fn->type->member_count; i++) {

@@ -12,6 +12,10 @@ void declare_kernels(Module *m);
 void evaluate_constructors(Module *m);
 // Has the first kernel that is launched run the constructors that are left.
 void construct_at_first_launch(Module *m);
+// Has a kernel take a byte for a bool, and a buffer for a generic or private pointer.
+void adapt_host_arguments(Module *m);
+// Keeps what is only poison in LLVM from being undefined behaviour in SPIR-V.
+void confine_poison(Module *m);
 // Records the source language and the extensions that it used.
 void declare_source(Module *m);
 // Names OpenCL C++ as the language of a module that has none, if it has atomics that OpenCL 1.2 lacks: on generic or

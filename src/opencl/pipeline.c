@@ -21,11 +21,13 @@ static const Pass passes[] = {
     PASS(declare_source),
     PASS(declare_kernels),
     PASS(evaluate_constructors), // while the IR is still LLVM's
+    PASS(confine_poison),        // likewise
 
     PASS(lower_extensions), // adds modes to the entry points, and takes the intrinsics that only extensions have
     PASS(recover_handles),  // builtins need the types of their images
     PASS(lower_builtins),
     PASS(rename_builtin_namesakes),
+    PASS(adapt_host_arguments),      // once a pointer is no handle
     PASS(lower_traps),               // changes signatures, by which the passes above know handles and builtins
     PASS(construct_at_first_launch), // so a trap ends only its constructor, and leaves no group waiting
     PASS(move_globals),              // but for the builtin variables, which have their place by now

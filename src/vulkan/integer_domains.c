@@ -3,7 +3,6 @@
 //   srem %x, %y                          ->   %x - (%x sdiv %y) * %y
 //   extractelement <4 x float> %v, %i    ->   extractelement <4 x float> %v, (%i & 3)
 //   fptoui float %f to i8                ->   fptoui float (NClamp %f, 0, 255.99998) to i8
-#include "base/bits.h"
 #include "gen/spirv_enums.h"
 #include "ir/known_bits.h"
 #include "legalize/soft_float.h"
@@ -16,18 +15,6 @@ static void replace_signed_remainder(Module *m, Value *inst) {
   bool is_unsigned = is_known_non_negative(x) && is_known_non_negative(y);
   value_replace(inst, is_unsigned ? build_binary(&b, OP_UREM, x, y)
                                   : sub(&b, x, mul(&b, build_binary(&b, OP_SDIV, x, y), y)));
-}
-
-// A lane that is out of range only gives poison in LLVM, so its optimiser moves the access past the check that guards
-// it. In SPIR-V it is undefined behaviour, and a driver that keeps the vector in memory would write past it.
-static void bound_lane_index(Module *m, Value *inst) {
-  Value *index = operand(inst, inst->count - 1);
-  uint64_t lanes = operand(inst, 0)->type->length;
-  if (known_upper_bound(index) < lanes) return;
-  Builder b = builder_before(m, inst);
-  Value *last = const_int(m, index->type, lanes - 1);
-  set_operand(inst, inst->count - 1,
-              is_power_of_two(lanes) ? bit_and(&b, index, last) : call_binary(&b, INTRINSIC_UMIN, index, last));
 }
 
 static double power_of_two(uint32_t exponent) { return exponent ? 2 * (double)((uint64_t)1 << (exponent - 1)) : 1; }

@@ -18,7 +18,7 @@ define spir_kernel void @operands(ptr addrspace(1) %global, ptr addrspace(3) %lo
   atomicrmw umin ptr addrspace(3) %local, i32 %x syncscope("subgroup") monotonic
 ; OPENCL: OpAtomicCompareExchange %uint %local %uint_2 %uint_776 %uint_770 %y %x
   cmpxchg ptr addrspace(3) %local, i32 %x, i32 %y syncscope("workgroup") release acquire
-; OPENCL: OpMemoryBarrier %uint_4 %uint_772
+; OPENCL: OpMemoryBarrier %uint_2 %uint_772
   fence syncscope("singlethread") release
   ret void
 }
