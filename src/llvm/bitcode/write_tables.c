@@ -69,10 +69,22 @@ static uint32_t put_type(BitcodeWriter *w, const Type *type) {
   }
 }
 
+// When the Khronos translator turns SPIR-V into calls of OpenCL C's builtins, it gives their handles as plain pointers,
+// and the drivers that run it rely on that: PoCL's code generator crashes on a target type.
+// Version 17 is what -emit-opaque-pointers selects, which asks for target types.
+static bool is_translator_pointer(const BitcodeWriter *w, const Type *handle) {
+  const Options *options = w->m->options;
+  return options->profile == PROFILE_LLVM_SPIRV && options->builtin_dialect != DIALECT_SPIRV &&
+         options->llvm_version > FIRST_OPAQUE_LLVM && md_named(w->m, "spirv.Generator") &&
+         handle_opencl_name(w->m, handle).size;
+}
+
 uint32_t bitcode_add_type(BitcodeWriter *w, Type *type) {
   uint32_t first = w->fields.count, number;
   if (type->kind == TYPE_TARGET && w->has_typed_pointers) {
     number = type_number(w, handle_as_pointer(w, type));
+  } else if (type->kind == TYPE_TARGET && is_translator_pointer(w, type)) {
+    number = type_number(w, type_pointer(w->m, handle_address_space(type)));
   } else {
     end_record(w, &w->types, put_type(w, type), first);
     number = w->type_count++;
