@@ -135,7 +135,7 @@ bool inst_has_effects(const Value *inst) {
   case OP_FENCE:
   case OP_DEBUG_RECORD: return true;
   case OP_CALL: return call_has_effects(inst);
-  case OP_SPIRV: return !spirv_op_is_pure(inst->spirv.opcode);
+  case OP_SPIRV: return inst->flags & FLAG_VOLATILE || !spirv_op_is_pure(inst->spirv.opcode);
   case OP_EXT_INST: return ext_inst_has_effects(inst);
   default: return is_terminator(inst);
   }

@@ -30,7 +30,8 @@ static bool has_type_or_string(const AttrSet *set) { return set->type || set->st
 bool attrs_matter_on_call(const AttrList *list) {
   for (uint32_t i = 0; i < list->parameter_count; i++)
     if (has_type_or_string(&list->parameters[i]) || list->parameters[i].alignment) return true;
-  return has_type_or_string(&list->function) || has_type_or_string(&list->result);
+  // A pointer to a texel states the size of one in this way.
+  return has_type_or_string(&list->function) || has_type_or_string(&list->result) || list->result.dereferenceable;
 }
 
 static bool has_pointer_attribute(const AttrSet *set, const Type *type) {

@@ -162,6 +162,15 @@ static Value *place_blocks_at(Inliner *in, Value *call, const Function *callee) 
   return result;
 }
 
+// Unoptimised HLSL says how large a texel is only on the function that returns the pointer to one.
+static void keep_result_size(Module *m, Value *result, const Function *callee) {
+  uint64_t size = callee->attrs->result.dereferenceable;
+  if (!size || intrinsic_of(result) != INTRINSIC_UNKNOWN || call_attrs(result)) return;
+  AttrList *attrs = attrs_copy(m, NULL, 0);
+  attrs->result.dereferenceable = size;
+  value_extra(m, result)->attrs = attrs;
+}
+
 static void inline_call(Inliner *in, Value *call, Function *callee) {
   Module *m = in->m;
   if (callee == in->caller) fail_recursion(m, call);
@@ -183,6 +192,7 @@ static void inline_call(Inliner *in, Value *call, Function *callee) {
   if (last->op == OP_RET) {
     FOR_INSTS (inst, callee->first) place_copy(in, inst, call->block, call);
     if (last->count) result = copy_of(in, operand(last, 0));
+    if (result) keep_result_size(m, result, callee);
   } else {
     result = place_blocks_at(in, call, callee);
   }

@@ -270,10 +270,9 @@ static void descriptor_index_rule(Scan *s) {
   const uint32_t *array = descriptor_array(s, variable);
   if (!array || spirv_word_count(s->inst) < 5 || is_constant_id(s, 4)) return;
   Indexing indexing = indexing_of(s, array, variable[3]);
+  need(s, indexing.dynamic, "with a dynamic descriptor index");
   if ((scan_traits(s, word(s, 2)) | scan_traits(s, word(s, 4))) & ID_NON_UNIFORM)
     need(s, indexing.non_uniform, "with a non-uniform descriptor index");
-  else
-    need(s, indexing.dynamic, "with a dynamic descriptor index");
 }
 
 static void variable_rule(Scan *s) {

@@ -20,6 +20,12 @@ void lower_shader_intrinsics(Module *m);
 // Lowers sampling, gathering, fetches and queries, and fails on any llvm.spv.* intrinsic that is left.
 void lower_texture_intrinsics(Module *m);
 
+// Keeps a helper invocation out of compare-exchange loops, and lowers discard where the target cannot make one.
+void lower_helper_invocations(Module *m);
+// Marks each descriptor NonUniform whose index may differ between invocations, and keeps such an index out of the push
+// constants. Control flow must be structured.
+void settle_divergent_indices(Module *m);
+
 // Lists the outputs that must outlive their stores in their entry points' interfaces.
 void keep_stage_outputs(Module *m);
 // Gives Input and Output variables their final types and decorations, and checks them against their stages.

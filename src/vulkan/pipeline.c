@@ -49,13 +49,15 @@ static const Pass passes[] = {
     PASS(select_extension_instructions),
     PASS(guard_float_domains), // of the selected instructions, whichever dialect they came from
     PASS(fuse_products),
+    PASS(lower_helper_invocations), // once every atomic and derivative is an instruction
     PASS(remove_dead_code),
 
     PASS(apply_stage_rules), // on the code that will be emitted, and no other
     PASS(request_rounding),
     PASS(state_float_freedom),
     PASS(declare_shader_linkage),
-    PASS(structurize), // after all that adds a branch
+    PASS(structurize),              // after all that adds a branch
+    PASS(settle_divergent_indices), // structure shows where invocations part and meet
     PASS(lower_debug_info),
 };
 

@@ -1,6 +1,7 @@
 #include "vulkan/stages.h"
 
-#include "spirv/grammar.h"
+#include "builtin/builtin.h"
+#include "spirv/target.h"
 
 uint32_t stage_of(const EntryPoint *entry) {
   if (entry->model == SpvExecutionModelVertex) return STAGE_VERTEX;
@@ -46,6 +47,29 @@ bool opcode_is_wave_operation(uint32_t opcode) {
 bool opcode_is_convergent(uint32_t opcode) {
   return opcode == SpvOpControlBarrier || opcode == SpvOpControlBarrierArriveINTEL ||
          opcode == SpvOpControlBarrierWaitINTEL || opcode_takes_derivatives(opcode) || opcode_is_wave_operation(opcode);
+}
+
+bool opcode_needs_neighbours(uint32_t opcode) {
+  return opcode_takes_derivatives(opcode) || opcode == SpvOpGroupNonUniformQuadBroadcast ||
+         opcode == SpvOpGroupNonUniformQuadSwap;
+}
+
+static Global *builtin_variable(Module *m, SpvBuiltIn builtin, Type *type) {
+  FOR_GLOBALS (g, m) {
+    const Decoration *d = decoration_find(value_decorations(&g->value), SpvDecorationBuiltIn, NO_MEMBER);
+    if (d && d->operands[0]->bits == builtin) return g;
+  }
+  Global *g = builtin_input(m, builtin, type);
+  g->linkage = LINKAGE_INTERNAL;
+  if (builtin == SpvBuiltInHelperInvocation && target_has_opcode(m->target, SpvOpDemoteToHelperInvocation))
+    decorate(m, &g->value, SpvDecorationVolatile, NO_VALUES);
+  return g;
+}
+
+Value *build_builtin_load(Builder *b, SpvBuiltIn builtin, Type *type) {
+  Global *variable = builtin_variable(b->m, builtin, type);
+  variable->value.type = type_pointer_to(b->m, type, SPACE_INPUT);
+  return build(b, OP_LOAD, type, VALUES(&variable->value));
 }
 
 static void note_callees(Module *m, Function *fn, ValueVec *callees, uint32_t *caller_counts) {

@@ -3,7 +3,7 @@
 #define LLSPV_VULKAN_STAGES_H
 
 #include "gen/spirv_enums.h"
-#include "ir/module.h"
+#include "ir/builder.h"
 
 // A set of these is a mask.
 enum Stage { STAGE_VERTEX = 1, STAGE_PIXEL = 2, STAGE_COMPUTE = 4, STAGE_ANY = 7 };
@@ -19,6 +19,10 @@ bool opcode_takes_derivatives(uint32_t opcode);
 bool opcode_is_wave_operation(uint32_t opcode);
 // Whether its effect depends on which invocations run it together: one of those two, or a barrier.
 bool opcode_is_convergent(uint32_t opcode);
+// Whether the instruction reads from the other invocations of its quad.
+bool opcode_needs_neighbours(uint32_t opcode);
+// Reads a scalar built-in once pointers are lowered, through the module's own variable for it if there is one.
+Value *build_builtin_load(Builder *b, SpvBuiltIn builtin, Type *type);
 
 // A snapshot of the calls between definitions, in the scratch arena. There must be no recursion.
 typedef struct StageGraph {

@@ -45,10 +45,10 @@ define void @straddle() #0 {
 }
 
 ; A 16-bit sum wraps without carrying into its neighbour. A 64-bit one carries, in workgroup memory and in a buffer.
-; LAUNCH: entry=sums 0=inout:u32:4294967295,0,0,0,0,0
-; CHECK: sums[0]: 7 1 2 1 6 5
+; LAUNCH: entry=sums 1=inout:u32:4294967295,0,0,0,0,0
+; CHECK: sums[1]: 7 1 2 1 6 5
 define void @sums() #0 {
-  %words = call %Words @llvm.spv.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
+  %words = call %Words @llvm.spv.resource.handlefrombinding(i32 0, i32 1, i32 1, i32 0, ptr null)
   %out = call ptr addrspace(11) @llvm.spv.resource.getpointer(%Words %words, i32 0)
   %low = getelementptr i8, ptr addrspace(3) @counters, i32 8
   %high = getelementptr i8, ptr addrspace(3) @counters, i32 10

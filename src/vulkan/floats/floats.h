@@ -14,7 +14,7 @@ void preserve_special_values(Module *m);
 void guard_float_domains(Module *m);
 // Makes an Fma of each product and sum that may be fused but not rearranged.
 void fuse_products(Module *m);
-// Asks for rounding to nearest at each width that a conversion rounds to.
+// Asks for rounding to nearest in each entry point that runs a conversion which needs it.
 void request_rounding(Module *m);
 // Tells the driver which operations it may rearrange.
 void state_float_freedom(Module *m);
@@ -23,8 +23,7 @@ void state_float_freedom(Module *m);
 bool has_exact_float_flags(Module *m);
 // 16, 32 or 64, which serve as the bits of a set of widths; or 0.
 uint32_t float_width(Type *type);
-// `widths` has a set for each function, by id. Gives each entry point the mode at every width that it or its callees
-// need, unless the program has stated the rival mode for it.
-void request_for_widths(Module *m, uint32_t *widths, SpvExecutionMode mode, SpvExecutionMode rival);
+// Gives the entry point the mode at each of the widths, unless the program has stated the rival mode for it.
+void request_at_widths(Module *m, EntryPoint *entry, uint32_t widths, SpvExecutionMode mode, SpvExecutionMode rival);
 
 #endif

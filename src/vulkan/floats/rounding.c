@@ -2,6 +2,7 @@
 // entry point asks for it only where a conversion may be inexact and something can tell the difference.
 #include "legalize/legality.h"
 #include "vulkan/floats/floats.h"
+#include "vulkan/stages.h"
 
 static const uint64_t from_integer_ops = OP_BIT(OP_UITOFP) | OP_BIT(OP_SITOFP);
 
@@ -33,14 +34,23 @@ void relax_conversions(Module *m) {
     if (fn->ops & from_integer_ops) relax_function(m, fn);
 }
 
+// Some devices, Intel's among them, take one rounding mode for all widths, so it is asked for at each that is in use.
 void request_rounding(Module *m) {
-  uint32_t *widths = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count), any = 0;
+  enum { ROUNDS = 1 }; // a bit beside those of the widths
+  uint32_t *facts = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count), any = 0;
   FOR_DEFINITIONS (fn, m) {
-    if (!(fn->ops & (from_integer_ops | OP_BIT(OP_FPTRUNC)))) continue;
     FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block)
-        if (op_class((Op)inst->op) == CLASS_CAST && must_round_to_nearest(inst))
-          any |= widths[fn->value.id] |= float_width(inst->type);
+      FOR_INSTS (inst, block) {
+        if (op_class((Op)inst->op) == CLASS_CAST && must_round_to_nearest(inst)) facts[fn->value.id] |= ROUNDS;
+        if (!(inst->type->traits & TRAIT_BFLOAT)) facts[fn->value.id] |= float_width(inst->type);
+      }
+    any |= facts[fn->value.id];
   }
-  if (any) request_for_widths(m, widths, SpvExecutionModeRoundingModeRTE, SpvExecutionModeRoundingModeRTZ);
+  if (!(any & ROUNDS)) return;
+  StageGraph graph = stage_graph_build(m);
+  stage_graph_gather(&graph, facts);
+  FOR_DEFINITIONS (fn, m)
+    if (fn->entry_point && facts[fn->value.id] & ROUNDS)
+      request_at_widths(m, fn->entry_point, facts[fn->value.id], SpvExecutionModeRoundingModeRTE,
+                        SpvExecutionModeRoundingModeRTZ);
 }

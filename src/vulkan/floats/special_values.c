@@ -40,14 +40,10 @@ static uint32_t widths_to_preserve(ShaderIntrinsics *intrinsics, const Value *in
   return computes ? float_width(inst->type) | float_width(operand(inst, 0)->type) : 0;
 }
 
-void request_for_widths(Module *m, uint32_t *widths, SpvExecutionMode mode, SpvExecutionMode rival) {
-  StageGraph graph = stage_graph_build(m);
-  stage_graph_gather(&graph, widths);
-  FOR_DEFINITIONS (fn, m) {
-    if (!fn->entry_point || decoration_find(fn->entry_point->modes, rival, NO_MEMBER)) continue;
-    for (uint32_t width = 16; width <= 64; width *= 2)
-      if (widths[fn->value.id] & width) set_mode(m, fn->entry_point, mode, VALUES(const_literal(m, width)));
-  }
+void request_at_widths(Module *m, EntryPoint *entry, uint32_t widths, SpvExecutionMode mode, SpvExecutionMode rival) {
+  if (decoration_find(entry->modes, rival, NO_MEMBER)) return;
+  for (uint32_t width = 16; width <= 64; width *= 2)
+    if (widths & width) set_mode(m, entry, mode, VALUES(const_literal(m, width)));
 }
 
 void preserve_special_values(Module *m) {
@@ -59,8 +55,14 @@ void preserve_special_values(Module *m) {
     any |= widths[fn->value.id];
   }
   if (!any) return;
-  if (has_exact_float_flags(m) || target_tolerates_capability(m->target, SpvCapabilitySignedZeroInfNanPreserve))
-    request_for_widths(m, widths, SpvExecutionModeSignedZeroInfNanPreserve, SpvExecutionModeFPFastMathDefault);
-  else
+  if (!has_exact_float_flags(m) && !target_tolerates_capability(m->target, SpvCapabilitySignedZeroInfNanPreserve)) {
     warn(m->ctx, "SignedZeroInfNanPreserve is ruled out, so a driver may treat all floats as nnan, ninf and nsz");
+    return;
+  }
+  StageGraph graph = stage_graph_build(m);
+  stage_graph_gather(&graph, widths);
+  FOR_DEFINITIONS (fn, m)
+    if (fn->entry_point)
+      request_at_widths(m, fn->entry_point, widths[fn->value.id], SpvExecutionModeSignedZeroInfNanPreserve,
+                        SpvExecutionModeFPFastMathDefault);
 }

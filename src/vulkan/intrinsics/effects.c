@@ -1,6 +1,4 @@
 // Barriers, interlocked operations and discard.
-#include "ir/cfg.h"
-#include "spirv/target.h"
 #include "vulkan/intrinsics/intrinsics.h"
 
 Value *lower_shader_barrier(ShaderCall *call) {
@@ -26,23 +24,8 @@ Value *lower_shader_interlocked(ShaderCall *call) {
   return atomic;
 }
 
-// HLSL's discard keeps the invocation as a helper for its neighbours' derivatives. Older targets can only kill it.
+// HLSL's discard keeps the invocation as a helper for its neighbours' derivatives. lower_helper_invocations sees to
+// the targets that lack the instruction.
 Value *lower_shader_discard(ShaderCall *call) {
-  Module *m = call->b->m;
-  if (target_has_opcode(m->target, SpvOpDemoteToHelperInvocation))
-    return build_spirv(call->b, SpvOpDemoteToHelperInvocation, m->void_type, NO_VALUES);
-  VEC_PUSH(m->scratch, &call->intrinsics->discards, call->inst);
-  return call->inst;
-}
-
-void end_blocks_at_discards(Module *m, Function *fn, ValueVec *discards) {
-  if (discards->count == 0) return;
-  while (discards->count) {
-    Value *discard = VEC_POP(discards);
-    block_split(m, discard->next);
-    Builder b = builder_after(m, discard);
-    build(&b, OP_UNREACHABLE, m->void_type, VALUES(const_literal(m, SpvOpKill)));
-    value_remove(discard);
-  }
-  order_blocks(m, fn);
+  return build_spirv(call->b, SpvOpDemoteToHelperInvocation, call->b->m->void_type, NO_VALUES);
 }

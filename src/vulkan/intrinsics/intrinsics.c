@@ -3,6 +3,7 @@
 
 #include "base/bits.h"
 #include "vulkan/passes.h"
+#include "vulkan/stages.h"
 
 static const ShaderIntrinsic rows[] = {
 #define SHADER_INTRINSIC(id, name, signature, family, shape, number, second) \
@@ -36,6 +37,12 @@ ShaderIntrinsics shader_intrinsics_of(Module *m) {
 const ShaderIntrinsic *shader_intrinsic_of(const ShaderIntrinsics *intrinsics, const Value *inst) {
   Function *callee = called_function(inst);
   return callee ? map_get(&intrinsics->rows, callee->value.id) : NULL;
+}
+
+bool calls_implicit_level(const Value *inst) {
+  const ShaderIntrinsic *row = called_function(inst) ? row_named(function_name(called_function(inst))) : NULL;
+  return row &&
+         (row->family == FAMILY_LEVEL || (row->family == FAMILY_SAMPLE && opcode_takes_derivatives(row->number)));
 }
 
 Value *build_lane_range(Builder *b, Value *vector, uint32_t first, uint32_t count) {
@@ -101,7 +108,7 @@ static void lower_call(Module *m, ShaderIntrinsics *intrinsics, Value *inst, con
     fail_on(m, inst, "llvm.spv.%s takes vectors of at most %d lanes", row->name, SHADER_LANE_LIMIT);
   bool fits = shape->kind != TYPE_VECTOR || (lanes > 1 && lanes <= SHADER_LANE_LIMIT);
   Value *result = fits ? lower_by_family(&call) : lower_in_pieces(&call, lanes);
-  if (result != inst) value_replace(inst, result);
+  value_replace(inst, result);
 }
 
 // A texture call must wait for its descriptor, and types are legalised meanwhile, so its one-lane vectors go now.
@@ -145,7 +152,6 @@ static void lower_calls(Module *m, bool with_textures) {
           refuse_unknown(m, inst);
       }
     }
-    end_blocks_at_discards(m, fn, &intrinsics.discards);
   }
 }
 

@@ -54,12 +54,13 @@ typedef struct ShaderIntrinsics {
   Map rows; // by the declaration's id
 
   Global *group_size; // for functions that are no entry point
-  ValueVec discards;  // calls that must end their blocks
 } ShaderIntrinsics;
 
 ShaderIntrinsics shader_intrinsics_of(Module *m);
 // NULL unless the instruction calls one.
 const ShaderIntrinsic *shader_intrinsic_of(const ShaderIntrinsics *intrinsics, const Value *inst);
+// Whether it calls one that samples at a level which its neighbours' coordinates decide.
+bool calls_implicit_level(const Value *inst);
 void check_shader_signature(Module *m, const Value *call, const ShaderIntrinsic *row);
 
 enum { SHADER_ARGUMENT_LIMIT = 7, SHADER_LANE_LIMIT = 4 };
@@ -95,7 +96,5 @@ Value *lower_shader_sample(ShaderCall *call);
 Value *lower_shader_fetch(ShaderCall *call);
 Value *lower_shader_level(ShaderCall *call);
 Value *lower_shader_size(ShaderCall *call);
-// Ends a block at each of the function's `discards`.
-void end_blocks_at_discards(Module *m, Function *fn, ValueVec *discards);
 
 #endif

@@ -83,11 +83,7 @@ static Value *combine_with_sampler(const ShaderCall *call, const Image *image) {
   if (!has_levels(image)) refuse(call, "needs a sampled 1D, 2D, 3D or cube image that is not multisampled");
   Value *sampler = call->arguments[1];
   Type *type = type_target(m, STR("spirv.SampledImage"), &image->handle->type, 1, NULL, 0);
-  Value *combined = build_spirv(call->b, SpvOpSampledImage, type, VALUES(image->handle, sampler));
-  if (decoration_find(value_decorations(image->handle), SpvDecorationNonUniform, NO_MEMBER) ||
-      decoration_find(value_decorations(sampler), SpvDecorationNonUniform, NO_MEMBER))
-    decorate(m, combined, SpvDecorationNonUniform, NO_VALUES);
-  return combined;
+  return build_spirv(call->b, SpvOpSampledImage, type, VALUES(image->handle, sampler));
 }
 
 // Drivers take an offset's sign from its type. NULL if it is no plain constant.

@@ -346,6 +346,7 @@ static Type *buffer_word(Module *m, const Site *site, const Place *place) {
   Type *type = site->type, *lane = type_scalar(type);
   if (place->root->space == SPACE_UNIFORM) return m->i32;
   if (is_atomic_access(site->inst)) return type_bits(m, type) >= 32 ? type : m->i32;
+  if (place->root->has_narrow_atomics) return m->i32;
   if (!is_scalar(lane) || (site->inst->op == OP_LOAD && (lane->bits == 1 || lane->bits >= 32))) return m->i32;
   int64_t unit = stride_gcd(stride_gcd(offset_step(&place->offset), place->offset.constant),
                             stride_gcd((int64_t)type_store_size(m, type), 4));

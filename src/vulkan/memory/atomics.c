@@ -48,6 +48,9 @@ Value *build_atomic_in_word(Builder *b, const Site *site, Value *pointer, Value 
   const Value *inst = site->inst;
   Type *word = pointer->type->element, *type = site->type;
   Atomic atomic = {.ordering = inst->atomic.ordering, .scope = inst->atomic.scope};
+  // The word's other bytes may belong to any invocation that shares the memory.
+  bool is_narrow_scope = atomic.scope >= SCOPE_SINGLE_THREAD && atomic.scope <= SCOPE_WORKGROUP;
+  if (is_narrow_scope) atomic.scope = pointer->type->address_space == SPACE_WORKGROUP ? SCOPE_WORKGROUP : SCOPE_DEVICE;
   if (inst->op == OP_LOAD) return build_field(b, build_ordered(b, OP_LOAD, word, atomic, VALUES(pointer)), shift, type);
 
   Atomic relaxed = {.ordering = ORDER_MONOTONIC, .scope = atomic.scope};

@@ -123,6 +123,11 @@ Root *root_for_descriptor(Memory *memory, const Value *call, ResourceCall kind) 
   return root;
 }
 
+uint32_t root_key_count(const Root *root) {
+  enum { MOST_KEYS = 1 << 22 };
+  return root->binding.count ? (uint32_t)min_u64(root->binding.count, MOST_KEYS) : MOST_KEYS;
+}
+
 Value *declare_descriptor(Memory *memory, const Root *root, Type *type) {
   Module *m = memory->m;
   uint32_t count = root->binding.count;
@@ -149,12 +154,11 @@ static int compare_bindings(const void *left, const void *right) {
   return first != second ? (first < second ? -1 : 1) : a->id < b->id ? -1 : a->id > b->id;
 }
 
-static void decorate_binding(Module *m, const Root *root, const Binding *binding, bool is_aliased) {
+static void decorate_binding(Module *m, const Root *root, const Binding *binding) {
   for (const View *view = root->views; view; view = view->next) {
     if (!view->variable) continue;
     decorate_word(m, view->variable, SpvDecorationDescriptorSet, binding->set);
     decorate_word(m, view->variable, SpvDecorationBinding, binding->number);
-    if (is_aliased && !root->is_read_only) decorate(m, view->variable, SpvDecorationAliased, NO_VALUES);
   }
 }
 
@@ -174,9 +178,12 @@ void assign_bindings(Memory *memory) {
   for (uint32_t first = 0, end = 0; first < count; first = end) {
     Binding binding = roots[first]->binding;
     uint32_t variables = 0, counters = 0;
+    bool is_writable = false;
     while (end < count && roots[end]->binding.is_implicit == binding.is_implicit &&
            binding_slot(&roots[end]->binding) == binding_slot(&binding)) {
       variables += variable_count(roots[end]);
+      is_writable |= variable_count(roots[end]) && !roots[end]->is_read_only &&
+                     (roots[end]->type || type_is_image(roots[end]->handle));
       if (roots[end]->counter) counters += variable_count(roots[end]->counter);
       end++;
     }
@@ -187,6 +194,9 @@ void assign_bindings(Memory *memory) {
       binding = next_free;
     }
     map_put(m->scratch, &taken, binding_slot(&binding), roots[first]);
-    for (uint32_t i = first; i < end; i++) decorate_binding(m, roots[i], &binding, variables > 1);
+    for (uint32_t i = first; i < end; i++) {
+      roots[i]->is_aliased = variables > 1 && is_writable;
+      decorate_binding(m, roots[i], &binding);
+    }
   }
 }

@@ -36,10 +36,7 @@ Place place_of_address(Builder *b, const Address *address, const Referent *refer
                  .anchor = address->anchor,
                  .coordinate = address_coordinate(address),
                  .texel_size = address->texel_size};
-  if (b && root_is_array(place.root)) {
-    place.index = build_descriptor_index(b, source, referent);
-    place.is_nonuniform = source->is_nonuniform && !is_constant(place.index);
-  }
+  if (b && root_is_array(place.root)) place.index = build_descriptor_index(b, source, referent);
   if (referent->modulus == 0) return place;
   // In this root the offset may have a longer stride than it has over all of them.
   Value *index = NULL;
@@ -249,7 +246,21 @@ static Value *build_comparison(Builder *b, const Site *site) {
   return build_select(b, is_same_root, within, build_compare(b, predicate, keys[0], keys[1]));
 }
 
+// Where the data layout gives pointers under 64 bits, the key is the top byte of 32. Such a number can be compared and
+// subtracted, but never becomes a pointer again.
+static Value *build_narrow_number(Builder *b, const Site *site) {
+  enum { KEY_SHIFT = 24, KEY_LIMIT = 256 };
+  const Address *address = site->inputs[0];
+  refuse_texel(b->m, address, site->inst);
+  if (address->source->referents.count && VEC_LAST(&address->source->referents).root->key >= KEY_LIMIT)
+    fail_on(b->m, site->inst, "the module has too many objects to give each an address of under 64 bits");
+  Value *base = build_binary_int(b, OP_SHL, build_source_key(b, address->source), KEY_SHIFT);
+  return build_binary(b, OP_ADD, base, build_units(b, address, 0, 1));
+}
+
 static Value *build_address_number(Builder *b, const Site *site) {
+  if (type_address_int(b->m, operand(site->inst, 0)->type->address_space)->bits < 64)
+    return build_int_resize(b, build_narrow_number(b, site), site->inst->type, false);
   Value *words = build_encoded(b, site->inputs[0], site->inst);
   Value *number = site->inst->type->bits <= 32 ? build_extract(b, words, 0) : build_reinterpret(b, words, b->m->i64);
   return build_int_resize(b, number, site->inst->type, false);

@@ -2,7 +2,9 @@
 #include "vulkan/memory/model.h"
 
 #include "base/limits.h"
+#include "legalize/rewrite.h"
 #include "spirv/target.h"
+#include "vulkan/stages.h"
 
 typedef struct Image {
   Memory *memory;
@@ -67,11 +69,14 @@ static bool has_workgroups(const Function *fn) {
   return model == SpvExecutionModelGLCompute || model == SpvExecutionModelMeshEXT || model == SpvExecutionModelTaskEXT;
 }
 
-// Every invocation stores the same value, and none goes on until all have.
+// The first invocation stores the values, and none goes on until it has.
 static void initialize_on_entry(Module *m, Function *fn, const ValueVec *variables) {
   Builder b = builder_at_entry(m, fn);
+  while (b.before->op == OP_ALLOCA) b.before = b.before->next;
+  Branch first = branch_begin(&b, is_zero(&b, build_builtin_load(&b, SpvBuiltInLocalInvocationIndex, m->i32)));
   for (uint32_t i = 0; i < variables->count; i++)
     build(&b, OP_STORE, m->void_type, VALUES(variables->items[i], operand(variables->items[i], 0)));
+  branch_end(&b, &first, NULL, NULL);
   Value *scope = const_i32(m, SpvScopeWorkgroup);
   Value *semantics = const_i32(m, SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsWorkgroupMemoryMask);
   build_spirv(&b, SpvOpControlBarrier, m->void_type, VALUES(scope, scope, semantics));

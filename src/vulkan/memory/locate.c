@@ -152,17 +152,12 @@ Location locate_offset(Memory *memory, Builder *b, const Place *place, const Vie
   return d.at;
 }
 
-static Value *mark_nonuniform(Module *m, const Place *place, Value *v) {
-  if (place->is_nonuniform) decorate(m, v, SpvDecorationNonUniform, NO_VALUES);
-  return v;
-}
-
 Value *build_access_chain(Memory *memory, Builder *b, const Place *place, View *view, const Shape *located) {
   ValueVec *chain = &memory->chain;
   chain->items[0] = view_variable(memory, place->root, view);
   if (chain->count == 1) return chain->items[0];
   Type *type = type_pointer_to(b->m, located->type, place->root->space);
-  return mark_nonuniform(b->m, place, build_spirv(b, SpvOpAccessChain, type, chain->items, chain->count));
+  return build_spirv(b, SpvOpAccessChain, type, chain->items, chain->count);
 }
 
 Value *build_descriptor_pointer(Memory *memory, Builder *b, const Place *place) {
@@ -174,5 +169,5 @@ Value *build_descriptor_pointer(Memory *memory, Builder *b, const Place *place) 
 Value *build_descriptor_load(Memory *memory, Builder *b, const Place *place) {
   if (place->root->kind == ROOT_GIVEN) return value_current(place->root->value);
   Value *pointer = build_descriptor_pointer(memory, b, place);
-  return mark_nonuniform(b->m, place, build(b, OP_LOAD, pointer->type->element, VALUES(pointer)));
+  return build(b, OP_LOAD, pointer->type->element, VALUES(pointer));
 }

@@ -21,8 +21,8 @@ void bind_constant_buffers(Module *m);
 // llvm.spv.pushconstant.getpointer.
 //
 // Afterwards each pointer is a variable, a parameter, or an OpAccessChain or OpImageTexelPointer, with a typed
-// pointer as its type. Each handle operand is an OpLoad just before its user, NonUniform where that is due, whose
-// type is the descriptor's. The user may be a call or a SPIR-V instruction; if a handle has several possible
+// pointer as its type. Each handle operand is an OpLoad just before its user, whose type
+// is the descriptor's. The user may be a call or a SPIR-V instruction; if a handle has several possible
 // descriptors, it is copied into a branch for each.
 void lower_memory(Module *m);
 

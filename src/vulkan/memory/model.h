@@ -9,7 +9,7 @@
 //   plan_roots         chooses how each root is declared
 //   encode_references  computes the merges, and replaces references that are stored, compared or cast
 //   lower_sites        makes the access chains, loads and stores
-//   finish_roots       numbers the bindings, and converts the initialisers
+//   finish_roots       numbers the bindings, decorates the variables, and converts the initialisers
 #ifndef LLSPV_VULKAN_MEMORY_MODEL_H
 #define LLSPV_VULKAN_MEMORY_MODEL_H
 
@@ -52,7 +52,10 @@ typedef struct Root {
   const struct Root *counter; // of a buffer that has one
   View *views;
 
-  bool is_read;
+  bool is_read, is_written;
+  bool is_aliased;       // another variable on its binding may write the same memory
+  bool is_volatile;      // an access is, and its instruction cannot say so
+  bool has_plain_access; // one that is not atomic
   bool holds_references;
   bool is_read_only;
   bool is_fixed;  // its type may not change
@@ -61,8 +64,9 @@ typedef struct Root {
   bool is_flat;   // FORM_FLAT
   bool is_punned; // it is an array of words, and has no view of its own type
   bool has_atomics;
-  bool has_wide_atomics;
-  uint64_t extent; // the bytes that an open parameter, or each texel of an image, is known to have
+  bool has_wide_atomics, has_narrow_atomics;
+  uint32_t texel_size; // the largest that a pointer into the image states, or 0
+  uint64_t extent;     // the bytes that an open parameter, or each texel of an image, is known to have
 } Root;
 
 enum { INDEX_VARIES = -1, NO_ANCHOR = -1, LIMIT_REFERENTS = 1024 };
@@ -84,7 +88,6 @@ typedef struct Source {
   const Address **inputs;  // by operand
   VEC(Flow *) readers;
   bool is_merge;
-  bool is_nonuniform;
 
   // At run time. The offset is bias + unit * units. Each value is NULL if it never varies.
   Value *key, *index, *units, *coordinate;
@@ -103,7 +106,6 @@ struct Address {
 typedef struct Place {
   Root *root;
   Value *index;
-  bool is_nonuniform;
   Offset offset;
   int64_t anchor;
   Value *coordinate;
@@ -143,7 +145,9 @@ typedef struct Memory {
   Map constant_addresses;
   Map overloads;
   Table descriptors;
-  ValueVec chain; // the operands of the access chain being made
+  ValueVec chain;          // the operands of the access chain being made
+  uint32_t ordered_memory; // SpvMemorySemanticsMask: the kinds that some acquire or release covers
+  bool has_sequential_fence;
 } Memory;
 
 // trace.c
@@ -160,6 +164,13 @@ void source_include(Memory *memory, Source *source, const Address *address);
 // Whether a valid program can reach that root at the site.
 bool site_reaches(const Site *site, const Root *root);
 void plan_roots(Memory *memory);
+
+// ordering.c
+void note_ordering(Memory *memory, const Value *inst);
+// Makes an atomic load or store a read-modify-write, if sequential consistency needs that.
+void order_sequentially(Memory *memory, Site *site);
+// Decorates the root's variables with what a driver must not assume about them.
+void qualify_root(Memory *memory, const Root *root);
 
 // encode.c
 void encode_references(Memory *memory);
@@ -237,6 +248,8 @@ Type *buffer_content(Module *m, Type *handle, const Value *user);
 void root_set_handle(Memory *memory, Root *root, Type *handle, const Value *user);
 // For one of the four calls that make a handle.
 Root *root_for_descriptor(Memory *memory, const Value *call, ResourceCall kind);
+// How many keys the root takes: one for each descriptor, up to a limit.
+uint32_t root_key_count(const Root *root);
 Value *declare_descriptor(Memory *memory, const Root *root, Type *type);
 void assign_bindings(Memory *memory);
 
@@ -306,6 +319,7 @@ bool type_is_image(const Type *type);
 void check_bound_image(Module *m, const Value *call);
 bool image_is_sampled(const Type *image);
 uint32_t image_coordinate_lanes(const Type *image);
+void note_texel_size(Root *root, uint32_t size);
 void plan_texel_access(Memory *memory, const Site *site, const Place *place);
 void plan_texel_intrinsic(Memory *memory, const Value *inst, Root *root);
 // The type that an opaque descriptor is declared with.

@@ -126,7 +126,7 @@ void offset_add_index(Builder *b, Offset *offset, Value *index, uint64_t stride,
   uint32_t shift = is_fine && stride % 4 != 0 ? known_trailing_zeros(index) : 0;
   if (!is_signed && shift > 2) shift = 2;
   Value *narrow = build_word_index(b, index, is_signed);
-  narrow = build_binary_int(b, is_signed ? OP_ASHR : OP_LSHR, narrow, shift);
+  narrow = build_binary_int(b, is_signed && index->op != OP_ZEXT ? OP_ASHR : OP_LSHR, narrow, shift);
   if (max != UNBOUNDED) max >>= shift;
   offset_add_term(b, offset, (Term){narrow, sign_extend(stride << shift, OFFSET_BITS), (uint32_t)max});
 }

@@ -3,11 +3,10 @@
 #include "vulkan/memory/model.h"
 
 #include "base/bits.h"
+#include "ir/intrinsic.h"
 
 // Blank padding stops being blank when its root becomes words, which can spread along a chain of copies.
 enum { BLANK_ROUNDS = 3 };
-// An unbounded array of descriptors gets this many keys.
-enum { UNBOUNDED_KEYS = 1 << 22 };
 
 bool site_reaches(const Site *site, const Root *root) {
   bool writes = site->kind == SITE_ACCESS && site->inst->op != OP_LOAD;
@@ -48,6 +47,35 @@ static void note_extent(Memory *memory, const Site *site, const Place *place) {
     fail_on(m, site->inst, "the size of what this parameter points to is unknown: give it dereferenceable(N)");
 }
 
+// Intrinsics only read through their handles. Any other instruction that takes a reference may do anything with it.
+static void note_kind_of_use(Module *m, const Site *site, Root *root) {
+  const Value *inst = site->inst;
+  bool is_access = site->kind == SITE_ACCESS, is_atomic = is_access && is_atomic_access(inst);
+  root->is_read |= inst->op != OP_STORE;
+  root->is_written |= is_access ? inst->op != OP_LOAD : intrinsic_of(inst) == INTRINSIC_NONE;
+  root->has_plain_access |= site->kind != SITE_LENGTH && !is_atomic;
+  root->is_volatile |= is_access && inst->flags & FLAG_VOLATILE && (is_atomic || root_is_opaque(root));
+  root->has_atomics |= is_atomic;
+  root->has_wide_atomics |= is_atomic && type_store_size(m, site->type) == 8;
+  root->has_narrow_atomics |= is_atomic && type_store_size(m, site->type) < 4;
+}
+
+// A global that becomes a Private variable is a copy for each invocation, which the host cannot reach. That is right
+// for a shader's own statics, and for global or constant memory only while it holds nothing but its initialiser.
+static void check_storage(Module *m, const Site *site, const Root *root) {
+  if (root->kind != ROOT_VARIABLE || root->value->op != OP_GLOBAL || root->space != SPACE_PRIVATE) return;
+  const Global *g = as_global(root->value);
+  uint32_t space = g->value.type->address_space;
+  Str name = value_name(&g->value);
+  if (space == SPACE_FUNCTION || space == SPACE_PRIVATE) return;
+  if (root->is_written && !g->is_constant)
+    fail_on(m, site->inst, "all invocations share @%.*s, and Vulkan has no such variable: put it in a buffer",
+            STR_ARG(name));
+  if (!global_initializer(g) || g->externally_initialized)
+    fail_on(m, site->inst, "@%.*s gets its value from outside the module, and on Vulkan only a buffer can",
+            STR_ARG(name));
+}
+
 static void note_use(Memory *memory, const Site *site, const Address *address) {
   for (uint32_t i = 0; i < address->source->referents.count; i++) {
     Root *root = address->source->referents.items[i].root;
@@ -56,14 +84,11 @@ static void note_use(Memory *memory, const Site *site, const Address *address) {
     if (site->kind == SITE_ACCESS && root->kind == ROOT_GIVEN && type_holds_references(&memory->shapes, site->type))
       fail_on(memory->m, site->inst,
               "an export can take a pointer or a handle as a parameter, but not through a pointer");
-    root->is_read |= site->inst->op != OP_STORE;
+    note_kind_of_use(memory->m, site, root);
+    check_storage(memory->m, site, root);
     root->is_fixed |= site->kind == SITE_ESCAPE && root->kind != ROOT_BUFFER;
     if (site->kind == SITE_ESCAPE && root_is_opaque(root)) plan_texel_intrinsic(memory, site->inst, root);
     if (site->kind != SITE_ACCESS) continue;
-    if (is_atomic_access(site->inst)) {
-      root->has_atomics = true;
-      root->has_wide_atomics |= type_store_size(memory->m, site->type) == 8;
-    }
     if (!root_is_opaque(root) && !root->is_open) continue;
     Place place = place_of_address(NULL, address, &address->source->referents.items[i]);
     if (root->is_open)
@@ -86,8 +111,10 @@ static void prepare_root(Memory *memory, Root *root) {
   if (!root->type || root->is_fixed) return;
   const Shape *shape = root_view(memory, root, NULL)->shape;
   bool is_bytes = root->handle && root->type->kind == TYPE_ARRAY && root->type->element == m->i8;
+  // A narrow atomic rewrites its whole word, which would race with a plain store to a neighbour.
+  bool shares_words = root->has_narrow_atomics && root_is_shared(root);
   root->is_fixed = shape->has_opaque;
-  root->is_punned = !root->is_fixed && (m->options->force_word_access || is_bytes || shape->size == 0 ||
+  root->is_punned = !root->is_fixed && (m->options->force_word_access || is_bytes || shares_words || shape->size == 0 ||
                                         (shape->is_undeclarable && space_is_laid_out(root->space)));
 }
 
@@ -143,7 +170,7 @@ static void assign_keys(Memory *memory) {
   for (uint32_t i = 0; i < memory->roots.count; i++) {
     Root *root = memory->roots.items[i];
     root->key = (uint32_t)next;
-    next += root->binding.count ? min_u64(root->binding.count, UNBOUNDED_KEYS) : UNBOUNDED_KEYS;
+    next += root_key_count(root);
     if (next > UINT32_MAX) fail(memory->m->ctx, "the module has too many large arrays of resources");
   }
 }
@@ -152,6 +179,7 @@ void plan_roots(Memory *memory) {
   for (uint32_t i = 0; i < memory->sites.count; i++) {
     Site *site = &memory->sites.items[i];
     if (is_known_handle(site->result) && !is_given(site->inputs[0]->source)) site->kind = SITE_DROPPED;
+    if (site->kind == SITE_ACCESS) order_sequentially(memory, site);
     for (uint32_t j = 0; j < site_pointer_count(site); j++)
       if (site->inputs[j]) note_use(memory, site, site->inputs[j]);
   }

@@ -182,5 +182,6 @@ void finish_roots(Memory *memory) {
   FOR_DEFINITIONS (fn, m)
     if (fn->type->member_count) update_signature(m, fn);
   assign_bindings(memory);
+  for (uint32_t i = 0; i < memory->roots.count; i++) qualify_root(memory, memory->roots.items[i]);
   store_workgroup_initializers(m);
 }

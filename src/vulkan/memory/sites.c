@@ -1,9 +1,11 @@
 // Lowers each instruction that goes through a reference. If the reference has several possible roots, a binary
-// search on its key leads to a copy of the instruction for each.
+// search on its key leads to a copy of the instruction for each. A sample that takes derivatives cannot stand in a
+// branch that its neighbours may not take, so all its copies run.
 #include "vulkan/memory/model.h"
 
 #include "base/limits.h"
 #include "gen/spirv_enums.h"
+#include "vulkan/intrinsics/intrinsics.h"
 
 typedef struct Choice {
   const Referent **referents; // that the site can reach
@@ -15,6 +17,7 @@ typedef struct SiteLowering {
   Memory *memory;
   const Site *site;
   Choice *choices; // by operand
+  bool tries_all;  // every copy runs, and the key selects among their results
 } SiteLowering;
 
 Block *split_at_cursor(Builder *b) {
@@ -115,6 +118,10 @@ static Value *build_escape(const SiteLowering *l, Builder *b) {
   for (uint32_t i = 0; i < copy->count; i++) {
     if (!site->inputs[i]) continue;
     Place place = place_of_address(b, site->inputs[i], l->choices[i].chosen);
+    if (l->tries_all && l->choices[i].count > 1 && place.index) { // the key may be another root's
+      Value *is_own = build_compare_int(b, ICMP_ULT, place.index, root_key_count(place.root));
+      place.index = build_select(b, is_own, place.index, const_i32(b->m, 0));
+    }
     set_operand(copy, i, build_reference(l->memory, b, site, i, &place));
   }
   if (called_function(copy)) match_callee(l->memory, copy, site);
@@ -144,6 +151,10 @@ static Value *build_search(const SiteLowering *l, Builder *b, uint32_t index, ui
   uint32_t middle = first + (end - first) / 2;
   Value *key = build_source_key(b, l->site->inputs[index]->source);
   Value *is_low = build_compare_int(b, ICMP_ULT, key, choice->referents[middle]->root->key);
+  if (l->tries_all) {
+    Value *low = build_search(l, b, index, first, middle);
+    return build_select(b, is_low, low, build_search(l, b, index, middle, end));
+  }
   Value *resume = b->before;
   Block *join = split_at_cursor(b), *arms[2];
   for (uint32_t i = 0; i < 2; i++) {
@@ -217,6 +228,7 @@ void lower_sites(Memory *memory) {
     Choice only = {0};
     SiteLowering l = {memory, site,
                       site->kind == SITE_ESCAPE ? ARENA_ARRAY(m->scratch, Choice, site->inst->count) : &only};
+    l.tries_all = site->kind == SITE_ESCAPE && calls_implicit_level(site->inst);
     Builder b = builder_before(m, site->inst);
     bool is_live = site->kind != SITE_DROPPED && !site->is_blank && list_choices(&l);
     replace_site(m, site->inst, is_live ? build_choices_from(&l, &b, 0) : NULL);

@@ -21,13 +21,19 @@ typedef struct Texel {
   Type *lane;        // what the access sees the texel as a vector of
   Type *channel;
   Value *coordinate;
+  uint16_t volatile_flag;
 } Texel;
 
-static bool is_signed_image(const Type *type) { return type_is_target(type, "spirv.SignedImage"); }
+// An access must have the sign of the image's format, if that is known, whatever the type's name says.
+static bool is_signed_image(const Type *image) {
+  uint32_t format = image->numbers[IMAGE_FORMAT];
+  if (format < SpvImageFormatRgba32i) return type_is_target(image, "spirv.SignedImage");
+  return format <= SpvImageFormatR8i || format == SpvImageFormatR64i;
+}
 
 bool type_is_image(const Type *type) {
-  return (type_is_target(type, "spirv.Image") || is_signed_image(type)) && type->member_count == 1 &&
-         type->number_count > IMAGE_FORMAT;
+  return (type_is_target(type, "spirv.Image") || type_is_target(type, "spirv.SignedImage")) &&
+         type->member_count == 1 && type->number_count > IMAGE_FORMAT;
 }
 
 static const char *image_fault(const Type *image) {
@@ -100,11 +106,17 @@ static uint32_t format_channels(uint32_t format) {
   }
 }
 
+void note_texel_size(Root *root, uint32_t size) {
+  root->texel_size = (uint32_t)max_u64(root->texel_size, size);
+  if (root_is_opaque(root)) root->extent = max_u64(root->extent, size);
+}
+
 void plan_texel_access(Memory *memory, const Site *site, const Place *place) {
   uint64_t size = type_store_size(memory->m, site->type);
   uint64_t end =
       place->offset.count ? size + (uint64_t)offset_step(&place->offset) : size + (uint64_t)place->offset.constant;
-  place->root->extent = max_u64(place->root->extent, max_u64(end, place->texel_size));
+  place->root->extent = max_u64(place->root->extent, end);
+  note_texel_size(place->root, place->texel_size);
 }
 
 // A fetch or a sample of 64-bit lanes shows how many a texel has.
@@ -151,13 +163,18 @@ Type *declared_handle_type(Memory *memory, const Root *root) {
   if (!needs_signed_type(m, root))
     return type_target(m, STR("spirv.Image"), &channel, 1, numbers, handle->number_count);
   channel = type_signed_int(m, channel->bits);
-  return type_target(m, handle->name, &channel, 1, numbers, handle->number_count);
+  return type_target(m, STR("spirv.SignedImage"), &channel, 1, numbers, handle->number_count);
 }
 
 // As build_lane_range, with zeros for the lanes past the end.
 static Value *build_padded_range(Builder *b, Value *value, uint32_t first, uint32_t count) {
   uint32_t given = type_lanes(value->type);
   if (first + count <= given) return build_lane_range(b, value, first, count);
+  if (given > 1 && count > 1) {
+    int32_t lanes[CHANNELS];
+    for (uint32_t i = 0; i < count; i++) lanes[i] = (int32_t)min_u64(first + i, given);
+    return build_shuffle(b, value, const_zero(b->m, value->type), lanes, count);
+  }
   Type *lane = type_scalar(value->type);
   Value *parts[CHANNELS];
   for (uint32_t i = 0; i < count; i++)
@@ -216,11 +233,16 @@ static Value *read_texel(const Texel *t) {
   Value *values[4] = {build_descriptor_load(t->memory, t->b, t->place), t->coordinate};
   Type *type = type_vector(t->b->m, t->channel, CHANNELS);
   uint32_t opcode = image_is_sampled(t->image) ? SpvOpImageFetch : SpvOpImageRead;
-  return convert_lanes(t, build_spirv(t->b, opcode, type, values, add_image_operands(t, values, 2)), t->lane);
+  Value *read = build_spirv(t->b, opcode, type, values, add_image_operands(t, values, 2));
+  read->flags |= t->volatile_flag;
+  return convert_lanes(t, read, t->lane);
 }
 
+// A write must have as many channels as the view that the host binds, which may have four if the format is unknown.
 static void write_texel(const Texel *t, Value *lanes) {
   Value *channels = convert_lanes(t, lanes, t->channel);
+  if (t->image->numbers[IMAGE_FORMAT] == SpvImageFormatUnknown && t->channel->bits == 32)
+    channels = build_padded_range(t->b, channels, 0, CHANNELS);
   Value *values[5] = {build_descriptor_load(t->memory, t->b, t->place), t->coordinate, channels};
   build_spirv(t->b, SpvOpImageWrite, t->b->m->void_type, values, add_image_operands(t, values, 3));
 }
@@ -246,7 +268,8 @@ static void store_lanes(const Texel *t, Value *value) {
   Builder *b = t->b;
   uint64_t channel_size = t->lane->bits < 32 ? t->lane->bits / 8 : t->channel->bits / 8;
   uint64_t whole = format_channels(t->image->numbers[IMAGE_FORMAT]) * channel_size;
-  if (whole == 0) whole = t->place->texel_size ? t->place->texel_size : t->place->root->extent;
+  if (whole == 0) whole = t->place->texel_size ? t->place->texel_size : t->place->root->texel_size;
+  if (whole == 0) whole = CHANNELS * channel_size;
   if (offset_is_zero(&t->place->offset) && type_store_size(b->m, value->type) >= whole) {
     write_texel(t, value);
     return;
@@ -270,7 +293,6 @@ static Value *build_texel_atomic(const Texel *t, const Site *site) {
   Type *type = type_pointer_to(m, channel, address_space_of(SpvStorageClassImage));
   Value *image = build_descriptor_pointer(t->memory, b, t->place);
   Value *pointer = build_spirv(b, SpvOpImageTexelPointer, type, VALUES(image, t->coordinate, const_i32(m, 0)));
-  if (t->place->is_nonuniform) decorate(m, pointer, SpvDecorationNonUniform, NO_VALUES);
   return build_atomic_copy(b, site->inst, pointer);
 }
 
@@ -319,6 +341,7 @@ Value *build_texel_access(Memory *memory, Builder *b, const Site *site, const Pl
   if (loads_part_of_channel(b->m, site, &place)) return load_part_of_channel(memory, b, site, place);
   assume_access_alignment(memory, b, site, &place);
   Texel t = {memory, b, &place, root_view(memory, place.root, NULL)->shape->type};
+  t.volatile_flag = site->inst->flags & FLAG_VOLATILE;
   Type *type = NULL;
   if (place.coordinate && type_is_image(t.image)) {
     t.channel =

@@ -2,6 +2,7 @@
 // addresses. What remains is a list of merges and a list of sites.
 #include "vulkan/memory/model.h"
 
+#include "gen/spirv_enums.h"
 #include "ir/cfg.h"
 #include "ir/intrinsic.h"
 #include "pass/alloca_instances.h"
@@ -9,9 +10,7 @@
 typedef struct Tracer {
   Memory *memory;
   Module *m;
-  uint32_t value_count;      // before this walk added any
   const Address **addresses; // by value id
-  bool *is_uniform;          // likewise; NULL if the module never says that an index is not
 } Tracer;
 
 static Address *new_address(Memory *memory, Type *type) {
@@ -116,22 +115,18 @@ static void dissolve(Tracer *t, Value *inst, const Address *address) {
 static Source *add_merge(Tracer *t, Value *inst) {
   Address *address = new_address(t->memory, inst->type);
   address->source->value = inst;
-  address->source->is_merge = address->source->is_nonuniform = true;
+  address->source->is_merge = true;
   t->addresses[inst->id] = address;
   VEC_PUSH(t->m->scratch, &t->memory->merges, address->source);
   return address->source;
 }
 
-static bool is_uniform(const Tracer *t, const Value *v) {
-  return !t->is_uniform || !is_local(v) || (v->id < t->value_count && t->is_uniform[v->id]);
-}
-
-// Parameters, values from back edges and values from private memory could come from a non-uniform index.
-static void note_uniformity(Tracer *t, const Value *inst) {
-  bool uniform = inst->op != OP_ALLOCA && !(called_function(inst) && !called_function(inst)->intrinsic);
-  if (inst->op == OP_LOAD) uniform = space_is_laid_out(operand(inst, 0)->type->address_space);
-  for (uint32_t i = 0; i < inst->count; i++) uniform = uniform && is_uniform(t, operand(inst, i));
-  t->is_uniform[inst->id] = uniform;
+// settle_divergent_indices removes it again.
+static Value *mark_nonuniform(Builder *b, Value *index) {
+  if (is_constant(index)) return index;
+  Value *marker = build_spirv(b, SpvOpCopyObject, index->type, VALUES(index));
+  decorate(b->m, marker, SpvDecorationNonUniform, NO_VALUES);
+  return marker;
 }
 
 static void trace_handle(Tracer *t, Value *call, ResourceCall kind) {
@@ -140,9 +135,9 @@ static void trace_handle(Tracer *t, Value *call, ResourceCall kind) {
   Source *source = address->source;
   if (root_is_array(root)) {
     Builder b = builder_before(t->m, call);
-    // Before LLVM 22 a flag says so.
-    source->is_nonuniform = !is_uniform(t, operand(call, 3)) || operand(call, 4) == const_bool(t->m, true);
     source->index = build_int_resize(&b, operand(call, 3), t->m->i32, false);
+    // Before LLVM 22 a flag stands for llvm.spv.resource.nonuniformindex.
+    if (operand(call, 4) == const_bool(t->m, true)) source->index = mark_nonuniform(&b, source->index);
     source->referents.items[0].index = source->index->op == OP_CONST_INT ? (int64_t)source->index->bits : INDEX_VARIES;
   }
   if (type_is_handle(call->type)) {
@@ -160,14 +155,13 @@ static void trace_counter(Tracer *t, Value *call, ResourceCall kind) {
   Address *address = root_address(t->memory, root_for_descriptor(t->memory, call, kind), call->type);
   const Source *buffer = address_of(t, operand(call, 0))->source;
   address->source->value = call;
-  address->source->is_nonuniform = buffer->is_nonuniform;
   address->source->referents.items[0].index =
       buffer->is_merge || !buffer->referents.count ? INDEX_VARIES : buffer->referents.items[0].index;
   VEC_PUSH(t->m->scratch, &t->memory->merges, address->source);
   dissolve(t, call, address);
 }
 
-static const Address *element_address(Tracer *t, Value *call) {
+static Address *element_address(Tracer *t, Value *call) {
   Module *m = t->m;
   Value *handle = operand(call, 0), *index = operand(call, 1);
   Address *address = copy_address(t->memory, address_of(t, handle));
@@ -175,6 +169,9 @@ static const Address *element_address(Tracer *t, Value *call) {
     const AttrList *attrs = call_attrs(call);
     address->coordinate = index;
     address->texel_size = attrs && attrs->result.dereferenceable <= 32 ? (uint32_t)attrs->result.dereferenceable : 0;
+    // A phi or a select of such pointers will not have the size, so their images keep it too.
+    for (uint32_t i = 0; i < address->source->referents.count; i++)
+      note_texel_size(address->source->referents.items[i].root, address->texel_size);
     return address;
   }
   Type *content = buffer_content(m, handle->type, call);
@@ -222,17 +219,19 @@ static void trace_resource_call(Tracer *t, Value *call, ResourceCall kind) {
   case RESOURCE_IMPLICIT_COUNTER: trace_counter(t, call, kind); break;
   case RESOURCE_UPDATE_COUNTER: trace_counter_update(t, call); break;
   case RESOURCE_NONUNIFORM:
-    if (is_local(first) && first->id < t->value_count) t->is_uniform[first->id] = false;
-    value_replace(call, build_int_resize(&b, first, call->type, false));
+    value_replace(call, mark_nonuniform(&b, build_int_resize(&b, first, call->type, false)));
     break;
   case RESOURCE_POINTER: dissolve(t, call, element_address(t, call)); break;
   case RESOURCE_LOAD:
     value_replace(call, add_access(t, &b, OP_LOAD, call->type, element_address(t, call), NULL));
     break;
-  case RESOURCE_STORE:
-    add_access(t, &b, OP_STORE, operand(call, 2)->type, element_address(t, call), operand(call, 2));
+  case RESOURCE_STORE: {
+    Address *texel = element_address(t, call);
+    texel->texel_size = (uint32_t)type_store_size(t->m, operand(call, 2)->type);
+    add_access(t, &b, OP_STORE, operand(call, 2)->type, texel, operand(call, 2));
     replace_site(t->m, call, NULL);
     break;
+  }
   case RESOURCE_LENGTH: add_site(t, SITE_LENGTH, call); break;
   default: dissolve(t, call, address_of(t, first)); break;
   }
@@ -337,12 +336,11 @@ static void refuse_overlapping_allocas(Module *m, Function *fn) {
   arena_release(m->scratch, mark);
 }
 
-static void trace_function(Memory *memory, Function *fn, bool has_nonuniform_indices) {
+static void trace_function(Memory *memory, Function *fn) {
   Module *m = memory->m;
   order_blocks(m, fn);
   if (fn->traits & TRAIT_LATE_ALLOCA) refuse_overlapping_allocas(m, fn);
-  Tracer t = {memory, m, fn->value_count, ARENA_ARRAY(m->scratch, const Address *, fn->value_count)};
-  if (has_nonuniform_indices) t.is_uniform = ARENA_ARRAY(m->scratch, bool, fn->value_count);
+  Tracer t = {memory, m, ARENA_ARRAY(m->scratch, const Address *, fn->value_count)};
   for (uint32_t i = 0; i < fn->type->member_count; i++) {
     Value *argument = fn->arguments[i];
     if (type_holds_references(&memory->shapes, argument->type))
@@ -351,7 +349,7 @@ static void trace_function(Memory *memory, Function *fn, bool has_nonuniform_ind
   uint32_t first_merge = memory->merges.count;
   FOR_BLOCKS (block, fn)
     FOR_INSTS (inst, block) {
-      if (t.is_uniform) note_uniformity(&t, inst);
+      note_ordering(memory, inst);
       trace_instruction(&t, inst);
     }
   for (uint32_t i = first_merge; i < memory->merges.count; i++)
@@ -360,10 +358,7 @@ static void trace_function(Memory *memory, Function *fn, bool has_nonuniform_ind
 
 void trace_references(Memory *memory) {
   Module *m = memory->m;
-  bool has_nonuniform_indices = false;
-  FOR_FUNCTIONS (fn, m)
-    has_nonuniform_indices |= str_starts_with(function_name(fn), "llvm.spv.resource.nonuniformindex");
   FOR_GLOBALS (g, m)
     if (!str_starts_with(value_name(&g->value), "llvm.")) constant_address(memory, &g->value);
-  FOR_DEFINITIONS (fn, m) trace_function(memory, fn, has_nonuniform_indices);
+  FOR_DEFINITIONS (fn, m) trace_function(memory, fn);
 }
