@@ -1,6 +1,6 @@
 // The atomic functions of OpenCL 1.2 and 2.0. A row's pattern holds the operands between the pointer and the order.
 #include "builtin/family.h"
-#include "legalize/rewrite.h"
+#include "ir/rewrite.h"
 
 // In OpenCL C's numbers.
 typedef struct Orders {

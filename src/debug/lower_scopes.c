@@ -126,14 +126,14 @@ Value *lower_scope(DebugLowering *l, const Md *node) {
   return lower_unit(l, l->unit);
 }
 
-Place lower_place(DebugLowering *l, const Md *node) {
+DeclarationSite lower_place(DebugLowering *l, const Md *node) {
   Value *parent = lower_scope(l, di_node(node, DI_SCOPE));
-  return (Place){lower_source(l, di_node(node, DI_FILE)), debug_number(l, di_number(node, DI_LINE)),
-                 debug_number(l, di_number(node, DI_COLUMN)), parent};
+  return (DeclarationSite){lower_source(l, di_node(node, DI_FILE)), debug_number(l, di_number(node, DI_LINE)),
+                           debug_number(l, di_number(node, DI_COLUMN)), parent};
 }
 
 static Value *lower_block(DebugLowering *l, const Md *node) {
-  Place at = lower_place(l, node);
+  DeclarationSite at = lower_place(l, node);
   if (node->kind == MD_LEXICAL_BLOCK)
     return debug_distinct(l, SpvDebugLexicalBlock, VALUES(at.source, at.line, at.column, at.parent));
   Value *values[] = {at.source,           at.line,
@@ -161,7 +161,7 @@ static void add_entry_point(DebugLowering *l, const Md *node, Value *function) {
 static Value *lower_subprogram(DebugLowering *l, const Md *node) {
   enum { DECLARATION_OPERANDS = 8 };
   if (di_is(di_node(node, DI_UNIT), MD_COMPILE_UNIT)) l->unit = di_node(node, DI_UNIT);
-  Place at = lower_place(l, node);
+  DeclarationSite at = lower_place(l, node);
   Value *type = lower_function_type(l, di_node(node, DI_TYPE)), *symbol = lowered(l, node)->auxiliary;
   Value *values[12] = {debug_name(l, node),
                        type,
@@ -190,7 +190,7 @@ static Value *lower_subprogram(DebugLowering *l, const Md *node) {
 }
 
 static Value *lower_local_variable(DebugLowering *l, const Md *node) {
-  Place at = lower_place(l, node);
+  DeclarationSite at = lower_place(l, node);
   Value *values[] = {
       debug_name(l, node),  lower_type(l, di_node(node, DI_TYPE)),   at.source, at.line, at.column, at.parent,
       debug_flags(l, node), debug_number(l, di_number(node, DI_ARG))};
@@ -198,7 +198,7 @@ static Value *lower_local_variable(DebugLowering *l, const Md *node) {
 }
 
 static Value *lower_global_variable(DebugLowering *l, const Md *node) {
-  Place at = lower_place(l, node);
+  DeclarationSite at = lower_place(l, node);
   Value *type = lower_type(l, di_node(node, DI_TYPE)), *storage = lowered(l, node)->auxiliary;
   const Md *declaration = di_node(node, DI_DECLARATION);
   if (declaration) lower_scope(l, di_node(declaration, DI_SCOPE));
@@ -220,7 +220,7 @@ static Value *lower_module(DebugLowering *l, const Md *node) {
   bool is_200 = l->set == SpvSetShaderDebug200;
   if (!is_200 && (l->is_non_semantic || !target_has_extension(l->m->target, SpvExtensionINTEL_debug_module)))
     return NULL;
-  Place at = lower_place(l, node);
+  DeclarationSite at = lower_place(l, node);
   return debug_shared(
       l, is_200 ? SpvDebugModule : SpvDebugModuleINTEL,
       VALUES(debug_name(l, node), at.source, is_200 ? at.line : at.parent, is_200 ? at.parent : at.line,
@@ -234,7 +234,7 @@ static Value *lower_import(DebugLowering *l, const Md *node) {
   if (!l->is_non_semantic && !di_is(imported, MD_MODULE)) return NULL;
   Value *entity = lower_node(l, imported);
   if (!entity) return NULL;
-  Place at = lower_place(l, node);
+  DeclarationSite at = lower_place(l, node);
   bool is_module = di_number(node, DI_TAG) == DW_TAG_imported_module;
   Value *tag =
       debug_number(l, is_module ? SpvDebugImportedEntityImportedModule : SpvDebugImportedEntityImportedDeclaration);

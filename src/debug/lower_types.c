@@ -55,7 +55,7 @@ static Value *lower_typedef(DebugLowering *l, const Md *type) {
   bool is_incomplete = l->is_non_semantic && (di_number(base_node, DI_FLAGS) & DIFlagFwdDecl);
   Value *base = is_incomplete ? opaque_type(l, base_node) : without_typedef(lower_type(l, base_node));
   if (!is_debug(base, SpvDebugTypeBasic)) return base;
-  Place at = lower_place(l, type);
+  DeclarationSite at = lower_place(l, type);
   return debug_shared(l, SpvDebugTypedef, VALUES(debug_name(l, type), base, at.source, at.line, at.column, at.parent));
 }
 
@@ -216,7 +216,7 @@ static Value *lower_enumeration(DebugLowering *l, const Md *type) {
   const Md *base = di_node(type, DI_BASE_TYPE), *enumerators = di_node(type, DI_ELEMENTS);
   uint64_t size = di_number(type, DI_SIZE);
   if (size == 0 || size > UINT32_MAX) return opaque_type(l, type);
-  Place at = lower_place(l, type);
+  DeclarationSite at = lower_place(l, type);
   ValueVec values = list_of(l, VALUES(debug_name(l, type), base ? lower_type(l, base) : debug_none(l), at.source,
                                       at.line, at.column, at.parent, debug_size(l, size), debug_flags(l, type)));
   for (uint32_t i = 0; i < md_count(enumerators) && values.count + 2 <= MAX_LIST; i++) {

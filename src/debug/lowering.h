@@ -31,9 +31,9 @@ typedef struct DebugLowering {
 } DebugLowering;
 
 // Where something is declared.
-typedef struct Place {
+typedef struct DeclarationSite {
   Value *source, *line, *column, *parent;
-} Place;
+} DeclarationSite;
 
 static inline LoweredNode *lowered(const DebugLowering *l, const Md *node) { return &l->nodes[node->id]; }
 
@@ -54,7 +54,7 @@ static inline Value *debug_none(DebugLowering *l) { return debug_shared(l, SpvDe
 
 Value *lower_file_name(DebugLowering *l, const Md *file);
 Value *lower_source(DebugLowering *l, const Md *file);
-Place lower_place(DebugLowering *l, const Md *node);
+DeclarationSite lower_place(DebugLowering *l, const Md *node);
 // The nearest scope at or around `node` that SPIR-V has.
 Value *lower_scope(DebugLowering *l, const Md *node);
 // NULL if the node has no form of its own.

@@ -160,6 +160,10 @@ static inline bool type_is_target(const Type *t, const char *name) {
 // A vector's element and length; for any other type, itself and 1.
 static inline Type *type_scalar(Type *t) { return t->kind == TYPE_VECTOR ? t->element : t; }
 static inline uint32_t type_lanes(const Type *t) { return t->kind == TYPE_VECTOR ? (uint32_t)t->length : 1; }
+static inline uint32_t scalar_bits(Type *t) { return type_scalar(t)->bits; }
+// 8, 16, 32 or 64 bits, or a vector of those: what the instructions of the extended sets take.
+static inline bool is_machine_int(const Type *t) { return !(t->traits & (TRAIT_BOOL | TRAIT_ODD_INT)); }
+static inline bool is_bfloat(Type *t) { return (type_scalar(t)->traits & TRAIT_BFLOAT) != 0; }
 // `scalar`, as a vector if `shape` is one.
 Type *type_shaped_like(Module *m, Type *scalar, const Type *shape);
 

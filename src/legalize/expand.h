@@ -2,7 +2,8 @@
 #ifndef LLSPV_LEGALIZE_EXPAND_H
 #define LLSPV_LEGALIZE_EXPAND_H
 
-#include "legalize/rewrite.h"
+#include "ir/rewrite.h"
+#include "legalize/legality.h"
 
 // Each gives NULL for an intrinsic of another family.
 Value *expand_integer_intrinsic(const Legality *legality, Builder *b, Value *call);
@@ -13,6 +14,8 @@ Value *expand_memory_intrinsic(const Legality *legality, Builder *b, Value *call
 Value *expand_constrained(const Legality *legality, Builder *b, Value *call);
 Value *expand_predicated(Builder *b, Value *call);
 
+// The upper half of the full product.
+Value *build_high_product(const Legality *legality, Builder *b, Value *x, Value *y, bool is_signed);
 Value *expand_wide_division(Builder *b, Value *inst);
 // For arithmetic, comparisons and conversions.
 Value *expand_float_instruction(const Legality *legality, Value *inst);

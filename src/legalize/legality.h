@@ -16,11 +16,6 @@ typedef struct Legality {
 
 Legality legality_of(Module *m);
 
-// 8, 16, 32 or 64 bits, or a vector of those: what the instructions of the extended sets take.
-static inline bool is_machine_int(const Type *t) { return !(t->traits & (TRAIT_BOOL | TRAIT_ODD_INT)); }
-static inline bool is_bfloat(Type *t) { return (type_scalar(t)->traits & TRAIT_BFLOAT) != 0; }
-static inline uint32_t scalar_bits(Type *t) { return type_scalar(t)->bits; }
-
 // Whether the instruction is a conversion that may lose precision, and no flag lets it round another way.
 bool must_round_to_nearest(const Value *inst);
 

@@ -3,7 +3,8 @@
 #ifndef LLSPV_LEGALIZE_MEMORY_FORM_H
 #define LLSPV_LEGALIZE_MEMORY_FORM_H
 
-#include "legalize/rewrite.h"
+#include "ir/rewrite.h"
+#include "legalize/legality.h"
 
 typedef struct MemoryForms {
   const Legality *legality;

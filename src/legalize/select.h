@@ -2,7 +2,8 @@
 #ifndef LLSPV_LEGALIZE_SELECT_H
 #define LLSPV_LEGALIZE_SELECT_H
 
-#include "legalize/rewrite.h"
+#include "ir/rewrite.h"
+#include "legalize/legality.h"
 
 // For a call to a lanewise intrinsic, once its vectors have legal lengths.
 bool has_lanewise_instruction(const Legality *legality, Value *call);

@@ -3,7 +3,7 @@
 #ifndef LLSPV_LEGALIZE_SOFT_FLOAT_H
 #define LLSPV_LEGALIZE_SOFT_FLOAT_H
 
-#include "legalize/rewrite.h"
+#include "ir/rewrite.h"
 
 // The bits of the significand, the hidden one included.
 uint32_t float_precision(Type *type);

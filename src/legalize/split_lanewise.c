@@ -1,6 +1,7 @@
 // Operations that treat each lane alone, a piece or a lane at a time. Here are i1 as a number, and integers of any
 // width: an odd one is a wide one of a single word.
 #include "base/bits.h"
+#include "legalize/expand.h"
 #include "legalize/split.h"
 
 static bool is_bool(Type *type) { return type_is_int(type_scalar(type), 1); }

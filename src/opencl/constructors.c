@@ -10,7 +10,7 @@
 //
 // C++ for OpenCL makes each constructor a kernel, which a host may launch first. So an evaluated one stays as an empty
 // kernel, and any other notes that it has run.
-#include "legalize/rewrite.h"
+#include "ir/rewrite.h"
 #include "opencl/opencl.h"
 #include "pass/constructor_list.h"
 #include "pass/evaluate.h"

@@ -2,7 +2,7 @@
 // with all its work-items, and waits for them.
 #include "base/bits.h"
 #include "builtin/builtin.h"
-#include "legalize/rewrite.h"
+#include "ir/rewrite.h"
 #include "opencl/opencl.h"
 
 static bool needs_filling(Module *m, const Value *v) {

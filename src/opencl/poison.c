@@ -4,7 +4,7 @@
 // So `nsw` and `nuw` stay only where poison would be undefined behaviour to LLVM too: where the block goes on to use it
 // as an address or to branch on it. That covers loop counters and indices, for which drivers want the flags. Any other
 // lane index is brought into range.
-#include "legalize/rewrite.h"
+#include "ir/rewrite.h"
 #include "opencl/opencl.h"
 
 // Whether its result is poison if any operand is.

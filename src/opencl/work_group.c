@@ -1,6 +1,6 @@
 // What the passes build that give a work-group something to do together.
 #include "builtin/builtin.h"
-#include "legalize/rewrite.h"
+#include "ir/rewrite.h"
 #include "opencl/opencl.h"
 
 static Value *read_dimension(Builder *b, SpvBuiltIn built_in, uint32_t dimension) {

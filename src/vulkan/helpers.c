@@ -7,7 +7,7 @@
 //   neighbours' derivatives undefined. If one can follow, the invocation only sets the flag. It then skips its stores
 //   and atomics, and is killed where it would return.
 #include "ir/cfg.h"
-#include "legalize/rewrite.h"
+#include "ir/rewrite.h"
 #include "spirv/target.h"
 #include "vulkan/passes.h"
 #include "vulkan/stages.h"

@@ -8,7 +8,7 @@
 //
 // Each step is left out if the instruction's fast-math flags waive it.
 #include "base/floats.h"
-#include "legalize/rewrite.h"
+#include "ir/rewrite.h"
 #include "legalize/soft_float.h"
 #include "vulkan/floats/floats.h"
 

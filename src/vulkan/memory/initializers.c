@@ -2,7 +2,7 @@
 #include "vulkan/memory/model.h"
 
 #include "base/limits.h"
-#include "legalize/rewrite.h"
+#include "ir/rewrite.h"
 #include "spirv/target.h"
 #include "vulkan/stages.h"
 

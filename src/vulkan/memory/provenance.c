@@ -75,7 +75,7 @@ static void enqueue(Solver *s, Flow *flow) {
   VEC_PUSH(s->arena, &s->queue, flow);
 }
 
-static void pour(Solver *s, const Source *from, const Offset *offset, Source *into, const Type *filter) {
+static void propagate(Solver *s, const Source *from, const Offset *offset, Source *into, const Type *filter) {
   bool wants_handle = filter && type_is_handle(filter), wants_pointer = filter && filter->kind == TYPE_POINTER;
   bool grew = false;
   for (uint32_t i = 0; i < from->referents.count; i++) {
@@ -115,18 +115,18 @@ static void read_cell(Solver *s, Flow *load, Cell *cell) {
     map_put(s->arena, &s->subscriptions, cell_key(load->id, cell->id), load);
     VEC_PUSH(s->arena, &cell->source.readers, load);
   }
-  pour(s, &cell->source, &(Offset){0}, load->into, load->filter);
+  propagate(s, &cell->source, &(Offset){0}, load->into, load->filter);
 }
 
 static void write_cells(Solver *s, Root *root, uint32_t slot, const Address *value) {
-  pour(s, value->source, &value->offset, &cell_of(s, root, slot)->source, NULL);
-  pour(s, value->source, &value->offset, &cell_of(s, root, CELL_ALL)->source, NULL);
+  propagate(s, value->source, &value->offset, &cell_of(s, root, slot)->source, NULL);
+  propagate(s, value->source, &value->offset, &cell_of(s, root, CELL_ALL)->source, NULL);
   if (value != &s->integers) root->holds_references = true;
 }
 
 static void run_flow(Solver *s, Flow *flow) {
   if (flow->kind == FLOW_COPY) {
-    pour(s, flow->from->source, &flow->from->offset, flow->into, flow->filter);
+    propagate(s, flow->from->source, &flow->from->offset, flow->into, flow->filter);
     return;
   }
   const Source *source = flow->pointer->source;
@@ -190,7 +190,7 @@ static void add_access_flow(Solver *s, const Site *site, FlowKind kind, const Ad
 static void expose_term(Solver *s, const Value *term) {
   if (term->op != OP_PTRTOINT || term->type->kind != TYPE_INT) return;
   const Address *address = constant_address(s->memory, operand(term, 0));
-  pour(s, address->source, &address->offset, s->integers.source, NULL);
+  propagate(s, address->source, &address->offset, s->integers.source, NULL);
 }
 
 // For the expressions that fold_address_arithmetic takes, which may come to any number.

@@ -137,7 +137,7 @@ static void build_block(Structure *s, const Step *step) {
   const Plan *plan = s->plan;
   Block *block = lay_out(s, step->block);
   Value *branch = block->last;
-  const Loop *loop = place_of(plan, block)->loop;
+  const NaturalLoop *loop = placement_of(plan, block)->loop;
   if (loop && loop->header == block) {
     const Md *properties = loop_properties(s, block);
     Builder b = step->is_header ? move_on(s, branch) : builder_before(s->m, branch);

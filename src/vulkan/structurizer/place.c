@@ -44,8 +44,8 @@ static Block *outermost(const Finder *f, Block *block) {
   return root;
 }
 
-static void add_block(Finder *f, Loop *loop, const Block *block) {
-  place_of(f->plan, block)->loop = loop;
+static void add_block(Finder *f, NaturalLoop *loop, const Block *block) {
+  placement_of(f->plan, block)->loop = loop;
   for (const TokenUse *use = f->token_uses[block->value.id]; use; use = use->next)
     VEC_PUSH(f->plan->m->scratch, &f->stack, use->block);
 }
@@ -61,14 +61,14 @@ static void push_predecessors(Finder *f, const Block *block, bool over_back_edge
 static void find_loop_at(Finder *f, Block *header) {
   push_predecessors(f, header, true);
   if (!f->stack.count) return;
-  Loop *loop = ARENA_NEW(f->plan->m->scratch, Loop);
+  NaturalLoop *loop = ARENA_NEW(f->plan->m->scratch, NaturalLoop);
   loop->header = header;
   add_block(f, loop, header);
   while (f->stack.count) {
     Block *block = outermost(f, VEC_POP(&f->stack));
     if (block == header) continue;
     f->stands_for[block->value.id] = header;
-    Loop *inner = place_of(f->plan, block)->loop;
+    NaturalLoop *inner = placement_of(f->plan, block)->loop;
     if (inner)
       inner->parent = loop;
     else
@@ -112,7 +112,7 @@ static const bool *find_joining_cases(const Plan *plan) {
 }
 
 static void follow(Plan *plan, Block **followers, Block *block) {
-  Place *place = place_of(plan, block);
+  Placement *place = placement_of(plan, block);
   place->is_follower = true;
   place->next_follower = *followers;
   *followers = block;
@@ -133,10 +133,10 @@ static bool can_stay_in_loop(const Plan *plan, const Block *block) {
 }
 
 // A loop with several followers needs a key to choose between them, so it takes in those that it can.
-static void absorb_exits(Plan *plan, Loop *loop, bool only_from_inner_loops) {
-  for (Block **link = &loop->followers; *link && place_of(plan, loop->followers)->next_follower;) {
-    Place *place = place_of(plan, *link);
-    bool is_from_inner_loop = place_of(plan, cfg_node(plan->cfg, *link)->dominator)->loop != loop;
+static void absorb_exits(Plan *plan, NaturalLoop *loop, bool only_from_inner_loops) {
+  for (Block **link = &loop->followers; *link && placement_of(plan, loop->followers)->next_follower;) {
+    Placement *place = placement_of(plan, *link);
+    bool is_from_inner_loop = placement_of(plan, cfg_node(plan->cfg, *link)->dominator)->loop != loop;
     if ((is_from_inner_loop || !only_from_inner_loops) && can_stay_in_loop(plan, *link)) {
       place->is_follower = false;
       *link = place->next_follower;
@@ -148,13 +148,13 @@ static void absorb_exits(Plan *plan, Loop *loop, bool only_from_inner_loops) {
 
 void place_blocks(Plan *plan, bool is_flat) {
   const Cfg *cfg = plan->cfg;
-  plan->places = ARENA_ARRAY(plan->m->scratch, Place, plan->fn->block_count);
+  plan->placements = ARENA_ARRAY(plan->m->scratch, Placement, plan->fn->block_count);
   find_loops(plan);
   const bool *joining_cases = find_joining_cases(plan);
-  VEC(Loop *) loops = {0};
+  VEC(NaturalLoop *) loops = {0};
   for (uint32_t n = 1; n < cfg->reachable_count; n++) {
     Block *block = cfg->order[n], *dominator = cfg_node(cfg, block)->dominator;
-    Loop *home = place_of(plan, block)->loop, *left = place_of(plan, dominator)->loop;
+    NaturalLoop *home = placement_of(plan, block)->loop, *left = placement_of(plan, dominator)->loop;
     if (home && home->header == block) {
       home->depth = home->parent ? home->parent->depth + 1 : 1;
       if (home->depth > LIMIT_CONTROL_NESTING) fail_control_nesting(plan->m, plan->fn);
@@ -162,12 +162,12 @@ void place_blocks(Plan *plan, bool is_flat) {
       home = home->parent;
     }
     if (is_flat) {
-      follow(plan, &place_of(plan, home ? home->header : cfg->order[0])->followers, block);
+      follow(plan, &placement_of(plan, home ? home->header : cfg->order[0])->followers, block);
     } else if (left != home) {
       while (left->parent != home) left = left->parent;
       follow(plan, &left->followers, block);
     } else if (count_forward_predecessors(cfg, block) > 1 || (joining_cases && joining_cases[block->value.id])) {
-      follow(plan, &place_of(plan, dominator)->followers, block);
+      follow(plan, &placement_of(plan, dominator)->followers, block);
     }
   }
   for (uint32_t i = 0; i < loops.count; i++) {

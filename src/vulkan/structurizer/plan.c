@@ -43,7 +43,7 @@ static Scope *open_scope(Planner *p, ScopeKind kind, Block *follower, bool opens
   scope->least_depth = scope->least_near_depth = UINT32_MAX;
   scope->tail_jumps_before = parent->tail->jump_count;
   scope->turn_jumps_before = parent->turn ? parent->turn->jump_count : 0;
-  if (follower && kind != SCOPE_KIND_TURN) place_of(p->plan, follower)->follows = scope;
+  if (follower && kind != SCOPE_KIND_TURN) placement_of(p->plan, follower)->follows = scope;
   VEC_PUSH(p->plan->m->scratch, &p->plan->scopes, scope);
   push_task(p, TASK_CLOSE, NULL);
   p->top = scope;
@@ -53,9 +53,9 @@ static Scope *open_scope(Planner *p, ScopeKind kind, Block *follower, bool opens
 // The earliest follower, if there is one, belongs to a scope of the given kind.
 static void open_scopes(Planner *p, ScopeKind kind, Block *followers) {
   bool opens_parent = false;
-  for (; followers && place_of(p->plan, followers)->next_follower; opens_parent = true) {
+  for (; followers && placement_of(p->plan, followers)->next_follower; opens_parent = true) {
     open_scope(p, SCOPE_KIND_SELECTION, followers, opens_parent);
-    followers = place_of(p->plan, followers)->next_follower;
+    followers = placement_of(p->plan, followers)->next_follower;
   }
   open_scope(p, kind, followers, opens_parent);
 }
@@ -87,7 +87,7 @@ static void close_scope(Planner *p) {
 }
 
 static uint32_t loop_depth(const Planner *p, const Scope *scope) {
-  return scope->turn ? place_of(p->plan, scope->turn->follower)->loop->depth : 0;
+  return scope->turn ? placement_of(p->plan, scope->turn->follower)->loop->depth : 0;
 }
 
 static void note_jump(Planner *p, Scope *target) {
@@ -104,7 +104,7 @@ static uint32_t weight(const Plan *plan, const Block *block) {
 }
 
 static bool is_nested(const Plan *plan, const Block *from, const Block *to) {
-  return !is_back_edge(plan->cfg, from, to) && !place_of(plan, to)->is_follower;
+  return !is_back_edge(plan->cfg, from, to) && !placement_of(plan, to)->is_follower;
 }
 
 // The largest of the blocks nested in the terminator, or NULL.
@@ -129,13 +129,13 @@ static void place_last_arm(Planner *p, Block *arm) {
     push_task(p, TASK_VISIT, arm);
   } else {
     scope->follower = arm;
-    place_of(p->plan, arm)->follows = scope;
+    placement_of(p->plan, arm)->follows = scope;
   }
 }
 
 static void visit(Planner *p, Block *block) {
   Plan *plan = p->plan;
-  const Place *place = place_of(plan, block);
+  const Placement *place = placement_of(plan, block);
   const Value *branch = block->last;
   bool heads_loop = place->loop && place->loop->header == block;
   if (heads_loop) {

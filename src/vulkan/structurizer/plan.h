@@ -9,22 +9,22 @@ enum { LIMIT_CONTROL_NESTING = 1023 }; // SPIR-V's
 
 typedef struct Scope Scope;
 
-typedef struct Loop {
+typedef struct NaturalLoop {
   Block *header;
-  struct Loop *parent;
+  struct NaturalLoop *parent;
   uint32_t depth;
   Block *followers; // the blocks that come right after it, the latest first
   Scope *turn;
-} Loop;
+} NaturalLoop;
 
 // Where a block goes. It is either nested in the branch of its only predecessor, or it follows a loop or the code
 // of its dominator, as the merge block of a scope.
-typedef struct Place {
-  Loop *loop; // the innermost, or NULL
+typedef struct Placement {
+  NaturalLoop *loop; // the innermost, or NULL
   bool is_follower;
-  Block *followers, *next_follower; // as in Loop
+  Block *followers, *next_follower; // as in NaturalLoop
   Scope *follows;
-} Place;
+} Placement;
 
 typedef enum ScopeKind {
   SCOPE_KIND_FUNCTION,
@@ -72,12 +72,14 @@ typedef struct Plan {
   const Cfg *cfg;
   const Convergence *functions;
   bool has_tokens;
-  Place *places; // by block id
+  Placement *placements; // by block id
   VEC(Step) steps;
   VEC(Scope *) scopes; // outer ones first
 } Plan;
 
-static inline Place *place_of(const Plan *plan, const Block *block) { return &plan->places[block->value.id]; }
+static inline Placement *placement_of(const Plan *plan, const Block *block) {
+  return &plan->placements[block->value.id];
+}
 
 static inline bool is_back_edge(const Cfg *cfg, const Block *from, const Block *to) {
   return cfg_node(cfg, to)->order <= cfg_node(cfg, from)->order;
@@ -85,7 +87,7 @@ static inline bool is_back_edge(const Cfg *cfg, const Block *from, const Block *
 
 // The scope whose end an edge jumps to, or NULL if its target is nested.
 static inline Scope *jump_target(const Plan *plan, const Block *from, const Block *to) {
-  const Place *place = place_of(plan, to);
+  const Placement *place = placement_of(plan, to);
   return is_back_edge(plan->cfg, from, to) ? place->loop->turn : place->follows;
 }
 
@@ -93,7 +95,7 @@ _Noreturn void fail_control_nesting(Module *m, Function *fn);
 
 // Gives each cycle with several entries one header, and says whether there was any.
 bool make_reducible(Module *m, Function *fn, const Cfg *cfg);
-// Fills in `places`. In flat form, every block follows the header of its loop or the entry, so only loops nest.
+// Fills in `placements`. In flat form, every block follows the header of its loop or the entry, so only loops nest.
 void place_blocks(Plan *plan, bool is_flat);
 // Fills in the rest. False if it nests too deeply.
 bool plan_scopes(Plan *plan);

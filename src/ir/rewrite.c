@@ -1,8 +1,7 @@
-#include "legalize/rewrite.h"
+#include "ir/rewrite.h"
 
 #include "base/bits.h"
 #include "base/limits.h"
-#include "gen/spirv_enums.h"
 #include "ir/known_bits.h"
 
 void rewrite_function(Module *m, Function *fn, uint64_t ops, Rewrite *rewrite, void *state) {
@@ -140,36 +139,4 @@ void bound_lane_index(Module *m, Value *inst) {
   Value *last = const_int(m, index->type, lanes - 1);
   set_operand(inst, inst->count - 1,
               is_power_of_two(lanes) ? bit_and(&b, index, last) : call_binary(&b, INTRINSIC_UMIN, index, last));
-}
-
-// By halves, as in long multiplication.
-static Value *unsigned_high_product_64(Builder *b, Value *x, Value *y) {
-  Value *mask = const_int(b->m, x->type, UINT32_MAX);
-  Value *x0 = bit_and(b, x, mask), *x1 = lshr_by(b, x, 32);
-  Value *y0 = bit_and(b, y, mask), *y1 = lshr_by(b, y, 32);
-  Value *carry = lshr_by(b, mul(b, x0, y0), 32);
-  Value *first = add(b, mul(b, x1, y0), carry);
-  Value *first_low = bit_and(b, first, mask), *first_high = lshr_by(b, first, 32);
-  Value *second_high = lshr_by(b, add(b, mul(b, x0, y1), first_low), 32);
-  return add(b, add(b, mul(b, x1, y1), first_high), second_high);
-}
-
-Value *build_high_product(const Legality *legality, Builder *b, Value *x, Value *y, bool is_signed) {
-  Module *m = b->m;
-  Type *type = x->type;
-  uint32_t bits = scalar_bits(type);
-  if (is_machine_int(type) && fits_extended_set(legality, type)) {
-    // Some OpenCL drivers cannot link OpUMulExtended.
-    if (!legality->is_vulkan)
-      return build_ext_inst(b, SpvSetOpenCL, is_signed ? OpenCLstd_SMul_hi : OpenCLstd_UMul_hi, type, VALUES(x, y));
-    if (bits == 32) {
-      Type *pair = type_struct(m, (Type *[]){type, type}, 2, false);
-      return build_extract(b, build_spirv(b, is_signed ? SpvOpSMulExtended : SpvOpUMulExtended, pair, VALUES(x, y)), 1);
-    }
-  }
-  if (bits == 64 && !is_signed) return unsigned_high_product_64(b, x, y);
-  Type *wide = int_like(m, type, bits <= 16 ? 32 : 2 * bits);
-  x = build_int_resize(b, x, wide, is_signed);
-  y = build_int_resize(b, y, wide, is_signed);
-  return resize(b, lshr_by(b, mul(b, x, y), bits), type);
 }

@@ -2,11 +2,10 @@
 // let a lowering read like its formula.
 //
 // C leaves the order of arguments open, so at most one argument of a call may build an instruction.
-#ifndef LLSPV_LEGALIZE_REWRITE_H
-#define LLSPV_LEGALIZE_REWRITE_H
+#ifndef LLSPV_IR_REWRITE_H
+#define LLSPV_IR_REWRITE_H
 
 #include "ir/intrinsic.h"
-#include "legalize/legality.h"
 
 // Gives NULL to keep the instruction, the instruction itself to remove it, or else its replacement.
 typedef Value *Rewrite(void *state, Value *inst);
@@ -51,8 +50,6 @@ const Value *pointer_root(const Value *pointer);
 Value **build_lanes(Builder *b, Value *vector);
 // Brings the index of an extractelement or an insertelement into range.
 void bound_lane_index(Module *m, Value *inst);
-// The upper half of the full product.
-Value *build_high_product(const Legality *legality, Builder *b, Value *x, Value *y, bool is_signed);
 
 static inline Value *add(Builder *b, Value *x, Value *y) { return build_binary(b, OP_ADD, x, y); }
 static inline Value *sub(Builder *b, Value *x, Value *y) { return build_binary(b, OP_SUB, x, y); }
