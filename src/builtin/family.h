@@ -19,7 +19,7 @@ typedef struct Builtin {
   LowerCall *lower;
   const Row *row; // NULL for a name that is made of parts
   Str stem;       // the name without its mangling
-  Signature signature;
+  CSignature signature;
   uint32_t operation; // of a name that fixes it
   int32_t rounding;   // SpvFPRoundingMode, or NO_ROUNDING
   bool saturates;

@@ -100,7 +100,7 @@ static Type *declared_handle(Module *m, const Function *fn, const Builtin *built
 static bool describe(Module *m, const Function *fn, Builtin *builtin) {
   if (resolve_builtin(m, fn, builtin)) return true;
   *builtin = (Builtin){.signature = demangle(m, function_name(fn))};
-  if (builtin->signature.parameters.count > fn->type->member_count) builtin->signature = (Signature){0};
+  if (builtin->signature.parameters.count > fn->type->member_count) builtin->signature = (CSignature){0};
   return false;
 }
 

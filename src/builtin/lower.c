@@ -28,7 +28,7 @@ static const Row *unmangled_row(Str name) {
 }
 
 // A C++ function may share a builtin's name, but then takes a type that no builtin does.
-static bool takes_only_opencl_types(const Signature *signature) {
+static bool takes_only_opencl_types(const CSignature *signature) {
   for (uint32_t i = 0; i < signature->parameters.count; i++) {
     const CType *type = signature->parameters.items[i], *innermost = c_innermost(type);
     if (type->kind == C_REFERENCE) return false;

@@ -132,8 +132,8 @@ static bool read_template_arguments(Demangler *d) {
   return true;
 }
 
-Signature demangle(Module *m, Str name) {
-  Signature signature = {0};
+CSignature demangle(Module *m, Str name) {
+  CSignature signature = {0};
   Str stem = mangled_stem(name);
   if (!stem.size) return signature;
   Demangler d = {m, str_drop(name, (size_t)(stem.data - name.data) + stem.size)};
@@ -154,7 +154,7 @@ Signature demangle(Module *m, Str name) {
 }
 
 Str demangled_name(Module *m, Str name) {
-  Signature signature = demangle(m, name);
+  CSignature signature = demangle(m, name);
   if (!signature.is_complete) return name;
   Buffer out = {.arena = m->arena};
   buffer_str(&out, mangled_stem(name));

@@ -6,16 +6,16 @@
 
 typedef VEC(const CType *) CTypeVec;
 
-typedef struct Signature {
+typedef struct CSignature {
   CTypeVec parameters; // those that were understood, from the first on
   const CType *result; // only a template has it
   bool is_template, is_complete;
-} Signature;
+} CSignature;
 
 // The function's own name in a mangled one, or empty.
 Str mangled_stem(Str name);
-Signature demangle(Module *m, Str name);
-static inline const CType *signature_parameter(const Signature *signature, uint32_t index) {
+CSignature demangle(Module *m, Str name);
+static inline const CType *signature_parameter(const CSignature *signature, uint32_t index) {
   return index < signature->parameters.count ? signature->parameters.items[index] : NULL;
 }
 

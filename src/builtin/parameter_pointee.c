@@ -3,7 +3,7 @@
 #include "builtin/mangle.h"
 
 static Type *mangled_pointee(Module *m, const Function *fn, uint32_t index) {
-  Signature signature = demangle(m, function_name(fn));
+  CSignature signature = demangle(m, function_name(fn));
   uint32_t hidden = attr_has(attrs_of_parameter(fn->attrs, 0), ATTR_STRUCT_RET);
   // With other counts, the calling convention has split or dropped a parameter.
   if (!signature.is_complete || index < hidden || signature.parameters.count + hidden != fn->type->member_count)

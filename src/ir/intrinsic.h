@@ -8,7 +8,8 @@ typedef enum Intrinsic {
   INTRINSIC_NONE,     // the name does not start with "llvm."
   INTRINSIC_MISTYPED, // a declaration with the wrong signature, which nothing may call
   INTRINSIC_UNKNOWN,  // an llvm.* name without a row: llvm.spv.*, for one
-#define INTRINSIC(name, spelling, kind, signature) INTRINSIC_##name,
+#define INTRINSIC(name, ...) INTRINSIC_##name,
+#define OTHER_FORM(...)
 #include "ir/intrinsic.def"
   INTRINSIC_COUNT
 } Intrinsic;

@@ -68,8 +68,9 @@ struct Function {
   Module *module;
   Type *type; // TYPE_FUNCTION
   uint8_t convention;
-  const AttrList *attrs; // never NULL
-  Value **arguments;     // a declaration has them too
+  uint8_t constant_parameters; // of an intrinsic: a bit for each that takes only constants
+  const AttrList *attrs;       // never NULL
+  Value **arguments;           // a declaration has them too
   Type *result_pointee_hint;
   Block *first, *last;
   uint32_t value_count, block_count; // bounds on the ids

@@ -44,7 +44,7 @@ define ptr @f() {
 
 ;--- signature.ll
 ; RUN: not llspv --target spirv64 %t/signature.ll -o %t/out 2>&1 | FileCheck %s --check-prefix=SIGNATURE
-; SIGNATURE: signature.ll:{{[0-9:]+}} error: {{.*}}llvm.smax cannot have the type i32 (i32, i64)
+; SIGNATURE: signature.ll:{{[0-9:]+}} error: {{.*}}argument 2 of llvm.smax must be i32, not i64
 declare i32 @llvm.smax.i32(i32, i64)
 define i32 @f() {
   %r = call i32 @llvm.smax.i32(i32 0, i64 0)
