@@ -196,4 +196,4 @@ def push_constant_read(b: Builder) -> None:
         b.result(load(b, b.emit(PUSH_POINTER, f"getelementptr i32, {pushed_word(b, 0)}, {b.index(len(PUSHED))}")))
 
 
-STATEMENTS: dict[Callable[[Builder], None], int] = {push_constant_read: 1}
+STATEMENTS: dict[Callable[[Builder], None], int] = {resource_read: 2, resource_write: 1, push_constant_read: 1}
