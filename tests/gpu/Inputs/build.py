@@ -66,7 +66,7 @@ def own(options: argparse.Namespace) -> Iterator[Path]:
 def generated(options: argparse.Namespace) -> Iterator[Path]:
     """The differential tests' programs. Every other one is optimised.
 
-    Intel's compiler crashes on a call that returns an aggregate, and on a switch with two edges to one phi. So its
+    Intel's compiler crashes on a call that returns an array, and on a switch with two edges to one phi. So its
     programs are given neither calls nor switches.
     """
     target = targets.OPENCL if options.vendor == "intel" else targets.VULKAN
