@@ -123,7 +123,7 @@ static void translate_llvm(llspv_compiler *c) {
   // As in llc, the target decides how wide a pointer is.
   if (target->pointer_bits && type_address_int(m, SPACE_GLOBAL)->bits != target->pointer_bits)
     module_set_data_layout(m, STR(""));
-  run_pipeline(c, target_is_vulkan(target) ? vulkan_pipeline() : opencl_pipeline());
+  run_pipeline(c, target->entry_kind == ENTRY_KIND_SHADER ? vulkan_pipeline() : opencl_pipeline());
   Emitted emitted = emit_module(m, is_report(c->output_kind));
   write_spirv(c, target, emitted.words, &emitted);
 }

@@ -48,8 +48,7 @@ Value *lower_dot(Call *c) {
                                  : type->kind == TYPE_VECTOR && (type->element == m->i8 || type->element == m->i16));
   bool is_unsigned[2] = {is_packed ? str_contains(name, "packed_u") : argument_is_unsigned(c, 0),
                          is_packed ? str_contains(name, "u_") : argument_is_unsigned(c, 1)};
-  if (!target_has_extension(m->target, SpvExtensionKHR_integer_dot_product) && !may_use_version(m, SPIRV_VERSION(1, 6)))
-    return expand_integer_dot(c, is_unsigned);
+  if (!may_use(m->target, as_shortcut(CAPABILITY(DotProduct)))) return expand_integer_dot(c, is_unsigned);
 
   uint32_t opcode = is_unsigned[0] != is_unsigned[1] ? SpvOpSUDot : is_unsigned[0] ? SpvOpUDot : SpvOpSDot;
   bool swaps = is_unsigned[0] && !is_unsigned[1];
@@ -83,7 +82,7 @@ Value *build_bit_field(Builder *b, uint32_t opcode, Value *const *values, uint32
 }
 
 Value *lower_bit_field(Call *c) {
-  if (target_has_extension(c->m->target, SpvExtensionKHR_bit_instructions)) return lower_pattern(c);
+  if (may_use(c->m->target, CAPABILITY(BitInstructions))) return lower_pattern(c);
   Pattern pattern = row_pattern(c->builtin->row);
   Value *values[MAX_PATTERN_OPERANDS];
   require_signature(c, type_scalar(c->type)->kind == TYPE_INT &&

@@ -68,9 +68,6 @@ Type *declared_pointee(const Call *c, uint32_t index);
 bool argument_is_unsigned(const Call *c, uint32_t index);
 // The type of the result that the function gives through its first parameter, or NULL.
 Type *struct_result_type(const Call *c);
-// Whether an instruction that first appears in this version may be chosen over an older form. Drivers lag, so the
-// module's version is raised for it only on request.
-bool may_use_version(const Module *m, uint32_t version);
 // C's truth value, as an integer of `type`: 1, or -1 in a vector.
 Value *build_truth_value(Builder *b, Value *condition, Type *type);
 Value *strip_pointer_casts(Value *pointer);

@@ -114,7 +114,7 @@ static Value *build_image_operation(Call *c, SpvOp opcode, Type *type, Value *co
   memcpy(all, values, count * sizeof(Value *));
   char element = c->builtin->row->pattern[0];
   if ((element == 'i' || element == 'j') && c->m->options->profile == PROFILE_LLVM_SPIRV &&
-      may_use_version(c->m, SPIRV_VERSION(1, 4)))
+      may_use(c->m->target, as_shortcut(SPIRV_1(4))))
     mask |= element == 'i' ? SpvImageOperandsSignExtendMask : SpvImageOperandsZeroExtendMask;
   if (mask) all[count++] = const_literal(c->m, mask);
   for (uint32_t i = 0; i < extra_count; i++) all[count++] = extras[i];

@@ -46,7 +46,7 @@ static bool resolve_stem(Module *m, Builtin *builtin, bool is_mangled) {
     builtin->lower = lower_spec_constant;
     return true;
   }
-  if (m->target && target_is_vulkan(m->target)) return false;
+  if (m->target && m->target->entry_kind == ENTRY_KIND_SHADER) return false;
   if (!is_mangled && !is_unmangled_builtin(stem)) return false;
   builtin->row = is_mangled ? row_named(stem) : unmangled_row(stem);
   if (builtin->row) {
@@ -157,10 +157,6 @@ Type *declared_pointee(const Call *c, uint32_t index) {
 
 bool argument_is_unsigned(const Call *c, uint32_t index) { return c_is_unsigned(argument_c_type(c, index)); }
 
-bool may_use_version(const Module *m, uint32_t version) {
-  return m->target->version >= version && (m->target->version_is_exact || m->options->profile == PROFILE_LLVM_SPIRV);
-}
-
 Value *build_truth_value(Builder *b, Value *condition, Type *type) {
   if (type == condition->type) return condition;
   return build_select(b, condition, const_signed(b->m, type, type->kind == TYPE_VECTOR ? -1 : 1),
@@ -183,7 +179,6 @@ void replace_instruction(Value *inst, Value *result, uint32_t first_new_id) {
 
 typedef struct Lowering {
   Module *m;
-  Legality legality;
   Builtin **builtins; // by constant id
   bool *is_searched;  // likewise
   uint32_t id_bound;
@@ -251,7 +246,7 @@ static void lower_function(Lowering *l, Function *fn) {
         Builder b = builder_before(l->m, inst);
         value_replace(inst, lower_handle_cast(&b, inst));
       }
-      if (inst->op == OP_CALL && (l->legality.is_vulkan || !select_plain_intrinsic(&l->legality, inst)))
+      if (inst->op == OP_CALL && (l->m->target->maths_set == SpvSetGLSL || !select_plain_intrinsic(l->m, inst)))
         inst_note(inst);
     }
 }
@@ -263,7 +258,7 @@ void lower_builtins(Module *m) {
   lower_handle_initializers(m);
   forget_block_invokers(m);
 
-  Lowering l = {.m = m, .legality = legality_of(m), .id_bound = m->constant_count};
+  Lowering l = {.m = m, .id_bound = m->constant_count};
   l.builtins = ARENA_ARRAY(m->scratch, Builtin *, l.id_bound);
   l.is_searched = ARENA_ARRAY(m->scratch, bool, l.id_bound);
   bool has_builtins = false;

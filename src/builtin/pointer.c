@@ -72,7 +72,7 @@ static const Global *misplaced_string(Module *m, Value *pointer) {
 static Value *printable_pointer(Call *c, uint32_t index) {
   Module *m = c->m;
   const Global *string = misplaced_string(m, c->arguments[index]);
-  if (string && !target_has_extension(m->target, SpvExtensionEXT_relaxed_printf_string_address_space))
+  if (string && !may_use(m->target, EXTENSION(EXT_relaxed_printf_string_address_space)))
     return build_pointer_as(&c->b, copy_in_constant_memory(m, string), m->i8);
   return pointer_argument(c, index, m->i8);
 }

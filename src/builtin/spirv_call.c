@@ -129,7 +129,7 @@ static Value *lower_access_chain(Call *c) {
   Type *base = chain_base_type(c, c->arguments[0]), *part = chain_result_pointee(c, base, 1 + has_element);
   Value **values = ARENA_ARRAY(m->scratch, Value *, c->count + 1);
   memcpy(values + 1, c->arguments, c->count * sizeof(Value *));
-  if (op == SpvOpUntypedAccessChainKHR && target_has_extension(m->target, SpvExtensionKHR_untyped_pointers)) {
+  if (op == SpvOpUntypedAccessChainKHR && may_use(m->target, CAPABILITY(UntypedPointersKHR))) {
     values[0] = const_type(m, base);
     return build_operation(c, op, c->type, values, c->count + 1);
   }
@@ -214,7 +214,7 @@ static void mark_unsigned_texels(Call *c, Invocation *call) {
   bool writes = call->operation == SpvOpImageWrite;
   const CType *texel = c->builtin->named_type ? c->builtin->named_type : c->builtin->signature.result;
   uint32_t at = writes ? 3 : 2;
-  if (!(writes ? argument_is_unsigned(c, 2) : c_is_unsigned(texel)) || !may_use_version(c->m, SPIRV_VERSION(1, 4)))
+  if (!(writes ? argument_is_unsigned(c, 2) : c_is_unsigned(texel)) || !may_use(c->m->target, as_shortcut(SPIRV_1(4))))
     return;
   uint32_t mask = at < call->count ? (uint32_t)call->values[at]->bits : 0;
   if (at == call->count) call->count++;

@@ -21,7 +21,7 @@ static bool built_in_is_mask(uint32_t built_in) {
 
 // NULL where only the function's declaration can tell.
 static Type *built_in_type(Module *m, uint32_t built_in) {
-  Type *size = m->target && target_is_vulkan(m->target) ? m->i32 : size_type(m);
+  Type *size = m->target && m->target->has_logical_pointers ? m->i32 : size_type(m);
   if (built_in_is_indexed(built_in)) return type_vector(m, size, DIMENSIONS);
   if (built_in == SpvBuiltInGlobalLinearId || built_in == SpvBuiltInLocalInvocationIndex) return size;
   if (built_in_is_mask(built_in)) return type_vector(m, m->i32, 4);

@@ -72,7 +72,7 @@ static Value *available_value(FunctionLowering *f, Value *v) {
     return index < f->fn->type->member_count && f->fn->arguments[index] == v ? v : NULL;
   }
   if (v->op == OP_GLOBAL)
-    return target_is_vulkan(f->l->m->target) || str_starts_with(value_name(v), "llvm.") ? NULL : v;
+    return f->l->m->target->has_logical_pointers || str_starts_with(value_name(v), "llvm.") ? NULL : v;
   if (is_spirv(v, SpvOpConstantSampler)) return v;
   if (!is_instruction(v)) return lower_debug_constant(f->l, v);
   if (!v->block || v->block->function != f->fn || f->defined_in[v->id] != v->block) return NULL;
@@ -155,7 +155,7 @@ static SpvSet choose_set(const Module *m) {
   switch (m->options->debug_format) {
   case DEBUG_FORMAT_DEFAULT:
     if (!is_vulkan) return SpvSetOpenCLDebug;
-    return target_has_extension(m->target, SpvExtensionKHR_non_semantic_info) ? SpvSetShaderDebug100 : SpvSetCount;
+    return may_use(m->target, EXTENSION(KHR_non_semantic_info)) ? SpvSetShaderDebug100 : SpvSetCount;
   case DEBUG_FORMAT_LEGACY:
   case DEBUG_FORMAT_OPENCL:
     if (is_vulkan) fail_option(m->ctx, "Vulkan accepts debug information only as lines, or in a NonSemantic format");

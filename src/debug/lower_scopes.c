@@ -97,7 +97,7 @@ static uint64_t dwarf_version(const Module *m) {
 static uint32_t source_language(const DebugLowering *l, const Md *unit) {
   uint32_t language = SpvSourceLanguageUnknown;
   uint64_t dwarf = di_number(unit, DI_LANGUAGE);
-  if (target_is_vulkan(l->m->target)) return SpvSourceLanguageHLSL;
+  if (l->m->target->entry_kind == ENTRY_KIND_SHADER) return SpvSourceLanguageHLSL;
   if (l->set != SpvSetShaderDebug200 || !debug_word_to_spirv(TABLE_LANGUAGE_200, dwarf, &language))
     debug_word_to_spirv(TABLE_LANGUAGE, dwarf, &language);
   return language;
@@ -218,8 +218,7 @@ static Value *lower_global_variable(DebugLowering *l, const Md *node) {
 
 static Value *lower_module(DebugLowering *l, const Md *node) {
   bool is_200 = l->set == SpvSetShaderDebug200;
-  if (!is_200 && (l->is_non_semantic || !target_has_extension(l->m->target, SpvExtensionINTEL_debug_module)))
-    return NULL;
+  if (!is_200 && (l->is_non_semantic || !may_use(l->m->target, CAPABILITY(DebugInfoModuleINTEL)))) return NULL;
   DeclarationSite at = lower_place(l, node);
   return debug_shared(
       l, is_200 ? SpvDebugModule : SpvDebugModuleINTEL,
@@ -332,8 +331,7 @@ static void describe_build(DebugLowering *l, const Md *unit) {
     Value *text = debug_string(l, str_format(m->scratch, "%llu", (unsigned long long)identifier));
     debug_shared(l, SpvDebugBuildIdentifier, VALUES(text, debug_number(l, identifier ? 0 : MAY_BE_DUPLICATE)));
     debug_shared(l, SpvDebugStoragePath, VALUES(debug_string(l, path)));
-  } else if (producer.size && m->target->version >= SPIRV_VERSION(1, 1) &&
-             (m->target->version_is_exact || m->options->profile == PROFILE_LLVM_SPIRV)) {
+  } else if (producer.size && may_use(m->target, as_shortcut(OPCODE(ModuleProcessed)))) {
     Value *text =
         const_string(m, string_prefix(str_format(m->scratch, DEBUG_PRODUCER_PREFIX "%.*s", STR_ARG(producer))));
     Value *note = const_spirv(m, SpvOpModuleProcessed, m->void_type, VALUES(text));

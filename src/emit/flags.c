@@ -5,7 +5,7 @@
 static uint32_t fast_math_mask(const Emitter *e, uint32_t flags) {
   bool is_exact = states_float_flags(e->m->target), is_fast = (flags & FLAGS_FAST_MATH) == FLAGS_FAST_MATH;
   if (is_fast && !is_exact) return SpvFPFastMathModeFastMask;
-  if (!is_exact && !target_has_extension(e->m->target, SpvExtensionINTEL_fp_fast_math_mode))
+  if (!is_exact && !may_use(e->m->target, CAPABILITY(FPFastMathModeINTEL)))
     flags &= ~(uint32_t)(FLAG_CONTRACT | FLAG_REASSOC);
   return (is_fast ? SpvFPFastMathModeAllowTransformMask : 0) |
          (flags & FLAG_CONTRACT ? SpvFPFastMathModeAllowContractMask : 0) |
@@ -29,7 +29,7 @@ void emit_flags(Emitter *e, const Value *v, uint32_t id) {
   if (v->op >= OP_FADD && v->op <= OP_FREM) {
     if (e->is_kernel) emit_fast_math(e, v, id);
   } else if (v->op == OP_EXT_INST || v->op == OP_FNEG || v->op == OP_FCMP) {
-    if (e->is_kernel && (e->m->target->version >= SPIRV_VERSION(1, 6) || states_float_flags(e->m->target)))
+    if (e->is_kernel && (may_use(e->m->target, SPIRV_1(6)) || states_float_flags(e->m->target)))
       emit_fast_math(e, v, id);
   } else if (e->marks_wrapping && ((v->op >= OP_ADD && v->op <= OP_MUL) || v->op == OP_SHL)) {
     if (v->flags & FLAG_NSW) emit_flag(e, v, id, SpvDecorationNoSignedWrap);

@@ -90,10 +90,13 @@ static WordVec join_sections(Emitter *e) {
 
 Emitted emit_module(Module *m, bool with_origins) {
   const Target *target = m->target;
-  Emitter e = {
-      .m = m, .arena = m->arena, .is_kernel = !target_is_vulkan(target), .id_bound = 1, .with_origins = with_origins};
-  e.marks_wrapping = e.is_kernel && (target->version >= SPIRV_VERSION(1, 4) ||
-                                     target_has_extension(target, SpvExtensionKHR_no_integer_wrap_decoration));
+  Emitter e = {.m = m,
+               .arena = m->arena,
+               .is_kernel = target->entry_kind == ENTRY_KIND_KERNEL,
+               .id_bound = 1,
+               .with_origins = with_origins};
+  e.marks_wrapping =
+      e.is_kernel && (may_use(target, SPIRV_1(4)) || may_use(target, EXTENSION(KHR_no_integer_wrap_decoration)));
   e.has_untyped_pointers = pointers_are_untyped(target);
   e.known_constant_count = m->constant_count;
   e.operand_words[OPERAND_CONSTANT] = ARENA_ARRAY(m->arena, uint32_t, m->constant_count);

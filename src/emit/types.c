@@ -181,8 +181,8 @@ static void spell(Emitter *e, Type *type, WordVec *words) {
 static void check_counts(Emitter *e, Type *type) {
   enum { MAX_MEMBERS = 16383, MAX_PARAMETERS = 255 };
   uint32_t limit = type->kind == TYPE_FUNCTION ? MAX_PARAMETERS : MAX_MEMBERS;
-  bool is_unlimited = type->kind == TYPE_STRUCT && type->member_count > limit &&
-                      target_has_capability(e->m->target, SpvCapabilityLongCompositesINTEL);
+  bool is_unlimited =
+      type->kind == TYPE_STRUCT && type->member_count > limit && may_use(e->m->target, CAPABILITY(LongCompositesINTEL));
   if (type->member_count > limit && !is_unlimited)
     fail_on(e->m, e->cause, "a %s has %u %s, and SPIR-V's limit is %u",
             type->kind == TYPE_FUNCTION ? "function" : "struct", (unsigned)type->member_count,

@@ -10,7 +10,7 @@ enum { FLOAT_EXPONENT_BITS = 8, FLOAT_FRACTION_BITS = 23 };
 static const char max_error_key[] = "fpbuiltin-max-error";
 
 void lower_accuracy_hint(Module *m, Value *inst) {
-  if (!target_has_extension(m->target, SpvExtensionINTEL_fp_max_error)) return;
+  if (!may_use(m->target, CAPABILITY(FPMaxErrorINTEL))) return;
   const Value *error = md_value(md_item(md_attached(inst, "fpmath"), 0));
   if (error && error->op == OP_CONST_FLOAT && error->type == m->f32 && type_scalar(inst->type)->kind == TYPE_FLOAT)
     set_decoration(m, inst, SpvDecorationFPMaxErrorDecorationINTEL, VALUES(const_literal(m, (uint32_t)error->bits)));
@@ -50,7 +50,7 @@ void lower_accurate_builtin(Module *m, Value *call) {
   Str name = str_drop(function_name(called_function(call)), strlen("llvm.fpbuiltin."));
   name = str_split(&name, '.');
   Builder b = builder_before(m, call);
-  Value *result = target_is_vulkan(m->target) ? NULL : build_operation(&b, name, call);
+  Value *result = m->target->maths_set == SpvSetOpenCL ? build_operation(&b, name, call) : NULL;
   if (!result) fail_on(m, call, "the target has no llvm.fpbuiltin.%.*s of these types", STR_ARG(name));
   const Str *text = call_attrs(call) ? attr_string(&call_attrs(call)->function, max_error_key) : NULL;
   uint64_t bits = 0;

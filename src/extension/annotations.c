@@ -64,7 +64,7 @@ static bool parse_word(Str text, uint32_t *word) {
 // Adds to `list` if the target has the decoration and the values fit it.
 static bool parse_decoration(Module *m, const Decoration **list, uint32_t kind, Str values) {
   const GrammarEntry *entry = spirv_enumerant(SpvKindDecoration, kind);
-  if (!target_has_entry(m->target, entry)) return false;
+  if (!entry || !may_use(m->target, ENUMERANT(Decoration, entry->value))) return false;
   ValueVec operands = {0};
   const OperandForm *form = spirv_entry_operands(entry);
   const OperandForm *end = form + entry->operand_count;
@@ -117,7 +117,7 @@ static const Decoration *parse_annotation(Module *m, Str text) {
   }
   buffer_str(&others, rest);
   Str semantic = list ? buffer_finish(&others) : text;
-  if (!semantic.size || !target_has_decoration(m, SpvDecorationUserSemantic)) return list;
+  if (!semantic.size || !may_use(m->target, ENUMERANT(Decoration, SpvDecorationUserSemantic))) return list;
   return decoration_new(m, list, SpvDecorationUserSemantic, NO_MEMBER, VALUES(const_string(m, semantic)));
 }
 
@@ -176,7 +176,7 @@ void lower_annotation(Module *m, Value *call) {
   Str text = annotation_text(m, operand(call, 1), call_argument_count(call) > 4 ? operand(call, 4) : NULL);
   if (str_is(text, fpga_register) && call->type == v->type) {
     Builder b = builder_before(m, call);
-    if (target_has_opcode(m->target, SpvOpFPGARegINTEL))
+    if (may_use(m->target, OPCODE(FPGARegINTEL)))
       v = build_spirv(&b, SpvOpFPGARegINTEL, v->type,
                       VALUES(v->type->kind == TYPE_POINTER ? build_pointer_as(&b, v, m->i8) : v));
   } else if (v->type->kind == TYPE_POINTER) {

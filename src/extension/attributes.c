@@ -80,8 +80,8 @@ static void lower_set(Module *m, Value *v, const AttrSet *set, uint32_t site) {
     Value *literal = const_literal(m, number);
     uint32_t count = row->operand == ONE_OPERAND || number;
     if (!(row->sites & AS_MODE)) {
-      if (target_has_decoration(m, row->number)) set_decoration(m, v, row->number, &literal, count);
-    } else if (as_function(v)->entry_point && target_has_mode(m, row->number)) {
+      if (may_use(m->target, ENUMERANT(Decoration, row->number))) set_decoration(m, v, row->number, &literal, count);
+    } else if (as_function(v)->entry_point && may_use(m->target, ENUMERANT(ExecutionMode, row->number))) {
       set_mode(m, as_function(v)->entry_point, row->number, &literal, count);
     }
   }
@@ -100,8 +100,8 @@ static void lower_float_control(Module *m, Function *fn, uint32_t control) {
 }
 
 void lower_string_attributes(Module *m, Value *symbol) {
-  bool has_vector_compute = target_has_extension(m->target, SpvExtensionINTEL_vector_compute);
-  if (!has_vector_compute && !target_has_extension(m->target, SpvExtensionINTEL_function_pointers)) return;
+  bool has_vector_compute = may_use(m->target, CAPABILITY(VectorComputeINTEL));
+  if (!has_vector_compute && !may_use(m->target, CAPABILITY(FunctionPointersINTEL))) return;
   if (symbol->op != OP_FUNCTION) {
     const AttrSet *set = &as_global(symbol)->attrs;
     lower_set(m, symbol, set, ON_GLOBAL);

@@ -16,8 +16,7 @@ static Value *assembly_of(Module *m, Map *made, Value *assembly, Type *type) {
 static void lower_assembly(Module *m, Map *made, Value *call) {
   Value *assembly = call_callee(call);
   // With no text it only keeps LLVM's optimisers from moving memory accesses, and they are done.
-  if (operand(assembly, 0)->string->size == 0 && call->type == m->void_type &&
-      !target_has_opcode(m->target, SpvOpAsmINTEL)) {
+  if (operand(assembly, 0)->string->size == 0 && call->type == m->void_type && !may_use(m->target, OPCODE(AsmINTEL))) {
     value_remove(call);
     return;
   }

@@ -19,10 +19,9 @@ static const struct {
 
 // An operand of an odd width is only extended first, which loses nothing.
 static bool stays_one_instruction(Module *m, const Value *inst) {
-  Legality legality = legality_of(m);
   Type *from = operand(inst, 0)->type;
-  return !legality.is_vulkan && is_legal_scalar(&legality, type_scalar(inst->type)) && scalar_bits(inst->type) > 1 &&
-         !is_wide_int(&legality, from) && (!is_bfloat(from) || legality.has_bfloat);
+  return m->target->has_kernel_operations && is_legal_scalar(m, type_scalar(inst->type)) &&
+         scalar_bits(inst->type) > 1 && !is_wide_int(m, from) && (!is_bfloat(from) || m->target->has_bfloat);
 }
 
 static void convert_to_integer(Builder *b, Value *inst, const Decoration *rounding, bool saturates) {

@@ -133,7 +133,8 @@ void lower_stated_modes(Module *m) {
     if (!entry)
       fail_on(m, subject, "the execution mode %s is for a function that is no entry point",
               spirv_enumerant_name(SpvKindExecutionMode, stated.number));
-    if (!stated.is_switched_off && (target_has_mode(m, stated.number) || !is_tuning_mode(stated.number)))
+    if (!stated.is_switched_off &&
+        (may_use(m->target, ENUMERANT(ExecutionMode, stated.number)) || !is_tuning_mode(stated.number)))
       set_mode(m, entry, stated.number, stated.operands.items, stated.operands.count);
   }
 }

@@ -4,14 +4,6 @@
 #include "extension/parts.h"
 #include "ir/intrinsic.h"
 
-bool target_has_decoration(const Module *m, uint32_t decoration) {
-  return target_has_entry(m->target, spirv_enumerant(SpvKindDecoration, decoration));
-}
-
-bool target_has_mode(const Module *m, uint32_t mode) {
-  return target_has_entry(m->target, spirv_enumerant(SpvKindExecutionMode, mode));
-}
-
 bool declares_capability(const Module *m, SpvCapability capability) {
   for (uint32_t i = 0; i < m->roots.count; i++)
     if (is_spirv(m->roots.items[i], SpvOpCapability) && operand(m->roots.items[i], 0)->bits == capability) return true;
@@ -155,7 +147,7 @@ void lower_extensions(Module *m) {
 void select_extension_instructions(Module *m) {
   lower_small_floats(m);
   lower_indirect_calls(m);
-  if (target_has_capability(m->target, SpvCapabilityMemoryAccessAliasingINTEL)) lower_alias_scopes(m);
+  if (may_use(m->target, CAPABILITY(MemoryAccessAliasingINTEL))) lower_alias_scopes(m);
   if (m->options->preserve_auxiliary_data) lower_auxiliary_data(m);
 }
 

@@ -33,8 +33,7 @@ static const Row *row_of(const Module *m, const Md *hint) {
   Str name = md_string(md_item(hint, 0));
   if (!str_eat(&name, "llvm.loop.")) return NULL;
   for (const Row *row = rows; row < rows + COUNT_OF(rows); row++)
-    if (str_is(name, row->name))
-      return target_has_entry(m->target, spirv_enumerant(SpvKindLoopControl, row->bit)) ? row : NULL;
+    if (str_is(name, row->name)) return may_use(m->target, ENUMERANT(LoopControl, row->bit)) ? row : NULL;
   return NULL;
 }
 
@@ -160,7 +159,7 @@ static void add_loop_control(Loops *l, Block *header, Block *latch) {
   Block *merge = exit_from(l, header, header);
   if (!merge) merge = exit_from(l, latch, header);
   if (merge) l->is_merge[merge->value.id] = true;
-  if (!merge && !target_has_opcode(m->target, SpvOpLoopControlINTEL)) {
+  if (!merge && !may_use(m->target, OPCODE(LoopControlINTEL))) {
     merge = block_append_new(m, l->fn);
     Builder end = builder_at_end(m, merge);
     build(&end, OP_UNREACHABLE, m->void_type, NO_VALUES);
@@ -189,7 +188,7 @@ void lower_loop_controls(Module *m) {
     Loops l = {.m = m, .fn = fn, .cfg = cfg_build(m, fn)};
     l.outer = ARENA_ARRAY(m->scratch, Block *, fn->block_count);
     l.is_merge = ARENA_ARRAY(m->scratch, bool, fn->block_count);
-    if (target_has_capability(m->target, SpvCapabilityFPGALoopControlsINTEL)) find_index_groups(&l);
+    if (may_use(m->target, CAPABILITY(FPGALoopControlsINTEL))) find_index_groups(&l);
     for (uint32_t i = l.cfg.reachable_count; i-- > 0;) {
       Block *header = l.cfg.order[i];
       Block *latch = gather_loop(&l, header);

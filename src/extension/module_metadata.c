@@ -44,17 +44,16 @@ static void check_memory_model(const Request *r) {
   const Module *m = r->m;
   const GrammarEntry *addressing = enumerant_at(r, 0, SpvKindAddressingModel);
   const GrammarEntry *memory = enumerant_at(r, 1, SpvKindMemoryModel);
-  bool is_vulkan = target_is_vulkan(m->target);
-  uint32_t own_addressing = addressing_of(m->target->pointer_bits);
-  uint32_t own_memory = is_vulkan ? SpvMemoryModelGLSL450 : SpvMemoryModelOpenCL;
+  bool is_logical = m->target->has_logical_pointers;
+  uint32_t own_addressing = m->target->addressing_model, own_memory = m->target->memory_model;
   // To the translator the width of a kernel's pointers is the triple's alone. Its front ends for vector kernels ask for
   // Simple, which promises no order at all: OpenCL's model meets that, and is the only one that a kernel may name.
-  bool follows_translator = !is_vulkan && m->options->profile == PROFILE_LLVM_SPIRV;
+  bool follows_translator = own_memory == SpvMemoryModelOpenCL && m->options->profile == PROFILE_LLVM_SPIRV;
   bool is_physical =
       addressing->value == SpvAddressingModelPhysical32 || addressing->value == SpvAddressingModelPhysical64;
   // A target that replaces the module's triple also replaces a width that only repeats the triple's.
   bool repeats_triple = addressing->value == (uint32_t)addressing_of(triple_pointer_bits(m->triple));
-  if (addressing->value != own_addressing && (is_vulkan || !is_physical || !(follows_translator || repeats_triple)))
+  if (addressing->value != own_addressing && (is_logical || !is_physical || !(follows_translator || repeats_triple)))
     refuse(r, str_format(m->arena, "asks for %s addressing, and this target has %s", spirv_entry_name(addressing),
                          spirv_enumerant_name(SpvKindAddressingModel, own_addressing))
                   .data);
@@ -82,7 +81,7 @@ static void declare_extension(const Request *r) {
   SpvExtension extension = SpvExtensionCount;
   if (!spirv_extension_named(name, &extension))
     refuse(r, str_format(m->arena, "names the unknown extension '%.*s'", STR_ARG(name)).data);
-  if (!m->target->enabled[extension] && !m->target->tolerated[extension])
+  if (!may_use(m->target, as_last_resort((Feature){.kind = FEATURE_EXTENSION, .value = extension})))
     refuse(r, str_format(m->arena, "needs the extension %.*s; allow it with %s=+%.*s", STR_ARG(name),
                          m->options->profile == PROFILE_NATIVE ? "--ext" : "--spirv-ext", STR_ARG(name))
                   .data);

@@ -6,8 +6,6 @@
 #include "spirv/target.h"
 
 // extension.c
-bool target_has_decoration(const Module *m, uint32_t decoration);
-bool target_has_mode(const Module *m, uint32_t mode);
 // Whether a module that was read from SPIR-V has that OpCapability.
 bool declares_capability(const Module *m, SpvCapability capability);
 // The word in a decoration's or a mode's operand, or 0.

@@ -47,11 +47,11 @@ static uint32_t word_at(const Md *node, uint32_t index, uint32_t otherwise) {
 }
 
 static void hint_decoration(Module *m, Value *v, uint32_t kind, Value *const *values, uint32_t count) {
-  if (target_has_decoration(m, kind)) set_decoration(m, v, kind, values, count);
+  if (may_use(m->target, ENUMERANT(Decoration, kind))) set_decoration(m, v, kind, values, count);
 }
 
 static void hint_mode(Module *m, Value *v, uint32_t mode, Value *const *values, uint32_t count) {
-  if (v->op == OP_FUNCTION && as_function(v)->entry_point && target_has_mode(m, mode))
+  if (v->op == OP_FUNCTION && as_function(v)->entry_point && may_use(m->target, ENUMERANT(ExecutionMode, mode)))
     set_mode(m, as_function(v)->entry_point, mode, values, count);
 }
 
@@ -84,7 +84,7 @@ static void lower_allocation_mode(Module *m, Value *symbol, const Md *node) {
 static void lower_register_limit(Module *m, Value *symbol, const Md *limit) {
   uint64_t number = 0;
   const GrammarEntry *named = spirv_enumerant_named(SpvKindNamedMaximumNumberOfRegisters, md_string(limit));
-  if (!target_has_capability(m->target, SpvCapabilityRegisterLimitsINTEL))
+  if (!may_use(m->target, CAPABILITY(RegisterLimitsINTEL)))
     lower_allocation_mode(m, symbol, limit);
   else if (named)
     hint_mode(m, symbol, SpvExecutionModeNamedMaximumRegistersINTEL, VALUES(const_literal(m, named->value)));
@@ -103,7 +103,7 @@ static void lower_buffer_locations(Module *m, Function *fn, const Md *list) {
 }
 
 static void lower_runtime_alignment(Module *m, Function *fn, const Md *list) {
-  if (!target_has_capability(m->target, SpvCapabilityRuntimeAlignedAttributeINTEL)) return;
+  if (!may_use(m->target, CAPABILITY(RuntimeAlignedAttributeINTEL))) return;
   for (uint32_t i = 0; i < fn->type->member_count; i++)
     if (word_at(list, i, 0) && fn->arguments[i]->type->kind == TYPE_POINTER)
       decorate_word(m, fn->arguments[i], SpvDecorationFuncParamAttr, SpvFunctionParameterAttributeRuntimeAlignedINTEL);
@@ -125,7 +125,7 @@ static void lower_subgroup_size(Module *m, Function *fn, Str kind, const Md *nod
 
 // In a kernel it is a mode already. A shader has "hlsl.numthreads" for the same, and the two must agree.
 static void lower_workgroup_size(Module *m, Function *fn, const Md *node) {
-  if (!fn->entry_point || !target_is_vulkan(m->target)) return;
+  if (!fn->entry_point || m->target->entry_kind == ENTRY_KIND_KERNEL) return;
   if (fn->entry_point->model != SpvExecutionModelGLCompute)
     fail_on(m, &fn->value, "only a compute shader has a workgroup size");
   const Decoration *stated = decoration_find(fn->entry_point->modes, SpvExecutionModeLocalSize, NO_MEMBER);
@@ -146,7 +146,7 @@ static void lower_function_attachment(Module *m, Function *fn, Str kind, const M
     lower_interface(m, symbol, node);
   } else if (str_is(kind, "RegisterAllocMode")) {
     lower_register_limit(m, symbol, md_item(node, 0));
-  } else if (str_is(kind, "MaximumRegisters") && target_has_capability(m->target, SpvCapabilityRegisterLimitsINTEL)) {
+  } else if (str_is(kind, "MaximumRegisters") && may_use(m->target, CAPABILITY(RegisterLimitsINTEL))) {
     lower_register_limit(m, symbol, md_item(node, 0));
   } else if (str_is(kind, "kernel_arg_buffer_location")) {
     lower_buffer_locations(m, fn, node);

@@ -39,17 +39,22 @@ static bool may_import(const Module *m, Str name) {
   return false;
 }
 
-static bool import_if_allowed(const Legality *legality, Function *callee) {
-  if (legality->is_vulkan && str_starts_with(function_name(callee), "llvm.spv.")) return false;
-  if (!may_import(legality->m, function_name(callee))) return false;
+typedef struct Expansion {
+  Module *m;
+  bool private_may_be_shared; // a pointer in space 0 may come from another space
+} Expansion;
+
+static bool import_if_allowed(Module *m, Function *callee) {
+  if (m->target->entry_kind == ENTRY_KIND_SHADER && str_starts_with(function_name(callee), "llvm.spv.")) return false;
+  if (!may_import(m, function_name(callee))) return false;
   callee->intrinsic = INTRINSIC_NONE;
   return true;
 }
 
 // LLVM gives 0 on a target without a counter.
-static Value *expand_counter(const Legality *legality, Builder *b, Value *call) {
-  if (import_if_allowed(legality, called_function(call))) return NULL;
-  if (!target_has_capability(b->m->target, SpvCapabilityShaderClockKHR)) return zero_like(b, call);
+static Value *expand_counter(Builder *b, Value *call) {
+  if (import_if_allowed(b->m, called_function(call))) return NULL;
+  if (!may_use(b->m->target, CAPABILITY(ShaderClockKHR))) return zero_like(b, call);
   SpvScope scope = intrinsic_of(call) == INTRINSIC_READ_CYCLE_COUNTER ? SpvScopeSubgroup : SpvScopeDevice;
   return build_spirv(b, SpvOpReadClockKHR, call->type, VALUES(const_i32(b->m, scope)));
 }
@@ -57,17 +62,16 @@ static Value *expand_counter(const Legality *legality, Builder *b, Value *call) 
 // Without the extension there is no dynamic alloca, and so nothing to give back.
 static Value *expand_stack_marker(Builder *b, Value *call) {
   bool saves = intrinsic_of(call) == INTRINSIC_STACKSAVE;
-  if (!target_has_capability(b->m->target, SpvCapabilityVariableLengthArrayINTEL))
-    return saves ? zero_like(b, call) : call;
+  if (!may_use(b->m->target, CAPABILITY(VariableLengthArrayINTEL))) return saves ? zero_like(b, call) : call;
   if (saves) return build_spirv(b, SpvOpSaveMemoryINTEL, call->type, NO_VALUES);
   build_spirv(b, SpvOpRestoreMemoryINTEL, call->type, VALUES(build_pointer_as(b, operand(call, 0), b->m->i8)));
   return call;
 }
 
-static Value *expand_hint(const Legality *legality, Builder *b, Value *call) {
+static Value *expand_hint(Builder *b, Value *call) {
   Module *m = b->m;
   switch (intrinsic_of(call)) {
-  case INTRINSIC_ASSUME: return target_has_capability(m->target, SpvCapabilityExpectAssumeKHR) ? NULL : call;
+  case INTRINSIC_ASSUME: return may_use(m->target, CAPABILITY(ExpectAssumeKHR)) ? NULL : call;
   case INTRINSIC_EXPECT_WITH_PROBABILITY: return call_binary(b, INTRINSIC_EXPECT, operand(call, 0), operand(call, 1));
   case INTRINSIC_EXPECT:
   case INTRINSIC_SSA_COPY:
@@ -89,9 +93,9 @@ static Value *expand_hint(const Legality *legality, Builder *b, Value *call) {
   case INTRINSIC_STACKSAVE:
   case INTRINSIC_STACKRESTORE: return expand_stack_marker(b, call);
   case INTRINSIC_READ_CYCLE_COUNTER:
-  case INTRINSIC_READ_STEADY_COUNTER: return expand_counter(legality, b, call);
+  case INTRINSIC_READ_STEADY_COUNTER: return expand_counter(b, call);
   case INTRINSIC_LIFETIME_START:
-  case INTRINSIC_LIFETIME_END: return legality->is_vulkan ? call : NULL;
+  case INTRINSIC_LIFETIME_END: return m->target->has_kernel_operations ? NULL : call;
   case INTRINSIC_INVARIANT_END:
   case INTRINSIC_PREFETCH:
   case INTRINSIC_VAR_ANNOTATION:
@@ -108,32 +112,32 @@ static Value *expand_hint(const Legality *legality, Builder *b, Value *call) {
   }
 }
 
-static Value *expand_call(const Legality *legality, Value *call) {
+static Value *expand_call(const Expansion *expansion, Value *call) {
+  Module *m = expansion->m;
   Intrinsic intrinsic = intrinsic_of(call);
   if (intrinsic == INTRINSIC_NONE) return NULL;
   if (intrinsic == INTRINSIC_UNKNOWN) {
-    import_if_allowed(legality, called_function(call));
+    import_if_allowed(m, called_function(call));
     return NULL;
   }
-  bool has_instruction = intrinsic_is_lanewise(intrinsic) && has_lanewise_instruction(legality, call);
-  if (has_instruction && (!legality->has_any_length || fits_extended_set(legality, call->type))) return NULL;
-  Builder b = builder_before(legality->m, call);
+  bool has_instruction = intrinsic_is_lanewise(intrinsic) && has_lanewise_instruction(m, call);
+  if (has_instruction && (!m->target->has_any_length || fits_extended_set(m, call->type))) return NULL;
+  Builder b = builder_before(m, call);
   if (has_instruction) return scalarize(&b, call);
-  if (intrinsic == INTRINSIC_CONSTRAINED) return expand_constrained(legality, &b, call);
+  if (intrinsic == INTRINSIC_CONSTRAINED) return expand_constrained(&b, call);
   if (intrinsic == INTRINSIC_PREDICATED) return expand_predicated(&b, call);
-  Value *result = expand_hint(legality, &b, call);
-  if (!result) result = expand_memory_intrinsic(legality, &b, call);
-  if (!result) result = expand_integer_intrinsic(legality, &b, call);
-  if (!result) result = expand_vector_intrinsic(legality, &b, call);
-  if (!result) result = expand_float_intrinsic(legality, &b, call);
+  Value *result = expand_hint(&b, call);
+  if (!result) result = expand_memory_intrinsic(&b, call, expansion->private_may_be_shared);
+  if (!result) result = expand_integer_intrinsic(&b, call);
+  if (!result) result = expand_vector_intrinsic(&b, call);
+  if (!result) result = expand_float_intrinsic(&b, call);
   return result;
 }
 
 // OpPtrEqual needs SPIR-V 1.4 and pointers of one type, and has no ordered form.
-static Value *expand_pointer_comparison(const Legality *legality, Value *inst) {
+static Value *expand_pointer_comparison(Module *m, Value *inst) {
   Type *type = operand(inst, 0)->type;
   if (type_scalar(type)->kind != TYPE_POINTER) return NULL;
-  Module *m = legality->m;
   Builder b = builder_before(m, inst);
   Type *address = type_shaped_like(m, type_address_int(m, type_scalar(type)->address_space), type);
   for (uint32_t i = 0; i < 2; i++) {
@@ -144,16 +148,17 @@ static Value *expand_pointer_comparison(const Legality *legality, Value *inst) {
 }
 
 static Value *expand_instruction(void *state, Value *inst) {
-  const Legality *legality = state;
+  const Expansion *expansion = state;
+  Module *m = expansion->m;
   switch (inst->op) {
-  case OP_CALL: return expand_call(legality, inst);
-  case OP_ICMP: return expand_pointer_comparison(legality, inst);
+  case OP_CALL: return expand_call(expansion, inst);
+  case OP_ICMP: return expand_pointer_comparison(m, inst);
   case OP_UDIV:
   case OP_SDIV:
   case OP_UREM:
   case OP_SREM: {
-    if (!is_wide_int(legality, inst->type)) return NULL;
-    Builder b = builder_before(legality->m, inst);
+    if (!is_wide_int(m, inst->type)) return NULL;
+    Builder b = builder_before(m, inst);
     return expand_wide_division(&b, inst);
   }
   case OP_LOAD:
@@ -161,10 +166,10 @@ static Value *expand_instruction(void *state, Value *inst) {
   case OP_ATOMIC_RMW:
   case OP_CMPXCHG: {
     if (inst->atomic.ordering == ORDER_NOT_ATOMIC) return NULL;
-    Builder b = builder_before(legality->m, inst);
-    return expand_atomic(legality, &b, inst);
+    Builder b = builder_before(m, inst);
+    return expand_atomic(&b, inst, expansion->private_may_be_shared);
   }
-  default: return expand_float_instruction(legality, inst);
+  default: return expand_float_instruction(m, inst);
   }
 }
 
@@ -191,23 +196,23 @@ static bool casts_shared_memory_to_private(const Function *fn) {
 }
 
 void expand_operations(Module *m) {
-  Legality legality = legality_of(m);
-  FOR_DEFINITIONS (fn, m) legality.private_may_be_shared |= casts_shared_memory_to_private(fn);
+  Expansion expansion = {.m = m};
+  FOR_DEFINITIONS (fn, m) expansion.private_may_be_shared |= casts_shared_memory_to_private(fn);
   const uint32_t own_traits = TRAIT_INTRINSIC | TRAIT_ATOMIC | TRAIT_ODD_INT | TRAIT_BFLOAT | TRAIT_ODD_COMPARISON;
   // An expansion may build any of these, whatever the function held before.
-  const uint64_t ops = OP_BIT(OP_FCMP) | OP_BIT(OP_FREM) | (legality.is_vulkan ? 0 : OP_BIT(OP_ICMP)) |
+  const uint64_t ops = OP_BIT(OP_FCMP) | OP_BIT(OP_FREM) | (m->target->has_logical_pointers ? 0 : OP_BIT(OP_ICMP)) |
                        OP_BIT(OP_CALL) | OP_BIT(OP_UDIV) | OP_BIT(OP_SDIV) | OP_BIT(OP_UREM) | OP_BIT(OP_SREM) |
                        OP_BIT(OP_FPTOUI) | OP_BIT(OP_FPTOSI) | OP_BIT(OP_UITOFP) | OP_BIT(OP_SITOFP) | OP_BIT(OP_LOAD) |
                        OP_BIT(OP_STORE) | OP_BIT(OP_ATOMIC_RMW) | OP_BIT(OP_CMPXCHG);
   const uint64_t bfloat_ops = OP_BIT(OP_FNEG) | OP_BIT(OP_FADD) | OP_BIT(OP_FSUB) | OP_BIT(OP_FMUL) | OP_BIT(OP_FDIV) |
                               OP_BIT(OP_FPEXT) | OP_BIT(OP_FPTRUNC);
   const uint64_t rounding_ops =
-      legality.rounds_to_nearest ? 0 : OP_BIT(OP_FPTRUNC) | OP_BIT(OP_UITOFP) | OP_BIT(OP_SITOFP);
+      m->target->rounds_to_nearest ? 0 : OP_BIT(OP_FPTRUNC) | OP_BIT(OP_UITOFP) | OP_BIT(OP_SITOFP);
   FOR_DEFINITIONS (fn, m) {
     if (fn->traits & TRAIT_INEXPRESSIBLE) refuse_inexpressible_types(m, fn);
     if (fn->ops & (OP_BIT(OP_FREM) | rounding_ops) || fn->traits & own_traits)
       rewrite_function(m, fn, ops | rounding_ops | (fn->traits & TRAIT_BFLOAT ? bfloat_ops : 0), expand_instruction,
-                       &legality);
+                       &expansion);
   }
-  if (!target_has_capability(m->target, SpvCapabilityPoisonFreezeKHR)) remove_freezes(m);
+  if (!may_use(m->target, CAPABILITY(PoisonFreezeKHR))) remove_freezes(m);
 }

@@ -146,7 +146,7 @@ static bool is_in_own_variable(const Value *pointer) {
   return root->op == OP_ALLOCA && root->type->address_space == SPACE_FUNCTION;
 }
 
-Value *expand_atomic(const Legality *legality, Builder *b, Value *inst) {
+Value *expand_atomic(Builder *b, Value *inst, bool private_may_be_shared) {
   Module *m = b->m;
   Type *type = inst->op == OP_LOAD ? inst->type : operand(inst, 1)->type;
   bool is_plain_data = !(type->traits & (TRAIT_AGGREGATE | TRAIT_HANDLE | TRAIT_POINTER_VECTOR));
@@ -157,23 +157,23 @@ Value *expand_atomic(const Legality *legality, Builder *b, Value *inst) {
   // OpenCL defines no atomic on private memory, and some drivers cannot link one. llvm-spirv's output is also read back
   // as IR, so it keeps those that have an instruction.
   bool keeps_form = m->options->profile == PROFILE_LLVM_SPIRV;
-  bool is_private = is_in_own_variable(operand(inst, 0)) || (operand(inst, 0)->type->address_space == SPACE_FUNCTION &&
-                                                             !legality->is_vulkan && !legality->private_may_be_shared);
+  bool is_private =
+      is_in_own_variable(operand(inst, 0)) || (operand(inst, 0)->type->address_space == SPACE_FUNCTION &&
+                                               !m->target->has_logical_pointers && !private_may_be_shared);
   if (is_private && !keeps_form) return build_unshared_access(b, inst);
   RmwOp operation = inst->op == OP_ATOMIC_RMW ? inst->atomic.operation : RMW_XCHG;
-  bool has_instruction = has_atomic_instruction(legality, operation, type);
+  bool has_instruction = has_atomic_instruction(m, operation, type);
   if (has_instruction && (operation >= RMW_FADD || is_bfloat(type))) return NULL;
   Cell cell = {operand(inst, 0), type_int(m, (uint32_t)bits), type_int(m, (uint32_t)bits), NULL};
-  bool has_narrow_instruction =
-      has_instruction && bits == 16 && target_has_capability(m->target, SpvCapabilityInt16AtomicsINTEL);
-  if (bits < 32 && !has_narrow_instruction && !legality->is_vulkan) {
+  bool has_narrow_instruction = has_instruction && bits == 16 && may_use(m->target, CAPABILITY(Int16AtomicsINTEL));
+  if (bits < 32 && !has_narrow_instruction && !m->target->has_logical_pointers) {
     if (is_private) return build_unshared_access(b, inst);
     if (value_alignment(inst) < bits / 8) fail_on(m, inst, "an atomic access must be aligned to its size");
     widen_to_word(b, &cell, value_alignment(inst));
     return inst->op == OP_LOAD ? access_as_integer(b, &cell, inst, type) : exchange_in_loop(b, &cell, inst);
   }
   // OpenCL promises atomics only on integers.
-  bool takes_float = legality->is_vulkan || keeps_form;
+  bool takes_float = m->target->memory_model != SpvMemoryModelOpenCL || keeps_form;
   if (has_instruction && (type->kind == TYPE_INT || (type == m->f32 && takes_float))) return NULL;
   return operation == RMW_XCHG ? access_as_integer(b, &cell, inst, type) : exchange_in_loop(b, &cell, inst);
 }

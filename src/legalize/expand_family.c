@@ -69,17 +69,17 @@ static Value *build_member(Builder *b, Value *call, Value **inputs, uint32_t cou
   return result;
 }
 
-static bool takes_rounding_mode(const Legality *legality, Value *v) {
-  if (legality->is_vulkan || !is_instruction(v)) return false;
+static bool takes_rounding_mode(Module *m, Value *v) {
+  if (!m->target->has_kernel_operations || !is_instruction(v)) return false;
   if (op_class((Op)v->op) == CLASS_CAST)
-    return is_machine_int(operand(v, 0)->type) && is_legal_scalar(legality, type_scalar(v->type));
+    return is_machine_int(operand(v, 0)->type) && is_legal_scalar(m, type_scalar(v->type));
   return (v->op == OP_FDIV || intrinsic_of(v) == INTRINSIC_SQRT) && !is_bfloat(v->type) &&
-         target_has_capability(legality->m->target, SpvCapabilityRoundedDivideSqrtINTEL);
+         may_use(m->target, CAPABILITY(RoundedDivideSqrtINTEL));
 }
 
 // The rounding argument only states what the mode is assumed to be, and a device's is always to nearest. OpenCL can
 // give some operations the stated mode all the same. Exceptions are never observable.
-Value *expand_constrained(const Legality *legality, Builder *b, Value *call) {
+Value *expand_constrained(Builder *b, Value *call) {
   static const char modes[][17] = {[SpvFPRoundingModeRTE] = "round.tonearest",
                                    [SpvFPRoundingModeRTZ] = "round.towardzero",
                                    [SpvFPRoundingModeRTP] = "round.upward",
@@ -87,7 +87,7 @@ Value *expand_constrained(const Legality *legality, Builder *b, Value *call) {
   uint32_t count = 0;
   while (operand(call, count)->type->kind != TYPE_METADATA) count++;
   Value *result = build_member(b, call, operands(call), count);
-  if (!takes_rounding_mode(legality, result)) return result;
+  if (!takes_rounding_mode(b->m, result)) return result;
   for (uint32_t mode = 0; mode < COUNT_OF(modes); mode++)
     if (str_is(metadata_text(operand(call, count)), modes[mode]))
       decorate_word(b->m, result, SpvDecorationFPRoundingMode, mode);

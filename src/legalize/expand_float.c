@@ -94,40 +94,40 @@ static Value *compute_in_float(Builder *b, Value *inst) {
   return narrows ? convert(b, result, inst->type) : result;
 }
 
-static Value *expand_bfloat_instruction(const Legality *legality, Builder *b, Value *inst) {
+static Value *expand_bfloat_instruction(Builder *b, Value *inst) {
   Value *x = operand(inst, 0);
   // No rounding mode of Vulkan's applies to bfloat.
-  bool rounds = legality->has_bfloat && !(legality->is_vulkan && must_round_to_nearest(inst));
+  bool rounds = b->m->target->has_bfloat && (b->m->target->has_kernel_operations || !must_round_to_nearest(inst));
   switch (inst->op) {
-  case OP_FPEXT: return legality->has_bfloat ? NULL : convert(b, bfloat_to_float(b, x), inst->type);
+  case OP_FPEXT: return b->m->target->has_bfloat ? NULL : convert(b, bfloat_to_float(b, x), inst->type);
   case OP_FPTRUNC: return rounds ? NULL : round_to_bfloat(b, x, inst->type);
   case OP_UITOFP:
   case OP_SITOFP: return rounds ? NULL : soft_int_to_float(b, x, inst->type, inst->op == OP_SITOFP);
   case OP_FPTOUI:
-  case OP_FPTOSI: return legality->has_bfloat ? NULL : compute_in_float(b, inst);
+  case OP_FPTOSI: return b->m->target->has_bfloat ? NULL : compute_in_float(b, inst);
   case OP_FNEG:
-    if (legality->has_bfloat_arithmetic) return NULL;
+    if (b->m->target->has_bfloat_arithmetic) return NULL;
     return bitcast(b, build_binary_int(b, OP_XOR, float_bits(b, x), sign_bit(x->type)), x->type);
-  default: return legality->has_bfloat_arithmetic && inst->op != OP_FREM ? NULL : compute_in_float(b, inst);
+  default: return b->m->target->has_bfloat_arithmetic && inst->op != OP_FREM ? NULL : compute_in_float(b, inst);
   }
 }
 
-Value *expand_float_instruction(const Legality *legality, Value *inst) {
-  Module *m = legality->m;
+Value *expand_float_instruction(Module *m, Value *inst) {
   Value *x = operand(inst, 0);
   bool is_compare = inst->op == OP_FCMP;
   if (is_compare && (inst->predicate == FCMP_FALSE || inst->predicate == FCMP_TRUE))
     return const_int(m, inst->type, inst->predicate == FCMP_TRUE);
   bool tests_order = is_compare && (inst->predicate == FCMP_ORD || inst->predicate == FCMP_UNO);
-  bool rounds_itself = !legality->rounds_to_nearest && must_round_to_nearest(inst);
+  bool rounds_itself = !m->target->rounds_to_nearest && must_round_to_nearest(inst);
   if (!((inst->type->traits | x->type->traits) & (TRAIT_BFLOAT | TRAIT_ODD_INT)) && !rounds_itself &&
-      !(legality->is_vulkan && (tests_order || inst->op == OP_FREM)))
+      !(tests_order && !m->target->has_kernel_operations) &&
+      !(inst->op == OP_FREM && m->target->maths_set == SpvSetGLSL))
     return NULL;
 
   Builder b = builder_before(m, inst);
-  if (is_wide_int(legality, x->type)) return soft_int_to_float(&b, x, inst->type, inst->op == OP_SITOFP);
-  if (is_wide_int(legality, inst->type)) return soft_float_to_int(&b, x, inst->type);
-  if (is_bfloat(inst->type) || is_bfloat(x->type)) return expand_bfloat_instruction(legality, &b, inst);
+  if (is_wide_int(m, x->type)) return soft_int_to_float(&b, x, inst->type, inst->op == OP_SITOFP);
+  if (is_wide_int(m, inst->type)) return soft_float_to_int(&b, x, inst->type);
+  if (is_bfloat(inst->type) || is_bfloat(x->type)) return expand_bfloat_instruction(&b, inst);
   if (rounds_itself)
     return inst->op == OP_FPTRUNC ? soft_truncate(&b, x, inst->type)
                                   : soft_int_to_float(&b, x, inst->type, inst->op == OP_SITOFP);
@@ -197,11 +197,11 @@ static Value *power_of_two(Builder *b, Type *type, uint32_t exponent, bool is_ne
   return const_float_bits(b->m, type, bits | (is_negated ? sign_bit(type) : 0));
 }
 
-static Value *convert_saturating(const Legality *legality, Builder *b, Value *call, bool is_signed) {
+static Value *convert_saturating(Builder *b, Value *call, bool is_signed) {
   Module *m = b->m;
   Type *type = call->type;
   Op op = is_signed ? OP_FPTOSI : OP_FPTOUI;
-  if (m->options->profile == PROFILE_LLVM_SPIRV && !legality->is_vulkan && is_machine_int(type)) {
+  if (m->options->profile == PROFILE_LLVM_SPIRV && m->target->has_kernel_operations && is_machine_int(type)) {
     Value *result = build(b, op, type, operands(call), 1);
     decorate(m, result, SpvDecorationSaturatedConversion, NO_VALUES);
     return result;
@@ -252,14 +252,14 @@ static Value *narrow_exponent(Builder *b, Value *exponent) {
   return build_int_resize(b, exponent, int_like(b->m, type, 32), true);
 }
 
-static Value *expand_with_exponent(const Legality *legality, Builder *b, Value *call) {
+static Value *expand_with_exponent(Builder *b, Value *call) {
   Intrinsic intrinsic = intrinsic_of(call);
-  bool multiplies = legality->is_vulkan && intrinsic == INTRINSIC_POWI;
+  bool multiplies = b->m->target->maths_set == SpvSetGLSL && intrinsic == INTRINSIC_POWI;
   if (multiplies && operand(call, 1)->type->kind == TYPE_VECTOR) return scalarize(b, call);
   Value *x = operand(call, 0), *exponent = narrow_exponent(b, operand(call, 1));
   if (multiplies) return integer_power(b, x, exponent);
   if (exponent->type->kind != TYPE_VECTOR) exponent = build_splat(b, int_like(b->m, x->type, 32), exponent);
-  return legality->is_vulkan ? soft_ldexp(b, x, exponent) : call_binary(b, intrinsic, x, exponent);
+  return b->m->target->maths_set == SpvSetGLSL ? soft_ldexp(b, x, exponent) : call_binary(b, intrinsic, x, exponent);
 }
 
 // OpenCL's frexp and modf give their second result through a pointer.
@@ -271,15 +271,16 @@ static Value *call_with_second_result(Builder *b, uint32_t number, Value *x, Typ
   return first;
 }
 
-static Value *split_number(const Legality *legality, Builder *b, Value *call) {
+static Value *split_number(Builder *b, Value *call) {
   Value *x = at_least_single(b, operand(call, 0)), *first = NULL, *second = NULL;
-  if (!legality->is_vulkan && !fits_extended_set(legality, x->type)) return scalarize(b, call);
+  if (b->m->target->maths_set == SpvSetOpenCL && !fits_extended_set(b->m, x->type)) return scalarize(b, call);
   Type *first_type = call->type->members[0], *second_type = call->type->members[1];
   if (intrinsic_of(call) == INTRINSIC_FREXP) {
-    first = legality->is_vulkan ? soft_frexp(b, x, &second)
-                                : call_with_second_result(b, OpenCLstd_Frexp, x, int_like(b->m, x->type, 32), &second);
+    first = b->m->target->maths_set == SpvSetGLSL
+                ? soft_frexp(b, x, &second)
+                : call_with_second_result(b, OpenCLstd_Frexp, x, int_like(b->m, x->type, 32), &second);
     second = build_int_resize(b, second, second_type, true);
-  } else if (legality->is_vulkan) {
+  } else if (b->m->target->maths_set == SpvSetGLSL) {
     second = call_unary(b, INTRINSIC_TRUNC, x);
     Value *fraction = build_binary(b, OP_FSUB, x, second);
     first = copy_sign(b, build_select(b, build_compare(b, FCMP_OEQ, x, second), zero_like(b, x), fraction), x);
@@ -296,14 +297,14 @@ static Value *sine_and_cosine(Builder *b, Value *angle, Type *pair) {
                          VALUES(sine, convert_either_way(b, call_unary(b, INTRINSIC_COS, angle), pair->members[0])));
 }
 
-static Value *sine_and_cosine_of_turns(const Legality *legality, Builder *b, Value *call) {
+static Value *sine_and_cosine_of_turns(Builder *b, Value *call) {
   Value *x = at_least_single(b, operand(call, 0));
-  if (legality->is_vulkan) {
+  if (b->m->target->maths_set == SpvSetGLSL) {
     Value *turns = call_unary(b, INTRINSIC_ROUNDEVEN, fmul(b, x, number_like(b, x, 0.5)));
     Value *rest = build_binary(b, OP_FSUB, x, build_binary(b, OP_FADD, turns, turns));
     return sine_and_cosine(b, fmul(b, rest, number_like(b, x, 3.14159265358979323846)), call->type);
   }
-  if (!fits_extended_set(legality, x->type)) return scalarize(b, call);
+  if (!fits_extended_set(b->m, x->type)) return scalarize(b, call);
   Type *type = call->type->members[0];
   Value *sine = convert(b, build_ext_inst(b, SpvSetOpenCL, OpenCLstd_Sinpi, x->type, VALUES(x)), type);
   Value *cosine = convert(b, build_ext_inst(b, SpvSetOpenCL, OpenCLstd_Cospi, x->type, VALUES(x)), type);
@@ -317,7 +318,7 @@ static Value *fence_arithmetic(Value *x) {
 }
 
 // The intrinsics that take bfloat as it is.
-static Value *expand_for_any_format(const Legality *legality, Builder *b, Value *call) {
+static Value *expand_for_any_format(Builder *b, Value *call) {
   Module *m = b->m;
   Value *x = operand(call, 0);
   switch (intrinsic_of(call)) {
@@ -327,12 +328,12 @@ static Value *expand_for_any_format(const Legality *legality, Builder *b, Value 
   case INTRINSIC_IS_FPCLASS: return test_class(b, call);
   case INTRINSIC_ARITHMETIC_FENCE: return fence_arithmetic(x);
   case INTRINSIC_FPTRUNC_ROUND: return truncate_with_mode(b, call);
-  case INTRINSIC_FPTOSI_SAT: return convert_saturating(legality, b, call, true);
-  case INTRINSIC_FPTOUI_SAT: return convert_saturating(legality, b, call, false);
+  case INTRINSIC_FPTOSI_SAT: return convert_saturating(b, call, true);
+  case INTRINSIC_FPTOUI_SAT: return convert_saturating(b, call, false);
   case INTRINSIC_FREXP:
-  case INTRINSIC_MODF: return split_number(legality, b, call);
+  case INTRINSIC_MODF: return split_number(b, call);
   case INTRINSIC_SINCOS: return sine_and_cosine(b, x, call->type);
-  case INTRINSIC_SINCOSPI: return sine_and_cosine_of_turns(legality, b, call);
+  case INTRINSIC_SINCOSPI: return sine_and_cosine_of_turns(b, call);
   case INTRINSIC_CONVERT_FROM_FP16:
     if (call->type != m->f32 && call->type != m->f64) return NULL;
     return convert(b, bitcast(b, x, m->f16), call->type);
@@ -342,9 +343,9 @@ static Value *expand_for_any_format(const Legality *legality, Builder *b, Value 
   }
 }
 
-Value *expand_float_intrinsic(const Legality *legality, Builder *b, Value *call) {
+Value *expand_float_intrinsic(Builder *b, Value *call) {
   Intrinsic intrinsic = intrinsic_of(call);
-  Value *result = expand_for_any_format(legality, b, call), *x = operand(call, 0);
+  Value *result = expand_for_any_format(b, call), *x = operand(call, 0);
   if (result || !intrinsic_is_lanewise(intrinsic)) return result;
   if (is_bfloat(x->type)) return compute_in_float(b, call);
   switch (intrinsic) {
@@ -359,7 +360,7 @@ Value *expand_float_intrinsic(const Legality *legality, Builder *b, Value *call)
   case INTRINSIC_LLRINT: return build_cast(b, OP_FPTOSI, call_unary(b, INTRINSIC_RINT, x), call->type);
   case INTRINSIC_CANONICALIZE: return build_select(b, build_compare(b, FCMP_UNE, x, x), quiet_nan(b, x->type), x);
   case INTRINSIC_POWI:
-  case INTRINSIC_LDEXP: return expand_with_exponent(legality, b, call);
+  case INTRINSIC_LDEXP: return expand_with_exponent(b, call);
   default: break;
   }
   if (scalar_bits(x->type) == 64) fail_on(b->m, call, "Vulkan has no %s for double", intrinsic_spelling(intrinsic));

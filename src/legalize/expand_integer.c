@@ -16,13 +16,13 @@ static Value *unsigned_high_product_64(Builder *b, Value *x, Value *y) {
   return add(b, add(b, mul(b, x1, y1), first_high), second_high);
 }
 
-Value *build_high_product(const Legality *legality, Builder *b, Value *x, Value *y, bool is_signed) {
+Value *build_high_product(Builder *b, Value *x, Value *y, bool is_signed) {
   Module *m = b->m;
   Type *type = x->type;
   uint32_t bits = scalar_bits(type);
-  if (is_machine_int(type) && fits_extended_set(legality, type)) {
+  if (is_machine_int(type) && fits_extended_set(m, type)) {
     // Some OpenCL drivers cannot link OpUMulExtended.
-    if (!legality->is_vulkan)
+    if (!m->target->has_only_32_bit_counts)
       return build_ext_inst(b, SpvSetOpenCL, is_signed ? OpenCLstd_SMul_hi : OpenCLstd_UMul_hi, type, VALUES(x, y));
     if (bits == 32) {
       Type *pair = type_struct(m, (Type *[]){type, type}, 2, false);
@@ -69,8 +69,8 @@ static Checked checked_sub(Builder *b, Value *x, Value *y, bool is_signed) {
   return (Checked){difference, is_negative(b, bit_and(b, signs_differ, bit_xor(b, difference, x)))};
 }
 
-static Checked checked_mul(const Legality *legality, Builder *b, Value *x, Value *y, bool is_signed) {
-  Value *low = mul(b, x, y), *high = build_high_product(legality, b, x, y, is_signed);
+static Checked checked_mul(Builder *b, Value *x, Value *y, bool is_signed) {
+  Value *low = mul(b, x, y), *high = build_high_product(b, x, y, is_signed);
   Value *extension = is_signed ? ashr_by(b, low, scalar_bits(x->type) - 1) : zero_like(b, x);
   return (Checked){low, build_compare(b, ICMP_NE, high, extension)};
 }
@@ -86,9 +86,9 @@ static Value *as_pair(Builder *b, Type *type, Checked checked) {
 }
 
 // Not all OpenCL drivers can link the instructions with a carry, so they serve only where they are expected.
-static Value *unsigned_with_carry(const Legality *legality, Builder *b, Value *call, bool subtracts) {
+static Value *unsigned_with_carry(Builder *b, Value *call, bool subtracts) {
   Value *x = operand(call, 0), *y = operand(call, 1);
-  if (b->m->options->profile != PROFILE_LLVM_SPIRV || !is_machine_int(x->type) || !is_legal_type(legality, x->type))
+  if (b->m->options->profile != PROFILE_LLVM_SPIRV || !is_machine_int(x->type) || !is_legal_type(b->m, x->type))
     return as_pair(b, call->type, (subtracts ? checked_sub : checked_add)(b, x, y, false));
   Type *type = type_struct(b->m, (Type *[]){x->type, x->type}, 2, false);
   Value *pair = build_spirv(b, subtracts ? SpvOpISubBorrow : SpvOpIAddCarry, type, VALUES(x, y));
@@ -176,13 +176,14 @@ static Value *bits_in_two_parts(Builder *b, Intrinsic intrinsic, Value *x) {
 }
 
 // Brings the operand to the widths that have an instruction.
-static Value *expand_bit_intrinsic(const Legality *legality, Builder *b, Value *call) {
+static Value *expand_bit_intrinsic(Builder *b, Value *call) {
   Intrinsic intrinsic = intrinsic_of(call);
   Value *x = operand(call, 0);
-  uint32_t bits = scalar_bits(x->type), widest = legality->is_vulkan && intrinsic != INTRINSIC_BSWAP ? 32 : 64;
+  uint32_t bits = scalar_bits(x->type),
+           widest = b->m->target->has_only_32_bit_counts && intrinsic != INTRINSIC_BSWAP ? 32 : 64;
   if (intrinsic == INTRINSIC_BSWAP && bits % 16) fail_on(b->m, call, "llvm.bswap needs an even number of bytes");
   if (is_machine_int(x->type) && intrinsic == INTRINSIC_BSWAP) return reverse_groups(b, x, 8);
-  if (is_machine_int(x->type) && intrinsic == INTRINSIC_BITREVERSE && !legality->is_vulkan)
+  if (is_machine_int(x->type) && intrinsic == INTRINSIC_BITREVERSE && !b->m->target->has_only_32_bit_counts)
     return reverse_groups(b, x, 1);
   return bits > widest ? bits_in_two_parts(b, intrinsic, x) : bits_in_wider_type(b, intrinsic, x, bits < 32 ? 32 : 64);
 }
@@ -248,7 +249,7 @@ static Value *fixed_point(Builder *b, Value *call, Op op, bool is_signed, bool s
   return resize(b, exact, call->type);
 }
 
-Value *expand_integer_intrinsic(const Legality *legality, Builder *b, Value *call) {
+Value *expand_integer_intrinsic(Builder *b, Value *call) {
   if (call->count < 2) return NULL;
   Value *x = operand(call, 0), *y = operand(call, 1);
   Type *type = call->type;
@@ -267,11 +268,11 @@ Value *expand_integer_intrinsic(const Legality *legality, Builder *b, Value *cal
   case INTRINSIC_USUB_SAT: return saturate_to(b, checked_sub(b, x, y, false), zero_like(b, x));
   case INTRINSIC_USHL_SAT: return saturate_to(b, checked_shl(b, x, y, false), all_ones(b, type));
   case INTRINSIC_SADD_OVERFLOW: return as_pair(b, type, checked_add(b, x, y, true));
-  case INTRINSIC_UADD_OVERFLOW: return unsigned_with_carry(legality, b, call, false);
+  case INTRINSIC_UADD_OVERFLOW: return unsigned_with_carry(b, call, false);
   case INTRINSIC_SSUB_OVERFLOW: return as_pair(b, type, checked_sub(b, x, y, true));
-  case INTRINSIC_USUB_OVERFLOW: return unsigned_with_carry(legality, b, call, true);
-  case INTRINSIC_SMUL_OVERFLOW: return as_pair(b, type, checked_mul(legality, b, x, y, true));
-  case INTRINSIC_UMUL_OVERFLOW: return as_pair(b, type, checked_mul(legality, b, x, y, false));
+  case INTRINSIC_USUB_OVERFLOW: return unsigned_with_carry(b, call, true);
+  case INTRINSIC_SMUL_OVERFLOW: return as_pair(b, type, checked_mul(b, x, y, true));
+  case INTRINSIC_UMUL_OVERFLOW: return as_pair(b, type, checked_mul(b, x, y, false));
   case INTRINSIC_SMUL_FIX: return fixed_point(b, call, OP_MUL, true, false);
   case INTRINSIC_UMUL_FIX: return fixed_point(b, call, OP_MUL, false, false);
   case INTRINSIC_SMUL_FIX_SAT: return fixed_point(b, call, OP_MUL, true, true);
@@ -284,7 +285,7 @@ Value *expand_integer_intrinsic(const Legality *legality, Builder *b, Value *cal
   case INTRINSIC_BSWAP:
   case INTRINSIC_CTPOP:
   case INTRINSIC_CTLZ:
-  case INTRINSIC_CTTZ: return expand_bit_intrinsic(legality, b, call);
+  case INTRINSIC_CTTZ: return expand_bit_intrinsic(b, call);
   case INTRINSIC_FSHL: return funnel_shift(b, call, true);
   case INTRINSIC_FSHR: return funnel_shift(b, call, false);
   case INTRINSIC_CLMUL: return carryless_multiply(b, x, y);

@@ -44,15 +44,16 @@ static void transfer_in_loop(Builder *b, const Transfer *t) {
 }
 
 // An index is signed, so a length must have the width of an address.
-static Value *length_of(const Legality *legality, Builder *b, const Value *call) {
-  Type *type = legality->is_vulkan ? b->m->i32 : type_address_int(b->m, operand(call, 0)->type->address_space);
+static Value *length_of(Builder *b, const Value *call) {
+  Type *type =
+      b->m->target->has_logical_pointers ? b->m->i32 : type_address_int(b->m, operand(call, 0)->type->address_space);
   return resize(b, operand(call, 2), type);
 }
 
 // Chooses the widest unit that divides the length and the alignment.
-static Transfer plan_transfer(const Legality *legality, Builder *b, Value *call, bool has_source, bool is_atomic) {
+static Transfer plan_transfer(Builder *b, Value *call, bool has_source, bool is_atomic) {
   Transfer t = {.to = operand(call, 0), .from = has_source ? operand(call, 1) : NULL, .is_atomic = is_atomic};
-  Value *length = length_of(legality, b, call);
+  Value *length = length_of(b, call);
   uint64_t size = 1;
   if (is_atomic) {
     size = operand(call, 3)->bits;
@@ -69,9 +70,9 @@ static Transfer plan_transfer(const Legality *legality, Builder *b, Value *call,
   return t;
 }
 
-static void fill(const Legality *legality, Builder *b, Value *call, bool is_atomic) {
+static void fill(Builder *b, Value *call, bool is_atomic) {
   Module *m = b->m;
-  Transfer t = plan_transfer(legality, b, call, false, is_atomic);
+  Transfer t = plan_transfer(b, call, false, is_atomic);
   t.fill = build_binary_int(b, OP_MUL, resize(b, operand(call, 1), t.unit), UINT64_MAX / UINT8_MAX);
   if (is_atomic || t.fill->op != OP_CONST_INT || t.count->op != OP_CONST_INT || t.count->bits > MAX_STORED_UNITS) {
     transfer_in_loop(b, &t);
@@ -86,21 +87,22 @@ static void fill(const Legality *legality, Builder *b, Value *call, bool is_atom
 }
 
 // Calls llvm.memcpy, llvm.memmove or llvm.memset with the length, volatility and alignments of `like`.
-static void call_like(const Legality *legality, Builder *b, Intrinsic intrinsic, Value *to, Value *from, Value *like) {
-  Value *length = length_of(legality, b, like);
+static void call_like(Builder *b, Intrinsic intrinsic, Value *to, Value *from, Value *like) {
+  Value *length = length_of(b, like);
   Value *call = build_intrinsic(b, intrinsic, like->type, VALUES(to, from, length, operand(like, 3)));
   if (has_extra(like)) *value_extra(b->m, call) = *extra_of(like);
 }
 
-static bool reaches_other_spaces(const Legality *legality, uint32_t space) {
-  return space == SPACE_GENERIC || (space == SPACE_FUNCTION && legality->private_may_be_shared);
+static bool reaches_other_spaces(uint32_t space, bool private_may_be_shared) {
+  return space == SPACE_GENERIC || (space == SPACE_FUNCTION && private_may_be_shared);
 }
 
 // NULL if the two cannot overlap.
-static Value *is_above(const Legality *legality, Builder *b, Value *x, Value *y) {
+static Value *is_above(Builder *b, Value *x, Value *y, bool private_may_be_shared) {
   uint32_t x_space = x->type->address_space, y_space = y->type->address_space;
   if (x_space != y_space) {
-    if ((!reaches_other_spaces(legality, x_space) && !reaches_other_spaces(legality, y_space)) ||
+    if ((!reaches_other_spaces(x_space, private_may_be_shared) &&
+         !reaches_other_spaces(y_space, private_may_be_shared)) ||
         y_space == SPACE_CONSTANT)
       return NULL;
     Type *generic = type_pointer(b->m, SPACE_GENERIC);
@@ -110,42 +112,42 @@ static Value *is_above(const Legality *legality, Builder *b, Value *x, Value *y)
   return build_compare(b, ICMP_UGT, x, y);
 }
 
-static void move(const Legality *legality, Builder *b, Value *call) {
+static void move(Builder *b, Value *call, bool private_may_be_shared) {
   Module *m = b->m;
   Value *to = operand(call, 0), *from = operand(call, 1);
   uint64_t size = 0;
   if (const_as_int(operand(call, 2), &size) && size <= MAX_BUFFERED_BYTES) {
     Value *buffer = build_alloca(b, type_array(m, m->i8, size));
     value_set_alignment(buffer, max_u64(argument_alignment(call, 0), argument_alignment(call, 1)));
-    call_like(legality, b, INTRINSIC_MEMCPY, buffer, from, call);
-    call_like(legality, b, INTRINSIC_MEMCPY, to, buffer, call);
+    call_like(b, INTRINSIC_MEMCPY, buffer, from, call);
+    call_like(b, INTRINSIC_MEMCPY, to, buffer, call);
     return;
   }
-  Value *backwards = is_above(legality, b, to, from);
+  Value *backwards = is_above(b, to, from, private_may_be_shared);
   if (!backwards) {
-    call_like(legality, b, INTRINSIC_MEMCPY, to, from, call);
+    call_like(b, INTRINSIC_MEMCPY, to, from, call);
     return;
   }
-  Transfer t = plan_transfer(legality, b, call, true, false);
+  Transfer t = plan_transfer(b, call, true, false);
   t.backwards = backwards;
   transfer_in_loop(b, &t);
 }
 
-static Value *expand_block_operation(const Legality *legality, Builder *b, Value *call, Intrinsic plain) {
+static Value *expand_block_operation(Builder *b, Value *call, Intrinsic plain, bool private_may_be_shared) {
   if (const_is_zero(operand(call, 2))) return call;
-  bool stays = legality->is_vulkan || plain == INTRINSIC_MEMCPY;
+  bool stays = b->m->target->has_logical_pointers || plain == INTRINSIC_MEMCPY;
   if (stays && intrinsic_of(call) == plain && is_machine_int(operand(call, 2)->type)) return NULL;
   if (stays)
-    call_like(legality, b, plain, operand(call, 0), operand(call, 1), call);
+    call_like(b, plain, operand(call, 0), operand(call, 1), call);
   else if (plain == INTRINSIC_MEMSET)
-    fill(legality, b, call, false);
+    fill(b, call, false);
   else
-    move(legality, b, call);
+    move(b, call, private_may_be_shared);
   return call;
 }
 
-static Value *fill_with_pattern(const Legality *legality, Builder *b, Value *call) {
-  Transfer t = {.to = operand(call, 0), .fill = operand(call, 1), .count = length_of(legality, b, call)};
+static Value *fill_with_pattern(Builder *b, Value *call) {
+  Transfer t = {.to = operand(call, 0), .fill = operand(call, 1), .count = length_of(b, call)};
   t.unit = t.fill->type;
   t.alignment = alignment_at(argument_alignment(call, 0), type_size(b->m, t.unit));
   t.is_volatile = !const_is_zero(operand(call, 3));
@@ -197,20 +199,20 @@ static Value *load_relative(Builder *b, Value *call) {
   return build_cast(b, OP_ADDRSPACECAST, build_byte_offset(b, table, offset), call->type);
 }
 
-Value *expand_memory_intrinsic(const Legality *legality, Builder *b, Value *call) {
+Value *expand_memory_intrinsic(Builder *b, Value *call, bool private_may_be_shared) {
   Intrinsic intrinsic = intrinsic_of(call);
   switch (intrinsic) {
   case INTRINSIC_MEMCPY:
-  case INTRINSIC_MEMCPY_INLINE: return expand_block_operation(legality, b, call, INTRINSIC_MEMCPY);
-  case INTRINSIC_MEMMOVE: return expand_block_operation(legality, b, call, INTRINSIC_MEMMOVE);
+  case INTRINSIC_MEMCPY_INLINE: return expand_block_operation(b, call, INTRINSIC_MEMCPY, private_may_be_shared);
+  case INTRINSIC_MEMMOVE: return expand_block_operation(b, call, INTRINSIC_MEMMOVE, private_may_be_shared);
   case INTRINSIC_MEMSET:
-  case INTRINSIC_MEMSET_INLINE: return expand_block_operation(legality, b, call, INTRINSIC_MEMSET);
-  case INTRINSIC_MEMSET_PATTERN: return fill_with_pattern(legality, b, call);
-  case INTRINSIC_MEMSET_ATOMIC: fill(legality, b, call, true); return call;
+  case INTRINSIC_MEMSET_INLINE: return expand_block_operation(b, call, INTRINSIC_MEMSET, private_may_be_shared);
+  case INTRINSIC_MEMSET_PATTERN: return fill_with_pattern(b, call);
+  case INTRINSIC_MEMSET_ATOMIC: fill(b, call, true); return call;
   case INTRINSIC_MEMCPY_ATOMIC:
   case INTRINSIC_MEMMOVE_ATOMIC: {
-    Transfer t = plan_transfer(legality, b, call, true, true);
-    if (intrinsic == INTRINSIC_MEMMOVE_ATOMIC) t.backwards = is_above(legality, b, t.to, t.from);
+    Transfer t = plan_transfer(b, call, true, true);
+    if (intrinsic == INTRINSIC_MEMMOVE_ATOMIC) t.backwards = is_above(b, t.to, t.from, private_may_be_shared);
     transfer_in_loop(b, &t);
     return call;
   }

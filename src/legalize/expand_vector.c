@@ -37,12 +37,11 @@ static Value *from_lanes(Builder *b, Type *type, Value **lanes) {
 }
 
 // From the first lane to the last, which is the order that floats need.
-static Value *reduce(const Legality *legality, Builder *b, Value *call) {
+static Value *reduce(Builder *b, Value *call) {
   Reduction reduction = reductions[intrinsic_of(call)];
   bool has_start = call_argument_count(call) == 2;
   Value *vector = operand(call, has_start), *result = has_start ? operand(call, 0) : NULL;
-  if (call->type == b->m->i1 && is_legal_type(legality, vector->type) &&
-      (reduction.op == OP_OR || reduction.op == OP_AND))
+  if (call->type == b->m->i1 && is_legal_type(b->m, vector->type) && (reduction.op == OP_OR || reduction.op == OP_AND))
     return build_spirv(b, reduction.op == OP_OR ? SpvOpAny : SpvOpAll, call->type, VALUES(vector));
   for (uint32_t i = 0; i < type_lanes(vector->type); i++) {
     Value *lane = build_extract(b, vector, i);
@@ -253,12 +252,12 @@ static Value *gather_or_scatter_at_once(Builder *b, Value *call, Masked masked) 
   return call;
 }
 
-static Value *access_masked(const Legality *legality, Builder *b, Value *call, bool is_compressed) {
+static Value *access_masked(Builder *b, Value *call, bool is_compressed) {
   Module *m = b->m;
   Masked masked = masked_operands(b, call);
   Type *type = masked.data->type, *element = type->element;
   bool is_scattered = masked.address->type->kind == TYPE_VECTOR;
-  if (is_scattered && legality->has_pointer_vectors && is_legal_type(legality, type) && is_machine_int(type))
+  if (is_scattered && m->target->has_pointer_vectors && is_legal_type(m, type) && is_machine_int(type))
     return gather_or_scatter_at_once(b, call, masked);
   if (!is_scattered && !is_compressed && type_bits(m, element) % 8)
     fail_on(m, call, "a masked access needs lanes that are whole bytes");
@@ -282,11 +281,11 @@ static Value *access_masked(const Legality *legality, Builder *b, Value *call, b
   return masked.is_store ? call : from_lanes(b, type, lanes);
 }
 
-Value *expand_vector_intrinsic(const Legality *legality, Builder *b, Value *call) {
+Value *expand_vector_intrinsic(Builder *b, Value *call) {
   Intrinsic intrinsic = intrinsic_of(call);
   Value *x = operand(call, 0);
   uint32_t count = type_lanes(call->type);
-  if (intrinsic >= INTRINSIC_REDUCE_ADD && intrinsic <= INTRINSIC_REDUCE_FMINIMUM) return reduce(legality, b, call);
+  if (intrinsic >= INTRINSIC_REDUCE_ADD && intrinsic <= INTRINSIC_REDUCE_FMINIMUM) return reduce(b, call);
   switch (intrinsic) {
   case INTRINSIC_PARTIAL_REDUCE_ADD: return reduce_partly(b, call, OP_ADD);
   case INTRINSIC_PARTIAL_REDUCE_FADD: return reduce_partly(b, call, OP_FADD);
@@ -312,9 +311,9 @@ Value *expand_vector_intrinsic(const Legality *legality, Builder *b, Value *call
   case INTRINSIC_MASKED_LOAD:
   case INTRINSIC_MASKED_STORE:
   case INTRINSIC_MASKED_GATHER:
-  case INTRINSIC_MASKED_SCATTER: return access_masked(legality, b, call, false);
+  case INTRINSIC_MASKED_SCATTER: return access_masked(b, call, false);
   case INTRINSIC_MASKED_EXPAND_LOAD:
-  case INTRINSIC_MASKED_COMPRESS_STORE: return access_masked(legality, b, call, true);
+  case INTRINSIC_MASKED_COMPRESS_STORE: return access_masked(b, call, true);
   default: return NULL;
   }
 }

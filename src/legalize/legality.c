@@ -2,27 +2,6 @@
 
 #include "ir/known_bits.h"
 #include "legalize/soft_float.h"
-#include "spirv/target.h"
-
-Legality legality_of(Module *m) {
-  const Target *t = m->target;
-  Legality legality = {
-      .m = m,
-      .is_vulkan = target_is_vulkan(t),
-      .has_any_width = target_has_capability(t, SpvCapabilityArbitraryPrecisionIntegersINTEL),
-      .has_int4 = target_has_capability(t, SpvCapabilityInt4TypeINTEL),
-      .has_bfloat = target_has_capability(t, SpvCapabilityBFloat16TypeKHR),
-      .has_bfloat_arithmetic = target_has_capability(t, SpvCapabilityBFloat16ArithmeticINTEL),
-      .has_any_length =
-          target_has_capability(t, SpvCapabilityVectorAnyINTEL) || target_has_capability(t, SpvCapabilityLongVectorEXT),
-      .has_pointer_vectors = target_has_capability(t, SpvCapabilityMaskedGatherScatterINTEL),
-      .rounds_to_nearest = !target_is_vulkan(t) || target_tolerates_capability(t, SpvCapabilityRoundingModeRTE),
-      .suspect_traits = TRAIT_ODD_INT | TRAIT_ODD_VECTOR | TRAIT_POINTER_VECTOR | TRAIT_BFLOAT,
-  };
-  legality.has_bfloat_arithmetic &= legality.has_bfloat;
-  if (legality.is_vulkan) legality.suspect_traits |= TRAIT_LONG_VECTOR;
-  return legality;
-}
 
 bool must_round_to_nearest(const Value *inst) {
   if (inst->flags & (FLAG_AFN | FLAG_REASSOC)) return false;
@@ -34,29 +13,29 @@ bool must_round_to_nearest(const Value *inst) {
   return bits > precision && (bound == UNBOUNDED || bound >> precision);
 }
 
-bool is_legal_scalar(const Legality *legality, const Type *scalar) {
+bool is_legal_scalar(const Module *m, const Type *scalar) {
   if (scalar->traits & TRAIT_ODD_INT && scalar->kind == TYPE_INT)
-    return legality->has_any_width || (scalar->bits == 4 && legality->has_int4);
-  return scalar->kind != TYPE_FLOAT || scalar->format != FLOAT_BFLOAT || legality->has_bfloat;
+    return m->target->has_any_width || (scalar->bits == 4 && m->target->has_int4);
+  return scalar->kind != TYPE_FLOAT || scalar->format != FLOAT_BFLOAT || m->target->has_bfloat;
 }
 
-bool is_legal_length(const Legality *legality, uint64_t lanes) {
-  if (legality->has_any_length || (lanes >= 2 && lanes <= 4)) return true;
-  return !legality->is_vulkan && (lanes == 8 || lanes == 16);
+bool is_legal_length(const Module *m, uint64_t lanes) {
+  if (m->target->has_any_length || (lanes >= 2 && lanes <= 4)) return true;
+  return lanes <= m->target->most_lanes && (lanes == 8 || lanes == 16);
 }
 
-bool is_legal_type(const Legality *legality, Type *type) {
-  if (!is_legal_scalar(legality, type_scalar(type))) return false;
+bool is_legal_type(const Module *m, Type *type) {
+  if (!is_legal_scalar(m, type_scalar(type))) return false;
   if (type->kind != TYPE_VECTOR) return true;
-  if (type->element->kind == TYPE_POINTER && !legality->has_pointer_vectors) return false;
-  return is_legal_length(legality, type->length);
+  if (type->element->kind == TYPE_POINTER && !m->target->has_pointer_vectors) return false;
+  return is_legal_length(m, type->length);
 }
 
-bool fits_extended_set(const Legality *legality, Type *type) {
-  return is_legal_type(legality, type) && (legality->is_vulkan || !(type->traits & legality->suspect_traits));
+bool fits_extended_set(const Module *m, Type *type) {
+  return is_legal_type(m, type) && (m->target->maths_set == SpvSetGLSL || !(type->traits & suspect_traits(m)));
 }
 
-bool is_wide_int(const Legality *legality, Type *type) {
+bool is_wide_int(const Module *m, Type *type) {
   Type *scalar = type_scalar(type);
-  return scalar->kind == TYPE_INT && scalar->bits > 64 && !legality->has_any_width;
+  return scalar->kind == TYPE_INT && scalar->bits > 64 && !m->target->has_any_width;
 }

@@ -29,13 +29,12 @@ static Type *bytes_type(Module *m, uint64_t size, uint64_t widest) {
 static Form form_as(MemoryForms *forms, Type *type) { return (Form){type, form_of(forms, type)->alignment}; }
 
 static Form number_form(MemoryForms *forms, Type *type) {
-  const Legality *legality = forms->legality;
-  Module *m = legality->m;
+  Module *m = forms->m;
   Type *scalar = type_scalar(type);
   uint64_t size = type_size(m, type);
-  if (type == m->i1 && legality->is_vulkan) return (Form){type, 1};
-  if (scalar != m->i1 && is_legal_type(legality, type)) {
-    if (legality->is_vulkan) return (Form){type, type_alignment(m, type)};
+  if (type == m->i1 && m->target->has_logical_pointers) return (Form){type, 1};
+  if (scalar != m->i1 && is_legal_type(m, type)) {
+    if (m->target->has_logical_pointers) return (Form){type, type_alignment(m, type)};
     uint64_t natural_size = power_of_two_at_least(type_store_size(m, type));
     if (natural_size == size || is_bit_packed(type))
       return (Form){type, is_bit_packed(type) ? type_alignment(m, type) : size};
@@ -53,16 +52,16 @@ static Form number_form(MemoryForms *forms, Type *type) {
 }
 
 static Form array_form(MemoryForms *forms, Type *type) {
-  Module *m = forms->legality->m;
+  Module *m = forms->m;
   const Form *element = form_of(forms, type->element);
-  if (type->length == 0 && !forms->legality->is_vulkan)
+  if (type->length == 0 && !m->target->has_logical_pointers)
     return (Form){type_struct(m, NULL, 0, false), 1, element->type == type->element ? element->alignment : 0};
   return (Form){element->type == type->element ? type : type_array(m, element->type, type->length), element->alignment};
 }
 
 // A packed struct with its padding spelled out.
 static Form padded_form(MemoryForms *forms, Type *type) {
-  Module *m = forms->legality->m;
+  Module *m = forms->m;
   Form form = {.alignment = 1, .positions = ARENA_ARRAY(m->arena, int32_t, type->member_count)};
   TypeVec members = {0};
   uint64_t end = 0;
@@ -86,7 +85,7 @@ static Form padded_form(MemoryForms *forms, Type *type) {
 }
 
 static Form struct_form(MemoryForms *forms, Type *type) {
-  Module *m = forms->legality->m;
+  Module *m = forms->m;
   bool is_packed = type->flags & TYPE_PACKED, members_stay = true, offsets_stay = true;
   uint64_t end = 0, alignment = 1, overhang_alignment = 0;
   for (uint32_t i = 0; i < type->member_count; i++) {
@@ -103,7 +102,7 @@ static Form struct_form(MemoryForms *forms, Type *type) {
     end = offset + type_size(m, type->members[i]);
   }
   offsets_stay &= align_up(end, alignment) == type_size(m, type);
-  if (members_stay && forms->legality->is_vulkan) return (Form){type, type_alignment(m, type)};
+  if (members_stay && m->target->has_logical_pointers) return (Form){type, type_alignment(m, type)};
   if (members_stay && offsets_stay) return (Form){type, alignment};
 
   Form form = {.alignment = alignment};
@@ -119,7 +118,7 @@ static Form struct_form(MemoryForms *forms, Type *type) {
 }
 
 static Form compute_form(MemoryForms *forms, Type *type) {
-  Module *m = forms->legality->m;
+  Module *m = forms->m;
   if (type->traits & (TRAIT_UNSIZED | TRAIT_INEXPRESSIBLE)) return (Form){type, 1};
   switch (type->kind) {
   case TYPE_ARRAY: return array_form(forms, type);
@@ -137,7 +136,7 @@ static Form compute_form(MemoryForms *forms, Type *type) {
 static const Form *form_of(MemoryForms *forms, Type *type) {
   Form *form = map_get(&forms->by_type, type->id);
   if (form) return form;
-  Arena *arena = forms->legality->m->arena;
+  Arena *arena = forms->m->arena;
   form = ARENA_NEW(arena, Form);
   *form = compute_form(forms, type);
   map_put(arena, &forms->by_type, type->id, form);
@@ -218,7 +217,7 @@ static Value *bits_constant(Module *m, Value *constant, Type *form, const Value 
 }
 
 static Value *aggregate_constant(MemoryForms *forms, Value *constant, const Form *form, const Value *owner) {
-  Module *m = forms->legality->m;
+  Module *m = forms->m;
   Value **parts = new_parts(m, form->type, owner);
   for (uint32_t i = 0; i < constant->count; i++) {
     int64_t position = form->positions ? form->positions[i] : (int64_t)i;
@@ -227,9 +226,9 @@ static Value *aggregate_constant(MemoryForms *forms, Value *constant, const Form
   return const_aggregate(m, form->type, parts, (uint32_t)type_part_count(form->type));
 }
 
-static bool has_legal_indices(const Legality *legality, const Value *gep) {
+static bool has_legal_indices(const Module *m, const Value *gep) {
   for (uint32_t i = 1; i < gep->count; i++)
-    if (!is_machine_int(operand(gep, i)->type) || !is_legal_type(legality, operand(gep, i)->type)) return false;
+    if (!is_machine_int(operand(gep, i)->type) || !is_legal_type(m, operand(gep, i)->type)) return false;
   return true;
 }
 
@@ -249,7 +248,7 @@ static Value *byte_offset_constant(Module *m, Value *gep, const Value *owner) {
 
 // Loads ignore the bits above an odd width, so an operation whose low bits depend only on low bits may be widened.
 static Value *expression_constant(MemoryForms *forms, Value *constant, Type *form, const Value *owner) {
-  Module *m = forms->legality->m;
+  Module *m = forms->m;
   Op op = (Op)constant->op;
   if (form->kind == TYPE_ARRAY && op == OP_PTRTOINT && constant->type->kind == TYPE_INT && form->element == m->i64) {
     Value **words = new_parts(m, form, owner);
@@ -264,8 +263,7 @@ static Value *expression_constant(MemoryForms *forms, Value *constant, Type *for
   shape.type = form;
   shape.slots = ARENA_ARRAY(m->scratch, Value *, constant->count + 1);
   if (op == OP_GEP && constant->count > 1 &&
-      !(gep_keeps_type(forms, constant->source_type, operand(constant, 1)) &&
-        has_legal_indices(forms->legality, constant))) {
+      !(gep_keeps_type(forms, constant->source_type, operand(constant, 1)) && has_legal_indices(m, constant))) {
     shape.source_type = m->i8;
     shape.count = 2;
     shape.slots[1] = byte_offset_constant(m, constant, owner);
@@ -282,7 +280,7 @@ static Value *expression_constant(MemoryForms *forms, Value *constant, Type *for
 }
 
 Value *memory_constant(MemoryForms *forms, Value *constant, const Value *owner) {
-  Module *m = forms->legality->m;
+  Module *m = forms->m;
   const Form *form = form_of(forms, constant->type);
   bool type_stays = form->type == constant->type;
   if (is_symbol(constant) || (type_stays && !(constant->flags & FLAG_COMPUTED))) return constant;

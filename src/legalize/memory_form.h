@@ -7,7 +7,7 @@
 #include "legalize/legality.h"
 
 typedef struct MemoryForms {
-  const Legality *legality;
+  Module *m;
   Map by_type, constants; // by id
 } MemoryForms;
 

@@ -20,37 +20,37 @@ static const Instruction instructions[INTRINSIC_COUNT] = {
 };
 
 typedef struct Selector {
-  Legality legality;
   Module *m;
   bool selects_composites;
   ValueVec lifetime_markers; // of one function
 } Selector;
 
-bool has_lanewise_instruction(const Legality *legality, Value *call) {
-  const Target *target = legality->m->target;
+bool has_lanewise_instruction(Module *m, Value *call) {
+  const Target *target = m->target;
   Intrinsic intrinsic = intrinsic_of(call);
   Type *type = call->type;
   uint32_t bits = scalar_bits(type);
   if (intrinsic == INTRINSIC_EXPECT)
-    return is_legal_scalar(legality, type_scalar(type)) && target_has_capability(target, SpvCapabilityExpectAssumeKHR);
+    return is_legal_scalar(m, type_scalar(type)) && may_use(target, CAPABILITY(ExpectAssumeKHR));
   if (!is_machine_int(type) || is_bfloat(type)) return false;
   switch (intrinsic) {
   case INTRINSIC_BITREVERSE:
-    return legality->is_vulkan ? bits == 32 : target_has_capability(target, SpvCapabilityBitInstructions);
+    return m->target->has_only_32_bit_counts ? bits == 32 : may_use(target, CAPABILITY(BitInstructions));
   case INTRINSIC_CTPOP:
   case INTRINSIC_CTLZ:
-  case INTRINSIC_CTTZ: return !legality->is_vulkan || bits == 32;
+  case INTRINSIC_CTTZ: return !m->target->has_only_32_bit_counts || bits == 32;
 
-  case INTRINSIC_ARITHMETIC_FENCE: return target_has_capability(target, SpvCapabilityArithmeticFenceEXT);
+  case INTRINSIC_ARITHMETIC_FENCE: return may_use(target, CAPABILITY(ArithmeticFenceEXT));
   case INTRINSIC_POWI:
-  case INTRINSIC_LDEXP: return !legality->is_vulkan && operand(call, 1)->type == int_like(legality->m, type, 32);
+  case INTRINSIC_LDEXP: return m->target->maths_set == SpvSetOpenCL && operand(call, 1)->type == int_like(m, type, 32);
   case INTRINSIC_FMA:
-    if (legality->is_vulkan && !(call->flags & (FLAG_AFN | FLAG_REASSOC)))
-      return target_has_capability(target, SpvCapabilityFMAKHR);
+    if (m->target->maths_set == SpvSetGLSL && !(call->flags & (FLAG_AFN | FLAG_REASSOC)))
+      return may_use(target, CAPABILITY(FMAKHR));
     break;
   default: break;
   }
-  return instructions[intrinsic].exists && (!legality->is_vulkan || bits <= instructions[intrinsic].glsl_bits);
+  return instructions[intrinsic].exists &&
+         (m->target->maths_set == SpvSetOpenCL || bits <= instructions[intrinsic].glsl_bits);
 }
 
 // The instruction keeps its first `count` operands, its flags, its name and its decorations.
@@ -125,17 +125,20 @@ static _Noreturn void refuse_intrinsic(Module *m, Value *call) {
 
 static Value *select_call(Selector *s, Value *call) {
   Module *m = s->m;
-  bool is_vulkan = s->legality.is_vulkan;
+  bool is_glsl = m->target->maths_set == SpvSetGLSL;
   Intrinsic intrinsic = intrinsic_of(call);
   uint32_t count = call_argument_count(call);
   switch (intrinsic) {
   case INTRINSIC_NONE: return NULL;
   case INTRINSIC_UNKNOWN:
-    if (is_vulkan && str_starts_with(function_name(called_function(call)), "llvm.spv.")) return NULL;
+    if (m->target->entry_kind == ENTRY_KIND_SHADER &&
+        str_starts_with(function_name(called_function(call)), "llvm.spv."))
+      return NULL;
     break;
   case INTRINSIC_CONVERGENCE_ENTRY:
   case INTRINSIC_CONVERGENCE_ANCHOR:
-  case INTRINSIC_CONVERGENCE_LOOP: return is_vulkan ? NULL : const_undef(m, call->type);
+  case INTRINSIC_CONVERGENCE_LOOP:
+    return m->target->entry_kind == ENTRY_KIND_SHADER ? NULL : const_undef(m, call->type);
   case INTRINSIC_LIFETIME_START:
   case INTRINSIC_LIFETIME_END: VEC_PUSH(m->arena, &s->lifetime_markers, call); return NULL;
   case INTRINSIC_MEMCPY: return select_copy(m, call);
@@ -145,11 +148,11 @@ static Value *select_call(Selector *s, Value *call) {
   case INTRINSIC_EXPECT: return become_spirv(call, SpvOpExpectKHR);
   case INTRINSIC_ARITHMETIC_FENCE: return become_spirv(call, SpvOpArithmeticFenceEXT);
   case INTRINSIC_FMA:
-    if (target_has_capability(m->target, SpvCapabilityFMAKHR)) return become_spirv(call, SpvOpFmaKHR);
+    if (may_use(m->target, CAPABILITY(FMAKHR))) return become_spirv(call, SpvOpFmaKHR);
     break;
   case INTRINSIC_CTLZ:
   case INTRINSIC_CTTZ:
-    if (is_vulkan) return select_vulkan_zero_count(m, call);
+    if (is_glsl) return select_vulkan_zero_count(m, call);
     count = 1;
     break;
   case INTRINSIC_ABS: count = 1; break;
@@ -157,15 +160,15 @@ static Value *select_call(Selector *s, Value *call) {
   }
   const Instruction *row = &instructions[intrinsic];
   if (!row->exists) refuse_intrinsic(m, call);
-  return become(call, OP_EXT_INST, is_vulkan ? SpvSetGLSL : SpvSetOpenCL, is_vulkan ? row->glsl : row->opencl, count);
+  return become(call, OP_EXT_INST, m->target->maths_set, is_glsl ? row->glsl : row->opencl, count);
 }
 
-bool select_plain_intrinsic(const Legality *legality, Value *call) {
+bool select_plain_intrinsic(Module *m, Value *call) {
   Intrinsic intrinsic = intrinsic_of(call);
-  if (!instructions[intrinsic].exists || (call->type->traits & (legality->suspect_traits | TRAIT_INEXPRESSIBLE)) ||
-      !has_lanewise_instruction(legality, call))
+  if (!instructions[intrinsic].exists || (call->type->traits & (suspect_traits(m) | TRAIT_INEXPRESSIBLE)) ||
+      !has_lanewise_instruction(m, call))
     return false;
-  select_call(&(Selector){.legality = *legality, .m = legality->m}, call);
+  select_call(&(Selector){.m = m}, call);
   return true;
 }
 
@@ -205,20 +208,18 @@ static Value *select_instruction(void *state, Value *inst) {
   case OP_SELECT: return select_select(s, inst);
   case OP_FREM:
     // Some OpenCL drivers cannot link OpFRem, which is inexact besides.
-    return s->legality.is_vulkan ? become(inst, OP_SPIRV, 0, SpvOpFRem, 2)
-                                 : become(inst, OP_EXT_INST, SpvSetOpenCL, OpenCLstd_Fmod, 2);
+    return s->m->target->maths_set == SpvSetGLSL ? become(inst, OP_SPIRV, 0, SpvOpFRem, 2)
+                                                 : become(inst, OP_EXT_INST, SpvSetOpenCL, OpenCLstd_Fmod, 2);
   case OP_FREEZE: return become(inst, OP_SPIRV, 0, SpvOpFreezeKHR, 1);
   case OP_LOAD:
-  case OP_STORE: return inst->atomic.ordering == ORDER_NOT_ATOMIC ? NULL : select_atomic(&s->legality, inst);
-  default: return select_atomic(&s->legality, inst);
+  case OP_STORE: return inst->atomic.ordering == ORDER_NOT_ATOMIC ? NULL : select_atomic(s->m, inst);
+  default: return select_atomic(s->m, inst);
   }
 }
 
 void select_operations(Module *m) {
   // Where the version is open, a select is no reason to raise it.
-  Selector s = {.legality = legality_of(m),
-                .m = m,
-                .selects_composites = m->target->version_is_exact && m->target->version >= SPIRV_VERSION(1, 4)};
+  Selector s = {.m = m, .selects_composites = m->target->version_is_exact && may_use(m->target, SPIRV_1(4))};
   const uint64_t own_ops =
       OP_BIT(OP_FREM) | OP_BIT(OP_FREEZE) | OP_BIT(OP_FENCE) | OP_BIT(OP_ATOMIC_RMW) | OP_BIT(OP_CMPXCHG);
   FOR_DEFINITIONS (fn, m) {

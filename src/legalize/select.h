@@ -6,14 +6,14 @@
 #include "legalize/legality.h"
 
 // For a call to a lanewise intrinsic, once its vectors have legal lengths.
-bool has_lanewise_instruction(const Legality *legality, Value *call);
+bool has_lanewise_instruction(Module *m, Value *call);
 // On OpenCL, turns a call to an intrinsic into its extended instruction, in place, if no other pass has work to do on
 // it. A function that is left without intrinsics is spared the walks of expand_operations and select_operations.
-bool select_plain_intrinsic(const Legality *legality, Value *call);
-bool has_atomic_instruction(const Legality *legality, RmwOp operation, Type *type);
+bool select_plain_intrinsic(Module *m, Value *call);
+bool has_atomic_instruction(Module *m, RmwOp operation, Type *type);
 
 // For an atomic load or store, an atomicrmw, a cmpxchg or a fence. The result is a Rewrite's.
-Value *select_atomic(const Legality *legality, Value *inst);
+Value *select_atomic(Module *m, Value *inst);
 // The same as an atomic access, for memory that no other invocation sees. The result is a Rewrite's.
 Value *build_unshared_access(Builder *b, Value *inst);
 

@@ -11,37 +11,38 @@ static const uint16_t rmw_opcodes[RMW_COUNT] = {
     [RMW_FMAX] = SpvOpAtomicFMaxEXT,  [RMW_FMIN] = SpvOpAtomicFMinEXT,
 };
 
-bool has_atomic_instruction(const Legality *legality, RmwOp operation, Type *type) {
-  const Target *target = legality->m->target;
+bool has_atomic_instruction(Module *m, RmwOp operation, Type *type) {
+  const Target *target = m->target;
   if (!rmw_opcodes[operation]) return false;
   if (type->kind == TYPE_VECTOR)
-    return operation >= RMW_FADD && type->element == legality->m->f16 && (type->length == 2 || type->length == 4) &&
-           target_has_capability(target, SpvCapabilityAtomicFloat16VectorNV);
+    return operation >= RMW_FADD && type->element == m->f16 && (type->length == 2 || type->length == 4) &&
+           may_use(target, CAPABILITY(AtomicFloat16VectorNV));
   if (is_bfloat(type))
-    return legality->has_bfloat &&
-           target_has_capability(target, operation == RMW_XCHG   ? SpvCapabilityAtomicBFloat16LoadStoreINTEL
-                                         : operation <= RMW_FSUB ? SpvCapabilityAtomicBFloat16AddINTEL
-                                                                 : SpvCapabilityAtomicBFloat16MinMaxINTEL);
+    return m->target->has_bfloat &&
+           may_use(target, ENUMERANT(Capability, operation == RMW_XCHG   ? SpvCapabilityAtomicBFloat16LoadStoreINTEL
+                                                 : operation <= RMW_FSUB ? SpvCapabilityAtomicBFloat16AddINTEL
+                                                                         : SpvCapabilityAtomicBFloat16MinMaxINTEL));
   if (operation == RMW_FADD || operation == RMW_FSUB)
-    return target_has_capability(target, type->bits == 16   ? SpvCapabilityAtomicFloat16AddEXT
-                                         : type->bits == 32 ? SpvCapabilityAtomicFloat32AddEXT
-                                                            : SpvCapabilityAtomicFloat64AddEXT);
+    return may_use(target, ENUMERANT(Capability, type->bits == 16   ? SpvCapabilityAtomicFloat16AddEXT
+                                                 : type->bits == 32 ? SpvCapabilityAtomicFloat32AddEXT
+                                                                    : SpvCapabilityAtomicFloat64AddEXT));
   if (operation == RMW_FMAX || operation == RMW_FMIN)
-    return target_has_capability(target, type->bits == 16   ? SpvCapabilityAtomicFloat16MinMaxEXT
-                                         : type->bits == 32 ? SpvCapabilityAtomicFloat32MinMaxEXT
-                                                            : SpvCapabilityAtomicFloat64MinMaxEXT);
+    return may_use(target, ENUMERANT(Capability, type->bits == 16   ? SpvCapabilityAtomicFloat16MinMaxEXT
+                                                 : type->bits == 32 ? SpvCapabilityAtomicFloat32MinMaxEXT
+                                                                    : SpvCapabilityAtomicFloat64MinMaxEXT));
   return true;
 }
 
-static SpvScope scope_of(const Legality *legality, const Value *inst) {
-  bool has_cross_device = !legality->is_vulkan;
+static SpvScope scope_of(Module *m, const Value *inst) {
+  bool has_cross_device = m->target->memory_model == SpvMemoryModelOpenCL;
   switch ((SyncScope)inst->atomic.scope) {
   // OpenCL has Invocation scope for no atomic, and for fences only on some devices.
-  case SCOPE_SINGLE_THREAD: return legality->is_vulkan ? SpvScopeInvocation : SpvScopeWorkgroup;
+  case SCOPE_SINGLE_THREAD:
+    return m->target->memory_model != SpvMemoryModelOpenCL ? SpvScopeInvocation : SpvScopeWorkgroup;
   case SCOPE_SUBGROUP: return SpvScopeSubgroup;
   case SCOPE_WORKGROUP: return SpvScopeWorkgroup;
   case SCOPE_DEVICE: return SpvScopeDevice;
-  case SCOPE_DEFAULT: has_cross_device &= legality->m->options->profile != PROFILE_LLVM_SPIRV; break;
+  case SCOPE_DEFAULT: has_cross_device &= m->options->profile != PROFILE_LLVM_SPIRV; break;
   case SCOPE_ALL_DEVICES: break;
   }
   return has_cross_device ? SpvScopeCrossDevice : SpvScopeDevice;
@@ -76,16 +77,16 @@ static uint32_t opencl_storage_mask(const Module *m, const Value *inst) {
   return space == SPACE_WORKGROUP ? local : space == SPACE_GLOBAL ? global : local | global;
 }
 
-static Value *semantics_of(const Legality *legality, const Value *inst, Ordering ordering, bool only_reads) {
+static Value *semantics_of(Module *m, const Value *inst, Ordering ordering, bool only_reads) {
   static const uint8_t order_masks[] = {
       [ORDER_ACQUIRE] = SpvMemorySemanticsAcquireMask,
       [ORDER_RELEASE] = SpvMemorySemanticsReleaseMask,
       [ORDER_ACQ_REL] = SpvMemorySemanticsAcquireReleaseMask,
       [ORDER_SEQ_CST] = SpvMemorySemanticsSequentiallyConsistentMask,
   };
-  Module *m = legality->m;
   if (ordering <= ORDER_MONOTONIC) return const_i32(m, 0);
-  if (!legality->is_vulkan) return const_i32(m, order_masks[ordering] | opencl_storage_mask(m, inst));
+  if (m->target->memory_model == SpvMemoryModelOpenCL)
+    return const_i32(m, order_masks[ordering] | opencl_storage_mask(m, inst));
   // Vulkan has no sequential consistency, and an invocation needs no order with itself.
   if (inst->atomic.scope == SCOPE_SINGLE_THREAD) return const_i32(m, 0);
   if (ordering == ORDER_SEQ_CST)
@@ -100,22 +101,22 @@ static Ordering success_ordering(Atomic atomic) {
   return atomic.ordering > atomic.failure_ordering ? atomic.ordering : atomic.failure_ordering;
 }
 
-static Value *build_access(const Legality *legality, Builder *b, Value *inst) {
+static Value *build_access(Builder *b, Value *inst) {
   Module *m = b->m;
   Atomic atomic = inst->atomic;
-  Value *scope = const_i32(m, scope_of(legality, inst));
+  Value *scope = const_i32(m, scope_of(m, inst));
   Ordering ordering = inst->op == OP_CMPXCHG ? success_ordering(atomic) : atomic.ordering;
-  Value *semantics = semantics_of(legality, inst, ordering, inst->op == OP_LOAD);
+  Value *semantics = semantics_of(m, inst, ordering, inst->op == OP_LOAD);
   if (inst->op == OP_FENCE) return build_spirv(b, SpvOpMemoryBarrier, m->void_type, VALUES(scope, semantics));
 
   Type *type = inst->op == OP_LOAD ? inst->type : operand(inst, 1)->type;
-  Value *pointer = legality->is_vulkan ? operand(inst, 0) : build_pointer_as(b, operand(inst, 0), type);
+  Value *pointer = m->target->has_logical_pointers ? operand(inst, 0) : build_pointer_as(b, operand(inst, 0), type);
   if (inst->op == OP_LOAD) return build_spirv(b, SpvOpAtomicLoad, type, VALUES(pointer, scope, semantics));
   Value *value = operand(inst, 1);
   if (inst->op == OP_STORE)
     return build_spirv(b, SpvOpAtomicStore, m->void_type, VALUES(pointer, scope, semantics, value));
   if (inst->op == OP_CMPXCHG) {
-    Value *on_failure = semantics_of(legality, inst, atomic.failure_ordering, true);
+    Value *on_failure = semantics_of(m, inst, atomic.failure_ordering, true);
     return build_spirv(b, SpvOpAtomicCompareExchange, type,
                        VALUES(pointer, scope, semantics, on_failure, operand(inst, 2), value));
   }
@@ -123,20 +124,21 @@ static Value *build_access(const Legality *legality, Builder *b, Value *inst) {
   return build_spirv(b, rmw_opcodes[atomic.operation], type, VALUES(pointer, scope, semantics, value));
 }
 
-Value *select_atomic(const Legality *legality, Value *inst) {
-  Module *m = legality->m;
+Value *select_atomic(Module *m, Value *inst) {
   Builder b = builder_before(m, inst);
-  if (legality->is_vulkan && inst->op == OP_FENCE && inst->atomic.scope == SCOPE_SINGLE_THREAD) return inst;
-  if (legality->is_vulkan && inst->op != OP_FENCE) {
+  if (m->target->memory_model != SpvMemoryModelOpenCL && inst->op == OP_FENCE &&
+      inst->atomic.scope == SCOPE_SINGLE_THREAD)
+    return inst;
+  if (m->target->has_logical_pointers && inst->op != OP_FENCE) {
     uint32_t space = operand(inst, 0)->type->address_space;
     if (space == SPACE_FUNCTION || space == SPACE_PRIVATE) return build_unshared_access(&b, inst);
   }
-  if (!legality->is_vulkan && inst->op != OP_FENCE) {
+  if (!m->target->has_logical_pointers && inst->op != OP_FENCE) {
     if (inst->op == OP_LOAD && operand(inst, 0)->type->address_space == SPACE_CONSTANT)
       return build_unshared_access(&b, inst);
     require_writable(m, inst, operand(inst, 0));
   }
-  Value *access = build_access(legality, &b, inst);
+  Value *access = build_access(&b, inst);
   if (value_decorations(inst)) value_extra(m, access)->decorations = value_decorations(inst);
   if (inst->op != OP_CMPXCHG) return inst->type->kind == TYPE_VOID ? inst : access;
   return build_composite(&b, inst->type, VALUES(access, build_compare(&b, ICMP_EQ, access, operand(inst, 1))));

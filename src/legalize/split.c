@@ -35,23 +35,21 @@ static Type *packed_pieces(Module *m, const Shape *shape, uint32_t lanes) {
 
 static Shape compute_shape(Splitter *s, Type *type) {
   Module *m = s->m;
-  const Legality *legality = &s->legality;
   uint32_t lanes = type_lanes(type);
   Shape shape = {.packed = type, .word = type_scalar(type), .words = 1, .group = lanes, .count = 1};
-  if (!(type->traits & legality->suspect_traits)) return shape;
+  if (!(type->traits & s->suspect_traits)) return shape;
   if (type_is_aggregate(type)) shape.packed = shape.word = packed_aggregate(s, type);
-  if (type_is_aggregate(type) || is_legal_type(legality, type)) return shape;
+  if (type_is_aggregate(type) || is_legal_type(s->m, type)) return shape;
 
   uint32_t bits = shape.word->bits;
-  if (!is_legal_scalar(legality, shape.word)) {
-    // Narrow integers cost Vulkan a device feature. On OpenCL they keep the size of a kernel's argument.
-    uint32_t least = legality->is_vulkan && shape.word->kind == TYPE_INT ? 32 : 8;
+  if (!is_legal_scalar(s->m, shape.word)) {
+    uint32_t least = shape.word->kind == TYPE_INT ? s->m->target->least_int_bits : 8;
     shape.word = type_int(m, (uint32_t)min_u64(max_u64(power_of_two_at_least(bits), least), 64));
     shape.words = (bits + 63) / 64;
   }
   if (shape.words > 1 || shape.word->kind == TYPE_POINTER || shape.word->kind == TYPE_TARGET)
     shape.group = 1;
-  else if (!is_legal_length(legality, lanes))
+  else if (!is_legal_length(s->m, lanes))
     shape.group = GROUP_LANES;
   shape.count = (lanes + shape.group - 1) / shape.group * shape.words;
   shape.packed = packed_pieces(m, &shape, lanes);

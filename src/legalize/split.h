@@ -27,7 +27,7 @@ typedef struct Split {
 
 typedef struct Splitter {
   Module *m;
-  Legality legality;
+  uint32_t suspect_traits; // a type with none of these needs no splitting
   MemoryForms forms;
   Map shapes, constants; // by id
   bool layouts_differ;   // some type needs a memory form, though nothing in it is illegal
@@ -52,7 +52,7 @@ Split split_join(Splitter *s, Type *type, const Split *slices, uint32_t step);
 Value *build_copy(Splitter *s, Type *type, Value *const *values, uint32_t count);
 
 static inline bool needs_split(Splitter *s, Type *type) {
-  return type->traits & s->legality.suspect_traits && shape_of(s, type)->packed != type;
+  return type->traits & s->suspect_traits && shape_of(s, type)->packed != type;
 }
 
 // split_lanewise.c

@@ -108,7 +108,7 @@ Split split_bitcast(Splitter *s, Value *inst) {
   }
   if (!is_bit_packed(type) && !is_bit_packed(x.type)) {
     uint64_t ratio = max_u64(scalar_bits(type), scalar_bits(x.type)) / min_u64(scalar_bits(type), scalar_bits(x.type));
-    if (is_legal_length(&s->legality, ratio)) return regroup_lanes(s, x, type, (uint32_t)ratio);
+    if (is_legal_length(s->m, ratio)) return regroup_lanes(s, x, type, (uint32_t)ratio);
   }
   BitString string = bits_of(s, x);
   return value_from_bits(s, &string, type);

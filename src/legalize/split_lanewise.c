@@ -90,7 +90,7 @@ static Split multiply_words(Splitter *s, Split x, Split y) {
     for (uint32_t j = 0; i + j < count && x.pieces[i] != zero; j++) {
       bool is_top = i + j + 1 == count, vanishes = y.pieces[j] == zero;
       Value *low = vanishes ? zero : mul(b, x.pieces[i], y.pieces[j]), *terms[] = {product.pieces[i + j], carry};
-      carry = is_top || vanishes ? zero : build_high_product(&s->legality, b, x.pieces[i], y.pieces[j], false);
+      carry = is_top || vanishes ? zero : build_high_product(b, x.pieces[i], y.pieces[j], false);
       for (uint32_t k = 0; k < COUNT_OF(terms); k++) {
         if (terms[k] == zero) continue;
         low = add(b, low, terms[k]);

@@ -11,7 +11,7 @@ static bool is_kernel(const Function *fn) { return fn && fn->entry_point && fn->
 // The host sets a kernel's argument as bytes in LLVM's layout, which only a single number keeps when it is split.
 // Drivers take a struct or an array in no other way.
 static bool passes_in_memory(Splitter *s, const Function *fn, Type *type) {
-  if (!is_kernel(fn) || (type->kind != TYPE_VECTOR && !type_is_aggregate(type) && !is_wide_int(&s->legality, type)))
+  if (!is_kernel(fn) || (type->kind != TYPE_VECTOR && !type_is_aggregate(type) && !is_wide_int(s->m, type)))
     return false;
   if (type_is_aggregate(type) && !(type->traits & (TRAIT_HANDLE | TRAIT_UNSIZED))) return true;
   return needs_split(s, type) || memory_form(&s->forms, type) != type;
@@ -156,8 +156,7 @@ static bool misuses_legal_types(Splitter *s, Value *inst) {
   case OP_ALLOCA: return true;
   case OP_GEP:
     if (has_bool_operand(inst, 1)) return true;
-    return (s->layouts_differ ||
-            inst->source_type->traits & (s->legality.suspect_traits | TRAIT_BOOL | TRAIT_EMPTY_ARRAY)) &&
+    return (s->layouts_differ || inst->source_type->traits & (s->suspect_traits | TRAIT_BOOL | TRAIT_EMPTY_ARRAY)) &&
            !gep_keeps_type(&s->forms, inst->source_type, inst->count > 1 ? operand(inst, 1) : NULL);
   case OP_CALL: return has_extra(inst) && !intrinsic_of(inst) && has_illegal_attribute(s, call_attrs(inst));
   default:
@@ -231,7 +230,7 @@ static Value **split_arguments(Splitter *s, Function *fn, const Type *signature)
 }
 
 static Value **legalize_body(Splitter *s, Function *fn, const Type *signature) {
-  bool splits = fn->traits & s->legality.suspect_traits || signature != fn->type;
+  bool splits = fn->traits & s->suspect_traits || signature != fn->type;
   if (splits) {
     order_blocks(s->m, fn);
     s->pieces = ARENA_ARRAY(s->m->scratch, Value **, fn->value_count);
@@ -276,8 +275,8 @@ static void legalize_global(Splitter *s, Global *g) {
 
 // Whether a type with nothing illegal in it needs a form, as under a data layout that is not SPIR-V's own.
 static bool any_layout_differs(Splitter *s) {
-  const uint32_t obvious = s->legality.suspect_traits | TRAIT_BOOL | TRAIT_EMPTY_ARRAY;
-  for (uint32_t i = 0; i < s->m->types.count && !s->legality.is_vulkan; i++) {
+  const uint32_t obvious = s->suspect_traits | TRAIT_BOOL | TRAIT_EMPTY_ARRAY;
+  for (uint32_t i = 0; i < s->m->types.count && !s->m->target->has_logical_pointers; i++) {
     Type *type = s->m->types.items[i];
     if (!(type->traits & obvious) && type->kind != TYPE_POINTER && memory_form(&s->forms, type) != type) return true;
   }
@@ -307,15 +306,14 @@ static void legalize_function(Splitter *s, Function *fn, bool needs_walk) {
 }
 
 void legalize_types(Module *m) {
-  Splitter s = {.m = m, .legality = legality_of(m)};
-  s.forms.legality = &s.legality;
-  if (s.legality.is_vulkan && has_empty_struct(m)) s.legality.suspect_traits |= TRAIT_AGGREGATE;
+  Splitter s = {.m = m, .suspect_traits = suspect_traits(m), .forms = {.m = m}};
+  if (m->target->has_logical_pointers && has_empty_struct(m)) s.suspect_traits |= TRAIT_AGGREGATE;
   s.layouts_differ = any_layout_differs(&s);
   // No trait shows a type that only a call's attribute names.
   bool walks_all = s.layouts_differ;
   FOR_FUNCTIONS (fn, m) walks_all |= has_illegal_attribute(&s, fn->attrs);
   const uint32_t traits =
-      s.legality.suspect_traits | TRAIT_BOOL_AS_NUMBER | (s.legality.is_vulkan ? 0 : TRAIT_EMPTY_ARRAY);
+      s.suspect_traits | TRAIT_BOOL_AS_NUMBER | (m->target->has_logical_pointers ? 0 : TRAIT_EMPTY_ARRAY);
   FOR_FUNCTIONS (fn, m)
     if (!fn->intrinsic) legalize_function(&s, fn, walks_all || fn->traits & traits);
   FOR_GLOBALS (g, m) legalize_global(&s, g);

@@ -15,8 +15,7 @@ static bool is_within_generic(uint32_t space) {
 }
 
 uint32_t emitted_address_space(const Target *target, uint32_t space) {
-  return is_usm_space(space) && !target_has_capability(target, SpvCapabilityUSMStorageClassesINTEL) ? SPACE_GLOBAL
-                                                                                                    : space;
+  return is_usm_space(space) && !may_use(target, CAPABILITY(USMStorageClassesINTEL)) ? SPACE_GLOBAL : space;
 }
 
 SpvOp address_space_cast_opcode(const Target *target, uint32_t from, uint32_t to) {
@@ -38,7 +37,7 @@ bool is_llvm_own(const Global *g) {
 // Constant memory is all that OpenCL 1.2 has for it, but cannot be reached through a generic pointer.
 static uint32_t home_of(const Module *m, const Global *g, bool module_has_casts) {
   if (g->value.type->address_space == SPACE_GENERIC) return SPACE_GLOBAL;
-  if (target_has_extension(m->target, SpvExtensionINTEL_vector_compute)) return SPACE_PRIVATE;
+  if (may_use(m->target, CAPABILITY(VectorComputeINTEL))) return SPACE_PRIVATE;
   return g->is_constant && !module_has_casts ? SPACE_CONSTANT : SPACE_GLOBAL;
 }
 

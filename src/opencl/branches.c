@@ -2,7 +2,7 @@
 #include "opencl/opencl.h"
 
 void merge_equal_targets(Module *m) {
-  if (m->target->version < SPIRV_VERSION(1, 6)) return;
+  if (!may_use(m->target, SPIRV_1(6))) return;
   FOR_DEFINITIONS (fn, m)
     FOR_BLOCKS (block, fn) {
       Value *branch = block->last;

@@ -25,7 +25,7 @@ static const char list_name[] = "llvm.global_ctors";
 static bool keeps_list(const Module *m) {
   FOR_FUNCTIONS (fn, m)
     if (is_kernel(fn)) return false;
-  return target_has_capability(m->target, SpvCapabilityFunctionPointersINTEL);
+  return may_use(m->target, CAPABILITY(FunctionPointersINTEL));
 }
 
 static void make_empty(Module *m, Function *kernel) {

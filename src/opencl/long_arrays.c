@@ -71,7 +71,7 @@ static bool needs_dividing(Divider *d, const Value *constant, Map *seen) {
 }
 
 void divide_long_arrays(Module *m) {
-  if (target_has_capability(m->target, SpvCapabilityLongCompositesINTEL)) return;
+  if (may_use(m->target, CAPABILITY(LongCompositesINTEL))) return;
   Divider d = {.m = m};
   FOR_GLOBALS (g, m) {
     if (!global_initializer(g) || is_llvm_own(g) || !needs_dividing(&d, global_initializer(g), &(Map){0})) continue;

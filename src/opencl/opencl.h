@@ -46,8 +46,7 @@ void place_allocas(Module *m);
 
 // Whether a kernel uses SPV_KHR_float_controls2, whose execution mode takes ids.
 static inline bool states_float_flags(const Target *t) {
-  return target_has_extension(t, SpvExtensionKHR_float_controls2) && !target_is_vulkan(t) &&
-         t->version >= SPIRV_VERSION(1, 2);
+  return may_use(t, CAPABILITY(FloatControls2)) && t->entry_kind == ENTRY_KIND_KERNEL && may_use(t, SPIRV_1(2));
 }
 
 // Gives a kernel's pointer parameter another address space. The body sees it through a cast.

@@ -51,7 +51,7 @@ void confine_poison(Module *m) {
   const uint64_t ops = OP_BIT(OP_ADD) | OP_BIT(OP_SUB) | OP_BIT(OP_MUL) | OP_BIT(OP_SHL) | OP_BIT(OP_EXTRACT_ELEMENT) |
                        OP_BIT(OP_INSERT_ELEMENT);
   // Older versions have the flags only for a user who asks for their extension, and so for its meaning.
-  uint16_t wrap_flags = m->target->version >= SPIRV_VERSION(1, 4) ? FLAG_NSW | FLAG_NUW : 0;
+  uint16_t wrap_flags = may_use(m->target, SPIRV_1(4)) ? FLAG_NSW | FLAG_NUW : 0;
   FOR_DEFINITIONS (fn, m) {
     if (!(fn->ops & ops)) continue;
     ArenaMark mark = arena_mark(m->scratch);

@@ -6,10 +6,9 @@
 // finds a second one reports it.
 static SpvLinkageType export_type(const Target *target, Linkage linkage) {
   bool is_odr = linkage == LINKAGE_LINKONCE_ODR || linkage == LINKAGE_WEAK_ODR;
-  if (is_odr && target_has_extension(target, SpvExtensionKHR_linkonce_odr)) return SpvLinkageTypeLinkOnceODR;
+  if (is_odr && may_use(target, EXTENSION(KHR_linkonce_odr))) return SpvLinkageTypeLinkOnceODR;
   bool is_weak = is_odr || linkage == LINKAGE_LINKONCE || linkage == LINKAGE_WEAK;
-  return is_weak && target_has_capability(target, SpvCapabilityWeakLinkageAMD) ? SpvLinkageTypeWeakAMD
-                                                                               : SpvLinkageTypeExport;
+  return is_weak && may_use(target, CAPABILITY(WeakLinkageAMD)) ? SpvLinkageTypeWeakAMD : SpvLinkageTypeExport;
 }
 
 static void decorate_linkage(Module *m, Value *symbol, Linkage linkage, bool is_defined) {
@@ -54,7 +53,8 @@ static void decorate_parameter(Module *m, Value *v, const Type *type, const Attr
       !decoration_find(value_decorations(v), SpvDecorationAlignment, NO_MEMBER))
     decorate_word(m, v, SpvDecorationAlignment, (uint32_t)attrs->alignment);
   if (m->options->profile == PROFILE_LLVM_SPIRV && attrs->dereferenceable && attrs->dereferenceable <= UINT32_MAX &&
-      m->target->version >= SPIRV_VERSION(1, 1) && !may_move_pointers(v->argument->function))
+      may_use(m->target, ENUMERANT(Decoration, SpvDecorationMaxByteOffset)) &&
+      !may_move_pointers(v->argument->function))
     decorate_word(m, v, SpvDecorationMaxByteOffset, (uint32_t)attrs->dereferenceable);
 }
 
@@ -69,7 +69,7 @@ static uint32_t function_control(const AttrSet *attrs) {
 static void decorate_function(Module *m, Function *fn) {
   if (!fn->entry_point) decorate_linkage(m, &fn->value, fn->linkage, !function_is_declaration(fn));
   fn->control |= function_control(&fn->attrs->function);
-  if (attr_has(&fn->attrs->function, ATTR_OPT_NONE) && target_has_capability(m->target, SpvCapabilityOptNoneEXT))
+  if (attr_has(&fn->attrs->function, ATTR_OPT_NONE) && may_use(m->target, CAPABILITY(OptNoneEXT)))
     fn->control |= SpvFunctionControlOptNoneEXTMask;
   decorate_parameter(m, &fn->value, fn->type->element, &fn->attrs->result);
   for (uint32_t i = 0; i < fn->type->member_count; i++)

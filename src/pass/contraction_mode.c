@@ -23,7 +23,7 @@ static void forbid_contraction(Module *m, Value *inst) {
 void apply_contraction_mode(Module *m) {
   FpContract mode = m->options->fp_contract;
   // A kernel may fuse anything unless its entry point says otherwise, so "fast" needs no flags there.
-  if (mode == FP_CONTRACT_ON || (mode == FP_CONTRACT_FAST && !target_is_vulkan(m->target))) return;
+  if (mode == FP_CONTRACT_ON || (mode == FP_CONTRACT_FAST && m->target->entry_kind == ENTRY_KIND_KERNEL)) return;
   FOR_DEFINITIONS (fn, m)
     FOR_BLOCKS (block, fn)
       FOR_INSTS (inst, block) {

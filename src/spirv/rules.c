@@ -587,7 +587,7 @@ static void decorated_instruction_rules(Scan *s) {
   for (uint32_t i = 0; i < s->relaxed.count; i++) {
     SpvOp opcode = revisit(s, s->relaxed.items[i]);
     if (is_vulkan(s) || (opcode >= SpvOpFAdd && opcode <= SpvOpFMod)) continue;
-    if (target_has_extension(s->target, SpvExtensionKHR_float_controls2))
+    if (may_use(s->target, CAPABILITY(FloatControls2)))
       need(s, SpvCapabilityFloatControls2, "with FPFastMathMode");
     else
       need_version(s, 6, "with FPFastMathMode");

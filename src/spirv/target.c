@@ -76,6 +76,7 @@ static void choose_version(Context *ctx, Target *t, const Triple *triple) {
     fail_option(ctx, "SPIR-V 1.%u is asked for, but the newest allowed is 1.%u", spirv_minor(exact),
                 spirv_minor(options->max_spirv_version));
   t->version_is_exact = exact || (!options->max_spirv_version && options->profile != PROFILE_LLVM_SPIRV);
+  t->takes_shortcuts = t->version_is_exact || options->profile == PROFILE_LLVM_SPIRV;
   t->version = SPIRV_VERSION(1, t->version_is_exact ? LLC_DEFAULT_MINOR : NEWEST_SPIRV_MINOR);
   if (options->max_spirv_version) t->version = options->max_spirv_version;
   if (exact) t->version = exact;
@@ -170,6 +171,41 @@ static void choose_avoided_capabilities(Context *ctx, Target *t) {
   }
 }
 
+static Target target_of_environment(uint32_t pointer_bits) {
+  if (pointer_bits)
+    return (Target){.environment = ENV_OPENCL,
+                    .entry_kind = ENTRY_KIND_KERNEL,
+                    .maths_set = SpvSetOpenCL,
+                    .has_kernel_operations = true,
+                    .rounds_to_nearest = true,
+                    .addressing_model =
+                        pointer_bits == 32 ? SpvAddressingModelPhysical32 : SpvAddressingModelPhysical64,
+                    .memory_model = SpvMemoryModelOpenCL,
+                    .pointer_bits = pointer_bits,
+                    .least_int_bits = 8, // which keeps the size of a kernel's argument
+                    .most_lanes = 16};
+  return (Target){.environment = ENV_VULKAN,
+                  .entry_kind = ENTRY_KIND_SHADER,
+                  .maths_set = SpvSetGLSL,
+                  .has_only_32_bit_counts = true,
+                  .addressing_model = SpvAddressingModelLogical,
+                  .memory_model = SpvMemoryModelGLSL450,
+                  .has_logical_pointers = true,
+                  .least_int_bits = 32, // a narrower one costs a device feature
+                  .most_lanes = 4};
+}
+
+static void add_facts_of_capabilities(Target *t) {
+  t->rounds_to_nearest |= may_use(t, as_last_resort(CAPABILITY(RoundingModeRTE)));
+  t->has_untyped_pointers = !t->has_logical_pointers && may_use(t, CAPABILITY(UntypedPointersKHR));
+  t->has_any_length = may_use(t, CAPABILITY(VectorAnyINTEL)) || may_use(t, CAPABILITY(LongVectorEXT));
+  t->has_pointer_vectors = may_use(t, CAPABILITY(MaskedGatherScatterINTEL));
+  t->has_any_width = may_use(t, CAPABILITY(ArbitraryPrecisionIntegersINTEL));
+  t->has_int4 = may_use(t, CAPABILITY(Int4TypeINTEL));
+  t->has_bfloat = may_use(t, CAPABILITY(BFloat16TypeKHR));
+  t->has_bfloat_arithmetic = t->has_bfloat && may_use(t, CAPABILITY(BFloat16ArithmeticINTEL));
+}
+
 Target *target_new(Context *ctx, Str module_triple) {
   Str text = ctx->options.triple.size ? ctx->options.triple : module_triple.size ? module_triple : STR("spirv64");
   Triple triple;
@@ -178,12 +214,12 @@ Target *target_new(Context *ctx, Str module_triple) {
   if (fault) fail(ctx, "unsupported target triple '%.*s' in the module: %s", STR_ARG(text), fault);
 
   Target *t = ARENA_NEW(&ctx->arena, Target);
-  t->environment = triple.pointer_bits ? ENV_OPENCL : ENV_VULKAN;
-  t->pointer_bits = triple.pointer_bits;
+  *t = target_of_environment(triple.pointer_bits);
   t->stage = triple.stage;
   choose_version(ctx, t, &triple);
   choose_extensions(ctx, t, &triple);
   choose_avoided_capabilities(ctx, t);
+  add_facts_of_capabilities(t);
   return t;
 }
 
@@ -199,7 +235,7 @@ bool target_avoids(const Target *t, SpvCapability capability) {
 }
 
 const GrammarEntry *target_obstacle(const Target *t, const GrammarEntry *capability) {
-  SpvCapability excluded = target_is_vulkan(t) ? SpvCapabilityKernel : SpvCapabilityShader;
+  SpvCapability excluded = t->entry_kind == ENTRY_KIND_SHADER ? SpvCapabilityKernel : SpvCapabilityShader;
   if (capability->value == (uint32_t)excluded || target_avoids(t, (SpvCapability)capability->value)) return capability;
   for (uint32_t i = 0; i < capability->capability_count; i++) {
     const GrammarEntry *implied = spirv_enumerant(SpvKindCapability, spirv_entry_capabilities(capability)[i]);
@@ -211,34 +247,39 @@ const GrammarEntry *target_obstacle(const Target *t, const GrammarEntry *capabil
 
 bool target_environment_has(const Target *t, const GrammarEntry *capability) {
   // Vulkan has no Linkage, but a library is linked before Vulkan sees it.
-  return !target_is_vulkan(t) || capability->flags & ENTRY_IS_IN_VULKAN || capability->value == SpvCapabilityLinkage;
+  bool is_for_linker = capability->value == SpvCapabilityLinkage || capability->value == SpvCapabilityWeakLinkageAMD;
+  return !target_is_vulkan(t) || capability->flags & ENTRY_IS_IN_VULKAN || is_for_linker;
 }
 
-static bool has_version_or_extension(const Target *t, const GrammarEntry *entry) {
-  if (spirv_minor(t->version) > entry->last_minor) return false;
-  if (entry->first_minor <= spirv_minor(t->version)) return true;
+static bool has_extension(const Target *t, uint32_t extension, Feature feature) {
+  return t->enabled[extension] || (feature.is_last_resort && t->tolerated[extension]);
+}
+
+static bool has_version(const Target *t, uint32_t minor, Feature feature) {
+  return minor <= (feature.is_shortcut && !t->takes_shortcuts ? 0 : spirv_minor(t->version));
+}
+
+static bool has_version_or_extension(const Target *t, const GrammarEntry *entry, Feature feature) {
+  if (!entry || spirv_minor(t->version) > entry->last_minor) return false;
   for (uint32_t i = 0; i < entry->extension_count; i++)
-    if (t->enabled[spirv_entry_extensions(entry)[i]]) return true;
-  return false;
+    if (has_extension(t, spirv_entry_extensions(entry)[i], feature)) return true;
+  return has_version(t, entry->first_minor, feature);
 }
 
-bool target_has_capability(const Target *t, SpvCapability capability) {
+static bool has_capability(const Target *t, uint32_t capability, Feature feature) {
   const GrammarEntry *entry = spirv_enumerant(SpvKindCapability, capability);
-  return entry && has_version_or_extension(t, entry) && target_environment_has(t, entry) && !target_obstacle(t, entry);
+  return has_version_or_extension(t, entry, feature) && target_environment_has(t, entry) && !target_obstacle(t, entry);
 }
 
-bool target_tolerates_capability(const Target *t, SpvCapability capability) {
-  const GrammarEntry *entry = spirv_enumerant(SpvKindCapability, capability);
-  for (uint32_t i = 0; i < entry->extension_count; i++)
-    if (t->tolerated[spirv_entry_extensions(entry)[i]]) return !target_obstacle(t, entry);
-  return target_has_capability(t, capability);
-}
-
-bool target_has_entry(const Target *t, const GrammarEntry *entry) {
-  if (!entry || !has_version_or_extension(t, entry)) return false;
+bool may_use(const Target *t, Feature feature) {
+  if (feature.kind == FEATURE_VERSION) return has_version(t, feature.value, feature);
+  if (feature.kind == FEATURE_EXTENSION) return has_extension(t, feature.value, feature);
+  bool is_opcode = feature.kind == FEATURE_OPCODE;
+  if (!is_opcode && feature.enumerant_kind == SpvKindCapability) return has_capability(t, feature.value, feature);
+  const GrammarEntry *entry =
+      is_opcode ? spirv_op_entry(feature.value) : spirv_enumerant(feature.enumerant_kind, feature.value);
+  if (!has_version_or_extension(t, entry, feature)) return false;
   for (uint32_t i = 0; i < entry->capability_count; i++)
-    if (target_has_capability(t, (SpvCapability)spirv_entry_capabilities(entry)[i])) return true;
+    if (has_capability(t, spirv_entry_capabilities(entry)[i], feature)) return true;
   return entry->capability_count == 0;
 }
-
-bool target_has_opcode(const Target *t, SpvOp opcode) { return target_has_entry(t, spirv_op_entry(opcode)); }

@@ -7,16 +7,40 @@
 #include "spirv/grammar.h"
 
 typedef enum Environment { ENV_OPENCL, ENV_VULKAN } Environment;
+typedef enum EntryKind { ENTRY_KIND_KERNEL, ENTRY_KIND_SHADER } EntryKind;
 
 typedef struct Target {
+  // Who it is. Only reports and the environment's own rules look at these; lowering asks for a fact below.
   Environment environment;
-  uint32_t pointer_bits;   // 32 or 64; 0 for logical addressing
+  uint32_t vulkan_minor; // Vulkan 1.x
+
+  // Entry points and instructions
+  EntryKind entry_kind;
+  Str stage;                   // the triple's: "compute", "vertex", "pixel", "library", or empty
+  SpvSet maths_set;            // OpenCL.std or GLSL.std.450
+  bool has_kernel_operations;  // those of the Kernel capability: OpOrdered, saturation, rounding modes, ...
+  bool has_only_32_bit_counts; // OpBitCount, OpBitReverse and the searches for a bit take no other width
+  bool rounds_to_nearest;      // conversions do, or can be told to
+
+  // Memory
+  SpvAddressingModel addressing_model;
+  SpvMemoryModel memory_model; // unless the module needs the Vulkan memory model
+  uint32_t pointer_bits;       // 32 or 64; 0 for logical pointers
+  bool has_logical_pointers;   // they have no address, and memory is laid out by decorations
+  bool has_untyped_pointers;   // opaque pointers stay so, where they would otherwise be i8*
+
+  // Types
+  uint32_t least_int_bits; // the narrowest integer that lowering picks by itself
+  uint32_t most_lanes;     // of a vector, unless it has any length
+  bool has_any_length, has_pointer_vectors;
+  bool has_any_width, has_int4, has_bfloat, has_bfloat_arithmetic;
+
+  // What may_use and the solver go by
   uint32_t version;        // the newest SPIR-V that may be used
   bool version_is_exact;   // else the module declares the oldest that suffices
+  bool takes_shortcuts;    // of that version: see as_shortcut
   uint32_t named_version;  // by the triple or by the option for an exact one; or 0
   uint32_t newest_version; // that the consumer takes, which may be newer than the default in `version`
-  uint32_t vulkan_minor;   // Vulkan 1.x
-  Str stage;               // the triple's: "compute", "vertex", "pixel", "library", or empty
   // An extension is enabled by the user, tolerated (Vulkan: fine where no lowering can replace it), or neither.
   bool enabled[SpvExtensionCount], tolerated[SpvExtensionCount];
   bool forbidden[SpvExtensionCount + 1]; // switched off by the user; the last stands for all that are unknown
@@ -31,19 +55,42 @@ uint32_t triple_pointer_bits(Str text);
 uint32_t first_vulkan_minor(uint32_t spirv_minor);
 
 static inline bool target_is_vulkan(const Target *t) { return t->environment == ENV_VULKAN; }
-static inline bool target_has_extension(const Target *t, SpvExtension extension) { return t->enabled[extension]; }
-// Whether a kernel's opaque pointers stay so, where they would else be i8*. The reverse direction has no target.
-static inline bool pointers_are_untyped(const Target *t) {
-  return t && t->enabled[SpvExtensionKHR_untyped_pointers] && !target_is_vulkan(t);
+// The reverse direction has no target.
+static inline bool pointers_are_untyped(const Target *t) { return t && t->has_untyped_pointers; }
+
+// A part of SPIR-V that a target may lack. The macros below make one.
+typedef struct Feature {
+  enum { FEATURE_ENUMERANT, FEATURE_OPCODE, FEATURE_EXTENSION, FEATURE_VERSION } kind;
+  SpvKind enumerant_kind;
+  uint32_t value;
+  bool is_shortcut, is_last_resort;
+} Feature;
+
+#define ENUMERANT(of, number) ((Feature){.kind = FEATURE_ENUMERANT, .enumerant_kind = SpvKind##of, .value = (number)})
+#define CAPABILITY(name) ENUMERANT(Capability, SpvCapability##name)
+#define OPCODE(name) ((Feature){.kind = FEATURE_OPCODE, .value = SpvOp##name})
+// Only for an extension that has no capability. Otherwise ask for the capability, which the user may avoid.
+#define EXTENSION(name) ((Feature){.kind = FEATURE_EXTENSION, .value = SpvExtension##name})
+#define SPIRV_1(minor) ((Feature){.kind = FEATURE_VERSION, .value = (minor)})
+
+// An older form does as well. Drivers lag, so an open version is not raised for it, unless the profile says so.
+static inline Feature as_shortcut(Feature feature) {
+  feature.is_shortcut = true;
+  return feature;
 }
-// Whether a lowering should choose to use it: the version has it or an extension for it is enabled, and neither it
-// nor what it implies is avoided. With no other way, just emit it, and the solver reports what is missing.
-bool target_has_capability(const Target *t, SpvCapability capability);
-// Likewise for a lowering that has only a worse way, so that an extension which is merely tolerated will do.
-bool target_tolerates_capability(const Target *t, SpvCapability capability);
-bool target_has_opcode(const Target *t, SpvOp opcode);
-// For an instruction or any enumerant but a capability. NULL gives false.
-bool target_has_entry(const Target *t, const GrammarEntry *entry);
+
+// Every other way is worse, so an extension that is only tolerated will do.
+static inline Feature as_last_resort(Feature feature) {
+  feature.is_last_resort = true;
+  return feature;
+}
+
+// Whether a lowering may choose the feature: the version has it or an extension for it is enabled, and it needs no
+// capability that is avoided. A lowering with no other way does not ask, and the solver reports what is missing.
+//   may_use(m->target, CAPABILITY(DotProduct))      may_use(m->target, as_shortcut(SPIRV_1(4)))
+bool may_use(const Target *t, Feature feature);
+
+// For the solver, and for modules that are SPIR-V already.
 
 // Whether the user has switched off the extension of that name, which need not be a known one.
 bool target_forbids(const Target *t, Str extension);

@@ -47,7 +47,7 @@ static void make_entry_point(Module *m, Function *fn, Str stage) {
 
 static bool asks_to_stay_weak(const Module *m, const Function *fn) {
   return (fn->linkage == LINKAGE_WEAK || fn->linkage == LINKAGE_LINKONCE) && fn->visibility == VISIBILITY_DEFAULT &&
-         target_has_extension(m->target, SpvExtensionAMD_weak_linkage);
+         may_use(m->target, CAPABILITY(WeakLinkageAMD));
 }
 
 void choose_entry_points(Module *m) {

@@ -148,7 +148,7 @@ static void follow_flag(const Helpers *h, Function *fn) {
 // so those two keep the instruction, and need its extension.
 static void choose_discards(Helpers *h, uint32_t all_facts) {
   Module *m = h->m;
-  if (target_has_opcode(m->target, SpvOpDemoteToHelperInvocation) || all_facts & FACT_ASKS_IF_HELPER) return;
+  if (may_use(m->target, OPCODE(DemoteToHelperInvocation)) || all_facts & FACT_ASKS_IF_HELPER) return;
   bool is_library = is_shader_library(m), has_hazard = false, only_in_pixels = true;
   FOR_DEFINITIONS (fn, m) {
     if (!(h->facts[fn->value.id] & FACT_DISCARDS)) continue;

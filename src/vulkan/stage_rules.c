@@ -161,7 +161,7 @@ static void settle_modes(Module *m, Function *fn, uint32_t facts) {
               spirv_enumerant_name(SpvKindExecutionMode, mode->kind));
   if (facts & FACT_WRITES_DEPTH) set_mode(m, entry, SpvExecutionModeDepthReplacing, NO_VALUES);
   if (facts & FACT_WRITES_STENCIL) set_mode(m, entry, SpvExecutionModeStencilRefReplacingEXT, NO_VALUES);
-  if ((facts & FACT_WAVES) && target_has_extension(m->target, SpvExtensionKHR_maximal_reconvergence))
+  if ((facts & FACT_WAVES) && may_use(m->target, EXTENSION(KHR_maximal_reconvergence)))
     set_mode(m, entry, SpvExecutionModeMaximallyReconvergesKHR, NO_VALUES);
   if (stage_of(entry) == STAGE_COMPUTE) settle_workgroup_modes(m, fn, facts);
 }

@@ -171,7 +171,7 @@ static void settle_builtin(Module *m, Variable *variable, uint32_t builtin) {
     fail_on(m, &g->value, "the built-in %s has the type %s, not %s", name, type_text(m, type),
             type_text(m, g->value_type));
   // A discarded invocation becomes a helper, so the value can change.
-  if (rule->builtin == SpvBuiltInHelperInvocation && target_has_opcode(m->target, SpvOpDemoteToHelperInvocation))
+  if (rule->builtin == SpvBuiltInHelperInvocation && may_use(m->target, OPCODE(DemoteToHelperInvocation)))
     decorate(m, &g->value, SpvDecorationVolatile, NO_VALUES);
 }
 

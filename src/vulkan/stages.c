@@ -61,7 +61,7 @@ static Global *builtin_variable(Module *m, SpvBuiltIn builtin, Type *type) {
   }
   Global *g = builtin_input(m, builtin, type);
   g->linkage = LINKAGE_INTERNAL;
-  if (builtin == SpvBuiltInHelperInvocation && target_has_opcode(m->target, SpvOpDemoteToHelperInvocation))
+  if (builtin == SpvBuiltInHelperInvocation && may_use(m->target, OPCODE(DemoteToHelperInvocation)))
     decorate(m, &g->value, SpvDecorationVolatile, NO_VALUES);
   return g;
 }

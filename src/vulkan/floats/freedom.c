@@ -25,8 +25,8 @@ static bool any_entry_point_has(Module *m, SpvExecutionMode mode) {
 bool has_exact_float_flags(Module *m) {
   const Target *t = m->target;
   if (any_entry_point_has(m, SpvExecutionModeFPFastMathDefault)) return true;
-  return (t->vulkan_minor >= 4 ? target_tolerates_capability(t, SpvCapabilityFloatControls2)
-                               : target_has_capability(t, SpvCapabilityFloatControls2)) &&
+  return (t->vulkan_minor >= 4 ? may_use(t, as_last_resort(CAPABILITY(FloatControls2)))
+                               : may_use(t, CAPABILITY(FloatControls2))) &&
          !is_shader_library(m);
 }
 

@@ -55,7 +55,7 @@ void preserve_special_values(Module *m) {
     any |= widths[fn->value.id];
   }
   if (!any) return;
-  if (!has_exact_float_flags(m) && !target_tolerates_capability(m->target, SpvCapabilitySignedZeroInfNanPreserve)) {
+  if (!has_exact_float_flags(m) && !may_use(m->target, as_last_resort(CAPABILITY(SignedZeroInfNanPreserve)))) {
     warn(m->ctx, "SignedZeroInfNanPreserve is ruled out, so a driver may treat all floats as nnan, ninf and nsz");
     return;
   }

@@ -20,7 +20,7 @@ static Value *sign(Builder *b, Value *x, Type *type) {
   return build_int_resize(b, glsl(b, GLSLstd450SSign, x->type, VALUES(x)), type, true);
 }
 
-static bool has_integer_dot(const Module *m) { return target_has_capability(m->target, SpvCapabilityDotProduct); }
+static bool has_integer_dot(const Module *m) { return may_use(m->target, CAPABILITY(DotProduct)); }
 
 static Value *short_dot(Builder *b, SpvOp opcode, Value *x, Value *y) {
   if (x->type->kind != TYPE_VECTOR) return build_binary(b, opcode == SpvOpDot ? OP_FMUL : OP_MUL, x, y);

@@ -350,9 +350,8 @@ static Type *buffer_word(Module *m, const Site *site, const Place *place) {
   if (!is_scalar(lane) || (site->inst->op == OP_LOAD && (lane->bits == 1 || lane->bits >= 32))) return m->i32;
   int64_t unit = stride_gcd(stride_gcd(offset_step(&place->offset), place->offset.constant),
                             stride_gcd((int64_t)type_store_size(m, type), 4));
-  if (unit == 2 && target_has_capability(m->target, SpvCapabilityStorageBuffer16BitAccess))
-    return lane->bits == 16 ? lane : m->i16;
-  return unit == 1 && target_has_capability(m->target, SpvCapabilityStorageBuffer8BitAccess) ? m->i8 : m->i32;
+  if (unit == 2 && may_use(m->target, CAPABILITY(StorageBuffer16BitAccess))) return lane->bits == 16 ? lane : m->i16;
+  return unit == 1 && may_use(m->target, CAPABILITY(StorageBuffer8BitAccess)) ? m->i8 : m->i32;
 }
 
 static View *choose_view(Memory *memory, const Site *site, const Place *place) {

@@ -129,7 +129,7 @@ void plan_texel_intrinsic(Memory *memory, const Value *inst, Root *root) {
 // atomics have no such operand.
 static bool needs_signed_type(const Module *m, const Root *root) {
   return is_signed_image(root->handle) && root->handle->members[0]->kind == TYPE_INT &&
-         (m->target->version < SPIRV_VERSION(1, 4) || root->has_atomics || root->is_fixed);
+         (!may_use(m->target, SPIRV_1(4)) || root->has_atomics || root->is_fixed);
 }
 
 Type *type_signed_int(Module *m, uint32_t bits) {

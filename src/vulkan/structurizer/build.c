@@ -122,7 +122,7 @@ static void build_loop_merge(Builder *b, const Scope *turn, const Md *properties
     Str name = md_string(md_item(property, 0));
     if (!str_eat(&name, "llvm.loop.unroll.")) continue;
     if (str_is(name, "count") && md_int(md_item(property, 1), &count) && count > 1 && count <= UINT32_MAX)
-      control = m->target->version >= SPIRV_VERSION(1, 4) ? SpvLoopControlPartialCountMask : SpvLoopControlUnrollMask;
+      control = may_use(m->target, SPIRV_1(4)) ? SpvLoopControlPartialCountMask : SpvLoopControlUnrollMask;
     else if (str_is(name, "disable") || (str_is(name, "count") && count == 1))
       control = SpvLoopControlDontUnrollMask;
     else if (str_is(name, "enable") || str_is(name, "full"))
