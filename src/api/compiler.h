@@ -5,21 +5,11 @@
 #include "ir/module.h"
 #include "llspv.h"
 
-enum { OPTION_COUNT = LLSPV_OPTION_STRICT + 1 };
-
-typedef enum InputKind { INPUT_AUTO, INPUT_LLVM, INPUT_SPIRV } InputKind;
-
-typedef enum OutputKind {
-  OUTPUT_AUTO,
-  OUTPUT_BINARY,
-  OUTPUT_ASSEMBLY,
-  OUTPUT_TRANSLATOR_TEXT,
-  OUTPUT_LLVM_TEXT,
-  OUTPUT_BITCODE,
-  OUTPUT_EXPLANATION,
-  OUTPUT_REFLECTION,
-  OUTPUT_SPECIALIZATIONS,
-} OutputKind;
+enum {
+#define OPTION(name, ...) ROW_OF_##name,
+#include "base/option.def"
+  OPTION_COUNT
+};
 
 // From a kind of input to a kind of output. A report on IR is made from the SPIR-V that it compiles to.
 typedef enum Route {
@@ -35,8 +25,6 @@ struct llspv_compiler {
   char *settings[OPTION_COUNT]; // as the caller gave them
 
   // The current compilation.
-  InputKind input_kind;
-  OutputKind output_kind;
   const char *name;
   Str input;
   bool input_is_llvm_text;

@@ -56,7 +56,7 @@ static bool is_report(OutputKind kind) { return kind == OUTPUT_EXPLANATION || ki
 
 static void write_llvm(llspv_compiler *c) {
   Buffer out = {.arena = &c->ctx.arena};
-  if (c->output_kind == OUTPUT_BITCODE)
+  if (c->ctx.options.output_kind == OUTPUT_BITCODE)
     write_bitcode(c->module, &out);
   else
     write_text(c->module, &out);
@@ -67,7 +67,7 @@ static void write_llvm(llspv_compiler *c) {
 static void write_spirv(llspv_compiler *c, const Target *target, WordVec words, const Emitted *emitted) {
   Context *ctx = &c->ctx;
   Buffer out = {.arena = &ctx->arena};
-  switch (c->output_kind) {
+  switch (c->ctx.options.output_kind) {
   case OUTPUT_ASSEMBLY: write_spirv_assembly(ctx, words, &out); break;
   case OUTPUT_TRANSLATOR_TEXT: write_spirv_text(ctx, words, &out); break;
   case OUTPUT_EXPLANATION: write_explanation(ctx, target, words, c->module, emitted, &out); break;
@@ -83,8 +83,8 @@ static void write_spirv(llspv_compiler *c, const Target *target, WordVec words, 
 
 static void read_llvm(llspv_compiler *c) {
   Module *m = c->module = module_new(&c->ctx);
-  c->keeps_debug_info |=
-      m->options->debug_format != DEBUG_FORMAT_NONE || is_llvm_output(c->output_kind) || is_report(c->output_kind);
+  c->keeps_debug_info |= m->options->debug_format != DEBUG_FORMAT_NONE || is_llvm_output(c->ctx.options.output_kind) ||
+                         is_report(c->ctx.options.output_kind);
   m->keeps_debug_info = c->keeps_debug_info;
   c->input_is_llvm_text = !is_bitcode(c->input);
   if (c->input_is_llvm_text) {
@@ -110,7 +110,7 @@ static void remove_debug_records(Module *m) {
 static void translate_llvm(llspv_compiler *c) {
   read_llvm(c);
   Module *m = c->module;
-  if (is_llvm_output(c->output_kind)) {
+  if (is_llvm_output(c->ctx.options.output_kind)) {
     if (m->options->llvm_version < FIRST_OPAQUE_LLVM)
       choose_pointees(m);
     else
@@ -124,7 +124,7 @@ static void translate_llvm(llspv_compiler *c) {
   if (target->pointer_bits && type_address_int(m, SPACE_GLOBAL)->bits != target->pointer_bits)
     module_set_data_layout(m, STR(""));
   run_pipeline(c, target->entry_kind == ENTRY_KIND_SHADER ? vulkan_pipeline() : opencl_pipeline());
-  Emitted emitted = emit_module(m, is_report(c->output_kind));
+  Emitted emitted = emit_module(m, is_report(c->ctx.options.output_kind));
   write_spirv(c, target, emitted.words, &emitted);
 }
 
@@ -133,7 +133,7 @@ static void translate_spirv(llspv_compiler *c, Route route) {
   WordVec words = is_spirv_binary(c->input) ? read_spirv_binary(ctx, c->input) : read_spirv_text(ctx, c->input);
   admit_spirv(ctx, words, route == SPIRV_TO_SPIRV);
   if (route != SPIRV_TO_IR) {
-    write_spirv(c, is_report(c->output_kind) ? target_of_spirv(ctx, words) : NULL, words, NULL);
+    write_spirv(c, is_report(c->ctx.options.output_kind) ? target_of_spirv(ctx, words) : NULL, words, NULL);
     return;
   }
   c->module = module_new(ctx);
@@ -157,13 +157,13 @@ void translate(llspv_compiler *c) {
   const char *foreign = identify_foreign_file(c->input);
   if (foreign) fail(ctx, "%s", foreign);
   bool is_spirv = is_spirv_binary(c->input) || is_spirv_text(c->input);
-  if (is_spirv && c->input_kind == INPUT_LLVM)
+  if (is_spirv && c->ctx.options.input_kind == INPUT_LLVM)
     fail(ctx, "this is SPIR-V, not LLVM IR; llvm-spirv -r or llspv turns it back");
-  if (!is_spirv && c->input_kind == INPUT_SPIRV)
+  if (!is_spirv && c->ctx.options.input_kind == INPUT_SPIRV)
     fail(ctx, "this is %s",
          is_bitcode(c->input) ? "LLVM bitcode, not SPIR-V"
                               : "not SPIR-V, as a binary or in the translator's text format");
-  Route route = route_of(is_spirv, c->output_kind);
+  Route route = route_of(is_spirv, c->ctx.options.output_kind);
   check_route(c, route);
   if (is_spirv)
     translate_spirv(c, route);

@@ -1,10 +1,22 @@
-// What the caller asked for. include/llspv.h documents each option; a zeroed struct holds the defaults.
+// What the caller asked for. include/llspv.h documents each option, and option.def lists the fields.
 #ifndef LLSPV_BASE_OPTIONS_H
 #define LLSPV_BASE_OPTIONS_H
 
 #include "base/str.h"
 
-typedef enum Profile { PROFILE_NATIVE, PROFILE_LLC, PROFILE_LLVM_SPIRV } Profile;
+typedef enum InputKind { INPUT_AUTO, INPUT_LLVM, INPUT_SPIRV } InputKind;
+
+typedef enum OutputKind {
+  OUTPUT_AUTO,
+  OUTPUT_BINARY,
+  OUTPUT_ASSEMBLY,
+  OUTPUT_TRANSLATOR_TEXT,
+  OUTPUT_LLVM_TEXT,
+  OUTPUT_BITCODE,
+  OUTPUT_EXPLANATION,
+  OUTPUT_REFLECTION,
+  OUTPUT_SPECIALIZATIONS,
+} OutputKind;
 
 typedef enum DebugFormat {
   DEBUG_FORMAT_NONE,
@@ -22,31 +34,19 @@ typedef enum FpContract { FP_CONTRACT_ON, FP_CONTRACT_OFF, FP_CONTRACT_FAST } Fp
 
 enum { FIRST_OPAQUE_LLVM = 17 }; // the first with no typed pointers
 
+typedef struct Profile {
+#define POLICY(name, ...) bool name;
+#define SPELLING(name, ...) const char *name;
+#include "base/profile.def"
+} Profile;
+
 typedef struct Options {
   Profile profile;
-  Str triple;                 // empty for the module's own
-  uint32_t spirv_version;     // exactly this, as in the header word; or 0
-  uint32_t max_spirv_version; // the oldest that suffices, up to this; or 0
-  Str extensions;             // "+SPV_A,-all,SPV_B,all", applied left to right
-  Str avoided_capabilities;   // "Shader,Int64"
-  Str print_after;
-  DebugFormat debug_format;
-  FpContract fp_contract;
-  Str unknown_intrinsics; // comma-separated prefixes of those that may become imported functions
-  bool allow_extra_debug_expressions;
-  bool preserve_auxiliary_data;
-  bool argument_types_as_strings;
-  bool promote_allocas;
-  bool emits_all_names;   // of blocks and results, besides symbols, arguments and variables
-  bool force_word_access; // Vulkan: reach all memory through the word-array fallback
-
-  // From SPIR-V to IR.
-  uint32_t llvm_version; // the oldest LLVM that must read the result; never 0 once resolved
-  BuiltinDialect builtin_dialect;
-  bool builtins_as_globals;
-  bool argument_name_metadata;
-  bool function_pointer_space; // functions and pointers to them are in SPACE_CODE
-  Str specializations;         // "id:type:value", separated by spaces
+#define TEXT(option, field, ...) Str field;
+#define SWITCH(option, field, ...) bool field;
+#define CHOICE(option, Enum, field, ...) Enum field;
+#define VERSION(option, field, ...) uint32_t field;
+#include "base/option.def"
 } Options;
 
 #endif

@@ -62,7 +62,7 @@ static Value *build_compare_exchange(Call *c, Value *expected, Value *desired, O
 static Value *build_atomic(Call *c, uint32_t opcode, Type *object, Value *value, Orders orders) {
   if (is_float_update(opcode)) return build_float_update(c, opcode, value, orders);
   // OpenCL promises atomics only on integers. llvm-spirv's output is also read back as IR, so it keeps the type.
-  bool as_bits = object->kind == TYPE_FLOAT && object->bits >= 32 && c->m->options->profile != PROFILE_LLVM_SPIRV;
+  bool as_bits = object->kind == TYPE_FLOAT && object->bits >= 32 && !c->m->options->profile.keeps_atomic_forms;
   Type *type = as_bits ? type_int(c->m, object->bits) : object;
   Value *values[4] = {pointer_argument(c, 0, type)};
   values[1] = build_spirv_scope(&c->b, orders.scope);

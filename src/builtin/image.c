@@ -113,7 +113,7 @@ static Value *build_image_operation(Call *c, SpvOp opcode, Type *type, Value *co
   Value *all[MAX_IMAGE_OPERANDS];
   memcpy(all, values, count * sizeof(Value *));
   char element = c->builtin->row->pattern[0];
-  if ((element == 'i' || element == 'j') && c->m->options->profile == PROFILE_LLVM_SPIRV &&
+  if ((element == 'i' || element == 'j') && c->m->options->profile.states_texel_signs &&
       may_use(c->m->target, as_shortcut(SPIRV_1(4))))
     mask |= element == 'i' ? SpvImageOperandsSignExtendMask : SpvImageOperandsZeroExtendMask;
   if (mask) all[count++] = const_literal(c->m, mask);

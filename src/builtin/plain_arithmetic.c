@@ -142,7 +142,7 @@ Value *build_plain_arithmetic(Raising *r) {
 bool keeps_translator_name(const Raising *r) {
   const Options *options = r->m->options;
   uint32_t op = r->operation;
-  return options->profile == PROFILE_LLVM_SPIRV && options->builtin_dialect == DIALECT_OPENCL_1_2 &&
+  return options->profile.keeps_spirv_arithmetic_calls && options->builtin_dialect == DIALECT_OPENCL_1_2 &&
          (op == SpvOpUMulExtended || op == SpvOpSMulExtended || op == SpvOpBitwiseFunctionINTEL || is_integer_dot(op));
 }
 

@@ -82,7 +82,7 @@ static Value *available_value(FunctionLowering *f, Value *v) {
 // llvm-spirv keeps every declaration. SPIRV-Tools wants each to name a variable, so one that has none gets a spare.
 static void build_undefined(FunctionLowering *f, Value *variable, Value *fragment, bool is_declaration) {
   Module *m = f->l->m;
-  if (is_declaration && m->options->profile == PROFILE_LLVM_SPIRV) {
+  if (is_declaration && m->options->profile.keeps_empty_debug_info) {
     if (!f->spare) {
       f->spare = build_alloca(&f->b, m->i32);
       f->spare->type = type_pointer_to(m, m->i32, SPACE_FUNCTION);

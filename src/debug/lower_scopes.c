@@ -327,7 +327,7 @@ static void describe_build(DebugLowering *l, const Md *unit) {
   if (l->is_non_semantic) {
     uint64_t identifier = di_number(unit, DI_DWO_ID);
     Str path = di_string(unit, DI_SPLIT_DEBUG_FILENAME);
-    if (!identifier && !path.size && m->options->profile != PROFILE_LLVM_SPIRV) return;
+    if (!identifier && !path.size && !m->options->profile.keeps_empty_debug_info) return;
     Value *text = debug_string(l, str_format(m->scratch, "%llu", (unsigned long long)identifier));
     debug_shared(l, SpvDebugBuildIdentifier, VALUES(text, debug_number(l, identifier ? 0 : MAY_BE_DUPLICATE)));
     debug_shared(l, SpvDebugStoragePath, VALUES(debug_string(l, path)));

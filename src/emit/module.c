@@ -3,7 +3,7 @@
 #include "opencl/opencl.h"
 
 // A declaration that nothing uses would be an import that a linker must resolve.
-static bool keeps_unused_imports(const Emitter *e) { return e->m->options->profile == PROFILE_LLVM_SPIRV; }
+static bool keeps_unused_imports(const Emitter *e) { return e->m->options->profile.keeps_unused_imports; }
 
 static void emit_symbols(Emitter *e) {
   Module *m = e->m;

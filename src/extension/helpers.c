@@ -89,7 +89,7 @@ static bool is_worth_a_call(const Value *call) {
 }
 
 void outline_intrinsics(Module *m) {
-  if (m->options->profile != PROFILE_LLVM_SPIRV) return;
+  if (!m->options->profile.outlines_intrinsics) return;
   Map helpers = {0};
   for (uint32_t i = 0, count = m->functions.count; i < count; i++) {
     Function *fn = m->functions.items[i];

@@ -48,7 +48,7 @@ static void check_memory_model(const Request *r) {
   uint32_t own_addressing = m->target->addressing_model, own_memory = m->target->memory_model;
   // To the translator the width of a kernel's pointers is the triple's alone. Its front ends for vector kernels ask for
   // Simple, which promises no order at all: OpenCL's model meets that, and is the only one that a kernel may name.
-  bool follows_translator = own_memory == SpvMemoryModelOpenCL && m->options->profile == PROFILE_LLVM_SPIRV;
+  bool follows_translator = own_memory == SpvMemoryModelOpenCL && m->options->profile.accepts_any_kernel_memory_model;
   bool is_physical =
       addressing->value == SpvAddressingModelPhysical32 || addressing->value == SpvAddressingModelPhysical64;
   // A target that replaces the module's triple also replaces a width that only repeats the triple's.
@@ -83,7 +83,7 @@ static void declare_extension(const Request *r) {
     refuse(r, str_format(m->arena, "names the unknown extension '%.*s'", STR_ARG(name)).data);
   if (!may_use(m->target, as_last_resort((Feature){.kind = FEATURE_EXTENSION, .value = extension})))
     refuse(r, str_format(m->arena, "needs the extension %.*s; allow it with %s=+%.*s", STR_ARG(name),
-                         m->options->profile == PROFILE_NATIVE ? "--ext" : "--spirv-ext", STR_ARG(name))
+                         m->options->profile.extensions_flag, STR_ARG(name))
                   .data);
   add_root(r, SpvOpExtension, VALUES(const_string(m, name)));
 }

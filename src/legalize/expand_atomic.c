@@ -156,7 +156,7 @@ Value *expand_atomic(Builder *b, Value *inst, bool private_may_be_shared) {
 
   // OpenCL defines no atomic on private memory, and some drivers cannot link one. llvm-spirv's output is also read back
   // as IR, so it keeps those that have an instruction.
-  bool keeps_form = m->options->profile == PROFILE_LLVM_SPIRV;
+  bool keeps_form = m->options->profile.keeps_atomic_forms;
   bool is_private =
       is_in_own_variable(operand(inst, 0)) || (operand(inst, 0)->type->address_space == SPACE_FUNCTION &&
                                                !m->target->has_logical_pointers && !private_may_be_shared);

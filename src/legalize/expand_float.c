@@ -201,7 +201,7 @@ static Value *convert_saturating(Builder *b, Value *call, bool is_signed) {
   Module *m = b->m;
   Type *type = call->type;
   Op op = is_signed ? OP_FPTOSI : OP_FPTOUI;
-  if (m->options->profile == PROFILE_LLVM_SPIRV && m->target->has_kernel_operations && is_machine_int(type)) {
+  if (m->options->profile.uses_saturated_conversion && m->target->has_kernel_operations && is_machine_int(type)) {
     Value *result = build(b, op, type, operands(call), 1);
     decorate(m, result, SpvDecorationSaturatedConversion, NO_VALUES);
     return result;

@@ -88,7 +88,7 @@ static Value *as_pair(Builder *b, Type *type, Checked checked) {
 // Not all OpenCL drivers can link the instructions with a carry, so they serve only where they are expected.
 static Value *unsigned_with_carry(Builder *b, Value *call, bool subtracts) {
   Value *x = operand(call, 0), *y = operand(call, 1);
-  if (b->m->options->profile != PROFILE_LLVM_SPIRV || !is_machine_int(x->type) || !is_legal_type(b->m, x->type))
+  if (!b->m->options->profile.uses_carry_instructions || !is_machine_int(x->type) || !is_legal_type(b->m, x->type))
     return as_pair(b, call->type, (subtracts ? checked_sub : checked_add)(b, x, y, false));
   Type *type = type_struct(b->m, (Type *[]){x->type, x->type}, 2, false);
   Value *pair = build_spirv(b, subtracts ? SpvOpISubBorrow : SpvOpIAddCarry, type, VALUES(x, y));

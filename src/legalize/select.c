@@ -116,11 +116,8 @@ static void select_lifetime_markers(Selector *s) {
 }
 
 static _Noreturn void refuse_intrinsic(Module *m, Value *call) {
-  const char *flag = m->options->profile == PROFILE_LLVM_SPIRV ? "--spirv-allow-unknown-intrinsics"
-                     : m->options->profile == PROFILE_LLC      ? "--spv-allow-unknown-intrinsics"
-                                                               : "--allow-unknown-intrinsics";
   fail_on(m, call, "the intrinsic %.*s has no meaning in SPIR-V; %s makes it an imported function",
-          STR_ARG(function_name(called_function(call))), flag);
+          STR_ARG(function_name(called_function(call))), m->options->profile.unknown_intrinsics_flag);
 }
 
 static Value *select_call(Selector *s, Value *call) {

@@ -42,7 +42,7 @@ static SpvScope scope_of(Module *m, const Value *inst) {
   case SCOPE_SUBGROUP: return SpvScopeSubgroup;
   case SCOPE_WORKGROUP: return SpvScopeWorkgroup;
   case SCOPE_DEVICE: return SpvScopeDevice;
-  case SCOPE_DEFAULT: has_cross_device &= m->options->profile != PROFILE_LLVM_SPIRV; break;
+  case SCOPE_DEFAULT: has_cross_device &= !m->options->profile.default_scope_is_device; break;
   case SCOPE_ALL_DEVICES: break;
   }
   return has_cross_device ? SpvScopeCrossDevice : SpvScopeDevice;
@@ -71,8 +71,8 @@ static bool accesses_memory(const Module *m) {
 static uint32_t opencl_storage_mask(const Module *m, const Value *inst) {
   const uint32_t local = SpvMemorySemanticsWorkgroupMemoryMask, global = SpvMemorySemanticsCrossWorkgroupMemoryMask;
   if (inst->op == OP_FENCE) return local | global;
-  if (m->options->profile == PROFILE_NATIVE || mixes_memories(m)) return local | global;
-  if (m->options->profile == PROFILE_LLVM_SPIRV && !accesses_memory(m)) return 0;
+  if (!m->options->profile.orders_only_own_memory || mixes_memories(m)) return local | global;
+  if (m->options->profile.may_order_no_memory && !accesses_memory(m)) return 0;
   uint32_t space = operand(inst, 0)->type->address_space;
   return space == SPACE_WORKGROUP ? local : space == SPACE_GLOBAL ? global : local | global;
 }

@@ -230,7 +230,7 @@ static Split convert(Splitter *s, Value *inst, Type *type, Split x) {
                                         const_float(m, x.type, op == OP_FPTOUI ? 1 : -1)));
   case OP_UITOFP:
   case OP_SITOFP:
-    if (is_bool(x.type) && m->options->profile == PROFILE_LLVM_SPIRV)
+    if (is_bool(x.type) && m->options->profile.converts_bools_through_ints)
       x = split_resize(s, x, int_like(m, type, 32), op == OP_SITOFP);
     if (is_bool(x.type))
       return split_of_piece(

@@ -47,7 +47,7 @@ static const bool *find_enqueued_kernels(Module *m) {
 
 void adapt_host_arguments(Module *m) {
   // llvm-spirv's output is also read back as IR, by tools that expect the signatures to be their own.
-  if (m->options->profile == PROFILE_LLVM_SPIRV) return;
+  if (m->options->profile.keeps_kernel_signatures) return;
   const bool *is_enqueued = NULL;
   FOR_DEFINITIONS (fn, m)
     for (uint32_t i = 0; fn->entry_point && i < fn->type->member_count; i++) {

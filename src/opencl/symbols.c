@@ -52,7 +52,7 @@ static void decorate_parameter(Module *m, Value *v, const Type *type, const Attr
   if (attrs->alignment && attrs->alignment <= UINT32_MAX &&
       !decoration_find(value_decorations(v), SpvDecorationAlignment, NO_MEMBER))
     decorate_word(m, v, SpvDecorationAlignment, (uint32_t)attrs->alignment);
-  if (m->options->profile == PROFILE_LLVM_SPIRV && attrs->dereferenceable && attrs->dereferenceable <= UINT32_MAX &&
+  if (m->options->profile.states_max_byte_offset && attrs->dereferenceable && attrs->dereferenceable <= UINT32_MAX &&
       may_use(m->target, ENUMERANT(Decoration, SpvDecorationMaxByteOffset)) &&
       !may_move_pointers(v->argument->function))
     decorate_word(m, v, SpvDecorationMaxByteOffset, (uint32_t)attrs->dereferenceable);

@@ -34,8 +34,8 @@ static void check_capability(Context *ctx, const Target *target, const GrammarEn
   if (target_avoids(target, (SpvCapability)capability->value)) {
     Str link =
         capability == declared ? STR("") : str_format(&ctx->arena, "implies %s, which ", spirv_entry_name(capability));
-    fail(ctx, "the module declares the capability %s, which %.*s--avoid-capability rules out",
-         spirv_entry_name(declared), STR_ARG(link));
+    fail(ctx, "the module declares the capability %s, which %.*s%s rules out", spirv_entry_name(declared),
+         STR_ARG(link), ctx->options.profile.avoid_flag);
   }
   for (uint32_t i = 0; i < capability->capability_count; i++)
     check_capability(ctx, target, declared,

@@ -156,7 +156,7 @@ static void print_llc_comments(Printer *p, const uint32_t *inst, size_t line) {
 }
 
 void write_spirv_assembly(Context *ctx, WordVec module, Buffer *out) {
-  Printer p = {.listing = {.ctx = ctx}, .out = out, .as_llc = ctx->options.profile == PROFILE_LLC};
+  Printer p = {.listing = {.ctx = ctx}, .out = out, .as_llc = ctx->options.profile.writes_llc_assembly};
   if (!p.as_llc)
     buffer_format(out, "; SPIR-V\n; Version: 1.%u\n; Bound: %u\n", spirv_minor(module.items[1]), module.items[3]);
   for (uint32_t at = SPIRV_HEADER_WORDS; at < module.count; at += spirv_word_count(&module.items[at])) {

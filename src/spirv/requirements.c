@@ -74,7 +74,7 @@ static Buffer begin_refusal(Solver *s, const Need *cause) {
 }
 
 static void describe_gate(const Solver *s, Buffer *text, const Demand *gate) {
-  Profile profile = s->ctx->options.profile;
+  const Profile *profile = &s->ctx->options.profile;
   const char *extension = gate->extension_count ? spirv_extension_name((SpvExtension)gate->extensions[0]) : NULL;
   bool has_version = gate->first_minor != NO_VERSION;
   buffer_text(text, "needs ");
@@ -82,14 +82,14 @@ static void describe_gate(const Solver *s, Buffer *text, const Demand *gate) {
   if (extension) buffer_format(text, "the extension %s", extension);
   buffer_text(text, "; allow it with ");
   if (extension)
-    buffer_format(text, "%s=+%s", profile == PROFILE_NATIVE ? "--ext" : "--spirv-ext", extension);
+    buffer_format(text, "%s=+%s", profile->extensions_flag, extension);
   else if (target_is_vulkan(s->target))
     buffer_format(text, "a triple such as spirv1.%u-vulkan1.%u", gate->first_minor,
                   first_vulkan_minor(gate->first_minor));
-  else if (profile == PROFILE_LLC)
+  else if (!profile->version_flag[0])
     buffer_format(text, "a triple that names version 1.%u", gate->first_minor);
   else
-    buffer_format(text, "--spirv-%sversion=1.%u", profile == PROFILE_NATIVE ? "" : "max-", gate->first_minor);
+    buffer_format(text, "%s=1.%u", profile->version_flag, gate->first_minor);
 }
 
 static void refuse_capability(Solver *s, const Demand *demand, const GrammarEntry *capability, Cost cost) {
@@ -101,8 +101,7 @@ static void refuse_capability(Solver *s, const Demand *demand, const GrammarEntr
     Demand gate = gate_of(capability, demand->cause);
     describe_gate(s, &text, &gate);
   } else if (obstacle && target_avoids(s->target, (SpvCapability)obstacle->value)) {
-    bool is_native = s->ctx->options.profile == PROFILE_NATIVE;
-    buffer_format(&text, "%s rules out", is_native ? "--avoid-capability" : "--avoid-spirv-capabilities");
+    buffer_format(&text, "%s rules out", s->ctx->options.profile.avoid_flag);
   } else {
     buffer_format(&text, "%s does not have", target_is_vulkan(s->target) ? "Vulkan" : "OpenCL");
   }
@@ -145,7 +144,7 @@ static void choose_capability(Solver *s, const Demand *demand) {
 // Drivers and tests look for these by name, and both of LLVM's producers declare them even where they are implied.
 static bool is_expected(const Solver *s, uint32_t capability) {
   return capability == SpvCapabilityShader || capability == SpvCapabilityKernel || capability == SpvCapabilityInt64 ||
-         capability == SpvCapabilityImageBasic || s->ctx->options.profile == PROFILE_LLVM_SPIRV;
+         capability == SpvCapabilityImageBasic || s->ctx->options.profile.declares_implied_capabilities;
 }
 
 static void choose_capabilities(Solver *s) {

@@ -75,8 +75,8 @@ static void choose_version(Context *ctx, Target *t, const Triple *triple) {
   if (options->max_spirv_version && exact > options->max_spirv_version)
     fail_option(ctx, "SPIR-V 1.%u is asked for, but the newest allowed is 1.%u", spirv_minor(exact),
                 spirv_minor(options->max_spirv_version));
-  t->version_is_exact = exact || (!options->max_spirv_version && options->profile != PROFILE_LLVM_SPIRV);
-  t->takes_shortcuts = t->version_is_exact || options->profile == PROFILE_LLVM_SPIRV;
+  t->version_is_exact = exact || (!options->max_spirv_version && !options->profile.declares_oldest_version);
+  t->takes_shortcuts = t->version_is_exact || options->profile.raises_version_for_shortcuts;
   t->version = SPIRV_VERSION(1, t->version_is_exact ? LLC_DEFAULT_MINOR : NEWEST_SPIRV_MINOR);
   if (options->max_spirv_version) t->version = options->max_spirv_version;
   if (exact) t->version = exact;

@@ -74,7 +74,7 @@ static uint32_t put_type(BitcodeWriter *w, const Type *type) {
 // Version 17 is what -emit-opaque-pointers selects, which asks for target types.
 static bool is_translator_pointer(const BitcodeWriter *w, const Type *handle) {
   const Options *options = w->m->options;
-  return options->profile == PROFILE_LLVM_SPIRV && options->builtin_dialect != DIALECT_SPIRV &&
+  return options->profile.writes_handles_as_pointers && options->builtin_dialect != DIALECT_SPIRV &&
          options->llvm_version > FIRST_OPAQUE_LLVM && md_named(w->m, "spirv.Generator") &&
          handle_opencl_name(w->m, handle).size;
 }

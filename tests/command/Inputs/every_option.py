@@ -18,7 +18,7 @@ ROUTES = {
     "SPIRV_TO_SPIRV": (["module.spv", "--emit=spvasm"], ["-to-text", "module.spv"]),
     "SPIRV_TO_REPORT": (["module.spv", "--explain"], ["--spec-const-info", "module.spv"]),
 }
-SETS = {"NONE": set(), "ANY": set(ROUTES), "WITH_SPIRV": set(ROUTES) - {"IR_TO_IR"}}
+SETS = {"NONE": set(), "ANY_ROUTE": set(ROUTES), "WITH_SPIRV": set(ROUTES) - {"IR_TO_IR"}}
 
 # For each option that takes one, a value that makes a difference to the modules.
 VALUES = {
@@ -74,16 +74,23 @@ def judge(tool, arguments, flag, expected):
         print(f"{tool} {' '.join(arguments)} {flag}: {found}, but should be {expected}")
 
 
+def field(row, name):
+    found = re.search(rf'\.{name} = "?([^",)]*)', row)
+    return found[1] if found else "NONE"
+
+
 def main():
     root = Path(sys.argv[1])
     flags = re.findall(r'^FLAG\(([^,]+), "(.*?)", "(.*?)", \w+, (\w+),', (root / "src/cli/flag.def").read_text(), re.M)
-    rows = re.findall(
-        r'^OPTION\((\w+),.*, ([\w |]+), ([\w |]+), "(.*)"\)', (root / "src/api/option.def").read_text(), re.M
-    )
+    table = (root / "src/base/option.def").read_text()
+    rows = [
+        (option, field(row, "obeyed"), field(row, "refused"), field(row, "neutral"))
+        for option, row in re.findall(r"^[A-Z]+\((\w+),(.*?\))$", table, re.M | re.S)
+    ]
     public = re.findall(r"LLSPV_OPTION_(\w+) = ", (root / "include/llspv.h").read_text())
     if sorted(public) != sorted(row[0] for row in rows):
         print("the table and the header list different options")
-    for option, obeyed, harmless, neutral in rows:
+    for option, obeyed, refused, neutral in rows:
         if option in NOT_TRIED:
             continue
         native, translator = spelling(flags, option, "NATIVE"), spelling(flags, option, "LLVM_SPIRV")
@@ -97,7 +104,7 @@ def main():
                         "without effect" if neutral == "on" and "=" not in native else "refused",
                     )
                 if translator and translator_arguments:
-                    expected = "without effect" if route in routes_in(harmless) else "refused"
+                    expected = "refused" if route in routes_in(refused) else "without effect"
                     judge("llvm-spirv", translator_arguments, translator, expected)
             elif native:
                 expected = "without effect" if (option, route) in ALWAYS_MET else "obeyed"
