@@ -275,18 +275,35 @@ static Value *build_llvm_atomic(Raising *r, AtomicForm form) {
   return form.opcode == SpvOpAtomicFlagTestAndSet ? build_compare_int(b, ICMP_NE, inst, 0) : inst;
 }
 
+// What an instruction acquires, whether its comparison succeeds or fails.
+static Ordering acquired_by(const Raising *r, AtomicForm form) {
+  Ordering on_success = acquiring_part(ordering_of(r->operands[2]));
+  Ordering on_failure = form.comparator ? acquiring_part(ordering_of(r->operands[3])) : ORDER_MONOTONIC;
+  return on_failure > on_success ? on_failure : on_success;
+}
+
+// OpenCL 2.0's functions order only the kind of memory that their object is in, so any other needs fences.
+static Value *raise_for_new_driver(Raising *r, AtomicForm form) {
+  Value *scope = r->operands[1], *semantics = r->operands[2];
+  uint32_t space = r->operands[0]->type->address_space;
+  if (!orders_other_memory(semantics, space) && !(form.comparator && orders_other_memory(r->operands[3], space)))
+    return call_new_atomic(r, form);
+  build_new_fence(r, scope, semantics, releasing_part(ordering_of(semantics)));
+  Value *result = call_new_atomic(r, form);
+  build_new_fence(r, scope, semantics, acquired_by(r, form));
+  return result;
+}
+
 // OpenCL 1.2's functions are relaxed, so fences give the order. An acquiring and releasing addition becomes:
 //   fence release
 //   %old = call i32 @atomic_add(ptr addrspace(1) %p, i32 %n)
 //   fence acquire
 static Value *raise_for_old_driver(Raising *r, AtomicForm form) {
   if (!has_old_function(r, form))
-    return has_llvm_instruction(r->m, form) ? build_llvm_atomic(r, form) : call_new_atomic(r, form);
-  Ordering ordering = ordering_of(r->operands[2]), afterwards = acquiring_part(ordering);
-  Ordering on_failure = form.comparator ? acquiring_part(ordering_of(r->operands[3])) : ORDER_MONOTONIC;
-  build_old_fence(r, r->operands[1], releasing_part(ordering));
+    return has_llvm_instruction(r->m, form) ? build_llvm_atomic(r, form) : raise_for_new_driver(r, form);
+  build_old_fence(r, r->operands[1], releasing_part(ordering_of(r->operands[2])));
   Value *result = call_old_atomic(r, form);
-  build_old_fence(r, r->operands[1], on_failure > afterwards ? on_failure : afterwards);
+  build_old_fence(r, r->operands[1], acquired_by(r, form));
   return result;
 }
 
@@ -308,5 +325,6 @@ Value *raise_atomic(Raising *r, const Row *row) {
     return NULL;
   for (uint32_t i = 1; i < first_value; i++)
     if (r->operands[i]->type->kind != TYPE_INT) return NULL;
-  return m->options->builtin_dialect == DIALECT_OPENCL_1_2 ? raise_for_old_driver(r, form) : call_new_atomic(r, form);
+  return m->options->builtin_dialect == DIALECT_OPENCL_1_2 ? raise_for_old_driver(r, form)
+                                                           : raise_for_new_driver(r, form);
 }

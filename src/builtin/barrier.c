@@ -3,6 +3,7 @@
 #include "builtin/family.h"
 
 enum { LOCAL_FENCE = 1, GLOBAL_FENCE = 2, IMAGE_FENCE = 4 };
+enum { BOTH_MEMORIES = SpvMemorySemanticsWorkgroupMemoryMask | SpvMemorySemanticsCrossWorkgroupMemoryMask };
 
 #define NIBBLE(index, value) ((uint32_t)(value) << 4 * (index))
 
@@ -132,6 +133,36 @@ Value *lower_barrier(Call *c) {
   return build_operation(c, row_operation(row), c->type, VALUES(execution, scope, semantics));
 }
 
+// The bits that may be set. A variable order is usually masked and shifted into place, and then given its memory.
+static uint64_t possible_bits(const Value *v, uint32_t depth) {
+  uint64_t bits = 0;
+  if (const_as_int(v, &bits)) return bits;
+  if (!depth || (v->op != OP_OR && v->op != OP_AND && v->op != OP_SHL)) return UINT64_MAX;
+  uint64_t left = possible_bits(operand(v, 0), depth - 1), right = possible_bits(operand(v, 1), depth - 1);
+  if (v->op == OP_SHL) return const_as_int(operand(v, 1), &bits) && bits < 64 ? left << bits : UINT64_MAX;
+  return v->op == OP_OR ? left | right : left & right;
+}
+
+bool orders_other_memory(const Value *semantics, uint32_t address_space) {
+  enum { SEARCH_DEPTH = 4 };
+  uint64_t bits = possible_bits(semantics, SEARCH_DEPTH);
+  return (bits & SpvMemorySemanticsImageMemoryMask) ||
+         ((bits & SpvMemorySemanticsWorkgroupMemoryMask) && address_space != SPACE_WORKGROUP) ||
+         ((bits & SpvMemorySemanticsCrossWorkgroupMemoryMask) && address_space != SPACE_GLOBAL);
+}
+
+// It has both flags, since only such fences carry an order from one kind of memory to the other.
+void build_new_fence(Raising *r, Value *scope, Value *semantics, Ordering ordering) {
+  static const uint8_t orders[] = {
+      [ORDER_ACQUIRE] = MEMORY_ACQUIRE, [ORDER_RELEASE] = MEMORY_RELEASE, [ORDER_SEQ_CST] = MEMORY_SEQ_CST};
+  if (ordering == ORDER_MONOTONIC) return;
+  Raising fence = {r->m, r->b};
+  pass_fence_flags(&fence, build_binary_int(&fence.b, OP_OR, semantics, BOTH_MEMORIES));
+  pass_as(&fence, const_i32(r->m, orders[ordering]), c_named(r->m, STR("memory_order")));
+  pass_memory_scope(&fence, scope);
+  call_builtin(&fence, STR("atomic_work_item_fence"), r->m->void_type);
+}
+
 // Whether a function that orders memory only among the work-items of `group` would say less than these operands.
 static bool reaches_beyond(SpvScope group, const Value *scope, const Value *semantics) {
   uint64_t bits = 0, shared = SpvMemorySemanticsCrossWorkgroupMemoryMask | SpvMemorySemanticsImageMemoryMask;
@@ -177,8 +208,7 @@ static Value *fence_semantics(Module *m, Value *semantics) {
   uint64_t bits = 0;
   bool is_bare = const_as_int(semantics, &bits) && bits < SpvMemorySemanticsUniformMemoryMask;
   if (!is_bare || ordering_of(semantics) == ORDER_MONOTONIC) return semantics;
-  return const_int(m, m->i32,
-                   bits | SpvMemorySemanticsWorkgroupMemoryMask | SpvMemorySemanticsCrossWorkgroupMemoryMask);
+  return const_int(m, m->i32, bits | BOTH_MEMORIES);
 }
 
 Value *raise_memory_fence(Raising *r, const Row *row) {

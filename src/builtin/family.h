@@ -190,6 +190,10 @@ Ordering ordering_of(const Value *semantics);
 // The part of an order that concerns the accesses before an operation, and that for those after it.
 Ordering releasing_part(Ordering ordering);
 Ordering acquiring_part(Ordering ordering);
+// Whether an atomic on this address space may have to order other memory than its object's.
+bool orders_other_memory(const Value *semantics, uint32_t address_space);
+// OpenCL 2.0's fence over all that the semantics name. A relaxed order needs none.
+void build_new_fence(Raising *r, Value *scope, Value *semantics, Ordering ordering);
 // A fence over all memory that a driver for OpenCL 1.2 can compile. A relaxed order needs none.
 void build_old_fence(Raising *r, const Value *scope, Ordering ordering);
 

@@ -94,6 +94,8 @@ static Value *printable_operand(Raising *r, uint32_t index) {
 
 Value *raise_printf(Raising *r, const Row *row) {
   if (r->operands[0]->type->kind != TYPE_POINTER) return NULL;
+  for (uint32_t i = 1; i < r->count; i++)
+    if (r->operands[i]->type->kind == TYPE_VOID) return NULL;
   Value *format = printable_operand(r, 0);
   pass_pointer(r, format, r->m->i8, false, 0);
   for (uint32_t i = 1; i < r->count; i++) {

@@ -89,9 +89,11 @@ static Value *resize(SpirvReader *r, Op widening, Value *value, Type *type) {
   return cast(r, from < to ? OP_FPEXT : OP_FPTRUNC, value, type);
 }
 
-static bool rounds_or_saturates(const SpirvReader *r, uint32_t id) {
-  return reader_decoration(r, id, SpvDecorationFPRoundingMode) ||
-         reader_decoration(r, id, SpvDecorationSaturatedConversion);
+// OpenCL C has no conversion to bfloat, but LLVM's own rounds to nearest.
+static bool rounds_or_saturates(const SpirvReader *r, uint32_t id, const Type *type) {
+  const uint32_t *rounding = reader_decoration(r, id, SpvDecorationFPRoundingMode);
+  if (rounding && *rounding == SpvFPRoundingModeRTE && (type->traits & TRAIT_BFLOAT)) return false;
+  return rounding || reader_decoration(r, id, SpvDecorationSaturatedConversion);
 }
 
 static Value *read_row(SpirvReader *r, const uint32_t *inst, Row row) {
@@ -101,8 +103,8 @@ static Value *read_row(SpirvReader *r, const uint32_t *inst, Row row) {
   switch ((Form)row.form) {
   case FORM_COMPARE: return compare(r, (Predicate)row.op, first, reader_value(r, inst[4]));
   case FORM_SHIFT: return binary(r, (Op)row.op, first, resize(r, OP_ZEXT, reader_value(r, inst[4]), first->type));
-  case FORM_CAST: return rounds_or_saturates(r, inst[2]) ? NULL : cast(r, (Op)row.op, first, type);
-  case FORM_RESIZE: return rounds_or_saturates(r, inst[2]) ? NULL : resize(r, (Op)row.op, first, type);
+  case FORM_CAST: return rounds_or_saturates(r, inst[2], type) ? NULL : cast(r, (Op)row.op, first, type);
+  case FORM_RESIZE: return rounds_or_saturates(r, inst[2], type) ? NULL : resize(r, (Op)row.op, first, type);
   default: return binary(r, (Op)row.op, first, reader_value(r, inst[4]));
   }
 }

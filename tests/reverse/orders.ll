@@ -67,6 +67,19 @@ define spir_kernel void @across_devices(ptr addrspace(1) %p, ptr addrspace(1) %f
   ret void
 }
 
+; OpenCL 2.0's functions order only the memory that their object is in.
+; NEW-LABEL: @other_memory(
+; NEW-NOT:  fence
+; NEW:      @_Z25atomic_fetch_sub_explicit
+; NEW-NEXT: @_Z22atomic_work_item_fencej12memory_order12memory_scope(i32 3, i32 3, i32 1)
+; NEW:      @_Z25atomic_fetch_sub_explicit
+; NEW-NEXT: @_Z22atomic_work_item_fencej12memory_order12memory_scope(i32 3, i32 2, i32 1)
+define void @other_memory(ptr addrspace(1) %p) {
+  call i32 @__spirv_AtomicIDecrement(ptr addrspace(1) %p, i32 2, i32 520) ; global memory
+  call i32 @__spirv_AtomicIDecrement(ptr addrspace(1) %p, i32 2, i32 776) ; and local
+  ret void
+}
+
 ; CHECK-LABEL: @barriers(
 ; CHECK-NOT:  fence
 ; CHECK:      @_Z7barrierj(i32 2)

@@ -93,6 +93,9 @@ def fault(name: str, calls: list[str], known: set[str]) -> str | None:
         return "should have stayed an import"
     if unknown := [call for call in calls if call not in known and not UNLISTED.search(call)]:
         return f"came back as {unknown[0]}, which is no overload"
+    # An atomic's order may have come to name both kinds of memory, which takes fences to say.
+    if "U7_Atomic" in name:
+        calls = [call for call in calls if stem(call) != "atomic_work_item_fence"]
     match, allowed = next(
         (m, allowed) for function, allowed in EQUIVALENTS if (m := re.fullmatch(function, stem(name)))
     )
