@@ -17,7 +17,6 @@ void rename_builtin_namesakes(Module *m);
 // dialect that the options name.
 void raise_builtins(Module *m);
 
-bool is_atomic_opcode(uint32_t op);
 // The Input variable for a BuiltIn. It is made, with this type, on first use.
 Global *builtin_input(Module *m, uint32_t built_in, Type *type);
 // The address of a new variable in constant memory, with the initialiser of this one.

@@ -22,9 +22,8 @@ void write_rounding_suffix(Buffer *name, uint32_t mode) {
 }
 
 void write_conversion_suffixes(Buffer *name, const Value *inst, bool saturates) {
-  const Decoration *rounding = decoration_find(value_decorations(inst), SpvDecorationFPRoundingMode, NO_MEMBER);
-  if (saturates || decoration_find(value_decorations(inst), SpvDecorationSaturatedConversion, NO_MEMBER))
-    buffer_text(name, "_sat");
+  const Decoration *rounding = find_decoration(inst, SpvDecorationFPRoundingMode);
+  if (saturates || find_decoration(inst, SpvDecorationSaturatedConversion)) buffer_text(name, "_sat");
   if (rounding && rounding->count) write_rounding_suffix(name, (uint32_t)rounding->operands[0]->bits);
 }
 

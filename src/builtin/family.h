@@ -198,8 +198,6 @@ void build_new_fence(Raising *r, Value *scope, Value *semantics, Ordering orderi
 void build_old_fence(Raising *r, const Value *scope, Ordering ordering);
 
 // image.c
-// The type of an image that is paired with a sampler repeats the image's parameters.
-Type *type_of_image_pair(Module *m, Str name, const Type *image);
 // The image operands of a read or a write say that its texels are unsigned.
 bool has_unsigned_texels(const Raising *r);
 Value *sampler_initializer(Module *m, const Value *constant_sampler);
@@ -210,8 +208,7 @@ void lower_handle_initializers(Module *m);
 void raise_handle_initializers(Module *m);
 // An instruction or a constant expression.
 static inline bool is_handle_cast(const Value *v) {
-  return v->op >= OP_PTRTOINT && v->op <= OP_ADDRSPACECAST &&
-         (v->type->kind == TYPE_TARGET) != (operand(v, 0)->type->kind == TYPE_TARGET);
+  return op_in(v->op, OPS_REINTERPRET) && (v->type->kind == TYPE_TARGET) != (operand(v, 0)->type->kind == TYPE_TARGET);
 }
 Value *lower_handle_cast(Builder *b, const Value *cast);
 

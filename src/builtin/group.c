@@ -47,14 +47,14 @@ static Value *lower_block_access(Call *c) {
   if (c->count == 1U + writes)
     return build_operation(c, c->builtin->operation, c->type,
                            (Value *[]){pointer_argument(c, 0, type_scalar(data)), last}, c->count);
-  require_signature(c, c->count == 2U + writes && type_is_target(c->arguments[0]->type, "spirv.Image"));
+  require_signature(c, c->count == 2U + writes && c->arguments[0]->type->handle == HANDLE_IMAGE);
   return become_operation(c, writes ? SpvOpSubgroupImageBlockWriteINTEL : SpvOpSubgroupImageBlockReadINTEL);
 }
 
 // C has the image last, and SPIR-V first.
 static Value *lower_media_block_access(Call *c) {
   bool writes = c->builtin->operation == SpvOpSubgroupImageMediaBlockWriteINTEL;
-  require_signature(c, c->count == 4U + writes && type_is_target(c->arguments[c->count - 1]->type, "spirv.Image") &&
+  require_signature(c, c->count == 4U + writes && c->arguments[c->count - 1]->type->handle == HANDLE_IMAGE &&
                            (writes ? c->type->kind == TYPE_VOID : is_block_data(c->type)));
   Value *values[5] = {c->arguments[c->count - 1]};
   for (uint32_t i = 1; i < c->count; i++) values[i] = c->arguments[i - 1];

@@ -105,7 +105,7 @@ static bool describe(Module *m, const Function *fn, Builtin *builtin) {
 }
 
 static bool is_read_only_image(const Type *type) {
-  return type_is_target(type, "spirv.Image") && type->number_count == IMAGE_NUMBER_COUNT &&
+  return type->handle == HANDLE_IMAGE && type->number_count == IMAGE_FIELD_COUNT &&
          type->numbers[IMAGE_ACCESS] == SpvAccessQualifierReadOnly;
 }
 
@@ -116,9 +116,9 @@ static bool may_hide_handle(const Type *type) {
 
 static bool hides(const Type *type, const Type *handle) {
   if (!handle || is_pointer(type)) return handle != NULL;
-  if (type_is_int(type, 32)) return type_is_target(handle, "spirv.Sampler");
-  return is_read_only_image(type) && type_is_target(handle, "spirv.Image") && !is_read_only_image(handle) &&
-         handle->number_count == IMAGE_NUMBER_COUNT &&
+  if (type_is_int(type, 32)) return handle->handle == HANDLE_SAMPLER;
+  return is_read_only_image(type) && handle->handle == HANDLE_IMAGE && !is_read_only_image(handle) &&
+         handle->number_count == IMAGE_FIELD_COUNT &&
          memcmp(type->numbers, handle->numbers, IMAGE_ACCESS * sizeof(uint32_t)) == 0;
 }
 
@@ -243,8 +243,8 @@ static void seed_sampled_images(Recovery *r) {
     const Value *call = r->sampled_images.items[i], *image = operand(call, 0);
     r->current = nodes_of(r, call->block->function);
     const Type *type = handle_or(node_of(r, image), image->type);
-    if (is_pointer(call->type) && type_is_target(type, "spirv.Image"))
-      seed(node_of(r, call), type_of_image_pair(r->m, STR("spirv.SampledImage"), type));
+    if (is_pointer(call->type) && type->handle == HANDLE_IMAGE)
+      seed(node_of(r, call), type_handle_like(r->m, HANDLE_SAMPLED_IMAGE, type));
   }
 }
 

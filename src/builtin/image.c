@@ -17,10 +17,6 @@ enum {
   EXTENSION_MASKS = SpvImageOperandsSignExtendMask | SpvImageOperandsZeroExtendMask,
 };
 
-static bool is_image(const Type *type) {
-  return type_is_target(type, "spirv.Image") && type->number_count >= IMAGE_ACCESS && type->member_count == 1;
-}
-
 static bool is_depth_image(const Type *image) { return image->numbers[IMAGE_DEPTH] == 1; }
 
 static bool has_levels(const Type *image) {
@@ -36,12 +32,8 @@ static uint32_t coordinate_count(const Type *image) {
   return image_dimensions(image) + (image->numbers[IMAGE_ARRAYED] != 0);
 }
 
-Type *type_of_image_pair(Module *m, Str name, const Type *image) {
-  return type_target(m, name, image->members, image->member_count, image->numbers, image->number_count);
-}
-
 static Value *image_argument(Call *c) {
-  require_signature(c, c->count && is_image(c->arguments[0]->type));
+  require_signature(c, c->count && c->arguments[0]->type->handle == HANDLE_IMAGE);
   return c->arguments[0];
 }
 
@@ -62,7 +54,7 @@ static Value *sampler_from_initializer(Call *c, Value *initializer) {
 }
 
 Value *lower_sampler(Call *c) {
-  require_signature(c, c->count == 1 && type_is_target(c->type, "spirv.Sampler"));
+  require_signature(c, c->count == 1 && c->type->handle == HANDLE_SAMPLER);
   return sampler_from_initializer(c, c->arguments[0]);
 }
 
@@ -126,7 +118,7 @@ static Value *lower_sampled_read(Call *c, Value *image) {
   Module *m = c->m;
   Value *sampler = c->arguments[1], *coordinate = coordinate_argument(c, 2, image->type, true);
 
-  require_signature(c, c->count <= 5 && type_is_target(sampler->type, "spirv.Sampler") && has_levels(image->type));
+  require_signature(c, c->count <= 5 && sampler->type->handle == HANDLE_SAMPLER && has_levels(image->type));
   bool has_gradients = c->count == 5;
   uint32_t lanes = has_gradients ? image_dimensions(image->type) : 1;
   Value *extras[2] = {const_zero(m, m->f32)};
@@ -137,7 +129,7 @@ static Value *lower_sampled_read(Call *c, Value *image) {
   }
   if (c->builtin->image_type != image->type) {
     c->builtin->image_type = image->type;
-    c->builtin->pair_type = type_of_image_pair(m, STR("spirv.SampledImage"), image->type);
+    c->builtin->pair_type = type_handle_like(m, HANDLE_SAMPLED_IMAGE, image->type);
   }
   Value *sampled = build_spirv(&c->b, SpvOpSampledImage, c->builtin->pair_type, VALUES(image, sampler));
   Value *texel = build_image_operation(
@@ -172,7 +164,7 @@ bool has_unsigned_texels(const Raising *r) { return (image_operand_mask(r) & Spv
 // Whether OpenCL C has a function for this texel and these image operands.
 static bool access_fits(const Raising *r, const Row *row, const Type *image, Type *texel, uint32_t allowed) {
   uint32_t mask = image_operand_mask(r) & ~(uint32_t)(EXTENSION_MASKS | SpvImageOperandsNontemporalMask);
-  return is_image(image) && handle_opencl_name(r->m, image).size && is_texel_type(r->m, image, texel) &&
+  return image->handle == HANDLE_IMAGE && handle_opencl_name(r->m, image).size && is_texel_type(r->m, image, texel) &&
          type_scalar(texel) == texel_element(r->m, row) && (mask & (mask - 1)) == 0 && (mask & ~allowed) == 0 &&
          (type_scalar(texel)->kind == TYPE_FLOAT || has_unsigned_texels(r) == (row->pattern[0] == 'j'));
 }
@@ -253,8 +245,8 @@ Value *raise_image_size(Raising *r, const Row *row) {
   (void)row;
   Module *m = r->m;
   const Type *image = r->operands[0]->type;
-  if (!is_image(image) || type_scalar(r->type)->kind != TYPE_INT || type_lanes(r->type) != coordinate_count(image) ||
-      (r->count > 1 && !const_is_zero(r->operands[1])))
+  if (image->handle != HANDLE_IMAGE || type_scalar(r->type)->kind != TYPE_INT ||
+      type_lanes(r->type) != coordinate_count(image) || (r->count > 1 && !const_is_zero(r->operands[1])))
     return NULL;
   r->is_pure = true;
   uint32_t dimensions = image_dimensions(image), count = 0;

@@ -17,8 +17,9 @@ static const TypeRow rows[] = {
 // A cooperative matrix or an encoded float stands where numbers do, by rules of its own.
 static bool is_extension_number(Type *type) {
   const Type *scalar = type_scalar(type);
-  return scalar->kind == TYPE_TARGET && (str_contains(scalar->name, "Matrix") || str_is(scalar->name, "spirv.Float") ||
-                                         str_is(scalar->name, "spirv.Vector") || str_is(scalar->name, "spirv.Type"));
+  return scalar->kind == TYPE_TARGET &&
+         (str_contains(scalar->name, "Matrix") || scalar->handle == HANDLE_ENCODED_FLOAT ||
+          scalar->handle == HANDLE_ENCODED_VECTOR || scalar->handle == HANDLE_INLINE_TYPE);
 }
 
 static bool kind_fits(Module *m, char letter, Type *type) {
@@ -46,10 +47,10 @@ static bool letter_fits(Module *m, char letter, Type *type, Type *generic) {
   case '&': return type->kind == TYPE_POINTER && address_space_is_writable(type->address_space);
   case 'G': return type->kind == TYPE_POINTER && type->address_space == SPACE_GENERIC;
   case 'A': return type->kind == TYPE_POINTER && type->address_space == SPACE_FUNCTION;
-  case 'Z': return type_is_target(type, "spirv.NamedBarrier");
-  case 'M': return type_is_target(type, "spirv.Image") || type_is_target(type, "spirv.SignedImage");
-  case 'Y': return type_is_target(type, "spirv.SampledImage");
-  case 'P': return type_is_target(type, "spirv.Pipe");
+  case 'Z': return type->handle == HANDLE_NAMED_BARRIER;
+  case 'M': return type_is_image(type);
+  case 'Y': return type->handle == HANDLE_SAMPLED_IMAGE;
+  case 'P': return type->handle == HANDLE_PIPE;
   default:
     if (letter_handle(m, letter)) return type == letter_handle(m, letter);
     return kind_fits(m, letter, type) && (has_lanes || strchr("kBxKI", letter));

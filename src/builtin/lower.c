@@ -222,8 +222,9 @@ static void visit_constant_operand(Lowering *l, Value *inst, uint32_t index) {
 
 // Arithmetic can hold an address only inside a constant expression.
 static uint64_t ops_that_may_hold_addresses(const Function *fn) {
-  uint64_t numeric = (OP_BIT(OP_PTRTOINT) - OP_BIT(OP_ADD)) | OP_BIT(OP_FNEG) | OP_BIT(OP_FCMP) | OP_BIT(OP_BR) |
-                     OP_BIT(OP_COND_BR) | OP_BIT(OP_EXTRACT_ELEMENT) | OP_BIT(OP_SHUFFLE) | OP_BIT(OP_EXTRACT_VALUE);
+  uint64_t numeric = ops_in(OPS_BINARY | OPS_INT_RESIZE | OPS_FLOAT_CAST) | OP_BIT(OP_FNEG) | OP_BIT(OP_FCMP) |
+                     OP_BIT(OP_BR) | OP_BIT(OP_COND_BR) | OP_BIT(OP_EXTRACT_ELEMENT) | OP_BIT(OP_SHUFFLE) |
+                     OP_BIT(OP_EXTRACT_VALUE);
   return fn->traits & TRAIT_CONSTANT_EXPRESSION ? UINT64_MAX : ~numeric;
 }
 
@@ -253,7 +254,7 @@ static void lower_function(Lowering *l, Function *fn) {
 
 void lower_builtins(Module *m) {
   for (uint32_t i = 0; i < m->types.count; i++)
-    m->has_sampled_images |= type_is_target(m->types.items[i], "spirv.SampledImage");
+    m->has_sampled_images |= m->types.items[i]->handle == HANDLE_SAMPLED_IMAGE;
   lower_builtin_variables(m);
   lower_handle_initializers(m);
   forget_block_invokers(m);

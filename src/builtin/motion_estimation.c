@@ -93,12 +93,12 @@ static Value *lower_motion_estimation(Call *c) {
   if (!opcode) return lower_common_form(c, name);
   Value *sampler = NULL;
   for (uint32_t i = 0; i < c->count; i++)
-    if (type_is_target(c->arguments[i]->type, "spirv.Sampler")) sampler = c->arguments[i];
+    if (c->arguments[i]->type->handle == HANDLE_SAMPLER) sampler = c->arguments[i];
   ValueVec values = {0};
   for (uint32_t i = 0; i < c->count; i++) {
     Value *value = c->arguments[i];
-    if (sampler && type_is_target(value->type, "spirv.Image"))
-      value = build_spirv(&c->b, SpvOpVmeImageINTEL, type_of_image_pair(m, STR("spirv.VmeImageINTEL"), value->type),
+    if (sampler && value->type->handle == HANDLE_IMAGE)
+      value = build_spirv(&c->b, SpvOpVmeImageINTEL, type_handle_like(m, HANDLE_VME_IMAGE, value->type),
                           VALUES(value, sampler));
     if (value != sampler) VEC_PUSH(m->scratch, &values, value);
   }

@@ -44,7 +44,7 @@ static Type *letter_c_type(Module *m, char letter, Type *generic) {
 static bool letter_allows(Module *m, char letter, Type *generic, Type *type) {
   switch (letter) {
   case '_': return true;
-  case 'M': return type_is_target(type, "spirv.Image");
+  case 'M': return type->handle == HANDLE_IMAGE;
   case 'N': return type->kind == TYPE_POINTER || type->kind == TYPE_STRUCT;
   case 'V': return type->kind == TYPE_VECTOR && type->element == type_scalar(generic);
   default: return type == letter_type(m, letter, generic);

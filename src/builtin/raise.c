@@ -305,9 +305,9 @@ static bool try_to_raise(Raiser *raiser, Value *inst) {
 static inline void note_uses(Raiser *raiser, Value *inst) {
   for (uint32_t i = 0; i < inst->count; i++) {
     const Value *v = operand(inst, i);
-    bool is_marked = (v->op < OP_ARGUMENT) & !is_constant(v) & (v->id < raiser->value_bound);
+    bool is_marked = is_instruction(v) & (v->id < raiser->value_bound);
     raiser->is_used[is_marked ? v->id : raiser->value_bound] = true;
-    if (!(is_constant(v) & ((v->op <= OP_SPIRV) | (v->op == OP_GLOBAL)))) continue;
+    if (!(is_constant(v) & (op_in(v->op, OPS_EXPRESSION) | (v->op == OP_SPIRV) | (v->op == OP_GLOBAL)))) continue;
     if (v->op == OP_SPIRV)
       raise_constant_operands(raiser, inst);
     else if (is_constant_expression(v) || builtin_variable(raiser, v))

@@ -6,11 +6,6 @@
 #include "builtin/builtin.h"
 #include "builtin/family.h"
 
-bool is_atomic_opcode(uint32_t op) {
-  return (op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor) || op == SpvOpAtomicFlagTestAndSet ||
-         op == SpvOpAtomicFlagClear || op == SpvOpAtomicFAddEXT || op == SpvOpAtomicFMinEXT || op == SpvOpAtomicFMaxEXT;
-}
-
 // C has no vectors of bools, so these instructions take or give integers in their place.
 static bool gives_bools(uint32_t op) {
   return op >= SpvOpAny && op <= SpvOpFUnordGreaterThanEqual && op != SpvOpSelect;
@@ -71,7 +66,7 @@ static Type *dictated_pointee(Call *c, const Invocation *call, uint32_t index) {
   if (vector_memory_pointer(op))
     return vector_memory_pointee(m, op, call->type->kind == TYPE_VOID ? call->values[0]->type : call->type);
   if (op == SpvOpAtomicFlagTestAndSet || op == SpvOpAtomicFlagClear) return m->i32;
-  if (is_atomic_opcode(op)) return index ? NULL : op == SpvOpAtomicStore ? last : call->type;
+  if (spirv_op_is_atomic(op)) return index ? NULL : op == SpvOpAtomicStore ? last : call->type;
   switch (op) {
   case SpvOpLoad:
   case SpvOpPredicatedLoadINTEL: return index ? NULL : call->type;

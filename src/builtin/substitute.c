@@ -121,7 +121,7 @@ static Value *shuffle_in_quad(Raising *r) {
 // Images.
 
 static bool is_opencl_image(Module *m, const Type *type) {
-  return type_is_target(type, "spirv.Image") && handle_opencl_name(m, type).size;
+  return type->handle == HANDLE_IMAGE && handle_opencl_name(m, type).size;
 }
 
 // OpenCL C gives only the size of level 0. Each further level halves it, down to 1, but keeps the number of layers.

@@ -4,8 +4,7 @@
 #include "builtin/family.h"
 
 bool variable_built_in(const Value *v, uint32_t *built_in) {
-  const Decoration *decoration =
-      v->op == OP_GLOBAL ? decoration_find(value_decorations(v), SpvDecorationBuiltIn, NO_MEMBER) : NULL;
+  const Decoration *decoration = v->op == OP_GLOBAL ? find_decoration(v, SpvDecorationBuiltIn) : NULL;
   if (!decoration || !decoration->count) return false;
   *built_in = (uint32_t)decoration->operands[0]->bits;
   return true;

@@ -97,8 +97,7 @@ static bool names_argument(const Md *expression) {
 }
 
 static bool is_llvm_value(const Value *v) {
-  return v && v->type->kind != TYPE_VOID && v->op != OP_BLOCK &&
-         !(is_constant(v) && v->op >= OP_SPIRV && v->op <= OP_EXT_INST);
+  return v && v->type->kind != TYPE_VOID && v->op != OP_BLOCK && !(is_constant(v) && op_in(v->op, OPS_SELECTED));
 }
 
 static void raise_record(FunctionRaising *f, Value *inst, DebugRecord kind) {
@@ -163,7 +162,9 @@ static void locate_calls(FunctionRaising *f) {
   set_line(f, NULL, 0, 0);
   FOR_BLOCKS (block, f->fn)
     FOR_INSTS (inst, block)
-      if (inst->op >= OP_CALL && !value_location(inst)) value_extra(f->r->m, inst)->location = current_location(f);
+      if ((inst->op == OP_CALL || inst->op == OP_DEBUG_RECORD || op_in(inst->op, OPS_SELECTED)) &&
+          !value_location(inst))
+        value_extra(f->r->m, inst)->location = current_location(f);
 }
 
 void raise_debug_info(Module *m) {

@@ -49,8 +49,8 @@ static void emit_number(Emitter *e, const Value *v, uint32_t type, uint32_t id) 
 static bool has_null(const Type *type) {
   if (!(type->traits & TRAIT_HANDLE)) return true;
   if (type->kind == TYPE_TARGET)
-    return !str_contains(type->name, "Image") && !str_is(type->name, "spirv.Sampler") &&
-           !str_is(type->name, "spirv.Pipe");
+    return !type_is_image(type) && type->handle != HANDLE_SAMPLED_IMAGE && type->handle != HANDLE_VME_IMAGE &&
+           type->handle != HANDLE_SAMPLER && type->handle != HANDLE_PIPE;
   for (uint32_t i = 0; i < type->member_count; i++)
     if (!has_null(type->members[i])) return false;
   return !type->element || has_null(type->element);
@@ -93,7 +93,7 @@ static void emit_constant(Emitter *e, const Value *v, uint32_t id) {
   const Value *cause = e->cause;
   if (v->op == OP_GLOBAL) e->cause = v;
   e->global_variable_count += v->op == OP_GLOBAL;
-  if (v->op < OP_ARGUMENT) {
+  if (op_in(v->op, OPS_EXPRESSION | OPS_SELECTED)) {
     emit_constant_operation(e, section_of(v), v, id);
   } else {
     uint32_t type = type_id(e, v->type);
@@ -115,7 +115,7 @@ static void emit_constant(Emitter *e, const Value *v, uint32_t id) {
   e->cause = cause;
 }
 
-static bool is_id_operand(const Value *v) { return v->op < OP_LITERAL || v->op > OP_TYPE; }
+static bool is_id_operand(const Value *v) { return !op_in(v->op, OPS_NO_ID); }
 
 static bool is_specialized(const Value *v) {
   if (v->op == OP_SPIRV) return v->spirv.opcode < SpvOpConstantTrue || v->spirv.opcode > SpvOpConstantNull;

@@ -15,23 +15,22 @@ static uint32_t fast_math_mask(const Emitter *e, uint32_t flags) {
 }
 
 static void emit_flag(Emitter *e, const Value *v, uint32_t id, SpvDecoration kind) {
-  if (!decoration_find(value_decorations(v), kind, NO_MEMBER))
-    emit_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, kind));
+  if (!find_decoration(v, kind)) emit_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, kind));
 }
 
 static void emit_fast_math(Emitter *e, const Value *v, uint32_t id) {
   uint32_t mask = fast_math_mask(e, v->flags);
-  if (mask && !decoration_find(value_decorations(v), SpvDecorationFPFastMathMode, NO_MEMBER))
+  if (mask && !find_decoration(v, SpvDecorationFPFastMathMode))
     emit_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, SpvDecorationFPFastMathMode, mask));
 }
 
 void emit_flags(Emitter *e, const Value *v, uint32_t id) {
-  if (v->op >= OP_FADD && v->op <= OP_FREM) {
+  if (op_in(v->op, OPS_FLOAT_BINARY)) {
     if (e->is_kernel) emit_fast_math(e, v, id);
   } else if (v->op == OP_EXT_INST || v->op == OP_FNEG || v->op == OP_FCMP) {
     if (e->is_kernel && (may_use(e->m->target, SPIRV_1(6)) || states_float_flags(e->m->target)))
       emit_fast_math(e, v, id);
-  } else if (e->marks_wrapping && ((v->op >= OP_ADD && v->op <= OP_MUL) || v->op == OP_SHL)) {
+  } else if (e->marks_wrapping && op_in(v->op, OPS_WRAPPING)) {
     if (v->flags & FLAG_NSW) emit_flag(e, v, id, SpvDecorationNoSignedWrap);
     if (v->flags & FLAG_NUW) emit_flag(e, v, id, SpvDecorationNoUnsignedWrap);
   }

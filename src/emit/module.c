@@ -8,8 +8,7 @@ static bool keeps_unused_imports(const Emitter *e) { return e->m->options->profi
 static void emit_symbols(Emitter *e) {
   Module *m = e->m;
   FOR_GLOBALS (g, m) {
-    bool is_import =
-        decoration_find(value_decorations(&g->value), SpvDecorationLinkageAttributes, NO_MEMBER) && !g->value.count;
+    bool is_import = find_decoration(&g->value, SpvDecorationLinkageAttributes) && !g->value.count;
     e->cause = &g->value;
     if (!is_llvm_own(g) && (!is_import || keeps_unused_imports(e))) constant_id(e, &g->value);
   }

@@ -142,7 +142,8 @@ static ALWAYS_INLINE uint32_t choose_opcode(Emitter *e, const Value *v) {
   case OP_STORE: return store_opcode(e, v);
   case OP_CALL: return call_opcode(e, v);
   case OP_SPIRV: return v->spirv.opcode;
-  default: return on_bools && v->op >= OP_ADD && v->op <= OP_FPEXT ? SpvOpNop : plain_opcodes[v->op];
+  default:
+    return on_bools && op_in(v->op, OPS_BINARY | OPS_INT_RESIZE | OPS_FLOAT_CAST) ? SpvOpNop : plain_opcodes[v->op];
   }
 }
 
@@ -167,8 +168,8 @@ static void put_memory_operands(Writer *w, const Value *v) {
   uint32_t mask = v->flags & FLAG_VOLATILE ? SpvMemoryAccessVolatileMask : 0;
   if (w->e->is_kernel && v->align_code && v->align_code <= 32) mask |= SpvMemoryAccessAlignedMask;
   if (value_attachments(v) && md_attached(v, "nontemporal")) mask |= SpvMemoryAccessNontemporalMask;
-  const Decoration *scopes = decoration_find(value_decorations(v), SpvDecorationAliasScopeINTEL, NO_MEMBER);
-  const Decoration *others = decoration_find(value_decorations(v), SpvDecorationNoAliasINTEL, NO_MEMBER);
+  const Decoration *scopes = find_decoration(v, SpvDecorationAliasScopeINTEL);
+  const Decoration *others = find_decoration(v, SpvDecorationNoAliasINTEL);
   if (scopes) mask |= SpvMemoryAccessAliasScopeINTELMaskMask;
   if (others) mask |= SpvMemoryAccessNoAliasINTELMaskMask;
   if (mask) put_word(w, mask);
@@ -243,7 +244,7 @@ static ALWAYS_INLINE void put_operands(Writer *w, const Value *v, uint32_t opcod
 }
 
 _Noreturn static void fail_inexpressible(Emitter *e, const Value *v) {
-  if (op_class(v->op) == CLASS_CAST)
+  if (op_in(v->op, OPS_CAST))
     fail_on(e->m, e->cause, "SPIR-V cannot cast %s to %s", type_text(e->m, operand(v, 0)->type),
             type_text(e->m, v->type));
   fail_on(e->m, e->cause, "SPIR-V cannot express this %s%s", op_spelling(v->op),
@@ -263,7 +264,7 @@ static ALWAYS_INLINE void emit_operation(Emitter *e, SectionName section, const 
   if (is_expression) put_word(&w, opcode);
   put_operands(&w, v, opcode, is_in_body);
   end_instruction(&w);
-  if (!is_expression && v->flags && (v->op <= OP_FREM || v->flags & FLAGS_FAST_MATH)) emit_flags(e, v, id);
+  if (!is_expression && v->flags && (op_in(v->op, OPS_BINARY) || v->flags & FLAGS_FAST_MATH)) emit_flags(e, v, id);
 }
 
 void emit_instruction(Emitter *e, const Value *inst) {

@@ -45,37 +45,24 @@ static void require_enumerant(Emitter *e, Type *type, SpvKind kind, uint32_t val
 }
 
 static void spell_image(Emitter *e, Type *type, WordVec *words) {
-  enum { REQUIRED_NUMBERS = 6 };
-  if (type->member_count != 1 || type->number_count < REQUIRED_NUMBERS || type->number_count > REQUIRED_NUMBERS + 1)
-    fail_type(e, type, "must have a texel type, a dimension, depth, arrayed, multisampled, sampled and a format");
   Type *texel = type->members[0];
-  if (texel->kind != TYPE_VOID && texel->kind != TYPE_FLOAT && (texel->kind != TYPE_INT || texel->bits == 1))
-    fail_type(e, type, "must have a number or void as its texel type");
-  if (type->numbers[1] > 2 || type->numbers[2] > 1 || type->numbers[3] > 1 || type->numbers[4] > 2)
-    fail_type(e, type, "has a depth, arrayed, multisampled or sampled value that is out of range");
-  require_enumerant(e, type, SpvKindDim, type->numbers[0]);
-  require_enumerant(e, type, SpvKindImageFormat, type->numbers[5]);
-  if (type->number_count > REQUIRED_NUMBERS) require_enumerant(e, type, SpvKindAccessQualifier, type->numbers[6]);
-  if (str_is(type->name, "spirv.SignedImage") && texel->kind == TYPE_INT)
+  if (type->handle == HANDLE_SIGNED_IMAGE && texel->kind == TYPE_INT)
     texel = type_intern(e->m, &(Type){.kind = TYPE_INT, .bits = texel->bits, .flags = TYPE_SIGNED});
   // Only a shader can have 64-bit texels, and OpenCL gives the texel type no meaning.
   if (e->is_kernel && type_is_int(texel, 64)) texel = e->m->void_type;
   add(e, words, SpvOpTypeImage);
   add(e, words, type_id(e, texel));
-  for (uint32_t i = 0; i < (e->is_kernel ? type->number_count : REQUIRED_NUMBERS); i++) add(e, words, type->numbers[i]);
+  for (uint32_t i = 0; i < (e->is_kernel ? type->number_count : IMAGE_ACCESS); i++) add(e, words, type->numbers[i]);
 }
 
 // target("spirv.Type", operands..., opcode, size, alignment), which HLSL's inline SPIR-V makes.
 static void spell_inline(Emitter *e, Type *type, WordVec *words) {
-  if (type->number_count != 3 || type->numbers[0] > SpvOpCodeMask)
-    fail_type(e, type, "must have an opcode, a size and an alignment");
   add(e, words, type->numbers[0]);
   for (uint32_t i = 0; i < type->member_count; i++) {
     Type *part = type->members[i];
-    if (type_is_target(part, "spirv.Literal") && part->number_count == 1)
+    if (part->handle == HANDLE_INLINE_LITERAL)
       add(e, words, part->numbers[0]);
-    else if (type_is_target(part, "spirv.IntegralConstant") && part->number_count == 1 && part->member_count == 1 &&
-             part->members[0]->kind == TYPE_INT)
+    else if (part->handle == HANDLE_INLINE_CONSTANT)
       add(e, words, constant_id(e, const_int(e->m, part->members[0], part->numbers[0])));
     else
       add(e, words, type_id(e, part));
@@ -85,10 +72,8 @@ static void spell_inline(Emitter *e, Type *type, WordVec *words) {
 static void spell_from_grammar(Emitter *e, Type *type, Str name, WordVec *words) {
   const GrammarEntry *entry = spirv_op_entry_named(str_format(e->arena, "OpType%.*s", STR_ARG(name)));
   // LLVM has its own types for the core ones, but none for a float with an encoding or a vector of those.
-  bool is_encoded =
-      entry &&
-      ((entry->value == SpvOpTypeFloat && type->number_count == 2) ||
-       (entry->value == SpvOpTypeVector && type->member_count && type_is_target(type->members[0], "spirv.Float")));
+  bool is_encoded = type->handle == HANDLE_ENCODED_FLOAT ||
+                    (type->handle == HANDLE_ENCODED_VECTOR && type->members[0]->handle == HANDLE_ENCODED_FLOAT);
   bool is_core_type = entry && entry->value <= SpvOpTypeFunction && entry->value != SpvOpTypeSampler && !is_encoded;
   if (!entry || is_core_type || !(entry->flags & ENTRY_HAS_RESULT)) fail_type(e, type, "is not one of SPIR-V's");
   add(e, words, entry->value);
@@ -112,19 +97,14 @@ static void spell_from_grammar(Emitter *e, Type *type, Str name, WordVec *words)
 static void spell_target(Emitter *e, Type *type, WordVec *words) {
   Str name = type->name;
   if (!str_eat(&name, "spirv.")) fail_type(e, type, "is not one of SPIR-V's");
-  if (str_is(name, "Image") || str_is(name, "SignedImage")) {
+  if (type_is_image(type)) {
     spell_image(e, type, words);
-  } else if (str_is(name, "SampledImage") || str_is(name, "VmeImageINTEL")) {
-    bool wraps_image = type->member_count == 1 && type->members[0]->kind == TYPE_TARGET;
-    Type *image = wraps_image ? type->members[0]
-                              : type_target(e->m, STR("spirv.Image"), type->members, type->member_count, type->numbers,
-                                            type->number_count);
-    add(e, words, str_is(name, "SampledImage") ? SpvOpTypeSampledImage : SpvOpTypeVmeImageINTEL);
+  } else if (type->handle == HANDLE_SAMPLED_IMAGE || type->handle == HANDLE_VME_IMAGE) {
+    Type *image = type_is_image(type->members[0]) ? type->members[0] : type_handle_like(e->m, HANDLE_IMAGE, type);
+    add(e, words, type->handle == HANDLE_SAMPLED_IMAGE ? SpvOpTypeSampledImage : SpvOpTypeVmeImageINTEL);
     add(e, words, type_id(e, image));
-    if ((!type_is_target(image, "spirv.Image") && !type_is_target(image, "spirv.SignedImage")) ||
-        image->numbers[4] == 2)
-      fail_type(e, type, "needs an image that can be sampled");
-  } else if (str_is(name, "Type")) {
+    if (image->numbers[IMAGE_SAMPLED] == IMAGE_USE_STORAGE) fail_type(e, type, "needs an image that can be sampled");
+  } else if (type->handle == HANDLE_INLINE_TYPE) {
     spell_inline(e, type, words);
   } else {
     spell_from_grammar(e, type, name, words);

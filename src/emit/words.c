@@ -165,6 +165,6 @@ void emit_annotations(Emitter *e, uint32_t id, const Value *v) {
   if (value_decorations(v)) emit_list(e, SECTION_DECORATIONS, id, value_decorations(v), v->op == OP_LOAD);
   bool is_variable = v->op == OP_ALLOCA || v->op == OP_GLOBAL;
   if (is_variable && e->is_kernel && v->align_code && v->align_code <= 32 &&
-      !decoration_find(value_decorations(v), SpvDecorationAlignment, NO_MEMBER))
+      !find_decoration(v, SpvDecorationAlignment))
     emit_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, SpvDecorationAlignment, (uint32_t)value_alignment(v)));
 }

@@ -27,8 +27,9 @@ static Value *build_operation(Builder *b, Str name, Value *call) {
   Module *m = b->m;
   uint32_t count = call_argument_count(call);
   Value **arguments = operands(call);
-  for (Op op = OP_FADD; op <= OP_FREM; op++)
-    if (str_is(name, op_spelling(op)) && count == 2 && has_float_arguments(call, call->type, 2))
+  for (Op op = 0; op < OP_COUNT; op++)
+    if (op_in(op, OPS_FLOAT_BINARY) && str_is(name, op_spelling(op)) && count == 2 &&
+        has_float_arguments(call, call->type, 2))
       return build(b, op, call->type, arguments, 2);
   if (str_is(name, "sincos") && count == 3 && has_float_arguments(call, arguments[0]->type, 1) &&
       arguments[1]->type->kind == TYPE_POINTER && arguments[2]->type->kind == TYPE_POINTER) {

@@ -282,7 +282,7 @@ static Value *build_annotation(Raiser *r, Builder *b, Intrinsic intrinsic, Value
 static void raise_symbol(Raiser *r, Value *symbol) {
   Module *m = r->m;
   // A built-in variable may become calls, and then there is nothing to annotate.
-  if (!value_decorations(symbol) || decoration_find(value_decorations(symbol), SpvDecorationBuiltIn, NO_MEMBER)) return;
+  if (!value_decorations(symbol) || find_decoration(symbol, SpvDecorationBuiltIn)) return;
   StrVec texts = take_texts(m, symbol);
   for (uint32_t i = 0; i < texts.count; i++) {
     Type *pointer = type_pointer(m, SPACE_FUNCTION);

@@ -164,8 +164,7 @@ static void raise_float_control(Module *m, Function *fn) {
 
 static bool has_string_attribute(const Value *argument) {
   for (const Row *row = rows; value_decorations(argument) && row < rows + COUNT_OF(rows); row++)
-    if ((row->sites & ON_PARAMETER) && decoration_find(value_decorations(argument), row->number, NO_MEMBER))
-      return true;
+    if ((row->sites & ON_PARAMETER) && find_decoration(argument, row->number)) return true;
   return false;
 }
 

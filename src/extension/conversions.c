@@ -33,7 +33,7 @@ static void convert_to_integer(Builder *b, Value *inst, const Decoration *roundi
 }
 
 void lower_conversion_decorations(Module *m, Value *inst) {
-  if (op_class(inst->op) != CLASS_CAST || !value_decorations(inst) || stays_one_instruction(m, inst)) return;
+  if (!op_in(inst->op, OPS_CAST) || !value_decorations(inst) || stays_one_instruction(m, inst)) return;
   const Decoration *rounding = take_decoration(m, inst, SpvDecorationFPRoundingMode);
   bool saturates = take_decoration(m, inst, SpvDecorationSaturatedConversion);
   bool is_directed = rounding && decoration_word(rounding, 0) != SpvFPRoundingModeRTE;

@@ -10,76 +10,6 @@ bool declares_capability(const Module *m, SpvCapability capability) {
   return false;
 }
 
-uint32_t decoration_word(const Decoration *d, uint32_t index) {
-  const Value *v = index < d->count ? d->operands[index] : NULL;
-  return v && (v->op == OP_LITERAL || (v->op == OP_CONST_INT && v->type->bits <= 64)) ? (uint32_t)v->bits : 0;
-}
-
-const Decoration **decorations_in_order(Module *m, const Decoration *list, uint32_t *count) {
-  *count = 0;
-  for (const Decoration *d = list; d; d = d->next) ++*count;
-  const Decoration **array = ARENA_ARRAY(m->scratch, const Decoration *, *count);
-  for (uint32_t i = *count; list; list = list->next) array[--i] = list;
-  return array;
-}
-
-// With `first`, only those that have it as their first operand go.
-static const Decoration *without(Module *m, const Decoration *list, uint32_t kind, const Value *first) {
-  if (!decoration_find(list, kind, NO_MEMBER)) return list;
-  uint32_t count = 0;
-  const Decoration **all = decorations_in_order(m, list, &count);
-  const Decoration *kept = NULL;
-  for (uint32_t i = 0; i < count; i++) {
-    const Decoration *d = all[i];
-    if (d->kind != kind || (first && (!d->count || d->operands[0] != first)))
-      kept = decoration_new(m, kept, d->kind, d->member, d->operands, d->count);
-  }
-  return kept;
-}
-
-// These come once for each value of their first operand: a width, a cache level, a text.
-static bool decoration_repeats(uint32_t kind) {
-  switch (kind) {
-  case SpvDecorationFuncParamAttr:
-  case SpvDecorationUserSemantic:
-  case SpvDecorationCacheControlLoadINTEL:
-  case SpvDecorationCacheControlStoreINTEL:
-  case SpvDecorationFunctionRoundingModeINTEL:
-  case SpvDecorationFunctionDenormModeINTEL:
-  case SpvDecorationFunctionFloatingPointModeINTEL: return true;
-  default: return !spirv_enumerant(SpvKindDecoration, kind);
-  }
-}
-
-static bool mode_repeats(uint32_t mode) {
-  return (mode >= SpvExecutionModeDenormPreserve && mode <= SpvExecutionModeRoundingModeRTZ) ||
-         (mode >= SpvExecutionModeRoundingModeRTPINTEL && mode <= SpvExecutionModeFloatingPointModeIEEEINTEL) ||
-         mode == SpvExecutionModeFPFastMathDefault;
-}
-
-void set_decoration(Module *m, Value *v, uint32_t kind, Value *const *values, uint32_t count) {
-  Extra *extra = value_extra(m, v);
-  const Decoration *others = without(m, extra->decorations, kind, count && decoration_repeats(kind) ? values[0] : NULL);
-  extra->decorations = decoration_new(m, others, kind, NO_MEMBER, values, count);
-}
-
-void set_mode(Module *m, EntryPoint *entry, uint32_t mode, Value *const *values, uint32_t count) {
-  const Decoration *others = without(m, entry->modes, mode, count && mode_repeats(mode) ? values[0] : NULL);
-  entry->modes = decoration_new(m, others, mode, NO_MEMBER, values, count);
-}
-
-const Decoration *take_decoration(Module *m, Value *v, uint32_t kind) {
-  const Decoration *found = decoration_find(value_decorations(v), kind, NO_MEMBER);
-  if (found) extra_of(v)->decorations = without(m, extra_of(v)->decorations, kind, NULL);
-  return found;
-}
-
-const Decoration *take_mode(Module *m, Function *fn, uint32_t mode) {
-  const Decoration *found = fn->entry_point ? decoration_find(fn->entry_point->modes, mode, NO_MEMBER) : NULL;
-  if (found) fn->entry_point->modes = without(m, fn->entry_point->modes, mode, NULL);
-  return found;
-}
-
 Md *md_of_words(Module *m, const uint32_t *words, uint32_t count) {
   Md *tuple = md_new(m, MD_TUPLE, count);
   for (uint32_t i = 0; i < count; i++) tuple->fields[i].node = md_new_value(m, const_i32(m, words[i]));
@@ -185,7 +115,7 @@ void raise_extensions(Module *m) {
   // Without its own extension, an i4 is an integer like any other.
   uint32_t small_float_traits = declares_capability(m, SpvCapabilityInt4TypeINTEL) ? TRAIT_ODD_INT | TRAIT_HANDLE : 0;
   for (uint32_t i = 0; i < m->types.count; i++)
-    if (type_is_target(m->types.items[i], "spirv.Float")) small_float_traits |= TRAIT_HANDLE;
+    if (m->types.items[i]->handle == HANDLE_ENCODED_FLOAT) small_float_traits |= TRAIT_HANDLE;
   bool has_intrinsics = declares_capability(m, SpvCapabilityArithmeticFenceEXT) ||
                         declares_capability(m, SpvCapabilityMaskedGatherScatterINTEL);
   raise_auxiliary_data(m);

@@ -8,17 +8,6 @@
 // extension.c
 // Whether a module that was read from SPIR-V has that OpCapability.
 bool declares_capability(const Module *m, SpvCapability capability);
-// The word in a decoration's or a mode's operand, or 0.
-uint32_t decoration_word(const Decoration *d, uint32_t index);
-// Like `decorate`, but takes the place of an earlier one of its kind, unless SPIR-V lets that kind repeat.
-void set_decoration(Module *m, Value *v, uint32_t kind, Value *const *values, uint32_t count);
-// Likewise for an execution mode.
-void set_mode(Module *m, EntryPoint *entry, uint32_t mode, Value *const *values, uint32_t count);
-// These remove all of that kind, and give the last that was added, or NULL.
-const Decoration *take_decoration(Module *m, Value *v, uint32_t kind);
-const Decoration *take_mode(Module *m, Function *fn, uint32_t mode);
-// In the order that they were added, in the scratch arena.
-const Decoration **decorations_in_order(Module *m, const Decoration *list, uint32_t *count);
 Md *md_of_words(Module *m, const uint32_t *words, uint32_t count);
 // A copy of the function's attributes that may be changed, now the function's own.
 AttrList *own_attributes(Module *m, Function *fn);

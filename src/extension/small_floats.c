@@ -47,10 +47,6 @@ typedef struct Conversion {
   const Format *from, *to;
 } Conversion;
 
-static bool is_matrix(const Type *type) {
-  return type_is_target(type, "spirv.CooperativeMatrixKHR") && type->member_count;
-}
-
 static Type *matrix_of(Module *m, const Type *matrix, Type *element) {
   return type_target(m, matrix->name, &element, 1, matrix->numbers, matrix->number_count);
 }
@@ -58,7 +54,7 @@ static Type *matrix_of(Module *m, const Type *matrix, Type *element) {
 static Type *element_type(Module *m, const Format *format) {
   if (format == half || format == bfloat) return type_float(m, format == half ? FLOAT_HALF : FLOAT_BFLOAT);
   if (format == int4) return type_int(m, format->bits);
-  return type_target(m, STR("spirv.Float"), NULL, 0, (uint32_t[]){format->bits, (uint32_t)format->encoding}, 2);
+  return type_handle(m, HANDLE_ENCODED_FLOAT, NULL, (uint32_t[]){format->bits, (uint32_t)format->encoding}, 2);
 }
 
 // Of two formats with one name, the suffix picks.
@@ -85,7 +81,7 @@ static bool parse_conversion(Str name, Conversion *c) {
 
 // How many values of the format the IR type holds, or 0 if it cannot hold them.
 static uint32_t lanes_in(Module *m, Type *type, const Format *format) {
-  Type *scalar = is_matrix(type) ? type->members[0] : type_scalar(type);
+  Type *scalar = type->handle == HANDLE_MATRIX ? type->members[0] : type_scalar(type);
   if (format->bits == 16 ? scalar != element_type(m, format) : scalar->kind != TYPE_INT || scalar->bits % format->bits)
     return 0;
   return type_lanes(type) * scalar->bits / format->bits;
@@ -93,9 +89,9 @@ static uint32_t lanes_in(Module *m, Type *type, const Format *format) {
 
 static Type *spirv_type(Module *m, Type *ir_type, const Format *format, uint32_t lanes) {
   Type *element = element_type(m, format);
-  if (is_matrix(ir_type)) return matrix_of(m, ir_type, element);
+  if (ir_type->handle == HANDLE_MATRIX) return matrix_of(m, ir_type, element);
   if (lanes == 1) return element;
-  return element->kind == TYPE_TARGET ? type_target(m, STR("spirv.Vector"), &element, 1, &lanes, 1)
+  return element->kind == TYPE_TARGET ? type_handle(m, HANDLE_ENCODED_VECTOR, element, &lanes, 1)
                                       : type_vector(m, element, lanes);
 }
 
@@ -110,7 +106,8 @@ static void lower_conversion(Module *m, Value *call, Conversion c) {
   uint32_t opcode = is_saturated ? SpvOpFConvert : c.to == int4 ? c.operation->to_integer : c.operation->to_float;
   if (c.from == int4) opcode = c.operation == convert && c.to != int4 ? SpvOpConvertSToF : SpvOpNop;
   if (opcode == SpvOpNop || c.from == c.to) fail_on(m, call, "SPIR-V has no such conversion");
-  if (!lanes || lanes != lanes_in(m, call->type, c.to) || is_matrix(call->type) != is_matrix(operand(call, 0)->type) ||
+  if (!lanes || lanes != lanes_in(m, call->type, c.to) ||
+      (call->type->handle == HANDLE_MATRIX) != (operand(call, 0)->type->handle == HANDLE_MATRIX) ||
       count > c.operation->most_operands || count + 1 < c.operation->most_operands)
     fail_on(m, call, "the types of the call do not hold %s and %s values; 4-bit ones need SPV_INTEL_int4", c.from->name,
             c.to->name);
@@ -147,7 +144,7 @@ void lower_small_floats(Module *m) {
 }
 
 static const Format *format_of(Module *m, Type *type) {
-  bool has_element = is_matrix(type) || (type_is_target(type, "spirv.Vector") && type->member_count);
+  bool has_element = type->handle == HANDLE_MATRIX || type->handle == HANDLE_ENCODED_VECTOR;
   Type *element = has_element ? type->members[0] : type_scalar(type);
   for (const Format *f = formats; f < formats + COUNT_OF(formats); f++)
     if (element == element_type(m, f)) return f;
@@ -159,14 +156,14 @@ static Type *storage_type(Module *m, Type *type) {
   const Format *format = type->kind == TYPE_TARGET ? format_of(m, type) : NULL;
   if (!format || format->encoding == NOT_ENCODED) return type;
   Type *integer = type_int(m, format->bits);
-  if (is_matrix(type)) return matrix_of(m, type, integer);
+  if (type->handle == HANDLE_MATRIX) return matrix_of(m, type, integer);
   return type->member_count ? type_vector(m, integer, type->numbers[0]) : integer;
 }
 
 static const Operation *operation_of(const Value *inst) {
   if (inst->op == OP_FPTOSI || inst->op == OP_SITOFP || is_spirv(inst, SpvOpConvertSToF)) return convert;
   if (inst->op != OP_SPIRV || inst->spirv.opcode == SpvOpNop) return NULL;
-  if (decoration_find(value_decorations(inst), SpvDecorationSaturatedToLargestFloat8NormalConversionEXT, NO_MEMBER))
+  if (find_decoration(inst, SpvDecorationSaturatedToLargestFloat8NormalConversionEXT))
     return inst->spirv.opcode == SpvOpStochasticRoundFToFINTEL ? &operations[3] : clamp;
   for (const Operation *o = operations; o < operations + COUNT_OF(operations); o++)
     if (inst->spirv.opcode == o->to_float || inst->spirv.opcode == o->to_integer) return o;

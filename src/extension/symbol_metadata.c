@@ -128,7 +128,7 @@ static void lower_workgroup_size(Module *m, Function *fn, const Md *node) {
   if (!fn->entry_point || m->target->entry_kind == ENTRY_KIND_KERNEL) return;
   if (fn->entry_point->model != SpvExecutionModelGLCompute)
     fail_on(m, &fn->value, "only a compute shader has a workgroup size");
-  const Decoration *stated = decoration_find(fn->entry_point->modes, SpvExecutionModeLocalSize, NO_MEMBER);
+  const Decoration *stated = find_mode(fn->entry_point, SpvExecutionModeLocalSize);
   Value *sizes[MOST_OPERANDS];
   for (uint32_t i = 0; i < COUNT_OF(sizes); i++) {
     uint32_t size = word_at(node, i, 1);
@@ -182,7 +182,7 @@ static void raise_row(Module *m, Value *symbol, const Row *row) {
   if (row->form != FORM_MODE)
     d = take_decoration(m, symbol, row->number);
   else if (symbol->op == OP_FUNCTION && as_function(symbol)->entry_point)
-    d = decoration_find(as_function(symbol)->entry_point->modes, row->number, NO_MEMBER);
+    d = find_mode(as_function(symbol)->entry_point, row->number);
   if (!d) return;
   uint32_t words[MOST_OPERANDS] = {1};
   for (uint32_t i = 0; i < row->count; i++) words[i] = decoration_word(d, i);
@@ -225,8 +225,7 @@ static void raise_arguments(Module *m, Function *fn) {
   bool has_location = false;
   bool has_aligned = false;
   for (uint32_t i = 0; i < count; i++) {
-    const Decoration *d =
-        decoration_find(value_decorations(fn->arguments[i]), SpvDecorationBufferLocationINTEL, NO_MEMBER);
+    const Decoration *d = find_decoration(fn->arguments[i], SpvDecorationBufferLocationINTEL);
     locations[i] = d ? decoration_word(d, 0) : UINT32_MAX;
     aligned[i] = take_runtime_alignment(m, fn->arguments[i]);
     has_location |= d != NULL;

@@ -33,7 +33,7 @@ static bool takes_fast_math(const Value *inst) {
   case OP_CALL:
   case OP_EXT_INST:
   case OP_SPIRV: return type_scalar(inst->type)->kind == TYPE_FLOAT;
-  default: return op_class(inst->op) == CLASS_FLOAT_BINARY;
+  default: return op_in(inst->op, OPS_FLOAT_BINARY);
   }
 }
 
@@ -54,7 +54,7 @@ static inline Value *start(Builder *b, Op op, Type *type, Value *const *values, 
 
 static inline Value *place(Builder *b, Value *inst) {
   // The instruction at the cursor may have been replaced since.
-  while (b->before && b->before->op >= OP_REPLACED) b->before = b->before->next;
+  while (b->before && is_gone(b->before)) b->before = b->before->next;
   inst_insert(b->before ? b->before->block : b->block, b->before, inst);
   return inst;
 }
@@ -134,10 +134,6 @@ Value *build_insert(Builder *b, Value *composite, Value *part, uint32_t index) {
   if (type->kind == TYPE_VECTOR)
     return build(b, OP_INSERT_ELEMENT, type, VALUES(composite, part, const_i32(b->m, index)));
   return build(b, OP_INSERT_VALUE, type, VALUES(composite, part, const_literal(b->m, index)));
-}
-
-static bool is_plain_constant(const Value *v) {
-  return op_class(v->op) == CLASS_CONSTANT && !(v->flags & FLAG_COMPUTED);
 }
 
 Value *build_composite(Builder *b, Type *type, Value *const *parts, uint32_t count) {

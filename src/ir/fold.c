@@ -47,7 +47,7 @@ static Value *simplify(Op op, Value *value, Value *constant) {
 }
 
 Value *fold_binary(Module *m, Op op, Value *left, Value *right) {
-  if (op_class(op) != CLASS_INT_BINARY || left->type != right->type) return NULL;
+  if (!op_in(op, OPS_INT_BINARY) || left->type != right->type) return NULL;
   bool commutes = op == OP_ADD || op == OP_MUL || op == OP_AND || op == OP_OR || op == OP_XOR;
   Value *folded = evaluate(m, op, left, right);
   if (!folded) folded = simplify(op, left, right);

@@ -61,8 +61,7 @@ static bool uses_bool_as_number(const Value *inst) {
   case OP_OR:
   case OP_XOR: return false;
   case OP_SWITCH: return true;
-  default:
-    return (inst->op >= OP_ADD && inst->op <= OP_ADDRSPACECAST) || (inst->op >= OP_GEP && inst->op <= OP_CMPXCHG);
+  default: return op_in(inst->op, OPS_BINARY | OPS_CAST | OPS_ACCESS) || inst->op == OP_GEP || inst->op == OP_ALLOCA;
   }
 }
 

@@ -60,7 +60,7 @@ static uint64_t upper_bound(const Value *v, uint32_t depth) {
   if (v->op == OP_CONST_INT) {
     bound = v->bits;
   } else if (depth-- > 0 && is_instruction(v)) {
-    if (op_class(v->op) == CLASS_INT_BINARY) bound = binary_bound(v, depth);
+    if (op_in(v->op, OPS_INT_BINARY)) bound = binary_bound(v, depth);
     if (v->op == OP_ZEXT || v->op == OP_TRUNC) bound = upper_bound(operand(v, 0), depth);
     if (v->op == OP_SEXT && operand(v, 0)->type->bits >= 32) bound = upper_bound(operand(v, 0), depth);
     if (v->op == OP_SELECT) bound = max_u64(upper_bound(operand(v, 1), depth), upper_bound(operand(v, 2), depth));
@@ -85,7 +85,7 @@ static uint32_t trailing_zeros(const Value *v, uint32_t depth) {
   if (const_as_int(v, &number)) return number ? log2_floor(number & (0 - number)) : 64;
   if (depth-- == 0 || !is_instruction(v)) return 0;
   if (v->op == OP_ZEXT || v->op == OP_SEXT || v->op == OP_TRUNC) return trailing_zeros(operand(v, 0), depth);
-  if (op_class(v->op) != CLASS_INT_BINARY) return 0;
+  if (!op_in(v->op, OPS_INT_BINARY)) return 0;
   uint32_t left = trailing_zeros(operand(v, 0), depth), right = trailing_zeros(operand(v, 1), depth);
   switch (v->op) {
   case OP_ADD:

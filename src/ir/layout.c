@@ -109,8 +109,8 @@ static void lay_out_struct(Module *m, Type *t) {
 
 // LLVM gives each target type the layout of an ordinary one.
 static Type *stand_in(Module *m, const Type *t) {
-  if (str_is(t->name, "spirv.Padding") && t->number_count == 1) return type_array(m, m->i8, t->numbers[0]);
-  if (!str_is(t->name, "spirv.Type") || t->number_count != 3) return type_pointer(m, 0);
+  if (t->handle == HANDLE_PADDING) return type_array(m, m->i8, t->numbers[0]);
+  if (t->handle != HANDLE_INLINE_TYPE) return type_pointer(m, 0);
   uint32_t size = t->numbers[1], alignment = t->numbers[2];
   return size && alignment ? type_array(m, type_int(m, alignment), (uint64_t)size * 8 / alignment) : m->i32;
 }

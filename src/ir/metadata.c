@@ -33,7 +33,7 @@ Str md_string(const Md *node) { return node && node->kind == MD_STRING ? node->s
 
 Value *md_value(const Md *node) {
   Value *value = node && node->kind == MD_VALUE && node->value ? value_current(node->value) : NULL;
-  return value && op_class(value->op) != CLASS_GONE ? value : NULL;
+  return value && !is_gone(value) ? value : NULL;
 }
 
 bool md_int(const Md *node, uint64_t *value) {

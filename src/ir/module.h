@@ -149,6 +149,13 @@ static inline bool linkage_is_local(Linkage linkage) {
   return linkage == LINKAGE_INTERNAL || linkage == LINKAGE_PRIVATE;
 }
 
+// As set_decoration and take_decoration, for execution modes. A function that is no entry point has none to take.
+void set_mode(Module *m, EntryPoint *entry, uint32_t mode, Value *const *values, uint32_t count);
+const Decoration *take_mode(Module *m, Function *fn, uint32_t mode);
+static inline const Decoration *find_mode(const EntryPoint *entry, uint32_t mode) {
+  return decoration_find(entry->modes, mode, NO_MEMBER);
+}
+
 // A block starts outside the function's list. Placing one that is in the list moves it.
 Block *block_new(Module *m, Function *fn);
 void block_place_after(Block *block, Block *previous); // NULL puts it first
@@ -209,7 +216,9 @@ void inst_note(Value *inst);
 // The traits that an instruction gives its function. Most have only those of their types, and need no call.
 uint32_t inst_particular_traits(const Value *inst, uint32_t operand_traits);
 static inline uint32_t inst_traits(const Value *inst, uint32_t operand_traits) {
-  const uint64_t particular_ops = (OP_BIT(OP_PHI) - OP_BIT(OP_ICMP)) | (OP_BIT(OP_DEBUG_RECORD) - OP_BIT(OP_GEP));
+  const uint64_t particular_ops = OP_BIT(OP_ICMP) | OP_BIT(OP_FCMP) | OP_BIT(OP_SELECT) | OP_BIT(OP_GEP) |
+                                  OP_BIT(OP_ALLOCA) | OP_BIT(OP_LOAD) | OP_BIT(OP_STORE) | OP_BIT(OP_ATOMIC_RMW) |
+                                  OP_BIT(OP_CMPXCHG) | OP_BIT(OP_FENCE) | OP_BIT(OP_CALL);
   uint32_t traits = operand_traits | inst->type->traits;
   bool is_particular = ((particular_ops & OP_BIT(inst->op)) | (traits & TRAIT_BOOL)) != 0;
   return is_particular || has_extra(inst) ? inst_particular_traits(inst, operand_traits) : traits;

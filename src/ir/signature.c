@@ -26,12 +26,13 @@ enum { BITS_ANY = 100, BITS_PLAIN, BITS_OF_T, BITS_TWICE_T, BITS_OF_ADDRESS };
 typedef struct Rule {
   uint16_t kinds;
   uint8_t lanes, bits;
-  char words[44], handle[20];
+  char words[44];
+  uint8_t handle; // HandleKind
 } Rule;
 
 static const Rule rules[RULE_COUNT] = {
 #define RULE(name, kinds, lanes, bits, words) [name] = {kinds, lanes, bits, words},
-#define HANDLE(name, type_name, words) [name] = {IS_HANDLE, LANES_SCALAR, BITS_ANY, words, type_name},
+#define HANDLE(name, kind, words) [name] = {IS_HANDLE, LANES_SCALAR, BITS_ANY, words, kind},
 #include "ir/signature.def"
 };
 
@@ -63,7 +64,7 @@ static uint32_t exact_bits(Module *m, const Rule *rule, Type *generic) {
 static Type *handle_type(Module *m, uint32_t name) {
   if (name == IMAGE || name == BUFFER) return NULL;
   uint32_t access = name == WRITE_PIPE;
-  return type_target(m, str_of(rules[name].handle), NULL, 0, &access, name == READ_PIPE || name == WRITE_PIPE);
+  return type_handle(m, rules[name].handle, NULL, &access, name == READ_PIPE || name == WRITE_PIPE);
 }
 
 Type *rule_type(Module *m, TypeRule rule, const Generics *generics) {
@@ -71,7 +72,7 @@ Type *rule_type(Module *m, TypeRule rule, const Generics *generics) {
   Type *generic = generics->types[0];
   if (rule_name(rule) == T || rule & RULE_IS_GENERIC)
     return rule_name(rule) == T || generics->count == 1 ? generic : NULL;
-  if (r->handle[0]) return handle_type(m, rule_name(rule));
+  if (r->handle) return handle_type(m, rule_name(rule));
   if (r->kinds == IS_U || r->kinds == IS_VOID) return r->kinds == IS_U ? generics->types[1] : m->void_type;
   uint32_t bits = exact_bits(m, r, generic);
   if (r->words[0] || (r->lanes == LANES_OF_T && !generic)) return NULL;
@@ -104,9 +105,9 @@ bool rule_fits(Module *m, TypeRule rule, Type *type, const Generics *generics) {
   const Rule *r = &rules[rule_name(rule)];
   Type *scalar = type_scalar(type), *generic = generics->types[0];
   if (rule & RULE_IS_LIKE_T && !has_same_lanes(type, generic)) return false;
-  if (rule_name(rule) == IMAGE) return type_is_target(type, r->handle) || type_is_target(type, "spirv.SignedImage");
-  if (rule_name(rule) == BUFFER) return type_is_target(type, r->handle);
-  if (!r->words[0] || r->handle[0]) {
+  if (rule_name(rule) == IMAGE) return type_is_image(type);
+  if (rule_name(rule) == BUFFER) return type->handle == HANDLE_BUFFER;
+  if (!r->words[0] || r->handle) {
     Type *exact = rule_type(m, (TypeRule)rule_name(rule), generics);
     return exact && types_match(m, type, exact);
   }

@@ -125,6 +125,7 @@ static Type *create(Module *m, const Type *shape) {
   t->module = m;
   t->id = m->types.count;
   derive(m, t);
+  if (t->kind == TYPE_TARGET) classify_handle(t);
   VEC_PUSH(m->arena, &m->types, t);
   return t;
 }

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/vec.h"
+#include "spirv/grammar.h"
 
 typedef struct Module Module;
 typedef struct Type Type;
@@ -34,6 +35,13 @@ typedef enum FloatFormat {
   FLOAT_QUAD,
   FLOAT_PPC_128,
 } FloatFormat;
+
+typedef enum HandleKind {
+  HANDLE_NONE,  // not a target type
+  HANDLE_OTHER, // one without a row, such as spirv.PipeStorage. The emitter looks for it in the grammar
+#define HANDLE(kind, name, members, numbers, parameters) HANDLE_##kind,
+#include "ir/handle.def"
+} HandleKind;
 
 enum TypeFlag {
   TYPE_PACKED = 1 << 0,
@@ -114,6 +122,7 @@ struct Type {
   Module *module; // through which any value finds its Extra
   uint32_t id;    // dense in the module
   uint32_t traits;
+  HandleKind handle;
   uint32_t depth;
   uint32_t alignment;
   uint64_t size;
@@ -135,6 +144,12 @@ Type *type_struct(Module *m, Type *const *members, uint32_t count, bool packed);
 Type *type_function(Module *m, Type *result, Type *const *parameters, uint32_t count, bool variadic);
 Type *type_target(Module *m, Str name, Type *const *members, uint32_t member_count, const uint32_t *numbers,
                   uint32_t number_count);
+// A target type with one member, or with none if that is NULL.
+Type *type_handle(Module *m, HandleKind kind, Type *member, const uint32_t *numbers, uint32_t number_count);
+// One that repeats an image's parameters, as an image that is paired with a sampler does.
+Type *type_handle_like(Module *m, HandleKind kind, const Type *image);
+// For type_intern: sets `handle` in a new target type, and fails if its parameters do not suit its name.
+void classify_handle(Type *t);
 // Any type, from the fields of `shape` that are not derived. With TYPE_IDENTIFIED the result is always new.
 Type *type_intern(Module *m, const Type *shape);
 
@@ -153,8 +168,8 @@ Type *type_plain(Module *m, Type *type);
 
 static inline bool type_is_aggregate(const Type *t) { return t->kind == TYPE_ARRAY || t->kind == TYPE_STRUCT; }
 static inline bool type_is_int(const Type *t, uint32_t bits) { return t->kind == TYPE_INT && t->bits == bits; }
-static inline bool type_is_target(const Type *t, const char *name) {
-  return t->kind == TYPE_TARGET && str_is(t->name, name);
+static inline bool type_is_image(const Type *t) {
+  return t->handle == HANDLE_IMAGE || t->handle == HANDLE_SIGNED_IMAGE;
 }
 
 // A vector's element and length; for any other type, itself and 1.

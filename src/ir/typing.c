@@ -108,7 +108,7 @@ static Fault check_shuffle(Module *m, const Value *v) {
       !types_match(m, operand_type(v, 0), operand_type(v, 1)))
     return "it needs two vectors of one type";
   const Value *mask = operand(v, 2);
-  if (op_class(mask->op) != CLASS_CONSTANT || mask->type->kind != TYPE_VECTOR || !type_is_int(mask->type->element, 32))
+  if (!op_in(mask->op, OPS_CONSTANT) || mask->type->kind != TYPE_VECTOR || !type_is_int(mask->type->element, 32))
     return "its mask must be a constant vector of i32";
   for (uint32_t i = 0; i < mask->count; i++) {
     const Value *lane = operand(mask, i);
@@ -199,7 +199,7 @@ static Fault check_access(Module *m, const Value *v) {
   if (operand_type(v, 0)->kind != TYPE_POINTER) return "it needs a pointer";
   Type *type = v->op == OP_LOAD ? v->type : operand_type(v, 1);
   if (!is_sized(type)) return "its type has no size";
-  return v->op > OP_STORE || v->atomic.ordering ? check_atomic(m, v, type) : NULL;
+  return v->op == OP_ATOMIC_RMW || v->op == OP_CMPXCHG || v->atomic.ordering ? check_atomic(m, v, type) : NULL;
 }
 
 static Fault check_call(Module *m, const Value *v) {
@@ -266,8 +266,8 @@ static Fault find_fault(Module *m, const Value *v) {
   case OP_EXT_INST: return NULL;
   default:
     if (is_terminator(v)) return check_terminator(m, v);
-    if (v->op >= OP_TRUNC) return check_cast(m, v);
-    return check_arithmetic(m, v, 2, v->op >= OP_FADD ? TYPE_FLOAT : TYPE_INT);
+    if (op_in(v->op, OPS_CAST)) return check_cast(m, v);
+    return check_arithmetic(m, v, 2, op_in(v->op, OPS_FLOAT_BINARY) ? TYPE_FLOAT : TYPE_INT);
   }
 }
 

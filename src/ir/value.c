@@ -1,18 +1,28 @@
 #include "base/bits.h"
 #include "ir/module.h"
 
-static const struct {
-  char spelling[16];
-  uint8_t class;
-} op_rows[] = {
-#define OP(name, spelling, class) {spelling, CLASS_##class},
+static const char op_spellings[OP_COUNT][16] = {
+#define OP(name, spelling, groups) spelling,
+#include "ir/op.def"
+};
+
+const uint32_t op_groups[OP_COUNT] = {
+#define OP(name, spelling, groups) groups,
 #include "ir/op.def"
 };
 
 _Static_assert(OP_ARGUMENT <= 64, "a 64-bit mask holds a set of instructions");
+#define IS_IN(groups, group) (((groups) & (group)) != 0)
+#define OP(name, spelling, groups)                                                                        \
+  _Static_assert(IS_IN(groups, OPS_TERMINATOR) == (OP_##name <= OP_UNREACHABLE) &&                        \
+                     IS_IN(groups, OPS_SELECTED) == (OP_##name >= OP_SPIRV && OP_##name < OP_ARGUMENT) && \
+                     IS_IN(groups, OPS_CONSTANT | OPS_SYMBOL | OPS_GONE) == (OP_##name > OP_BLOCK) &&     \
+                     IS_IN(groups, OPS_SYMBOL) == (OP_##name >= OP_GLOBAL && OP_##name <= OP_FUNCTION) && \
+                     IS_IN(groups, OPS_GONE) == (OP_##name >= OP_PLACEHOLDER),                            \
+                 "this row of op.def is out of order");
+#include "ir/op.def"
 
-OpClass op_class(Op op) { return (OpClass)op_rows[op].class; }
-const char *op_spelling(Op op) { return op_rows[op].spelling; }
+const char *op_spelling(Op op) { return op_spellings[op]; }
 
 static const char scope_names[][16] = {
     [SCOPE_DEFAULT] = "",          [SCOPE_SINGLE_THREAD] = "singlethread",
@@ -72,36 +82,6 @@ Extra *value_extra(Module *m, Value *v) {
 
 void value_set_name(Module *m, Value *v, Str name) {
   if (name.size || has_extra(v)) value_extra(m, v)->name = name;
-}
-
-const Decoration *decoration_new(Module *m, const Decoration *list, uint32_t kind, int32_t member, Value *const *values,
-                                 uint32_t count) {
-  Decoration *d = ARENA_NEW(m->arena, Decoration);
-  *d = (Decoration){list, kind, member, count, arena_copy(m->arena, values, count * sizeof *values)};
-  return d;
-}
-
-const Decoration *decoration_find(const Decoration *list, uint32_t kind, int32_t member) {
-  while (list && (list->kind != kind || list->member != member)) list = list->next;
-  return list;
-}
-
-bool decoration_equal(const Decoration *a, const Decoration *b) {
-  return a->kind == b->kind && a->member == b->member && a->count == b->count &&
-         (a->count == 0 || memcmp(a->operands, b->operands, a->count * sizeof *a->operands) == 0);
-}
-
-void decorate(Module *m, Value *v, uint32_t kind, Value *const *values, uint32_t count) {
-  Extra *extra = value_extra(m, v);
-  Decoration wanted = {NULL, kind, NO_MEMBER, count, (Value **)values};
-  for (const Decoration *d = extra->decorations; d; d = d->next)
-    if (decoration_equal(d, &wanted)) return;
-  extra->decorations = decoration_new(m, extra->decorations, kind, NO_MEMBER, values, count);
-  if (v->block) v->block->function->traits |= TRAIT_DECORATION;
-}
-
-void decorate_word(Module *m, Value *v, uint32_t kind, uint32_t word) {
-  decorate(m, v, kind, VALUES(const_literal(m, word)));
 }
 
 static const Function *function_of(const Value *v) {

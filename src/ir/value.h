@@ -16,27 +16,50 @@ typedef struct AttrList AttrList;
 typedef struct ExtraEntry ExtraEntry;
 
 typedef enum Op {
-#define OP(name, spelling, class) OP_##name,
+#define OP(name, spelling, groups) OP_##name,
 #include "ir/op.def"
   OP_COUNT
 } Op;
 
-typedef enum OpClass {
-  CLASS_TERMINATOR,
-  CLASS_UNARY,
-  CLASS_INT_BINARY,
-  CLASS_FLOAT_BINARY,
-  CLASS_CAST,
-  CLASS_OTHER,
-  CLASS_LOCAL,
-  CLASS_CONSTANT,
-  CLASS_SYMBOL,
-  CLASS_GONE,
-} OpClass;
+enum OpGroup {
+  OPS_TERMINATOR = 1 << 0,
+  OPS_UNARY = 1 << 1,
+  OPS_INT_BINARY = 1 << 2,
+  OPS_FLOAT_BINARY = 1 << 3,
+  OPS_SHIFT = 1 << 4,
+  OPS_BITWISE = 1 << 5,
+  OPS_WRAPPING = 1 << 6, // may have nuw and nsw
+  OPS_INT_RESIZE = 1 << 7,
+  OPS_FLOAT_CAST = 1 << 8,  // converts a value from or to a float
+  OPS_REINTERPRET = 1 << 9, // the other casts: of pointers, and bitcast
+  OPS_COMPARISON = 1 << 10,
+  OPS_LANES = 1 << 11, // only moves the lanes of vectors
+  OPS_OTHER_EXPRESSION = 1 << 12,
+  OPS_ACCESS = 1 << 13,   // reads or writes through its first operand
+  OPS_SELECTED = 1 << 14, // already an instruction of SPIR-V
+  OPS_CONSTANT = 1 << 15, // not a symbol or an expression, though an aggregate may hold those
+  OPS_DATA = 1 << 16,     // a constant that is a number, zero or an aggregate
+  OPS_NO_ID = 1 << 17,    // an operand of a SPIR-V instruction that is no value
+  OPS_SYMBOL = 1 << 18,
+  OPS_GONE = 1 << 19,
+  OPS_BINARY = OPS_INT_BINARY | OPS_FLOAT_BINARY,
+  OPS_CAST = OPS_INT_RESIZE | OPS_FLOAT_CAST | OPS_REINTERPRET,
+  // Depends on its operands alone and has no effect, so it may be a constant expression.
+  OPS_EXPRESSION = OPS_UNARY | OPS_BINARY | OPS_CAST | OPS_COMPARISON | OPS_LANES | OPS_OTHER_EXPRESSION,
+};
 
-OpClass op_class(Op op);
+extern const uint32_t op_groups[OP_COUNT];
+// Whether it is in any of these groups.
+static inline bool op_in(Op op, uint32_t groups) { return (op_groups[op] & groups) != 0; }
 const char *op_spelling(Op op);
 #define OP_BIT(op) ((uint64_t)1 << (op))
+// The OP_BIT of each instruction in these groups. The compiler folds it to a constant.
+static ALWAYS_INLINE uint64_t ops_in(uint32_t wanted) {
+  return 0
+#define OP(name, spelling, groups) | (uint64_t)(OP_##name < OP_ARGUMENT && ((groups)&wanted)) << OP_##name % 64
+#include "ir/op.def"
+      ;
+}
 
 // LLVM's other flags (disjoint, nneg, samesign, nusw) only add poison, so readers drop them.
 enum ValueFlag {
@@ -236,12 +259,18 @@ void set_operands(Module *m, Value *v, Value *const *values, uint32_t count);
 
 static inline bool has_flags(const Value *v, uint32_t flags) { return (v->flags & flags) == flags; }
 static inline bool is_constant(const Value *v) { return (v->flags & FLAG_CONSTANT) != 0; }
+// These are hot, so they compare with the order of op.def's rows. value.c asserts that order.
 static inline bool is_instruction(const Value *v) { return v->op < OP_ARGUMENT && !is_constant(v); }
 static inline bool is_local(const Value *v) { return v->op <= OP_ARGUMENT && !is_constant(v); }
 static inline bool is_constant_expression(const Value *v) { return v->op < OP_SPIRV && is_constant(v); }
 static inline bool is_terminator(const Value *v) { return v->op <= OP_UNREACHABLE; }
 static inline bool is_undefined(const Value *v) { return v->op == OP_UNDEF || v->op == OP_POISON; }
 static inline bool is_symbol(const Value *v) { return v->op >= OP_GLOBAL && v->op <= OP_FUNCTION; }
+static inline bool is_gone(const Value *v) { return v->op >= OP_PLACEHOLDER; }
+// A constant that holds no symbol and no expression.
+static inline bool is_plain_constant(const Value *v) {
+  return op_in(v->op, OPS_CONSTANT) && !(v->flags & FLAG_COMPUTED);
+}
 static inline bool is_spirv(const Value *v, uint32_t opcode) { return v->op == OP_SPIRV && v->spirv.opcode == opcode; }
 
 // In bytes, or 0 if none was given. The code is the logarithm plus one, as in bitcode.
@@ -289,9 +318,20 @@ bool decoration_equal(const Decoration *a, const Decoration *b); // the first of
 static inline const Decoration *value_decorations(const Value *v) {
   return has_extra(v) ? extra_entry(v)->extra.decorations : NULL;
 }
+static inline const Decoration *find_decoration(const Value *v, uint32_t kind) {
+  return decoration_find(value_decorations(v), kind, NO_MEMBER);
+}
 // Adds a decoration, unless the value has the very same one. Not for interned constants.
 void decorate(Module *m, Value *v, uint32_t kind, Value *const *values, uint32_t count);
 void decorate_word(Module *m, Value *v, uint32_t kind, uint32_t word);
+// The word in a decoration's or a mode's operand, or 0.
+uint32_t decoration_word(const Decoration *d, uint32_t index);
+// Like `decorate`, but takes the place of an earlier one of its kind, unless SPIR-V lets that kind repeat.
+void set_decoration(Module *m, Value *v, uint32_t kind, Value *const *values, uint32_t count);
+// Removes all of that kind, and gives the last that was added, or NULL.
+const Decoration *take_decoration(Module *m, Value *v, uint32_t kind);
+// In the order that they were added, in the scratch arena.
+const Decoration **decorations_in_order(Module *m, const Decoration *list, uint32_t *count);
 
 // Reports an error at a value. The message need not name the value or its function: the API adds them.
 _Noreturn void fail_on(Module *m, const Value *subject, const char *format, ...) PRINTF_LIKE(3, 4);

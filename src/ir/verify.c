@@ -31,7 +31,7 @@ typedef struct Verifier {
 } Verifier;
 
 static uint32_t check_constant(Verifier *v, Value *constant, const Value *user, uint32_t level) {
-  if (op_class(constant->op) == CLASS_GONE) fail_on(v->m, user, "an operand is never defined");
+  if (is_gone(constant)) fail_on(v->m, user, "an operand is never defined");
   if (!is_constant(constant)) fail_on(v->m, user, "a constant uses a value that is not constant");
   if (!(constant->flags & FLAG_COMPUTED) || constant->id >= v->constant_count) return 0;
   uint32_t height = v->heights[constant->id];
@@ -43,7 +43,7 @@ static uint32_t check_constant(Verifier *v, Value *constant, const Value *user, 
       if (constant->op == OP_CONST_AGGREGATE && !types_match(v->m, part->type, type_part(constant->type, i)))
         fail_on(v->m, user, "a part of a constant has the wrong type");
     }
-    if (is_terminator(constant) || constant->op == OP_PHI || (constant->op > OP_GEP && constant->op < OP_SPIRV))
+    if (is_constant_expression(constant) && !op_in(constant->op, OPS_EXPRESSION))
       fail_on(v->m, user, "'%s' cannot be a constant expression", op_spelling(constant->op));
     if (constant->op != OP_CONST_AGGREGATE) check_typing(v->m, constant, user);
     v->heights[constant->id] = (uint16_t)++height;
@@ -106,7 +106,7 @@ static void check_use(Verifier *v, Value *used, const Value *user, const Block *
     else
       is_available = home && home->function == v->fn && cfg_dominates(&v->cfg, home, at);
     if (!is_available) fail_on(v->m, user, "an operand's definition does not dominate this use");
-  } else if ((used->flags & FLAG_COMPUTED) || used->op >= OP_PLACEHOLDER) {
+  } else if ((used->flags & FLAG_COMPUTED) || is_gone(used)) {
     check_constant(v, used, user, 0);
   } else if (used->op == OP_ARGUMENT && used->argument->function != v->fn) {
     fail_on(v->m, user, "an operand is an argument of another function");
@@ -159,7 +159,7 @@ static void hide_mismatched_callee(Module *m, Value *call) {
 static inline bool is_plainly_available(const Verifier *v, const Value *used, uint32_t place) {
   uint32_t is_own = (used->op <= OP_ARGUMENT) & !is_constant(used);
   Span span = v->spans[(used->id + 1) & (0 - is_own)];
-  return (place - span.first < span.size) & !(used->flags & FLAG_COMPUTED) & (used->op < OP_PLACEHOLDER);
+  return (place - span.first < span.size) & !(used->flags & FLAG_COMPUTED) & !is_gone(used);
 }
 
 // Returns the traits of the operands. `place` is that of the instruction's block in the dominator tree.
@@ -180,7 +180,7 @@ static inline uint32_t check_operands(Verifier *v, Value *inst, uint32_t place) 
 static void check_input_call(Verifier *v, Value *call) {
   if (intrinsic_of(call)) intrinsic_check_call(v->m, call);
   const Value *token = value_token(call);
-  if (token && (token->type->kind != TYPE_TOKEN || op_class(token->op) == CLASS_GONE))
+  if (token && (token->type->kind != TYPE_TOKEN || is_gone(token)))
     fail_on(v->m, call, "convergencectrl needs a token");
 }
 

@@ -33,8 +33,14 @@ static Value *build_named_comparison(Builder *b, Value *call, bool is_float) {
   return build_compare(b, predicate, x, y);
 }
 
+// The instructions that llvm.vp.* and llvm.experimental.constrained.* may name.
+static bool is_named_by_intrinsics(Op op) {
+  return op_in(op, OPS_BINARY | OPS_INT_RESIZE | OPS_FLOAT_CAST) || op == OP_FNEG || op == OP_PTRTOINT ||
+         op == OP_INTTOPTR;
+}
+
 static Value *build_instruction(Builder *b, Value *call, Op op, Value **inputs, uint32_t count) {
-  require(b, call, count == (op >= OP_ADD && op <= OP_FREM ? 2 : 1));
+  require(b, call, count == (op_in(op, OPS_BINARY) ? 2 : 1));
   Value *inst = build(b, op, call->type, inputs, count);
   check_typing(b->m, inst, call);
   return inst;
@@ -58,8 +64,9 @@ static Value *build_member(Builder *b, Value *call, Value **inputs, uint32_t cou
   if (str_is(word, "fcmp") || str_is(word, "fcmps") || str_is(word, "icmp"))
     result = build_named_comparison(b, call, word.data[0] == 'f');
   bool names_rounding = str_is(word, "trunc") && scalar_kind(call->type) == TYPE_FLOAT;
-  for (Op op = OP_FNEG; !result && !names_rounding && op <= OP_INTTOPTR; op++)
-    if (op != OP_FREEZE && str_is(word, op_spelling(op))) result = build_instruction(b, call, op, inputs, count);
+  for (Op op = 0; !result && !names_rounding && op < OP_COUNT; op++)
+    if (is_named_by_intrinsics(op) && str_is(word, op_spelling(op)))
+      result = build_instruction(b, call, op, inputs, count);
   if (!result) {
     Intrinsic intrinsic = str_is(word, "roundtozero") ? INTRINSIC_TRUNC : member_intrinsic(b, "", name);
     require(b, call, intrinsic_is_lanewise(intrinsic));
@@ -71,8 +78,7 @@ static Value *build_member(Builder *b, Value *call, Value **inputs, uint32_t cou
 
 static bool takes_rounding_mode(Module *m, Value *v) {
   if (!m->target->has_kernel_operations || !is_instruction(v)) return false;
-  if (op_class((Op)v->op) == CLASS_CAST)
-    return is_machine_int(operand(v, 0)->type) && is_legal_scalar(m, type_scalar(v->type));
+  if (op_in(v->op, OPS_CAST)) return is_machine_int(operand(v, 0)->type) && is_legal_scalar(m, type_scalar(v->type));
   return (v->op == OP_FDIV || intrinsic_of(v) == INTRINSIC_SQRT) && !is_bfloat(v->type) &&
          may_use(m->target, CAPABILITY(RoundedDivideSqrtINTEL));
 }

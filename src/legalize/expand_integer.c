@@ -303,7 +303,8 @@ Value *expand_integer_intrinsic(Builder *b, Value *call) {
 Value *expand_wide_division(Builder *b, Value *inst) {
   Type *type = inst->type;
   uint32_t bits = scalar_bits(type);
-  bool is_signed = inst->op == OP_SDIV || inst->op == OP_SREM, wants_quotient = inst->op <= OP_SDIV;
+  bool is_signed = inst->op == OP_SDIV || inst->op == OP_SREM,
+       wants_quotient = inst->op == OP_UDIV || inst->op == OP_SDIV;
   Value *x = operand(inst, 0), *y = operand(inst, 1);
   Value *dividend = is_signed ? negate_if(b, is_negative(b, x), x) : x;
   Value *divisor = is_signed ? negate_if(b, is_negative(b, y), y) : y;

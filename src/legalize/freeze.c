@@ -126,7 +126,7 @@ static void define_instruction(Freezer *f, Value *inst) {
     return;
   }
   for (uint32_t i = 0; i < inst->count; i++) define_operand(f, inst, i);
-  if (inst->op >= OP_SHL && inst->op <= OP_ASHR) bound_operand(f->m, inst, 1, scalar_bits(inst->type));
+  if (op_in(inst->op, OPS_SHIFT)) bound_operand(f->m, inst, 1, scalar_bits(inst->type));
   if (inst->op == OP_EXTRACT_ELEMENT || inst->op == OP_INSERT_ELEMENT)
     bound_operand(f->m, inst, inst->count - 1, type_lanes(operand(inst, 0)->type));
   if (inst->op == OP_FPTOSI || inst->op == OP_FPTOUI) bound_conversion(f->m, inst);

@@ -297,7 +297,7 @@ Value *memory_constant(MemoryForms *forms, Value *constant, const Value *owner) 
     result = expression_constant(forms, constant, form->type, owner);
   else if (constant->op == OP_CONST_AGGREGATE && keeps_parts)
     result = aggregate_constant(forms, constant, form, owner);
-  else if (constant->op >= OP_CONST_INT && constant->op <= OP_CONST_AGGREGATE)
+  else if (op_in(constant->op, OPS_DATA))
     result = bits_constant(m, constant, form->type, owner);
   else if (type_stays)
     result = constant;

@@ -137,7 +137,7 @@ static Split integer_binary(Splitter *s, Op op, Split x, Split y) {
   if (op == OP_MUL) return clear_spare_bits(s, multiply_words(s, x, y));
   bool is_signed = op == OP_SDIV || op == OP_SREM || op == OP_ASHR;
   Split result;
-  if (op >= OP_SHL && op <= OP_ASHR && count > 1) {
+  if (op_in(op, OPS_SHIFT) && count > 1) {
     result = shift_words(s, op, x, y.pieces[0]);
   } else {
     result = extended(s, x, is_signed);
@@ -252,12 +252,12 @@ static Split convert(Splitter *s, Value *inst, Type *type, Split x) {
 
 static Split lower_slice(Splitter *s, Value *inst, Type *type, const Split *inputs, uint32_t count) {
   Op op = (Op)inst->op;
-  if (op_class(op) == CLASS_CAST) return convert(s, inst, type, inputs[0]);
+  if (op_in(op, OPS_CAST)) return convert(s, inst, type, inputs[0]);
   if (op == OP_GEP) return address(s, inst, type, inputs);
   if (op == OP_ICMP) return split_of_piece(s, type, split_compare(s, inst->predicate, inputs[0], inputs[1]));
-  if (op_class(op) == CLASS_INT_BINARY && is_bool(type))
+  if (op_in(op, OPS_INT_BINARY) && is_bool(type))
     return split_of_piece(s, type, bool_binary(&s->b, op, inputs[0].pieces[0], inputs[1].pieces[0]));
-  if (op_class(op) == CLASS_INT_BINARY && needs_split(s, type)) return integer_binary(s, op, inputs[0], inputs[1]);
+  if (op_in(op, OPS_INT_BINARY) && needs_split(s, type)) return integer_binary(s, op, inputs[0], inputs[1]);
   if (op != OP_SELECT && op != OP_FREEZE) return copy_on_pieces(s, inst, type, inputs, count);
 
   Split result = split_new(s, type);

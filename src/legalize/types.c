@@ -160,8 +160,9 @@ static bool misuses_legal_types(Splitter *s, Value *inst) {
            !gep_keeps_type(&s->forms, inst->source_type, inst->count > 1 ? operand(inst, 1) : NULL);
   case OP_CALL: return has_extra(inst) && !intrinsic_of(inst) && has_illegal_attribute(s, call_attrs(inst));
   default:
-    if (inst->op >= OP_ADD && inst->op <= OP_ASHR) return has_bool(inst->type);
-    return inst->op >= OP_TRUNC && inst->op <= OP_BITCAST && (has_bool(inst->type) || has_bool_operand(inst, 0));
+    if (op_in(inst->op, OPS_INT_BINARY) && !op_in(inst->op, OPS_BITWISE)) return has_bool(inst->type);
+    return op_in(inst->op, OPS_CAST) && inst->op != OP_ADDRSPACECAST &&
+           (has_bool(inst->type) || has_bool_operand(inst, 0));
   }
 }
 

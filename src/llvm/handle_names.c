@@ -36,7 +36,7 @@ static uint32_t eat_access(Str *name) {
 }
 
 static Type *image_from_opencl_name(Module *m, Str name) {
-  uint32_t numbers[IMAGE_NUMBER_COUNT] = {0};
+  uint32_t numbers[IMAGE_FIELD_COUNT] = {0};
   uint32_t dim = COUNT_OF(image_stems);
   do {
     if (dim-- == 0) return NULL;
@@ -46,14 +46,14 @@ static Type *image_from_opencl_name(Module *m, Str name) {
   numbers[IMAGE_MULTISAMPLED] = str_eat(&name, "_msaa");
   numbers[IMAGE_DEPTH] = str_eat(&name, "_depth");
   numbers[IMAGE_ACCESS] = eat_access(&name);
-  return name.size ? NULL : type_target(m, STR("spirv.Image"), &m->void_type, 1, numbers, IMAGE_NUMBER_COUNT);
+  return name.size ? NULL : type_handle(m, HANDLE_IMAGE, m->void_type, numbers, IMAGE_FIELD_COUNT);
 }
 
 Type *handle_from_opencl_name(Module *m, Str name) {
   if (str_starts_with(name, "image")) return image_from_opencl_name(m, name);
   if (str_eat(&name, "pipe")) {
     uint32_t access = eat_access(&name);
-    return name.size ? NULL : type_target(m, STR("spirv.Pipe"), NULL, 0, &access, 1);
+    return name.size ? NULL : type_handle(m, HANDLE_PIPE, NULL, &access, 1);
   }
   for (size_t i = 0; i < COUNT_OF(plain_handles); i++)
     if (str_is(name, plain_handles[i].opencl)) return handle_from_spirv_name(m, str_of(plain_handles[i].spirv));
@@ -61,10 +61,9 @@ Type *handle_from_opencl_name(Module *m, Str name) {
 }
 
 static Str image_opencl_name(Module *m, const Type *image) {
-  if (image->number_count < IMAGE_ACCESS) return STR("");
   const uint32_t *numbers = image->numbers;
   uint32_t dim = numbers[IMAGE_DIM], access = image->number_count > IMAGE_ACCESS ? numbers[IMAGE_ACCESS] : 0;
-  if (dim >= COUNT_OF(image_stems) || !image_stems[dim][0] || access >= COUNT_OF(access_suffixes)) return STR("");
+  if (dim >= COUNT_OF(image_stems) || !image_stems[dim][0]) return STR("");
   Buffer out = {.arena = m->arena};
   buffer_text(&out, image_stems[dim]);
   if (numbers[IMAGE_ARRAYED]) buffer_text(&out, "_array");
@@ -77,8 +76,8 @@ static Str image_opencl_name(Module *m, const Type *image) {
 Str handle_opencl_name(Module *m, const Type *handle) {
   Str name = handle->name;
   if (handle->kind != TYPE_TARGET || !str_eat(&name, "spirv.")) return STR("");
-  if (str_is(name, "Image") || str_is(name, "SignedImage")) return image_opencl_name(m, handle);
-  if (str_is(name, "Pipe")) return handle->number_count && handle->numbers[0] ? STR("pipe_wo") : STR("pipe_ro");
+  if (type_is_image(handle)) return image_opencl_name(m, handle);
+  if (handle->handle == HANDLE_PIPE) return handle->numbers[0] ? STR("pipe_wo") : STR("pipe_ro");
   for (size_t i = 0; i < COUNT_OF(plain_handles); i++)
     if (str_is(name, plain_handles[i].spirv)) return str_of(plain_handles[i].opencl);
   return STR("");
@@ -192,10 +191,9 @@ Str handle_struct_name(Module *m, const Type *handle) {
 }
 
 uint32_t handle_address_space(const Type *handle) {
-  if (type_is_target(handle, "spirv.Sampler")) return SPACE_CONSTANT;
-  if (type_is_target(handle, "spirv.Event") || type_is_target(handle, "spirv.DeviceEvent") ||
-      type_is_target(handle, "spirv.Queue") || type_is_target(handle, "spirv.ReserveId") ||
-      str_starts_with(handle->name, "spirv.Avc"))
+  if (handle->handle == HANDLE_SAMPLER) return SPACE_CONSTANT;
+  if (handle->handle == HANDLE_EVENT || handle->handle == HANDLE_DEVICE_EVENT || handle->handle == HANDLE_QUEUE ||
+      handle->handle == HANDLE_RESERVE_ID || str_starts_with(handle->name, "spirv.Avc"))
     return SPACE_FUNCTION;
   return SPACE_GLOBAL;
 }

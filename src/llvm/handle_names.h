@@ -4,18 +4,6 @@
 
 #include "ir/module.h"
 
-// The numbers of target("spirv.Image", sampled type, ...), in OpTypeImage's order.
-enum ImageNumber {
-  IMAGE_DIM,
-  IMAGE_DEPTH,
-  IMAGE_ARRAYED,
-  IMAGE_MULTISAMPLED,
-  IMAGE_SAMPLED,
-  IMAGE_FORMAT,
-  IMAGE_ACCESS,
-  IMAGE_NUMBER_COUNT
-};
-
 // From OpenCL C's name without its "_t", such as "image2d_ro" or "pipe_wo". NULL if it names no handle.
 Type *handle_from_opencl_name(Module *m, Str name);
 // Empty if OpenCL C has no such type.

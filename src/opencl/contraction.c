@@ -43,7 +43,7 @@ void restrict_contraction(Module *m) {
     facts[fn->value.id].is_exact = true;
     for (const Caller *c = facts[fn->value.id].callers; c; c = c->next) VEC_PUSH(m->scratch, &exact, c->function);
     EntryPoint *entry = fn->entry_point;
-    if (entry && !decoration_find(entry->modes, SpvExecutionModeContractionOff, NO_MEMBER))
+    if (entry && !find_mode(entry, SpvExecutionModeContractionOff))
       entry->modes = decoration_new(m, entry->modes, SpvExecutionModeContractionOff, NO_MEMBER, NO_VALUES);
   }
 }

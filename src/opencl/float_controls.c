@@ -1,7 +1,7 @@
 // With SPV_KHR_float_controls2, each operation's flags can be stated exactly. A kernel's default then is to allow
 // nothing, as LLVM's is, which takes the place of the older execution modes that the extension forbids beside it.
-#include "extension/parts.h"
 #include "opencl/opencl.h"
+#include "spirv/target.h"
 
 static bool has_default(const EntryPoint *entry, const Type *type) {
   for (const Decoration *d = entry->modes; d; d = d->next)
@@ -34,7 +34,7 @@ void set_float_defaults(Module *m) {
       if (formats >> types[i]->format & 1 && !has_default(entry, types[i]))
         entry->modes = decoration_new(m, entry->modes, SpvExecutionModeFPFastMathDefault, NO_MEMBER,
                                       VALUES(const_type(m, types[i]), const_i32(m, 0)));
-    if (!decoration_find(entry->modes, SpvExecutionModeFPFastMathDefault, NO_MEMBER)) continue;
+    if (!find_mode(entry, SpvExecutionModeFPFastMathDefault)) continue;
     take_mode(m, fn, SpvExecutionModeContractionOff);
     take_mode(m, fn, SpvExecutionModeSignedZeroInfNanPreserve);
   }

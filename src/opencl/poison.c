@@ -9,13 +9,13 @@
 
 // Whether its result is poison if any operand is.
 static bool passes_poison_on(const Value *inst) {
-  return (inst->op >= OP_ADD && inst->op <= OP_XOR) || (inst->op >= OP_TRUNC && inst->op <= OP_SEXT) ||
-         inst->op == OP_ICMP || inst->op == OP_GEP || inst->op == OP_ADDRSPACECAST;
+  return op_in(inst->op, OPS_INT_BINARY | OPS_INT_RESIZE) || inst->op == OP_ICMP || inst->op == OP_GEP ||
+         inst->op == OP_ADDRSPACECAST;
 }
 
 // Whether poison in its first operand is undefined behaviour.
 static bool relies_on_first_operand(const Value *inst) {
-  return inst->op == OP_COND_BR || inst->op == OP_SWITCH || (inst->op >= OP_LOAD && inst->op <= OP_CMPXCHG);
+  return inst->op == OP_COND_BR || inst->op == OP_SWITCH || op_in(inst->op, OPS_ACCESS);
 }
 
 static bool is_sure_to_return(const Value *call) {

@@ -28,7 +28,7 @@ static Value *usable_pair(Module *m, Value *pair, Value *user, uint8_t *state) {
 static void confine_in_function(Module *m, Function *fn) {
   FOR_BLOCKS (block, fn)
     FOR_PHIS (phi, block)
-      if (type_is_target(phi->type, "spirv.SampledImage")) merge_in_memory(m, phi);
+      if (phi->type->handle == HANDLE_SAMPLED_IMAGE) merge_in_memory(m, phi);
   uint32_t id_bound = fn->value_count;
   uint8_t *states = ARENA_ARRAY(m->scratch, uint8_t, id_bound);
   FOR_BLOCKS (block, fn)

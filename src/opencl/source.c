@@ -24,7 +24,7 @@ void declare_source(Module *m) {
 static bool has_atomic_beyond_opencl_1_2(const Function *fn) {
   FOR_BLOCKS (block, fn)
     FOR_INSTS (inst, block) {
-      if (inst->op != OP_SPIRV || !is_atomic_opcode(inst->spirv.opcode)) continue;
+      if (inst->op != OP_SPIRV || !spirv_op_is_atomic(inst->spirv.opcode)) continue;
       uint32_t space = operand(inst, 0)->type->address_space;
       if (space == SPACE_FUNCTION || space == SPACE_GENERIC) return true;
     }

@@ -12,9 +12,7 @@ static SpvLinkageType export_type(const Target *target, Linkage linkage) {
 }
 
 static void decorate_linkage(Module *m, Value *symbol, Linkage linkage, bool is_defined) {
-  if ((is_defined && linkage_is_local(linkage)) ||
-      decoration_find(value_decorations(symbol), SpvDecorationLinkageAttributes, NO_MEMBER))
-    return;
+  if ((is_defined && linkage_is_local(linkage)) || find_decoration(symbol, SpvDecorationLinkageAttributes)) return;
   // The definition that another module is sure to have is used here as it stands, and not offered again.
   if (is_defined && linkage == LINKAGE_AVAILABLE_EXTERNALLY) return;
   SpvLinkageType type = is_defined ? export_type(m->target, linkage) : SpvLinkageTypeImport;
@@ -49,8 +47,7 @@ static void decorate_parameter(Module *m, Value *v, const Type *type, const Attr
     if (applies && attr_has(attrs, (Attr)rows[i].attr)) decorate_word(m, v, SpvDecorationFuncParamAttr, rows[i].spirv);
   }
   if (v->op != OP_ARGUMENT || type->kind != TYPE_POINTER) return;
-  if (attrs->alignment && attrs->alignment <= UINT32_MAX &&
-      !decoration_find(value_decorations(v), SpvDecorationAlignment, NO_MEMBER))
+  if (attrs->alignment && attrs->alignment <= UINT32_MAX && !find_decoration(v, SpvDecorationAlignment))
     decorate_word(m, v, SpvDecorationAlignment, (uint32_t)attrs->alignment);
   if (m->options->profile.states_max_byte_offset && attrs->dereferenceable && attrs->dereferenceable <= UINT32_MAX &&
       may_use(m->target, ENUMERANT(Decoration, SpvDecorationMaxByteOffset)) &&

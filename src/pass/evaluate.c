@@ -255,7 +255,8 @@ static bool compute(const Frame *f, Value *inst, Byte *result) {
            copy_operand(f, operand(inst, 1), result + number);
   default:
     if (inst->op == OP_ICMP && operand(inst, 0)->type->kind == TYPE_POINTER) return compare_addresses(f, inst, result);
-    return inst->op >= OP_FNEG && inst->op <= OP_FCMP && compute_lanes(f, inst, inst->count, result);
+    return op_in(inst->op, OPS_UNARY | OPS_BINARY | OPS_CAST | OPS_COMPARISON) &&
+           compute_lanes(f, inst, inst->count, result);
   }
 }
 

@@ -72,7 +72,7 @@ static Value *choose(Module *m, Predicate predicate, Value *x, Value *y) {
 
 static Value *fold_on_integers(Module *m, const Value *inst, Value *x, Value *y) {
   if (inst->op == OP_ICMP) return fold_compare(m, (Predicate)inst->predicate, x, y);
-  if (op_class((Op)inst->op) == CLASS_CAST) return fold_cast(m, (Op)inst->op, x, type_scalar(inst->type));
+  if (op_in(inst->op, OPS_CAST)) return fold_cast(m, (Op)inst->op, x, type_scalar(inst->type));
   switch (intrinsic_of(inst)) {
   case INTRINSIC_SMAX: return choose(m, ICMP_SGT, x, y);
   case INTRINSIC_SMIN: return choose(m, ICMP_SLT, x, y);

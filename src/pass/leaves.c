@@ -27,7 +27,7 @@ Leaf leaf_at(Module *m, Type *type, uint64_t offset) {
     start += type_part_offset(m, type, index);
     type = type_part(type, index);
   }
-  uint64_t size = type_is_target(type, "spirv.Padding") ? 0 : type_store_size(m, type);
+  uint64_t size = type->handle == HANDLE_PADDING ? 0 : type_store_size(m, type);
   return offset - start < size ? (Leaf){type, start, false} : padding_at(m, start + size, end, offset);
 }
 

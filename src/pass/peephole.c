@@ -4,10 +4,6 @@
 
 enum { LONGEST_SEARCH = 64, MOST_FOLDED_LANES = 16 };
 
-static bool is_plain_constant(const Value *v) {
-  return op_class(v->op) == CLASS_CONSTANT && !(v->flags & FLAG_COMPUTED);
-}
-
 static Value *known_lane(Module *m, Value *vector, uint64_t lane) {
   for (uint32_t step = 0; step < LONGEST_SEARCH && lane < vector->type->length; step++) {
     uint64_t index;
@@ -111,8 +107,8 @@ static Value *rewrite(Module *m, Value *inst) {
   case OP_SHUFFLE: return known_vector(m, inst);
   case OP_EXTRACT_VALUE: return known_part(m, inst);
   default:
-    if (inst->op >= OP_ADD && inst->op <= OP_XOR) return fold_binary(m, inst->op, operand(inst, 0), operand(inst, 1));
-    return inst->op >= OP_TRUNC && inst->op <= OP_BITCAST ? known_cast(m, inst) : NULL;
+    if (op_in(inst->op, OPS_INT_BINARY)) return fold_binary(m, inst->op, operand(inst, 0), operand(inst, 1));
+    return op_in(inst->op, OPS_CAST) && inst->op != OP_ADDRSPACECAST ? known_cast(m, inst) : NULL;
   }
 }
 

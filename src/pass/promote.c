@@ -107,14 +107,13 @@ static void find_addresses(Promoter *p) {
     }
 }
 
-static bool is_padding(const Type *type) { return type_is_target(type, "spirv.Padding"); }
-
 // Whether a value of this type at this offset is made of the variable's leaves and their lanes.
 static bool fits_leaves(Module *m, const Variable *variable, uint64_t offset, Type *type, uint32_t *budget) {
   LeafPart part;
   if (!*budget || !is_sized(type)) return false;
   --*budget;
-  if (is_padding(type) || (!type_is_aggregate(type) && find_leaf_part(m, variable->type, offset, type, &part)))
+  if (type->handle == HANDLE_PADDING ||
+      (!type_is_aggregate(type) && find_leaf_part(m, variable->type, offset, type, &part)))
     return true;
   if (!type_is_aggregate(type) && (type->kind != TYPE_VECTOR || !fills_its_bytes(m, type))) return false;
   for (uint64_t i = 0; i < type_part_count(type); i++)
@@ -231,7 +230,7 @@ static Value *leaf_alloca(Builder *b, Variable *variable, Leaf leaf) {
 
 static Value *load_leaves(Builder *b, Variable *variable, uint64_t offset, Type *type) {
   LeafPart part;
-  if (is_padding(type)) return const_poison(b->m, type);
+  if (type->handle == HANDLE_PADDING) return const_poison(b->m, type);
   if (!type_is_aggregate(type) && find_leaf_part(b->m, variable->type, offset, type, &part)) {
     Value *value = build_load(b, part.leaf.type, leaf_alloca(b, variable, part.leaf), 0);
     return build_cast(b, OP_BITCAST, part.lane == WHOLE_LEAF ? value : build_extract(b, value, part.lane), type);
@@ -246,7 +245,7 @@ static Value *load_leaves(Builder *b, Variable *variable, uint64_t offset, Type 
 static void store_leaves(Builder *b, Variable *variable, uint64_t offset, Value *value) {
   LeafPart part;
   Type *type = value->type;
-  if (is_padding(type)) return;
+  if (type->handle == HANDLE_PADDING) return;
   if (type_is_aggregate(type) || !find_leaf_part(b->m, variable->type, offset, type, &part)) {
     for (uint32_t i = 0; i < type_part_count(type); i++)
       store_leaves(b, variable, offset + type_part_offset(b->m, type, i), build_extract(b, value, i));

@@ -17,7 +17,7 @@ static bool can_share(const Value *inst) {
   if (value_decorations(inst)) return false;
   if (inst->op == OP_CALL) return intrinsic_is_lanewise(intrinsic_of(inst));
   if (inst->op == OP_SPIRV) return is_spirv(inst, SpvOpAccessChain) || is_spirv(inst, SpvOpInBoundsAccessChain);
-  return inst->op >= OP_FNEG && inst->op <= OP_GEP && inst->op != OP_PHI;
+  return op_in(inst->op, OPS_EXPRESSION);
 }
 
 static bool is_same_computation(const Value *a, const Value *b) {

@@ -47,7 +47,7 @@ static Target *target_of_declarations(Report *report, Map *declared) {
     SpvExtension extension = SpvExtensionCount;
     if (inst >= index->words.items + index->body) break;
     if (spirv_opcode(inst) == SpvOpCapability)
-      declare_capability(report, declared, inst_word(inst, 1));
+      declare_capability(report, declared, spirv_word(inst, 1));
     else if (spirv_extension_named(inst_string(index, inst, 1), &extension))
       target->enabled[extension] = true;
   }
@@ -102,13 +102,13 @@ static void add_version(Report *report, const Solution *solution) {
 // The float controls and OpFmaKHR are one capability each, and a setting for each width.
 static bool add_each_width(Report *report, Finding finding) {
   SpvOp opcode = finding.cause ? spirv_opcode(finding.cause) : SpvOpNop;
-  uint32_t mode = opcode == SpvOpExecutionMode ? inst_word(finding.cause, 2) : 0;
+  uint32_t mode = opcode == SpvOpExecutionMode ? spirv_word(finding.cause, 2) : 0;
   bool is_fma = opcode == SpvOpFmaKHR && str_is(finding.name, "FMAKHR") && target_is_vulkan(report->target);
   if (!is_fma && (mode < SpvExecutionModeDenormPreserve || mode > SpvExecutionModeRoundingModeRTZ)) return false;
   FOR_SPIRV(inst, &report->index, report->index.body) {
-    if (spirv_opcode(inst) != opcode || (!is_fma && inst_word(inst, 2) != mode)) continue;
+    if (spirv_opcode(inst) != opcode || (!is_fma && spirv_word(inst, 2) != mode)) continue;
     finding.cause = inst;
-    finding.width = is_fma ? 8 * id_at(&report->index, inst, 1)->layout.alignment[RULES_SCALAR] : inst_word(inst, 3);
+    finding.width = is_fma ? 8 * id_at(&report->index, inst, 1)->layout.alignment[RULES_SCALAR] : spirv_word(inst, 3);
     if (finding.width == 16 || finding.width == 32 || finding.width == 64) add_finding(report, finding);
   }
   return true;
@@ -135,7 +135,7 @@ static void add_declarations(Report *report) {
   FOR_SPIRV(inst, index, SPIRV_HEADER_WORDS) {
     if (inst >= index->words.items + index->body) break;
     bool is_capability = spirv_opcode(inst) == SpvOpCapability;
-    Str name = is_capability ? capability_name(report, inst_word(inst, 1)) : inst_string(index, inst, 1);
+    Str name = is_capability ? capability_name(report, spirv_word(inst, 1)) : inst_string(index, inst, 1);
     FindingKind kind = is_capability ? FINDING_CAPABILITY : FINDING_EXTENSION;
     add_finding(report, (Finding){.kind = kind, .name = name, .storage = NO_STORAGE_CLASS});
   }

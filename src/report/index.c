@@ -7,7 +7,7 @@ static const uint32_t no_instruction[] = {1U << SpvWordCountShift | SpvOpNop};
 
 uint32_t inst_result(const uint32_t *inst) {
   if (!spirv_op_has_result(spirv_opcode(inst))) return 0;
-  return inst_word(inst, spirv_op_has_type(spirv_opcode(inst)) ? 2 : 1);
+  return spirv_word(inst, spirv_op_has_type(spirv_opcode(inst)) ? 2 : 1);
 }
 
 Str inst_string(const SpirvIndex *index, const uint32_t *inst, uint32_t at) {
@@ -21,13 +21,13 @@ IdFacts *id_facts(const SpirvIndex *index, uint32_t id) {
 }
 
 IdFacts *id_at(const SpirvIndex *index, const uint32_t *inst, uint32_t at) {
-  IdFacts *facts = id_facts(index, inst_word(inst, at));
+  IdFacts *facts = id_facts(index, spirv_word(inst, at));
   return inst != no_instruction && facts->inst != no_instruction && facts->inst < inst ? facts : index->undefined;
 }
 
 const uint32_t *id_decoration(const IdFacts *facts, SpvDecoration kind) {
   for (uint32_t i = 0; i < facts->decorations.count; i++)
-    if (inst_word(facts->decorations.items[i], 2) == (uint32_t)kind) return facts->decorations.items[i];
+    if (spirv_word(facts->decorations.items[i], 2) == (uint32_t)kind) return facts->decorations.items[i];
   return NULL;
 }
 
@@ -38,12 +38,12 @@ Member id_member(const IdFacts *facts, uint32_t member) {
 
 uint64_t id_number(const IdFacts *facts) {
   if (id_opcode(facts) != SpvOpConstant && id_opcode(facts) != SpvOpSpecConstant) return 0;
-  return (uint64_t)inst_word(facts->inst, 4) << 32 | inst_word(facts->inst, 3);
+  return (uint64_t)spirv_word(facts->inst, 4) << 32 | spirv_word(facts->inst, 3);
 }
 
 uint32_t decoration_number(const IdFacts *facts, SpvDecoration kind) {
   const uint32_t *decoration = id_decoration(facts, kind);
-  return decoration ? inst_word(decoration, 3) : 0;
+  return decoration ? spirv_word(decoration, 3) : 0;
 }
 
 IdFacts *variable_pointee(const SpirvIndex *index, const uint32_t *variable) {
@@ -73,7 +73,7 @@ IdFacts *source_variable(const SpirvIndex *index, IdFacts *image) {
 
 const uint32_t *entry_mode(const EntryFacts *entry, SpvExecutionMode mode) {
   for (uint32_t i = 0; i < entry->function->modes.count; i++)
-    if (inst_word(entry->function->modes.items[i], 2) == (uint32_t)mode) return entry->function->modes.items[i];
+    if (spirv_word(entry->function->modes.items[i], 2) == (uint32_t)mode) return entry->function->modes.items[i];
   return NULL;
 }
 
@@ -81,9 +81,9 @@ const uint32_t *entry_workgroup_size(const SpirvIndex *index, const EntryFacts *
   const uint32_t *inst = entry_mode(entry, SpvExecutionModeLocalSize);
   if (!inst) inst = entry_mode(entry, SpvExecutionModeLocalSizeId);
   // A constant that is the built-in overrides the modes.
-  if (index->workgroup_size && inst_word(entry->inst, 1) == SpvExecutionModelGLCompute) inst = index->workgroup_size;
+  if (index->workgroup_size && spirv_word(entry->inst, 1) == SpvExecutionModelGLCompute) inst = index->workgroup_size;
   for (uint32_t i = 0; inst && i < 3; i++) {
-    uint32_t word = inst_word(inst, 3 + i);
+    uint32_t word = spirv_word(inst, 3 + i);
     size[i] = spirv_opcode(inst) == SpvOpExecutionMode ? word : id_number(id_facts(index, word));
   }
   return inst;
@@ -94,7 +94,7 @@ uint64_t entry_workgroup_memory(const SpirvIndex *index, const EntryFacts *entry
   uint64_t largest_block = 0, total = 0, count = 0, least_alignment = UINT32_MAX;
   for (uint32_t i = 0; i < entry->variables.count; i++) {
     const uint32_t *variable = id_facts(index, entry->variables.items[i])->inst;
-    if (inst_word(variable, 3) != SpvStorageClassWorkgroup) continue;
+    if (spirv_word(variable, 3) != SpvStorageClassWorkgroup) continue;
     const IdFacts *type = variable_pointee(index, variable);
     if (id_decoration(type, SpvDecorationBlock)) {
       largest_block = max_u64(largest_block, type->layout.size);
@@ -112,11 +112,11 @@ const char *descriptor_type(const SpirvIndex *index, const IdFacts *variable) {
   if (!id_decoration(variable, SpvDecorationDescriptorSet) || !id_decoration(variable, SpvDecorationBinding))
     return NULL;
   const IdFacts *type = innermost_element(index, variable_pointee(index, variable->inst));
-  uint32_t storage = inst_word(variable->inst, 3);
+  uint32_t storage = spirv_word(variable->inst, 3);
   if (storage == SpvStorageClassStorageBuffer || id_decoration(type, SpvDecorationBufferBlock)) return "STORAGE_BUFFER";
   if (storage == SpvStorageClassUniform) return "UNIFORM_BUFFER";
-  uint32_t dim = inst_word(type->inst, IMAGE_WORD_DIM);
-  bool is_storage = inst_word(type->inst, IMAGE_WORD_SAMPLED) == 2;
+  uint32_t dim = image_field(type->inst, IMAGE_DIM);
+  bool is_storage = image_field(type->inst, IMAGE_SAMPLED) == IMAGE_USE_STORAGE;
   switch (id_opcode(type)) {
   case SpvOpTypeSampler: return "SAMPLER";
   case SpvOpTypeSampledImage: return "COMBINED_IMAGE_SAMPLER";
@@ -162,21 +162,21 @@ static IdFacts *ensure_facts(SpirvIndex *index, uint32_t id) {
 
 // For an OpMemberName or an OpMemberDecorate.
 static Member *ensure_member(SpirvIndex *index, const uint32_t *inst) {
-  IdFacts *type = ensure_facts(index, inst_word(inst, 1));
-  Member *member = map_get(&type->members, inst_word(inst, 2));
+  IdFacts *type = ensure_facts(index, spirv_word(inst, 1));
+  Member *member = map_get(&type->members, spirv_word(inst, 2));
   if (member) return member;
   member = ARENA_NEW(&index->ctx->arena, Member);
-  map_put(&index->ctx->arena, &type->members, inst_word(inst, 2), member);
+  map_put(&index->ctx->arena, &type->members, spirv_word(inst, 2), member);
   return member;
 }
 
 static void decorate_member(Member *member, const uint32_t *inst) {
-  switch (inst_word(inst, 3)) {
+  switch (spirv_word(inst, 3)) {
   case SpvDecorationOffset:
-    member->offset = inst_word(inst, 4);
+    member->offset = spirv_word(inst, 4);
     member->has_offset = true;
     break;
-  case SpvDecorationMatrixStride: member->matrix_stride = inst_word(inst, 4); break;
+  case SpvDecorationMatrixStride: member->matrix_stride = spirv_word(inst, 4); break;
   case SpvDecorationLocation: member->location = inst; break;
   case SpvDecorationBuiltIn: member->builtin = inst; break;
   case SpvDecorationRowMajor: member->is_row_major = true; break;
@@ -188,14 +188,14 @@ static void decorate_member(Member *member, const uint32_t *inst) {
 
 // Only the first of each kind is kept, so that the lists stay short; of a parameter's attributes, only ByVal.
 static void add_decoration(SpirvIndex *index, IdFacts *facts, const uint32_t *decoration) {
-  uint32_t kind = inst_word(decoration, 2);
-  if (kind == SpvDecorationFuncParamAttr && inst_word(decoration, 3) != SpvFunctionParameterAttributeByVal) return;
+  uint32_t kind = spirv_word(decoration, 2);
+  if (kind == SpvDecorationFuncParamAttr && spirv_word(decoration, 3) != SpvFunctionParameterAttributeByVal) return;
   if (spirv_enumerant(SpvKindDecoration, kind) && !id_decoration(facts, (SpvDecoration)kind))
     VEC_PUSH(&index->ctx->arena, &facts->decorations, decoration);
 }
 
 static void apply_group(SpirvIndex *index, const uint32_t *inst) {
-  const IdFacts *group = id_facts(index, inst_word(inst, 1));
+  const IdFacts *group = id_facts(index, spirv_word(inst, 1));
   for (uint32_t at = 2; at < spirv_word_count(inst); at++)
     for (uint32_t i = 0; i < group->decorations.count; i++)
       add_decoration(index, ensure_facts(index, inst[at]), group->decorations.items[i]);
@@ -213,7 +213,7 @@ static void note_type(const SpirvIndex *index, IdFacts *type) {
   case SpvOpTypeMatrix:
   case SpvOpTypeArray: {
     uint64_t length =
-        id_opcode(type) == SpvOpTypeMatrix ? inst_word(type->inst, 3) : id_number(id_at(index, type->inst, 3));
+        id_opcode(type) == SpvOpTypeMatrix ? spirv_word(type->inst, 3) : id_number(id_at(index, type->inst, 3));
     type->float_widths = part->float_widths;
     locations = length * part->locations;
     break;
@@ -232,7 +232,7 @@ static void note_type(const SpirvIndex *index, IdFacts *type) {
 
 static void note_declaration(SpirvIndex *index, const uint32_t *inst) {
   Arena *arena = &index->ctx->arena;
-  uint32_t subject = inst_word(inst, 1);
+  uint32_t subject = spirv_word(inst, 1);
   switch (spirv_opcode(inst)) {
   case SpvOpName: ensure_facts(index, subject)->name = inst_string(index, inst, 2); break;
   case SpvOpMemberName: ensure_member(index, inst)->name = inst_string(index, inst, 3); break;
@@ -241,7 +241,7 @@ static void note_declaration(SpirvIndex *index, const uint32_t *inst) {
   case SpvOpMemberDecorate: decorate_member(ensure_member(index, inst), inst); break;
   case SpvOpMemoryModel:
     index->addressing = subject;
-    index->is_kernel = inst_word(inst, 2) == SpvMemoryModelOpenCL;
+    index->is_kernel = spirv_word(inst, 2) == SpvMemoryModelOpenCL;
     break;
   case SpvOpVariable: VEC_PUSH(arena, &index->variables, inst); break;
   case SpvOpExecutionMode:
@@ -251,14 +251,14 @@ static void note_declaration(SpirvIndex *index, const uint32_t *inst) {
     break;
   }
   case SpvOpEntryPoint: {
-    EntryFacts entry = {inst, inst_string(index, inst, 3), ensure_facts(index, inst_word(inst, 2)), {0}, {0}};
+    EntryFacts entry = {inst, inst_string(index, inst, 3), ensure_facts(index, spirv_word(inst, 2)), {0}, {0}};
     VEC_PUSH(arena, &index->entry_points, entry);
     break;
   }
   case SpvOpConstantComposite:
   case SpvOpSpecConstantComposite: {
     const uint32_t *builtin = id_decoration(id_facts(index, inst_result(inst)), SpvDecorationBuiltIn);
-    if (builtin && inst_word(builtin, 3) == SpvBuiltInWorkgroupSize) index->workgroup_size = inst;
+    if (builtin && spirv_word(builtin, 3) == SpvBuiltInWorkgroupSize) index->workgroup_size = inst;
     break;
   }
   case SpvOpSpecConstant:
@@ -280,7 +280,7 @@ static void note_sign_extension(const SpirvIndex *index, const uint32_t *inst) {
 
 static void note_references(SpirvIndex *index, IdFacts *function, const uint32_t *inst) {
   Arena *arena = &index->ctx->arena;
-  if (spirv_opcode(inst) == SpvOpFunctionCall) VEC_PUSH(arena, &function->references, inst_word(inst, 3));
+  if (spirv_opcode(inst) == SpvOpFunctionCall) VEC_PUSH(arena, &function->references, spirv_word(inst, 3));
   if (spirv_op_has_type(spirv_opcode(inst))) function->float_widths |= id_at(index, inst, 1)->float_widths;
   for (OperandWalk walk = spirv_walk(inst); spirv_walk_next(&walk);) {
     if (walk.kind == SpvKindIdRef && is_global_variable(index, id_facts(index, inst[walk.at])))

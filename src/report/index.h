@@ -72,9 +72,6 @@ SpirvIndex spirv_index_build(Context *ctx, WordVec module);
   for (const uint32_t *inst = (index)->words.items + (first); inst < (index)->words.items + (index)->words.count; \
        inst += spirv_word_count(inst))
 
-static inline uint32_t inst_word(const uint32_t *inst, uint32_t at) {
-  return at < spirv_word_count(inst) ? inst[at] : 0;
-}
 uint32_t inst_result(const uint32_t *inst); // or 0
 Str inst_string(const SpirvIndex *index, const uint32_t *inst, uint32_t at);
 
@@ -104,14 +101,6 @@ const uint32_t *entry_workgroup_size(const SpirvIndex *index, const EntryFacts *
 // The most bytes that a Vulkan driver may take for the Workgroup variables.
 uint64_t entry_workgroup_memory(const SpirvIndex *index, const EntryFacts *entry);
 
-enum {
-  IMAGE_WORD_DIM = 3,
-  IMAGE_WORD_ARRAYED = 5,
-  IMAGE_WORD_MS,
-  IMAGE_WORD_SAMPLED,
-  IMAGE_WORD_FORMAT,
-  IMAGE_WORD_ACCESS
-};
 enum { ACCESS_READ = 1, ACCESS_WRITE = 2 };
 // What the decorations of a variable, or of all its block's members, leave allowed.
 uint32_t descriptor_access(const SpirvIndex *index, const IdFacts *variable);

@@ -28,14 +28,14 @@ static void spell_type(const SpirvIndex *index, const IdFacts *type, uint32_t de
   const uint32_t *inst = type->inst;
   SpvOp opcode = depth < LIMIT_NESTING ? id_opcode(type) : SpvOpNop;
   switch (opcode) {
-  case SpvOpTypeInt: buffer_format(out, "i%u", inst_word(inst, 2)); return;
-  case SpvOpTypeFloat: buffer_format(out, "f%u", inst_word(inst, 2)); return;
+  case SpvOpTypeInt: buffer_format(out, "i%u", spirv_word(inst, 2)); return;
+  case SpvOpTypeFloat: buffer_format(out, "f%u", spirv_word(inst, 2)); return;
   case SpvOpTypeBool: buffer_text(out, "bool"); return;
   case SpvOpTypeStruct: buffer_text(out, "struct"); return;
   case SpvOpTypeVector:
   case SpvOpTypeMatrix:
     spell_type(index, id_at(index, inst, 2), depth + 1, out);
-    buffer_format(out, "x%u", inst_word(inst, 3));
+    buffer_format(out, "x%u", spirv_word(inst, 3));
     return;
   case SpvOpTypeArray:
   case SpvOpTypeRuntimeArray:
@@ -64,15 +64,15 @@ static void write_access(const Interface *in, uint32_t access) {
 }
 
 static void write_image(const Interface *in, const uint32_t *image, bool is_sign_extended, uint32_t features) {
-  const char *format = vulkan_format_name(inst_word(image, IMAGE_WORD_FORMAT));
+  const char *format = vulkan_format_name(image_field(image, IMAGE_FORMAT));
   const IdFacts *texel = id_at(in->index, image, 2);
   json_open(in->json, "image", '{');
-  write_enumerant(in, "dim", SpvKindDim, inst_word(image, IMAGE_WORD_DIM));
-  json_bool(in->json, "arrayed", inst_word(image, IMAGE_WORD_ARRAYED) != 0);
-  json_bool(in->json, "multisampled", inst_word(image, IMAGE_WORD_MS) != 0);
+  write_enumerant(in, "dim", SpvKindDim, image_field(image, IMAGE_DIM));
+  json_bool(in->json, "arrayed", image_field(image, IMAGE_ARRAYED) != 0);
+  json_bool(in->json, "multisampled", image_field(image, IMAGE_MULTISAMPLED) != 0);
   if (id_opcode(texel) == SpvOpTypeFloat) json_text(in->json, "numbers", "float");
   if (id_opcode(texel) == SpvOpTypeInt)
-    json_text(in->json, "numbers", is_sign_extended || inst_word(texel->inst, 3) ? "sint" : "uint");
+    json_text(in->json, "numbers", is_sign_extended || spirv_word(texel->inst, 3) ? "sint" : "uint");
   if (format) json_text(in->json, "format", format);
   if (features) {
     json_open(in->json, "format_features", '[');
@@ -106,11 +106,11 @@ static void write_argument(const Interface *in, const uint32_t *inst) {
   json_str(in->json, "name", parameter->name);
   if (id_opcode(type) == SpvOpTypePointer || id_opcode(type) == SpvOpTypeUntypedPointerKHR) {
     json_text(in->json, "kind", "pointer");
-    write_enumerant(in, "storage_class", SpvKindStorageClass, inst_word(type->inst, 2));
+    write_enumerant(in, "storage_class", SpvKindStorageClass, spirv_word(type->inst, 2));
     if (id_opcode(type) == SpvOpTypePointer) write_type(in, "type", id_at(in->index, type->inst, 3));
   } else if (id_opcode(type) == SpvOpTypeImage) {
     json_text(in->json, "kind", "image");
-    write_access(in, image_access[inst_word(type->inst, IMAGE_WORD_ACCESS) % COUNT_OF(image_access)]);
+    write_access(in, image_access[image_field(type->inst, IMAGE_ACCESS) % COUNT_OF(image_access)]);
     write_image(in, type->inst, false, 0);
   } else {
     json_text(in->json, "kind",
@@ -139,7 +139,7 @@ static void write_arguments(const Interface *in, const IdFacts *function) {
 
 static void write_decoration(const Interface *in, const char *key, const IdFacts *variable, SpvDecoration kind) {
   const uint32_t *decoration = id_decoration(variable, kind);
-  if (decoration) json_number(in->json, key, inst_word(decoration, 3));
+  if (decoration) json_number(in->json, key, spirv_word(decoration, 3));
 }
 
 static void write_stage_variable(const Interface *in, const IdFacts *variable) {
@@ -149,7 +149,7 @@ static void write_stage_variable(const Interface *in, const IdFacts *variable) {
   json_open(in->json, NULL, '{');
   json_str(in->json, "name", variable->name);
   write_type(in, "type", variable_pointee(in->index, variable->inst));
-  if (builtin) write_enumerant(in, "builtin", SpvKindBuiltIn, inst_word(builtin, 3));
+  if (builtin) write_enumerant(in, "builtin", SpvKindBuiltIn, spirv_word(builtin, 3));
   write_decoration(in, "location", variable, SpvDecorationLocation);
   write_decoration(in, "component", variable, SpvDecorationComponent);
   write_decoration(in, "index", variable, SpvDecorationIndex);
@@ -164,7 +164,7 @@ static void write_stage_variables(const Interface *in, const char *key, const En
   json_open(in->json, key, '[');
   for (uint32_t i = 0; i < entry->variables.count; i++) {
     const IdFacts *variable = id_facts(in->index, entry->variables.items[i]);
-    if (inst_word(variable->inst, 3) == storage) write_stage_variable(in, variable);
+    if (spirv_word(variable->inst, 3) == storage) write_stage_variable(in, variable);
   }
   json_close(in->json, ']');
 }
@@ -172,9 +172,9 @@ static void write_stage_variables(const Interface *in, const char *key, const En
 static void write_entry_point(const Interface *in, const EntryFacts *entry) {
   json_open(in->json, NULL, '{');
   json_str(in->json, "name", entry->name);
-  write_enumerant(in, "model", SpvKindExecutionModel, inst_word(entry->inst, 1));
+  write_enumerant(in, "model", SpvKindExecutionModel, spirv_word(entry->inst, 1));
   write_sizes(in, entry);
-  if (inst_word(entry->inst, 1) == SpvExecutionModelKernel) {
+  if (spirv_word(entry->inst, 1) == SpvExecutionModelKernel) {
     write_arguments(in, entry->function);
   } else {
     write_stage_variables(in, "inputs", entry, SpvStorageClassInput);
@@ -323,7 +323,7 @@ void reflect_interface(Json *json, const Report *report) {
 
   json_open(json, "push_constants", '[');
   for (uint32_t i = 0; i < index->variables.count; i++)
-    if (inst_word(index->variables.items[i], 3) == SpvStorageClassPushConstant)
+    if (spirv_word(index->variables.items[i], 3) == SpvStorageClassPushConstant)
       write_push_constants(&in, id_facts(index, inst_result(index->variables.items[i])));
   json_close(json, ']');
 

@@ -26,8 +26,8 @@ static uint32_t subject_of(const uint32_t *inst) {
   case SpvOpDecorateString:
   case SpvOpMemberDecorate:
   case SpvOpExecutionMode:
-  case SpvOpExecutionModeId: return inst_word(inst, 1);
-  case SpvOpEntryPoint: return inst_word(inst, 2);
+  case SpvOpExecutionModeId: return spirv_word(inst, 1);
+  case SpvOpEntryPoint: return spirv_word(inst, 2);
   default: return inst_result(inst);
   }
 }
@@ -69,8 +69,8 @@ static void read_lines(const SpirvIndex *index, Finding *finding) {
   }
   if (function) finding->function = spirv_function_name(index, id_facts(index, inst_result(function)));
   if (!line) return;
-  finding->file = inst_string(index, id_facts(index, inst_word(line, 1))->inst, 2);
-  finding->line = inst_word(line, 2);
+  finding->file = inst_string(index, id_facts(index, spirv_word(line, 1))->inst, 2);
+  finding->line = spirv_word(line, 2);
 }
 
 static void read_origin(const Report *report, Finding *finding) {

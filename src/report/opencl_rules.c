@@ -64,7 +64,7 @@ static const uint32_t *type_of_operand(const SpirvIndex *index, const uint32_t *
 static void check_subgroup_type(Report *report, const uint32_t *inst) {
   const uint32_t *type = id_at(&report->index, inst, 1)->inst;
   bool is_extended =
-      spirv_opcode(type) == SpvOpTypeVector || (spirv_opcode(type) == SpvOpTypeInt && inst_word(type, 2) < 32);
+      spirv_opcode(type) == SpvOpTypeVector || (spirv_opcode(type) == SpvOpTypeInt && spirv_word(type, 2) < 32);
   if (is_extended && id_number(id_at(&report->index, inst, 3)) == SpvScopeSubgroup)
     need_extension(report, "cl_khr_subgroup_extended_types", inst, "on a vector or a narrow integer");
 }
@@ -72,7 +72,7 @@ static void check_subgroup_type(Report *report, const uint32_t *inst) {
 static void check_half_rounding(Report *report, const uint32_t *inst) {
   const IdFacts *type = id_at(&report->index, inst, 1);
   if (id_opcode(type) == SpvOpTypeVector) type = id_at(&report->index, type->inst, 2);
-  if (id_opcode(type) != SpvOpTypeFloat || inst_word(type->inst, 2) != 16 || spirv_word_count(type->inst) > 3) return;
+  if (id_opcode(type) != SpvOpTypeFloat || spirv_word(type->inst, 2) != 16 || spirv_word_count(type->inst) > 3) return;
   need(report, "CL_FP_ROUND_TO_NEAREST", inst, "on halves, which a device may round towards zero",
        (HostSetting){0, "", "clGetDeviceInfo", "CL_DEVICE_HALF_FP_CONFIG", "CL_FP_ROUND_TO_NEAREST"});
 }
@@ -80,11 +80,11 @@ static void check_half_rounding(Report *report, const uint32_t *inst) {
 static void check_opcode(Report *report, const uint32_t *inst) {
   const SpirvIndex *index = &report->index;
   SpvOp opcode = spirv_opcode(inst);
-  if (opcode == SpvOpTypeImage && inst_word(inst, IMAGE_WORD_MS))
+  if (opcode == SpvOpTypeImage && image_field(inst, IMAGE_MULTISAMPLED))
     need_extension(report, "cl_khr_gl_msaa_sharing", inst, "that is multisampled");
-  if (opcode == SpvOpTypeImage && inst_word(inst, IMAGE_WORD_DIM + 1) == 1)
+  if (opcode == SpvOpTypeImage && image_field(inst, IMAGE_DEPTH) == 1)
     need_extension(report, "cl_khr_depth_images", inst, "of depths");
-  if (opcode == SpvOpImageWrite && inst_word(type_of_operand(index, inst, 1), IMAGE_WORD_DIM) == SpvDim3D)
+  if (opcode == SpvOpImageWrite && image_field(type_of_operand(index, inst, 1), IMAGE_DIM) == SpvDim3D)
     need_extension(report, "cl_khr_3d_image_writes", inst, "to a 3D image");
   if (opcode == SpvOpImageQuerySizeLod) check_level(report, inst, 4);
   if (opcode == SpvOpImageQueryLevels) need_extension(report, "cl_khr_mipmap_image", inst, NULL);
@@ -96,11 +96,11 @@ static void check_opcode(Report *report, const uint32_t *inst) {
 }
 
 static void check_variable(Report *report, const uint32_t *variable) {
-  if (inst_word(variable, 3) == SpvStorageClassCrossWorkgroup)
+  if (spirv_word(variable, 3) == SpvStorageClassCrossWorkgroup)
     need_feature(report, "__opencl_c_program_scope_global_variables", variable, "in global memory");
   const uint32_t *built_in = id_decoration(id_facts(&report->index, inst_result(variable)), SpvDecorationBuiltIn);
-  if (built_in && inst_word(built_in, 3) >= SpvBuiltInSubgroupSize &&
-      inst_word(built_in, 3) <= SpvBuiltInSubgroupLocalInvocationId)
+  if (built_in && spirv_word(built_in, 3) >= SpvBuiltInSubgroupSize &&
+      spirv_word(built_in, 3) <= SpvBuiltInSubgroupLocalInvocationId)
     need_extension(report, "cl_khr_subgroups", variable, "that describes subgroups");
 }
 

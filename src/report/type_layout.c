@@ -51,9 +51,9 @@ static TypeLayout member_layout(const SpirvIndex *index, const IdFacts *type, ui
   Member member = id_member(type, at);
   if (id_opcode(part) != SpvOpTypeMatrix || !member.matrix_stride) return part->layout;
   IdFacts *column = id_at(index, part->inst, 2);
-  if (!member.is_row_major) return array_layout(&column->layout, inst_word(part->inst, 3), member.matrix_stride);
-  TypeLayout row = vector_layout(index, &id_at(index, column->inst, 2)->layout, inst_word(part->inst, 3));
-  return array_layout(&row, inst_word(column->inst, 3), member.matrix_stride);
+  if (!member.is_row_major) return array_layout(&column->layout, spirv_word(part->inst, 3), member.matrix_stride);
+  TypeLayout row = vector_layout(index, &id_at(index, column->inst, 2)->layout, spirv_word(part->inst, 3));
+  return array_layout(&row, spirv_word(column->inst, 3), member.matrix_stride);
 }
 
 uint64_t member_size(const SpirvIndex *index, const IdFacts *type, uint32_t member) {
@@ -96,15 +96,17 @@ static uint32_t pointer_bits(const SpirvIndex *index) {
 void lay_out_spirv_type(const SpirvIndex *index, IdFacts *type) {
   const uint32_t *inst = type->inst, *stride = id_decoration(type, SpvDecorationArrayStride);
   const TypeLayout *part = &id_at(index, inst, 2)->layout;
-  uint64_t step = stride ? inst_word(stride, 3) : align_up(part->size, alignment_of(part, RULES_STORAGE));
+  uint64_t step = stride ? spirv_word(stride, 3) : align_up(part->size, alignment_of(part, RULES_STORAGE));
   switch (spirv_opcode(inst)) {
   case SpvOpTypeBool: type->layout = scalar_layout(index->is_kernel ? 8 : 32); break;
   case SpvOpTypeInt:
-  case SpvOpTypeFloat: type->layout = scalar_layout(inst_word(inst, 2)); break;
+  case SpvOpTypeFloat: type->layout = scalar_layout(spirv_word(inst, 2)); break;
   case SpvOpTypePointer:
   case SpvOpTypeUntypedPointerKHR: type->layout = scalar_layout(pointer_bits(index)); break;
-  case SpvOpTypeVector: type->layout = vector_layout(index, part, inst_word(inst, 3)); break;
-  case SpvOpTypeMatrix: type->layout = array_layout(part, inst_word(inst, 3), alignment_of(part, RULES_STORAGE)); break;
+  case SpvOpTypeVector: type->layout = vector_layout(index, part, spirv_word(inst, 3)); break;
+  case SpvOpTypeMatrix:
+    type->layout = array_layout(part, spirv_word(inst, 3), alignment_of(part, RULES_STORAGE));
+    break;
   case SpvOpTypeArray: type->layout = array_layout(part, id_number(id_at(index, inst, 3)), step); break;
   case SpvOpTypeRuntimeArray: type->layout = array_layout(part, 0, step); break;
   case SpvOpTypeStruct: type->layout = struct_layout(index, type); break;

@@ -87,7 +87,7 @@ static void need(Report *report, Limit limit, uint64_t amount, const uint32_t *c
 // A shader cannot state its subgroup size: only the host can ask for one, and only the IR knows which.
 uint64_t entry_subgroup_size(const Report *report, const EntryFacts *entry) {
   const uint32_t *mode = entry_mode(entry, SpvExecutionModeSubgroupSize);
-  if (mode) return inst_word(mode, 3);
+  if (mode) return spirv_word(mode, 3);
   Value *symbol = report->ir ? module_find_symbol(report->ir, entry->name) : NULL;
   if (!symbol || symbol->op != OP_FUNCTION) return 0;
   const Str *sizes = attr_string(&as_function(symbol)->attrs->function, "hlsl.wavesize");
@@ -147,7 +147,7 @@ static Side count_side(const SpirvIndex *index, const EntryFacts *entry, uint32_
   for (uint32_t i = 0; i < entry->variables.count; i++) {
     const IdFacts *variable = id_facts(index, entry->variables.items[i]),
                   *type = variable_pointee(index, variable->inst);
-    if (inst_word(variable->inst, 3) != storage) continue;
+    if (spirv_word(variable->inst, 3) != storage) continue;
     if (id_decoration(variable, SpvDecorationBuiltIn))
       count_builtin(&side, decoration_number(variable, SpvDecorationBuiltIn), type);
     if (id_decoration(variable, SpvDecorationLocation))
@@ -156,9 +156,9 @@ static Side count_side(const SpirvIndex *index, const EntryFacts *entry, uint32_
     for (uint32_t at = 0; id_opcode(type) == SpvOpTypeStruct && at + 2 < spirv_word_count(type->inst); at++) {
       Member member = id_member(type, at);
       const IdFacts *part = id_at(index, type->inst, 2 + at);
-      if (member.builtin) count_builtin(&side, inst_word(member.builtin, 4), part);
+      if (member.builtin) count_builtin(&side, spirv_word(member.builtin, 4), part);
       if (member.location)
-        side.locations = max_u64(side.locations, (uint64_t)inst_word(member.location, 4) + part->locations);
+        side.locations = max_u64(side.locations, (uint64_t)spirv_word(member.location, 4) + part->locations);
     }
   }
   return side;
@@ -190,9 +190,9 @@ static void check_independence(Report *report, const EntryFacts *entry, const ch
   const uint32_t *cause = NULL;
   for (uint32_t i = 0; i < entry->function->modes.count; i++) {
     const uint32_t *inst = entry->function->modes.items[i];
-    uint32_t mode = inst_word(inst, 2);
+    uint32_t mode = spirv_word(inst, 2);
     if (mode != (uint32_t)one && mode != (uint32_t)other) continue;
-    *(mode == (uint32_t)one ? &with_one : &with_other) |= inst_word(inst, 3);
+    *(mode == (uint32_t)one ? &with_one : &with_other) |= spirv_word(inst, 3);
     if (!cause) cause = inst;
   }
   uint32_t all = with_one | with_other, narrow_and_wide = 16 | 64;
@@ -211,7 +211,7 @@ static void check_independence(Report *report, const EntryFacts *entry, const ch
 
 static void check_entry_point(Report *report, const EntryFacts *entry) {
   const SpirvIndex *index = &report->index;
-  uint32_t model = inst_word(entry->inst, 1);
+  uint32_t model = spirv_word(entry->inst, 1);
   Tally tally = {0};
   tally.used[SMALLEST_SUBGROUP] = tally.used[LARGEST_SUBGROUP] = entry_subgroup_size(report, entry);
   if (model == SpvExecutionModelGLCompute) check_workgroup(report, entry, tally.used[LARGEST_SUBGROUP]);
@@ -232,7 +232,7 @@ static void check_entry_point(Report *report, const EntryFacts *entry) {
 static void check_variable(Report *report, const IdFacts *variable) {
   const SpirvIndex *index = &report->index;
   uint64_t size = innermost_element(index, variable_pointee(index, variable->inst))->layout.size;
-  if (inst_word(variable->inst, 3) == SpvStorageClassPushConstant)
+  if (spirv_word(variable->inst, 3) == SpvStorageClassPushConstant)
     need(report, PUSH_BYTES, align_up(size, 4), variable->inst);
   const char *type = descriptor_type(index, variable);
   if (!type) return;
@@ -271,7 +271,7 @@ void find_vulkan_limits(Report *report) {
   for (uint32_t i = 0; i < index->variables.count; i++)
     check_variable(report, id_facts(index, inst_result(index->variables.items[i])));
   FOR_SPIRV(inst, index, index->body) {
-    if (spirv_opcode(inst) == SpvOpTypeVector) need(report, LANES, inst_word(inst, 3), inst);
+    if (spirv_opcode(inst) == SpvOpTypeVector) need(report, LANES, spirv_word(inst, 3), inst);
     if (spirv_opcode(inst) == SpvOpTypeVectorIdEXT) need(report, LANES, id_number(id_at(index, inst, 3)), inst);
     for (OperandWalk walk = spirv_walk(inst); spirv_walk_next(&walk);)
       if (walk.kind == SpvKindImageOperands) check_image_operands(report, inst, walk.at);

@@ -59,7 +59,7 @@ static void need_property(Report *report, const char *property, const char *valu
 // Variables
 
 static void check_block(Report *report, const uint32_t *variable, const IdFacts *block) {
-  uint32_t storage = inst_word(variable, 3);
+  uint32_t storage = spirv_word(variable, 3);
   bool is_uniform = storage == SpvStorageClassUniform && !id_decoration(block, SpvDecorationBufferBlock);
   if (is_uniform && id_opcode(last_member(&report->index, block)) == SpvOpTypeRuntimeArray)
     need_feature(report, "shaderUniformBufferUnsizedArray", variable,
@@ -83,13 +83,13 @@ static bool has_finding(const Report *report, const char *name) { return strmap_
 
 // Before Vulkan 1.3, what the decorations allow counts, whether or not the shader does it (07954, 07955).
 static void check_image_variable(Report *report, const IdFacts *variable, const uint32_t *image) {
-  if (inst_word(image, IMAGE_WORD_DIM) == SpvDimSubpassData) {
+  if (image_field(image, IMAGE_DIM) == SpvDimSubpassData) {
     if (!id_decoration(variable, SpvDecorationInputAttachmentIndex))
       need_feature(report, "dynamicRenderingLocalRead", variable->inst, "of an input attachment with no index");
     return;
   }
-  if (report->vulkan_minor >= 3 || inst_word(image, IMAGE_WORD_SAMPLED) != 2 ||
-      inst_word(image, IMAGE_WORD_FORMAT) != SpvImageFormatUnknown)
+  if (report->vulkan_minor >= 3 || image_field(image, IMAGE_SAMPLED) != IMAGE_USE_STORAGE ||
+      image_field(image, IMAGE_FORMAT) != SpvImageFormatUnknown)
     return;
   uint32_t access = descriptor_access(&report->index, variable);
   if (access & ACCESS_READ && !has_finding(report, "StorageImageReadWithoutFormat"))
@@ -102,7 +102,7 @@ static void check_image_variable(Report *report, const IdFacts *variable, const 
 
 static void check_variable(Report *report, const uint32_t *variable) {
   const SpirvIndex *index = &report->index;
-  uint32_t storage = inst_word(variable, 3);
+  uint32_t storage = spirv_word(variable, 3);
   const IdFacts *type = innermost_element(index, variable_pointee(index, variable));
   if (storage == SpvStorageClassWorkgroup && spirv_word_count(variable) > 4)
     need_feature(report, "shaderZeroInitializeWorkgroupMemory", variable, "in Workgroup memory with an initialiser");
@@ -117,11 +117,11 @@ static void check_variable(Report *report, const uint32_t *variable) {
 // Entry points
 
 static bool is_writable_descriptor(const SpirvIndex *index, const IdFacts *variable) {
-  uint32_t storage = inst_word(variable->inst, 3);
+  uint32_t storage = spirv_word(variable->inst, 3);
   const IdFacts *type = innermost_element(index, variable_pointee(index, variable->inst));
   bool is_storage = storage == SpvStorageClassStorageBuffer || id_decoration(type, SpvDecorationBufferBlock) ||
-                    (id_opcode(type) == SpvOpTypeImage && inst_word(type->inst, IMAGE_WORD_SAMPLED) == 2 &&
-                     inst_word(type->inst, IMAGE_WORD_DIM) != SpvDimSubpassData);
+                    (id_opcode(type) == SpvOpTypeImage && image_field(type->inst, IMAGE_SAMPLED) == IMAGE_USE_STORAGE &&
+                     image_field(type->inst, IMAGE_DIM) != SpvDimSubpassData);
   return is_storage && descriptor_access(index, variable) & ACCESS_WRITE;
 }
 
@@ -143,7 +143,7 @@ static void check_stage(Report *report, const EntryFacts *entry, const Stage *st
 }
 
 static void check_entry_point(Report *report, const EntryFacts *entry) {
-  uint32_t model = inst_word(entry->inst, 1);
+  uint32_t model = spirv_word(entry->inst, 1);
   for (size_t i = 0; i < COUNT_OF(stages); i++)
     if (stages[i].model == model) check_stage(report, entry, &stages[i]);
   for (uint32_t i = 0; i < entry->variables.count && model <= SpvExecutionModelFragment; i++) {
@@ -167,7 +167,7 @@ static void check_group_operation(Report *report, const uint32_t *inst, const Id
   SpvOp opcode = spirv_opcode(inst);
   const uint32_t *value = opcode == SpvOpGroupNonUniformAllEqual ? id_at(index, inst, 4)->inst : inst;
   const IdFacts *type = scalar_type_of(index, value);
-  uint32_t bits = inst_word(type->inst, 2);
+  uint32_t bits = spirv_word(type->inst, 2);
   if (id_opcode(type) == SpvOpTypeInt ? bits != 32 : id_opcode(type) == SpvOpTypeFloat && bits == 16)
     need_feature(report, "shaderSubgroupExtendedTypes", inst, "on halves, or integers that are not 32 bits wide");
   SpvOp lane = id_opcode(id_at(index, inst, 5));
@@ -192,10 +192,10 @@ static void check_float_atomic(Report *report, const uint32_t *inst) {
   bool is_store = spirv_opcode(inst) == SpvOpAtomicStore;
   const IdFacts *pointer = id_at(index, id_at(index, inst, is_store ? 1 : 3)->inst, 1);
   const IdFacts *type = id_at(index, is_store ? id_at(index, inst, 4)->inst : inst, 1);
-  uint32_t bits = inst_word(type->inst, 2);
+  uint32_t bits = spirv_word(type->inst, 2);
   if (id_opcode(type) != SpvOpTypeFloat || (bits != 16 && bits != 32 && bits != 64)) return;
   Str feature =
-      str_format(&report->ctx->arena, "shader%sFloat%uAtomics", vulkan_memory_word(inst_word(pointer->inst, 2)), bits);
+      str_format(&report->ctx->arena, "shader%sFloat%uAtomics", vulkan_memory_word(spirv_word(pointer->inst, 2)), bits);
   need_feature(report, feature.data, inst, "on a float");
 }
 
@@ -217,18 +217,18 @@ static void check_fast_math_decoration(Report *report, const uint32_t *inst) {
   uint32_t widths = id_at(index, inst, 1)->float_widths;
   for (OperandWalk walk = spirv_walk(inst); spirv_walk_next(&walk);)
     if (walk.kind == SpvKindIdRef) widths |= id_at(index, id_facts(index, inst[walk.at])->inst, 1)->float_widths;
-  check_fast_math(report, inst, inst_word(decoration, 3), widths);
+  check_fast_math(report, inst, spirv_word(decoration, 3), widths);
 }
 
 static void check_mode(Report *report, const uint32_t *inst) {
   const SpirvIndex *index = &report->index;
-  uint32_t mode = inst_word(inst, 2);
+  uint32_t mode = spirv_word(inst, 2);
   for (size_t i = 0; i < COUNT_OF(mode_rules); i++)
     if (mode_rules[i].mode == mode)
       need_feature(report, mode_rules[i].feature, inst, spirv_enumerant_name(SpvKindExecutionMode, mode));
   if (mode == SpvExecutionModeFPFastMathDefault)
-    check_fast_math(report, inst, id_number(id_facts(index, inst_word(inst, 4))),
-                    id_facts(index, inst_word(inst, 3))->float_widths);
+    check_fast_math(report, inst, id_number(id_facts(index, spirv_word(inst, 4))),
+                    id_facts(index, spirv_word(inst, 3))->float_widths);
 }
 
 static void need_format(Report *report, FormatFeature feature, const uint32_t *cause, IdFacts *image,
@@ -244,8 +244,8 @@ static void need_format(Report *report, FormatFeature feature, const uint32_t *c
 static void check_texel_access(Report *report, const uint32_t *inst, uint32_t image_word, FormatFeature feature) {
   IdFacts *image = id_at(&report->index, inst, image_word);
   const uint32_t *type = id_at(&report->index, image->inst, 1)->inst;
-  if (report->vulkan_minor >= 3 && inst_word(type, IMAGE_WORD_FORMAT) == SpvImageFormatUnknown &&
-      inst_word(type, IMAGE_WORD_DIM) != SpvDimSubpassData)
+  if (report->vulkan_minor >= 3 && image_field(type, IMAGE_FORMAT) == SpvImageFormatUnknown &&
+      image_field(type, IMAGE_DIM) != SpvDimSubpassData)
     need_format(report, feature, inst, image, "on an image of unknown format");
 }
 
@@ -253,10 +253,10 @@ static void check_texel_access(Report *report, const uint32_t *inst, uint32_t im
 static void check_texel_pointer(Report *report, const uint32_t *inst) {
   IdFacts *image = id_at(&report->index, inst, 3);
   const uint32_t *type = variable_pointee(&report->index, image->inst)->inst;
-  uint32_t format = inst_word(type, IMAGE_WORD_FORMAT);
+  uint32_t format = image_field(type, IMAGE_FORMAT);
   if (format != SpvImageFormatR32i && format != SpvImageFormatR32ui)
-    need_format(report, inst_word(type, IMAGE_WORD_DIM) == SpvDimBuffer ? FORMAT_BUFFER_ATOMIC : FORMAT_IMAGE_ATOMIC,
-                inst, image, NULL);
+    need_format(report, image_field(type, IMAGE_DIM) == SpvDimBuffer ? FORMAT_BUFFER_ATOMIC : FORMAT_IMAGE_ATOMIC, inst,
+                image, NULL);
 }
 
 static bool is_non_uniform(const SpirvIndex *index, const IdFacts *value) {
@@ -297,7 +297,7 @@ static void check_instruction(Report *report, const uint32_t *inst, const IdFact
   case SpvOpDecorate:
   case SpvOpMemberDecorate: {
     uint32_t at = opcode == SpvOpDecorate ? 2 : 3;
-    if (inst_word(inst, at) == SpvDecorationBuiltIn && inst_word(inst, at + 1) == SpvBuiltInPrimitiveShadingRateKHR)
+    if (spirv_word(inst, at) == SpvDecorationBuiltIn && spirv_word(inst, at + 1) == SpvBuiltInPrimitiveShadingRateKHR)
       need_feature(report, "primitiveFragmentShadingRate", inst, "with PrimitiveShadingRateKHR");
     break;
   }
@@ -317,7 +317,7 @@ static void check_instruction(Report *report, const uint32_t *inst, const IdFact
   default: break;
   }
   if (opcode >= SpvOpBitFieldInsert && opcode <= SpvOpBitCount &&
-      inst_word(scalar_type_of(index, id_at(index, inst, 3)->inst)->inst, 2) != 32)
+      spirv_word(scalar_type_of(index, id_at(index, inst, 3)->inst)->inst, 2) != 32)
     need_feature(report, "maintenance9", inst, "on integers that are not 32 bits wide");
   if (str_starts_with(str_of(spirv_op_name(opcode)), "OpGroupNonUniform"))
     check_group_operation(report, inst, function);

@@ -14,7 +14,7 @@ typedef struct Search {
 
 static bool every_llvm_has_expression(Op op) {
   return op == OP_GEP || op == OP_ADD || op == OP_SUB || op == OP_XOR || op == OP_TRUNC || op == OP_CONST_AGGREGATE ||
-         (op >= OP_PTRTOINT && op <= OP_ADDRSPACECAST);
+         op_in(op, OPS_REINTERPRET);
 }
 
 // In code, it also finds what later passes see only as the direct operand of an instruction: a SPIR-V constant, and a

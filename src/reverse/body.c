@@ -124,7 +124,7 @@ static uint16_t fast_math_flags(uint32_t mode) {
 }
 
 static bool takes_fast_math(Value *v) {
-  if (v->op == OP_FCMP || v->op == OP_FNEG || op_class(v->op) == CLASS_FLOAT_BINARY) return true;
+  if (v->op == OP_FCMP || v->op == OP_FNEG || op_in(v->op, OPS_FLOAT_BINARY)) return true;
   bool may = v->op == OP_SELECT || v->op == OP_PHI || v->op == OP_CALL || v->op == OP_EXT_INST || v->op == OP_SPIRV;
   return may && type_scalar(v->type)->kind == TYPE_FLOAT;
 }

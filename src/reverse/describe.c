@@ -1,6 +1,5 @@
 // Writes the metadata by which OpenCL drivers know a module's language version, and each kernel's arguments and
 // attributes. The names and shapes are those of SPIR 2.0 and of the Khronos translator.
-#include "extension/parts.h"
 #include "gen/spirv_enums.h"
 #include "reverse/passes.h"
 #include "llvm/handle_names.h"
@@ -123,25 +122,23 @@ static Md *type_of(Module *m, const Value *argument) {
 
 static Md *address_space_number(Module *m, const Value *argument) {
   const Type *type = argument->type;
-  bool is_memory_object = type_is_target(type, "spirv.Image") || type_is_target(type, "spirv.Pipe");
+  bool is_memory_object = type->handle == HANDLE_IMAGE || type->handle == HANDLE_PIPE;
   return number(m, type->kind == TYPE_POINTER ? type->address_space : is_memory_object ? SPACE_GLOBAL : 0);
 }
 
 static Md *access_of(Module *m, const Value *argument) {
   const Type *type = argument->type;
-  if (!type_is_target(type, "spirv.Image") && !type_is_target(type, "spirv.Pipe")) return md_new_string(m, STR("none"));
+  if (type->handle != HANDLE_IMAGE && type->handle != HANDLE_PIPE) return md_new_string(m, STR("none"));
   uint32_t access = type->numbers[type->number_count - 1];
   return md_new_string(m, access == SpvAccessQualifierReadOnly    ? STR("read_only")
                           : access == SpvAccessQualifierWriteOnly ? STR("write_only")
                                                                   : STR("read_write"));
 }
 
-static bool is_volatile(const Value *argument) {
-  return decoration_find(value_decorations(argument), SpvDecorationVolatile, NO_MEMBER) != NULL;
-}
+static bool is_volatile(const Value *argument) { return find_decoration(argument, SpvDecorationVolatile) != NULL; }
 
 static Md *qualifiers_of(Module *m, const Value *argument) {
-  if (type_is_target(argument->type, "spirv.Pipe")) return md_new_string(m, STR("pipe"));
+  if (argument->type->handle == HANDLE_PIPE) return md_new_string(m, STR("pipe"));
   if (!attr_has(attributes_of(argument), ATTR_NO_ALIAS))
     return md_new_string(m, is_volatile(argument) ? STR("volatile") : STR(""));
   return md_new_string(m, is_volatile(argument) ? STR("restrict volatile") : STR("restrict"));

@@ -126,10 +126,10 @@ static Value *fold_scalar(Module *m, const Value *inst, Type *type, Value **valu
     return count == 2 ? fold_floats(m, inst, first, values[1]) : fold_float_cast(m, op, first, type);
   }
   if (op == OP_ICMP) return fold_compare(m, (Predicate)inst->predicate, first, values[1]);
-  if (op_class(op) == CLASS_INT_BINARY) return fold_integers(m, op, first, values[1]);
+  if (op_in(op, OPS_INT_BINARY)) return fold_integers(m, op, first, values[1]);
   if (op == OP_UITOFP || op == OP_SITOFP)
     return type->kind == TYPE_FLOAT ? float_from_integer(m, type, first, op == OP_SITOFP) : NULL;
-  return op >= OP_TRUNC && op <= OP_SEXT && type->kind == TYPE_INT ? fold_cast(m, op, first, type) : NULL;
+  return op_in(op, OPS_INT_RESIZE) && type->kind == TYPE_INT ? fold_cast(m, op, first, type) : NULL;
 }
 
 static Value *from_lanes(Module *m, Type *type, Value *const *lanes) {

@@ -49,8 +49,7 @@ static Function *wrapped_function(const Function *kernel) {
     return NULL;
   for (uint32_t i = 0; i < call_argument_count(call); i++)
     if (operand(call, i) != kernel->arguments[i]) return NULL;
-  const Decoration *link =
-      decoration_find(value_decorations(&callee->value), SpvDecorationLinkageAttributes, NO_MEMBER);
+  const Decoration *link = find_decoration(&callee->value, SpvDecorationLinkageAttributes);
   return link && str_equal(*link->operands[0]->string, kernel->entry_point->name) ? callee : NULL;
 }
 

@@ -1,6 +1,5 @@
 // The last step before the IR is plain LLVM. Decorations that no pass has given a meaning become the metadata that
 // the forward direction reads, so that nothing is lost on the way through.
-#include "extension/parts.h"
 #include "reverse/passes.h"
 #include "spirv/grammar.h"
 

@@ -29,7 +29,7 @@ void choose_sampled_image_form(SpirvReader *r) {
 }
 
 Type *pair_struct_type(Module *m, Type *image) {
-  return type_struct(m, (Type *[]){image, type_target(m, STR("spirv.Sampler"), NULL, 0, NULL, 0)}, 2, false);
+  return type_struct(m, (Type *[]){image, type_handle(m, HANDLE_SAMPLER, NULL, NULL, 0)}, 2, false);
 }
 
 Value *read_pair_struct(SpirvReader *r, const uint32_t *inst) {
@@ -41,7 +41,6 @@ Value *pair_for_instruction(SpirvReader *r, uint32_t id, Value *value) {
   if (value->type->kind != TYPE_STRUCT || !is_pair_type(r, reader_type_id_of(r, id))) return value;
   Value *image = build_extract(&r->b, value, 0), *sampler = build_extract(&r->b, value, 1);
   const Type *type = image->type;
-  Type *pair = type_target(r->m, STR("spirv.SampledImage"), type->members, type->member_count, type->numbers,
-                           type->number_count);
+  Type *pair = type_handle_like(r->m, HANDLE_SAMPLED_IMAGE, type);
   return build_spirv(&r->b, SpvOpSampledImage, pair, VALUES(image, sampler));
 }

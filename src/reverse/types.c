@@ -16,7 +16,7 @@ static uint64_t constant_number(SpirvReader *r, uint32_t id) {
 static Type *read_float(SpirvReader *r, const uint32_t *inst) {
   if (spirv_word_count(inst) > 3) {
     if (inst[3] == SpvFPEncodingBFloat16KHR && inst[2] == 16) return type_float(r->m, FLOAT_BFLOAT);
-    return type_target(r->m, STR("spirv.Float"), NULL, 0, inst + 2, 2);
+    return type_handle(r->m, HANDLE_ENCODED_FLOAT, NULL, inst + 2, 2);
   }
   switch (inst[2]) {
   case 16: return r->m->f16;
@@ -89,9 +89,9 @@ static Type *read_handle(SpirvReader *r, const uint32_t *inst) {
   if (opcode != SpvOpTypeSampledImage && opcode != SpvOpTypeVmeImageINTEL)
     return type_target(m, name, members.items, members.count, numbers.items, numbers.count);
   Type *image = reader_type(r, inst[2]);
-  if (!type_is_target(image, "spirv.Image")) reader_fail(r, "needs an image type");
+  if (image->handle != HANDLE_IMAGE) reader_fail(r, "needs an image type");
   if (opcode == SpvOpTypeSampledImage && r->has_pair_structs) return pair_struct_type(m, image);
-  return type_target(m, name, image->members, image->member_count, image->numbers, image->number_count);
+  return type_handle_like(m, opcode == SpvOpTypeSampledImage ? HANDLE_SAMPLED_IMAGE : HANDLE_VME_IMAGE, image);
 }
 
 static Type *read_type(SpirvReader *r, const uint32_t *inst) {
@@ -103,7 +103,7 @@ static Type *read_type(SpirvReader *r, const uint32_t *inst) {
   case SpvOpTypeFloat: return read_float(r, inst);
   case SpvOpTypeVector: {
     Type *element = reader_type(r, inst[2]);
-    if (element->kind == TYPE_TARGET) return type_target(m, STR("spirv.Vector"), &element, 1, inst + 3, 1);
+    if (element->kind == TYPE_TARGET) return type_handle(m, HANDLE_ENCODED_VECTOR, element, inst + 3, 1);
     return type_vector(m, element, inst[3]);
   }
   case SpvOpTypeMatrix: return type_array(m, reader_type(r, inst[2]), inst[3]);

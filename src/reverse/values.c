@@ -26,7 +26,7 @@ Value *literal_number(SpirvReader *r, Type *type, const uint32_t *literal, uint3
 
 static Value *read_number(SpirvReader *r, const uint32_t *inst, Type *type) {
   uint64_t bits;
-  if (type_is_target(type, "spirv.Float"))
+  if (type->handle == HANDLE_ENCODED_FLOAT)
     return const_spirv(r->m, SpvOpConstant, type, VALUES(const_literal(r->m, inst[3])));
   if (spirv_opcode(inst) == SpvOpSpecConstant && find_specialization(r, inst[2], &bits))
     return literal_number(r, type, (uint32_t[]){(uint32_t)bits, (uint32_t)(bits >> 32)}, 2);

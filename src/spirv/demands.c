@@ -80,9 +80,9 @@ static void define(Scan *s, uint32_t id, size_t word) {
 // The decorations of arithmetic and the variables of functions come in thousands, nearly all alike.
 static bool has_new_operands(Scan *s) {
   const uint32_t *inst = s->inst;
-  if (spirv_opcode(inst) == SpvOpVariable) return word_of(inst, 3) != SpvStorageClassFunction;
+  if (spirv_opcode(inst) == SpvOpVariable) return spirv_word(inst, 3) != SpvStorageClassFunction;
   if (spirv_opcode(inst) != SpvOpDecorate || spirv_word_count(inst) > 4) return true;
-  return is_first(s, hash_mix(hash_mix(SpvOpDecorate, word_of(inst, 2)), word_of(inst, 3)));
+  return is_first(s, hash_mix(hash_mix(SpvOpDecorate, spirv_word(inst, 2)), spirv_word(inst, 3)));
 }
 
 // Gives what to do with later instructions of this opcode.
@@ -90,7 +90,7 @@ static Action examine(Scan *s, bool is_first_of_opcode) {
   SpvOp opcode = spirv_opcode(s->inst);
   const GrammarEntry *entry = spirv_op_entry(opcode);
   if (!entry) return ACTION_SKIP; // from inline SPIR-V, whose source states its needs
-  if (entry->flags & ENTRY_HAS_RESULT) define(s, word_of(s->inst, entry->flags & ENTRY_HAS_TYPE ? 2 : 1), s->word);
+  if (entry->flags & ENTRY_HAS_RESULT) define(s, spirv_word(s->inst, entry->flags & ENTRY_HAS_TYPE ? 2 : 1), s->word);
   bool has_rules = apply_rules(s);
   if (s->undecided) apply_narrow_type_rules(s);
   if (is_first_of_opcode) demand_entry(s, entry);
@@ -105,8 +105,8 @@ static Action examine(Scan *s, bool is_first_of_opcode) {
 static bool is_routine(Scan *s, Action action, const uint32_t *inst, size_t word) {
   if (action <= ACTION_EXAMINE || (s->undecided && target_is_vulkan(s->target))) return false;
   if (action == ACTION_SKIP) return true;
-  if (action == ACTION_STORE) return word_of(inst, 3) <= PLAIN_ACCESS;
-  if (action == ACTION_LOAD && word_of(inst, 4) > PLAIN_ACCESS) return false;
+  if (action == ACTION_STORE) return spirv_word(inst, 3) <= PLAIN_ACCESS;
+  if (action == ACTION_LOAD && spirv_word(inst, 4) > PLAIN_ACCESS) return false;
   if (spirv_word_count(inst) < 3 || (s->undecided && scan_traits(s, inst[1]) & s->undecided)) return false;
   define(s, inst[2], word);
   return true;

@@ -63,6 +63,12 @@ bool spirv_op_has_result(uint32_t opcode);
 bool spirv_op_has_type(uint32_t opcode);
 // Whether it may go when its result is unused.
 bool spirv_op_is_pure(uint32_t opcode);
+// Whether its first operands are a pointer, a scope and memory semantics.
+static inline bool spirv_op_is_atomic(uint32_t opcode) {
+  return (opcode >= SpvOpAtomicLoad && opcode <= SpvOpAtomicXor) || opcode == SpvOpAtomicFlagTestAndSet ||
+         opcode == SpvOpAtomicFlagClear || opcode == SpvOpAtomicFAddEXT || opcode == SpvOpAtomicFMinEXT ||
+         opcode == SpvOpAtomicFMaxEXT;
+}
 bool spirv_op_named(Str without_op, uint32_t *opcode);
 
 const char *spirv_kind_name(SpvKind kind);
@@ -77,8 +83,28 @@ bool spirv_extension_named(Str name, SpvExtension *extension);
 
 static inline SpvOp spirv_opcode(const uint32_t *inst) { return (SpvOp)(inst[0] & SpvOpCodeMask); }
 static inline uint32_t spirv_word_count(const uint32_t *inst) { return inst[0] >> SpvWordCountShift; }
+// 0 if the instruction lacks that word.
+static inline uint32_t spirv_word(const uint32_t *inst, uint32_t index) {
+  return index < spirv_word_count(inst) ? inst[index] : 0;
+}
 // The literal string that starts at `words`, up to its NUL or the end of the `count` words.
 Str spirv_string(Arena *arena, const uint32_t *words, uint32_t count);
+
+// The operands of OpTypeImage that follow its texel type. They are also the numbers of an image's type in the IR.
+typedef enum ImageField {
+  IMAGE_DIM,
+  IMAGE_DEPTH,
+  IMAGE_ARRAYED,
+  IMAGE_MULTISAMPLED,
+  IMAGE_SAMPLED, // enum ImageUse
+  IMAGE_FORMAT,
+  IMAGE_ACCESS, // optional
+  IMAGE_FIELD_COUNT
+} ImageField;
+
+enum ImageUse { IMAGE_USE_UNKNOWN, IMAGE_USE_SAMPLED, IMAGE_USE_STORAGE };
+
+static inline uint32_t image_field(const uint32_t *type, ImageField field) { return spirv_word(type, 3 + field); }
 
 // Gives the kind of each operand of an instruction in turn, with the parameters of its enumerants, and with pairs
 // taken apart:

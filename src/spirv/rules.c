@@ -8,10 +8,6 @@
 #define LIST_SIZE(...) (uint8_t)(sizeof(LIST(__VA_ARGS__)) / sizeof(uint16_t))
 #define ANY_OF(...) ((Demand){.capabilities = LIST(__VA_ARGS__), .capability_count = LIST_SIZE(__VA_ARGS__)})
 
-// Words of OpTypeImage.
-enum { IMAGE_TEXEL = 2, IMAGE_DIM, IMAGE_DEPTH, IMAGE_ARRAYED, IMAGE_MS, IMAGE_SAMPLED, IMAGE_FORMAT, IMAGE_ACCESS };
-enum { SAMPLED_STORAGE = 2 };
-
 static void need_in(Scan *s, SpvCapability capability, const char *detail, uint32_t storage) {
   demand_any(s, ANY_OF((uint16_t)capability), detail, storage);
 }
@@ -31,11 +27,11 @@ static void need_extension(Scan *s, SpvExtension extension, uint8_t or_minor, co
 }
 
 static bool is_vulkan(const Scan *s) { return target_is_vulkan(s->target); }
-static uint32_t word(const Scan *s, uint32_t index) { return word_of(s->inst, index); }
+static uint32_t word(const Scan *s, uint32_t index) { return spirv_word(s->inst, index); }
 
 // The definition of the id in a word of an instruction.
 static const uint32_t *follow(const Scan *s, const uint32_t *inst, uint32_t index) {
-  return scan_definition(s, word_of(inst, index));
+  return scan_definition(s, spirv_word(inst, index));
 }
 
 static const uint32_t *operand_type(const Scan *s, uint32_t index) { return follow(s, follow(s, s->inst, index), 1); }
@@ -45,7 +41,7 @@ static const uint32_t *scalar_of(const Scan *s, const uint32_t *type) {
 }
 
 static bool is_int(const uint32_t *type, uint32_t bits) {
-  return spirv_opcode(type) == SpvOpTypeInt && word_of(type, 2) == bits;
+  return spirv_opcode(type) == SpvOpTypeInt && spirv_word(type, 2) == bits;
 }
 
 static bool has_encoding(const uint32_t *type, SpvFPEncoding encoding) {
@@ -60,7 +56,7 @@ static bool is_constant_id(const Scan *s, uint32_t index) {
 // Whether the operand is a plain constant, and its low word.
 static bool constant_word(const Scan *s, uint32_t index, uint32_t *value) {
   const uint32_t *constant = follow(s, s->inst, index);
-  *value = word_of(constant, 3);
+  *value = spirv_word(constant, 3);
   return spirv_opcode(constant) == SpvOpConstant || spirv_opcode(constant) == SpvOpConstantNull;
 }
 
@@ -201,15 +197,16 @@ static void matrix_rule(Scan *s) {
 }
 
 static void image_rule(Scan *s) {
-  uint32_t dim = word(s, IMAGE_DIM);
-  bool is_arrayed = word(s, IMAGE_ARRAYED);
-  bool is_storage = word(s, IMAGE_SAMPLED) == SAMPLED_STORAGE && dim != SpvDimSubpassData;
-  if (is_int(follow(s, s->inst, IMAGE_TEXEL), 64) && is_vulkan(s))
+  uint32_t dim = image_field(s->inst, IMAGE_DIM);
+  bool is_arrayed = image_field(s->inst, IMAGE_ARRAYED);
+  bool is_storage = image_field(s->inst, IMAGE_SAMPLED) == IMAGE_USE_STORAGE && dim != SpvDimSubpassData;
+  if (is_int(follow(s, s->inst, 2), 64) && is_vulkan(s))
     need_in(s, SpvCapabilityInt64ImageEXT, "of 64-bit texels", SpvStorageClassImage);
-  need_narrow_arithmetic(s, scan_traits(s, word(s, IMAGE_TEXEL)));
+  need_narrow_arithmetic(s, scan_traits(s, word(s, 2)));
   if (!is_vulkan(s)) {
     need(s, SpvCapabilityImageBasic, NULL);
-    if (word(s, IMAGE_ACCESS) == SpvAccessQualifierReadWrite) need(s, SpvCapabilityImageReadWrite, "with ReadWrite");
+    if (image_field(s->inst, IMAGE_ACCESS) == SpvAccessQualifierReadWrite)
+      need(s, SpvCapabilityImageReadWrite, "with ReadWrite");
     return;
   }
   if (is_storage && dim == SpvDim1D) need(s, SpvCapabilityImage1D, "of a 1D storage image");
@@ -217,7 +214,7 @@ static void image_rule(Scan *s) {
   if (is_storage && dim == SpvDimRect) need(s, SpvCapabilityImageRect, "of a rectangle storage image");
   if (is_arrayed && dim == SpvDimCube)
     need(s, is_storage ? SpvCapabilityImageCubeArray : SpvCapabilitySampledCubeArray, "of a cube array");
-  if (!word(s, IMAGE_MS) || dim == SpvDimSubpassData) return;
+  if (!image_field(s->inst, IMAGE_MULTISAMPLED) || dim == SpvDimSubpassData) return;
   if (is_storage) need(s, SpvCapabilityStorageImageMultisample, "of a multisampled storage image");
   // LLVM's back end declares it for a sampled array too, where the specification does not ask for it.
   Demand array = ANY_OF(SpvCapabilityImageMSArray);
@@ -241,7 +238,7 @@ typedef struct Indexing {
 
 // The array type of a variable that is an array of descriptors, or NULL.
 static const uint32_t *descriptor_array(const Scan *s, const uint32_t *variable) {
-  uint32_t storage = word_of(variable, 3);
+  uint32_t storage = spirv_word(variable, 3);
   if (spirv_opcode(variable) != SpvOpVariable) return NULL;
   if (storage != SpvStorageClassUniformConstant && storage != SpvStorageClassUniform &&
       storage != SpvStorageClassStorageBuffer)
@@ -251,13 +248,13 @@ static const uint32_t *descriptor_array(const Scan *s, const uint32_t *variable)
 }
 
 static Indexing indexing_of(const Scan *s, const uint32_t *array, uint32_t storage) {
-  if (storage == SpvStorageClassStorageBuffer || scan_traits(s, word_of(array, 2)) & ID_BUFFER_BLOCK)
+  if (storage == SpvStorageClassStorageBuffer || scan_traits(s, spirv_word(array, 2)) & ID_BUFFER_BLOCK)
     return INDEXING(StorageBuffer);
   if (storage == SpvStorageClassUniform) return INDEXING(UniformBuffer);
   const uint32_t *image = follow(s, array, 2);
   if (spirv_opcode(image) == SpvOpTypeSampledImage) image = follow(s, image, 2);
-  bool is_storage = word_of(image, IMAGE_SAMPLED) == SAMPLED_STORAGE;
-  switch (word_of(image, IMAGE_DIM)) {
+  bool is_storage = image_field(image, IMAGE_SAMPLED) == IMAGE_USE_STORAGE;
+  switch (image_field(image, IMAGE_DIM)) {
   case SpvDimSubpassData: return INDEXING(InputAttachment);
   case SpvDimBuffer: return is_storage ? INDEXING(StorageTexelBuffer) : INDEXING(UniformTexelBuffer);
   default: return is_storage ? INDEXING(StorageImage) : INDEXING(SampledImage);
@@ -277,7 +274,7 @@ static void descriptor_index_rule(Scan *s) {
 
 static void variable_rule(Scan *s) {
   uint32_t storage = word(s, 3);
-  uint32_t traits = scan_traits(s, word_of(follow(s, s->inst, 1), 3));
+  uint32_t traits = scan_traits(s, spirv_word(follow(s, s->inst, 1), 3));
   const uint32_t *array = descriptor_array(s, s->inst);
   if (array && spirv_opcode(array) == SpvOpTypeRuntimeArray)
     need(s, SpvCapabilityRuntimeDescriptorArray, "of an unbounded array of descriptors");
@@ -312,7 +309,7 @@ static SpvCapability float_atomic_capability(const uint32_t *type, bool adds) {
   if (spirv_opcode(type) == SpvOpTypeVector) return SpvCapabilityAtomicFloat16VectorNV;
   if (has_encoding(type, SpvFPEncodingBFloat16KHR))
     return adds ? SpvCapabilityAtomicBFloat16AddINTEL : SpvCapabilityAtomicBFloat16MinMaxINTEL;
-  switch (word_of(type, 2)) {
+  switch (spirv_word(type, 2)) {
   case 16: return adds ? SpvCapabilityAtomicFloat16AddEXT : SpvCapabilityAtomicFloat16MinMaxEXT;
   case 64: return adds ? SpvCapabilityAtomicFloat64AddEXT : SpvCapabilityAtomicFloat64MinMaxEXT;
   default: return adds ? SpvCapabilityAtomicFloat32AddEXT : SpvCapabilityAtomicFloat32MinMaxEXT;
@@ -322,7 +319,7 @@ static SpvCapability float_atomic_capability(const uint32_t *type, bool adds) {
 static void atomic_rule(Scan *s) {
   SpvOp opcode = spirv_opcode(s->inst);
   const uint32_t *type = opcode == SpvOpAtomicStore ? operand_type(s, 4) : follow(s, s->inst, 1);
-  uint32_t storage = word_of(operand_type(s, opcode == SpvOpAtomicStore ? 1 : 3), 2);
+  uint32_t storage = spirv_word(operand_type(s, opcode == SpvOpAtomicStore ? 1 : 3), 2);
   if (is_int(type, 64)) need_in(s, SpvCapabilityInt64Atomics, "on a 64-bit integer", storage);
   if (opcode == SpvOpAtomicFAddEXT || opcode == SpvOpAtomicFMinEXT || opcode == SpvOpAtomicFMaxEXT)
     need_in(s, float_atomic_capability(type, opcode == SpvOpAtomicFAddEXT), NULL, storage);
@@ -347,7 +344,7 @@ static void dot_product_rule(Scan *s) {
   const uint32_t *type = operand_type(s, 3);
   if (spirv_opcode(type) != SpvOpTypeVector)
     need(s, SpvCapabilityDotProductInput4x8BitPacked, "on packed bytes");
-  else if (word_of(type, 3) == 4 && is_int(scalar_of(s, type), 8))
+  else if (spirv_word(type, 3) == 4 && is_int(scalar_of(s, type), 8))
     need(s, SpvCapabilityDotProductInput4x8Bit, "on four bytes");
   else
     need(s, SpvCapabilityDotProductInputAll, "on vectors");
@@ -358,8 +355,8 @@ static void image_access_rule(Scan *s, uint32_t image_word, uint32_t mask_word, 
   const uint32_t *image = operand_type(s, image_word);
   if (word(s, mask_word) & SpvImageOperandsLodMask)
     need(s, is_vulkan(s) ? SpvCapabilityImageReadWriteLodAMD : SpvCapabilityImageMipmap, "with Lod");
-  if (is_vulkan(s) && word_of(image, IMAGE_FORMAT) == SpvImageFormatUnknown &&
-      word_of(image, IMAGE_DIM) != SpvDimSubpassData)
+  if (is_vulkan(s) && image_field(image, IMAGE_FORMAT) == SpvImageFormatUnknown &&
+      image_field(image, IMAGE_DIM) != SpvDimSubpassData)
     need(s, without_format, "on an image of unknown format");
 }
 
@@ -398,7 +395,7 @@ static void extended_rule(Scan *s) {
     if (word(s, 4) == SpvDebugTypePointer) demand_entry(s, spirv_enumerant(SpvKindStorageClass, word(s, 6)));
   }
   if (word(s, 3) == s->set_ids[SpvSetOpenCL] && word(s, 4) == OpenCLstd_Printf &&
-      word_of(operand_type(s, 5), 2) != SpvStorageClassUniformConstant)
+      spirv_word(operand_type(s, 5), 2) != SpvStorageClassUniformConstant)
     need_extension(s, SpvExtensionEXT_relaxed_printf_string_address_space, NO_VERSION,
                    "printf with a format outside constant memory");
 }
@@ -511,12 +508,9 @@ static bool apply_instruction_rules(Scan *s) {
   case SpvOpGroupNonUniformQuadBroadcast:
     if (!is_constant_id(s, 5)) need_version(s, 5, "from a lane that is not constant");
     return true;
-  case SpvOpAtomicFAddEXT:
-  case SpvOpAtomicFMinEXT:
-  case SpvOpAtomicFMaxEXT: atomic_rule(s); return true;
   default: break;
   }
-  if (opcode >= SpvOpAtomicLoad && opcode <= SpvOpAtomicXor)
+  if (spirv_op_is_atomic(opcode))
     atomic_rule(s);
   else if (opcode >= SpvOpGroupNonUniformIAdd && opcode <= SpvOpGroupNonUniformLogicalXor)
     group_arithmetic_rule(s);

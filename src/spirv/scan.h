@@ -39,9 +39,6 @@ typedef struct Scan {
 
 // These accept any id and any index: what does not exist is an OpNop, and its words are 0.
 const uint32_t *scan_definition(const Scan *s, uint32_t id);
-static inline uint32_t word_of(const uint32_t *inst, uint32_t index) {
-  return index < spirv_word_count(inst) ? inst[index] : 0;
-}
 static inline uint32_t scan_traits(const Scan *s, uint32_t id) { return id < s->id_bound ? s->traits[id] : 0; }
 
 // The current instruction is the cause. `detail` completes "OpName ...", and must be a literal or NULL.

@@ -25,9 +25,7 @@ static uint32_t ruled_operand_count(const Value *inst) {
   return inst->type->address_space == SPACE_PUSH_CONSTANT ? inst->count : indexes_descriptors(inst) ? 2 : 0;
 }
 
-static bool is_marked(const Value *v) {
-  return is_instruction(v) && decoration_find(value_decorations(v), SpvDecorationNonUniform, NO_MEMBER);
-}
+static bool is_marked(const Value *v) { return is_instruction(v) && find_decoration(v, SpvDecorationNonUniform); }
 
 // The mark must be on the operand that an access takes: the pointer, the image or the sampled image.
 static void spread_marks(Module *m, Function *fn) {

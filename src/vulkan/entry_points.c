@@ -1,6 +1,5 @@
 // Finds the entry points, and what else the module offers. Afterwards a definition has external linkage only if it is
 // an entry point or an export, so that unused code can go.
-#include "extension/parts.h"
 #include "spirv/target.h"
 #include "vulkan/passes.h"
 #include "vulkan/stages.h"

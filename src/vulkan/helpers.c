@@ -86,8 +86,7 @@ static void kill_at_discards(Module *m, Function *fn) {
 static bool writes_shared_memory(const Value *inst) {
   if (inst->op == OP_STORE) return operand(inst, 0)->type->address_space == SPACE_STORAGE_BUFFER;
   uint32_t opcode = inst->spirv.opcode;
-  return (opcode >= SpvOpAtomicStore && opcode <= SpvOpAtomicXor) || opcode == SpvOpAtomicFAddEXT ||
-         opcode == SpvOpAtomicFMinEXT || opcode == SpvOpAtomicFMaxEXT || opcode == SpvOpImageWrite;
+  return (spirv_op_is_atomic(opcode) && opcode != SpvOpAtomicLoad) || opcode == SpvOpImageWrite;
 }
 
 static Value *build_is_helper(const Helpers *h, Builder *b) { return build(b, OP_LOAD, h->m->i1, VALUES(h->flag)); }

@@ -19,7 +19,7 @@ static Value **find_uses(Module *m) {
 }
 
 static void link_function(Module *m, Function *fn, SpvLinkageType type) {
-  if (decoration_find(value_decorations(&fn->value), SpvDecorationLinkageAttributes, NO_MEMBER)) return;
+  if (find_decoration(&fn->value, SpvDecorationLinkageAttributes)) return;
   decorate(m, &fn->value, SpvDecorationLinkageAttributes,
            VALUES(const_string(m, function_name(fn)), const_literal(m, type)));
 }

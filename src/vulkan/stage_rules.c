@@ -1,5 +1,4 @@
 // What an instruction or a mode asks of its stage. Code that only exports reach has no stage, and is let be.
-#include "extension/parts.h"
 #include "spirv/grammar.h"
 #include "spirv/target.h"
 #include "vulkan/passes.h"
@@ -27,14 +26,9 @@ static uint32_t stages_that_run(const Value *inst) {
 
 // The operand that holds a memory scope, or one past the last.
 static uint32_t memory_scope_operand(const Value *inst) {
-  switch (inst->spirv.opcode) {
-  case SpvOpMemoryBarrier: return 0;
-  case SpvOpControlBarrier:
-  case SpvOpAtomicFAddEXT:
-  case SpvOpAtomicFMinEXT:
-  case SpvOpAtomicFMaxEXT: return 1;
-  default: return inst->spirv.opcode >= SpvOpAtomicLoad && inst->spirv.opcode <= SpvOpAtomicXor ? 1 : inst->count;
-  }
+  uint32_t opcode = inst->spirv.opcode;
+  if (opcode == SpvOpMemoryBarrier) return 0;
+  return opcode == SpvOpControlBarrier || spirv_op_is_atomic(opcode) ? 1 : inst->count;
 }
 
 // Only a compute shader has the Workgroup scope, and Subgroup would ask the device for wave operations in this stage.
@@ -51,7 +45,7 @@ static uint32_t facts_of_variable(Module *m, const Value *inst, const Value *var
   uint32_t space = variable->type->address_space;
   if (space == SPACE_WORKGROUP && (stages & ~STAGE_COMPUTE))
     fail_on(m, inst, "a %s shader has no groupshared memory", stage_name(stages));
-  const Decoration *builtin = decoration_find(value_decorations(variable), SpvDecorationBuiltIn, NO_MEMBER);
+  const Decoration *builtin = find_decoration(variable, SpvDecorationBuiltIn);
   if (!builtin) return 0;
   if (decoration_word(builtin, 0) == SpvBuiltInFragDepth) return FACT_WRITES_DEPTH;
   return decoration_word(builtin, 0) == SpvBuiltInFragStencilRefEXT ? FACT_WRITES_STENCIL : 0;
@@ -114,8 +108,8 @@ static uint32_t stages_with_mode(uint32_t mode) {
 // A size that a specialisation constant gives is the host's to keep right.
 static void check_derivative_groups(Module *m, Function *fn, bool has_quads, bool has_lines) {
   if (has_quads && has_lines) fail_on(m, &fn->value, "a shader can have only one DerivativeGroup mode");
-  const Decoration *mode = decoration_find(fn->entry_point->modes, SpvExecutionModeLocalSize, NO_MEMBER);
-  if (!mode) mode = decoration_find(fn->entry_point->modes, SpvExecutionModeLocalSizeId, NO_MEMBER);
+  const Decoration *mode = find_mode(fn->entry_point, SpvExecutionModeLocalSize);
+  if (!mode) mode = find_mode(fn->entry_point, SpvExecutionModeLocalSizeId);
   uint64_t size[3] = {4, 4, 4};
   for (uint32_t i = 0; i < 3 && i < mode->count; i++)
     if (mode->operands[i]->op != OP_SPIRV) size[i] = mode->operands[i]->bits;
@@ -142,11 +136,10 @@ static void choose_derivative_groups(Module *m, Function *fn) {
 
 static void settle_workgroup_modes(Module *m, Function *fn, uint32_t facts) {
   const EntryPoint *entry = fn->entry_point;
-  if (!entry_point_has_mode(entry, SpvExecutionModeLocalSize) &&
-      !entry_point_has_mode(entry, SpvExecutionModeLocalSizeId))
+  if (!find_mode(entry, SpvExecutionModeLocalSize) && !find_mode(entry, SpvExecutionModeLocalSizeId))
     fail_on(m, &fn->value, "a compute shader needs a workgroup size, such as \"hlsl.numthreads\"=\"8,8,1\"");
-  bool has_quads = entry_point_has_mode(entry, SpvExecutionModeDerivativeGroupQuadsKHR);
-  bool has_lines = entry_point_has_mode(entry, SpvExecutionModeDerivativeGroupLinearKHR);
+  bool has_quads = find_mode(entry, SpvExecutionModeDerivativeGroupQuadsKHR);
+  bool has_lines = find_mode(entry, SpvExecutionModeDerivativeGroupLinearKHR);
   if (has_quads || has_lines)
     check_derivative_groups(m, fn, has_quads, has_lines);
   else if (facts & FACT_DERIVATIVES)
@@ -168,8 +161,7 @@ static void settle_modes(Module *m, Function *fn, uint32_t facts) {
 
 // An extension gives a block that names its bank a place of its own.
 static bool is_plain_push_constant(const Global *g) {
-  return g->value.type->address_space == SPACE_PUSH_CONSTANT &&
-         !decoration_find(value_decorations(&g->value), SpvDecorationBankNV, NO_MEMBER);
+  return g->value.type->address_space == SPACE_PUSH_CONSTANT && !find_decoration(&g->value, SpvDecorationBankNV);
 }
 
 static void check_push_constants(Module *m, const StageGraph *graph) {

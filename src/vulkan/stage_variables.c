@@ -45,14 +45,14 @@ static bool is_input(const Global *g) { return g->value.type->address_space == S
 static bool is_stage_variable(const Global *g) { return is_input(g) || g->value.type->address_space == SPACE_OUTPUT; }
 
 static bool find_word(const Global *g, SpvDecoration kind, uint32_t *word) {
-  const Decoration *d = decoration_find(value_decorations(&g->value), kind, NO_MEMBER);
+  const Decoration *d = find_decoration(&g->value, kind);
   if (!d || d->count != 1) return false;
   *word = (uint32_t)d->operands[0]->bits;
   return true;
 }
 
 static bool is_located(const Global *g) {
-  return is_stage_variable(g) && decoration_find(value_decorations(&g->value), SpvDecorationLocation, NO_MEMBER);
+  return is_stage_variable(g) && find_decoration(&g->value, SpvDecorationLocation);
 }
 
 static const BuiltinRule *rule_for(uint32_t builtin) {

@@ -13,12 +13,8 @@ const char *stage_name(uint32_t stages) {
   return stages & STAGE_PIXEL ? "pixel" : "compute";
 }
 
-bool entry_point_has_mode(const EntryPoint *entry, SpvExecutionMode mode) {
-  return decoration_find(entry->modes, mode, NO_MEMBER) != NULL;
-}
-
 bool entry_point_local_size(const EntryPoint *entry, uint32_t size[3]) {
-  const Decoration *mode = decoration_find(entry->modes, SpvExecutionModeLocalSize, NO_MEMBER);
+  const Decoration *mode = find_mode(entry, SpvExecutionModeLocalSize);
   if (!mode || mode->count != 3) return false;
   for (uint32_t i = 0; i < 3; i++) size[i] = (uint32_t)mode->operands[i]->bits;
   return true;
@@ -56,7 +52,7 @@ bool opcode_needs_neighbours(uint32_t opcode) {
 
 static Global *builtin_variable(Module *m, SpvBuiltIn builtin, Type *type) {
   FOR_GLOBALS (g, m) {
-    const Decoration *d = decoration_find(value_decorations(&g->value), SpvDecorationBuiltIn, NO_MEMBER);
+    const Decoration *d = find_decoration(&g->value, SpvDecorationBuiltIn);
     if (d && d->operands[0]->bits == builtin) return g;
   }
   Global *g = builtin_input(m, builtin, type);

@@ -11,7 +11,6 @@ enum Stage { STAGE_VERTEX = 1, STAGE_PIXEL = 2, STAGE_COMPUTE = 4, STAGE_ANY = 7
 uint32_t stage_of(const EntryPoint *entry);
 // The name of the first stage in the set.
 const char *stage_name(uint32_t stages);
-bool entry_point_has_mode(const EntryPoint *entry, SpvExecutionMode mode);
 // False if the entry point has no LocalSize mode.
 bool entry_point_local_size(const EntryPoint *entry, uint32_t size[3]);
 

@@ -30,7 +30,7 @@ struct FunctionUniformity {
 };
 
 bool is_nonuniform_marker(const Value *v) {
-  return is_spirv(v, SpvOpCopyObject) && decoration_find(value_decorations(v), SpvDecorationNonUniform, NO_MEMBER);
+  return is_spirv(v, SpvOpCopyObject) && find_decoration(v, SpvDecorationNonUniform);
 }
 
 static bool may_differ(const FunctionUniformity *f, const Value *v, const Block *where) {
@@ -45,7 +45,7 @@ bool operand_may_differ(const Uniformity *uniformity, const Value *user, uint32_
 }
 
 static bool is_uniform_input(const Value *variable) {
-  const Decoration *d = decoration_find(value_decorations(variable), SpvDecorationBuiltIn, NO_MEMBER);
+  const Decoration *d = find_decoration(variable, SpvDecorationBuiltIn);
   uint64_t builtin = d && d->count ? d->operands[0]->bits : SpvBuiltInPosition;
   return builtin == SpvBuiltInWorkgroupId || builtin == SpvBuiltInNumWorkgroups || builtin == SpvBuiltInWorkgroupSize ||
          builtin == SpvBuiltInNumSubgroups || builtin == SpvBuiltInDrawIndex;
@@ -57,9 +57,7 @@ static const Value *variable_of(const Value *pointer) {
 }
 
 // A resource is Coherent if the shader orders accesses to it. Any other could change while it is read only by a race.
-static bool is_coherent(const Value *variable) {
-  return decoration_find(value_decorations(variable), SpvDecorationCoherent, NO_MEMBER) != NULL;
-}
+static bool is_coherent(const Value *variable) { return find_decoration(variable, SpvDecorationCoherent) != NULL; }
 
 // Whether all invocations that read one place in the variable find the same.
 static bool holds_uniform_data(const Value *variable) {

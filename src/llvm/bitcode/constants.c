@@ -208,7 +208,7 @@ static Value *build_pending(BitcodeReader *r, uint32_t id, uint32_t depth) {
   Value *constant;
   if (shape.op == OP_CONST_AGGREGATE)
     constant = const_aggregate(r->m, shape.type, shape.slots, shape.count);
-  else if (op_class(shape.op) == CLASS_CAST)
+  else if (op_in(shape.op, OPS_CAST))
     constant = const_cast(r->m, shape.op, shape.slots[0], shape.type);
   else
     constant = const_intern(r->m, &shape);

@@ -55,7 +55,7 @@ uint16_t bitcode_binary_flags(Op op, uint64_t flags) {
   case OP_SDIV:
   case OP_LSHR:
   case OP_ASHR: return flags & 1 ? FLAG_EXACT : 0;
-  default: return op >= OP_FADD ? decode_fast_math(flags) : 0;
+  default: return op_in(op, OPS_FLOAT_BINARY) ? decode_fast_math(flags) : 0;
   }
 }
 

@@ -68,7 +68,7 @@ static Value *read_cast(BitcodeReader *r) {
   Value *inst = make(r, op, type, &value, 1);
   uint64_t flags = take_optional_field(r);
   if (op == OP_UITOFP) flags >>= 1; // past nneg
-  if (op >= OP_UITOFP && op <= OP_FPEXT) inst->flags = decode_fast_math(flags);
+  if (op_in(op, OPS_FLOAT_CAST) && op != OP_FPTOUI && op != OP_FPTOSI) inst->flags = decode_fast_math(flags);
   return inst;
 }
 

@@ -210,7 +210,7 @@ static void put_debug_record(BitcodeWriter *w, const Value *record) {
 // Instructions. These put one's fields, and return its record's code.
 
 static uint32_t put_operation(BitcodeWriter *w, const Value *inst) {
-  if (inst->op >= OP_TRUNC) {
+  if (op_in(inst->op, OPS_CAST)) {
     put_typed_values(w, inst, 1);
     put_field(w, type_number(w, inst->type));
     put_field(w, inst->op - OP_TRUNC);
@@ -224,7 +224,7 @@ static uint32_t put_operation(BitcodeWriter *w, const Value *inst) {
 }
 
 static uint32_t put_instruction(BitcodeWriter *w, const Value *inst) {
-  if (inst->op >= OP_ADD && inst->op <= OP_ADDRSPACECAST) return put_operation(w, inst);
+  if (op_in(inst->op, OPS_BINARY | OPS_CAST)) return put_operation(w, inst);
   switch (inst->op) {
   case OP_RET: put_typed_values(w, inst, inst->count); return INST_RET;
   case OP_BR: put_block(w, inst->slots[0]); return INST_BR;

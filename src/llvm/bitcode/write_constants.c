@@ -13,7 +13,7 @@ uint32_t type_number_of(BitcodeWriter *w, const Value *v) {
 
 uint32_t binary_op_code(Op op) {
   static const uint8_t integer_kin[] = {OP_ADD, OP_SUB, OP_MUL, OP_SDIV, OP_SREM};
-  return (op >= OP_FADD ? integer_kin[op - OP_FADD] : op) - OP_ADD;
+  return (op_in(op, OPS_FLOAT_BINARY) ? integer_kin[op - OP_FADD] : op) - OP_ADD;
 }
 
 uint64_t instruction_flags(const Value *v) {
@@ -67,12 +67,12 @@ static uint32_t put_assembly(BitcodeWriter *w, const Value *v) {
 
 static uint32_t put_expression(BitcodeWriter *w, const Value *v) {
   Op op = (Op)v->op;
-  if (op_class(op) == CLASS_CAST) {
+  if (op_in(op, OPS_CAST)) {
     put_field(w, op - OP_TRUNC);
     put_operands(w, v, 0, 1, true);
     return CONSTANT_CAST;
   }
-  if (op_class(op) == CLASS_INT_BINARY || op_class(op) == CLASS_FLOAT_BINARY) {
+  if (op_in(op, OPS_BINARY)) {
     put_field(w, binary_op_code(op));
     put_operands(w, v, 0, 2, false);
     if (instruction_flags(v)) put_field(w, instruction_flags(v));

@@ -72,7 +72,7 @@ static Type *aliasee_type(Parser *p) {
   if (!keyword_is_op(current(p)->keyword)) return parse_type(p);
   const char *start = current(p)->start;
   Value shape = {.op = (uint8_t)(current(p)->keyword - KW_FIRST_OP), .flags = FLAG_CONSTANT};
-  if (shape.op != OP_GEP && op_class(shape.op) != CLASS_CAST) expected(p, "a pointer");
+  if (shape.op != OP_GEP && !op_in(shape.op, OPS_CAST)) expected(p, "a pointer");
   advance(p);
   parse_operation(p, &shape);
   p->values.count = 0;

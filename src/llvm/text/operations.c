@@ -32,7 +32,7 @@ static uint16_t flags_kept_on(Op op) {
   case OP_UITOFP:
   case OP_SITOFP:
   case OP_SELECT: return FLAGS_FAST_MATH;
-  default: return op >= OP_FADD && op <= OP_FREM ? FLAGS_FAST_MATH : 0;
+  default: return op_in(op, OPS_FLOAT_BINARY) ? FLAGS_FAST_MATH : 0;
   }
 }
 
@@ -147,7 +147,7 @@ static Type *push_operands(Parser *p, Value *shape) {
     push_next_operand(p, shape);
     push_literal_indices(p, type);
     return type;
-  default: return shape->op >= OP_TRUNC ? push_cast_operand(p, shape) : push_pair(p, shape);
+  default: return op_in(shape->op, OPS_CAST) ? push_cast_operand(p, shape) : push_pair(p, shape);
   }
 }
 

@@ -162,8 +162,7 @@ static void print_source_type_and_operands(Printer *p, const Value *v) {
 }
 
 static void print_operands(Printer *p, const Value *v) {
-  OpClass class = op_class(v->op);
-  bool is_pair = class == CLASS_INT_BINARY || class == CLASS_FLOAT_BINARY || v->op == OP_ICMP || v->op == OP_FCMP;
+  bool is_pair = op_in(v->op, OPS_BINARY | OPS_COMPARISON);
   if (v->op == OP_GEP) {
     print_source_type_and_operands(p, v);
   } else if (is_pair && !is_constant(v)) {
@@ -173,7 +172,7 @@ static void print_operands(Printer *p, const Value *v) {
   } else {
     print_typed_operands(p, v, 0, v->count);
   }
-  if (class != CLASS_CAST) return;
+  if (!op_in(v->op, OPS_CAST)) return;
   put(p, " to ");
   put_type(p, v->type);
 }
@@ -187,7 +186,7 @@ static bool has_predicate(const Value *v) {
 static uint32_t printable_flags(const Printer *p, const Value *v) {
   enum { FIRST_VERSION_WITH_FAST_CASTS = 20 };
   bool is_float = v->op == OP_FCMP || type_scalar(v->type)->kind == TYPE_FLOAT;
-  if (op_class(v->op) == CLASS_CAST)
+  if (op_in(v->op, OPS_CAST))
     is_float =
         (v->op == OP_FPEXT || v->op == OP_FPTRUNC) && p->m->options->llvm_version >= FIRST_VERSION_WITH_FAST_CASTS;
   return is_float ? v->flags : v->flags & ~(uint32_t)FLAGS_FAST_MATH;

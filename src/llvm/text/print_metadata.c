@@ -81,7 +81,7 @@ static void print_debug_expression(Printer *p, const Md *node) {
 // What a value in metadata names may be gone.
 static void print_value_node(Printer *p, const Md *node) {
   const Value *v = md_value(node);
-  if (v && op_class(v->op) != CLASS_GONE && (is_constant(v) || printer_can_name(p, v))) {
+  if (v && !is_gone(v) && (is_constant(v) || printer_can_name(p, v))) {
     print_typed_value(p, v);
     return;
   }

@@ -132,13 +132,13 @@ static Value *parse_expression(Parser *p, Op op, Type *type) {
   shape.slots = p->values.items + first;
   shape.count = p->values.count - first;
   p->values.count = first;
-  return op_class(op) == CLASS_CAST ? const_cast(m, op, shape.slots[0], type) : const_intern(m, &shape);
+  return op_in(op, OPS_CAST) ? const_cast(m, op, shape.slots[0], type) : const_intern(m, &shape);
 }
 
 static Value *parse_compound_constant(Parser *p, Type *type) {
   Keyword keyword = current(p)->keyword;
   Op op = keyword == KW_ptrtoaddr ? OP_PTRTOINT : keyword_is_op(keyword) ? (Op)(keyword - KW_FIRST_OP) : OP_RET;
-  if (op == OP_FNEG || (op >= OP_ADD && op <= OP_GEP && op != OP_PHI)) return parse_expression(p, op, type);
+  if (op_in(op, OPS_EXPRESSION) && op != OP_FREEZE) return parse_expression(p, op, type);
   switch (keyword) {
   case KW_splat: return parse_splat(p, type);
   case KW_dso_local_equivalent:

@@ -3,8 +3,8 @@
 //
 // The older way to forbid it is NoContraction on each such operation. With SPV_KHR_float_controls2, an entry point
 // allows nothing by default, and each operation says what its flags allow. A module that forbids nothing uses neither.
-#include "extension/parts.h"
 #include "legalize/legality.h"
+#include "spirv/target.h"
 #include "vulkan/floats/floats.h"
 #include "vulkan/passes.h"
 
@@ -17,7 +17,7 @@ enum {
 
 static bool any_entry_point_has(Module *m, SpvExecutionMode mode) {
   FOR_DEFINITIONS (fn, m)
-    if (fn->entry_point && decoration_find(fn->entry_point->modes, mode, NO_MEMBER)) return true;
+    if (fn->entry_point && find_mode(fn->entry_point, mode)) return true;
   return false;
 }
 
@@ -43,7 +43,7 @@ static bool computes_float(const Value *inst) {
   case OP_FPTOSI: return is_from_integer(operand(inst, 0)) && computes_float(operand(inst, 0));
   case OP_EXT_INST: return inst->spirv.set == SpvSetGLSL && float_width(inst->type);
   case OP_SPIRV: return is_spirv(inst, SpvOpDot) || is_spirv(inst, SpvOpFmaKHR) || is_spirv(inst, SpvOpFRem);
-  default: return inst->op >= OP_FADD && inst->op <= OP_FREM;
+  default: return op_in(inst->op, OPS_FLOAT_BINARY);
   }
 }
 
@@ -54,7 +54,8 @@ static bool takes_fixed_result(const Value *inst, uint32_t depth) {
   for (uint32_t i = 0; i < inst->count; i++) {
     const Value *v = operand(inst, i);
     if (!is_instruction(v) || !float_width(v->type)) continue;
-    bool only_moves = v->op == OP_FNEG || (v->op >= OP_SELECT && v->op <= OP_SHUFFLE && v->count <= 4);
+    bool only_moves =
+        v->op == OP_FNEG || v->op == OP_SELECT || op_in(v->op, OPS_LANES) || (v->op == OP_PHI && phi_count(v) <= 2);
     if (only_moves ? depth && takes_fixed_result(v, depth - 1) : is_fixed(v)) return true;
   }
   return false;
@@ -98,13 +99,13 @@ static void state_exact_flags(Module *m) {
         if (!(inst->type->traits & TRAIT_BFLOAT)) used |= float_width(inst->type);
         take_decoration(m, inst, SpvDecorationNoContraction);
         uint32_t masks = widths && (computes_float(inst) || inst->op == OP_FCMP) ? allowed_masks(inst) : 0;
-        if (!masks || decoration_find(value_decorations(inst), SpvDecorationFPFastMathMode, NO_MEMBER)) continue;
+        if (!masks || find_decoration(inst, SpvDecorationFPFastMathMode)) continue;
         bool is_free = !has_stated_default && !(widths & preserved);
         decorate_word(m, inst, SpvDecorationFPFastMathMode, masks | (is_free ? SPECIAL_VALUE_MASKS : 0));
       }
   FOR_DEFINITIONS (fn, m) {
     EntryPoint *entry = fn->entry_point;
-    if (!entry || decoration_find(entry->modes, SpvExecutionModeFPFastMathDefault, NO_MEMBER)) continue;
+    if (!entry || find_mode(entry, SpvExecutionModeFPFastMathDefault)) continue;
     for (uint32_t width = 16; width <= 64; width *= 2) {
       if (!(used & width)) continue;
       Value *type = const_type(m, width == 16 ? m->f16 : width == 32 ? m->f32 : m->f64);
@@ -122,7 +123,7 @@ static void forbid_contraction(Module *m) {
         if (!is_fixed(inst)) continue;
         if (!value_decorations(inst))
           value_extra(m, inst)->decorations = alone;
-        else if (!decoration_find(value_decorations(inst), SpvDecorationFPFastMathMode, NO_MEMBER))
+        else if (!find_decoration(inst, SpvDecorationFPFastMathMode))
           decorate(m, inst, SpvDecorationNoContraction, NO_VALUES);
       }
 }

@@ -6,8 +6,6 @@
 
 static const uint64_t from_integer_ops = OP_BIT(OP_UITOFP) | OP_BIT(OP_SITOFP);
 
-static bool only_moves_lanes(const Value *inst) { return inst->op >= OP_EXTRACT_ELEMENT && inst->op <= OP_SHUFFLE; }
-
 static void mark_operands(const Value *inst, bool *is_seen_exactly) {
   for (uint32_t i = 0; i < inst->count; i++)
     if (is_instruction(operand(inst, i))) is_seen_exactly[operand(inst, i)->id] = true;
@@ -22,7 +20,7 @@ static void relax_function(Module *m, Function *fn) {
   for (Block *block = fn->last; block; block = block->previous)
     FOR_INSTS_BACKWARDS (inst, block) {
       if (from_integer_ops & OP_BIT(inst->op) && !is_seen_exactly[inst->id]) inst->flags |= FLAG_AFN | FLAG_REASSOC;
-      bool passes_on = only_moves_lanes(inst) || inst->op == OP_SELECT;
+      bool passes_on = op_in(inst->op, OPS_LANES) || inst->op == OP_SELECT;
       if (passes_on ? is_seen_exactly[inst->id] : !(inst->flags & FLAG_REASSOC) || inst->op == OP_FCMP)
         mark_operands(inst, is_seen_exactly);
     }
@@ -41,7 +39,7 @@ void request_rounding(Module *m) {
   FOR_DEFINITIONS (fn, m) {
     FOR_BLOCKS (block, fn)
       FOR_INSTS (inst, block) {
-        if (op_class((Op)inst->op) == CLASS_CAST && must_round_to_nearest(inst)) facts[fn->value.id] |= ROUNDS;
+        if (op_in(inst->op, OPS_CAST) && must_round_to_nearest(inst)) facts[fn->value.id] |= ROUNDS;
         if (!(inst->type->traits & TRAIT_BFLOAT)) facts[fn->value.id] |= float_width(inst->type);
       }
     any |= facts[fn->value.id];

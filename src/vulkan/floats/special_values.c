@@ -1,7 +1,6 @@
 // Vulkan lets a driver assume that there are no signed zeros, infinities or NaNs; LLVM does so only where the flags
 // nsz, ninf and nnan say. An entry point asks to preserve them at each width where it runs an operation without all
 // three, or tests for such a value.
-#include "extension/parts.h"
 #include "ir/intrinsic.h"
 #include "legalize/legality.h"
 #include "spirv/target.h"
@@ -35,13 +34,13 @@ static uint32_t widths_to_preserve(ShaderIntrinsics *intrinsics, const Value *in
     return must_round_to_nearest(inst) ? float_width(inst->type) & 16 : 0;
   if (inst->op == OP_FREM) return with_widened(float_width(inst->type));
   if (inst->op == OP_ATOMIC_RMW) return inst->atomic.operation == RMW_XCHG ? 0 : float_width(inst->type);
-  bool computes = op_class(inst->op) == CLASS_FLOAT_BINARY || inst->op == OP_FNEG || inst->op == OP_FCMP ||
+  bool computes = op_in(inst->op, OPS_FLOAT_BINARY) || inst->op == OP_FNEG || inst->op == OP_FCMP ||
                   inst->op == OP_FPTRUNC || inst->op == OP_FPEXT;
   return computes ? float_width(inst->type) | float_width(operand(inst, 0)->type) : 0;
 }
 
 void request_at_widths(Module *m, EntryPoint *entry, uint32_t widths, SpvExecutionMode mode, SpvExecutionMode rival) {
-  if (decoration_find(entry->modes, rival, NO_MEMBER)) return;
+  if (find_mode(entry, rival)) return;
   for (uint32_t width = 16; width <= 64; width *= 2)
     if (widths & width) set_mode(m, entry, mode, VALUES(const_literal(m, width)));
 }

@@ -37,7 +37,7 @@ static bool fits(Module *m, char letter, Type *type, Type *overload) {
   case 'p': return type->kind == TYPE_POINTER;
   case 'm': return type->kind == TYPE_METADATA;
   case 'M': return type_is_image(type);
-  case 'S': return type_is_target(type, "spirv.Sampler");
+  case 'S': return type->handle == HANDLE_SAMPLER;
   default: return type == m->void_type;
   }
 }

@@ -22,8 +22,12 @@ static Image image_of(const ShaderCall *call) {
   const uint32_t *numbers = handle->type->numbers;
   uint32_t dim = numbers[IMAGE_DIM];
   uint32_t axes = dim == SpvDim1D || dim == SpvDimBuffer ? 1 : dim == SpvDim3D || dim == SpvDimCube ? 3 : 2;
-  return (Image){
-      handle, dim, axes, numbers[IMAGE_ARRAYED] ? 1 : 0, numbers[IMAGE_MULTISAMPLED] != 0, numbers[IMAGE_SAMPLED] == 2};
+  return (Image){handle,
+                 dim,
+                 axes,
+                 numbers[IMAGE_ARRAYED] ? 1 : 0,
+                 numbers[IMAGE_MULTISAMPLED] != 0,
+                 numbers[IMAGE_SAMPLED] == IMAGE_USE_STORAGE};
 }
 
 static bool has_levels(const Image *image) {
@@ -56,8 +60,7 @@ static Value *build_image_instruction(Builder *b, SpvOp opcode, Type *type, Oper
 
 static Type *sampled_type(Module *m, const Image *image) {
   Type *type = image->handle->type, *scalar = type->members[0];
-  return type_is_target(type, "spirv.SignedImage") && scalar->kind == TYPE_INT ? type_signed_int(m, scalar->bits)
-                                                                               : scalar;
+  return type->handle == HANDLE_SIGNED_IMAGE && scalar->kind == TYPE_INT ? type_signed_int(m, scalar->bits) : scalar;
 }
 
 // The call may want fewer lanes than an instruction gives, narrower ones, or 64-bit ones that are packed in them.
@@ -82,7 +85,7 @@ static Value *combine_with_sampler(const ShaderCall *call, const Image *image) {
   Module *m = call->b->m;
   if (!has_levels(image)) refuse(call, "needs a sampled 1D, 2D, 3D or cube image that is not multisampled");
   Value *sampler = call->arguments[1];
-  Type *type = type_target(m, STR("spirv.SampledImage"), &image->handle->type, 1, NULL, 0);
+  Type *type = type_handle(m, HANDLE_SAMPLED_IMAGE, image->handle->type, NULL, 0);
   return build_spirv(call->b, SpvOpSampledImage, type, VALUES(image->handle, sampler));
 }
 

@@ -146,7 +146,7 @@ static bool value_fits(Transfer *t, Offset offset, Type *type) {
   case WAY_LEAVES: return value_fits(t, offset, as_leaves(t, offset, type));
   case WAY_PARTS:
     for (uint64_t i = 0; i < type_part_count(type); i++)
-      if (!type_is_target(type_part(type, i), "spirv.Padding") &&
+      if (type_part(type, i)->handle != HANDLE_PADDING &&
           !value_fits(t, offset_plus(offset, type_part_offset(m, type, i)), type_part(type, i)))
         return false;
     return true;
@@ -271,7 +271,7 @@ static void store_slices(Transfer *t, Offset offset, Value *value) {
 }
 
 static bool has_no_data(Module *m, Type *type) {
-  return type_is_target(type, "spirv.Padding") || (type_is_aggregate(type) && type_size(m, type) == 0);
+  return type->handle == HANDLE_PADDING || (type_is_aggregate(type) && type_size(m, type) == 0);
 }
 
 static void refuse_bitless(Transfer *t, Type *type) {

@@ -41,10 +41,10 @@ static void find_handles(Module *m, const Map *buffers) {
 }
 
 static void list_members(Module *m, const Md *tuple, const ConstantBuffer *buffer, Map *members) {
-  const Type *layout = buffer->handle ? layout_struct(buffer_content(m, buffer->handle->type, buffer->handle)) : NULL;
+  const Type *layout = buffer->handle ? layout_struct(buffer->handle->type->members[0]) : NULL;
   uint32_t index = 0;
   for (uint32_t i = 1; i < md_count(tuple); i++, index++) {
-    while (layout && index < layout->member_count && type_is_target(layout->members[index], "spirv.Padding")) index++;
+    while (layout && index < layout->member_count && layout->members[index]->handle == HANDLE_PADDING) index++;
     Value *global = listed_global(tuple, i);
     if (!global || map_get(members, global->id)) continue;
     BufferMember *member = ARENA_NEW(m->scratch, BufferMember);

@@ -49,7 +49,7 @@ static Type *object_type(Module *m, const Value *object) {
   ResourceCall kind = resource_call_of(m, object);
   if ((kind != RESOURCE_POINTER && kind != RESOURCE_BASE_POINTER) || !type_is_buffer(operand(object, 0)->type))
     return NULL;
-  Type *content = buffer_content(m, operand(object, 0)->type, object);
+  Type *content = operand(object, 0)->type->members[0];
   if (content->kind == TYPE_ARRAY) return content->element;
   uint64_t member;
   const Type *members = layout_struct(content);

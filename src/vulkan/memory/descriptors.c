@@ -66,20 +66,12 @@ ResourceCall resource_call_of(Module *m, const Value *inst) {
   return kind;
 }
 
-// target("spirv.VulkanBuffer", content, storage class, is writable)
-Type *buffer_content(Module *m, Type *handle, const Value *user) {
-  if (handle->member_count != 1 || handle->number_count != 2 ||
-      (handle->numbers[0] != SpvStorageClassStorageBuffer && handle->numbers[0] != SpvStorageClassUniform))
-    fail_on(m, user, "%s needs a type, the storage class 2 or 12, and whether it is writable", type_text(m, handle));
-  return handle->members[0];
-}
-
-void root_set_handle(Memory *memory, Root *root, Type *handle, const Value *user) {
+void root_set_handle(Root *root, Type *handle) {
   root->handle = handle;
   root->space = SPACE_CONSTANT;
   if (type_is_image(handle)) root->is_read_only = image_is_sampled(handle);
   if (!type_is_buffer(handle)) return;
-  root->type = buffer_content(memory->m, handle, user);
+  root->type = handle->members[0];
   root->space = handle->numbers[0] == SpvStorageClassUniform ? SPACE_UNIFORM : SPACE_STORAGE_BUFFER;
   root->is_read_only = root->space == SPACE_UNIFORM || !handle->numbers[1];
 }
@@ -115,7 +107,7 @@ Root *root_for_descriptor(Memory *memory, const Value *call, ResourceCall kind) 
       return root;
   root = root_new(memory, type_is_buffer(call->type) ? ROOT_BUFFER : ROOT_OPAQUE, NULL);
   if (type_is_image(call->type)) check_bound_image(m, call);
-  root_set_handle(memory, root, call->type, call);
+  root_set_handle(root, call->type);
   root->binding = binding;
   const Value *name = operand(call, call_argument_count(call) - 1);
   if (name->op == OP_GLOBAL && name->count) const_as_text(m, operand(name, 0), &root->binding.name);

@@ -23,7 +23,7 @@ typedef struct Descent {
 bool shape_stands_for(Memory *memory, const Shape *shape, Type *type) {
   if (!type) return shape->source != NULL;
   if (type_is_aggregate(type) || type->kind == TYPE_TARGET)
-    if (!type_is_handle(type)) return shape->type == type && shape->source == type;
+    if (!type_is_descriptor(type)) return shape->type == type && shape->source == type;
   type = type_as_data(&memory->shapes, type);
   if (shape->type == type) return true;
   if (shape->kind > SHAPE_VECTOR || shape->has_opaque || type->kind == TYPE_VOID ||

@@ -242,10 +242,8 @@ typedef enum ResourceCall {
 
 // Fails on a wrong signature.
 ResourceCall resource_call_of(Module *m, const Value *inst);
-static inline bool type_is_buffer(const Type *type) { return type_is_target(type, "spirv.VulkanBuffer"); }
-// The content of a spirv.VulkanBuffer. Fails, at `user`, if the type is malformed.
-Type *buffer_content(Module *m, Type *handle, const Value *user);
-void root_set_handle(Memory *memory, Root *root, Type *handle, const Value *user);
+static inline bool type_is_buffer(const Type *type) { return type->handle == HANDLE_BUFFER; }
+void root_set_handle(Root *root, Type *handle);
 // For one of the four calls that make a handle.
 Root *root_for_descriptor(Memory *memory, const Value *call, ResourceCall kind);
 // How many keys the root takes: one for each descriptor, up to a limit.
@@ -314,7 +312,6 @@ Value *build_atomic_in_word(Builder *b, const Site *site, Value *pointer, Value 
 
 // texels.c
 Type *type_signed_int(Module *m, uint32_t bits);
-bool type_is_image(const Type *type);
 // Fails if the call gives an image that no Vulkan descriptor can hold.
 void check_bound_image(Module *m, const Value *call);
 bool image_is_sampled(const Type *image);

@@ -23,14 +23,13 @@ enum {
 // NULL if the instruction has none.
 static const Value *semantics_operand(const Value *inst) {
   uint32_t opcode = inst->spirv.opcode;
-  bool is_atomic = (opcode >= SpvOpAtomicLoad && opcode <= SpvOpAtomicXor) || opcode == SpvOpAtomicFAddEXT ||
-                   opcode == SpvOpAtomicFMinEXT || opcode == SpvOpAtomicFMaxEXT;
+  bool is_atomic = spirv_op_is_atomic(opcode);
   uint32_t index = opcode == SpvOpMemoryBarrier ? 1 : is_atomic || opcode == SpvOpControlBarrier ? 2 : inst->count;
   return index < inst->count ? operand(inst, index) : NULL;
 }
 
 void note_ordering(Memory *memory, const Value *inst) {
-  if (inst->op >= OP_LOAD && inst->op <= OP_FENCE) {
+  if (op_in(inst->op, OPS_ACCESS) || inst->op == OP_FENCE) {
     Atomic atomic = inst->atomic;
     if (atomic.scope == SCOPE_SINGLE_THREAD) return;
     if (atomic.ordering > ORDER_MONOTONIC || atomic.failure_ordering > ORDER_MONOTONIC)

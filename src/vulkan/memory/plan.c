@@ -15,7 +15,7 @@ bool site_reaches(const Site *site, const Root *root) {
 
 // A source with one possible descriptor needs nothing from memory.
 static bool is_known_handle(const Source *source) {
-  if (!source || !type_is_handle(source->type) || source->referents.count > 1) return false;
+  if (!source || !type_is_descriptor(source->type) || source->referents.count > 1) return false;
   const Referent *referent = source->referents.items;
   return source->referents.count == 0 || !root_is_array(referent->root) || referent->index != INDEX_VARIES;
 }

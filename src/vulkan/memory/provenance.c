@@ -76,7 +76,7 @@ static void enqueue(Solver *s, Flow *flow) {
 }
 
 static void propagate(Solver *s, const Source *from, const Offset *offset, Source *into, const Type *filter) {
-  bool wants_handle = filter && type_is_handle(filter), wants_pointer = filter && filter->kind == TYPE_POINTER;
+  bool wants_handle = filter && type_is_descriptor(filter), wants_pointer = filter && filter->kind == TYPE_POINTER;
   bool grew = false;
   for (uint32_t i = 0; i < from->referents.count; i++) {
     Referent referent = displaced(from->referents.items[i], offset);
@@ -165,7 +165,7 @@ static void add_merge_flows(Solver *s, Source *merge) {
   const Value *inst = merge->value;
   bool is_decoded = inst->op == OP_LOAD || inst->op == OP_INTTOPTR || inst->op == OP_EXTRACT_VALUE;
   // Memory can be zeroed in many ways, and any number can be cast.
-  if (is_decoded && !type_is_handle(merge->type))
+  if (is_decoded && !type_is_descriptor(merge->type))
     add_referent(s->memory, merge, (Referent){s->memory->roots.items[0], .modulus = inst->op == OP_INTTOPTR});
   Flow flow = {.kind = FLOW_COPY, .into = merge, .filter = is_decoded ? merge->type : NULL};
   if (inst->op == OP_LOAD) {

@@ -18,8 +18,7 @@ static bool space_is_read_only(uint32_t space) {
 // OpenCL's address spaces have no storage of their own on Vulkan.
 static uint32_t global_space(const Value *global) {
   uint32_t space = global->type->address_space;
-  if (space == SPACE_CONSTANT && decoration_find(value_decorations(global), SpvDecorationBinding, NO_MEMBER))
-    return space;
+  if (space == SPACE_CONSTANT && find_decoration(global, SpvDecorationBinding)) return space;
   return space == SPACE_WORKGROUP || space_is_laid_out(space) || space_is_interface(space) ? space : SPACE_PRIVATE;
 }
 
@@ -28,8 +27,7 @@ Root *root_for_variable(Memory *memory, Value *variable) {
   Root *root = root_new(memory, ROOT_VARIABLE, variable);
   if (variable->op == OP_GLOBAL) {
     root->type = as_global(variable)->value_type;
-    if (type_is_target(root->type, "spirv.PushConstant") && root->type->member_count)
-      root->type = root->type->members[0];
+    if (root->type->handle == HANDLE_PUSH_CONSTANT) root->type = root->type->members[0];
     root->space = global_space(variable);
     root->is_fixed = space_is_interface(root->space);
     root->is_read_only = space_is_read_only(root->space);
@@ -51,8 +49,8 @@ Root *root_for_given(Memory *memory, Value *given) {
       (!is_parameter && (type_is_buffer(type) || (type->kind == TYPE_POINTER && !type->element))))
     fail_on(m, given, "on Vulkan %s cannot come from outside the module in this way", type_text(m, type));
   root->is_fixed = !type_is_buffer(type);
-  if (type_is_handle(type)) {
-    root_set_handle(memory, root, type, given);
+  if (type_is_descriptor(type)) {
+    root_set_handle(root, type);
     return root;
   }
   root->space = type->address_space;
@@ -129,7 +127,7 @@ static void declare_global(Memory *memory, const Root *root, const Shape *shape)
   Module *m = memory->m;
   Global *global = as_global(root->value);
   bool is_descriptor = root->space == SPACE_UNIFORM || root->space == SPACE_STORAGE_BUFFER;
-  if (is_descriptor && !decoration_find(value_decorations(root->value), SpvDecorationBinding, NO_MEMBER))
+  if (is_descriptor && !find_decoration(root->value, SpvDecorationBinding))
     fail_on(m, root->value, "this global is in a buffer's address space, but no buffer holds it");
   if (!global_initializer(global) && !root->is_fixed && !is_descriptor && type_size(m, root->type) == 0 &&
       root->is_read)

@@ -7,13 +7,9 @@
 
 static const uint64_t RUNTIME_SIZE = (uint64_t)1 << 47;
 
-bool type_is_handle(const Type *type) {
-  static const char NAMES[][32] = {"spirv.VulkanBuffer", "spirv.Image",        "spirv.SignedImage",
-                                   "spirv.Sampler",      "spirv.SampledImage", "spirv.AccelerationStructureKHR"};
-  if (type->kind != TYPE_TARGET) return false;
-  for (size_t i = 0; i < COUNT_OF(NAMES); i++)
-    if (str_is(type->name, NAMES[i])) return true;
-  return false;
+bool type_is_descriptor(const Type *type) {
+  return type_is_image(type) || type->handle == HANDLE_BUFFER || type->handle == HANDLE_SAMPLER ||
+         type->handle == HANDLE_SAMPLED_IMAGE || type->handle == HANDLE_ACCELERATION_STRUCTURE;
 }
 
 Type *type_as_data(Shapes *shapes, Type *type) {
@@ -42,8 +38,7 @@ Type *type_as_data(Shapes *shapes, Type *type) {
 
 // target("spirv.Layout", struct, size, offsets...)
 static bool is_explicit_layout(const Type *type) {
-  return type_is_target(type, "spirv.Layout") && type->member_count == 1 && type->members[0]->kind == TYPE_STRUCT &&
-         type->number_count == type->members[0]->member_count + 1;
+  return type->handle == HANDLE_LAYOUT && type->number_count == type->members[0]->member_count + 1;
 }
 
 Type *layout_struct(Type *type) {
@@ -123,12 +118,10 @@ static Shape *vector_shape(Shapes *shapes, Type *type, ShapeForm form) {
                                    .alignment = lane->alignment});
 }
 
-static bool is_padding(const Type *type) { return type_is_target(type, "spirv.Padding"); }
-
 // Whether the type is <{ T, padding }>, which is how a constant buffer's arrays get their stride.
 static bool is_padded_element(const Type *type) {
   return type->kind == TYPE_STRUCT && !(type->flags & TYPE_IDENTIFIED) && type->member_count == 2 &&
-         is_padding(type->members[1]);
+         type->members[1]->handle == HANDLE_PADDING;
 }
 
 // Whether it is <{ [N x <{ T, padding }>], T }>: an array of N + 1, whose last element has no padding.
@@ -202,7 +195,7 @@ static Shape *members_shape(Shapes *shapes, Type *type, ShapeForm form, bool may
   Field *fields = ARENA_ARRAY(m->scratch, Field, members->member_count);
   uint32_t count = 0;
   for (uint32_t i = 0; i < members->member_count; i++) {
-    if (is_padding(members->members[i])) continue;
+    if (members->members[i]->handle == HANDLE_PADDING) continue;
     const Shape *part = shape_of_type(shapes, members->members[i], form);
     if (may_end_unbounded && i + 1 == members->member_count && is_empty_array(part)) {
       part = unbounded(shapes, part);
@@ -237,7 +230,7 @@ static Shape *derive_shape(Shapes *shapes, Type *type, ShapeForm form) {
     return shape;
   }
   if (layout_struct(type)) return record_shape(shapes, type, form);
-  if (is_padding(type)) return record_shape(shapes, type_struct(m, NULL, 0, false), form);
+  if (type->handle == HANDLE_PADDING) return record_shape(shapes, type_struct(m, NULL, 0, false), form);
   if (type->kind == TYPE_ARRAY) {
     Shape *shape = sequence_shape(shapes, type->element, type->length, form);
     if (type->decorations && shape->element && shape->element->type == type->element) shape->type = type;

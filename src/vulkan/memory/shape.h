@@ -51,8 +51,10 @@ const Shape *shape_of_block(Shapes *shapes, Type *content, bool is_read_only);
 uint64_t shape_fields_up_to(const Shape *shape, int64_t offset);
 
 // A reference is a pointer or a handle of a descriptor.
-bool type_is_handle(const Type *type);
-static inline bool type_is_reference(const Type *type) { return type->kind == TYPE_POINTER || type_is_handle(type); }
+bool type_is_descriptor(const Type *type);
+static inline bool type_is_reference(const Type *type) {
+  return type->kind == TYPE_POINTER || type_is_descriptor(type);
+}
 // The type with each reference in it as the two words that encode one.
 Type *type_as_data(Shapes *shapes, Type *type);
 

@@ -187,7 +187,7 @@ static Value *build_choices_from(const SiteLowering *l, Builder *b, uint32_t ind
 static void check_rootless(Module *m, const Site *site, const Source *source) {
   const Referent *last = source->referents.count ? &VEC_LAST(&source->referents) : NULL;
   if (last && last->root->kind != ROOT_NULL) fail_on(m, site->inst, "this writes to memory that is read-only");
-  if (type_is_handle(source->type)) fail_on(m, site->inst, "this uses a handle that is never bound to a resource");
+  if (type_is_descriptor(source->type)) fail_on(m, site->inst, "this uses a handle that is never bound to a resource");
   if (site->kind == SITE_ESCAPE || (last && last->modulus))
     fail_on(m, site->inst, "Vulkan has no physical addresses, and this pointer does not point into any variable");
 }

@@ -27,13 +27,8 @@ typedef struct Texel {
 // An access must have the sign of the image's format, if that is known, whatever the type's name says.
 static bool is_signed_image(const Type *image) {
   uint32_t format = image->numbers[IMAGE_FORMAT];
-  if (format < SpvImageFormatRgba32i) return type_is_target(image, "spirv.SignedImage");
+  if (format < SpvImageFormatRgba32i) return image->handle == HANDLE_SIGNED_IMAGE;
   return format <= SpvImageFormatR8i || format == SpvImageFormatR64i;
-}
-
-bool type_is_image(const Type *type) {
-  return (type_is_target(type, "spirv.Image") || type_is_target(type, "spirv.SignedImage")) &&
-         type->member_count == 1 && type->number_count > IMAGE_FORMAT;
 }
 
 static const char *image_fault(const Type *image) {
@@ -43,8 +38,7 @@ static const char *image_fault(const Type *image) {
   if ((channel->kind != TYPE_INT && channel->kind != TYPE_FLOAT) || channel->bits < 8 || channel->bits > 64 ||
       !is_power_of_two(channel->bits))
     return "channels that are numbers of 8 to 64 bits";
-  if (numbers[IMAGE_SAMPLED] != 1 && numbers[IMAGE_SAMPLED] != 2)
-    return "to be marked as sampled (1) or as storage (2)";
+  if (numbers[IMAGE_SAMPLED] == IMAGE_USE_UNKNOWN) return "to be marked as sampled (1) or as storage (2)";
   if (dim == SpvDimRect || dim > SpvDimSubpassData) return "another dimension";
   if (numbers[IMAGE_ARRAYED] && (dim == SpvDim3D || dim == SpvDimBuffer || dim == SpvDimSubpassData))
     return "another dimension to be arrayed";
@@ -63,7 +57,7 @@ void check_bound_image(Module *m, const Value *call) {
   if (fault) fail_on(m, call, "on Vulkan %s needs %s", type_text(m, call->type), fault);
 }
 
-bool image_is_sampled(const Type *image) { return image->numbers[IMAGE_SAMPLED] == 1; }
+bool image_is_sampled(const Type *image) { return image->numbers[IMAGE_SAMPLED] == IMAGE_USE_SAMPLED; }
 
 uint32_t image_coordinate_lanes(const Type *image) {
   uint32_t dim = image->numbers[IMAGE_DIM];
@@ -160,10 +154,9 @@ Type *declared_handle_type(Memory *memory, const Root *root) {
   } else if (is_unknown && root->has_atomics) {
     numbers[IMAGE_FORMAT] = atomic_format(channel, is_signed);
   }
-  if (!needs_signed_type(m, root))
-    return type_target(m, STR("spirv.Image"), &channel, 1, numbers, handle->number_count);
+  if (!needs_signed_type(m, root)) return type_handle(m, HANDLE_IMAGE, channel, numbers, handle->number_count);
   channel = type_signed_int(m, channel->bits);
-  return type_target(m, STR("spirv.SignedImage"), &channel, 1, numbers, handle->number_count);
+  return type_handle(m, HANDLE_SIGNED_IMAGE, channel, numbers, handle->number_count);
 }
 
 // As build_lane_range, with zeros for the lanes past the end.

@@ -64,7 +64,7 @@ static const Address *derive_constant_address(Memory *memory, Value *constant) {
   case OP_UNDEF:
   case OP_POISON: return new_address(memory, constant->type);
   case OP_CONST_NULL:
-    if (type_is_handle(constant->type)) return new_address(memory, constant->type);
+    if (type_is_descriptor(constant->type)) return new_address(memory, constant->type);
     return root_address(memory, memory->roots.items[0], constant->type);
   case OP_CONST_AGGREGATE: {
     Address *address = new_address(memory, constant->type);
@@ -140,7 +140,7 @@ static void trace_handle(Tracer *t, Value *call, ResourceCall kind) {
     if (operand(call, 4) == const_bool(t->m, true)) source->index = mark_nonuniform(&b, source->index);
     source->referents.items[0].index = source->index->op == OP_CONST_INT ? (int64_t)source->index->bits : INDEX_VARIES;
   }
-  if (type_is_handle(call->type)) {
+  if (type_is_descriptor(call->type)) {
     dissolve(t, call, address);
     return;
   }
@@ -174,7 +174,7 @@ static Address *element_address(Tracer *t, Value *call) {
       note_texel_size(address->source->referents.items[i].root, address->texel_size);
     return address;
   }
-  Type *content = buffer_content(m, handle->type, call);
+  Type *content = handle->type->members[0];
   uint64_t member;
   if (index->type->kind == TYPE_INT && (content->kind == TYPE_ARRAY || content->kind == TYPE_VECTOR)) {
     Builder b = builder_before(m, call);

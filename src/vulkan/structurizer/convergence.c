@@ -52,7 +52,7 @@ const Convergence *find_convergence(Module *m) {
     Convergence *facts = &functions[fn->value.id];
     has_callees |= !fn->entry_point;
     if (fn->entry_point)
-      facts->lacks_maximal = !entry_point_has_mode(fn->entry_point, SpvExecutionModeMaximallyReconvergesKHR);
+      facts->lacks_maximal = !find_mode(fn->entry_point, SpvExecutionModeMaximallyReconvergesKHR);
     else if (fn->linkage == LINKAGE_EXTERNAL) // an export, whose callers may do anything
       facts->lacks_maximal = facts->needs_one_exit = true;
   }
