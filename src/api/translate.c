@@ -1,55 +1,14 @@
 // The routes from each kind of input to each kind of output.
-#include "api/compiler.h"
+#include "api/passes.h"
 #include "emit/emit.h"
 #include "ir/verify.h"
 #include "opencl/pointees.h"
-#include "pass/pipeline.h"
 #include "report/report.h"
 #include "reverse/reverse.h"
 #include "spirv/admission.h"
 #include "spirv/formats.h"
 #include "spirv/grammar.h"
 #include "llvm/llvm.h"
-
-static Str command_line_name(Context *ctx, const Pass *pass) {
-  Buffer name = {.arena = &ctx->arena};
-  for (const char *c = pass->name; *c; c++) buffer_char(&name, *c == '_' ? '-' : *c);
-  return buffer_finish(&name);
-}
-
-static void check_pass_name(Context *ctx, Pipeline pipeline, Str wanted) {
-  Buffer names = {.arena = &ctx->arena};
-  for (size_t i = 0; i < pipeline.count; i++) {
-    Str name = command_line_name(ctx, &pipeline.passes[i]);
-    if (str_equal(name, wanted)) return;
-    buffer_format(&names, "%s, ", name.data);
-  }
-  if (!str_is(wanted, "all"))
-    fail_option(ctx, "this target has no pass '%.*s'; use %sor all", STR_ARG(wanted), buffer_finish(&names).data);
-}
-
-static void print_if_asked(llspv_compiler *c, const Pass *pass) {
-  Str name = command_line_name(&c->ctx, pass), wanted = c->ctx.options.print_after;
-  if (!str_equal(name, wanted) && !str_is(wanted, "all")) return;
-  Buffer text = {.arena = &c->ctx.arena};
-  buffer_format(&text, "; after %s\n", name.data);
-  write_text(c->module, &text);
-  add_note(c, buffer_finish(&text));
-}
-
-static void run_pipeline(llspv_compiler *c, Pipeline pipeline) {
-  Context *ctx = &c->ctx;
-  if (ctx->options.print_after.size) check_pass_name(ctx, pipeline, ctx->options.print_after);
-  for (size_t i = 0; i < pipeline.count; i++) {
-    arena_reset(&ctx->scratch);
-    pipeline.passes[i].run(c->module);
-    if (ctx->options.print_after.size) print_if_asked(c, &pipeline.passes[i]);
-#ifndef NDEBUG
-    verify_lowered(c->module, pipeline.passes[i].name);
-#endif
-  }
-  arena_reset(&ctx->scratch);
-}
 
 static bool is_llvm_output(OutputKind kind) { return kind == OUTPUT_LLVM_TEXT || kind == OUTPUT_BITCODE; }
 static bool is_report(OutputKind kind) { return kind == OUTPUT_EXPLANATION || kind == OUTPUT_REFLECTION; }

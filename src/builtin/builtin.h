@@ -17,6 +17,8 @@ void rename_builtin_namesakes(Module *m);
 // dialect that the options name.
 void raise_builtins(Module *m);
 
+// Whether lower_builtins would replace a call to it.
+bool is_builtin(Module *m, const Function *fn);
 // The Input variable for a BuiltIn. It is made, with this type, on first use.
 Global *builtin_input(Module *m, uint32_t built_in, Type *type);
 // The address of a new variable in constant memory, with the initialiser of this one.

@@ -111,6 +111,7 @@ void raise_input_pointers(Module *m, Global *const *variables, uint32_t id_bound
         for (uint32_t i = 0; i < inst->count; i++) add_fields(&record, operand(inst, i));
   FOR_DEFINITIONS (fn, m) {
     record.copy = NULL;
+    fn->traits |= TRAIT_CONSTANT_EXPRESSION; // which the variables are about to become
     FOR_BLOCKS (block, fn)
       FOR_INSTS (inst, block) rewrite_instruction(&record, inst);
   }

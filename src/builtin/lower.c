@@ -70,6 +70,8 @@ bool resolve_builtin(Module *m, const Function *fn, Builtin *builtin) {
          resolve_name(m, function_name(fn), builtin);
 }
 
+bool is_builtin(Module *m, const Function *fn) { return resolve_builtin(m, fn, &(Builtin){0}); }
+
 void rename_builtin_namesakes(Module *m) {
   FOR_DEFINITIONS (fn, m) {
     Builtin builtin;
@@ -96,7 +98,7 @@ Value *build_operation(Call *c, uint32_t operation, Type *type, Value *const *va
   if (from && (from->attachments || from->decorations)) {
     Extra *to = value_extra(c->m, inst);
     to->attachments = from->attachments;
-    to->decorations = from->decorations;
+    value_set_decorations(c->m, inst, from->decorations);
     from->decorations = NULL;
   }
   return inst;

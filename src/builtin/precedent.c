@@ -64,7 +64,7 @@ void become_call(Module *m, Value *inst, Value *const *values, uint32_t count) {
   inst->op = OP_CALL;
   inst->source_type = callee->type;
   inst->convention = callee->convention;
-  inst_note_with(inst, 0);
+  inst_note_with(inst, TRAIT_POINTER); // the callee is one
 }
 
 bool follow_precedent(Module *m, const Map *precedents, Value *inst) {

@@ -212,7 +212,8 @@ static void raise_instruction(Raiser *raiser, Value *inst) {
   if (r.call && has_extra(inst)) {
     const Decoration *decorations = extra_of(inst)->decorations;
     value_extra(m, r.call)->attachments = extra_of(inst)->attachments;
-    extra_of(r.call)->decorations = inst->op == OP_SPIRV ? without_conversion_decorations(m, decorations) : decorations;
+    value_set_decorations(m, r.call,
+                          inst->op == OP_SPIRV ? without_conversion_decorations(m, decorations) : decorations);
     extra_of(inst)->decorations = NULL;
   }
   replace_instruction(inst, result, first_new_id);

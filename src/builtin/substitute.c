@@ -14,7 +14,7 @@ static Value *build_like(Raising *r, Type *type, Value *const *values) {
                     ? build_spirv(&r->b, r->operation, type, values, r->count)
                     : build_ext_inst(&r->b, SpvSetOpenCL, operation_number(r->operation), type, values, r->count);
   like->flags |= r->inst->flags & FLAGS_FAST_MATH;
-  if (value_decorations(r->inst)) value_extra(r->m, like)->decorations = value_decorations(r->inst);
+  value_set_decorations(r->m, like, value_decorations(r->inst));
   return like;
 }
 

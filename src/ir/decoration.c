@@ -18,13 +18,17 @@ bool decoration_equal(const Decoration *a, const Decoration *b) {
          (a->count == 0 || memcmp(a->operands, b->operands, a->count * sizeof *a->operands) == 0);
 }
 
+void value_set_decorations(Module *m, Value *v, const Decoration *list) {
+  if (list || has_extra(v)) value_extra(m, v)->decorations = list;
+  if (list && v->block) v->block->function->traits |= TRAIT_DECORATION;
+}
+
 void decorate(Module *m, Value *v, uint32_t kind, Value *const *values, uint32_t count) {
   Extra *extra = value_extra(m, v);
   Decoration wanted = {NULL, kind, NO_MEMBER, count, (Value **)values};
   for (const Decoration *d = extra->decorations; d; d = d->next)
     if (decoration_equal(d, &wanted)) return;
-  extra->decorations = decoration_new(m, extra->decorations, kind, NO_MEMBER, values, count);
-  if (v->block) v->block->function->traits |= TRAIT_DECORATION;
+  value_set_decorations(m, v, decoration_new(m, extra->decorations, kind, NO_MEMBER, values, count));
 }
 
 void decorate_word(Module *m, Value *v, uint32_t kind, uint32_t word) {
@@ -81,7 +85,7 @@ static bool mode_repeats(uint32_t mode) {
 void set_decoration(Module *m, Value *v, uint32_t kind, Value *const *values, uint32_t count) {
   Extra *extra = value_extra(m, v);
   const Decoration *others = without(m, extra->decorations, kind, count && decoration_repeats(kind) ? values[0] : NULL);
-  extra->decorations = decoration_new(m, others, kind, NO_MEMBER, values, count);
+  value_set_decorations(m, v, decoration_new(m, others, kind, NO_MEMBER, values, count));
 }
 
 void set_mode(Module *m, EntryPoint *entry, uint32_t mode, Value *const *values, uint32_t count) {

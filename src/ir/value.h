@@ -321,6 +321,7 @@ static inline const Decoration *value_decorations(const Value *v) {
 static inline const Decoration *find_decoration(const Value *v, uint32_t kind) {
   return decoration_find(value_decorations(v), kind, NO_MEMBER);
 }
+void value_set_decorations(Module *m, Value *v, const Decoration *list);
 // Adds a decoration, unless the value has the very same one. Not for interned constants.
 void decorate(Module *m, Value *v, uint32_t kind, Value *const *values, uint32_t count);
 void decorate_word(Module *m, Value *v, uint32_t kind, uint32_t word);

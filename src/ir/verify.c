@@ -186,9 +186,9 @@ static void check_input_call(Verifier *v, Value *call) {
 
 // Passes skip a function by these, so one that is missing would leave an instruction unlowered.
 static void check_noted(Verifier *v, const Value *inst, uint32_t operand_traits) {
-  enum { CHECKED = TRAIT_ATOMIC | TRAIT_INTRINSIC | TRAIT_ODD_COMPARISON | TRAIT_COMPOSITE_SELECT };
-  if (!(v->fn->ops & OP_BIT(inst->op)) || (inst_traits(inst, operand_traits) & CHECKED & ~v->fn->traits))
-    fail_on(v->m, inst, "the function has no note of this instruction");
+  uint32_t missing = inst_traits(inst, operand_traits) & ~v->fn->traits;
+  if (!(v->fn->ops & OP_BIT(inst->op))) fail_on(v->m, inst, "the function's ops lack this instruction");
+  if (missing) fail_on(v->m, inst, "the function's traits lack %#x, which this instruction has", (unsigned)missing);
 }
 
 static inline void check_instruction(Verifier *v, Value *inst, Span span) {
@@ -248,8 +248,4 @@ void verify_input(Module *m) {
   m->is_verified = true;
 }
 
-void verify_lowered(Module *m, const char *pass) {
-  m->ctx->suspect = pass;
-  verify(m, false);
-  m->ctx->suspect = NULL;
-}
+void verify_lowered(Module *m) { verify(m, false); }

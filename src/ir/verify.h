@@ -8,7 +8,7 @@
 // For a module that was just read. It also merges a phi's repeated entries for one predecessor, computes each
 // function's `ops` and `traits`, and leaves the blocks as order_blocks does.
 void verify_input(Module *m);
-// For the result of a pass, which the message blames. Types are compared as type_plain gives them.
-void verify_lowered(Module *m, const char *pass);
+// For the result of a pass. Types are compared as type_plain gives them, and `ops` and `traits` must be up to date.
+void verify_lowered(Module *m);
 
 #endif

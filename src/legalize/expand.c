@@ -209,6 +209,7 @@ void expand_operations(Module *m) {
   const uint64_t rounding_ops =
       m->target->rounds_to_nearest ? 0 : OP_BIT(OP_FPTRUNC) | OP_BIT(OP_UITOFP) | OP_BIT(OP_SITOFP);
   FOR_DEFINITIONS (fn, m) {
+    if (m->options->unknown_intrinsics.size) fn->traits |= TRAIT_EXTERNAL_CALL; // if an intrinsic is imported
     if (fn->traits & TRAIT_INEXPRESSIBLE) refuse_inexpressible_types(m, fn);
     if (fn->ops & (OP_BIT(OP_FREM) | rounding_ops) || fn->traits & own_traits)
       rewrite_function(m, fn, ops | rounding_ops | (fn->traits & TRAIT_BFLOAT ? bfloat_ops : 0), expand_instruction,

@@ -139,7 +139,7 @@ Value *select_atomic(Module *m, Value *inst) {
     require_writable(m, inst, operand(inst, 0));
   }
   Value *access = build_access(&b, inst);
-  if (value_decorations(inst)) value_extra(m, access)->decorations = value_decorations(inst);
+  value_set_decorations(m, access, value_decorations(inst));
   if (inst->op != OP_CMPXCHG) return inst->type->kind == TYPE_VOID ? inst : access;
   return build_composite(&b, inst->type, VALUES(access, build_compare(&b, ICMP_EQ, access, operand(inst, 1))));
 }

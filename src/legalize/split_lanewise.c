@@ -202,7 +202,7 @@ static Split copy_on_pieces(Splitter *s, Value *inst, Type *type, const Split *i
   for (uint32_t i = 0; i < count; i++) pieces[i] = inputs[i].pieces[0];
   if (inst->op != OP_CALL) return split_of_piece(s, type, build_copy(s, piece_type(s, type, 0), pieces, count));
   Value *call = build_intrinsic(&s->b, intrinsic_of(inst), piece_type(s, type, 0), pieces, count);
-  if (value_decorations(inst)) value_extra(s->m, call)->decorations = value_decorations(inst);
+  value_set_decorations(s->m, call, value_decorations(inst));
   return split_of_piece(s, type, call);
 }
 

@@ -15,43 +15,50 @@ static void promote_allocas_on_request(Module *m) {
 }
 
 static const Pass passes[] = {
-    PASS(resolve_aliases),
+    PASS(resolve_aliases, .gives = NO_ALIASES),
     PASS(apply_contraction_mode),
     PASS(promote_allocas_on_request),
     PASS(declare_source),
-    PASS(declare_kernels),
-    PASS(evaluate_constructors), // while the IR is still LLVM's
-    PASS(confine_poison),        // likewise
+    PASS(declare_kernels, .needs = NO_ALIASES, .gives = ENTRY_POINTS),
+    PASS(evaluate_constructors, .needs = NO_ALIASES), // while the IR is still LLVM's
+    PASS(confine_poison),                             // likewise
 
-    PASS(lower_extensions), // adds modes to the entry points, and takes the intrinsics that only extensions have
-    PASS(recover_handles),  // builtins need the types of their images
-    PASS(lower_builtins),
-    PASS(rename_builtin_namesakes),
-    PASS(adapt_host_arguments),      // once a pointer is no handle
-    PASS(lower_traps),               // changes signatures, by which the passes above know handles and builtins
-    PASS(construct_at_first_launch), // so a trap ends only its constructor, and leaves no group waiting
-    PASS(move_globals),              // but for the builtin variables, which have their place by now
-    PASS(initialize_local_memory),   // of what has just moved there, too
+    PASS(lower_extensions,
+         .needs = ENTRY_POINTS), // adds modes to the entry points, and takes the intrinsics that only extensions have
+    PASS(recover_handles),       // builtins need the types of their images
+    PASS(lower_builtins, .needs = NO_ALIASES, .gives = BUILTINS_LOWERED),
+    PASS(rename_builtin_namesakes, .needs = ENTRY_POINTS),
+    PASS(adapt_host_arguments, .needs = ENTRY_POINTS), // once a pointer is no handle
+    PASS(lower_traps, .needs = ENTRY_POINTS | BUILTINS_LOWERED,
+         .gives = NO_TRAPS), // changes signatures, by which the passes above know handles and builtins
+    PASS(construct_at_first_launch,
+         .needs = ENTRY_POINTS | NO_TRAPS), // so a trap ends only its constructor, and leaves no group waiting
+    PASS(move_globals,
+         .needs = NO_ALIASES | BUILTINS_LOWERED), // but for the builtin variables, which have their place by now
+    PASS(initialize_local_memory, .needs = ENTRY_POINTS), // of what has just moved there, too
     PASS(outline_intrinsics),
 
-    PASS(expand_constant_expressions),
-    PASS(expand_operations),
-    PASS(legalize_types), // of what the expansions made, too
+    PASS(expand_constant_expressions, .gives = NO_CONSTANT_EXPRESSIONS),
+    PASS(expand_operations, .needs = NO_CONSTANT_EXPRESSIONS | NO_TRAPS, .gives = EXPANDED),
+    PASS(legalize_types, .needs = NO_CONSTANT_EXPRESSIONS | EXPANDED,
+         .gives = LEGAL_TYPES), // of what the expansions made, too
     PASS(divide_long_arrays),
-    PASS(select_operations),
-    PASS(resolve_address_spaces), // once copies are instructions, which take any space
-    PASS(select_extension_instructions),
+    PASS(select_operations, .needs = EXPANDED | LEGAL_TYPES, .gives = SELECTED),
+    PASS(resolve_address_spaces,
+         .needs = NO_CONSTANT_EXPRESSIONS | SELECTED), // once copies are instructions, which take any space
+    PASS(select_extension_instructions, .needs = LEGAL_TYPES),
     PASS(assume_source), // once address spaces are final
 
-    PASS(decorate_symbols),     // once signatures are final
-    PASS(restrict_contraction), // once all arithmetic is there
-    PASS(set_float_defaults),
+    PASS(decorate_symbols, .needs = ENTRY_POINTS | LEGAL_TYPES, .gives = LINKED), // once signatures are final
+    PASS(restrict_contraction, .needs = ENTRY_POINTS | SELECTED),                 // once all arithmetic is there
+    PASS(set_float_defaults, .needs = ENTRY_POINTS),
     PASS(place_allocas),
     PASS(merge_equal_targets),
     PASS(lower_loop_controls),    // once blocks are final
     PASS(confine_sampled_images), // likewise
-    PASS(choose_pointees),
-    PASS(lower_debug_info), // describes values as they will be emitted
+    PASS(choose_pointees, .needs = BLOCKS_ORDERED, .gives = TYPED_POINTERS),
+    PASS(lower_debug_info, .needs = TYPED_POINTERS,
+         .gives = NO_DEBUG_RECORDS), // describes values as they will be emitted
 };
 
 Pipeline opencl_pipeline(void) { return (Pipeline){passes, COUNT_OF(passes)}; }

@@ -14,15 +14,17 @@ static const Pass passes[] = {
     PASS(restore_intrinsics),
     PASS(raise_extensions),          // before the instructions that have an LLVM form become calls
     PASS(expand_address_arithmetic), // before the builtins in a constant expression are looked for
-    PASS(raise_builtins),
-    PASS(mark_volatile_accesses), // once builtin variables are no longer loaded
-    PASS(raise_accuracy),         // once there are calls to hold it
-    PASS(describe_kernels),       // once extensions have taken their execution modes
-    PASS(remove_spirv_forms),     // once every pass has taken its decorations
+    PASS(raise_builtins, .gives = NO_SPIRV_INSTRUCTIONS),
+    PASS(mark_volatile_accesses),                         // once builtin variables are no longer loaded
+    PASS(raise_accuracy, .needs = NO_SPIRV_INSTRUCTIONS), // once there are calls to hold it
+    PASS(describe_kernels),                               // once extensions have taken their execution modes
+    PASS(remove_spirv_forms, .needs = NO_SPIRV_INSTRUCTIONS,
+         .gives = NO_DECORATIONS), // once every pass has taken its decorations
 
     PASS(retype_structors), // while the lists' pointers are still opaque
     PASS(use_old_intrinsic_names),
-    PASS(type_pointers), // last, since every other pass works on opaque pointers
+    PASS(type_pointers, .needs = BLOCKS_ORDERED | NO_SPIRV_INSTRUCTIONS,
+         .gives = TYPED_POINTERS), // last, since every other pass works on opaque pointers
 };
 
 Pipeline reverse_pipeline(void) { return (Pipeline){passes, COUNT_OF(passes)}; }

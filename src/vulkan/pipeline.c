@@ -12,53 +12,63 @@
 #include "vulkan/structurizer/structurize.h"
 
 static const Pass passes[] = {
-    PASS(resolve_aliases),
+    PASS(resolve_aliases, .gives = NO_ALIASES),
     PASS(apply_contraction_mode),
-    PASS(expand_constant_expressions),
-    PASS(bind_constant_buffers), // only metadata ties members to their buffers, so nothing may be removed yet
-    PASS(choose_entry_points),
-    PASS(call_constructors),
+    PASS(expand_constant_expressions, .gives = NO_CONSTANT_EXPRESSIONS),
+    PASS(bind_constant_buffers,
+         .needs =
+             NO_ALIASES |
+             NO_CONSTANT_EXPRESSIONS), // only metadata ties members to their buffers, so nothing may be removed yet
+    PASS(choose_entry_points, .gives = ENTRY_POINTS),
+    PASS(call_constructors, .needs = ENTRY_POINTS),
     PASS(define_static_guards),
-    PASS(lower_extensions), // adds modes to the entry points; inlining then copies decorations with their values
+    PASS(lower_extensions,
+         .needs = ENTRY_POINTS), // adds modes to the entry points; inlining then copies decorations with their values
 
     // Logical addressing has no pointer or handle in memory or across a call. This also makes constants of the
     // operands that must be, in unoptimised input.
-    PASS(inline_calls),
-    PASS(keep_stage_outputs), // before a store of an undefined value goes
+    PASS(inline_calls, .needs = NO_ALIASES | ENTRY_POINTS, .gives = INLINED),
+    PASS(keep_stage_outputs, .needs = ENTRY_POINTS), // before a store of an undefined value goes
     PASS(promote_allocas),
     PASS(simplify),
     PASS(remove_dead_code),
 
     PASS(relax_conversions),
-    PASS(preserve_special_values), // goes by the source's fast-math flags, which lowering does not keep
+    PASS(preserve_special_values,
+         .needs = ENTRY_POINTS),   // goes by the source's fast-math flags, which lowering does not keep
     PASS(lower_shader_intrinsics), // makes atomics, calls of builtins, and operations on any type
-    PASS(lower_builtins),
-    PASS(lower_traps), // after inlining, so that few functions need report one
-    PASS(settle_stage_variables),
+    PASS(lower_builtins, .needs = NO_ALIASES, .gives = BUILTINS_LOWERED),
+    PASS(lower_traps, .needs = ENTRY_POINTS,
+         .gives = NO_TRAPS), // after inlining, so that few functions need report one
+    PASS(settle_stage_variables, .needs = ENTRY_POINTS | NO_CONSTANT_EXPRESSIONS),
     PASS(narrow_lane_indices), // before a long vector's index becomes comparisons
-    PASS(expand_operations),
-    PASS(legalize_types),
+    PASS(expand_operations, .needs = NO_CONSTANT_EXPRESSIONS | NO_TRAPS, .gives = EXPANDED),
+    PASS(legalize_types, .needs = NO_CONSTANT_EXPRESSIONS | EXPANDED, .gives = LEGAL_TYPES),
 
-    PASS(lower_memory),
-    PASS(lower_texture_intrinsics), // only now does each handle have its descriptor's type
-    PASS(expand_operations),        // for what those two made
-    PASS(legalize_types),
+    PASS(lower_memory, .needs = NO_CONSTANT_EXPRESSIONS | INLINED | LEGAL_TYPES, .gives = TYPED_POINTERS,
+         .undoes = EXPANDED | LEGAL_TYPES),
+    PASS(lower_texture_intrinsics, .needs = TYPED_POINTERS), // only now does each handle have its descriptor's type
+    PASS(expand_operations, .needs = NO_CONSTANT_EXPRESSIONS, .gives = EXPANDED), // for what those two made
+    PASS(legalize_types, .needs = EXPANDED, .gives = LEGAL_TYPES),
     PASS(simplify),
-    PASS(guard_integer_domains), // after all that makes a remainder or picks a lane
-    PASS(select_operations),     // an atomic's semantics depend on its pointer's final storage class
-    PASS(select_extension_instructions),
-    PASS(guard_float_domains), // of the selected instructions, whichever dialect they came from
-    PASS(fuse_products),
-    PASS(lower_helper_invocations), // once every atomic and derivative is an instruction
+    PASS(guard_integer_domains, .needs = LEGAL_TYPES), // after all that makes a remainder or picks a lane
+    PASS(select_operations, .needs = EXPANDED | LEGAL_TYPES | TYPED_POINTERS,
+         .gives = SELECTED), // an atomic's semantics depend on its pointer's final storage class
+    PASS(select_extension_instructions, .needs = LEGAL_TYPES),
+    PASS(guard_float_domains, .needs = SELECTED), // of the selected instructions, whichever dialect they came from
+    PASS(fuse_products, .needs = LEGAL_TYPES),
+    PASS(lower_helper_invocations,
+         .needs = ENTRY_POINTS | SELECTED), // once every atomic and derivative is an instruction
     PASS(remove_dead_code),
 
-    PASS(apply_stage_rules), // on the code that will be emitted, and no other
-    PASS(request_rounding),
-    PASS(state_float_freedom),
-    PASS(declare_shader_linkage),
-    PASS(structurize),              // after all that adds a branch
-    PASS(settle_divergent_indices), // structure shows where invocations part and meet
-    PASS(lower_debug_info),
+    PASS(apply_stage_rules, .needs = ENTRY_POINTS | SELECTED), // on the code that will be emitted, and no other
+    PASS(request_rounding, .needs = ENTRY_POINTS),
+    PASS(state_float_freedom, .needs = ENTRY_POINTS | SELECTED),
+    PASS(declare_shader_linkage, .needs = ENTRY_POINTS, .gives = LINKED),
+    PASS(structurize, .needs = LEGAL_TYPES | TYPED_POINTERS, .gives = STRUCTURED), // after all that adds a branch
+    PASS(settle_divergent_indices,
+         .needs = TYPED_POINTERS | STRUCTURED), // structure shows where invocations part and meet
+    PASS(lower_debug_info, .needs = TYPED_POINTERS, .gives = NO_DEBUG_RECORDS),
 };
 
 Pipeline vulkan_pipeline(void) { return (Pipeline){passes, COUNT_OF(passes)}; }

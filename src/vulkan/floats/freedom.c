@@ -122,7 +122,7 @@ static void forbid_contraction(Module *m) {
       FOR_INSTS (inst, block) {
         if (!is_fixed(inst)) continue;
         if (!value_decorations(inst))
-          value_extra(m, inst)->decorations = alone;
+          value_set_decorations(m, inst, alone);
         else if (!find_decoration(inst, SpvDecorationFPFastMathMode))
           decorate(m, inst, SpvDecorationNoContraction, NO_VALUES);
       }
