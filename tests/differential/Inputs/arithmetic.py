@@ -100,7 +100,25 @@ def bit_intrinsic(b: Builder) -> None:
     name = b.rng.choice(["ctpop", "bitreverse", "ctlz", "cttz", "abs", "fshl", "fshr", "bswap"])
     name = "bitreverse" if name == "bswap" and width(t) % 16 else name
     more = [b.value(t), b.value(t)] if name.startswith("fsh") else [FALSE] if name in ("ctlz", "cttz", "abs") else []
-    b.result(b.intrinsic(name, t, b.variable(t), *more))
+    first = b.variable(t)
+    if name.startswith("fsh") and isinstance(t, Vector) and width(t) > 1:
+        b.result(vector_funnel_shift(b, name, first, *more))
+    else:
+        b.result(b.intrinsic(name, t, first, *more))
+
+
+def vector_funnel_shift(b: Builder, name: str, high: Value, low: Value, amount: Value) -> Value:
+    """x86 gets some of these wrong for odd lengths, so the host joins two plain shifts."""
+    t = high.type
+    places = b.binary("urem", amount, width(t))
+    rest = b.binary("sub", constant(t, width(t) - 1), places)
+    if name == "fshl":
+        upper, lower = b.binary("shl", high, places), b.binary("lshr", b.binary("lshr", low, 1), rest)
+    else:
+        upper, lower = b.binary("shl", b.binary("shl", high, 1), rest), b.binary("lshr", low, places)
+    value = b.intrinsic(name, t, high, low, amount)
+    b.on_host(f"{value.name} = or {upper}, {lower.name}")
+    return value
 
 
 def checked_arithmetic(b: Builder) -> None:
@@ -146,7 +164,7 @@ def aggregate_operation(b: Builder) -> None:
     if b.chance(0.5):
         b.result(b.emit(t, f"extractvalue {whole}, {indices}"))
     else:
-        b.result(b.emit(whole.type, f"insertvalue {whole}, {b.part(t)}, {indices}"))
+        b.result(b.emit(whole.type, f"insertvalue {whole}, {b.value(t)}, {indices}"))
 
 
 def any_floats(b: Builder) -> Type:

@@ -176,25 +176,23 @@ class Builder:
         top = 1 << (bits - 1)
         return self.rng.choice([0, 1, -1, top, top - 1, power, power - 1, self.rng.getrandbits(bits)]) % (1 << bits)
 
-    def constant(self, t: Type) -> Value:
+    def constant(self, t: Type, avoids_zero: bool = False) -> Value:
+        # SwiftShader crashes on a constant that is inserted into an array of zeros.
+        avoids_zero |= self.dialect.is_swiftshader and isinstance(t, Array | Struct)
         if isinstance(t, Int):
-            return constant(t, self.edge_number(t.bits))
+            return constant(t, self.edge_number(t.bits) or int(avoids_zero))
         if isinstance(t, Float):
-            return Value(t, f"{self.rng.randrange(-64, 64) / 4}")
-        if self.chance(0.1):
+            return Value(t, f"{(self.rng.randrange(-64, 64) or int(avoids_zero)) / 4}")
+        if self.chance(0.1) and not avoids_zero:
             return Value(t, "zeroinitializer")
         if isinstance(t, Vector):
-            return Value(t, f"<{', '.join(str(self.constant(t.element)) for _ in range(t.length))}>")
+            return Value(t, f"<{', '.join(str(self.constant(t.element, avoids_zero)) for _ in range(t.length))}>")
         assert isinstance(t, Array | Struct)
-        body = ", ".join(str(self.constant(part)) for part in parts(t))
+        body = ", ".join(str(self.constant(part, avoids_zero)) for part in parts(t))
         return Value(t, f"[{body}]" if isinstance(t, Array) else f"<{{{body}}}>" if t.packed else f"{{{body}}}")
 
     def value(self, t: Type) -> Value:
         return self.constant(t) if self.chance(0.15) else self.variable(t)
-
-    def part(self, t: Type) -> Value:
-        """To insert into an aggregate. SwiftShader crashes on a constant that goes into an array of zeros."""
-        return self.variable(t) if self.dialect.is_swiftshader else self.value(t)
 
     def variable(self, t: Type) -> Value:
         known = [value for value in self.pool if value.type == t]
@@ -219,7 +217,7 @@ class Builder:
             return whole
         assert isinstance(t, Array | Struct)
         for index, part in enumerate(parts(t)):
-            whole = self.emit(t, f"insertvalue {whole}, {self.part(part)}, {index}")
+            whole = self.emit(t, f"insertvalue {whole}, {self.value(part)}, {index}")
         return whole
 
     def small_int(self, t: Type, bits: int, extension: str = "sext") -> Value:

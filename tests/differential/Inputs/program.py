@@ -30,6 +30,7 @@ VALUE_STATEMENTS = (
 )
 MEMORY_STATEMENTS = memory.STATEMENTS | intrinsics.MEMORY_STATEMENTS
 NEED_ALL_WIDTHS = (floats.narrow_and_back, floats.directed_rounding, intrinsics.fixed_point)
+DESCRIPTOR_STATEMENTS = (resources.resource_read, resources.resource_write)
 KINDS = [statement.__name__ for statement in VALUE_STATEMENTS | MEMORY_STATEMENTS]
 
 
@@ -60,6 +61,7 @@ class Generator:
         self.weights = {s: weight for s, weight in statements.items() if s.__name__ in kinds and suits(s, dialect)}
         self.places: list[Place] = []
         self.budget = BUDGET
+        self.has_trap = False
 
     def add_buffer(self) -> None:
         b, pointer = self.b, Pointer(self.b.dialect.buffer_space)
@@ -102,8 +104,16 @@ class Generator:
             if depth < 3 and b.chance(0.2):
                 b.rng.choice([self.branches, self.branches, self.loop, self.loop, self.call, self.table])(depth + 1)
             else:
-                [statement] = b.rng.choices(list(self.weights), list(self.weights.values()))
-                statement(b, *([self.places] if statement in MEMORY_STATEMENTS else []))
+                self.plain_statement(depth)
+
+    def plain_statement(self, depth: int) -> None:
+        b = self.b
+        [statement] = b.rng.choices(list(self.weights), list(self.weights.values()))
+        # SwiftShader looks up descriptors for the invocations that are not running too, and crashes on their indices.
+        if b.dialect.is_swiftshader and statement in DESCRIPTOR_STATEMENTS and (depth > 0 or self.has_trap):
+            return
+        self.has_trap |= statement in traps.STATEMENTS
+        statement(b, *([self.places] if statement in MEMORY_STATEMENTS else []))
 
     def branches(self, depth: int) -> None:
         """A branch or a switch, whose arms may fall through, and which ends in phis of a value and a pointer."""

@@ -197,9 +197,9 @@ def main() -> int:
     options = parser.parse_args()
     # Intel's vectoriser crashes on about one of these programs in ten, which all run correctly without it.
     os.environ.setdefault("CL_CONFIG_USE_VECTORIZER", "False")
-    # Lavapipe compiles three times as fast with these.
+    # Lavapipe compiles three times as fast with these. At lit's width of 256, it also rounds a double's ties wrongly.
     os.environ.setdefault("GALLIVM_PERF", "nopt")
-    os.environ.setdefault("LP_NATIVE_VECTOR_WIDTH", "128")
+    os.environ["LP_NATIVE_VECTOR_WIDTH"] = "128"
     os.environ.setdefault("LLVM_DISABLE_SYMBOLIZATION", "1")  # lli crashes often, and its backtraces are slow
     options.work.mkdir(parents=True, exist_ok=True)
     bench = Bench(targets.TARGETS[options.target], options.work, options.flag, options.only)
