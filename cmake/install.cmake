@@ -6,7 +6,7 @@ set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/llspv)
 
 install(TARGETS ${llspv_targets} EXPORT llspv)
 install(FILES include/llspv.h TYPE INCLUDE)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 install(EXPORT llspv NAMESPACE llspv:: FILE llspv-targets.cmake DESTINATION ${cmake_folder})

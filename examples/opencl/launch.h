@@ -10,6 +10,16 @@ static void check(cl_int status, const char *step) {
   exit(1);
 }
 
+// When a build fails, only its log says why.
+static void build(cl_program program, cl_device_id device) {
+  cl_int status = clBuildProgram(program, 1, &device, "", NULL, NULL);
+  static char log[1 << 16];
+  if (status != CL_SUCCESS &&
+      clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL) == CL_SUCCESS)
+    fprintf(stderr, "%s\n", log);
+  check(status, "building the module");
+}
+
 static void launch(const void *spirv, size_t size, const char *name) {
   enum { COUNT = 8 };
   cl_int status;
@@ -24,7 +34,7 @@ static void launch(const void *spirv, size_t size, const char *name) {
 
   cl_program program = clCreateProgramWithIL(context, spirv, size, &status);
   check(status, "loading the module");
-  check(clBuildProgram(program, 1, &device, "", NULL, NULL), "building the module");
+  build(program, device);
   cl_kernel kernel = clCreateKernel(program, name, &status);
   check(status, "finding the kernel");
 

@@ -1,4 +1,4 @@
-// The structurizer's stages, and what passes between them. docs/control-flow.md gives the method.
+// The structurizer's stages, and what passes between them. docs/internals/structurizer.md gives the method.
 #ifndef LLSPV_VULKAN_STRUCTURIZER_PLAN_H
 #define LLSPV_VULKAN_STRUCTURIZER_PLAN_H
 

@@ -3,7 +3,7 @@
     every_overload.py calls CLANG OUT.ll SAMPLE.ll   writes a function that calls each overload, and a sample of those
     every_overload.py compare OUT.ll BACK.ll         checks what those functions call after the round trip
 
-Each must call the same mangled name, or overloads that EQUIVALENTS allows. docs/opencl.md gives the reasons.
+Each must call the same mangled name, or overloads that EQUIVALENTS allows. docs/reverse.md gives the reasons.
 """
 
 from __future__ import annotations
