@@ -2,30 +2,9 @@
 // A number in a comment is that of a VUID in its "Runtime SPIR-V Validation".
 #include "base/limits.h"
 #include "report/findings.h"
+#include "spirv/stage.h"
 
 #include <string.h>
-
-typedef struct Stage {
-  uint16_t model;
-  char bit[44];
-} Stage;
-
-static const Stage stages[] = {
-    {SpvExecutionModelVertex, "VK_SHADER_STAGE_VERTEX_BIT"},
-    {SpvExecutionModelTessellationControl, "VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT"},
-    {SpvExecutionModelTessellationEvaluation, "VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT"},
-    {SpvExecutionModelGeometry, "VK_SHADER_STAGE_GEOMETRY_BIT"},
-    {SpvExecutionModelFragment, "VK_SHADER_STAGE_FRAGMENT_BIT"},
-    {SpvExecutionModelGLCompute, "VK_SHADER_STAGE_COMPUTE_BIT"},
-    {SpvExecutionModelTaskEXT, "VK_SHADER_STAGE_TASK_BIT_EXT"},
-    {SpvExecutionModelMeshEXT, "VK_SHADER_STAGE_MESH_BIT_EXT"},
-    {SpvExecutionModelRayGenerationKHR, "VK_SHADER_STAGE_RAYGEN_BIT_KHR"},
-    {SpvExecutionModelIntersectionKHR, "VK_SHADER_STAGE_INTERSECTION_BIT_KHR"},
-    {SpvExecutionModelAnyHitKHR, "VK_SHADER_STAGE_ANY_HIT_BIT_KHR"},
-    {SpvExecutionModelClosestHitKHR, "VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR"},
-    {SpvExecutionModelMissKHR, "VK_SHADER_STAGE_MISS_BIT_KHR"},
-    {SpvExecutionModelCallableKHR, "VK_SHADER_STAGE_CALLABLE_BIT_KHR"},
-};
 
 typedef struct ModeRule {
   uint16_t mode;
@@ -128,24 +107,23 @@ static bool is_writable_descriptor(const SpirvIndex *index, const IdFacts *varia
 // Every device has subgroup operations in compute shaders (06343).
 static void need_subgroups_in(Report *report, const Stage *stage, const uint32_t *cause, const char *detail) {
   if (stage->model != SpvExecutionModelGLCompute)
-    need_property(report, "subgroupSupportedStages", stage->bit, cause, detail);
+    need_property(report, "subgroupSupportedStages", stage->vulkan_bit, cause, detail);
 }
 
 static void check_stage(Report *report, const EntryFacts *entry, const Stage *stage) {
   for (uint32_t i = 0; i < entry->functions.count; i++)
-    id_facts(&report->index, entry->functions.items[i])->stages |= 1U << (stage - stages);
+    id_facts(&report->index, entry->functions.items[i])->stages |= stage_of_model(stage->model);
   const uint32_t *uniform_flow = entry_mode(entry, SpvExecutionModeSubgroupUniformControlFlowKHR);
   if (uniform_flow) need_subgroups_in(report, stage, uniform_flow, "SubgroupUniformControlFlowKHR");
   if (entry_subgroup_size(report, entry)) {
     need_feature(report, "subgroupSizeControl", entry->inst, "with a wave size");
-    need_property(report, "requiredSubgroupSizeStages", stage->bit, entry->inst, "with a wave size");
+    need_property(report, "requiredSubgroupSizeStages", stage->vulkan_bit, entry->inst, "with a wave size");
   }
 }
 
 static void check_entry_point(Report *report, const EntryFacts *entry) {
   uint32_t model = spirv_word(entry->inst, 1);
-  for (size_t i = 0; i < COUNT_OF(stages); i++)
-    if (stages[i].model == model) check_stage(report, entry, &stages[i]);
+  if (stage_of_model(model)) check_stage(report, entry, first_stage(stage_of_model(model)));
   for (uint32_t i = 0; i < entry->variables.count && model <= SpvExecutionModelFragment; i++) {
     const IdFacts *variable = id_facts(&report->index, entry->variables.items[i]);
     if (!is_writable_descriptor(&report->index, variable)) continue;
@@ -178,13 +156,10 @@ static void check_group_operation(Report *report, const uint32_t *inst, const Id
     need_feature(report, "shaderSubgroupRotateClustered", inst, "in clusters");
   bool is_quad = opcode == SpvOpGroupNonUniformQuadBroadcast || opcode == SpvOpGroupNonUniformQuadSwap ||
                  opcode == SpvOpGroupNonUniformQuadAllKHR || opcode == SpvOpGroupNonUniformQuadAnyKHR;
-  for (size_t i = 0; i < COUNT_OF(stages); i++) {
-    if (!(function->stages >> i & 1)) continue;
-    need_subgroups_in(report, &stages[i], inst, "outside a compute shader");
-    if (is_quad && stages[i].model != SpvExecutionModelFragment && stages[i].model != SpvExecutionModelGLCompute)
-      need_property(report, "subgroupQuadOperationsInAllStages", "VK_TRUE", inst,
-                    "outside a fragment or compute shader");
-  }
+  for (uint32_t stages = function->stages; stages; stages &= stages - 1)
+    need_subgroups_in(report, first_stage(stages), inst, "outside a compute shader");
+  if (is_quad && function->stages & ~(uint32_t)(STAGE_PIXEL | STAGE_COMPUTE))
+    need_property(report, "subgroupQuadOperationsInAllStages", "VK_TRUE", inst, "outside a fragment or compute shader");
 }
 
 static void check_float_atomic(Report *report, const uint32_t *inst) {

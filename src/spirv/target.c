@@ -1,6 +1,7 @@
 #include "spirv/target.h"
 
 #include "base/bits.h"
+#include "spirv/stage.h"
 
 enum { LLC_DEFAULT_MINOR = 4, NEWEST_VULKAN_MINOR = 4, UNSTATED = 255 };
 
@@ -57,10 +58,8 @@ static const char *parse_triple(Str text, Triple *triple) {
     }
   }
   if (triple->names_vulkan && triple->pointer_bits) return "Vulkan's triples start with spirv, without 32 or 64";
-  static const char stages[][8] = {"", "compute", "vertex", "pixel", "library"};
-  for (size_t i = 0; i < COUNT_OF(stages); i++)
-    if (str_is(triple->stage, stages[i])) return NULL;
-  return "the stages are compute, vertex, pixel and library";
+  bool is_known = !triple->stage.size || stage_named(triple->stage) || str_is(triple->stage, "library");
+  return is_known ? NULL : "the stages are compute, vertex, pixel and library";
 }
 
 uint32_t triple_pointer_bits(Str text) {
@@ -215,7 +214,7 @@ Target *target_new(Context *ctx, Str module_triple) {
 
   Target *t = ARENA_NEW(&ctx->arena, Target);
   *t = target_of_environment(triple.pointer_bits);
-  t->stage = triple.stage;
+  t->is_library = str_is(triple.stage, "library");
   choose_version(ctx, t, &triple);
   choose_extensions(ctx, t, &triple);
   choose_avoided_capabilities(ctx, t);

@@ -16,7 +16,7 @@ typedef struct Target {
 
   // Entry points and instructions
   EntryKind entry_kind;
-  Str stage;                   // the triple's: "compute", "vertex", "pixel", "library", or empty
+  bool is_library;             // the triple's stage is "library"
   SpvSet maths_set;            // OpenCL.std or GLSL.std.450
   bool has_kernel_operations;  // those of the Kernel capability: OpOrdered, saturation, rounding modes, ...
   bool has_only_32_bit_counts; // OpBitCount, OpBitReverse and the searches for a bit take no other width

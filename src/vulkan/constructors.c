@@ -70,7 +70,7 @@ void call_constructors(Module *m) {
     Function *fn = constructors.items[i].function;
     if (!function_is_declaration(fn) && !fn->entry_point) fn->linkage = LINKAGE_INTERNAL;
   }
-  if (!str_is(m->target->stage, "library")) {
+  if (!m->target->is_library) {
     FOR_DEFINITIONS (fn, m) {
       if (fn->entry_point) call_around(m, fn, &constructors, &destructors);
     }

@@ -4,14 +4,6 @@
 #include "vulkan/passes.h"
 #include "vulkan/stages.h"
 
-static SpvExecutionModel execution_model(Module *m, Function *fn, Str stage) {
-  if (str_is(stage, "compute")) return SpvExecutionModelGLCompute;
-  if (str_is(stage, "vertex")) return SpvExecutionModelVertex;
-  if (str_is(stage, "pixel")) return SpvExecutionModelFragment;
-  fail_on(m, &fn->value, "the shader stage '%.*s' is not supported: the stages are compute, vertex and pixel",
-          STR_ARG(stage));
-}
-
 static void set_local_size(Module *m, Function *fn, Str threads) {
   Value *size[3];
   Str rest = threads;
@@ -31,8 +23,11 @@ static void make_entry_point(Module *m, Function *fn, Str stage) {
     fail_on(m, &fn->value,
             "an entry point takes no arguments and returns void: its inputs and outputs are variables in address "
             "spaces 7 and 8");
+  if (!stage_named(stage))
+    fail_on(m, &fn->value, "the shader stage '%.*s' is not supported: the stages are compute, vertex and pixel",
+            STR_ARG(stage));
   EntryPoint *entry = fn->entry_point = ARENA_NEW(m->arena, EntryPoint);
-  entry->model = execution_model(m, fn, stage);
+  entry->model = first_stage(stage_named(stage))->model;
   entry->name = function_name(fn);
   fn->linkage = LINKAGE_EXTERNAL;
 

@@ -38,7 +38,7 @@ bool is_shader_library(Module *m) {
     has_entry_point |= fn->entry_point != NULL;
     has_export |= is_export(fn);
   }
-  return has_export || !has_entry_point || str_is(m->target->stage, "library");
+  return has_export || !has_entry_point || m->target->is_library;
 }
 
 void declare_shader_linkage(Module *m) {

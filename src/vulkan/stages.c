@@ -3,16 +3,6 @@
 #include "builtin/builtin.h"
 #include "spirv/target.h"
 
-uint32_t stage_of(const EntryPoint *entry) {
-  if (entry->model == SpvExecutionModelVertex) return STAGE_VERTEX;
-  return entry->model == SpvExecutionModelFragment ? STAGE_PIXEL : STAGE_COMPUTE;
-}
-
-const char *stage_name(uint32_t stages) {
-  if (stages & STAGE_VERTEX) return "vertex";
-  return stages & STAGE_PIXEL ? "pixel" : "compute";
-}
-
 bool entry_point_local_size(const EntryPoint *entry, uint32_t size[3]) {
   const Decoration *mode = find_mode(entry, SpvExecutionModeLocalSize);
   if (!mode || mode->count != 3) return false;

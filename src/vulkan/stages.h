@@ -2,15 +2,10 @@
 #ifndef LLSPV_VULKAN_STAGES_H
 #define LLSPV_VULKAN_STAGES_H
 
-#include "gen/spirv_enums.h"
 #include "ir/builder.h"
+#include "spirv/stage.h"
 
-// A set of these is a mask.
-enum Stage { STAGE_VERTEX = 1, STAGE_PIXEL = 2, STAGE_COMPUTE = 4, STAGE_ANY = 7 };
-
-uint32_t stage_of(const EntryPoint *entry);
-// The name of the first stage in the set.
-const char *stage_name(uint32_t stages);
+static inline uint32_t stage_of(const EntryPoint *entry) { return stage_of_model(entry->model); }
 // False if the entry point has no LocalSize mode.
 bool entry_point_local_size(const EntryPoint *entry, uint32_t size[3]);
 

@@ -65,8 +65,7 @@ Value *initializer_in_shape(Memory *memory, const Root *root, const Shape *shape
 }
 
 static bool has_workgroups(const Function *fn) {
-  uint32_t model = fn->entry_point ? fn->entry_point->model : SpvExecutionModelVertex;
-  return model == SpvExecutionModelGLCompute || model == SpvExecutionModelMeshEXT || model == SpvExecutionModelTaskEXT;
+  return fn->entry_point && fn->entry_point->model == SpvExecutionModelGLCompute;
 }
 
 // The first invocation stores the values, and none goes on until it has.
