@@ -1,6 +1,7 @@
 // What a function's declaration alone says about the pointees of its parameters.
 #include "builtin/builtin.h"
 #include "builtin/mangle.h"
+#include "legalize/legality.h"
 
 static Type *mangled_pointee(Module *m, const Function *fn, uint32_t index) {
   CSignature signature = demangle(m, function_name(fn));
@@ -28,5 +29,6 @@ Type *builtin_parameter_pointee(Module *m, const Function *fn, uint32_t index) {
   Type *pointee = mangled_pointee(m, fn, index);
   if (!pointee) pointee = kernel_pointee(m, fn, index);
   // Types are legal by the time that pointees are chosen, and must stay so.
-  return pointee && !(pointee->traits & (TRAIT_ODD_VECTOR | TRAIT_BOOL | TRAIT_BFLOAT)) ? pointee : NULL;
+  uint32_t suspects = m->target ? suspect_traits(m) : 0;
+  return pointee && !(pointee->traits & (suspects | TRAIT_ODD_VECTOR | TRAIT_BOOL | TRAIT_BFLOAT)) ? pointee : NULL;
 }

@@ -168,7 +168,8 @@ static void float_rule(Scan *s) {
              ANY_OF(SpvCapabilityFloat16, SpvCapabilityStorageBuffer16BitAccess, SpvCapabilityStoragePushConstant16,
                     SpvCapabilityStorageInputOutput16),
              "of 16 bits");
-  else if (s->ctx->options.profile.declares_implied_capabilities) // the translator declares it beside Float16
+  else if (s->ctx->options.profile.declares_implied_capabilities &&
+           may_use(s->target, CAPABILITY(Float16Buffer))) // the translator declares it beside Float16
     need(s, SpvCapabilityFloat16Buffer, "of 16 bits");
   else
     need_any(s, ANY_OF(SpvCapabilityFloat16Buffer, SpvCapabilityFloat16), "of 16 bits");

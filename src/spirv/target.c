@@ -181,8 +181,7 @@ static Target target_of_environment(uint32_t pointer_bits) {
                         pointer_bits == 32 ? SpvAddressingModelPhysical32 : SpvAddressingModelPhysical64,
                     .memory_model = SpvMemoryModelOpenCL,
                     .pointer_bits = pointer_bits,
-                    .least_int_bits = 8, // which keeps the size of a kernel's argument
-                    .most_lanes = 16};
+                    .least_int_bits = 8}; // which keeps the size of a kernel's argument
   return (Target){.environment = ENV_VULKAN,
                   .entry_kind = ENTRY_KIND_SHADER,
                   .maths_set = SpvSetGLSL,
@@ -190,13 +189,13 @@ static Target target_of_environment(uint32_t pointer_bits) {
                   .addressing_model = SpvAddressingModelLogical,
                   .memory_model = SpvMemoryModelGLSL450,
                   .has_logical_pointers = true,
-                  .least_int_bits = 32, // a narrower one costs a device feature
-                  .most_lanes = 4};
+                  .least_int_bits = 32}; // a narrower one costs a device feature
 }
 
 static void add_facts_of_capabilities(Target *t) {
   t->rounds_to_nearest |= may_use(t, as_last_resort(CAPABILITY(RoundingModeRTE)));
   t->has_untyped_pointers = !t->has_logical_pointers && may_use(t, CAPABILITY(UntypedPointersKHR));
+  t->most_lanes = may_use(t, CAPABILITY(Vector16)) ? 16 : 4;
   t->has_any_length = may_use(t, CAPABILITY(VectorAnyINTEL)) || may_use(t, CAPABILITY(LongVectorEXT));
   t->has_pointer_vectors = may_use(t, CAPABILITY(MaskedGatherScatterINTEL));
   t->has_any_width = may_use(t, CAPABILITY(ArbitraryPrecisionIntegersINTEL));

@@ -4,6 +4,7 @@
 
 #include "base/bits.h"
 #include "ir/intrinsic.h"
+#include "spirv/target.h"
 
 // Blank padding stops being blank when its root becomes words, which can spread along a chain of copies.
 enum { BLANK_ROUNDS = 3 };
@@ -105,6 +106,20 @@ static void size_parameter(Module *m, Root *root) {
   if (root->extent > size) root->type = type_array(m, root->type, (root->extent + size - 1) / size);
 }
 
+// Whether the target lets a buffer in this space declare the 8-bit and 16-bit scalars of the shape.
+static bool may_store_narrow(const Target *t, const Shape *shape, uint32_t space) {
+  Feature for_8 = CAPABILITY(StorageBuffer8BitAccess), for_16 = CAPABILITY(StorageBuffer16BitAccess);
+  if (space == SPACE_UNIFORM) {
+    for_8 = CAPABILITY(UniformAndStorageBuffer8BitAccess);
+    for_16 = CAPABILITY(UniformAndStorageBuffer16BitAccess);
+  } else if (space == SPACE_PUSH_CONSTANT) {
+    for_8 = CAPABILITY(StoragePushConstant8);
+    for_16 = CAPABILITY(StoragePushConstant16);
+  }
+  return (!(shape->scalar_sizes & 1) || may_use(t, as_last_resort(for_8))) &&
+         (!(shape->scalar_sizes & 2) || may_use(t, as_last_resort(for_16)));
+}
+
 static void prepare_root(Memory *memory, Root *root) {
   Module *m = memory->m;
   if (root->is_open) size_parameter(m, root);
@@ -113,9 +128,11 @@ static void prepare_root(Memory *memory, Root *root) {
   bool is_bytes = root->handle && root->type->kind == TYPE_ARRAY && root->type->element == m->i8;
   // A narrow atomic rewrites its whole word, which would race with a plain store to a neighbour.
   bool shares_words = root->has_narrow_atomics && root_is_shared(root);
+  bool is_undeclarable =
+      space_is_laid_out(root->space) && (shape->is_undeclarable || !may_store_narrow(m->target, shape, root->space));
   root->is_fixed = shape->has_opaque;
-  root->is_punned = !root->is_fixed && (m->options->force_word_access || is_bytes || shares_words || shape->size == 0 ||
-                                        (shape->is_undeclarable && space_is_laid_out(root->space)));
+  root->is_punned = !root->is_fixed &&
+                    (m->options->force_word_access || is_bytes || shares_words || shape->size == 0 || is_undeclarable);
 }
 
 static bool stores_blank(Memory *memory, const Site *site) {

@@ -57,6 +57,7 @@ static const Decoration *with_number(Module *m, const Decoration *list, uint32_t
 
 static Shape *leaf_shape(Shapes *shapes, Type *type, uint64_t size) {
   Shape *leaf = new_shape(shapes, (Shape){.type = type, .source = type, .size = size, .alignment = (uint32_t)size});
+  leaf->scalar_sizes = type->kind == TYPE_TARGET ? 0 : (uint8_t)size;
   leaf->has_padding = type_is_int(type, 1); // seven bits of it
   return leaf;
 }
@@ -115,6 +116,7 @@ static Shape *vector_shape(Shapes *shapes, Type *type, ShapeForm form) {
                                    .length = type->length,
                                    .stride = lane->size,
                                    .element = lane,
+                                   .scalar_sizes = lane->scalar_sizes,
                                    .alignment = lane->alignment});
 }
 
@@ -152,6 +154,7 @@ static Shape *struct_shape(Shapes *shapes, const Field *fields, uint32_t count, 
   for (uint32_t i = 0; i < count; i++) {
     const Shape *part = fields[i].shape;
     shape.alignment = (uint32_t)max_u64(shape.alignment, part->alignment);
+    shape.scalar_sizes |= part->scalar_sizes;
     shape.has_padding |= part->has_padding;
     shape.has_opaque |= part->has_opaque;
     shape.is_undeclarable |= part->is_undeclarable || fields[i].offset % part->alignment || fields[i].offset < end;

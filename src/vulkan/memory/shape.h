@@ -28,8 +28,9 @@ struct Shape {
   uint64_t length; // of elements or fields; 0 for a runtime array
   uint64_t stride;
   const Shape *element;
-  const Field *fields; // by rising offset, without padding and empty members
-  uint32_t alignment;  // of its widest scalar
+  const Field *fields;  // by rising offset, without padding and empty members
+  uint32_t alignment;   // of its widest scalar
+  uint8_t scalar_sizes; // the sizes in bytes of its scalars, as a mask
   bool has_struct;
   bool has_padding;
   bool has_opaque;      // it holds a type that has no bits
