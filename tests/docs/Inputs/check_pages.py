@@ -27,16 +27,18 @@ class Command:
     output: str = ""  # what the page shows; if empty, it may print anything
 
 
-def pattern(shown: str) -> str:
-    """A line of "..." stands for any lines, and "..." in a line for any text. Blank lines and indents do not count."""
-    lines = [line.strip() for line in shown.splitlines() if line.strip()]
-    return "".join(
-        r"(?:.*\n)*?" if line == "..." else ".*".join(map(re.escape, line.split("..."))) + r"\n" for line in lines
-    )
+def significant_lines(text: str) -> list[str]:
+    """Blank lines, indents and the numbers of unnamed values and blocks do not count."""
+    return [re.sub(r"%\d+|^\d+:", "%N", line.strip()) for line in text.splitlines() if line.strip()]
 
 
 def matches(shown: str, actual: str) -> bool:
-    return bool(re.fullmatch(pattern(shown), "".join(f"{s.strip()}\n" for s in actual.splitlines() if s.strip())))
+    """A line of "..." stands for any lines, and "..." in a line for any text."""
+    pattern = "".join(
+        r"(?:.*\n)*?" if line == "..." else ".*".join(map(re.escape, line.split("..."))) + r"\n"
+        for line in significant_lines(shown)
+    )
+    return bool(re.fullmatch(pattern, "".join(f"{line}\n" for line in significant_lines(actual))))
 
 
 def anchors(page: Path) -> set[str]:
