@@ -5,65 +5,115 @@
 // - A compare-exchange is skipped in a helper, and seems to succeed, so that a loop around it ends.
 // - A target without OpDemoteToHelperInvocation has only OpKill, which may end the invocation and so leave its
 //   neighbours' derivatives undefined. If one can follow, the invocation only sets the flag. It then skips its stores
-//   and atomics, and is killed where it would return.
+//   and atomics, and is killed as soon as none can follow.
 #include "ir/cfg.h"
 #include "ir/rewrite.h"
 #include "spirv/target.h"
 #include "vulkan/passes.h"
 #include "vulkan/stages.h"
 
-enum Fact { FACT_NEEDS_NEIGHBOURS = 1, FACT_DISCARDS = 2, FACT_EXCHANGES = 4, FACT_ASKS_IF_HELPER = 8 };
+enum Fact {
+  FACT_NEEDS_NEIGHBOURS = 1,
+  FACT_DISCARDS = 2,
+  FACT_EXCHANGES = 4,
+  FACT_ASKS_IF_HELPER = 8,
+  FACT_JOINS_WAVE = 16,
+  FACT_UPDATES = 32, // any read-modify-write but a compare-exchange
+  FACT_LOOPS = 64,
+};
+
+// Of the point before an instruction. A function is needed if a point after a call of it is, and discarded if a call is
+// both.
+enum Mark {
+  MARK_NEEDED = 1,   // something that needs its neighbours can follow
+  MARK_DISCARDED = 2 // an invocation that has only set the flag can come here
+};
 
 typedef struct Helpers {
   Module *m;
   StageGraph graph;
   uint32_t *facts; // by function id, its callees' included
+  uint8_t *function_marks;
+  uint8_t **marks;       // by function id, and then by instruction id
+  uint32_t helper_facts; // of the code that has both marks
   Value *flag;
   bool defers_discards;
 } Helpers;
 
+static bool writes_shared_memory(const Value *inst) {
+  if (inst->op == OP_STORE) return operand(inst, 0)->type->address_space == SPACE_STORAGE_BUFFER;
+  uint32_t opcode = inst->op == OP_SPIRV ? inst->spirv.opcode : SpvOpNop;
+  return (opcode >= SpvOpAtomicStore && opcode <= SpvOpAtomicXor) || opcode == SpvOpAtomicFAddEXT ||
+         opcode == SpvOpAtomicFMinEXT || opcode == SpvOpAtomicFMaxEXT || opcode == SpvOpImageWrite;
+}
+
 static uint32_t facts_of(const Value *inst) {
   const Function *callee = called_function(inst);
-  if (callee) return function_is_declaration(callee) && !callee->intrinsic ? FACT_NEEDS_NEIGHBOURS : 0;
+  if (callee) return is_shader_import(callee) ? FACT_NEEDS_NEIGHBOURS : 0;
   if (inst->op != OP_SPIRV) return 0;
   switch (inst->spirv.opcode) {
   case SpvOpDemoteToHelperInvocation: return FACT_DISCARDS;
   case SpvOpAtomicCompareExchange: return FACT_EXCHANGES;
   case SpvOpIsHelperInvocationEXT: return FACT_ASKS_IF_HELPER;
-  default: return opcode_needs_neighbours(inst->spirv.opcode) ? FACT_NEEDS_NEIGHBOURS : 0;
+  default: break;
   }
+  if (opcode_needs_neighbours(inst->spirv.opcode)) return FACT_NEEDS_NEIGHBOURS;
+  if (opcode_is_wave_operation(inst->spirv.opcode)) return FACT_JOINS_WAVE;
+  return writes_shared_memory(inst) && inst->type->kind != TYPE_VOID ? FACT_UPDATES : 0;
 }
 
 static bool is_discard(const Value *inst) { return is_spirv(inst, SpvOpDemoteToHelperInvocation); }
 
-static bool needs_neighbours_from(const Helpers *h, const Value *inst) {
-  for (; inst; inst = inst->next) {
-    const Function *callee = called_function(inst);
-    if ((facts_of(inst) | (callee ? h->facts[callee->value.id] : 0)) & FACT_NEEDS_NEIGHBOURS) return true;
-  }
-  return false;
+static bool has_fact(const Helpers *h, const Value *inst, enum Fact fact) {
+  const Function *callee = called_function(inst);
+  return (facts_of(inst) | (callee ? h->facts[callee->value.id] : 0)) & fact;
 }
 
-// Whether a path leads from a discard in the function's own body to an instruction that needs its neighbours.
-static bool needs_neighbours_after_discard(const Helpers *h, Function *fn) {
-  bool *is_reached = ARENA_ARRAY(h->m->scratch, bool, fn->block_count);
-  ValueVec starts = {0};
-  FOR_BLOCKS (block, fn) {
-    Value *inst = block->first;
-    while (inst && !is_discard(inst)) inst = inst->next;
-    if (inst) VEC_PUSH(h->m->scratch, &starts, inst);
+static void mark_needed(const Helpers *h, Function *fn, const Cfg *cfg, uint8_t *marks) {
+  Arena *scratch = h->m->scratch;
+  bool cannot_kill = is_shader_export(fn) || h->graph.stages[fn->value.id] & ~STAGE_PIXEL;
+  bool is_needed_after = cannot_kill || h->function_marks[fn->value.id] & MARK_NEEDED;
+  ValueVec work = {0};
+  FOR_BLOCKS (block, fn)
+    FOR_INSTS (inst, block)
+      if (!inst->next && !successor_count(inst) ? is_needed_after : has_fact(h, inst, FACT_NEEDS_NEIGHBOURS))
+        VEC_PUSH(scratch, &work, inst);
+  while (work.count) {
+    const Value *inst = VEC_POP(&work);
+    if (marks[inst->id]) continue;
+    marks[inst->id] = MARK_NEEDED;
+    const Function *callee = inst->previous ? called_function(inst->previous) : NULL;
+    if (callee) h->function_marks[callee->value.id] |= MARK_NEEDED;
+    if (inst->previous) VEC_PUSH(scratch, &work, inst->previous);
+    const CfgNode *node = cfg_node(cfg, inst->block);
+    for (uint32_t i = 0; !inst->previous && i < node->predecessor_count; i++)
+      VEC_PUSH(scratch, &work, node->predecessors[i]->last);
   }
-  if (starts.count && !fn->entry_point) return true;
-  while (starts.count) {
-    const Value *start = VEC_POP(&starts), *branch = start->block->last;
-    if (needs_neighbours_from(h, start)) return true;
-    for (uint32_t i = 0; i < successor_count(branch); i++) {
-      Block *next = successor(branch, i);
-      if (!is_reached[next->value.id]) VEC_PUSH(h->m->scratch, &starts, next->first);
-      is_reached[next->value.id] = true;
+}
+
+// Each path ends at its first point that is not needed, where the invocation will be killed.
+static void mark_discarded(Helpers *h, Function *fn, const Cfg *cfg, uint8_t *marks) {
+  Arena *scratch = h->m->scratch;
+  ValueVec work = {0};
+  if (h->function_marks[fn->value.id] & MARK_DISCARDED) VEC_PUSH(scratch, &work, fn->first->first);
+  FOR_BLOCKS (block, fn)
+    FOR_INSTS (inst, block)
+      if (has_fact(h, inst, FACT_DISCARDS)) VEC_PUSH(scratch, &work, inst->next);
+  while (work.count) {
+    const Value *inst = VEC_POP(&work);
+    while (inst->op == OP_PHI || inst->op == OP_ALLOCA) inst = inst->next;
+    bool goes_on = marks[inst->id] == MARK_NEEDED;
+    marks[inst->id] |= MARK_DISCARDED;
+    if (!goes_on) continue;
+    h->helper_facts |= FACT_NEEDS_NEIGHBOURS | facts_of(inst);
+    if (called_function(inst)) h->function_marks[call_callee(inst)->id] |= MARK_DISCARDED;
+    if (inst->next) VEC_PUSH(scratch, &work, inst->next);
+    for (uint32_t i = 0; !inst->next && i < successor_count(inst); i++) {
+      Block *next = successor(inst, i);
+      if (cfg_node(cfg, next)->order <= cfg_node(cfg, inst->block)->order) h->helper_facts |= FACT_LOOPS;
+      VEC_PUSH(scratch, &work, next->first);
     }
   }
-  return false;
 }
 
 static void end_block_at(Module *m, Value *discard) {
@@ -81,12 +131,6 @@ static void kill_at_discards(Module *m, Function *fn) {
   FOR_BLOCKS (block, fn)
     FOR_PHIS (phi, block)
       if (phi_count(phi) == 1) value_replace(phi, phi_value(phi, 0));
-}
-
-static bool writes_shared_memory(const Value *inst) {
-  if (inst->op == OP_STORE) return operand(inst, 0)->type->address_space == SPACE_STORAGE_BUFFER;
-  uint32_t opcode = inst->spirv.opcode;
-  return (spirv_op_is_atomic(opcode) && opcode != SpvOpAtomicLoad) || opcode == SpvOpImageWrite;
 }
 
 static Value *build_is_helper(const Helpers *h, Builder *b) { return build(b, OP_LOAD, h->m->i1, VALUES(h->flag)); }
@@ -108,8 +152,8 @@ static void skip_in_helper(const Helpers *h, Value *inst) {
   value_replace(inst, branch_end(&b, &branch, copy, skipped));
 }
 
-static void kill_before(const Helpers *h, Value *ret) {
-  Builder b = builder_before(h->m, ret);
+static void kill_before(const Helpers *h, Value *inst) {
+  Builder b = builder_before(h->m, inst);
   branch_begin(&b, build_is_helper(h, &b));
   build(&b, OP_UNREACHABLE, h->m->void_type, VALUES(const_literal(h->m, SpvOpKill)));
   value_remove(b.before);
@@ -121,20 +165,18 @@ static void set_flag(const Helpers *h, Builder b, Value *value) {
 
 static void follow_flag(const Helpers *h, Function *fn) {
   Module *m = h->m;
-  bool kills = h->defers_discards && fn->entry_point && h->facts[fn->value.id] & FACT_DISCARDS;
   ValueVec work = {0};
   FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block)
-      if (inst->op == OP_STORE || inst->op == OP_SPIRV || (kills && inst->op == OP_RET))
-        VEC_PUSH(m->scratch, &work, inst);
+    FOR_INSTS (inst, block) VEC_PUSH(m->scratch, &work, inst);
   while (work.count) { // backwards, so that each split moves an instruction once
     Value *inst = VEC_POP(&work);
-    if (inst->op == OP_RET) {
-      kill_before(h, inst);
-    } else if (is_discard(inst)) {
+    uint32_t marks = h->defers_discards ? h->marks[fn->value.id][inst->id] : 0;
+    if (marks == MARK_DISCARDED) kill_before(h, inst);
+    if (is_discard(inst)) {
       set_flag(h, builder_before(m, inst), const_bool(m, true));
       if (h->defers_discards) value_remove(inst);
-    } else if (h->defers_discards ? writes_shared_memory(inst) : is_spirv(inst, SpvOpAtomicCompareExchange)) {
+    } else if (marks == (MARK_NEEDED | MARK_DISCARDED) ? writes_shared_memory(inst)
+                                                       : is_spirv(inst, SpvOpAtomicCompareExchange)) {
       skip_in_helper(h, inst);
     }
   }
@@ -143,20 +185,28 @@ static void follow_flag(const Helpers *h, Function *fn) {
   set_flag(h, b, build_builtin_load(&b, SpvBuiltInHelperInvocation, m->i1));
 }
 
-// A library may be linked with anything, and a shader that asks whether it is a helper must get the driver's answer,
-// so those two keep the instruction, and need its extension.
+// Some shaders keep the instruction, and need its extension. A library may be linked with anything. One that asks
+// whether it is a helper must get the driver's answer. And only the driver can keep a helper out of a wave operation,
+// or end one that loops on what a skipped atomic gave.
 static void choose_discards(Helpers *h, uint32_t all_facts) {
   Module *m = h->m;
   if (may_use(m->target, OPCODE(DemoteToHelperInvocation)) || all_facts & FACT_ASKS_IF_HELPER) return;
-  bool is_library = is_shader_library(m), has_hazard = false, only_in_pixels = true;
-  FOR_DEFINITIONS (fn, m) {
-    if (!(h->facts[fn->value.id] & FACT_DISCARDS)) continue;
-    has_hazard |= (is_library || all_facts & FACT_NEEDS_NEIGHBOURS) && needs_neighbours_after_discard(h, fn);
-    only_in_pixels &= !(h->graph.stages[fn->value.id] & ~STAGE_PIXEL);
+  h->function_marks = ARENA_ARRAY(m->scratch, uint8_t, m->constant_count);
+  h->marks = ARENA_ARRAY(m->scratch, uint8_t *, m->constant_count);
+  bool can_defer = !is_shader_library(m);
+  for (uint32_t i = 0; i < h->graph.order.count; i++) {
+    Function *fn = h->graph.order.items[i];
+    Cfg cfg = cfg_build(m, fn);
+    uint8_t *marks = h->marks[fn->value.id] = ARENA_ARRAY(m->scratch, uint8_t, fn->value_count);
+    mark_needed(h, fn, &cfg, marks);
+    mark_discarded(h, fn, &cfg, marks);
+    if (h->facts[fn->value.id] & FACT_DISCARDS) can_defer &= !(h->graph.stages[fn->value.id] & ~STAGE_PIXEL);
   }
-  h->defers_discards = has_hazard && only_in_pixels && !is_library;
+  uint32_t facts = h->helper_facts;
+  h->defers_discards =
+      facts && can_defer && !(facts & FACT_JOINS_WAVE) && !(facts & FACT_UPDATES && facts & FACT_LOOPS);
   FOR_DEFINITIONS (fn, m)
-    if (!has_hazard && h->facts[fn->value.id] & FACT_DISCARDS) kill_at_discards(m, fn);
+    if (!facts && h->facts[fn->value.id] & FACT_DISCARDS) kill_at_discards(m, fn);
 }
 
 void lower_helper_invocations(Module *m) {

@@ -30,13 +30,14 @@ static uint32_t function_control(const Function *fn) {
   return attr_has(&fn->attrs->function, ATTR_ALWAYS_INLINE) ? SpvFunctionControlInlineMask : 0;
 }
 
-static bool is_export(const Function *fn) { return !fn->entry_point && fn->linkage == LINKAGE_EXTERNAL; }
+bool is_shader_export(const Function *fn) { return !fn->entry_point && fn->linkage == LINKAGE_EXTERNAL; }
+bool is_shader_import(const Function *fn) { return function_is_declaration(fn) && !fn->intrinsic; }
 
 bool is_shader_library(Module *m) {
   bool has_entry_point = false, has_export = false;
   FOR_DEFINITIONS (fn, m) {
     has_entry_point |= fn->entry_point != NULL;
-    has_export |= is_export(fn);
+    has_export |= is_shader_export(fn);
   }
   return has_export || !has_entry_point || m->target->is_library;
 }
@@ -54,12 +55,12 @@ void declare_shader_linkage(Module *m) {
 
   FOR_DEFINITIONS (fn, m) {
     fn->control |= function_control(fn);
-    if (is_export(fn)) link_function(m, fn, SpvLinkageTypeExport);
+    if (is_shader_export(fn)) link_function(m, fn, SpvLinkageTypeExport);
   }
 
   bool is_library = is_shader_library(m);
   FOR_FUNCTIONS (fn, m) {
-    if (!function_is_declaration(fn) || fn->intrinsic) continue;
+    if (!is_shader_import(fn)) continue;
     if (!uses[fn->value.id])
       value_remove(&fn->value);
     else if (is_library)

@@ -35,6 +35,8 @@ void settle_stage_variables(Module *m);
 void apply_stage_rules(Module *m);
 // Whether the module is for a linker to finish, rather than for a driver.
 bool is_shader_library(Module *m);
+bool is_shader_export(const Function *fn); // of a definition
+bool is_shader_import(const Function *fn); // once builtins are lowered
 // Decorates exports and imports, and sets function controls.
 void declare_shader_linkage(Module *m);
 
