@@ -2,7 +2,7 @@
 //
 //   data   It is an id, an input or an atomic's result, or is computed from something that differs.
 //   join   It is a phi, and a branch that differs lies between the block's immediate dominator and the block.
-//   time   It is used after its loop, which the invocations may have left in different turns.
+//   time   It is used after its loop, which has a branch that differs, so that they may have left in different turns.
 //
 // A branch further up does not matter. After `if (id < n)`, the invocations that go on still count a loop together.
 #include "vulkan/uniformity.h"
@@ -17,6 +17,7 @@ enum { MOST_ROUNDS = 8 };
 typedef struct BlockFacts {
   const Block *loop;  // the header of the innermost loop that holds it
   const Block *merge; // of a loop's header
+  bool may_part;      // likewise: the loop, or one in it, has a branch that differs
   uint32_t depth;     // in the dominator tree, from 1
   // The deepest point on the tree's path to it where invocations may have parted: twice a block's depth for the way
   // into that block, and one more for its terminator. 0 if there is none.
@@ -33,11 +34,17 @@ bool is_nonuniform_marker(const Value *v) {
   return is_spirv(v, SpvOpCopyObject) && find_decoration(v, SpvDecorationNonUniform);
 }
 
+static const Block *outer_loop(const FunctionUniformity *f, const Block *loop) {
+  return f->blocks[cfg_node(&f->cfg, loop)->dominator->value.id].loop;
+}
+
 static bool may_differ(const FunctionUniformity *f, const Value *v, const Block *where) {
   if (!is_local(v)) return false;
   if (f->differs[v->id] || v->op == OP_ARGUMENT) return f->differs[v->id];
   const Block *loop = f->blocks[v->block->value.id].loop;
-  return loop && cfg_dominates(&f->cfg, f->blocks[loop->value.id].merge, where);
+  for (; loop && cfg_dominates(&f->cfg, f->blocks[loop->value.id].merge, where); loop = outer_loop(f, loop))
+    if (f->blocks[loop->value.id].may_part) return true;
+  return false;
 }
 
 bool operand_may_differ(const Uniformity *uniformity, const Value *user, uint32_t index) {
@@ -94,8 +101,7 @@ static void find_loops(FunctionUniformity *f) {
     BlockFacts *facts = &f->blocks[block->value.id];
     *facts = dominator ? f->blocks[dominator->value.id] : (BlockFacts){0};
     facts->depth++;
-    if (facts->loop && f->blocks[facts->loop->value.id].merge == block)
-      facts->loop = f->blocks[cfg_node(&f->cfg, facts->loop)->dominator->value.id].loop;
+    if (facts->loop && f->blocks[facts->loop->value.id].merge == block) facts->loop = outer_loop(f, facts->loop);
     const Value *merge = block->last->previous;
     if (!merge || !is_spirv(merge, SpvOpLoopMerge)) continue;
     facts->loop = block;
@@ -133,7 +139,10 @@ static bool run_round(FunctionUniformity *f, bool distrusts_loops) {
       for (uint32_t i = 0; i < inst->count && !differs; i++) differs = may_differ(f, operand(inst, i), block);
       changed |= f->differs[inst->id] = differs;
     }
-    if (successor_count(block->last) > 1 && f->differs[block->last->id]) facts->parting = 2 * facts->depth + 1;
+    if (successor_count(block->last) < 2 || !f->differs[block->last->id]) continue;
+    facts->parting = 2 * facts->depth + 1;
+    for (const Block *loop = facts->loop; loop && !f->blocks[loop->value.id].may_part; loop = outer_loop(f, loop))
+      f->blocks[loop->value.id].may_part = true;
   }
   return changed;
 }

@@ -22,6 +22,7 @@ define internal i32 @pick(i32 %index) alwaysinline {
 ; MARKS: OpDecorate [[SELECTED:%[0-9]+]] NonUniform
 ; MARKS-NEXT: OpDecorate [[JOINED:%[0-9]+]] NonUniform
 ; MARKS-NEXT: OpDecorate [[LEFT:%[0-9]+]] NonUniform
+; MARKS-NEXT: OpDecorate [[NESTED:%[0-9]+]] NonUniform
 ; MARKS-NEXT: OpDecorate [[CARRIED:%[0-9]+]] NonUniform
 ; MARKS-NEXT: OpDecorate [[PASSED:%[0-9]+]] NonUniform
 ; MARKS-NEXT: OpDecorate [[STATED:%[0-9]+]] NonUniform
@@ -79,6 +80,30 @@ after:
   %outside = call i32 @pick(i32 %turn)
   %value = add i32 %more, %outside
   call void @int_at(i32 %id, i32 %value)
+  ret void
+}
+
+; They leave the inner loop together, but not the outer one.
+; MARKS: [[NESTED]] = OpAccessChain {{.*}} %step
+define void @by_leaving_outer() #4 {
+entry:
+  %id = call i32 @llvm.spv.thread.id.i32(i32 0)
+  br label %outer
+outer:
+  %round = phi i32 [ 0, %entry ], [ %next_round, %latch ]
+  br label %inner
+inner:
+  %step = phi i32 [ 0, %outer ], [ %next_step, %inner ]
+  %next_step = add i32 %step, 1
+  %goes_on = icmp ult i32 %step, %round
+  br i1 %goes_on, label %inner, label %latch
+latch:
+  %next_round = add i32 %round, 1
+  %is_done = icmp eq i32 %round, %id
+  br i1 %is_done, label %after, label %outer
+after:
+  %value = call i32 @pick(i32 %step)
+  call void @int(i32 %value)
   ret void
 }
 
@@ -140,6 +165,22 @@ join:
   call void @int_at(i32 %id, i32 %value)
   br label %done
 done:
+  ret void
+}
+
+; Invocations leave a loop together if none of its branches differs.
+define void @uniform_exit() #4 {
+entry:
+  %last = load i32, ptr addrspace(13) @constants
+  br label %loop
+loop:
+  %count = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %count, 1
+  %goes_on = icmp ult i32 %next, %last
+  br i1 %goes_on, label %loop, label %after
+after:
+  %value = call i32 @pick(i32 %count)
+  call void @int(i32 %value)
   ret void
 }
 
