@@ -43,6 +43,13 @@ static void mark_operands(const Value *inst, bool all, bool *may_be_unused) {
   }
 }
 
+// Whether it hands its operands to code that may ignore them.
+static bool only_offers_operands(const Value *inst) {
+  if (inst->op != OP_STORE) return inst->op == OP_SELECT || inst->op == OP_RET || called_function(inst);
+  uint32_t space = operand(inst, 0)->type->address_space;
+  return space == SPACE_FUNCTION || space == SPACE_PRIVATE || space == SPACE_WORKGROUP;
+}
+
 // The same goes for a float that its integer cannot hold. A program can rely on that poison only by choosing not to use
 // it, so a conversion is left alone if its own block surely uses the result.
 static void bound_speculated_conversions(Module *m, Function *fn) {
@@ -53,7 +60,7 @@ static void bound_speculated_conversions(Module *m, Function *fn) {
   for (Block *block = fn->last; block; block = block->previous)
     FOR_INSTS_BACKWARDS (inst, block) {
       bool is_marked = may_be_unused[inst->id];
-      mark_operands(inst, (is_marked && !inst_has_effects(inst)) || inst->op == OP_SELECT, may_be_unused);
+      mark_operands(inst, (is_marked && !inst_has_effects(inst)) || only_offers_operands(inst), may_be_unused);
       if (is_marked && (inst->op == OP_FPTOUI || inst->op == OP_FPTOSI)) bound_conversion(m, inst);
     }
   arena_release(m->scratch, mark);

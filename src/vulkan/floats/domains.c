@@ -78,13 +78,26 @@ static Value *negate_if(Guard *g, Value *condition, Value *x) { return choose(g,
 static bool minds_special_values(const Guard *g) { return g->has_nans || g->has_infinities || g->has_signed_zeros; }
 static bool needs_exact_guard(const Guard *g) { return minds_special_values(g) && !g->keeps_special_values; }
 
-// Only a float goes by its bits: another width would need integers that the device may lack.
-static Value *absolute(Guard *g, Value *x) {
-  Builder *b = &g->b;
-  if (!needs_exact_guard(g)) return glsl(g, GLSLstd450FAbs, VALUES(x));
+// Clears the sign in 32-bit words, since the device may lack other integers. A half shares its word with a copy.
+static Value *clear_sign(Builder *b, Value *x) {
+  Module *m = b->m;
   if (scalar_bits(x->type) == 32) return bitcast(b, build_binary_int(b, OP_AND, float_bits(b, x), INT32_MAX), x->type);
-  Value *negated = build_binary(b, OP_FSUB, zero_like(b, x), x);
-  return choose(g, compare(g, FCMP_OLE, x, 0), negated, x);
+  if (x->type->kind == TYPE_VECTOR) {
+    Value **lanes = build_lanes(b, x);
+    for (uint32_t i = 0; i < type_lanes(x->type); i++) lanes[i] = clear_sign(b, lanes[i]);
+    return build_composite(b, x->type, lanes, type_lanes(x->type));
+  }
+  if (x->type == m->f64) {
+    Type *words = type_vector(m, m->i32, 2);
+    Value *mask = const_aggregate(m, words, VALUES(const_i32(m, UINT32_MAX), const_i32(m, INT32_MAX)));
+    return bitcast(b, bit_and(b, bitcast(b, x, words), mask), x->type);
+  }
+  Value *pair = build_splat(b, type_vector(m, x->type, 2), x);
+  return build_extract(b, bitcast(b, build_binary_int(b, OP_AND, bitcast(b, pair, m->i32), INT16_MAX), pair->type), 0);
+}
+
+static Value *absolute(Guard *g, Value *x) {
+  return needs_exact_guard(g) ? clear_sign(&g->b, x) : glsl(g, GLSLstd450FAbs, VALUES(x));
 }
 
 // x * 0 is a zero with the sign of x, or a NaN if x is not finite.
@@ -121,9 +134,19 @@ static Value *above_zero(Guard *g, Value *result, Value *x, double at_infinity) 
   return except_where(g, except_where(g, result, x, FCMP_OLT, 0, NAN), x, FCMP_OEQ, INFINITY, at_infinity);
 }
 
+// Vulkan's formulas for sinh and cosh halve exp(|x|), which overflows before they do. There, this squares exp(|x| / 2).
+static Value *large_hyperbolic(Guard *g, Value *result, Value *x, bool is_odd) {
+  double top = overflowing_exponent(x), end = (top + 1) * LN_2;
+  Value *size = glsl(g, GLSLstd450FAbs, VALUES(x)), *half = number(g, x, 0.5);
+  Value *root = glsl(g, GLSLstd450Exp, VALUES(times(g, size, half))), *large = times(g, times(g, root, half), root);
+  if (is_odd) large = negate_if(g, compare(g, FCMP_OLT, x, 0), large);
+  result = choose(g, compare(g, FCMP_OGT, size, (top - 1) * LN_2), large, result);
+  return beyond(g, result, x, -end, is_odd ? -INFINITY : INFINITY, end, INFINITY);
+}
+
 // What the function gives for any operand but a NaN, from what the instruction gave. NULL for another instruction.
 static Value *complete_function(Guard *g, uint32_t opcode, Value *result, Value *x) {
-  double top = overflowing_exponent(x), hyperbolic_top = (top + 1) * LN_2;
+  double top = overflowing_exponent(x);
   switch (opcode) {
   case GLSLstd450Sqrt: return pass_zero(g, above_zero(g, result, x, INFINITY), x);
   case GLSLstd450InverseSqrt: return except_where(g, above_zero(g, result, x, 0), x, FCMP_OEQ, 0, INFINITY);
@@ -137,9 +160,8 @@ static Value *complete_function(Guard *g, uint32_t opcode, Value *result, Value 
   case GLSLstd450Asin: return pass_zero(g, outside_unit(g, result, x), x);
   case GLSLstd450Acos: return outside_unit(g, result, x);
   case GLSLstd450Atan: return pass_zero(g, beyond(g, result, x, -INFINITY, -PI / 2, INFINITY, PI / 2), x);
-  case GLSLstd450Sinh:
-    return pass_zero(g, beyond(g, result, x, -hyperbolic_top, -INFINITY, hyperbolic_top, INFINITY), x);
-  case GLSLstd450Cosh: return beyond(g, result, x, -hyperbolic_top, INFINITY, hyperbolic_top, INFINITY);
+  case GLSLstd450Sinh: return pass_zero(g, large_hyperbolic(g, result, x, true), x);
+  case GLSLstd450Cosh: return large_hyperbolic(g, result, x, false);
   case GLSLstd450Tanh: return pass_zero(g, beyond(g, result, x, -TANH_SATURATES, -1, TANH_SATURATES, 1), x);
   default: return NULL;
   }

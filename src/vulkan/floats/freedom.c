@@ -3,7 +3,6 @@
 //
 // The older way to forbid it is NoContraction on each such operation. With SPV_KHR_float_controls2, an entry point
 // allows nothing by default, and each operation says what its flags allow. A module that forbids nothing uses neither.
-#include "legalize/legality.h"
 #include "spirv/target.h"
 #include "vulkan/floats/floats.h"
 #include "vulkan/passes.h"
@@ -36,11 +35,11 @@ static bool is_from_integer(const Value *v) { return v->op == OP_UITOFP || v->op
 static bool computes_float(const Value *inst) {
   switch (inst->op) {
   case OP_FPTRUNC:
-  case OP_FPEXT: return true;
+  case OP_FPEXT:
   case OP_UITOFP:
-  case OP_SITOFP: return inst->flags || must_round_to_nearest(inst);
+  case OP_SITOFP: return true; // even if exact: lavapipe makes a Trunc of sitofp(fptosi x), which keeps -0
   case OP_FPTOUI:
-  case OP_FPTOSI: return is_from_integer(operand(inst, 0)) && computes_float(operand(inst, 0));
+  case OP_FPTOSI: return is_from_integer(operand(inst, 0));
   case OP_EXT_INST: return inst->spirv.set == SpvSetGLSL && float_width(inst->type);
   case OP_SPIRV: return is_spirv(inst, SpvOpDot) || is_spirv(inst, SpvOpFmaKHR) || is_spirv(inst, SpvOpFRem);
   default: return op_in(inst->op, OPS_FLOAT_BINARY);
@@ -61,8 +60,9 @@ static bool takes_fixed_result(const Value *inst, uint32_t depth) {
   return false;
 }
 
+// NotNaN comes only with NSZ: given it alone, lavapipe makes +0 of any product with a zero.
 static uint32_t allowed_masks(const Value *inst) {
-  uint32_t flags = inst->flags;
+  uint32_t flags = inst->flags & FLAG_NSZ ? inst->flags : inst->flags & ~FLAG_NNAN;
   return (flags & FLAG_REASSOC && !takes_fixed_result(inst, SEARCH_DEPTH) ? REWRITING_MASKS : 0) |
          (flags & FLAG_NNAN ? SpvFPFastMathModeNotNaNMask : 0) | (flags & FLAG_NINF ? SpvFPFastMathModeNotInfMask : 0) |
          (flags & FLAG_NSZ ? SpvFPFastMathModeNSZMask : 0) | (flags & FLAG_ARCP ? SpvFPFastMathModeAllowRecipMask : 0);

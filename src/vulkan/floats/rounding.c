@@ -1,7 +1,9 @@
 // LLVM rounds conversions to nearest even. Vulkan does so only under RoundingModeRTE, which some devices lack, so an
 // entry point asks for it only where a conversion may be inexact and something can tell the difference.
 #include "legalize/legality.h"
+#include "spirv/target.h"
 #include "vulkan/floats/floats.h"
+#include "vulkan/passes.h"
 #include "vulkan/stages.h"
 
 static const uint64_t from_integer_ops = OP_BIT(OP_UITOFP) | OP_BIT(OP_SITOFP);
@@ -32,23 +34,34 @@ void relax_conversions(Module *m) {
     if (fn->ops & from_integer_ops) relax_function(m, fn);
 }
 
+// Only an entry point has modes, so it asks for both on behalf of an import, whose code it cannot see.
+static void request_for_imports(Module *m, EntryPoint *entry, uint32_t widths) {
+  if (may_use(m->target, as_last_resort(CAPABILITY(SignedZeroInfNanPreserve))))
+    request_at_widths(m, entry, widths, SpvExecutionModeSignedZeroInfNanPreserve, SpvExecutionModeFPFastMathDefault);
+  if (may_use(m->target, as_last_resort(CAPABILITY(RoundingModeRTE))))
+    request_at_widths(m, entry, widths, SpvExecutionModeRoundingModeRTE, SpvExecutionModeRoundingModeRTZ);
+}
+
 // Some devices, Intel's among them, take one rounding mode for all widths, so it is asked for at each that is in use.
 void request_rounding(Module *m) {
-  enum { ROUNDS = 1 }; // a bit beside those of the widths
+  enum { ROUNDS = 1, IMPORTS = 2 }; // bits beside those of the widths
   uint32_t *facts = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count), any = 0;
   FOR_DEFINITIONS (fn, m) {
     FOR_BLOCKS (block, fn)
       FOR_INSTS (inst, block) {
         if (op_in(inst->op, OPS_CAST) && must_round_to_nearest(inst)) facts[fn->value.id] |= ROUNDS;
+        if (called_function(inst) && is_shader_import(called_function(inst))) facts[fn->value.id] |= IMPORTS | 32;
         if (!(inst->type->traits & TRAIT_BFLOAT)) facts[fn->value.id] |= float_width(inst->type);
       }
     any |= facts[fn->value.id];
   }
-  if (!(any & ROUNDS)) return;
+  if (!(any & (ROUNDS | IMPORTS))) return;
   StageGraph graph = stage_graph_build(m);
   stage_graph_gather(&graph, facts);
-  FOR_DEFINITIONS (fn, m)
+  FOR_DEFINITIONS (fn, m) {
+    if (fn->entry_point && facts[fn->value.id] & IMPORTS) request_for_imports(m, fn->entry_point, facts[fn->value.id]);
     if (fn->entry_point && facts[fn->value.id] & ROUNDS)
       request_at_widths(m, fn->entry_point, facts[fn->value.id], SpvExecutionModeRoundingModeRTE,
                         SpvExecutionModeRoundingModeRTZ);
+  }
 }

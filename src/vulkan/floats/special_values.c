@@ -30,8 +30,11 @@ static uint32_t widths_of_call(ShaderIntrinsics *intrinsics, const Value *call) 
 static uint32_t widths_to_preserve(ShaderIntrinsics *intrinsics, const Value *inst) {
   if (inst->op == OP_CALL) return widths_of_call(intrinsics, inst);
   if (has_flags(inst, FLAGS_FINITE_MATH)) return 0;
-  if (inst->op == OP_SITOFP || inst->op == OP_UITOFP) // only a half can overflow
+  if (inst->op == OP_SITOFP || inst->op == OP_UITOFP) { // only a half can overflow, and only a float can bring a -0
+    bool may_be_from_float = inst->block->function->ops & (OP_BIT(OP_FPTOSI) | OP_BIT(OP_FPTOUI));
+    if (may_be_from_float && !(inst->flags & (FLAG_REASSOC | FLAG_NSZ))) return float_width(inst->type);
     return must_round_to_nearest(inst) ? float_width(inst->type) & 16 : 0;
+  }
   if (inst->op == OP_FREM) return with_widened(float_width(inst->type));
   if (inst->op == OP_ATOMIC_RMW) return inst->atomic.operation == RMW_XCHG ? 0 : float_width(inst->type);
   bool computes = op_in(inst->op, OPS_FLOAT_BINARY) || inst->op == OP_FNEG || inst->op == OP_FCMP ||

@@ -12,6 +12,7 @@
 #include "vulkan/memory/model.h"
 
 #include "gen/spirv_enums.h"
+#include "vulkan/passes.h"
 #include "llvm/handle_names.h"
 
 enum {
@@ -39,6 +40,10 @@ void note_ordering(Memory *memory, const Value *inst) {
     uint64_t semantics = 0;
     if (!const_as_int(semantics_operand(inst), &semantics)) semantics = ORDERS | RESOURCE_MEMORY;
     if (semantics & ORDERS) memory->ordered_memory |= semantics & RESOURCE_MEMORY;
+  } else if (inst->op == OP_RET ? is_shader_export(inst->block->function)
+                                : called_function(inst) && is_shader_import(called_function(inst))) {
+    memory->ordered_memory |= RESOURCE_MEMORY; // the other module may have any fence
+    memory->has_sequential_fence = true;
   }
 }
 
