@@ -7,7 +7,8 @@
 
 %Constants = type { i32, [3 x i32], [2 x <2 x i32>] }
 @constants = external hidden addrspace(13) externally_initialized global %Constants
-@table = internal addrspace(10) constant [2 x i32] [i32 1, i32 0]
+@table = internal addrspace(10) global [2 x i32] [i32 1, i32 0]
+@kept = internal addrspace(10) global i32 0
 
 define internal i32 @pick(i32 %index) alwaysinline {
   %buffer = call target("spirv.VulkanBuffer", [0 x i32], 12, 0) @llvm.spv.resource.handlefrombinding.many(i32 0, i32 2, i32 3, i32 %index, ptr @name)
@@ -24,6 +25,7 @@ define internal i32 @pick(i32 %index) alwaysinline {
 ; MARKS-NEXT: OpDecorate [[LEFT:%[0-9]+]] NonUniform
 ; MARKS-NEXT: OpDecorate [[NESTED:%[0-9]+]] NonUniform
 ; MARKS-NEXT: OpDecorate [[CARRIED:%[0-9]+]] NonUniform
+; MARKS-NEXT: OpDecorate [[STORED:%[0-9]+]] NonUniform
 ; MARKS-NEXT: OpDecorate [[PASSED:%[0-9]+]] NonUniform
 ; MARKS-NEXT: OpDecorate [[STATED:%[0-9]+]] NonUniform
 ; MARKS-NOT: NonUniform{{$}}
@@ -122,6 +124,17 @@ loop:
   %goes_on = icmp ult i32 %next, 3
   br i1 %goes_on, label %loop, label %after
 after:
+  ret void
+}
+
+; A private variable is uniform only if nothing writes it.
+; MARKS: [[STORED]] = OpAccessChain
+define void @by_variable() #4 {
+  %id = call i32 @llvm.spv.thread.id.i32(i32 0)
+  %before = load i32, ptr addrspace(10) @kept
+  store i32 %id, ptr addrspace(10) @kept
+  %value = call i32 @pick(i32 %before)
+  call void @int(i32 %value)
   ret void
 }
 

@@ -134,6 +134,7 @@ static void declare_global(Memory *memory, const Root *root, const Shape *shape)
     fail_on(m, root->value, "on Vulkan a variable cannot have its size set from outside the module");
   global_set_initializer(m, global, initializer_in_shape(memory, root, shape));
   global->value_type = shape->type;
+  global->is_constant |= root->space == SPACE_PRIVATE && !root->is_written; // so all invocations find the same in it
 }
 
 Value *view_variable(Memory *memory, Root *root, View *view) {
