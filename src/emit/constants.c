@@ -2,7 +2,6 @@
 // as long as the input, so the walk keeps its own stack.
 #include "emit/emitter.h"
 #include "ir/storage.h"
-#include "opencl/opencl.h"
 
 ConstantState *constant_state(Emitter *e, const Value *constant) {
   if (constant->id >= e->constants.count) {

@@ -10,7 +10,7 @@
 //           an alloca has the typed pointer as its type. Allocas in the entry block become its variables.
 // Absent    Intrinsics, atomics and fences, freeze, frem, debug records, fcmp true and false (and on Vulkan ord and
 //           uno), constant expressions as operands of instructions, and a select that the version lacks.
-// Flags     nsw, nuw and a kernel's fast-math flags become decorations where the target has them.
+// Flags     Those in the module's stated_flags become decorations, and the others are dropped.
 //           Alignment, volatile and !nontemporal become memory operands.
 // Symbols   All are emitted but the llvm.* ones, with the decorations, entry points and control that passes gave them.
 // Blocks    In list order. Merge instructions are SPIR-V instructions before the terminator.

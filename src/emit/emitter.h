@@ -49,9 +49,7 @@ typedef enum OperandClass { OPERAND_LOCAL, OPERAND_BLOCK, OPERAND_CONSTANT, OPER
 typedef struct Emitter {
   Module *m;
   Arena *arena;
-  bool is_kernel;
   bool has_untyped_pointers;
-  bool marks_wrapping; // NoSignedWrap and NoUnsignedWrap
   uint32_t id_bound, global_variable_count;
   WordVec sections[SECTION_COUNT];
   const Value *cause; // the instruction or symbol being emitted, for messages
@@ -123,6 +121,9 @@ static inline void emit_words(Emitter *e, SectionName section, uint32_t opcode, 
   end_instruction(&w);
 }
 
+// Whether the value has an alignment, and one word can hold it.
+static inline bool has_alignment_word(const Value *v) { return v->align_code && v->align_code <= 32; }
+
 // words.c
 void put_string(Writer *w, Str text);
 void put_number(Writer *w, const Value *constant);
@@ -171,9 +172,6 @@ static inline uint32_t known_operand_word(const Emitter *e, const Value *v) {
 void emit_instruction(Emitter *e, const Value *inst);
 // A constant that has the form of an instruction. `id` is used only if it has a result.
 void emit_constant_operation(Emitter *e, SectionName section, const Value *v, uint32_t id);
-
-// flags.c: the decorations that stand for an instruction's flags, or for their lack.
-void emit_flags(Emitter *e, const Value *v, uint32_t id);
 
 // functions.c
 void emit_function(Emitter *e, Function *fn);

@@ -5,18 +5,6 @@ static bool is_variable(const Value *inst) {
   return inst->op == OP_ALLOCA || is_spirv(inst, SpvOpVariable) || is_spirv(inst, SpvOpUntypedVariableKHR);
 }
 
-// An array whose length is a specialisation constant. Its id comes just before that of its first element.
-static void emit_specialized_array(Emitter *e, const Value *alloca) {
-  e->cause = alloca;
-  uint32_t element = type_id(e, alloca->source_type), length = constant_id(e, operand(alloca, 0));
-  uint32_t array = new_id(e), pointer = new_id(e), variable = new_id(e);
-  local_id(e, alloca);
-  emit_words(e, SECTION_GLOBALS, SpvOpTypeArray, WORDS(array, element, length));
-  emit_words(e, SECTION_GLOBALS, SpvOpTypePointer, WORDS(pointer, SpvStorageClassFunction, array));
-  emit_words(e, SECTION_DEFINITIONS, SpvOpVariable, WORDS(pointer, variable, SpvStorageClassFunction));
-  emit_annotations(e, variable, alloca);
-}
-
 static void emit_block(Emitter *e, const Block *block) {
   uint32_t id = local_id(e, &block->value);
   emit_words(e, SECTION_DEFINITIONS, SpvOpLabel, WORDS(id));
@@ -27,19 +15,13 @@ static void emit_block(Emitter *e, const Block *block) {
   for (const Value *inst = block->first; has_variables && inst; inst = inst_after(inst)) {
     if (is_variable(inst) && ++variable_count > LIMIT_LOCAL_VARIABLES)
       fail_on(e->m, inst, "the function has more than %d variables, which is SPIR-V's limit", LIMIT_LOCAL_VARIABLES);
-    if (inst->op == OP_ALLOCA && inst->count && is_constant(operand(inst, 0)))
-      emit_specialized_array(e, inst);
-    else if (is_variable(inst))
-      emit_instruction(e, inst);
+    if (is_variable(inst)) emit_instruction(e, inst);
   }
   for (const Value *inst = block->first; inst; inst = inst_after(inst)) {
     if (!is_variable(inst))
       emit_instruction(e, inst);
     else if (!is_entry)
       fail_on(e->m, inst, "SPIR-V cannot allocate stack memory outside the entry block");
-    else if (inst->op == OP_ALLOCA && inst->count)
-      emit_words(e, SECTION_DEFINITIONS, SpvOpBitcast,
-                 WORDS(type_id(e, inst->type), local_id(e, inst), local_id(e, inst) - 1));
   }
 }
 

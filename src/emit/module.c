@@ -1,6 +1,5 @@
 // The order of emission, and the assembly of the sections under a header that the requirements solver decides.
 #include "emit/emitter.h"
-#include "opencl/opencl.h"
 
 // A declaration that nothing uses would be an import that a linker must resolve.
 static bool keeps_unused_imports(const Emitter *e) { return e->m->options->profile.keeps_unused_imports; }
@@ -24,15 +23,6 @@ static void emit_symbols(Emitter *e) {
     bool is_import = !fn->intrinsic && !linkage_is_local(fn->linkage);
     if (function_is_declaration(fn) && (is_used || (keeps_unused_imports(e) && is_import))) emit_function(e, fn);
   }
-}
-
-static void emit_memory_model(Emitter *e) {
-  uint32_t bits = e->m->target->pointer_bits;
-  SpvAddressingModel addressing = bits == 64   ? SpvAddressingModelPhysical64
-                                  : bits == 32 ? SpvAddressingModelPhysical32
-                                               : SpvAddressingModelLogical;
-  emit_words(e, SECTION_MEMORY_MODEL, SpvOpMemoryModel,
-             WORDS(addressing, e->is_kernel ? SpvMemoryModelOpenCL : SpvMemoryModelGLSL450));
 }
 
 static void gather_origins(Emitter *e, Emitted *emitted) {
@@ -89,17 +79,11 @@ static WordVec join_sections(Emitter *e) {
 
 Emitted emit_module(Module *m, bool with_origins) {
   const Target *target = m->target;
-  Emitter e = {.m = m,
-               .arena = m->arena,
-               .is_kernel = target->entry_kind == ENTRY_KIND_KERNEL,
-               .id_bound = 1,
-               .with_origins = with_origins};
-  e.marks_wrapping =
-      e.is_kernel && (may_use(target, SPIRV_1(4)) || may_use(target, EXTENSION(KHR_no_integer_wrap_decoration)));
+  Emitter e = {.m = m, .arena = m->arena, .id_bound = 1, .with_origins = with_origins};
   e.has_untyped_pointers = pointers_are_untyped(target);
   e.known_constant_count = m->constant_count;
   e.operand_words[OPERAND_CONSTANT] = ARENA_ARRAY(m->arena, uint32_t, m->constant_count);
-  emit_memory_model(&e);
+  emit_words(&e, SECTION_MEMORY_MODEL, SpvOpMemoryModel, WORDS(target->addressing_model, target->memory_model));
   emit_symbols(&e);
   emit_entry_points(&e, target->version);
   if (e.global_variable_count > LIMIT_GLOBAL_VARIABLES)

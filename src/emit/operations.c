@@ -1,7 +1,7 @@
 // Instructions, and the constant expressions that share their form.
 #include "emit/emitter.h"
+#include "ir/fast_math.h"
 #include "ir/storage.h"
-#include "opencl/opencl.h"
 
 static const uint16_t plain_opcodes[OP_ARGUMENT] = {
     [OP_BR] = SpvOpBranch,
@@ -104,7 +104,7 @@ static SpvOp call_opcode(Emitter *e, const Value *v) {
 }
 
 static SpvOp chain_opcode(const Emitter *e, const Value *v) {
-  if (!e->is_kernel) return SpvOpNop;
+  if (e->m->target->has_logical_pointers) return SpvOpNop;
   if (is_untyped_pointer(e, v->type))
     return v->flags & FLAG_INBOUNDS ? SpvOpUntypedInBoundsPtrAccessChainKHR : SpvOpUntypedPtrAccessChainKHR;
   return v->flags & FLAG_INBOUNDS ? SpvOpInBoundsPtrAccessChain : SpvOpPtrAccessChain;
@@ -166,7 +166,7 @@ static uint32_t import_id(Emitter *e, uint32_t set) {
 
 static void put_memory_operands(Writer *w, const Value *v) {
   uint32_t mask = v->flags & FLAG_VOLATILE ? SpvMemoryAccessVolatileMask : 0;
-  if (w->e->is_kernel && v->align_code && v->align_code <= 32) mask |= SpvMemoryAccessAlignedMask;
+  if (has_alignment_word(v)) mask |= SpvMemoryAccessAlignedMask;
   if (value_attachments(v) && md_attached(v, "nontemporal")) mask |= SpvMemoryAccessNontemporalMask;
   const Decoration *scopes = find_decoration(v, SpvDecorationAliasScopeINTEL);
   const Decoration *others = find_decoration(v, SpvDecorationNoAliasINTEL);
@@ -251,6 +251,17 @@ _Noreturn static void fail_inexpressible(Emitter *e, const Value *v) {
           is_constant(v) ? " in a constant" : "");
 }
 
+static void emit_flags(Emitter *e, const Value *v, uint32_t id) {
+  uint32_t flags = v->flags & e->m->stated_flags[v->op];
+  uint32_t mask = has_flags(v, FLAGS_FAST_MATH) ? e->m->stated_fast_mask : fast_math_mask(flags);
+  if (mask && !find_decoration(v, SpvDecorationFPFastMathMode))
+    emit_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, SpvDecorationFPFastMathMode, mask));
+  if (flags & FLAG_NSW && !find_decoration(v, SpvDecorationNoSignedWrap))
+    emit_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, SpvDecorationNoSignedWrap));
+  if (flags & FLAG_NUW && !find_decoration(v, SpvDecorationNoUnsignedWrap))
+    emit_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, SpvDecorationNoUnsignedWrap));
+}
+
 // It is inlined, so that the copy for bodies has nothing to decide about sections or expressions.
 static ALWAYS_INLINE void emit_operation(Emitter *e, SectionName section, const Value *v, uint32_t form, uint32_t id,
                                          bool is_in_body) {
@@ -264,7 +275,7 @@ static ALWAYS_INLINE void emit_operation(Emitter *e, SectionName section, const 
   if (is_expression) put_word(&w, opcode);
   put_operands(&w, v, opcode, is_in_body);
   end_instruction(&w);
-  if (!is_expression && v->flags && (op_in(v->op, OPS_BINARY) || v->flags & FLAGS_FAST_MATH)) emit_flags(e, v, id);
+  if (!is_expression && v->flags & e->m->stated_flags[v->op]) emit_flags(e, v, id);
 }
 
 void emit_instruction(Emitter *e, const Value *inst) {

@@ -2,7 +2,6 @@
 #include "base/bits.h"
 #include "emit/emitter.h"
 #include "ir/storage.h"
-#include "opencl/opencl.h"
 
 typedef struct UniqueType {
   uint32_t id;
@@ -11,24 +10,34 @@ typedef struct UniqueType {
 
 static void add(Emitter *e, WordVec *words, uint32_t word) { VEC_PUSH(e->arena, words, word); }
 
-static uint32_t declare(Emitter *e, WordVec words) {
+// Whether the type names a specialisation constant, and so must follow it.
+static bool is_specialized(const Type *type) {
+  for (uint32_t i = 0; type->kind == TYPE_FUNCTION && i < type->member_count; i++)
+    if (is_specialized(type->members[i])) return true;
+  return type->length_constant || (type->element && is_specialized(type->element));
+}
+
+static uint32_t declare(Emitter *e, const Type *type, WordVec words) {
   uint32_t id = new_id(e);
-  Writer w = begin_instruction(e, words.items[0] == SpvOpTypeInt ? SECTION_INTEGERS : SECTION_TYPES, words.items[0]);
+  SectionName section = words.items[0] == SpvOpTypeInt ? SECTION_INTEGERS
+                        : is_specialized(type)         ? SECTION_GLOBALS
+                                                       : SECTION_TYPES;
+  Writer w = begin_instruction(e, section, words.items[0]);
   put_word(&w, id);
   for (uint32_t i = 1; i < words.count; i++) put_word(&w, words.items[i]);
   end_instruction(&w);
   return id;
 }
 
-static uint32_t declare_once(Emitter *e, WordVec words) {
+static uint32_t declare_once(Emitter *e, const Type *type, WordVec words) {
   size_t size = words.count * sizeof *words.items;
   Probe probe = table_probe(&e->unique_types, str_hash((Str){(const char *)words.items, size}));
   for (const UniqueType *known; (known = table_next(&e->unique_types, &probe));)
     if (known->words.count == words.count && memcmp(known->words.items, words.items, size) == 0) return known->id;
-  UniqueType *type = ARENA_NEW(e->arena, UniqueType);
-  *type = (UniqueType){declare(e, words), words};
-  table_add(e->arena, &e->unique_types, probe.hash, type);
-  return type->id;
+  UniqueType *unique = ARENA_NEW(e->arena, UniqueType);
+  *unique = (UniqueType){declare(e, type, words), words};
+  table_add(e->arena, &e->unique_types, probe.hash, unique);
+  return unique->id;
 }
 
 static uint32_t number_id(Emitter *e, uint64_t number) {
@@ -48,11 +57,9 @@ static void spell_image(Emitter *e, Type *type, WordVec *words) {
   Type *texel = type->members[0];
   if (type->handle == HANDLE_SIGNED_IMAGE && texel->kind == TYPE_INT)
     texel = type_intern(e->m, &(Type){.kind = TYPE_INT, .bits = texel->bits, .flags = TYPE_SIGNED});
-  // Only a shader can have 64-bit texels, and OpenCL gives the texel type no meaning.
-  if (e->is_kernel && type_is_int(texel, 64)) texel = e->m->void_type;
   add(e, words, SpvOpTypeImage);
   add(e, words, type_id(e, texel));
-  for (uint32_t i = 0; i < (e->is_kernel ? type->number_count : IMAGE_ACCESS); i++) add(e, words, type->numbers[i]);
+  for (uint32_t i = 0; i < type->number_count; i++) add(e, words, type->numbers[i]);
 }
 
 // target("spirv.Type", operands..., opcode, size, alignment), which HLSL's inline SPIR-V makes.
@@ -144,7 +151,10 @@ static void spell(Emitter *e, Type *type, WordVec *words) {
   case TYPE_ARRAY:
     add(e, words, type->flags & TYPE_RUNTIME ? SpvOpTypeRuntimeArray : SpvOpTypeArray);
     add(e, words, type_id(e, type->element));
-    if (!(type->flags & TYPE_RUNTIME)) add(e, words, number_id(e, max_u64(type->length, 1)));
+    if (type->length_constant)
+      add(e, words, constant_id(e, type->length_constant));
+    else if (!(type->flags & TYPE_RUNTIME))
+      add(e, words, number_id(e, max_u64(type->length, 1)));
     return;
   case TYPE_STRUCT:
   case TYPE_FUNCTION:
@@ -183,9 +193,9 @@ static uint32_t declare_type(Emitter *e, Type *type) {
   check_counts(e, type);
   WordVec words = {0};
   spell(e, type, &words);
-  bool is_packed = (type->flags & TYPE_PACKED) && e->is_kernel;
-  if (!type->decorations && !is_packed && !(type->flags & TYPE_IDENTIFIED)) return declare_once(e, words);
-  uint32_t id = declare(e, words);
+  bool is_packed = (type->flags & TYPE_PACKED) && !e->m->target->has_logical_pointers;
+  if (!type->decorations && !is_packed && !(type->flags & TYPE_IDENTIFIED)) return declare_once(e, type, words);
+  uint32_t id = declare(e, type, words);
   if (type->kind == TYPE_STRUCT) emit_name(e, id, type->name);
   if (is_packed) emit_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, SpvDecorationCPacked));
   emit_decorations(e, id, type->decorations);

@@ -157,14 +157,13 @@ void emit_execution_modes(Emitter *e, uint32_t id, const Decoration *list) {
 }
 
 void emit_annotations(Emitter *e, uint32_t id, const Value *v) {
-  // A shader may only store and convert a narrow value unless it has the arithmetic, and spirv-val counts a name as
-  // more.
+  // Without Int8, Int16 or Float16, a shader may only load, store and convert a narrow value. spirv-val counts OpName
+  // as another use, so such values get none.
   uint32_t bits = type_scalar(v->type)->bits;
-  bool may_have_name = e->is_kernel || (bits != 8 && bits != 16);
+  bool may_have_name = e->m->target->entry_kind == ENTRY_KIND_KERNEL || (bits != 8 && bits != 16);
   if (may_have_name && (e->m->options->emits_all_names || !has_minor_name(v))) emit_name(e, id, value_name(v));
   if (value_decorations(v)) emit_list(e, SECTION_DECORATIONS, id, value_decorations(v), v->op == OP_LOAD);
   bool is_variable = v->op == OP_ALLOCA || v->op == OP_GLOBAL;
-  if (is_variable && e->is_kernel && v->align_code && v->align_code <= 32 &&
-      !find_decoration(v, SpvDecorationAlignment))
+  if (is_variable && has_alignment_word(v) && !find_decoration(v, SpvDecorationAlignment))
     emit_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, SpvDecorationAlignment, (uint32_t)value_alignment(v)));
 }

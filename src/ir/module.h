@@ -116,6 +116,10 @@ struct Module {
   uint32_t constant_count, metadata_count;
   uint32_t renamed_count; // makes the suffixes of clashing names
 
+  // For the emitter: by operation, the flags that become decorations, and the FPFastMathMode that stands for `fast`.
+  uint16_t stated_flags[OP_ARGUMENT];
+  uint32_t stated_fast_mask;
+
   Type *void_type, *label_type, *metadata_type, *token_type;
   Value *small_i32[16]; // the commonest constants, once they exist
   Type *i1, *i8, *i16, *i32, *i64, *f16, *f32, *f64;
@@ -134,6 +138,8 @@ Value *module_find_symbol(const Module *m, Str name);
 void symbol_set_name(Module *m, Value *symbol, Str name);
 Global *global_new(Module *m, Str name, Type *value_type, uint32_t address_space);
 static inline Value *global_initializer(const Global *g) { return g->value.count ? operand(&g->value, 0) : NULL; }
+// Whether the variable only speaks to LLVM's tools, as llvm.used does, and is not emitted.
+bool is_llvm_own(const Global *g);
 void global_set_initializer(Module *m, Global *g, Value *initializer); // NULL removes it
 // A declaration, until it has a block. A name that starts with "llvm." sets `intrinsic`.
 Function *function_new(Module *m, Str name, Type *type);

@@ -1,5 +1,7 @@
 #include "ir/storage.h"
 
+#include "ir/module.h"
+
 static const SpvStorageClass classes[] = {
     [SPACE_FUNCTION] = SpvStorageClassFunction,
     [SPACE_GLOBAL] = SpvStorageClassCrossWorkgroup,
@@ -39,4 +41,25 @@ uint32_t address_space_of(uint32_t storage_class) {
   for (uint32_t space = 0; space < COUNT_OF(classes); space++)
     if (classes[space] == storage_class) return space;
   return SPACE_OTHER_STORAGE + storage_class;
+}
+
+static bool is_usm_space(uint32_t space) { return space == SPACE_DEVICE_ONLY || space == SPACE_HOST_ONLY; }
+
+static bool is_within_generic(uint32_t space) {
+  return space == SPACE_FUNCTION || space == SPACE_GLOBAL || space == SPACE_WORKGROUP || is_usm_space(space) ||
+         space == SPACE_CODE;
+}
+
+uint32_t emitted_address_space(const Target *target, uint32_t space) {
+  return is_usm_space(space) && !may_use(target, CAPABILITY(USMStorageClassesINTEL)) ? SPACE_GLOBAL : space;
+}
+
+SpvOp address_space_cast_opcode(const Target *target, uint32_t from, uint32_t to) {
+  from = emitted_address_space(target, from);
+  to = emitted_address_space(target, to);
+  if (from == to) return SpvOpBitcast;
+  if (to == SPACE_GENERIC && is_within_generic(from)) return SpvOpPtrCastToGeneric;
+  if (from == SPACE_GENERIC && is_within_generic(to)) return SpvOpGenericCastToPtr;
+  if (from == SPACE_GLOBAL && is_usm_space(to)) return SpvOpCrossWorkgroupCastToPtrINTEL;
+  return to == SPACE_GLOBAL && is_usm_space(from) ? SpvOpPtrCastToCrossWorkgroupINTEL : SpvOpNop;
 }

@@ -2,8 +2,8 @@
 #ifndef LLSPV_IR_STORAGE_H
 #define LLSPV_IR_STORAGE_H
 
-#include "gen/spirv_enums.h"
 #include "ir/value.h"
+#include "spirv/target.h"
 
 // Whether SPIR-V has a storage class for it. Those that lack one are taken as generic here, and refused when emitted.
 bool address_space_is_known(uint32_t address_space);
@@ -11,5 +11,9 @@ bool address_space_is_writable(uint32_t address_space);
 void require_writable(Module *m, const Value *writer, const Value *pointer);
 SpvStorageClass storage_class_of(uint32_t address_space);
 uint32_t address_space_of(uint32_t storage_class);
+// The device's and the host's memory are global memory unless the target tells them apart.
+uint32_t emitted_address_space(const Target *target, uint32_t space);
+// SpvOpNop if SPIR-V has no such cast.
+SpvOp address_space_cast_opcode(const Target *target, uint32_t from, uint32_t to);
 
 #endif

@@ -112,7 +112,7 @@ static bool same_shape(const Type *a, const Type *b) {
          a->member_count == b->member_count && a->number_count == b->number_count && str_equal(a->name, b->name) &&
          (!a->member_count || memcmp(a->members, b->members, a->member_count * sizeof *a->members) == 0) &&
          (!a->number_count || memcmp(a->numbers, b->numbers, a->number_count * sizeof *a->numbers) == 0) &&
-         same_decorations(a->decorations, b->decorations);
+         a->length_constant == b->length_constant && same_decorations(a->decorations, b->decorations);
 }
 
 static Type *create(Module *m, const Type *shape) {

@@ -112,6 +112,7 @@ struct Type {
   uint32_t member_count;
   uint32_t number_count;
   uint64_t length;
+  Value *length_constant; // of an array that lowering made: the specialisation constant that replaces `length`
   Type *element;
   Type **members;
   const uint32_t *numbers;

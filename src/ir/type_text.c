@@ -106,8 +106,8 @@ static void write_pointer(Buffer *out, const Type *type, TypeStyle *style) {
 
 static void write_sequence(Buffer *out, const Type *type, TypeStyle *style) {
   buffer_text(out, type->kind == TYPE_ARRAY ? "[" : type->flags & TYPE_SCALABLE ? "<vscale x " : "<");
-  if (type->flags & TYPE_RUNTIME)
-    buffer_text(out, "runtime");
+  if (type->flags & TYPE_RUNTIME || type->length_constant)
+    buffer_text(out, type->length_constant ? "specialized" : "runtime");
   else
     buffer_unsigned(out, type->length);
   buffer_text(out, " x ");

@@ -24,6 +24,9 @@ void legalize_types(Module *m);
 // lacks, which may add blocks. On Vulkan it leaves llvm.spv.* and the convergence intrinsics.
 void select_operations(Module *m);
 
+// Leaves only image types that the target has. No later pass may make another.
+void settle_image_types(Module *m);
+
 // What an atomicrmw stores, as IR that these passes take.
 Value *build_updated_value(Builder *b, RmwOp operation, Value *old, Value *value);
 

@@ -3,36 +3,10 @@
 // feeds, where it is not needed. If it reaches anything else, its two sides move to spaces that have a cast; and if
 // they cannot, the emitter refuses it.
 #include "ir/builder.h"
+#include "ir/storage.h"
 #include "legalize/legalize.h"
 #include "opencl/opencl.h"
 #include "spirv/target.h"
-
-static bool is_usm_space(uint32_t space) { return space == SPACE_DEVICE_ONLY || space == SPACE_HOST_ONLY; }
-
-static bool is_within_generic(uint32_t space) {
-  return space == SPACE_FUNCTION || space == SPACE_GLOBAL || space == SPACE_WORKGROUP || is_usm_space(space) ||
-         space == SPACE_CODE;
-}
-
-uint32_t emitted_address_space(const Target *target, uint32_t space) {
-  return is_usm_space(space) && !may_use(target, CAPABILITY(USMStorageClassesINTEL)) ? SPACE_GLOBAL : space;
-}
-
-SpvOp address_space_cast_opcode(const Target *target, uint32_t from, uint32_t to) {
-  from = emitted_address_space(target, from);
-  to = emitted_address_space(target, to);
-  if (from == to) return SpvOpBitcast;
-  if (to == SPACE_GENERIC && is_within_generic(from)) return SpvOpPtrCastToGeneric;
-  if (from == SPACE_GENERIC && is_within_generic(to)) return SpvOpGenericCastToPtr;
-  if (from == SPACE_GLOBAL && is_usm_space(to)) return SpvOpCrossWorkgroupCastToPtrINTEL;
-  return to == SPACE_GLOBAL && is_usm_space(from) ? SpvOpPtrCastToCrossWorkgroupINTEL : SpvOpNop;
-}
-
-bool is_llvm_own(const Global *g) {
-  Str name = value_name(&g->value);
-  if (str_is(name, "llvm.global_ctors") || str_is(name, "llvm.global_dtors")) return g->value_type->length == 0;
-  return str_starts_with(name, "llvm.") || str_is(g->section, "llvm.metadata");
-}
 
 // Constant memory is all that OpenCL 1.2 has for it, but cannot be reached through a generic pointer.
 static uint32_t home_of(const Module *m, const Global *g, bool module_has_casts) {

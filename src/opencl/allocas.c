@@ -3,18 +3,19 @@
 #include "opencl/opencl.h"
 #include "pass/alloca_instances.h"
 
-// A constant count becomes the length of an array.
+// A count that is a number or a specialisation constant becomes the length of an array.
 static void fold_count(Module *m, Value *alloca) {
-  uint64_t count = 0;
-  if (!alloca->count || !const_as_int(operand(alloca, 0), &count)) return;
-  alloca->source_type = type_array(m, alloca->source_type, count ? count : 1);
+  if (!alloca->count) return;
+  Value *count = operand(alloca, 0);
+  Type array = {.kind = TYPE_ARRAY, .element = alloca->source_type};
+  if (is_constant(count) && count->op == OP_SPIRV)
+    array.length_constant = count;
+  else if (!const_as_int(count, &array.length))
+    return;
+  if (!array.length) array.length = 1;
+  alloca->source_type = type_intern(m, &array);
   alloca->count = 0;
   inst_note(alloca);
-}
-
-// The emitter can make a variable of an array whose length is a specialisation constant.
-static bool has_fixed_size(const Value *alloca) {
-  return !alloca->count || (is_constant(operand(alloca, 0)) && operand(alloca, 0)->op == OP_SPIRV);
 }
 
 static void allocate_dynamically(Module *m, Value *alloca) {
@@ -35,7 +36,7 @@ static void place_late_allocas(Module *m, Function *fn) {
     FOR_INSTS (inst, cfg.order[at]) {
       if (inst->op != OP_ALLOCA) continue;
       fold_count(m, inst);
-      if (has_fixed_size(inst) && !overlaps[inst->id]) {
+      if (!inst->count && !overlaps[inst->id]) {
         inst_unlink(inst);
         inst_insert(fn->first, fn->first->first, inst);
       } else {
@@ -51,7 +52,7 @@ void place_allocas(Module *m) {
     FOR_INSTS (inst, fn->first) {
       if (inst->op != OP_ALLOCA) continue;
       fold_count(m, inst);
-      if (!has_fixed_size(inst)) allocate_dynamically(m, inst);
+      if (inst->count) allocate_dynamically(m, inst);
     }
     if (fn->traits & TRAIT_LATE_ALLOCA) place_late_allocas(m, fn);
   }

@@ -32,8 +32,7 @@ void set_float_defaults(Module *m) {
     if (!entry) continue;
     for (size_t i = 0; i < COUNT_OF(types); i++)
       if (formats >> types[i]->format & 1 && !has_default(entry, types[i]))
-        entry->modes = decoration_new(m, entry->modes, SpvExecutionModeFPFastMathDefault, NO_MEMBER,
-                                      VALUES(const_type(m, types[i]), const_i32(m, 0)));
+        set_mode(m, entry, SpvExecutionModeFPFastMathDefault, VALUES(const_type(m, types[i]), const_i32(m, 0)));
     if (!find_mode(entry, SpvExecutionModeFPFastMathDefault)) continue;
     take_mode(m, fn, SpvExecutionModeContractionOff);
     take_mode(m, fn, SpvExecutionModeSignedZeroInfNanPreserve);

@@ -27,6 +27,8 @@ void decorate_symbols(Module *m);
 void restrict_contraction(Module *m);
 // Replaces ContractionOff by a default that allows nothing, if operations can state their own flags.
 void set_float_defaults(Module *m);
+// Says which wrapping and fast-math flags the target can state as decorations.
+void choose_stated_flags(Module *m);
 // Moves the globals that are in the private or the generic space, and leaves constant casts in their place.
 void move_globals(Module *m);
 // Moves allocas to the private space, and removes the casts between spaces that SPIR-V lacks, where it can.
@@ -58,13 +60,6 @@ Value *redo_in_space(Module *m, Value *inst, uint32_t space);
 Value *build_local_linear_id(Builder *b, Value **group_size);
 // A barrier for the work-group, over the kinds of memory in a mask of SpvMemorySemantics.
 Value *build_group_barrier(Builder *b, uint32_t memory_mask);
-
-// Whether it only speaks to LLVM's tools, and is not emitted.
-bool is_llvm_own(const Global *g);
-// The device's and the host's memory are global memory unless the target tells them apart.
-uint32_t emitted_address_space(const Target *target, uint32_t space);
-// SpvOpNop if SPIR-V has no such cast.
-SpvOp address_space_cast_opcode(const Target *target, uint32_t from, uint32_t to);
 
 static inline bool is_kernel(const Function *fn) { return fn->convention == CONVENTION_SPIR_KERNEL; }
 

@@ -52,11 +52,13 @@ static const Pass passes[] = {
     PASS(decorate_symbols, .needs = ENTRY_POINTS | LEGAL_TYPES, .gives = LINKED), // once signatures are final
     PASS(restrict_contraction, .needs = ENTRY_POINTS | SELECTED),                 // once all arithmetic is there
     PASS(set_float_defaults, .needs = ENTRY_POINTS),
+    PASS(choose_stated_flags),
     PASS(place_allocas),
     PASS(merge_equal_targets),
     PASS(lower_loop_controls),    // once blocks are final
     PASS(confine_sampled_images), // likewise
     PASS(choose_pointees, .needs = BLOCKS_ORDERED, .gives = TYPED_POINTERS),
+    PASS(settle_image_types),
     PASS(lower_debug_info, .needs = TYPED_POINTERS,
          .gives = NO_DEBUG_RECORDS), // describes values as they will be emitted
 };

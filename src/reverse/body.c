@@ -1,4 +1,5 @@
 // Reads a function's body: its blocks, control flow and calls, and what decorations say of each instruction.
+#include "ir/fast_math.h"
 #include "ir/intrinsic.h"
 #include "reverse/passes.h"
 #include "reverse/reader.h"
@@ -114,14 +115,6 @@ static Value *read_assume(SpirvReader *r, const uint32_t *inst) {
 }
 
 // Results.
-
-static uint16_t fast_math_flags(uint32_t mode) {
-  if (mode & SpvFPFastMathModeFastMask) return FLAGS_FAST_MATH;
-  return (mode & SpvFPFastMathModeNotNaNMask ? FLAG_NNAN : 0) | (mode & SpvFPFastMathModeNotInfMask ? FLAG_NINF : 0) |
-         (mode & SpvFPFastMathModeNSZMask ? FLAG_NSZ : 0) | (mode & SpvFPFastMathModeAllowRecipMask ? FLAG_ARCP : 0) |
-         (mode & SpvFPFastMathModeAllowContractMask ? FLAG_CONTRACT : 0) |
-         (mode & SpvFPFastMathModeAllowReassocMask ? FLAG_REASSOC : 0);
-}
 
 static bool takes_fast_math(Value *v) {
   if (v->op == OP_FCMP || v->op == OP_FNEG || op_in(v->op, OPS_FLOAT_BINARY)) return true;

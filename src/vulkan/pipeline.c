@@ -68,6 +68,7 @@ static const Pass passes[] = {
     PASS(structurize, .needs = LEGAL_TYPES | TYPED_POINTERS, .gives = STRUCTURED), // after all that adds a branch
     PASS(settle_divergent_indices,
          .needs = TYPED_POINTERS | STRUCTURED), // structure shows where invocations part and meet
+    PASS(settle_image_types),
     PASS(lower_debug_info, .needs = TYPED_POINTERS, .gives = NO_DEBUG_RECORDS),
 };
 

@@ -3,6 +3,7 @@
 //
 // The older way to forbid it is NoContraction on each such operation. With SPV_KHR_float_controls2, an entry point
 // allows nothing by default, and each operation says what its flags allow. A module that forbids nothing uses neither.
+#include "ir/fast_math.h"
 #include "spirv/target.h"
 #include "vulkan/floats/floats.h"
 #include "vulkan/passes.h"
@@ -64,8 +65,7 @@ static bool takes_fixed_result(const Value *inst, uint32_t depth) {
 static uint32_t allowed_masks(const Value *inst) {
   uint32_t flags = inst->flags & FLAG_NSZ ? inst->flags : inst->flags & ~FLAG_NNAN;
   return (flags & FLAG_REASSOC && !takes_fixed_result(inst, SEARCH_DEPTH) ? REWRITING_MASKS : 0) |
-         (flags & FLAG_NNAN ? SpvFPFastMathModeNotNaNMask : 0) | (flags & FLAG_NINF ? SpvFPFastMathModeNotInfMask : 0) |
-         (flags & FLAG_NSZ ? SpvFPFastMathModeNSZMask : 0) | (flags & FLAG_ARCP ? SpvFPFastMathModeAllowRecipMask : 0);
+         fast_math_mask(flags & (FLAGS_FINITE_MATH | FLAG_ARCP));
 }
 
 static bool forbids_anything(Module *m) {
@@ -109,8 +109,8 @@ static void state_exact_flags(Module *m) {
     for (uint32_t width = 16; width <= 64; width *= 2) {
       if (!(used & width)) continue;
       Value *type = const_type(m, width == 16 ? m->f16 : width == 32 ? m->f32 : m->f64);
-      entry->modes = decoration_new(m, entry->modes, SpvExecutionModeFPFastMathDefault, NO_MEMBER,
-                                    VALUES(type, const_i32(m, preserved & width ? 0 : SPECIAL_VALUE_MASKS)));
+      set_mode(m, entry, SpvExecutionModeFPFastMathDefault,
+               VALUES(type, const_i32(m, preserved & width ? 0 : SPECIAL_VALUE_MASKS)));
     }
   }
 }
