@@ -49,7 +49,7 @@ static void build_fill(Builder *b, const Function *helper, bool is_volatile) {
   Value *const *arguments = helper->arguments;
   build_intrinsic(b, INTRINSIC_MEMSET, b->m->void_type,
                   VALUES(arguments[0], arguments[1], arguments[2], const_bool(b->m, is_volatile)));
-  build(b, OP_RET, b->m->void_type, NO_VALUES);
+  build_ret(b, NULL);
 }
 
 // A struct that has been through SPIR-V is no longer the literal one that the intrinsic returns.
@@ -61,7 +61,7 @@ static void build_result(Builder *b, const Function *helper, Intrinsic intrinsic
     Value *product = build_extract(b, result, 0), *overflow = build_extract(b, result, 1);
     result = build_composite(b, wanted, VALUES(product, overflow));
   }
-  build(b, OP_RET, b->m->void_type, &result, 1);
+  build_ret(b, result);
 }
 
 // To SPIR-V.

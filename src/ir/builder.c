@@ -1,5 +1,7 @@
 #include "ir/builder.h"
 
+#include "ir/fold.h"
+
 Builder builder_before(Module *m, Value *inst) {
   return (Builder){.m = m,
                    .block = inst->block,
@@ -233,6 +235,10 @@ Value *build_phi(Builder *b, Type *type) {
   Block *block = b->before ? b->before->block : b->block;
   inst_insert(block, block->first, phi);
   return phi;
+}
+
+Value *build_ret(Builder *b, Value *result) {
+  return build(b, OP_RET, b->m->void_type, &result, result && result->type->kind != TYPE_VOID);
 }
 
 Value *build_br(Builder *b, Block *to) { return build(b, OP_BR, b->m->void_type, VALUES(&to->value)); }

@@ -68,12 +68,8 @@ Value *build_ext_inst(Builder *b, uint32_t set, uint32_t number, Type *type, Val
 
 // An empty phi, at the start of the cursor's block.
 Value *build_phi(Builder *b, Type *type);
+Value *build_ret(Builder *b, Value *result); // of nothing, if that is NULL or void
 Value *build_br(Builder *b, Block *to);
 Value *build_cond_br(Builder *b, Value *condition, Block *if_true, Block *if_false);
-
-// What an integer operation, comparison or cast gives with no instruction, or NULL.
-Value *fold_binary(Module *m, Op op, Value *left, Value *right);
-Value *fold_compare(Module *m, Predicate predicate, Value *left, Value *right);
-Value *fold_cast(Module *m, Op op, Value *value, Type *type);
 
 #endif

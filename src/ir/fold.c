@@ -1,6 +1,7 @@
 // Integer operations on scalar constants of at most 64 bits, and identities such as x + 0.
+#include "ir/fold.h"
+
 #include "base/bits.h"
-#include "ir/builder.h"
 
 static bool is_small_int(const Value *v) { return v->op == OP_CONST_INT && v->type->bits <= 64; }
 

@@ -20,6 +20,20 @@ void rewrite_function(Module *m, Function *fn, uint64_t ops, Rewrite *rewrite, v
   arena_release(m->scratch, mark);
 }
 
+void inst_become(Value *inst, Op op, Value *const *values, uint32_t count) {
+  if (!op_in(inst->op, OPS_ACCESS) || !op_in(op, OPS_ACCESS)) inst->detail = 0;
+  inst->op = (uint8_t)op;
+  set_operands(inst->block->function->module, inst, values, count);
+  inst_note(inst);
+}
+
+Builder define_procedure(Module *m, Str name) {
+  Function *fn = function_new(m, name, type_function(m, m->void_type, NULL, 0, false));
+  fn->linkage = LINKAGE_INTERNAL;
+  Builder b = builder_at_end(m, block_append_new(m, fn));
+  return builder_before(m, build_ret(&b, NULL));
+}
+
 // Puts a new block, which only jumps on, between the code before the cursor and the code after it, and moves the
 // cursor there. The first part is left without a terminator. Gives the last part.
 static Block *open_gap(Builder *b) {
@@ -68,7 +82,7 @@ Value *loop_variable(Builder *b, const Loop *loop, Value *initial) {
 void loop_continue_with(Builder *b, Value *variable, Value *next) { phi_add(b->m, variable, next, b->block); }
 
 void loop_end(Builder *b, const Loop *loop, Value *again) {
-  build(b, OP_COND_BR, b->m->void_type, VALUES(again, &loop->head->value, &loop->exit->value));
+  build_cond_br(b, again, loop->head, loop->exit);
   value_remove(b->before);
   move_before(b, loop->resume);
 }
@@ -77,17 +91,26 @@ Branch branch_begin(Builder *b, Value *condition) {
   Branch branch = {.entry = b->block, .resume = b->before};
   branch.exit = open_gap(b);
   Builder entry = builder_at_end_of(b, branch.entry);
-  build(&entry, OP_COND_BR, b->m->void_type, VALUES(condition, &b->block->value, &branch.exit->value));
+  build_cond_br(&entry, condition, b->block, branch.exit);
   return branch;
 }
 
+void branch_else(Builder *b, Branch *branch) {
+  branch->first_arm_end = b->before->block;
+  Block *arm = block_new(b->m, branch->exit->function);
+  block_place_after(arm, branch->exit->previous);
+  set_successor(branch->entry->last, 1, arm);
+  builder_move_to_end(b, arm);
+  b->before = build_br(b, branch->exit);
+}
+
 Value *branch_end(Builder *b, const Branch *branch, Value *if_taken, Value *if_skipped) {
-  Block *taken = b->block;
+  Block *arm_end = b->before->block;
   move_before(b, branch->resume);
   if (!if_taken) return NULL;
   Value *phi = build_phi(b, if_taken->type);
-  phi_add(b->m, phi, if_taken, taken);
-  phi_add(b->m, phi, if_skipped, branch->entry);
+  phi_add(b->m, phi, if_taken, branch->first_arm_end ? branch->first_arm_end : arm_end);
+  phi_add(b->m, phi, if_skipped, branch->first_arm_end ? arm_end : branch->entry);
   return phi;
 }
 
@@ -101,6 +124,18 @@ static Value *const_bit_range(Module *m, Type *type, uint32_t first, uint32_t en
 
 Value *const_bit(Module *m, Type *type, uint32_t position) { return const_bit_range(m, type, position, position + 1); }
 Value *const_low_ones(Module *m, Type *type, uint32_t count) { return const_bit_range(m, type, 0, count); }
+
+Value *build_atomic_access(Builder *b, Op op, Type *type, Atomic atomic, Value *const *values, uint32_t count) {
+  Module *m = b->m;
+  Type *result = op == OP_STORE     ? m->void_type
+                 : op == OP_CMPXCHG ? type_struct(m, (Type *[]){type, m->i1}, 2, false)
+                                    : type;
+  Value *access = build(b, op, result, values, count);
+  access->atomic = atomic;
+  value_set_alignment(access, type_size(m, type));
+  inst_note(access);
+  return access;
+}
 
 Type *int_like(Module *m, Type *shape, uint32_t bits) { return type_shaped_like(m, type_int(m, bits), shape); }
 

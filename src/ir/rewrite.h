@@ -13,6 +13,13 @@ typedef Value *Rewrite(void *state, Value *inst);
 // so that splitting blocks takes linear time.
 void rewrite_function(Module *m, Function *fn, uint64_t ops, Rewrite *rewrite, void *state);
 
+// The one way to change what an instruction is, in place. It keeps its type, its flags, its name and its decorations,
+// and an access that stays one keeps its alignment and its ordering.
+void inst_become(Value *inst, Op op, Value *const *values, uint32_t count);
+
+// Makes an internal `void name()`, and gives a cursor before its return.
+Builder define_procedure(Module *m, Str name);
+
 // Code that runs once, and again while a condition holds. These four need a cursor that is before an instruction.
 typedef struct Loop {
   Block *entry, *head, *exit;
@@ -25,19 +32,24 @@ Value *loop_variable(Builder *b, const Loop *loop, Value *initial);
 void loop_continue_with(Builder *b, Value *variable, Value *next);
 void loop_end(Builder *b, const Loop *loop, Value *again);
 
-// Code that runs if a condition holds.
+// Code that runs if a condition holds, and after branch_else code that runs if it does not.
 typedef struct Branch {
   Block *entry, *exit;
+  Block *first_arm_end; // once there is a second arm
   Value *resume;
 } Branch;
 
 Branch branch_begin(Builder *b, Value *condition);
+void branch_else(Builder *b, Branch *branch);
 // Gives the value for the way that was taken, unless the values are NULL.
 Value *branch_end(Builder *b, const Branch *branch, Value *if_taken, Value *if_skipped);
 
 // Integers of any width, or splats of them.
 Value *const_bit(Module *m, Type *type, uint32_t position);
 Value *const_low_ones(Module *m, Type *type, uint32_t count);
+
+// An atomic access to a naturally aligned value of that type. The result's type follows from the op.
+Value *build_atomic_access(Builder *b, Op op, Type *type, Atomic atomic, Value *const *values, uint32_t count);
 
 // The type's shape, with integers of that width.
 Type *int_like(Module *m, Type *shape, uint32_t bits);

@@ -26,7 +26,7 @@ static void export_wrapper(Module *m, Str name, const Global *alias, Function *c
   wrapper->attrs = callee->attrs;
   Builder b = builder_at_end(m, block_append_new(m, wrapper));
   Value *result = build_call(&b, callee, wrapper->arguments, callee->type->member_count);
-  build(&b, OP_RET, m->void_type, &result, result->type->kind == TYPE_VOID ? 0 : 1);
+  build_ret(&b, result);
 }
 
 void resolve_aliases(Module *m) {

@@ -2,44 +2,32 @@
 // it; for a phi, at the end of the predecessor.
 #include "base/limits.h"
 #include "ir/builder.h"
+#include "ir/const_map.h"
 #include "legalize/legalize.h"
-
-typedef struct Expander {
-  Builder b;
-  Map built; // by constant id, for one user: an expression may share its operands many times over
-} Expander;
 
 static bool needs_instructions(const Value *v) {
   return is_constant_expression(v) || (v->op == OP_CONST_AGGREGATE && v->flags & FLAG_COMPUTED);
 }
 
-static Value *materialize(Expander *e, Value *constant, uint32_t depth) {
-  Module *m = e->b.m;
+static Value *materialize(ConstMap *map, Value *constant) {
+  Module *m = map->m;
+  Builder *b = map->state;
   if (!needs_instructions(constant)) return constant;
-  Value *result = map_get(&e->built, constant->id);
-  if (result) return result;
-  if (depth > LIMIT_NESTING) fail_on(m, e->b.before, "constants nest more than %d deep", LIMIT_NESTING);
-
-  Value **parts = ARENA_ARRAY(m->scratch, Value *, constant->count);
-  for (uint32_t i = 0; i < constant->count; i++) parts[i] = materialize(e, operand(constant, i), depth + 1);
-  if (constant->op == OP_CONST_AGGREGATE) {
-    result = build_composite(&e->b, constant->type, parts, constant->count);
-  } else {
-    result = inst_clone(m, e->b.block->function, constant);
-    set_operands(m, result, parts, constant->count);
-    value_set_position(result, e->b.position);
-    inst_insert(e->b.block, e->b.before, result);
-  }
-  map_put(m->scratch, &e->built, constant->id, result);
-  return result;
+  if (map->depth > LIMIT_NESTING + 1) fail_on(m, b->before, "constants nest more than %d deep", LIMIT_NESTING);
+  Value shape = const_map_operands(map, constant);
+  if (constant->op == OP_CONST_AGGREGATE) return build_composite(b, shape.type, shape.slots, shape.count);
+  Value *inst = inst_clone(m, b->block->function, &shape);
+  value_set_position(inst, b->position);
+  inst_insert(b->block, b->before, inst);
+  return inst;
 }
 
 static void expand_operands(Module *m, Value *inst) {
   for (uint32_t i = 0; i < inst->count; i++) {
     if (!needs_instructions(operand(inst, i))) continue;
     ArenaMark mark = arena_mark(m->scratch);
-    Expander e = {.b = builder_before(m, inst->op == OP_PHI ? phi_block(inst, i / 2)->last : inst)};
-    set_operand(inst, i, materialize(&e, operand(inst, i), 0));
+    Builder b = builder_before(m, inst->op == OP_PHI ? phi_block(inst, i / 2)->last : inst);
+    set_operand(inst, i, const_map(&(ConstMap){m, materialize, &b}, operand(inst, i)));
     arena_release(m->scratch, mark);
   }
 }

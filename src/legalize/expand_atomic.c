@@ -13,7 +13,8 @@ typedef struct Cell {
   Value *shift;      // NULL if the value fills the word
 } Cell;
 
-Value *build_updated_value(Builder *b, RmwOp operation, Value *old, Value *value) {
+// What an atomicrmw stores.
+static Value *build_updated_value(Builder *b, RmwOp operation, Value *old, Value *value) {
   static const uint8_t ops[RMW_COUNT] = {
       [RMW_ADD] = OP_ADD, [RMW_SUB] = OP_SUB,   [RMW_AND] = OP_AND,  [RMW_OR] = OP_OR,
       [RMW_XOR] = OP_XOR, [RMW_FADD] = OP_FADD, [RMW_FSUB] = OP_FSUB};
@@ -81,32 +82,17 @@ static Value *write_cell(Builder *b, const Cell *cell, Value *word, Value *value
   return bit_or(b, others, shl(b, resize(b, to_bits(b, cell, value), cell->word), cell->shift));
 }
 
-static void widen_to_word(Builder *b, Cell *cell, uint64_t alignment) {
-  Module *m = b->m;
-  cell->word = m->i32;
-  cell->shift = const_i32(m, 0);
-  if (alignment >= 4) return;
-  Value *address = build_cast(b, OP_PTRTOINT, cell->pointer, type_address_int(m, cell->pointer->type->address_space));
-  Value *byte = build_binary_int(b, OP_AND, address, 3);
-  cell->pointer = build_byte_offset(b, cell->pointer, negate(b, byte));
-  cell->shift = shl_by(b, resize(b, byte, m->i32), 3);
-}
-
 // An access to the cell, with the scope and the orderings of `like`.
 static Value *build_access(Builder *b, const Cell *cell, Op op, const Value *like, Value *const *values,
                            uint32_t count) {
-  Module *m = b->m;
-  Type *type = op == OP_STORE     ? m->void_type
-               : op == OP_CMPXCHG ? type_struct(m, (Type *[]){cell->word, m->i1}, 2, false)
-                                  : cell->word;
-  Value *access = build(b, op, type, values, count);
-  access->atomic = like->atomic;
+  Atomic atomic = like->atomic;
+  if ((op == OP_LOAD && like->op != OP_LOAD) || atomic.ordering == ORDER_UNORDERED) atomic.ordering = ORDER_MONOTONIC;
+  if (op == OP_CMPXCHG && like->op != OP_CMPXCHG) atomic.failure_ordering = ORDER_MONOTONIC;
+  // The word's other bytes may belong to any invocation that shares the memory.
+  if (cell->shift && atomic.scope >= SCOPE_SINGLE_THREAD && atomic.scope <= SCOPE_WORKGROUP)
+    atomic.scope = cell->pointer->type->address_space == SPACE_WORKGROUP ? SCOPE_WORKGROUP : SCOPE_DEVICE;
+  Value *access = build_atomic_access(b, op, cell->word, atomic, values, count);
   access->flags = like->flags & FLAG_VOLATILE;
-  if (op == OP_LOAD && like->op != OP_LOAD) access->atomic.ordering = ORDER_MONOTONIC;
-  if (op == OP_CMPXCHG && like->op != OP_CMPXCHG) access->atomic.failure_ordering = ORDER_MONOTONIC;
-  if (access->atomic.ordering == ORDER_UNORDERED) access->atomic.ordering = ORDER_MONOTONIC;
-  value_set_alignment(access, cell->word->bits / 8);
-  inst_note(access);
   return access;
 }
 
@@ -141,9 +127,24 @@ static Value *access_as_integer(Builder *b, const Cell *cell, Value *inst, Type 
   return build_composite(b, inst->type, VALUES(old, build_extract(b, access, 1)));
 }
 
+Value *build_atomic_in_word(Builder *b, Value *inst, Type *type, Value *pointer, Type *word, Value *shift) {
+  Cell cell = {pointer, word, type_int(b->m, (uint32_t)type_bits(b->m, type)), resize(b, shift, word)};
+  return inst->op == OP_LOAD ? access_as_integer(b, &cell, inst, type) : exchange_in_loop(b, &cell, inst);
+}
+
 static bool is_in_own_variable(const Value *pointer) {
   const Value *root = pointer_root(pointer);
   return root->op == OP_ALLOCA && root->type->address_space == SPACE_FUNCTION;
+}
+
+static Value *access_surrounding_word(Builder *b, Value *inst, Type *type) {
+  Module *m = b->m;
+  Value *pointer = operand(inst, 0);
+  if (value_alignment(inst) >= 4) return build_atomic_in_word(b, inst, type, pointer, m->i32, const_i32(m, 0));
+  Value *address = build_cast(b, OP_PTRTOINT, pointer, type_address_int(m, pointer->type->address_space));
+  Value *byte = build_binary_int(b, OP_AND, address, 3);
+  pointer = build_byte_offset(b, pointer, negate(b, byte));
+  return build_atomic_in_word(b, inst, type, pointer, m->i32, shl_by(b, resize(b, byte, m->i32), 3));
 }
 
 Value *expand_atomic(Builder *b, Value *inst, bool private_may_be_shared) {
@@ -169,8 +170,7 @@ Value *expand_atomic(Builder *b, Value *inst, bool private_may_be_shared) {
   if (bits < 32 && !has_narrow_instruction && !m->target->has_logical_pointers) {
     if (is_private) return build_unshared_access(b, inst);
     if (value_alignment(inst) < bits / 8) fail_on(m, inst, "an atomic access must be aligned to its size");
-    widen_to_word(b, &cell, value_alignment(inst));
-    return inst->op == OP_LOAD ? access_as_integer(b, &cell, inst, type) : exchange_in_loop(b, &cell, inst);
+    return access_surrounding_word(b, inst, type);
   }
   // OpenCL promises atomics only on integers.
   bool takes_float = m->target->memory_model != SpvMemoryModelOpenCL || keeps_form;

@@ -1,6 +1,7 @@
 // Core SPIR-V has no freeze, and a driver may give an undefined value differently to each use. So the sources of
 // undefined values go from all that a freeze depends on: through arithmetic, calls, parameters and memory.
 #include "base/bits.h"
+#include "ir/const_map.h"
 #include "legalize/expand.h"
 
 #include <math.h>
@@ -9,7 +10,7 @@ typedef struct Freezer {
   Module *m;
   Map seen; // instructions and arguments, by local_key
   ValueVec work;
-  Map constants; // by id
+  ConstMap constants;
 
   // Each is a map to ValueVecs, which `index_module` fills when one is first needed.
   bool is_indexed;
@@ -48,22 +49,16 @@ static ValueVec *find_list(Freezer *f, const Map *lists, uint64_t key) {
   return map_get(lists, key);
 }
 
-static Value *defined_constant(Freezer *f, Value *constant) {
+static Value *defined_constant(ConstMap *map, Value *constant) {
   if (is_undefined(constant))
-    return constant->type->traits & TRAIT_HANDLE ? constant : const_zero(f->m, constant->type);
+    return constant->type->traits & TRAIT_HANDLE ? constant : const_zero(map->m, constant->type);
   if (constant->op != OP_CONST_AGGREGATE) return constant;
-  Value *result = map_get(&f->constants, constant->id);
-  if (result) return result;
-  Value **parts = ARENA_ARRAY(f->m->scratch, Value *, constant->count);
-  for (uint32_t i = 0; i < constant->count; i++) parts[i] = defined_constant(f, operand(constant, i));
-  result = const_aggregate(f->m, constant->type, parts, constant->count);
-  map_put(f->m->scratch, &f->constants, constant->id, result);
-  return result;
+  return const_aggregate(map->m, constant->type, const_map_operands(map, constant).slots, constant->count);
 }
 
 static void define_operand(Freezer *f, Value *user, uint32_t index) {
   Value *input = operand(user, index);
-  if (is_constant(input)) set_operand(user, index, defined_constant(f, input));
+  if (is_constant(input)) set_operand(user, index, const_map(&f->constants, input));
   if (!is_local(input) || map_get(&f->seen, local_key(user->block->function, input))) return;
   map_put(f->m->scratch, &f->seen, local_key(user->block->function, input), input);
   VEC_PUSH(f->m->scratch, &f->work, input);
@@ -134,7 +129,7 @@ static void define_instruction(Freezer *f, Value *inst) {
 
 void remove_freezes(Module *m) {
   ArenaMark mark = arena_mark(m->scratch);
-  Freezer f = {.m = m};
+  Freezer f = {.m = m, .constants = {m, defined_constant}};
   FOR_DEFINITIONS (fn, m) {
     if (!(fn->ops & OP_BIT(OP_FREEZE))) continue;
     FOR_BLOCKS (block, fn)

@@ -27,7 +27,8 @@ void select_operations(Module *m);
 // Leaves only image types that the target has. No later pass may make another.
 void settle_image_types(Module *m);
 
-// What an atomicrmw stores, as IR that these passes take.
-Value *build_updated_value(Builder *b, RmwOp operation, Value *old, Value *value);
+// Does an atomic access to a value of that type at bit `shift` in a wider integer, which `pointer` points to. All but a
+// load become a compare-exchange loop, in IR that these passes take. Gives the result, or for a store `inst` itself.
+Value *build_atomic_in_word(Builder *b, Value *inst, Type *type, Value *pointer, Type *word, Value *shift);
 
 #endif

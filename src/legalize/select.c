@@ -55,12 +55,9 @@ bool has_lanewise_instruction(Module *m, Value *call) {
 
 // The instruction keeps its first `count` operands, its flags, its name and its decorations.
 static Value *become(Value *inst, Op op, uint32_t set, uint32_t opcode, uint32_t count) {
-  inst->op = op;
-  inst->detail = 0;
-  inst->count = count;
+  inst_become(inst, op, inst->slots, count);
   inst->spirv.set = set;
   inst->spirv.opcode = opcode;
-  inst->block->function->ops |= OP_BIT(op);
   return NULL;
 }
 

@@ -3,6 +3,7 @@
 // feeds, where it is not needed. If it reaches anything else, its two sides move to spaces that have a cast; and if
 // they cannot, the emitter refuses it.
 #include "ir/builder.h"
+#include "ir/const_map.h"
 #include "ir/storage.h"
 #include "legalize/legalize.h"
 #include "opencl/opencl.h"
@@ -202,21 +203,16 @@ static void move_out_of_constant_memory(Module *m, Value *pointer) {
 }
 
 // Does for a constant what bypass_casts does for an instruction.
-static Value *with_casts_pushed_down(Module *m, Value *constant, Map *done) {
+static Value *with_casts_pushed_down(ConstMap *map, Value *constant) {
+  Module *m = map->m;
   if (is_symbol(constant) || !(constant->flags & FLAG_COMPUTED)) return constant;
-  Value *result = map_get(done, constant->id);
-  if (result) return result;
-  Value shape = *constant;
-  shape.slots = ARENA_ARRAY(m->scratch, Value *, shape.count);
-  for (uint32_t i = 0; i < shape.count; i++) shape.slots[i] = with_casts_pushed_down(m, operand(constant, i), done);
+  Value shape = const_map_operands(map, constant);
   bool bypasses = (shape.op == OP_GEP || shape.op == OP_ADDRSPACECAST) && shape.type->kind == TYPE_POINTER &&
                   is_missing_cast(m, shape.slots[0]);
   if (bypasses) shape.slots[0] = operand(shape.slots[0], 0);
   if (bypasses && shape.op == OP_GEP) shape.type = shape.slots[0]->type;
-  result = bypasses && shape.op == OP_ADDRSPACECAST ? shape.slots[0] : const_intern(m, &shape);
-  if (result->type != constant->type) result = const_cast(m, OP_ADDRSPACECAST, result, constant->type);
-  map_put(m->scratch, done, constant->id, result);
-  return result;
+  Value *result = bypasses && shape.op == OP_ADDRSPACECAST ? shape.slots[0] : const_intern(m, &shape);
+  return result->type == constant->type ? result : const_cast(m, OP_ADDRSPACECAST, result, constant->type);
 }
 
 // The types of inline assembly and of function pointers are fixed by now.
@@ -241,9 +237,9 @@ void resolve_address_spaces(Module *m) {
     move_out_of_constant_memory(m, source);
   }
   if (is_flat && can_flatten(m)) flatten_private_space(m);
-  Map done = {0};
+  ConstMap pushed_down = {m, with_casts_pushed_down};
   FOR_GLOBALS (g, m)
-    if (global_initializer(g)) global_set_initializer(m, g, with_casts_pushed_down(m, global_initializer(g), &done));
+    if (global_initializer(g)) global_set_initializer(m, g, const_map(&pushed_down, global_initializer(g)));
   note_moved_globals(m);
   expand_constant_expressions(m);
   push_casts_down(m);

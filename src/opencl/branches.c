@@ -1,4 +1,5 @@
 // From SPIR-V 1.6 on, the two targets of a conditional branch must differ.
+#include "ir/rewrite.h"
 #include "opencl/opencl.h"
 
 void merge_equal_targets(Module *m) {
@@ -6,9 +7,7 @@ void merge_equal_targets(Module *m) {
   FOR_DEFINITIONS (fn, m)
     FOR_BLOCKS (block, fn) {
       Value *branch = block->last;
-      if (branch->op != OP_COND_BR || successor(branch, 0) != successor(branch, 1)) continue;
-      set_operands(m, branch, VALUES(&successor(branch, 0)->value));
-      branch->op = OP_BR;
-      inst_note(branch);
+      if (branch->op == OP_COND_BR && successor(branch, 0) == successor(branch, 1))
+        inst_become(branch, OP_BR, VALUES(operand(branch, 1)));
     }
 }

@@ -31,7 +31,7 @@ static bool keeps_list(const Module *m) {
 static void make_empty(Module *m, Function *kernel) {
   while (kernel->first) block_remove(kernel->first);
   Builder b = builder_at_end(m, block_append_new(m, kernel));
-  build(&b, OP_RET, m->void_type, NO_VALUES);
+  build_ret(&b, NULL);
 }
 
 void evaluate_constructors(Module *m) {
@@ -67,11 +67,9 @@ static Value *new_word(Module *m, Str name) {
   return &g->value;
 }
 
-static Value *as_atomic(Value *access, Ordering ordering) {
-  access->atomic = (Atomic){.ordering = ordering, .failure_ordering = ORDER_MONOTONIC, .scope = SCOPE_DEVICE};
-  value_set_alignment(access, 4);
-  inst_note(access);
-  return access;
+static Value *build_on_word(Builder *b, Op op, Ordering ordering, Value *const *values, uint32_t count) {
+  Atomic atomic = {.ordering = ordering, .failure_ordering = ORDER_MONOTONIC, .scope = SCOPE_DEVICE};
+  return build_atomic_access(b, op, b->m->i32, atomic, values, count);
 }
 
 // A constructor that the host can start too.
@@ -85,7 +83,7 @@ static Startable *note_when_started(Module *m, Function *fn) {
   startable->has_run = new_word(m, str_format(m->arena, "%.*s.has_run", STR_ARG(function_name(fn))));
   startable->body = move_body_out(m, fn);
   Builder b = builder_after(m, define_as_call(m, fn, startable->body));
-  as_atomic(build_store(&b, startable->has_run, const_i32(m, 1), 0), ORDER_MONOTONIC);
+  build_on_word(&b, OP_STORE, ORDER_MONOTONIC, VALUES(startable->has_run, const_i32(m, 1)));
   return startable;
 }
 
@@ -109,27 +107,24 @@ static void call_constructors(Builder *b, const Constructors *constructors) {
 
 // A group only ever waits for one that is already running, so the wait ends however few groups run at a time.
 static Function *define_construct_once(Module *m, const Constructors *constructors) {
-  Function *fn = function_new(m, STR("construct_once"), type_function(m, m->void_type, NULL, 0, false));
-  fn->linkage = LINKAGE_INTERNAL;
+  Builder b = define_procedure(m, STR("construct_once"));
   Value *state = new_word(m, STR("construction_state"));
-  Builder b = builder_at_end(m, block_append_new(m, fn));
-  b = builder_before(m, build(&b, OP_RET, m->void_type, NO_VALUES));
 
-  Branch first_of_group = branch_begin(&b, is_zero(&b, build_local_linear_id(&b, NULL)));
+  Branch first_of_group = branch_begin(&b, is_zero(&b, build_local_linear_id(&b)));
   Loop wait = loop_begin(&b);
-  Value *seen = as_atomic(build_load(&b, m->i32, state, 0), ORDER_ACQUIRE);
+  Value *seen = build_on_word(&b, OP_LOAD, ORDER_ACQUIRE, VALUES(state));
   Branch unclaimed = branch_begin(&b, build_compare_int(&b, ICMP_EQ, seen, STATE_WAITING));
-  Value *claim = build(&b, OP_CMPXCHG, type_struct(m, (Type *[]){m->i32, m->i1}, 2, false),
-                       VALUES(state, const_i32(m, STATE_WAITING), const_i32(m, STATE_RUNNING)));
-  Branch claimed = branch_begin(&b, build_extract(&b, as_atomic(claim, ORDER_MONOTONIC), 1));
+  Value *claim = build_on_word(&b, OP_CMPXCHG, ORDER_MONOTONIC,
+                               VALUES(state, const_i32(m, STATE_WAITING), const_i32(m, STATE_RUNNING)));
+  Branch claimed = branch_begin(&b, build_extract(&b, claim, 1));
   call_constructors(&b, constructors);
-  as_atomic(build_store(&b, state, const_i32(m, STATE_DONE), 0), ORDER_RELEASE);
+  build_on_word(&b, OP_STORE, ORDER_RELEASE, VALUES(state, const_i32(m, STATE_DONE)));
   branch_end(&b, &claimed, NULL, NULL);
   branch_end(&b, &unclaimed, NULL, NULL);
   loop_end(&b, &wait, build_compare_int(&b, ICMP_NE, seen, STATE_DONE));
   branch_end(&b, &first_of_group, NULL, NULL);
   build_group_barrier(&b, SpvMemorySemanticsCrossWorkgroupMemoryMask);
-  return fn;
+  return b.block->function;
 }
 
 void construct_at_first_launch(Module *m) {

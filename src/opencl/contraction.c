@@ -1,49 +1,39 @@
-// Drivers fuse a multiplication with an addition unless the entry point forbids it, and LLVM does so only by leave.
+// Adds ContractionOff to each kernel that reaches an fmul, fadd or fsub without `contract` or `reassoc`, or a function
+// that we cannot see. Drivers fuse these into an FMA by default; LLVM allows that only with the flag.
+#include "ir/call_graph.h"
 #include "opencl/opencl.h"
-#include "spirv/target.h"
 
-typedef struct Caller {
-  struct Caller *next;
-  Function *function;
-} Caller;
+enum { IS_EXACT = 1, MAKES_CALLS = 2 };
 
-typedef struct Facts {
-  Caller *callers;
-  bool is_exact;
-} Facts;
-
-// Whether the function itself has arithmetic that must not be fused. If not, it notes its calls instead.
-static bool scan(Module *m, Function *fn, Facts *facts) {
-  if (function_is_declaration(fn)) return !fn->intrinsic;
-  if (!(fn->ops & (OP_BIT(OP_FMUL) | OP_BIT(OP_FADD) | OP_BIT(OP_FSUB) | OP_BIT(OP_CALL)))) return false;
+// Goes by the function's own instructions, and stops at the first that must not be fused.
+static uint32_t scan(const Function *fn) {
+  if (function_is_declaration(fn)) return IS_EXACT;
+  if (!(fn->ops & (OP_BIT(OP_FMUL) | OP_BIT(OP_FADD) | OP_BIT(OP_FSUB) | OP_BIT(OP_CALL)))) return 0;
+  uint32_t facts = 0;
   FOR_BLOCKS (block, fn)
     FOR_INSTS (inst, block) {
-      if ((inst->op == OP_FMUL || inst->op == OP_FADD || inst->op == OP_FSUB) &&
-          !(inst->flags & (FLAG_CONTRACT | FLAG_REASSOC)))
-        return true;
-      if (inst->op != OP_CALL) continue;
-      const Function *callee = called_function(inst);
-      if (!callee) return true;
-      Caller *caller = ARENA_NEW(m->scratch, Caller);
-      *caller = (Caller){facts[callee->value.id].callers, fn};
-      facts[callee->value.id].callers = caller;
+      bool may_fuse = inst->op == OP_FMUL || inst->op == OP_FADD || inst->op == OP_FSUB;
+      if (may_fuse && !(inst->flags & (FLAG_CONTRACT | FLAG_REASSOC))) return IS_EXACT;
+      if (inst->op == OP_CALL && !called_function(inst)) return IS_EXACT;
+      if (inst->op == OP_CALL) facts = MAKES_CALLS;
     }
-  return false;
+  return facts;
 }
 
 void restrict_contraction(Module *m) {
   if (m->options->fp_contract == FP_CONTRACT_FAST) return;
-  Facts *facts = ARENA_ARRAY(m->scratch, Facts, m->constant_count);
-  VEC(Function *) exact = {0};
-  FOR_FUNCTIONS (fn, m)
-    if (m->options->fp_contract == FP_CONTRACT_OFF || scan(m, fn, facts)) VEC_PUSH(m->scratch, &exact, fn);
-  while (exact.count) {
-    Function *fn = VEC_POP(&exact);
-    if (facts[fn->value.id].is_exact) continue;
-    facts[fn->value.id].is_exact = true;
-    for (const Caller *c = facts[fn->value.id].callers; c; c = c->next) VEC_PUSH(m->scratch, &exact, c->function);
-    EntryPoint *entry = fn->entry_point;
-    if (entry && !find_mode(entry, SpvExecutionModeContractionOff))
-      entry->modes = decoration_new(m, entry->modes, SpvExecutionModeContractionOff, NO_MEMBER, NO_VALUES);
+  uint32_t *facts = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count);
+  bool depends_on_callees = false;
+  FOR_FUNCTIONS (fn, m) {
+    facts[fn->value.id] = m->options->fp_contract == FP_CONTRACT_OFF ? IS_EXACT : scan(fn);
+    depends_on_callees |= fn->entry_point && facts[fn->value.id] == MAKES_CALLS;
   }
+  if (depends_on_callees) {
+    CallGraph graph = call_graph_build(m);
+    spread_to_callers(&graph, facts);
+  }
+  FOR_DEFINITIONS (fn, m)
+    if (fn->entry_point && (facts[fn->value.id] & IS_EXACT) &&
+        !find_mode(fn->entry_point, SpvExecutionModeContractionOff))
+      set_mode(m, fn->entry_point, SpvExecutionModeContractionOff, NO_VALUES);
 }

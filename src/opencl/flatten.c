@@ -1,11 +1,13 @@
 // A front end with one address space, such as C's or Rust's, points at any memory from space 0. Where casts cannot be
 // pushed away, each such pointer becomes a generic one, in every type, constant and instruction.
 #include "ir/builder.h"
+#include "ir/const_map.h"
 #include "opencl/opencl.h"
 
 typedef struct Flattener {
   Module *m;
-  Map types, constants; // by id
+  Map types; // by id
+  ConstMap constants;
 } Flattener;
 
 static Type *flat_type(Flattener *f, Type *type) {
@@ -37,21 +39,16 @@ static void retype(Flattener *f, Value *v) {
     v->op = OP_BITCAST;
 }
 
-static Value *flat_constant(Flattener *f, Value *constant) {
-  Module *m = f->m;
+static Value *flat_constant(ConstMap *map, Value *constant) {
+  Module *m = map->m;
+  Flattener *f = map->state;
   Type *type = flat_type(f, constant->type);
   if (is_symbol(constant) || constant->op == OP_SPIRV)
     return type == constant->type ? constant : const_cast(m, OP_ADDRSPACECAST, constant, type);
   if (type == constant->type && !(constant->flags & FLAG_COMPUTED)) return constant;
-  Value *flat = map_get(&f->constants, constant->id);
-  if (flat) return flat;
-  Value shape = *constant;
-  shape.slots = ARENA_ARRAY(m->scratch, Value *, shape.count);
-  for (uint32_t i = 0; i < shape.count; i++) shape.slots[i] = flat_constant(f, operand(constant, i));
+  Value shape = const_map_operands(map, constant);
   retype(f, &shape);
-  flat = const_intern(m, &shape);
-  map_put(m->scratch, &f->constants, constant->id, flat);
-  return flat;
+  return const_intern(m, &shape);
 }
 
 static void flatten_instruction(Flattener *f, Value *inst) {
@@ -64,7 +61,7 @@ static void flatten_instruction(Flattener *f, Value *inst) {
   for (uint32_t i = 0; i < inst->count - (inst->op == OP_CALL); i++) {
     Value *input = operand(inst, i);
     if (is_constant(input) && !(takes_functions && input->op == OP_FUNCTION))
-      set_operand(inst, i, flat_constant(f, input));
+      set_operand(inst, i, const_map(&f->constants, input));
   }
   const Type *old = inst->type;
   retype(f, inst);
@@ -91,11 +88,11 @@ static void flatten_function(Flattener *f, Function *fn) {
 }
 
 void flatten_private_space(Module *m) {
-  Flattener f = {.m = m};
+  Flattener f = {.m = m, .constants = {m, flat_constant, &f}};
   FOR_GLOBALS (g, m) {
     if (is_llvm_own(g)) continue;
     g->value_type = flat_type(&f, g->value_type);
-    if (global_initializer(g)) global_set_initializer(m, g, flat_constant(&f, global_initializer(g)));
+    if (global_initializer(g)) global_set_initializer(m, g, const_map(&f.constants, global_initializer(g)));
   }
   FOR_FUNCTIONS (fn, m)
     if (!fn->intrinsic) flatten_function(&f, fn);

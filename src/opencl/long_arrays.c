@@ -2,13 +2,14 @@
 // has the same layout.
 #include "base/bits.h"
 #include "base/limits.h"
+#include "ir/const_map.h"
 #include "opencl/opencl.h"
 
 enum { MAX_ELEMENTS = LIMIT_INSTRUCTION_WORDS - 3 };
 
 typedef struct Divider {
   Module *m;
-  Map types, constants; // by id
+  Map types; // by id
 } Divider;
 
 static uint32_t run_count(const Type *array) { return (uint32_t)((array->length - 1) / MAX_ELEMENTS + 1); }
@@ -38,25 +39,20 @@ static Type *divided_type(Divider *d, Type *type) {
   return divided;
 }
 
-static Value *divided_constant(Divider *d, Value *constant) {
-  Module *m = d->m;
-  Type *type = divided_type(d, constant->type);
+static Value *divided_constant(ConstMap *map, Value *constant) {
+  Module *m = map->m;
+  Type *type = divided_type(map->state, constant->type);
   if (type == constant->type) return constant;
   if (constant->op != OP_CONST_AGGREGATE) return const_zero(m, type);
-  Value *divided = map_get(&d->constants, constant->id);
-  if (divided) return divided;
   uint32_t count = constant->count;
-  Value **parts = ARENA_ARRAY(m->scratch, Value *, count);
-  for (uint32_t i = 0; i < count; i++) parts[i] = divided_constant(d, operand(constant, i));
+  Value **parts = const_map_operands(map, constant).slots;
   if (is_long_array(constant->type)) {
     count = type->member_count;
     for (uint32_t i = 0; i < count; i++)
       parts[i] =
           const_aggregate(m, type->members[i], parts + (size_t)i * MAX_ELEMENTS, (uint32_t)type->members[i]->length);
   }
-  divided = const_aggregate(m, type, parts, count);
-  map_put(m->scratch, &d->constants, constant->id, divided);
-  return divided;
+  return const_aggregate(m, type, parts, count);
 }
 
 // Whether an element of a long array is spelled out.
@@ -73,9 +69,10 @@ static bool needs_dividing(Divider *d, const Value *constant, Map *seen) {
 void divide_long_arrays(Module *m) {
   if (may_use(m->target, CAPABILITY(LongCompositesINTEL))) return;
   Divider d = {.m = m};
+  ConstMap divided = {m, divided_constant, &d};
   FOR_GLOBALS (g, m) {
     if (!global_initializer(g) || is_llvm_own(g) || !needs_dividing(&d, global_initializer(g), &(Map){0})) continue;
-    global_set_initializer(m, g, divided_constant(&d, global_initializer(g)));
+    global_set_initializer(m, g, const_map(&divided, global_initializer(g)));
     g->value_type = global_initializer(g)->type;
   }
 }

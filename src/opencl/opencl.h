@@ -56,8 +56,8 @@ void receive_argument_in(Module *m, Function *kernel, uint32_t index, uint32_t s
 // Replaces the instruction by a copy that gives a pointer in `space`, and a cast back. Returns the cast.
 Value *redo_in_space(Module *m, Value *inst, uint32_t space);
 
-// The work-item's number in its group. `group_size` may be NULL; if not, it receives the number of work-items.
-Value *build_local_linear_id(Builder *b, Value **group_size);
+// The work-item's number in its group.
+Value *build_local_linear_id(Builder *b);
 // A barrier for the work-group, over the kinds of memory in a mask of SpvMemorySemantics.
 Value *build_group_barrier(Builder *b, uint32_t memory_mask);
 

@@ -3,14 +3,15 @@
 #include "opencl/pointees.h"
 
 #include "ir/builder.h"
+#include "ir/const_map.h"
 #include "ir/typing.h"
 
 typedef struct Chooser {
   Module *m;
   Function *fn;
-  Map casts;       // by value and type, in the current function
-  Map constants;   // by id: a computed constant's typed form
-  bool *is_chosen; // by block id
+  Map casts;          // by value and type, in the current function
+  ConstMap constants; // to their typed forms
+  bool *is_chosen;    // by block id
 } Chooser;
 
 static Type *pointer_like(Module *m, const Value *pointer, Type *pointee) {
@@ -36,15 +37,11 @@ static Value *type_part_constant(Module *m, Value *part, Type *type) {
   return retype_constant(m, part, type);
 }
 
-static Value *type_constant(Chooser *c, Value *constant) {
+static Value *typed_form(ConstMap *map, Value *constant) {
   if (!(constant->flags & FLAG_COMPUTED)) return constant;
-  Value *typed = map_get(&c->constants, constant->id);
-  if (typed) return typed;
-  Module *m = c->m;
-  Value shape = *constant;
-  shape.slots = ARENA_ARRAY(m->arena, Value *, shape.count);
+  Module *m = map->m;
+  Value shape = const_map_operands(map, constant);
   for (uint32_t i = 0; i < shape.count; i++) {
-    shape.slots[i] = type_constant(c, operand(constant, i));
     if (shape.op == OP_CONST_AGGREGATE)
       shape.slots[i] = type_part_constant(m, shape.slots[i], type_part(shape.type, i));
     if (shape.op == OP_SELECT || shape.op == OP_ICMP)
@@ -58,11 +55,9 @@ static Value *type_constant(Chooser *c, Value *constant) {
       shape.type = pointer_with(m, gep_target_type(&shape), first->type->address_space);
     }
     if (shape.op == OP_ADDRSPACECAST) shape.type = pointer_with(m, first->type->element, constant->type->address_space);
-    if (shape.op == OP_BITCAST || (shape.op == OP_GEP && shape.count == 1)) typed = first;
+    if (shape.op == OP_BITCAST || (shape.op == OP_GEP && shape.count == 1)) return first;
   }
-  if (!typed) typed = const_intern(m, &shape);
-  map_put(m->arena, &c->constants, constant->id, typed);
-  return typed;
+  return const_intern(m, &shape);
 }
 
 static uint64_t cast_key(const Value *pointer, const Type *type) {
@@ -227,7 +222,7 @@ static void choose_for_body(Chooser *c, Function *fn) {
   FOR_BLOCKS (block, fn) {
     FOR_INSTS (inst, block) {
       for (uint32_t i = 0; has_constants && i < inst->count; i++)
-        set_operand(inst, i, type_constant(c, operand(inst, i)));
+        set_operand(inst, i, const_map(&c->constants, operand(inst, i)));
       choose_for_instruction(c, inst);
       if (inst->op == OP_PHI && inst->type->kind == TYPE_POINTER) VEC_PUSH(m->scratch, &phis, inst);
     }
@@ -240,13 +235,13 @@ static void choose_for_body(Chooser *c, Function *fn) {
 }
 
 void choose_pointees(Module *m) {
-  Chooser c = {.m = m};
+  Chooser c = {.m = m, .constants = {m, typed_form, .arena = m->arena}};
   FOR_GLOBALS (g, m) g->value.type = pointer_like(m, &g->value, g->value_type);
   FOR_FUNCTIONS (fn, m) choose_signature(m, fn);
   FOR_GLOBALS (g, m) {
     Type *type = g->value.op == OP_GLOBAL ? g->value_type : g->value.type;
     if (global_initializer(g))
-      global_set_initializer(m, g, retype_constant(m, type_constant(&c, global_initializer(g)), type));
+      global_set_initializer(m, g, retype_constant(m, const_map(&c.constants, global_initializer(g)), type));
   }
   FOR_DEFINITIONS (fn, m)
     if (fn->traits & TRAIT_POINTER) choose_for_body(&c, fn);

@@ -12,14 +12,13 @@ static Value *read_dimension(Builder *b, SpvBuiltIn built_in, uint32_t dimension
   return resize(b, build_extract(b, build_load(b, variable->value_type, &variable->value, 0), dimension), size);
 }
 
-Value *build_local_linear_id(Builder *b, Value **group_size) {
+Value *build_local_linear_id(Builder *b) {
   Value *linear_id = read_dimension(b, SpvBuiltInLocalInvocationId, 0);
   Value *size = read_dimension(b, SpvBuiltInWorkgroupSize, 0);
   for (uint32_t i = 1; i < 3; i++) {
     linear_id = add(b, linear_id, mul(b, size, read_dimension(b, SpvBuiltInLocalInvocationId, i)));
-    if (i < 2 || group_size) size = mul(b, size, read_dimension(b, SpvBuiltInWorkgroupSize, i));
+    if (i < 2) size = mul(b, size, read_dimension(b, SpvBuiltInWorkgroupSize, i));
   }
-  if (group_size) *group_size = size;
   return linear_id;
 }
 

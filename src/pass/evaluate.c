@@ -3,9 +3,11 @@
 #include "pass/evaluate.h"
 
 #include "base/bits.h"
+#include "ir/fold.h"
 #include "ir/intrinsic.h"
 #include "pass/evaluate_memory.h"
-#include "pass/evaluate_number.h"
+
+#include <float.h>
 
 enum { DEEPEST_NESTING = 64, MOST_LANEWISE_OPERANDS = 3 }; // of calls and constant expressions, each on the C stack
 
@@ -77,6 +79,13 @@ static bool copy_operand(const Frame *f, Value *v, Byte *to) {
   return from && memory_spend(f->memory, type_store_size(f->memory->m, v->type));
 }
 
+// Floats are computed in the host's doubles, but a process may have changed its rounding mode, or may flush subnormal
+// numbers.
+static bool host_follows_ieee(void) {
+  volatile double one = 1, tiny = DBL_MIN;
+  return FLT_EVAL_METHOD == 0 && one + tiny == one && one - tiny == one && tiny / 2 != 0;
+}
+
 static bool compute_lanes(const Frame *f, Value *inst, uint32_t count, Byte *result) {
   Module *m = f->memory->m;
   const Byte *inputs[MOST_LANEWISE_OPERANDS];
@@ -88,13 +97,19 @@ static bool compute_lanes(const Frame *f, Value *inst, uint32_t count, Byte *res
   }
   Type *result_type = type_scalar(inst->type);
   for (uint32_t lane = 0; lane < type_lanes(inst->type); lane++) {
-    uint64_t bits[MOST_LANEWISE_OPERANDS] = {0}, lane_result;
+    Value *numbers[MOST_LANEWISE_OPERANDS];
     for (uint32_t i = 0; i < count; i++) {
       Type *type = type_scalar(operand(inst, i)->type);
-      if (!read_number(m, inputs[i] + lane * type_size(m, type), type, &bits[i])) return false;
+      uint64_t bits = 0;
+      if (!read_number(m, inputs[i] + lane * type_size(m, type), type, &bits)) return false;
+      numbers[i] = const_words(m, type, &bits, 1);
     }
-    if (!memory_spend(f->memory, sizeof(Value)) || !evaluate_number(m, inst, bits, &lane_result)) return false;
-    write_number(m, result + lane * type_size(m, result_type), result_type, lane_result);
+    bool has_floats = result_type->kind == TYPE_FLOAT || numbers[0]->type->kind == TYPE_FLOAT;
+    if (!memory_spend(f->memory, sizeof(Value)) || (has_floats && !host_follows_ieee())) return false;
+    const Value *number = fold_lane(m, inst, numbers, count);
+    // Hosts differ in the NaN that they make.
+    if (!number || is_undefined(number) || const_is_nan(number)) return false;
+    write_number(m, result + lane * type_size(m, result_type), result_type, number->bits);
   }
   return true;
 }

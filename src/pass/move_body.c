@@ -37,6 +37,6 @@ Function *move_body_out(Module *m, Function *fn) {
 Value *define_as_call(Module *m, Function *fn, Function *callee) {
   Builder b = builder_at_end(m, block_append_new(m, fn));
   Value *call = build_call(&b, callee, fn->arguments, fn->type->member_count);
-  build(&b, OP_RET, m->void_type, &call, call->type->kind == TYPE_VOID ? 0 : 1);
+  build_ret(&b, call);
   return call;
 }

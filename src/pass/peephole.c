@@ -1,6 +1,7 @@
 #include "pass/peephole.h"
 
 #include "ir/builder.h"
+#include "ir/fold.h"
 
 enum { LONGEST_SEARCH = 64, MOST_FOLDED_LANES = 16 };
 

@@ -3,6 +3,7 @@
 #include "gen/spirv_enums.h"
 #include "ir/cfg.h"
 #include "ir/intrinsic.h"
+#include "ir/rewrite.h"
 #include "pass/passes.h"
 #include "pass/peephole.h"
 
@@ -68,9 +69,7 @@ static bool fold_instructions(Simplifier *s, Function *fn) {
     }
     Block *target = block->last->op == OP_COND_BR || block->last->op == OP_SWITCH ? known_successor(block->last) : NULL;
     if (!target) continue;
-    block->last->op = OP_BR;
-    set_operands(s->m, block->last, VALUES(&target->value));
-    inst_note(block->last);
+    inst_become(block->last, OP_BR, VALUES(&target->value));
     has_decided = true;
   }
   return has_decided;

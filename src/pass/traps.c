@@ -9,13 +9,13 @@
 //                                        br i1 (%pair's bool), label %return, label %go_on
 //
 // An export, and a function whose address is taken, keeps its signature as a wrapper around such a function.
+#include "ir/call_graph.h"
 #include "ir/cfg.h"
-#include "ir/intrinsic.h"
+#include "ir/rewrite.h"
 #include "pass/move_body.h"
 #include "pass/passes.h"
 
 typedef struct Facts {
-  ValueVec calls;     // the direct calls of this function
   Function *reporter; // what its callers call to learn whether it trapped
   bool may_trap;
   bool never_returns;
@@ -26,6 +26,7 @@ typedef struct Lowering {
   Module *m;
   Facts *facts; // by constant id, for the constants that the pass began with
   uint32_t fact_count;
+  CallGraph graph;
   ValueVec indirect_calls;
   VEC(Function *) trapping;
 } Lowering;
@@ -89,11 +90,8 @@ static void gather_facts(Lowering *l) {
         note_references(l, inst, callee ? call_argument_count(inst) : inst->count, &referenced);
         returns |= inst->op == OP_RET;
         if (ends_work_item(inst)) note_may_trap(l, fn);
-        if (callee && inst->source_type == callee->type)
-          VEC_PUSH(m->scratch, &facts_of(l, callee)->calls, inst);
-        else if (callee)
-          facts_of(l, callee)->is_referenced = true;
-        else if (inst->op == OP_CALL && call_callee(inst)->op != OP_INLINE_ASM)
+        if (callee && inst->source_type != callee->type) facts_of(l, callee)->is_referenced = true;
+        if (!callee && inst->op == OP_CALL && call_callee(inst)->op != OP_INLINE_ASM)
           VEC_PUSH(m->scratch, &l->indirect_calls, inst);
       }
     facts_of(l, fn)->never_returns = !returns;
@@ -107,35 +105,23 @@ static void gather_facts(Lowering *l) {
 // Turns `p(x)` into `p == fn ? fn(x) : p(x)`, since only a direct call can learn of a trap. Returns the indirect call.
 static Value *call_directly_if_equal(Lowering *l, Value *call, Function *fn) {
   Module *m = l->m;
-  Block *head = call->block, *tail = block_split(m, call->next), *other = block_split(m, call);
-  Block *same = block_new(m, head->function);
-  block_place_after(same, head);
-  Value *indirect = inst_clone(m, head->function, call), *pointer = call_callee(call);
-  inst_insert(other, call, indirect);
-
   Builder b = builder_before(m, call);
-  builder_move_to_end(&b, head);
-  Value *address = build_cast(&b, OP_ADDRSPACECAST, &fn->value, pointer->type);
-  build_cond_br(&b, build_compare(&b, ICMP_EQ, pointer, address), same, other);
-  builder_move_to_end(&b, same);
+  Value *pointer = call_callee(call), *address = build_cast(&b, OP_ADDRSPACECAST, &fn->value, pointer->type);
+  Branch branch = branch_begin(&b, build_compare(&b, ICMP_EQ, pointer, address));
   Value *direct = build_call(&b, fn, operands(call), call_argument_count(call));
-  VEC_PUSH(m->scratch, &facts_of(l, fn)->calls, direct);
-  build_br(&b, tail);
-  builder_move_to_end(&b, other);
-  build_br(&b, tail);
-  if (call->type->kind == TYPE_VOID) {
+  VEC_PUSH(m->scratch, &l->graph.calls[fn->value.id], direct);
+  branch_else(&b, &branch);
+  Value *indirect = inst_clone(m, b.block->function, call);
+  inst_insert(b.block, b.before, indirect);
+  Value *result = branch_end(&b, &branch, call->type->kind == TYPE_VOID ? NULL : direct, indirect);
+  if (result)
+    value_replace(call, result);
+  else
     value_remove(call);
-    return indirect;
-  }
-  builder_move_to_end(&b, tail);
-  Value *result = build_phi(&b, call->type);
-  phi_add(m, result, direct, same);
-  phi_add(m, result, indirect, other);
-  value_replace(call, result);
   return indirect;
 }
 
-static void spread_to_callers(Lowering *l) {
+static void follow_traps_to_callers(Lowering *l) {
   for (uint32_t next = 0; next < l->trapping.count; next++) {
     Function *fn = l->trapping.items[next];
     const Facts *facts = facts_of(l, fn);
@@ -143,11 +129,10 @@ static void spread_to_callers(Lowering *l) {
       Value **call = &l->indirect_calls.items[i];
       if ((*call)->source_type == fn->type && !ends_work_item(*call)) *call = call_directly_if_equal(l, *call, fn);
     }
-    for (uint32_t i = 0; i < facts->calls.count; i++) note_may_trap(l, facts->calls.items[i]->block->function);
+    const ValueVec *calls = &l->graph.calls[fn->value.id];
+    for (uint32_t i = 0; i < calls->count; i++) note_may_trap(l, calls->items[i]->block->function);
   }
 }
-
-static void build_ret(Builder *b, Value *result) { build(b, OP_RET, b->m->void_type, &result, result ? 1 : 0); }
 
 // `result` is NULL for a void function.
 static Value *build_report(Builder *b, Value *result, bool has_trapped) {
@@ -264,12 +249,13 @@ static void lower_calls(const Lowering *l, Function *fn, bool reports) {
 
 void lower_traps(Module *m) {
   if (!module_may_trap(m)) return;
-  Lowering l = {m, ARENA_ARRAY(m->scratch, Facts, m->constant_count), m->constant_count};
+  Lowering l = {m, ARENA_ARRAY(m->scratch, Facts, m->constant_count), m->constant_count, call_graph_build(m)};
   gather_facts(&l);
-  spread_to_callers(&l);
+  follow_traps_to_callers(&l);
   for (uint32_t i = 0; i < l.trapping.count; i++) {
-    Facts *facts = facts_of(&l, l.trapping.items[i]);
-    if (facts->calls.count && !facts->never_returns) facts->reporter = make_reporter(&l, l.trapping.items[i]);
+    Function *fn = l.trapping.items[i];
+    Facts *facts = facts_of(&l, fn);
+    if (l.graph.calls[fn->value.id].count && !facts->never_returns) facts->reporter = make_reporter(&l, fn);
   }
   for (uint32_t i = 0; i < l.trapping.count; i++) {
     Function *reporter = facts_of(&l, l.trapping.items[i])->reporter;

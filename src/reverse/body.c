@@ -165,8 +165,8 @@ static Value *read_operation(SpirvReader *r, const uint32_t *inst, Value **last_
   case SpvOpBranch: return reader_append(r, OP_BR, void_type, VALUES(block_operand(r, inst[1])));
   case SpvOpBranchConditional: return read_conditional_branch(r, inst);
   case SpvOpSwitch: return read_switch(r, inst);
-  case SpvOpReturn: return build(&r->b, OP_RET, void_type, NO_VALUES);
-  case SpvOpReturnValue: return build(&r->b, OP_RET, void_type, VALUES(reader_value(r, inst[1])));
+  case SpvOpReturn: return build_ret(&r->b, NULL);
+  case SpvOpReturnValue: return build_ret(&r->b, reader_value(r, inst[1]));
   case SpvOpUnreachable: return build(&r->b, OP_UNREACHABLE, void_type, NO_VALUES);
   case SpvOpAbortKHR: read_opaque_instruction(r, inst); return build(&r->b, OP_UNREACHABLE, void_type, NO_VALUES);
   case SpvOpFreezeKHR: return build(&r->b, OP_FREEZE, reader_type(r, inst[1]), VALUES(reader_value(r, inst[3])));

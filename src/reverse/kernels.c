@@ -22,7 +22,7 @@ Function *forwarding_function_new(Module *m, Function *callee, Str name) {
   }
   Builder b = builder_at_end(m, block_append_new(m, fn));
   repeat_attributes(m, build_call(&b, callee, fn->arguments, fn->type->member_count));
-  build(&b, OP_RET, m->void_type, NO_VALUES);
+  build_ret(&b, NULL);
   return fn;
 }
 

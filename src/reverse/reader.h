@@ -216,10 +216,4 @@ Value *read_matrix_operation(SpirvReader *r, const uint32_t *inst);
 Value *read_address_operation(SpirvReader *r, const uint32_t *inst);
 Value *read_memory_operation(SpirvReader *r, const uint32_t *inst);
 
-// The constant that an instruction with constant operands gives: a number if it can be worked out, else an expression.
-// NULL if LLVM has no such constant.
-Value *fold_instruction(Module *m, Value *inst);
-// What a conversion to integers with the SaturatedConversion decoration gives, or NULL.
-Value *fold_saturated_conversion(Module *m, SpvOp opcode, Value *value, Type *type);
-
 #endif

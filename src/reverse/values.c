@@ -2,6 +2,7 @@
 // Also carries over the instructions that LLVM has no form for, whose operands the grammar describes.
 #include "base/bits.h"
 #include "base/limits.h"
+#include "ir/fold.h"
 #include "reverse/reader.h"
 
 void reader_enter(SpirvReader *r) {

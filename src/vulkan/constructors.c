@@ -2,7 +2,7 @@
 //
 // In a library clang has already put those calls in the entry points, and leaves the lists for the exports. An export
 // may be called from any entry point, many times, so it calls the constructors unless a flag says that they have run.
-#include "ir/builder.h"
+#include "ir/rewrite.h"
 #include "pass/constructor_list.h"
 #include "spirv/target.h"
 #include "vulkan/passes.h"
@@ -31,18 +31,12 @@ static void call_around(Module *m, Function *fn, const Constructors *constructor
 
 // if (!flag) { flag = 1; constructors(); }
 static Function *define_guarded_call(Module *m, Global *flag, const Constructors *constructors) {
-  Function *fn = function_new(m, STR("construct_once"), type_function(m, m->void_type, NULL, 0, false));
-  fn->linkage = LINKAGE_INTERNAL;
-  Block *test = block_append_new(m, fn), *construct = block_append_new(m, fn), *done = block_append_new(m, fn);
-  Builder b = builder_at_end(m, test);
-  build_cond_br(&b, build_compare_int(&b, ICMP_EQ, build_load(&b, m->i32, &flag->value, 0), 0), construct, done);
-  builder_move_to_end(&b, construct);
+  Builder b = define_procedure(m, STR("construct_once"));
+  Branch first_time = branch_begin(&b, is_zero(&b, build_load(&b, m->i32, &flag->value, 0)));
   build_store(&b, &flag->value, const_i32(m, 1), 0);
   call_all(&b, constructors, false);
-  build_br(&b, done);
-  builder_move_to_end(&b, done);
-  build(&b, OP_RET, m->void_type, NO_VALUES);
-  return fn;
+  branch_end(&b, &first_time, NULL, NULL);
+  return b.block->function;
 }
 
 static void construct_for_exports(Module *m, const Constructors *constructors) {

@@ -31,8 +31,9 @@ enum Mark {
 
 typedef struct Helpers {
   Module *m;
-  StageGraph graph;
-  uint32_t *facts; // by function id, its callees' included
+  CallGraph graph;
+  const uint32_t *stages; // by function id
+  uint32_t *facts;        // by function id, its callees' included
   uint8_t *function_marks;
   uint8_t **marks;       // by function id, and then by instruction id
   uint32_t helper_facts; // of the code that has both marks
@@ -43,8 +44,7 @@ typedef struct Helpers {
 static bool writes_shared_memory(const Value *inst) {
   if (inst->op == OP_STORE) return operand(inst, 0)->type->address_space == SPACE_STORAGE_BUFFER;
   uint32_t opcode = inst->op == OP_SPIRV ? inst->spirv.opcode : SpvOpNop;
-  return (opcode >= SpvOpAtomicStore && opcode <= SpvOpAtomicXor) || opcode == SpvOpAtomicFAddEXT ||
-         opcode == SpvOpAtomicFMinEXT || opcode == SpvOpAtomicFMaxEXT || opcode == SpvOpImageWrite;
+  return (spirv_op_is_atomic(opcode) && opcode != SpvOpAtomicLoad) || opcode == SpvOpImageWrite;
 }
 
 static uint32_t facts_of(const Value *inst) {
@@ -71,7 +71,7 @@ static bool has_fact(const Helpers *h, const Value *inst, enum Fact fact) {
 
 static void mark_needed(const Helpers *h, Function *fn, const Cfg *cfg, uint8_t *marks) {
   Arena *scratch = h->m->scratch;
-  bool cannot_kill = is_shader_export(fn) || h->graph.stages[fn->value.id] & ~STAGE_PIXEL;
+  bool cannot_kill = is_shader_export(fn) || h->stages[fn->value.id] & ~STAGE_PIXEL;
   bool is_needed_after = cannot_kill || h->function_marks[fn->value.id] & MARK_NEEDED;
   ValueVec work = {0};
   FOR_BLOCKS (block, fn)
@@ -200,7 +200,7 @@ static void choose_discards(Helpers *h, uint32_t all_facts) {
     uint8_t *marks = h->marks[fn->value.id] = ARENA_ARRAY(m->scratch, uint8_t, fn->value_count);
     mark_needed(h, fn, &cfg, marks);
     mark_discarded(h, fn, &cfg, marks);
-    if (h->facts[fn->value.id] & FACT_DISCARDS) can_defer &= !(h->graph.stages[fn->value.id] & ~STAGE_PIXEL);
+    if (h->facts[fn->value.id] & FACT_DISCARDS) can_defer &= !(h->stages[fn->value.id] & ~STAGE_PIXEL);
   }
   uint32_t facts = h->helper_facts;
   h->defers_discards =
@@ -210,15 +210,16 @@ static void choose_discards(Helpers *h, uint32_t all_facts) {
 }
 
 void lower_helper_invocations(Module *m) {
-  Helpers h = {m, stage_graph_build(m), ARENA_ARRAY(m->scratch, uint32_t, m->constant_count)};
+  CallGraph graph = call_graph_build(m);
+  Helpers h = {m, graph, stages_of_functions(&graph), ARENA_ARRAY(m->scratch, uint32_t, m->constant_count)};
   uint32_t all_facts = 0, pixel_facts = 0;
   FOR_DEFINITIONS (fn, m) {
     FOR_BLOCKS (block, fn)
       FOR_INSTS (inst, block) h.facts[fn->value.id] |= facts_of(inst);
     all_facts |= h.facts[fn->value.id];
-    if (h.graph.stages[fn->value.id] & STAGE_PIXEL) pixel_facts |= h.facts[fn->value.id];
+    if (h.stages[fn->value.id] & STAGE_PIXEL) pixel_facts |= h.facts[fn->value.id];
   }
-  stage_graph_gather(&h.graph, h.facts);
+  spread_to_callers(&h.graph, h.facts);
   if (all_facts & FACT_DISCARDS) choose_discards(&h, all_facts);
   if (!h.defers_discards && !(pixel_facts & FACT_EXCHANGES)) return;
   Global *flag = global_new(m, STR("is_helper"), m->i1, SPACE_PRIVATE);
@@ -227,5 +228,5 @@ void lower_helper_invocations(Module *m) {
   global_set_initializer(m, flag, const_bool(m, false));
   h.flag = &flag->value;
   FOR_DEFINITIONS (fn, m)
-    if (h.graph.stages[fn->value.id] & STAGE_PIXEL) follow_flag(&h, fn);
+    if (h.stages[fn->value.id] & STAGE_PIXEL) follow_flag(&h, fn);
 }

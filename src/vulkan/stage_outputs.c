@@ -18,8 +18,7 @@ void keep_stage_outputs(Module *m) {
   bool has_outputs = false;
   FOR_GLOBALS (g, m) has_outputs |= is_located_output(g);
   if (!has_outputs) return;
-  StageGraph graph = stage_graph_build(m);
-  const ValueVec *named = stage_graph_globals(m, &graph, is_located_output);
+  const ValueVec *named = globals_of_entry_points(m, is_located_output);
   FOR_DEFINITIONS (fn, m)
     for (uint32_t i = 0; i < named[fn->value.id].count; i++) {
       Value *output = named[fn->value.id].items[i];

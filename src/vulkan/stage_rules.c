@@ -164,11 +164,11 @@ static bool is_plain_push_constant(const Global *g) {
   return g->value.type->address_space == SPACE_PUSH_CONSTANT && !find_decoration(&g->value, SpvDecorationBankNV);
 }
 
-static void check_push_constants(Module *m, const StageGraph *graph) {
+static void check_push_constants(Module *m) {
   uint32_t count = 0;
   FOR_GLOBALS (g, m) count += is_plain_push_constant(g);
   if (count < 2) return;
-  const ValueVec *used = stage_graph_globals(m, graph, is_plain_push_constant);
+  const ValueVec *used = globals_of_entry_points(m, is_plain_push_constant);
   FOR_DEFINITIONS (fn, m) {
     const ValueVec *blocks = &used[fn->value.id];
     if (blocks->count > 1)
@@ -178,11 +178,12 @@ static void check_push_constants(Module *m, const StageGraph *graph) {
 }
 
 void apply_stage_rules(Module *m) {
-  StageGraph graph = stage_graph_build(m);
+  CallGraph graph = call_graph_build(m);
+  const uint32_t *stages = stages_of_functions(&graph);
   uint32_t *facts = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count);
-  check_push_constants(m, &graph);
-  FOR_DEFINITIONS (fn, m) facts[fn->value.id] = check_function(m, fn, graph.stages[fn->value.id]);
-  stage_graph_gather(&graph, facts);
+  check_push_constants(m);
+  FOR_DEFINITIONS (fn, m) facts[fn->value.id] = check_function(m, fn, stages[fn->value.id]);
+  spread_to_callers(&graph, facts);
   FOR_DEFINITIONS (fn, m)
     if (fn->entry_point) settle_modes(m, fn, facts[fn->value.id]);
 }

@@ -37,8 +37,8 @@ typedef struct Variable {
 
 typedef struct Interface {
   Module *m;
-  StageGraph graph;
-  Map variables; // by the global's id
+  const uint32_t *stages; // by function id
+  Map variables;          // by the global's id
 } Interface;
 
 static bool is_input(const Global *g) { return g->value.type->address_space == SPACE_INPUT; }
@@ -94,7 +94,7 @@ static Variable *note_variable(Interface *in, Global *g, uint32_t stages) {
 }
 
 static void find_users(Interface *in, Function *fn) {
-  uint32_t stages = in->graph.stages[fn->value.id];
+  uint32_t stages = in->stages[fn->value.id];
   for (uint32_t i = 0; fn->entry_point && i < fn->entry_point->interface.count; i++)
     note_variable(in, as_global(value_current(fn->entry_point->interface.items[i])), stages);
   FOR_BLOCKS (block, fn) {
@@ -253,7 +253,7 @@ static void split_off_vertex_input(Interface *in, Variable *variable) {
   value_extra(m, &twin->value)->decorations = without_interpolation(m, value_decorations(&g->value));
   for (uint32_t u = 0; u < variable->users.count; u++) {
     Value *user = variable->users.items[u];
-    uint32_t stages = in->graph.stages[user->block->function->value.id];
+    uint32_t stages = in->stages[user->block->function->value.id];
     if (!(stages & STAGE_VERTEX)) continue;
     if (stages & STAGE_PIXEL)
       fail_on(m, user, "a function that both a vertex and a pixel shader call cannot read this input: inline it");
@@ -340,11 +340,12 @@ static void check_locations(Interface *in, EntryPoint *entry, const ValueVec *us
 
 void settle_stage_variables(Module *m) {
   if (!merge_builtins(m)) return;
-  Interface in = {.m = m, .graph = stage_graph_build(m)};
+  CallGraph graph = call_graph_build(m);
+  Interface in = {.m = m, .stages = stages_of_functions(&graph)};
   FOR_DEFINITIONS (fn, m) find_users(&in, fn);
   bool has_locations = false;
   FOR_GLOBALS (g, m) has_locations |= is_located(g);
-  const ValueVec *used = has_locations ? stage_graph_globals(m, &in.graph, is_located) : NULL;
+  const ValueVec *used = has_locations ? globals_of_entry_points(m, is_located) : NULL;
   FOR_GLOBALS (g, m) {
     Variable *variable = map_get(&in.variables, g->value.id);
     if (!variable) continue;

@@ -58,74 +58,10 @@ Value *build_builtin_load(Builder *b, SpvBuiltIn builtin, Type *type) {
   return build(b, OP_LOAD, type, VALUES(&variable->value));
 }
 
-static void note_callees(Module *m, Function *fn, ValueVec *callees, uint32_t *caller_counts) {
-  if (!(fn->ops & OP_BIT(OP_CALL))) return;
-  FOR_BLOCKS (block, fn) {
-    FOR_INSTS (inst, block) {
-      Function *callee = called_function(inst);
-      if (!callee || function_is_declaration(callee)) continue;
-      VEC_PUSH(m->scratch, callees, &callee->value);
-      caller_counts[callee->value.id]++;
-    }
-  }
-}
-
-StageGraph stage_graph_build(Module *m) {
-  StageGraph graph = {.callees = ARENA_ARRAY(m->scratch, ValueVec, m->constant_count),
-                      .stages = ARENA_ARRAY(m->scratch, uint8_t, m->constant_count)};
-  uint32_t *caller_counts = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count);
-  FOR_DEFINITIONS (fn, m) note_callees(m, fn, &graph.callees[fn->value.id], caller_counts);
-  FOR_DEFINITIONS (fn, m) {
-    if (fn->entry_point) graph.stages[fn->value.id] = (uint8_t)stage_of(fn->entry_point);
-    if (caller_counts[fn->value.id] == 0) VEC_PUSH(m->scratch, &graph.order, fn);
-  }
-  for (uint32_t i = 0; i < graph.order.count; i++) {
-    uint32_t caller = graph.order.items[i]->value.id;
-    for (uint32_t c = 0; c < graph.callees[caller].count; c++) {
-      Value *callee = graph.callees[caller].items[c];
-      graph.stages[callee->id] |= graph.stages[caller];
-      if (--caller_counts[callee->id] == 0) VEC_PUSH(m->scratch, &graph.order, as_function(callee));
-    }
-  }
-  return graph;
-}
-
-void stage_graph_gather(const StageGraph *graph, uint32_t *facts) {
-  for (uint32_t i = graph->order.count; i-- > 0;) {
-    uint32_t caller = graph->order.items[i]->value.id;
-    for (uint32_t c = 0; c < graph->callees[caller].count; c++)
-      facts[caller] |= facts[graph->callees[caller].items[c]->id];
-  }
-}
-
-// Appends those of `from` that `owner`, a function, has not yet taken. `owners` is by constant id.
-static void take_new(Module *m, ValueVec *to, const ValueVec *from, const Function **owners, const Function *owner) {
-  for (uint32_t i = 0; i < from->count; i++) {
-    if (owners[from->items[i]->id] != owner) VEC_PUSH(m->scratch, to, from->items[i]);
-    owners[from->items[i]->id] = owner;
-  }
-}
-
-ValueVec *stage_graph_globals(Module *m, const StageGraph *graph, GlobalTest *is_wanted) {
-  ValueVec *named = ARENA_ARRAY(m->scratch, ValueVec, m->constant_count);
-  FOR_DEFINITIONS (fn, m)
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block)
-        for (uint32_t i = 0; i < inst->count; i++) {
-          Value *v = operand(inst, i);
-          if (v->op == OP_GLOBAL && is_wanted(as_global(v))) VEC_PUSH(m->scratch, &named[fn->value.id], v);
-        }
-
-  ValueVec *globals = ARENA_ARRAY(m->scratch, ValueVec, m->constant_count), reached = {0};
-  const Function **owners = ARENA_ARRAY(m->scratch, const Function *, m->constant_count);
-  FOR_DEFINITIONS (fn, m) {
-    if (!fn->entry_point) continue;
-    VEC_PUSH(m->scratch, &reached, &fn->value);
-    while (reached.count) {
-      uint32_t id = VEC_POP(&reached)->id;
-      take_new(m, &globals[fn->value.id], &named[id], owners, fn);
-      take_new(m, &reached, &graph->callees[id], owners, fn);
-    }
-  }
-  return globals;
+const uint32_t *stages_of_functions(const CallGraph *graph) {
+  uint32_t *stages = ARENA_ARRAY(graph->m->scratch, uint32_t, graph->m->constant_count);
+  FOR_DEFINITIONS (fn, graph->m)
+    if (fn->entry_point) stages[fn->value.id] = stage_of(fn->entry_point);
+  spread_to_callees(graph, stages);
+  return stages;
 }

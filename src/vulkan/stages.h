@@ -3,6 +3,7 @@
 #define LLSPV_VULKAN_STAGES_H
 
 #include "ir/builder.h"
+#include "ir/call_graph.h"
 #include "spirv/stage.h"
 
 static inline uint32_t stage_of(const EntryPoint *entry) { return stage_of_model(entry->model); }
@@ -18,19 +19,7 @@ bool opcode_needs_neighbours(uint32_t opcode);
 // Reads a scalar built-in once pointers are lowered, through the module's own variable for it if there is one.
 Value *build_builtin_load(Builder *b, SpvBuiltIn builtin, Type *type);
 
-// A snapshot of the calls between definitions, in the scratch arena. There must be no recursion.
-typedef struct StageGraph {
-  VEC(Function *) order; // callers before their callees
-  ValueVec *callees;     // by function id, as is the next
-  uint8_t *stages;       // of the entry points that reach it; none if only exports do
-} StageGraph;
-
-StageGraph stage_graph_build(Module *m);
-// `facts` holds a mask for each function, by id. Adds to each the facts of all that it calls.
-void stage_graph_gather(const StageGraph *graph, uint32_t *facts);
-
-// By function id: for each entry point, the globals of the wanted kind that it or its callees name, once each.
-typedef bool GlobalTest(const Global *g);
-ValueVec *stage_graph_globals(Module *m, const StageGraph *graph, GlobalTest *is_wanted);
+// By function id: the stages of the entry points that reach it; none if only exports do.
+const uint32_t *stages_of_functions(const CallGraph *graph);
 
 #endif

@@ -30,12 +30,12 @@ void define_static_guards(Module *m) {
     shrink_guards(m);
     Builder b = builder_at_end(m, acquire->first);
     Value *is_first = build_compare_int(&b, ICMP_EQ, build_load(&b, m->i32, acquire->arguments[0], 0), 0);
-    build(&b, OP_RET, m->void_type, VALUES(build_int_resize(&b, is_first, m->i32, false)));
+    build_ret(&b, build_int_resize(&b, is_first, m->i32, false));
   }
   Function *release = begin_definition(m, "__cxa_guard_release", m->void_type);
   if (release) {
     Builder b = builder_at_end(m, release->first);
     build_store(&b, release->arguments[0], const_i32(m, 1), 0);
-    build(&b, OP_RET, m->void_type, NO_VALUES);
+    build_ret(&b, NULL);
   }
 }

@@ -166,7 +166,7 @@ Uniformity uniformity_of(Module *m) {
     for (uint32_t i = 0; i < fn->type->member_count; i++)
       f->differs[fn->arguments[i]->id] = !linkage_is_local(fn->linkage);
   }
-  StageGraph graph = stage_graph_build(m);
+  CallGraph graph = call_graph_build(m);
   for (uint32_t i = 0; i < graph.order.count; i++) {
     Function *fn = graph.order.items[i];
     FunctionUniformity *f = uniformity.functions[fn->value.id];

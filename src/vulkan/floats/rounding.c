@@ -56,8 +56,8 @@ void request_rounding(Module *m) {
     any |= facts[fn->value.id];
   }
   if (!(any & (ROUNDS | IMPORTS))) return;
-  StageGraph graph = stage_graph_build(m);
-  stage_graph_gather(&graph, facts);
+  CallGraph graph = call_graph_build(m);
+  spread_to_callers(&graph, facts);
   FOR_DEFINITIONS (fn, m) {
     if (fn->entry_point && facts[fn->value.id] & IMPORTS) request_for_imports(m, fn->entry_point, facts[fn->value.id]);
     if (fn->entry_point && facts[fn->value.id] & ROUNDS)

@@ -61,8 +61,8 @@ void preserve_special_values(Module *m) {
     warn(m->ctx, "SignedZeroInfNanPreserve is ruled out, so a driver may treat all floats as nnan, ninf and nsz");
     return;
   }
-  StageGraph graph = stage_graph_build(m);
-  stage_graph_gather(&graph, widths);
+  CallGraph graph = call_graph_build(m);
+  spread_to_callers(&graph, widths);
   FOR_DEFINITIONS (fn, m)
     if (fn->entry_point)
       request_at_widths(m, fn->entry_point, widths[fn->value.id], SpvExecutionModeSignedZeroInfNanPreserve,

@@ -7,6 +7,8 @@
 
 #include "base/bits.h"
 #include "base/limits.h"
+#include "ir/rewrite.h"
+#include "legalize/legalize.h"
 #include "spirv/target.h"
 #include "vulkan/intrinsics/intrinsics.h"
 
@@ -42,9 +44,26 @@ Value *build_bits_of(Builder *b, Value *whole, Value *shift, Type *type) {
   return build_int_resize(b, shifted, type, false);
 }
 
-Value *build_bits_at(Builder *b, Value *part, Value *shift, Type *type) {
+static Value *build_bits_at(Builder *b, Value *part, Value *shift, Type *type) {
   Value *wide = build_int_resize(b, part, type, false);
   return build_binary(b, OP_SHL, wide, build_int_resize(b, shift, type, false));
+}
+
+Value *build_atomic_copy(Builder *b, const Value *inst, Value *pointer) {
+  Module *m = b->m;
+  Type *type = pointer->type->element;
+  Value *copy = inst_clone(m, b->block->function, inst);
+  set_operand(copy, 0, pointer);
+  for (uint32_t i = 1; i < copy->count; i++) set_operand(copy, i, build_reinterpret(b, operand(inst, i), type));
+  copy->align_code = 0;
+  bool is_signed = type->flags & TYPE_SIGNED;
+  if (is_signed && inst->op != OP_STORE)
+    copy->type = inst->op == OP_CMPXCHG ? type_struct(m, (Type *[]){type, m->i1}, 2, false) : type;
+  inst_insert(b->block, b->before, copy);
+  if (copy->type == inst->type) return copy;
+  if (inst->op != OP_CMPXCHG) return build_reinterpret(b, copy, inst->type);
+  Value *old = build_reinterpret(b, build_extract(b, copy, 0), inst->type->members[0]);
+  return build_composite(b, inst->type, VALUES(old, build_extract(b, copy, 1)));
 }
 
 // The integer that a scalar's bits are handled in.
@@ -233,9 +252,8 @@ static Value *load_slices(Transfer *t, Offset offset, Type *type) {
 
 static void build_shared_update(Transfer *t, RmwOp operation, Value *pointer, Value *bits) {
   SyncScope scope = t->place->root->space == SPACE_WORKGROUP ? SCOPE_WORKGROUP : SCOPE_DEVICE;
-  Value *update = build(t->b, OP_ATOMIC_RMW, bits->type, VALUES(pointer, bits));
-  update->atomic = (Atomic){.ordering = ORDER_MONOTONIC, .scope = scope, .operation = operation};
-  inst_note(update);
+  Atomic atomic = {.ordering = ORDER_MONOTONIC, .scope = scope, .operation = operation};
+  build_atomic_access(t->b, OP_ATOMIC_RMW, bits->type, atomic, VALUES(pointer, bits));
 }
 
 static void store_slice(Transfer *t, const Slice *slice, Value *bits, uint64_t done) {
@@ -372,7 +390,7 @@ Value *build_memory_access(Memory *memory, Builder *b, const Site *site, const P
     if (at.outcome != LOCATED) return NULL;
     Value *pointer = chain_to(&t, &at);
     if (at.shape->type == site->type) return build_atomic_copy(b, site->inst, pointer);
-    return build_atomic_in_word(b, site, pointer, build_shift(b, &at));
+    return build_atomic_in_word(b, site->inst, site->type, pointer, pointer->type->element, build_shift(b, &at));
   }
   if (site->inst->op == OP_LOAD) return load_value(&t, place.offset, site->type);
   store_value(&t, place.offset, site->type, operand(site->inst, 1));

@@ -5,6 +5,7 @@
 
 #include "base/bits.h"
 #include "ir/intrinsic.h"
+#include "ir/rewrite.h"
 
 // In bytes.
 enum { UNROLL_LIMIT = 128, WHOLE_LIMIT = 1024, STRUCT_LIMIT = 4096 };
@@ -35,11 +36,12 @@ typedef struct Copy {
   VEC(Piece) held; // the stores that wait for all the loads
 } Copy;
 
-typedef struct Loop {
-  Value *counter, *count, *resume;
-  Block *before, *header, *after;
+typedef struct CopyLoop {
+  Branch guard; // if it may run no turn
+  Loop loop;
+  Value *counter, *count;
   End to, from;
-} Loop;
+} CopyLoop;
 
 static Type *object_type(Module *m, const Value *object) {
   if (object->op == OP_ALLOCA) return object->source_type;
@@ -89,10 +91,6 @@ static End find_end(Memory *memory, const Value *call, uint32_t index) {
   return end;
 }
 
-static uint64_t alignment_at(uint64_t alignment, uint64_t position) {
-  return (uint64_t)stride_gcd((int64_t)alignment, (int64_t)position);
-}
-
 static Value *pointer_at(Copy *c, const End *end, uint64_t position) {
   return position ? build_byte_offset(&c->b, end->pointer, const_int(c->b.m, c->b.m->i64, position)) : end->pointer;
 }
@@ -132,35 +130,24 @@ static void advance(Copy *c, End *end, Value *index, uint64_t stride) {
 }
 
 // Until end_loop, both ends move on by the stride at each turn. `is_backward` may be NULL.
-static Loop begin_loop(Copy *c, Value *count, uint64_t stride, Value *is_backward) {
+static CopyLoop begin_loop(Copy *c, Value *count, uint64_t stride, Value *is_backward) {
   Builder *b = &c->b;
-  Loop loop = {.count = count, .resume = b->before, .before = b->block, .to = c->to, .from = c->from};
-  loop.after = split_at_cursor(b);
-  loop.header = block_new(b->m, loop.after->function);
-  block_place_after(loop.header, loop.before);
-  if (count->op == OP_CONST_INT && count->bits)
-    build_br(b, loop.header);
-  else
-    build_cond_br(b, build_compare_int(b, ICMP_NE, count, 0), loop.header, loop.after);
-  builder_move_to_end(b, loop.header);
-  Value *index = loop.counter = build_phi(b, b->m->i32);
-  b->before = build_br(b, loop.after); // inner loops need an instruction to split at
-  if (is_backward) index = build_select(b, is_backward, build_binary(b, OP_ADD, count, build_not(b, index)), index);
+  CopyLoop loop = {.count = count, .to = c->to, .from = c->from};
+  if (count->op != OP_CONST_INT || !count->bits) loop.guard = branch_begin(b, is_nonzero(b, count));
+  loop.loop = loop_begin(b);
+  Value *index = loop.counter = loop_variable(b, &loop.loop, const_i32(b->m, 0));
+  if (is_backward) index = build_select(b, is_backward, add(b, count, build_not(b, index)), index);
   advance(c, &c->to, index, stride);
   advance(c, &c->from, index, stride);
   return loop;
 }
 
-static void end_loop(Copy *c, const Loop *loop) {
+static void end_loop(Copy *c, const CopyLoop *loop) {
   Builder *b = &c->b;
-  value_remove(b->before);
-  b->before = NULL;
-  Value *next = build_binary_int(b, OP_ADD, loop->counter, 1);
-  build_cond_br(b, build_compare(b, ICMP_ULT, next, loop->count), loop->header, loop->after);
-  phi_add(b->m, loop->counter, const_i32(b->m, 0), loop->before);
-  phi_add(b->m, loop->counter, next, b->block);
-  b->block = loop->after;
-  b->before = loop->resume;
+  Value *next = add_int(b, loop->counter, 1);
+  loop_continue_with(b, loop->counter, next);
+  loop_end(b, &loop->loop, build_compare(b, ICMP_ULT, next, loop->count));
+  if (loop->guard.entry) branch_end(b, &loop->guard, NULL, NULL);
   c->to = loop->to;
   c->from = loop->from;
 }
@@ -168,7 +155,7 @@ static void end_loop(Copy *c, const Loop *loop) {
 static void move_bytes(Copy *c, uint64_t position, uint64_t size) {
   Module *m = c->b.m;
   if (size > UNROLL_LIMIT) {
-    Loop loop = begin_loop(c, const_i32(m, (uint32_t)(size / 4)), 4, NULL);
+    CopyLoop loop = begin_loop(c, const_i32(m, (uint32_t)(size / 4)), 4, NULL);
     move_piece(c, position, m->i32);
     end_loop(c, &loop);
     position += size / 4 * 4;
@@ -219,7 +206,7 @@ static void move_elements(Copy *c, const Shape *element, uint64_t stride, uint64
   while (first < end) {
     uint64_t inner = first % stride, count = (end - first) / stride, size = min_u64(stride - inner, end - first);
     if (inner == 0 && count > 1 && count * stride > UNROLL_LIMIT) {
-      Loop loop = begin_loop(c, const_i32(c->b.m, (uint32_t)count), stride, NULL);
+      CopyLoop loop = begin_loop(c, const_i32(c->b.m, (uint32_t)count), stride, NULL);
       move_shape(c, element, 0, stride, position);
       end_loop(c, &loop);
       size = count * stride;
@@ -283,7 +270,7 @@ static void move_in_units(Copy *c, Value *length) {
   Value *is_backward = NULL;
   if (c->may_overlap) is_backward = build_compare(b, ICMP_UGT, c->to.pointer, c->from.pointer);
   c->may_overlap = false;
-  Loop loop = begin_loop(c, count, 1U << shift, is_backward);
+  CopyLoop loop = begin_loop(c, count, 1U << shift, is_backward);
   move_piece(c, 0, type_int(b->m, 8U << shift));
   end_loop(c, &loop);
 }

@@ -6,6 +6,7 @@
 #include "vulkan/memory/model.h"
 
 #include "base/bits.h"
+#include "ir/fold.h"
 
 typedef enum Part { PART_KEY, PART_UNITS, PART_COORDINATE, PART_COUNT } Part;
 

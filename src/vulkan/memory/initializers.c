@@ -2,14 +2,14 @@
 #include "vulkan/memory/model.h"
 
 #include "base/limits.h"
-#include "ir/rewrite.h"
+#include "pass/workgroup_initializers.h"
 #include "spirv/target.h"
 #include "vulkan/stages.h"
 
-typedef struct Image {
+typedef struct Bytes {
   Memory *memory;
   uint8_t *bytes;
-} Image;
+} Bytes;
 
 static void write_bits(uint8_t *bytes, uint64_t first_bit, const Value *scalar) {
   const uint64_t *words = const_word_array(scalar);
@@ -17,7 +17,7 @@ static void write_bits(uint8_t *bytes, uint64_t first_bit, const Value *scalar) 
     bytes[(first_bit + i) / 8] |= (uint8_t)((words[i / 64] >> (i % 64) & 1) << ((first_bit + i) % 8));
 }
 
-static void write_constant(const Image *image, Value *constant, uint64_t first_bit) {
+static void write_constant(const Bytes *image, Value *constant, uint64_t first_bit) {
   Module *m = image->memory->m;
   if (type_is_reference(constant->type)) constant = encode_constant(image->memory, constant);
   Type *type = constant->type;
@@ -35,7 +35,7 @@ static void write_constant(const Image *image, Value *constant, uint64_t first_b
   }
 }
 
-static Value *read_constant(const Image *image, const Shape *shape, uint64_t offset) {
+static Value *read_constant(const Bytes *image, const Shape *shape, uint64_t offset) {
   Module *m = image->memory->m;
   if (shape->kind == SHAPE_LEAF) {
     if (shape->has_opaque) return const_zero(m, shape->type);
@@ -59,42 +59,35 @@ Value *initializer_in_shape(Memory *memory, const Root *root, const Shape *shape
   if (initializer->type == shape->type && !(initializer->flags & FLAG_COMPUTED)) return initializer;
   uint64_t size = type_size(m, root->type);
   if (size > (uint64_t)8 * LIMIT_EXPANDED_ELEMENTS) fail_on(m, root->value, "this initialiser is too large to convert");
-  Image image = {memory, ARENA_ARRAY(m->scratch, uint8_t, size + shape->size)};
+  Bytes image = {memory, ARENA_ARRAY(m->scratch, uint8_t, size + shape->size)};
   write_constant(&image, initializer, 0);
   return read_constant(&image, shape, 0);
 }
 
-static bool has_workgroups(const Function *fn) {
-  return fn->entry_point && fn->entry_point->model == SpvExecutionModelGLCompute;
+static bool has_workgroup_entry(const Module *m) {
+  FOR_DEFINITIONS (fn, m)
+    if (runs_in_workgroups(fn)) return true;
+  return false;
 }
 
-// The first invocation stores the values, and none goes on until it has.
-static void initialize_on_entry(Module *m, Function *fn, const ValueVec *variables) {
-  Builder b = builder_at_entry(m, fn);
-  while (b.before->op == OP_ALLOCA) b.before = b.before->next;
-  Branch first = branch_begin(&b, is_zero(&b, build_builtin_load(&b, SpvBuiltInLocalInvocationIndex, m->i32)));
-  for (uint32_t i = 0; i < variables->count; i++)
-    build(&b, OP_STORE, m->void_type, VALUES(variables->items[i], operand(variables->items[i], 0)));
-  branch_end(&b, &first, NULL, NULL);
-  Value *scope = const_i32(m, SpvScopeWorkgroup);
-  Value *semantics = const_i32(m, SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsWorkgroupMemoryMask);
-  build_spirv(&b, SpvOpControlBarrier, m->void_type, VALUES(scope, scope, semantics));
+// From Vulkan 1.3 a driver can store zeros itself.
+static bool needs_store(const Global *g) {
+  const Module *m = g->value_type->module;
+  return !const_is_zero(global_initializer(g)) || (m->target->vulkan_minor < 3 && has_workgroup_entry(m));
+}
+
+static Value *build_index(Builder *b) { return build_builtin_load(b, SpvBuiltInLocalInvocationIndex, b->m->i32); }
+
+static void store_initializer(Builder *b, Global *g, void *state) {
+  (void)state;
+  build(b, OP_STORE, b->m->void_type, VALUES(&g->value, global_initializer(g)));
 }
 
 void store_workgroup_initializers(Module *m) {
-  bool has_entry = false;
-  FOR_DEFINITIONS (fn, m) has_entry |= has_workgroups(fn);
-  bool keeps_zeros = m->target->vulkan_minor >= 3 || !has_entry;
-  ValueVec variables = {0};
-  FOR_GLOBALS (g, m) {
-    const Value *initializer = g->value.type->address_space == SPACE_WORKGROUP ? global_initializer(g) : NULL;
-    if (initializer && !(keeps_zeros && const_is_zero(initializer))) VEC_PUSH(m->scratch, &variables, &g->value);
-  }
-  if (variables.count == 0) return;
-  if (!has_entry)
+  WorkgroupStores stores = {needs_store, build_index, store_initializer, SpvMemorySemanticsAcquireReleaseMask};
+  ValueVec variables = store_at_entry_points(m, &stores);
+  if (variables.count && !has_workgroup_entry(m))
     fail_on(m, variables.items[0],
             "a workgroup variable with an initial value needs a compute entry point to store it");
-  FOR_DEFINITIONS (fn, m)
-    if (has_workgroups(fn)) initialize_on_entry(m, fn, &variables);
   for (uint32_t i = 0; i < variables.count; i++) global_set_initializer(m, as_global(variables.items[i]), NULL);
 }

@@ -185,7 +185,6 @@ Place place_of_address(Builder *b, const Address *address, const Referent *refer
 // sites.c
 void lower_sites(Memory *memory);
 // Ends the cursor's block at the cursor, without a terminator, and returns the block that has the rest.
-Block *split_at_cursor(Builder *b);
 
 // Removes a lowered instruction. With no result, its value is poison.
 void replace_site(Module *m, Value *inst, Value *result);
@@ -301,14 +300,9 @@ Value *build_memory_access(Memory *memory, Builder *b, const Site *site, const P
 // The same bits as another type of that size. An i1 is a byte.
 Value *build_reinterpret(Builder *b, Value *value, Type *type);
 // `type` is an integer in both, and `shift` an i32 count of bits.
-Value *build_bits_of(Builder *b, Value *whole, Value *shift, Type *type);
-Value *build_bits_at(Builder *b, Value *part, Value *shift, Type *type);
-
-// atomics.c
 // The site's instruction, on a pointer to its own type or the signed form of it.
 Value *build_atomic_copy(Builder *b, const Value *inst, Value *pointer);
-// The same effect on the bits at `shift` in an integer word.
-Value *build_atomic_in_word(Builder *b, const Site *site, Value *pointer, Value *shift);
+Value *build_bits_of(Builder *b, Value *whole, Value *shift, Type *type);
 
 // texels.c
 Type *type_signed_int(Module *m, uint32_t bits);

@@ -12,6 +12,7 @@
 #include "vulkan/memory/model.h"
 
 #include "gen/spirv_enums.h"
+#include "ir/rewrite.h"
 #include "vulkan/passes.h"
 #include "llvm/handle_names.h"
 
@@ -72,11 +73,10 @@ void order_sequentially(Memory *memory, Site *site) {
     return;
   }
   inst->atomic.operation = inst->op == OP_LOAD ? RMW_OR : RMW_XCHG;
-  if (inst->op == OP_LOAD) {
-    set_operands(m, inst, VALUES(operand(inst, 0), const_zero(m, site->type)));
+  Value *value = inst->op == OP_LOAD ? const_zero(m, site->type) : operand(inst, 1);
+  if (inst->op == OP_LOAD)
     site->inputs = arena_copy(m->scratch, (const Address *[]){site->inputs[0], NULL}, 2 * sizeof *site->inputs);
-  }
-  inst->op = OP_ATOMIC_RMW;
+  inst_become(inst, OP_ATOMIC_RMW, VALUES(operand(inst, 0), value));
   inst->type = site->type;
 }
 

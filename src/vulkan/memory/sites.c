@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "gen/spirv_enums.h"
+#include "ir/rewrite.h"
 #include "vulkan/intrinsics/intrinsics.h"
 
 typedef struct Choice {
@@ -19,12 +20,6 @@ typedef struct SiteLowering {
   Choice *choices; // by operand
   bool tries_all;  // every copy runs, and the key selects among their results
 } SiteLowering;
-
-Block *split_at_cursor(Builder *b) {
-  Block *rest = block_split(b->m, b->before);
-  b->before = NULL;
-  return rest;
-}
 
 void replace_site(Module *m, Value *inst, Value *result) {
   if (inst->type->kind == TYPE_VOID) {
@@ -155,26 +150,13 @@ static Value *build_search(const SiteLowering *l, Builder *b, uint32_t index, ui
     Value *low = build_search(l, b, index, first, middle);
     return build_select(b, is_low, low, build_search(l, b, index, middle, end));
   }
-  Value *resume = b->before;
-  Block *join = split_at_cursor(b), *arms[2];
-  for (uint32_t i = 0; i < 2; i++) {
-    arms[i] = block_new(m, join->function);
-    block_place_after(arms[i], join->previous);
-  }
-  build_cond_br(b, is_low, arms[0], arms[1]);
-  Value *results[2], *exits[2];
-  for (uint32_t i = 0; i < 2; i++) {
-    builder_move_to_end(b, arms[i]);
-    b->before = exits[i] = build_br(b, join);
-    results[i] = build_search(l, b, index, i ? middle : first, i ? end : middle);
-  }
-  b->block = join;
-  b->before = resume;
+  Branch branch = branch_begin(b, is_low);
+  Value *low = build_search(l, b, index, first, middle);
+  branch_else(b, &branch);
+  Value *high = build_search(l, b, index, middle, end);
   Type *type = l->site->inst->type;
-  if (type->kind == TYPE_VOID) return NULL;
-  Value *phi = build_phi(b, type);
-  for (uint32_t i = 0; i < 2; i++) phi_add(m, phi, results[i] ? results[i] : const_poison(m, type), exits[i]->block);
-  return phi;
+  if (type->kind == TYPE_VOID) return branch_end(b, &branch, NULL, NULL);
+  return branch_end(b, &branch, low ? low : const_poison(m, type), high ? high : const_poison(m, type));
 }
 
 static Value *build_choices_from(const SiteLowering *l, Builder *b, uint32_t index) {

@@ -27,7 +27,7 @@ static bool block_is_convergent(const Convergence *functions, const Block *block
 }
 
 static void follow_calls(Module *m, Convergence *functions) {
-  StageGraph graph = stage_graph_build(m);
+  CallGraph graph = call_graph_build(m);
   for (uint32_t i = graph.order.count; i-- > 0;) {
     const Function *fn = graph.order.items[i];
     Convergence *facts = &functions[fn->value.id];
@@ -81,7 +81,7 @@ bool join_returns(Module *m, Function *fn) {
   Block *exit = block_append_new(m, fn);
   Builder b = builder_at_end(m, exit);
   Value *result = type == m->void_type ? NULL : build_phi(&b, type);
-  build(&b, OP_RET, m->void_type, &result, result != NULL);
+  build_ret(&b, result);
   for (uint32_t i = 0; i < returns.count; i++) {
     Value *old = returns.items[i];
     if (result) phi_add(m, result, operand(old, 0), old->block);

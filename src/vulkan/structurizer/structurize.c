@@ -1,6 +1,7 @@
 #include "vulkan/structurizer/structurize.h"
 
 #include "ir/intrinsic.h"
+#include "ir/rewrite.h"
 #include "vulkan/structurizer/plan.h"
 
 _Noreturn void fail_control_nesting(Module *m, Function *fn) {
@@ -82,9 +83,8 @@ static Cfg tidy_edges(Module *m, Function *fn) {
   FOR_BLOCKS (block, fn) {
     Value *branch = block->last;
     block_count++;
-    if (branch->op != OP_COND_BR || successor(branch, 0) != successor(branch, 1)) continue;
-    branch->op = OP_BR;
-    set_operands(m, branch, VALUES(operand(branch, 1)));
+    if (branch->op == OP_COND_BR && successor(branch, 0) == successor(branch, 1))
+      inst_become(branch, OP_BR, VALUES(operand(branch, 1)));
   }
   Cfg cfg = cfg_build(m, fn);
   if (cfg.reachable_count == block_count) return cfg;

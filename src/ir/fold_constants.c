@@ -1,12 +1,13 @@
-// Works out specialisation-constant operations. New LLVMs have few constant expressions, so everything that does not
-// depend on an address must become a number.
+// Works out whole instructions on constants, for specialisation constants and for constructors that run at compile
+// time.
 #include "base/bits.h"
 #include "base/floats.h"
 #include "base/limits.h"
+#include "ir/fold.h"
 #include "ir/intrinsic.h"
-#include "reverse/reader.h"
 
 #include <float.h>
+#include <math.h>
 
 // Floats. A double holds the exact operands, and is wide enough that rounding its result again changes nothing.
 
@@ -17,6 +18,8 @@ static uint32_t exponent_bits(const Type *type) {
 static double as_double(const Value *v) {
   return float_bits_to_double(v->bits, exponent_bits(v->type), v->type->bits - 1 - exponent_bits(v->type));
 }
+
+bool const_is_nan(const Value *v) { return v->op == OP_CONST_FLOAT && v->type->bits <= 64 && isnan(as_double(v)); }
 
 static uint64_t sign_bit(const Type *type) { return (uint64_t)1 << (type->bits - 1); }
 
@@ -50,7 +53,7 @@ static Value *fold_floats(Module *m, const Value *inst, Value *left, Value *righ
   case OP_FREM: return float_remainder(m, left, right);
   case OP_FCMP: // a predicate has a bit for each outcome
     return const_bool(m, inst->predicate & (a < b ? FCMP_OLT : a > b ? FCMP_OGT : a == b ? FCMP_OEQ : FCMP_UNO));
-  default: return intrinsic_of(inst) == INTRINSIC_COPYSIGN ? with_sign_of(m, left, right) : NULL;
+  default: return NULL;
   }
 }
 
@@ -66,10 +69,10 @@ static Value *fold_float_cast(Module *m, Op op, Value *v, Type *type) {
   double number = as_double(v);
   if (type->kind == TYPE_FLOAT) return op == OP_FPEXT || op == OP_FPTRUNC ? const_float(m, type, number) : NULL;
   if (type->kind != TYPE_INT) return NULL;
-  if (op == OP_FPTOUI)
-    return number > -1 && number < 0x1p64 ? const_int(m, type, (uint64_t)number) : const_undef(m, type);
-  if (op != OP_FPTOSI) return NULL;
-  return number >= -0x1p63 && number < 0x1p63 ? const_signed(m, type, (int64_t)number) : const_undef(m, type);
+  if ((op != OP_FPTOUI && op != OP_FPTOSI) || type->bits > 64) return NULL;
+  double half_range = (double)sign_bit(type), least = op == OP_FPTOSI ? -half_range : 0;
+  if (!((number > least - 1 || number == least) && number < least + 2 * half_range)) return const_undef(m, type);
+  return op == OP_FPTOSI ? const_signed(m, type, (int64_t)number) : const_int(m, type, (uint64_t)number);
 }
 
 // Scalars and lanes.
@@ -112,8 +115,29 @@ static Value *fold_integers(Module *m, Op op, Value *left, Value *right) {
   return result ? result : const_undef(m, left->type); // division by zero, or a shift that is too long
 }
 
-static Value *fold_scalar(Module *m, const Value *inst, Type *type, Value **values, uint32_t count) {
+static Value *choose(Module *m, Predicate predicate, Value *const *values) {
+  return values[!fold_compare(m, predicate, values[0], values[1])->bits];
+}
+
+static Value *fold_intrinsic(Module *m, Intrinsic intrinsic, Value *const *values) {
+  Type *type = values[0]->type;
+  switch (intrinsic) {
+  case INTRINSIC_SMAX: return choose(m, ICMP_SGT, values);
+  case INTRINSIC_SMIN: return choose(m, ICMP_SLT, values);
+  case INTRINSIC_UMAX: return choose(m, ICMP_UGT, values);
+  case INTRINSIC_UMIN: return choose(m, ICMP_ULT, values);
+  case INTRINSIC_COPYSIGN: return with_sign_of(m, values[0], values[1]);
+  case INTRINSIC_FMULADD: {
+    const Value *product = const_float(m, type, as_double(values[0]) * as_double(values[1]));
+    return const_float(m, type, as_double(product) + as_double(values[2]));
+  }
+  default: return NULL;
+  }
+}
+
+Value *fold_lane(Module *m, const Value *inst, Value **values, uint32_t count) {
   Op op = (Op)inst->op;
+  Type *type = type_scalar(inst->type);
   Value *first = values[0] = zero_if_undefined(m, values[0]);
   if (op == OP_SELECT) return is_number(first) ? values[first->bits ? 1 : 2] : NULL;
   if (op == OP_PTRTOINT) return fold_address(m, first, type);
@@ -121,6 +145,7 @@ static Value *fold_scalar(Module *m, const Value *inst, Type *type, Value **valu
     values[i] = zero_if_undefined(m, values[i]);
     if (!is_number(values[i]) || values[i]->type != first->type) return NULL;
   }
+  if (op == OP_CALL) return fold_intrinsic(m, intrinsic_of(inst), values);
   if (first->op == OP_CONST_FLOAT) {
     if (op == OP_FNEG) return const_float_bits(m, type, first->bits ^ sign_bit(type));
     return count == 2 ? fold_floats(m, inst, first, values[1]) : fold_float_cast(m, op, first, type);
@@ -145,7 +170,7 @@ static Value *fold_lanes(Module *m, const Value *inst) {
       values[i] = v->type->kind != TYPE_VECTOR ? v : v->type->length == lanes ? const_part(m, v, lane) : NULL;
       if (!values[i]) return NULL;
     }
-    results[lane] = fold_scalar(m, inst, type_scalar(inst->type), values, count);
+    results[lane] = fold_lane(m, inst, values, count);
     if (!results[lane]) return NULL;
   }
   return from_lanes(m, inst->type, results);
