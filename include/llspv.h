@@ -118,7 +118,12 @@ typedef enum llspv_option {
 
   /* A switch. An option for one direction has no bearing on the others, so one compiler may hold those of both.
    * With this on, such an option is an error instead, as it is for the command. */
-  LLSPV_OPTION_STRICT = 24
+  LLSPV_OPTION_STRICT = 24,
+
+  /* For work on llspv itself: "a,b" runs only these passes, and "none" runs none. The output is the IR as text, in
+   * the form that LLSPV_OPTION_PRINT_AFTER gives, and the input may have that form too. Neither the form nor the
+   * passes' names are stable. */
+  LLSPV_OPTION_PASSES = 25
 } llspv_option;
 
 /* Sets an option for all later compilations, and copies the value. NULL restores the default. A value that depends

@@ -7,6 +7,9 @@
 
 // passes.c
 void run_pipeline(llspv_compiler *c, Pipeline pipeline);
+// Runs the passes that --passes lists, each once its needs are seen to hold, and makes the IR the output.
+void run_chosen_passes(llspv_compiler *c, Pipeline pipeline);
+bool starts_with_pass_of(Context *ctx, Pipeline pipeline); // that list
 
 // properties.c
 typedef struct Breach {

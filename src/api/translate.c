@@ -66,9 +66,22 @@ static void remove_debug_records(Module *m) {
   }
 }
 
+static Pipeline choose_target(Module *m) {
+  if (m->options->debug_format == DEBUG_FORMAT_NONE && !m->is_lowered_text) remove_debug_records(m);
+  const Target *target = m->target = target_new(m->ctx, m->triple);
+  // As in llc, the target decides how wide a pointer is.
+  if (target->pointer_bits && type_address_int(m, SPACE_GLOBAL)->bits != target->pointer_bits)
+    module_set_data_layout(m, STR(""));
+  return target->entry_kind == ENTRY_KIND_SHADER ? vulkan_pipeline() : opencl_pipeline();
+}
+
 static void translate_llvm(llspv_compiler *c) {
   read_llvm(c);
   Module *m = c->module;
+  if (runs_chosen_passes(m->options)) {
+    run_chosen_passes(c, starts_with_pass_of(m->ctx, reverse_pipeline()) ? reverse_pipeline() : choose_target(m));
+    return;
+  }
   if (is_llvm_output(c->ctx.options.output_kind)) {
     if (m->options->llvm_version < FIRST_OPAQUE_LLVM)
       choose_pointees(m);
@@ -77,14 +90,9 @@ static void translate_llvm(llspv_compiler *c) {
     write_llvm(c);
     return;
   }
-  if (m->options->debug_format == DEBUG_FORMAT_NONE) remove_debug_records(m);
-  const Target *target = m->target = target_new(m->ctx, m->triple);
-  // As in llc, the target decides how wide a pointer is.
-  if (target->pointer_bits && type_address_int(m, SPACE_GLOBAL)->bits != target->pointer_bits)
-    module_set_data_layout(m, STR(""));
-  run_pipeline(c, target->entry_kind == ENTRY_KIND_SHADER ? vulkan_pipeline() : opencl_pipeline());
+  run_pipeline(c, choose_target(m));
   Emitted emitted = emit_module(m, is_report(c->ctx.options.output_kind));
-  write_spirv(c, target, emitted.words, &emitted);
+  write_spirv(c, m->target, emitted.words, &emitted);
 }
 
 static void translate_spirv(llspv_compiler *c, Route route) {
@@ -100,6 +108,10 @@ static void translate_spirv(llspv_compiler *c, Route route) {
   read_spirv(c->module, words);
   arena_reset(&ctx->scratch);
   verify_input(c->module);
+  if (runs_chosen_passes(&ctx->options)) {
+    run_chosen_passes(c, reverse_pipeline());
+    return;
+  }
   run_pipeline(c, reverse_pipeline());
   write_llvm(c);
 }
@@ -123,7 +135,11 @@ void translate(llspv_compiler *c) {
          is_bitcode(c->input) ? "LLVM bitcode, not SPIR-V"
                               : "not SPIR-V, as a binary or in the translator's text format");
   Route route = route_of(is_spirv, c->ctx.options.output_kind);
-  check_route(c, route);
+  bool prints_ir = runs_chosen_passes(&ctx->options);
+  if (prints_ir && ctx->options.output_kind == OUTPUT_AUTO) ctx->options.output_kind = OUTPUT_LLVM_TEXT;
+  check_route(c, prints_ir && !is_spirv ? IR_TO_SPIRV | SPIRV_TO_IR : route); // the passes may be of either way
+  if (prints_ir && ctx->options.output_kind != OUTPUT_LLVM_TEXT)
+    fail_option(ctx, "--passes writes IR as text, and no other form");
   if (is_spirv)
     translate_spirv(c, route);
   else

@@ -49,4 +49,7 @@ typedef struct Options {
 #include "base/option.def"
 } Options;
 
+// Whether the output is the IR after the passes of --passes. "-NAME" is a whole compilation, less that pass.
+static inline bool runs_chosen_passes(const Options *o) { return o->passes.size && o->passes.data[0] != '-'; }
+
 #endif

@@ -10,6 +10,7 @@ typedef enum Action {
   ACTION_APPEND,
   ACTION_OUTPUT,
   ACTION_OUTPUT_PATH,
+  ACTION_PASSES,
   ACTION_FROM_SPIRV,
   ACTION_FILE_TYPE,
   ACTION_LEVEL,
@@ -82,6 +83,9 @@ static bool apply(Command *command, const Flag *flag, const char *value) {
   case ACTION_APPEND: return append(command, option, value);
   case ACTION_OUTPUT: return choose_output(command, value);
   case ACTION_OUTPUT_PATH: command->output_path = value; break;
+  case ACTION_PASSES:
+    if (!command->output_path) command->output_path = "-";
+    return set_option(command, option, value);
   case ACTION_FROM_SPIRV: command->reads_spirv = true; return choose_output(command, value);
   case ACTION_FILE_TYPE: return choose_file_type(command, str_of(value));
   case ACTION_LEVEL:

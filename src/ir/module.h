@@ -110,6 +110,7 @@ struct Module {
   bool keeps_debug_info;   // and the other details that only people read
   bool has_typed_pointers; // in the input
   bool has_sampled_images; // likewise, once lower_builtins has looked
+  bool is_lowered_text;    // the input is what write_lowered_text printed
   bool is_verified;        // from then on, functions keep their `ops` and `traits` up to date
   TypeVec types;           // by id
   VEC(ExtraEntry *) extras;

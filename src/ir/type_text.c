@@ -1,7 +1,6 @@
 #include "ir/type_text.h"
 
 #include "ir/module.h"
-#include "spirv/grammar.h"
 
 enum { MESSAGE_TYPE_SIZE = 200 };
 
@@ -36,29 +35,28 @@ void write_name(Buffer *out, Str name) {
     write_quoted(out, name);
 }
 
-static void write_decoration_operand(Buffer *out, Value *v) {
-  v = value_current(v);
-  if (v->op == OP_STRING)
-    write_quoted(out, *v->string);
-  else if (v->op == OP_LITERAL || v->op == OP_CONST_INT)
-    buffer_unsigned(out, const_word_array(v)[0]);
-  else if (is_symbol(v))
-    buffer_format(out, "@%.*s", STR_ARG(value_name(v)));
+void write_entry_name(Buffer *out, const GrammarEntry *entry, uint32_t number) {
+  if (entry)
+    buffer_text(out, spirv_entry_name(entry));
   else
-    buffer_text(out, op_spelling(v->op));
+    buffer_unsigned(out, number);
 }
 
-void write_decorations(Buffer *out, const Decoration *list, bool are_modes) {
+void write_decorations(Buffer *out, const char *opening, SpvKind kind, const Decoration *list, TypeStyle *style) {
   for (const Decoration *d = list; d; d = d->next) {
-    buffer_text(out, d != list ? ", " : are_modes ? " modes(" : " decorated(");
-    if (d->member != NO_MEMBER) buffer_format(out, "%d: ", (int)d->member);
-    buffer_text(out, spirv_enumerant_name(are_modes ? SpvKindExecutionMode : SpvKindDecoration, d->kind));
+    buffer_text(out, d == list ? opening : ", ");
+    if (d->member != NO_MEMBER) buffer_format(out, "member %d ", (int)d->member);
+    write_entry_name(out, spirv_enumerant(kind, d->kind), d->kind);
     for (uint32_t i = 0; i < d->count; i++) {
       buffer_char(out, ' ');
-      write_decoration_operand(out, d->operands[i]);
+      style->write_operand(style, out, d->operands[i]);
     }
   }
   if (list) buffer_char(out, ')');
+}
+
+static void write_layout(Buffer *out, const Type *type, TypeStyle *style) {
+  if (style->write_operand) write_decorations(out, " layout(", SpvKindDecoration, type->decorations, style);
 }
 
 static void write_members(Buffer *out, const Type *type, TypeStyle *style) {
@@ -83,7 +81,7 @@ void write_struct_body(Buffer *out, const Type *type, TypeStyle *style) {
   write_members(out, type, style);
   if (type->member_count) buffer_char(out, ' ');
   buffer_text(out, packed ? "}>" : "}");
-  write_decorations(out, type->decorations, false);
+  write_layout(out, type, style);
 }
 
 static void write_struct(Buffer *out, const Type *type, TypeStyle *style) {
@@ -100,6 +98,11 @@ static void write_pointer(Buffer *out, const Type *type, TypeStyle *style) {
     write_type(out, type->element, style);
   else
     buffer_text(out, style->typed_pointers ? "i8" : "ptr");
+  // In "ptr addrspace(1)*" the space would read as the pointee's.
+  const Type *pointee = type->element;
+  if (type->address_space && pointee && pointee->kind == TYPE_POINTER && !pointee->element && !pointee->address_space &&
+      !style->typed_pointers)
+    buffer_text(out, " addrspace(0)");
   if (type->address_space) buffer_format(out, " addrspace(%u)", (unsigned)type->address_space);
   if (type->element || style->typed_pointers) buffer_char(out, '*');
 }
@@ -153,7 +156,7 @@ void write_type(Buffer *out, const Type *type, TypeStyle *style) {
   case TYPE_METADATA: buffer_text(out, "metadata"); break;
   case TYPE_TOKEN: buffer_text(out, "token"); break;
   }
-  write_decorations(out, type->decorations, false);
+  write_layout(out, type, style);
 }
 
 const char *type_text(Module *m, Type *t) {

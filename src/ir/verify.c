@@ -230,7 +230,7 @@ static void check_body(Verifier *v, Function *fn) {
   for (uint32_t i = 0; i < fn->type->member_count && v->is_input; i++) v->spans[fn->arguments[i]->id + 1] = everywhere;
   v->edges = ARENA_ARRAY(m->scratch, Edge, fn->block_count);
   FOR_BLOCKS (block, fn) check_block(v, block);
-  if (v->is_input) order_blocks_by(fn, &v->cfg);
+  if (v->is_input && !m->is_lowered_text) order_blocks_by(fn, &v->cfg);
   arena_release(m->scratch, mark);
 }
 

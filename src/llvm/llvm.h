@@ -13,9 +13,11 @@ void read_bitcode(Module *m, Str input);
 void read_text(Module *m, Str input);
 
 // Writers use the vocabulary of m->options->llvm_version. Below 17 pointers are typed, so pointees must have
-// been chosen. Bitcode cannot hold SPIR-V instructions; text shows them, for --print-after.
+// been chosen.
 void write_bitcode(Module *m, Buffer *out); // it gives blocks and local values new ids
 void write_text(Module *m, Buffer *out);
+// With all that passes add, for --print-after and --passes. read_text takes it back if the options hold --passes.
+void write_lowered_text(Module *m, Buffer *out);
 // One instruction, or the name of any other value, for a message. It copes with ill-formed IR.
 void write_value_text(Module *m, const Value *v, Buffer *out);
 

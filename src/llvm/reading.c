@@ -57,6 +57,7 @@ const AttrList *attrs_after_erasure(Module *m, const AttrList *list, const Type 
 }
 
 bool attachment_is_kept(const Module *m, Str kind) {
+  if (m->is_lowered_text) return true;
   if (str_is(kind, "fpmath")) return m->keeps_debug_info || m->options->extensions.size; // only an extension can say it
   static const char dropped[][24] = {"tbaa",  "tbaa.struct", "range",   "noundef",   "nonnull",
                                      "align", "srcloc",      "callees", "DIAssignID"};

@@ -4,12 +4,11 @@
 target triple = "spirv64-unknown-unknown"
 
 ; CHECK: = external {{.*}} decorated({{.*}}BuiltIn 28
-; CHECK: ; entry point Kernel "k"
-; CHECK: define {{.*}} @k(float addrspace(1)* %p
-; CHECK: %root = extinst OpenCL.std sqrt float (float %x)
-; CHECK: %dot = spirv OpDot float (<2 x float> %v, <2 x float> %v)
+; CHECK: define {{.*}} @k(float addrspace(1)* %p{{.*}} entry_point Kernel "k"
+; CHECK: %root = extinst OpenCL.std sqrt(float %x) to float
+; CHECK: %dot = spirv OpDot(<2 x float> %v, <2 x float> %v) to float
 ; CHECK: (target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0) %image, target("spirv.Sampler") $0)
-; CHECK: $0 = spirv OpConstantSampler target("spirv.Sampler") (2, 0, 0)
+; CHECK: $0 = spirv OpConstantSampler(2, 0, 0) to target("spirv.Sampler")
 ; MESSAGE: %wide = fpext float %x to fp128
 define spir_kernel void @k(ptr addrspace(1) %p, float %x, <2 x float> %v, target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0) %image) {
   %id = call spir_func i64 @_Z13get_global_idj(i32 0)

@@ -37,7 +37,8 @@ static void check_numbers(void) {
                                   LLSPV_OPTION_SPECIALIZATIONS,
                                   LLSPV_OPTION_ARGUMENT_NAME_METADATA,
                                   LLSPV_OPTION_CODE_ADDRESS_SPACE,
-                                  LLSPV_OPTION_STRICT};
+                                  LLSPV_OPTION_STRICT,
+                                  LLSPV_OPTION_PASSES};
   for (size_t i = 0; i < sizeof options / sizeof options[0]; i++) CHECK((size_t)options[i] == i);
   CHECK(LLSPV_OK == 0 && LLSPV_ERROR_INPUT == 1 && LLSPV_ERROR_OPTION == 2 && LLSPV_ERROR_MEMORY == 3);
   CHECK(LLSPV_SEVERITY_ERROR == 0 && LLSPV_SEVERITY_WARNING == 1 && LLSPV_SEVERITY_NOTE == 2);

@@ -123,7 +123,8 @@ bool parse_attributes(Parser *p, AttrSet *set) {
       Str key = parse_string(p), value = accept(p, '=') ? parse_string(p) : STR("");
       VEC_PUSH(p->m->scratch, &p->string_attributes, (StringAttr){key, value});
       kept = true;
-    } else if (at(p, TOKEN_WORD) && at_word(p, KW_NONE) && !lexer_token_starts_line(&p->lexer)) {
+    } else if (at(p, TOKEN_WORD) && at_word(p, KW_NONE) && !p->m->is_lowered_text &&
+               !lexer_token_starts_line(&p->lexer)) {
       skip_unknown_attribute(p);
     } else if (at(p, TOKEN_WORD) && parse_kept_attribute(p, set)) {
       kept = true;
@@ -158,7 +159,7 @@ void parse_function_attributes(Parser *p, Value *user, uint32_t first, bool any_
       as_function(user)->attrs = list;
       if (own.alignment) value_set_alignment(user, own.alignment);
       list->function.alignment = 0;
-    } else if (attrs_matter_on_call(list)) {
+    } else if (m->is_lowered_text || attrs_matter_on_call(list)) {
       value_extra(m, user)->attrs = list;
     }
   }
@@ -198,7 +199,7 @@ void parser_apply_groups(Parser *p) {
       merge(p, &as_global(use->user)->attrs, &group->function);
     else if (use->user->op == OP_FUNCTION && group->function.alignment)
       value_set_alignment(use->user, group->function.alignment);
-    else if (use->user->op == OP_CALL && group->function.string_count)
+    else if (use->user->op == OP_CALL && (group->function.string_count || p->m->is_lowered_text))
       value_extra(p->m, use->user)->attrs = use->list ? use->list : group;
   }
 }

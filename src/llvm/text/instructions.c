@@ -76,7 +76,7 @@ static Value *parse_phi(Parser *p) {
 static void set_alignment(Parser *p, Value *inst, uint64_t alignment) {
   if (alignment)
     value_set_alignment(inst, alignment);
-  else
+  else if (!p->m->is_lowered_text)
     VEC_PUSH(p->m->scratch, &p->unaligned, inst);
 }
 
@@ -308,13 +308,22 @@ static Op parse_other_opcode(Parser *p) {
 // NULL for a debug intrinsic that is not kept.
 static Value *parse_instruction(Parser *p) {
   Keyword keyword = current(p)->keyword;
+  Value shape;
+  if (keyword == KW_NONE && parse_spirv_operation(p, &shape)) {
+    Value *inst = inst_clone(p->m, p->fn, &shape);
+    if (accept(p, '[')) parse_bundles(p, inst, STR(""));
+    return inst;
+  }
   Op op = keyword_is_op(keyword) ? (Op)(keyword - KW_FIRST_OP) : parse_other_opcode(p);
   advance(p);
   switch (op) {
   case OP_RET: return parse_return(p);
   case OP_BR: return parse_branch(p);
   case OP_SWITCH: return parse_switch(p);
-  case OP_UNREACHABLE: return finish(p, op, p->m->void_type);
+  case OP_UNREACHABLE:
+    if (p->m->is_lowered_text && at(p, TOKEN_INTEGER))
+      push(p, const_literal(p->m, (uint32_t)parse_unsigned(p, UINT16_MAX)));
+    return finish(p, op, p->m->void_type);
   case OP_PHI: return parse_phi(p);
   case OP_ALLOCA: return parse_alloca(p);
   case OP_LOAD:
@@ -334,6 +343,7 @@ static bool parse_statement(Parser *p, Block *block) {
   bool is_named = accept(p, TOKEN_LOCAL);
   if (is_named) expect(p, '=');
   Value *inst = at(p, TOKEN_RECORD) ? parse_debug_record(p) : parse_instruction(p);
+  if (p->m->is_lowered_text && inst) parse_lowered_suffix(p, inst);
   // A list of operands may have taken the first comma.
   while (accept(p, ',') || at(p, TOKEN_METADATA_NAME)) parse_attachment(p, inst);
   if (is_named && (!inst || inst->type->kind == TYPE_VOID))

@@ -19,6 +19,11 @@ typedef enum Keyword {
 static inline Keyword keyword_of_op(Op op) { return (Keyword)(KW_FIRST_OP + op); }
 static inline bool keyword_is_op(Keyword k) { return k >= KW_FIRST_OP && k < KW_FIRST_ATTRIBUTE; }
 
+// Whether the text of such an instruction holds its result's type, rather than leaving it to follow from the operands.
+static inline bool op_spells_result_type(Op op) {
+  return op_in(op, OPS_CAST) || op == OP_LOAD || op == OP_PHI || op == OP_CALL || op == OP_SPIRV || op == OP_EXT_INST;
+}
+
 const char *keyword_spelling(Keyword keyword);
 Keyword keyword_of_predicate(Predicate predicate);
 Keyword keyword_of_rmw(RmwOp operation);

@@ -14,11 +14,11 @@ typedef struct SymbolPrefix {
 } SymbolPrefix;
 
 static SymbolPrefix parse_symbol_prefix(Parser *p) {
-  SymbolPrefix prefix = {0};
+  SymbolPrefix prefix = {.is_external = accept_lowered(p, "uninitialized")};
   for (uint32_t linkage = LINKAGE_EXTERNAL; linkage <= LINKAGE_EXTERN_WEAK; linkage++) {
     if (!accept_word(p, keyword_of_linkage((Linkage)linkage))) continue;
     prefix.linkage = (Linkage)linkage;
-    prefix.is_external = linkage == LINKAGE_EXTERNAL || linkage == LINKAGE_EXTERN_WEAK;
+    prefix.is_external |= linkage == LINKAGE_EXTERNAL || linkage == LINKAGE_EXTERN_WEAK;
     break;
   }
   for (Keyword k; (k = current(p)->keyword) >= KW_default && k <= KW_local_unnamed_addr;) {
@@ -120,16 +120,24 @@ static void parse_global(Parser *p) {
   p->group_numbers.count = 0;
   parse_attributes(p, &g->attrs);
   parser_use_groups(p, &g->value, NULL);
+  parse_lowered_suffix(p, &g->value);
 }
 
-typedef VEC(Token) TokenVec;
+// What a parameter has besides its type and its attributes.
+typedef struct Parameter {
+  Token name;
+  Type *pointee_hint;
+  const Decoration *decorations;
+} Parameter;
+
+typedef VEC(Parameter) ParameterVec;
 
 // Pushes their attributes, and gives the function's type as it is written.
-static Type *parse_parameters(Parser *p, Type *result, TokenVec *names) {
+static Type *parse_parameters(Parser *p, Type *result, ParameterVec *parameters) {
   Arena *scratch = p->m->scratch;
   bool variadic = false;
   expect(p, '(');
-  while (!variadic && list_continues(p, ')', names->count)) {
+  while (!variadic && list_continues(p, ')', parameters->count)) {
     variadic = accept(p, TOKEN_ELLIPSIS);
     if (variadic) {
       expect(p, ')');
@@ -139,14 +147,17 @@ static Type *parse_parameters(Parser *p, Type *result, TokenVec *names) {
     VEC_PUSH(scratch, &p->type_list, type);
     VEC_PUSH(scratch, &p->attribute_sets, (AttrSet){0});
     parse_attributes(p, &VEC_LAST(&p->attribute_sets));
-    VEC_PUSH(scratch, names, at(p, TOKEN_LOCAL) ? *current(p) : (Token){.start = current(p)->start});
+    Parameter parameter = {at(p, TOKEN_LOCAL) ? *current(p) : (Token){.start = current(p)->start}};
     accept(p, TOKEN_LOCAL);
+    parameter.pointee_hint = parse_pointee_hint(p);
+    parameter.decorations = parse_value_decorations(p);
+    VEC_PUSH(scratch, parameters, parameter);
   }
   p->type_list.count = 0;
-  return type_function(p->m, result, p->type_list.items, names->count, variadic);
+  return type_function(p->m, result, p->type_list.items, parameters->count, variadic);
 }
 
-static Function *parse_function_header(Parser *p, TokenVec *parameter_names) {
+static Function *parse_function_header(Parser *p, ParameterVec *parameters) {
   Module *m = p->m;
   SymbolPrefix prefix = parse_symbol_prefix(p);
   uint8_t convention = parse_convention(p);
@@ -155,9 +166,13 @@ static Function *parse_function_header(Parser *p, TokenVec *parameter_names) {
   Type *result = parse_type_as_written(p);
   Token name = *current(p);
   if (!accept(p, TOKEN_GLOBAL)) expected(p, "the name of a function");
-  Type *written = parse_parameters(p, result, parameter_names);
+  Type *written = parse_parameters(p, result, parameters);
 
   Function *fn = function_new(m, name_text(&name), parser_erase(p, written));
+  for (uint32_t i = 0; m->is_lowered_text && i < parameters->count; i++) {
+    fn->arguments[i]->argument->pointee_hint = parameters->items[i].pointee_hint;
+    value_set_decorations(m, fn->arguments[i], parameters->items[i].decorations);
+  }
   if (p->has_typed_pointers) note_pointee_hints(m, &p->erased_types, fn, written);
   value_set_position(&fn->value, position_of(p, &name));
   fn->linkage = prefix.linkage;
@@ -171,13 +186,14 @@ static Function *parse_function_header(Parser *p, TokenVec *parameter_names) {
   while (parse_placement(p, &fn->value, &fn->section)) continue;
   while (accept_word(p, KW_prefix) || accept_word(p, KW_prologue) || accept_word(p, KW_personality))
     parse_constant(p, parse_type(p));
+  parse_lowered_function_suffix(p, fn);
   return fn;
 }
 
-static void parse_declaration(Parser *p, TokenVec *parameter_names) {
+static void parse_declaration(Parser *p, ParameterVec *parameters) {
   Value early = {.op = OP_FUNCTION, .type = p->m->void_type}; // its attachments come first
   while (at(p, TOKEN_METADATA_NAME)) parse_attachment(p, &early);
-  Function *fn = parse_function_header(p, parameter_names);
+  Function *fn = parse_function_header(p, parameters);
   if (has_extra(&early)) {
     value_extra(p->m, &fn->value)->location = extra_of(&early)->location;
     extra_of(&fn->value)->attachments = extra_of(&early)->attachments;
@@ -186,11 +202,11 @@ static void parse_declaration(Parser *p, TokenVec *parameter_names) {
   if (debug_intrinsic_record(function_name(fn), &record)) VEC_PUSH(p->m->scratch, &p->debug_intrinsics, &fn->value);
 }
 
-static void parse_definition(Parser *p, TokenVec *parameter_names) {
-  Function *fn = parse_function_header(p, parameter_names);
+static void parse_definition(Parser *p, ParameterVec *parameters) {
+  Function *fn = parse_function_header(p, parameters);
   while (at(p, TOKEN_METADATA_NAME)) parse_attachment(p, &fn->value);
-  for (uint32_t i = 0; i < parameter_names->count; i++) {
-    const Token *name = &parameter_names->items[i];
+  for (uint32_t i = 0; i < parameters->count; i++) {
+    const Token *name = &parameters->items[i].name;
     value_set_position(fn->arguments[i], position_of(p, name));
     parser_define_value(p, &p->locals, name, fn->arguments[i]);
     if (name_text(name).size) value_set_name(p->m, fn->arguments[i], name->text);
@@ -236,12 +252,12 @@ static void skip_definition(Parser *p) {
     advance(p);
 }
 
-static void parse_worded_entity(Parser *p, TokenVec *parameter_names) {
-  parameter_names->count = 0;
+static void parse_worded_entity(Parser *p, ParameterVec *parameters) {
+  parameters->count = 0;
   if (accept_word(p, KW_define)) {
-    parse_definition(p, parameter_names);
+    parse_definition(p, parameters);
   } else if (accept_word(p, KW_declare)) {
-    parse_declaration(p, parameter_names);
+    parse_declaration(p, parameters);
   } else if (accept_word(p, KW_attributes)) {
     parse_attribute_group(p);
   } else if (accept_word(p, KW_target)) {
@@ -289,6 +305,7 @@ static void finish_module(Parser *p) {
   names_close(p, &p->types, "type");
   names_close(p, &p->symbols, "symbol");
   names_close(p, &p->metadata, "metadata");
+  names_close(p, &p->spirv_constants, "constant");
   p->lexer.previous_start = NULL; // what fails from here on has no one place
   types_settle(m);
   module_set_data_layout(m, p->data_layout);
@@ -298,8 +315,10 @@ static void finish_module(Parser *p) {
 }
 
 static void parse_module(Parser *p) {
-  TokenVec parameter_names = {0};
+  ParameterVec parameters = {0};
+  parse_lowered_heading(p);
   while (!at(p, TOKEN_END)) {
+    if (parse_lowered_entity(p)) continue;
     switch (current(p)->kind) {
     case TOKEN_LOCAL: parse_type_definition(p); break;
     case TOKEN_GLOBAL: parse_global(p); break;
@@ -307,7 +326,7 @@ static void parse_module(Parser *p) {
     case TOKEN_METADATA_NAME: parse_named_metadata(p); break;
     case TOKEN_COMDAT:
     case TOKEN_SUMMARY: skip_definition(p); break;
-    default: parse_worded_entity(p, &parameter_names);
+    default: parse_worded_entity(p, &parameters);
     }
   }
   finish_module(p);

@@ -118,7 +118,10 @@ void names_close(Parser *p, Names *names, const char *what) {
 }
 
 const char *name_spelling(Parser *p, const Token *name) {
-  int sigil = name->kind == TOKEN_GLOBAL ? '@' : name->kind == TOKEN_METADATA_NUMBER ? '!' : '%';
+  int sigil = name->kind == TOKEN_GLOBAL            ? '@'
+              : name->kind == TOKEN_METADATA_NUMBER ? '!'
+              : name->kind == TOKEN_COMDAT          ? '$'
+                                                    : '%';
   if (name->is_small) return str_format(p->m->arena, "%c%llu", sigil, (unsigned long long)name->number).data;
   return str_format(p->m->arena, "%c%.*s", sigil, STR_ARG(name->text)).data;
 }

@@ -152,7 +152,7 @@ static Type *push_operands(Parser *p, Value *shape) {
 }
 
 void parse_operation(Parser *p, Value *shape) {
-  shape->flags |= parse_flags(p) & flags_kept_on(shape->op);
+  shape->flags |= parse_flags(p) & (p->m->is_lowered_text ? UINT16_MAX : flags_kept_on(shape->op));
   if (shape->op == OP_ICMP || shape->op == OP_FCMP) shape->predicate = (uint8_t)parse_predicate(p, shape->op);
   if (is_constant(shape)) expect(p, '(');
   shape->type = push_operands(p, shape);

@@ -3,6 +3,7 @@
 #ifndef LLSPV_LLVM_TEXT_PARSER_H
 #define LLSPV_LLVM_TEXT_PARSER_H
 
+#include "ir/typing.h"
 #include "llvm/text/lexer.h"
 
 // What a name or a number stands for.
@@ -55,7 +56,7 @@ typedef struct Parser {
   Module *m;
   uint32_t depth;
 
-  Names types, symbols, locals, metadata;
+  Names types, symbols, locals, metadata, spirv_constants;
   Map groups; // to an AttrList
   StrMap unknown_attributes;
   Map erased_types;
@@ -112,6 +113,11 @@ static inline bool list_continues(Parser *p, char closing, uint64_t index) {
   if (accept(p, closing)) return false;
   if (index > 0 && !accept(p, ',')) expected(p, (char[]){'\'', ',', '\'', ' ', 'o', 'r', ' ', '\'', closing, '\'', 0});
   return true;
+}
+
+// Lowered IR mixes the forms of a type, such as `float*` and `ptr`.
+static inline bool parser_types_agree(const Parser *p, Type *a, Type *b) {
+  return a == b || (p->m->is_lowered_text && types_match(p->m, a, b));
 }
 
 // names.c
@@ -177,6 +183,20 @@ bool parser_more_operands(Parser *p);
 // instructions.c
 void parse_body(Parser *p);
 void parser_set_default_alignments(Parser *p);
+
+// lowered.c. In LLVM's own text these find nothing.
+void parse_lowered_heading(Parser *p);
+bool accept_lowered(Parser *p, const char *word);
+Type *parse_signed_type(Parser *p); // the last thing that a type can be
+Type *parse_lowered_type_suffix(Parser *p, Type *type);
+void parse_struct_layout(Parser *p, Type *named);
+Type *parse_pointee_hint(Parser *p);
+const Decoration *parse_value_decorations(Parser *p);
+Value *parse_spirv_constant(Parser *p, Type *type);
+bool parse_spirv_operation(Parser *p, Value *shape);
+void parse_lowered_suffix(Parser *p, Value *v); // "as TYPE" and the decorations
+void parse_lowered_function_suffix(Parser *p, Function *fn);
+bool parse_lowered_entity(Parser *p); // "$0 = ..." or "roots(...)"
 
 // metadata.c
 Md *parse_metadata(Parser *p);

@@ -15,7 +15,7 @@ static void print_typed_operands(Printer *p, const Value *v, uint32_t first, uin
   }
 }
 
-static void print_flags(Printer *p, uint32_t flags) {
+void print_flags(Printer *p, uint32_t flags) {
   if ((flags & FLAGS_FAST_MATH) == FLAGS_FAST_MATH) {
     put_keyword(p, KW_fast);
     flags &= ~(uint32_t)FLAGS_FAST_MATH;
@@ -129,10 +129,11 @@ static void print_ordering(Printer *p, uint32_t ordering) {
   put(p, keyword_spelling((Keyword)(KW_unordered + ordering - ORDER_UNORDERED)));
 }
 
-static void print_atomic(Printer *p, Atomic atomic) {
+static void print_atomic(Printer *p, const Value *v) {
+  Atomic atomic = v->atomic;
   if (atomic.scope != SCOPE_DEFAULT) buffer_format(p->out, " syncscope(\"%s\")", sync_scope_name(atomic.scope));
   print_ordering(p, atomic.ordering);
-  print_ordering(p, atomic.failure_ordering);
+  if (v->op == OP_CMPXCHG) print_ordering(p, atomic.failure_ordering);
 }
 
 static void print_alignment(Printer *p, const Value *v) {
@@ -151,7 +152,7 @@ static void print_memory_access(Printer *p, const Value *v) {
     put(p, ", ");
   }
   print_typed_operands(p, v, 0, v->op == OP_STORE ? 1 : v->count);
-  if (v->atomic.ordering != ORDER_NOT_ATOMIC) print_atomic(p, v->atomic);
+  if (v->atomic.ordering != ORDER_NOT_ATOMIC) print_atomic(p, v);
   print_alignment(p, v);
 }
 
@@ -185,6 +186,7 @@ static bool has_predicate(const Value *v) {
 // LLVM takes fast-math flags on fewer instructions than we may leave them on, and on casts only since version 20.
 static uint32_t printable_flags(const Printer *p, const Value *v) {
   enum { FIRST_VERSION_WITH_FAST_CASTS = 20 };
+  if (p->is_lowered) return v->flags;
   bool is_float = v->op == OP_FCMP || type_scalar(v->type)->kind == TYPE_FLOAT;
   if (op_in(v->op, OPS_CAST))
     is_float =
@@ -195,7 +197,7 @@ static uint32_t printable_flags(const Printer *p, const Value *v) {
 void print_operation(Printer *p, const Value *v) {
   put(p, op_spelling(v->op));
   if (v->op == OP_FENCE) {
-    print_atomic(p, v->atomic);
+    print_atomic(p, v);
     return;
   }
   if (v->op != OP_UNREACHABLE || v->count) put(p, " ");
@@ -242,6 +244,6 @@ void print_instruction(Printer *p, const Value *inst) {
     print_typed_value(p, value_token(inst));
     put(p, ") ]");
   }
-  write_decorations(p->out, value_decorations(inst), false);
+  print_lowered_suffix(p, inst);
   print_attachments(p, inst, ", ");
 }

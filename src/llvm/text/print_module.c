@@ -1,7 +1,6 @@
 // Prints a module as LLVM's text.
 #include "llvm/llvm.h"
 
-#include "spirv/grammar.h"
 #include "llvm/text/printer.h"
 
 enum { MESSAGE_VALUE_SIZE = 240 };
@@ -24,7 +23,10 @@ static void print_global(Printer *p, const Global *g) {
   const Value *initializer = global_initializer(g);
   print_value_name(p, &g->value);
   put(p, " = ");
-  if (!initializer && g->linkage == LINKAGE_EXTERNAL) put_keyword(p, KW_external);
+  if (!initializer && g->linkage == LINKAGE_EXTERNAL)
+    put_keyword(p, KW_external);
+  else if (!initializer && p->is_lowered)
+    put(p, "uninitialized ");
   print_linkage(p, g->linkage, g->visibility);
   if (g->is_thread_local) put_keyword(p, KW_thread_local);
   if (g->unnamed_address) put_keyword(p, KW_unnamed_addr);
@@ -49,7 +51,7 @@ static void print_global(Printer *p, const Global *g) {
     print_attachments(p, &g->value, ", ");
     print_attribute_group_number(p, &g->attrs);
   }
-  write_decorations(p->out, value_decorations(&g->value), false);
+  print_lowered_suffix(p, &g->value);
   put(p, "\n");
 }
 
@@ -67,17 +69,11 @@ static void print_parameters(Printer *p, const Function *fn) {
       drop_space(p);
     else
       print_value_name(p, fn->arguments[i]);
-    write_decorations(p->out, value_decorations(fn->arguments[i]), false);
+    print_pointee_hint(p, fn->arguments[i]->argument->pointee_hint);
+    print_lowered_suffix(p, fn->arguments[i]);
   }
   if (fn->type->flags & TYPE_VARIADIC) put(p, fn->type->member_count ? ", ..." : "...");
   put(p, ") ");
-}
-
-static void print_entry_point(Printer *p, const EntryPoint *entry) {
-  buffer_format(p->out, "; entry point %s ", spirv_enumerant_name(SpvKindExecutionModel, entry->model));
-  write_quoted(p->out, entry->name);
-  write_decorations(p->out, entry->modes, true);
-  put(p, "\n");
 }
 
 static void print_body(Printer *p, const Function *fn) {
@@ -101,7 +97,6 @@ static void print_function(Printer *p, const Function *fn) {
   bool is_declaration = function_is_declaration(fn);
   if (!is_declaration) printer_enter_function(p, fn);
   put(p, "\n");
-  if (fn->entry_point) print_entry_point(p, fn->entry_point);
   put(p, is_declaration ? "declare" : "define");
   if (is_declaration) print_attachments(p, &fn->value, " ");
   put(p, " ");
@@ -117,26 +112,13 @@ static void print_function(Printer *p, const Function *fn) {
   drop_space(p);
   print_attribute_group_number(p, &fn->attrs->function);
   print_placement(p, &fn->value, fn->section, " ");
-  write_decorations(p->out, value_decorations(&fn->value), false);
+  print_lowered_function_suffix(p, fn);
   if (!is_declaration) {
     print_attachments(p, &fn->value, " ");
     print_body(p, fn);
   }
   put(p, "\n");
   p->fn = NULL;
-}
-
-static void print_spirv_definitions(Printer *p) {
-  for (uint32_t i = 0; i < p->m->roots.count; i++) {
-    put(p, i ? ", " : "\n; roots: ");
-    print_value(p, p->m->roots.items[i]);
-  }
-  for (uint32_t i = 0; i < p->spirv_values.count; i++) {
-    buffer_format(p->out, "\n$%u = ", (unsigned)i);
-    print_spirv_instruction(p, p->spirv_values.items[i]);
-    write_decorations(p->out, value_decorations(p->spirv_values.items[i]), false);
-  }
-  if (p->m->roots.count || p->spirv_values.count) put(p, "\n");
 }
 
 static void print_contents(Printer *p) {
@@ -180,18 +162,22 @@ static void print_type_definitions(Printer *p) {
 }
 
 // LLVM needs a struct's body before its uses, but only the uses tell which structs to print.
-void write_text(Module *m, Buffer *out) {
-  Printer p = {0};
+static void print_module(Module *m, Buffer *out, bool is_lowered) {
+  Printer p = {.is_lowered = is_lowered};
   Buffer contents = {.arena = m->scratch};
   printer_start(&p, m, &contents);
   print_contents(&p);
   p.out = out;
+  if (is_lowered) put(&p, "lowered\n");
   print_setting(&p, "source_filename", m->source_name);
   print_setting(&p, "target datalayout", m->data_layout_text);
   print_setting(&p, "target triple", m->triple);
   print_type_definitions(&p);
   buffer_str(out, buffer_finish(&contents));
 }
+
+void write_text(Module *m, Buffer *out) { print_module(m, out, false); }
+void write_lowered_text(Module *m, Buffer *out) { print_module(m, out, true); }
 
 void write_value_text(Module *m, const Value *v, Buffer *out) {
   Printer p = {.is_message = true, .style.size_limit = out->size + MESSAGE_VALUE_SIZE};

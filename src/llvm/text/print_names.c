@@ -3,6 +3,8 @@
 
 #include "llvm/handle_names.h"
 
+#include <assert.h>
+
 enum { FIRST_VERSION_WITHOUT_TYPED_POINTERS = 17 };
 
 static Label claim_label(Printer *p, NameScope *scope, Str wanted) {
@@ -55,6 +57,12 @@ static bool write_named_type(TypeStyle *style, Buffer *out, const Type *type) {
   return true;
 }
 
+static void write_operand(TypeStyle *style, Buffer *out, const Value *v) {
+  Printer *p = (Printer *)style;
+  assert(out == p->out);
+  print_spirv_operand(p, v);
+}
+
 uint32_t printer_number(Printer *p, Map *numbers, uint64_t key, uint32_t next) {
   const uint32_t *known = map_get(numbers, key);
   if (known) return *known;
@@ -73,7 +81,8 @@ void printer_start(Printer *p, Module *m, Buffer *out) {
   p->arena = m->scratch;
   if (p->is_message) return;
   p->style.write_named = write_named_type;
-  p->style.typed_pointers = version && version < FIRST_VERSION_WITHOUT_TYPED_POINTERS;
+  p->style.write_operand = p->is_lowered ? write_operand : NULL;
+  p->style.typed_pointers = !p->is_lowered && version && version < FIRST_VERSION_WITHOUT_TYPED_POINTERS;
   FOR_GLOBALS (g, m)
     if (value_name(&g->value).size == 0) symbol_number(p, &g->value);
   FOR_FUNCTIONS (fn, m)

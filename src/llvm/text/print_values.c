@@ -4,8 +4,6 @@
 #include "base/bits.h"
 #include "base/floats.h"
 
-#include "spirv/grammar.h"
-
 static void print_wide_integer(Printer *p, const Value *v) {
   enum { GROUP = 1000000000 };
   uint32_t bits = v->type->bits, count = (bits + 31) / 32, group_count = 0;
@@ -63,13 +61,11 @@ static void print_float(Printer *p, const Value *v) {
   }
 }
 
-static bool is_over_long(const Printer *p) { return p->is_message && p->out->size >= p->style.size_limit; }
-
 static void print_operand_list(Printer *p, const Value *v) {
-  for (uint32_t i = 0; i < v->count && !is_over_long(p); i++) {
+  for (uint32_t i = 0; i < v->count && !printer_is_over_long(p); i++) {
     if (i > 0) put(p, ", ");
     print_typed_value(p, v->slots[i]);
-    if (is_over_long(p) && i + 1 < v->count) put(p, ", ...");
+    if (printer_is_over_long(p) && i + 1 < v->count) put(p, ", ...");
   }
 }
 
@@ -78,7 +74,7 @@ static bool print_as_bytes(Printer *p, const Value *v) {
   for (uint32_t i = 0; i < v->count; i++)
     if (operand(v, i)->op != OP_CONST_INT) return false;
   put(p, "c\"");
-  for (uint32_t i = 0; i < v->count && !is_over_long(p); i++)
+  for (uint32_t i = 0; i < v->count && !printer_is_over_long(p); i++)
     write_escaped(p->out, (Str){(char[]){(char)operand(v, i)->bits}, 1});
   put(p, "\"");
   return true;
@@ -91,39 +87,6 @@ static void print_aggregate(Printer *p, const Value *v) {
   put(p, kind == TYPE_ARRAY ? "[" : kind == TYPE_VECTOR ? "<" : packed ? "<{ " : "{ ");
   print_operand_list(p, v);
   put(p, kind == TYPE_ARRAY ? "]" : kind == TYPE_VECTOR ? ">" : packed ? " }>" : " }");
-}
-
-static void print_spirv_name(Printer *p, const Value *v) {
-  if (v->op == OP_SPIRV) {
-    buffer_format(p->out, "spirv %s", spirv_op_name(v->spirv.opcode));
-    return;
-  }
-  const GrammarEntry *entry = spirv_extended((SpvSet)v->spirv.set, v->spirv.opcode);
-  buffer_format(p->out, "extinst %s ", spirv_set_name((SpvSet)v->spirv.set));
-  if (entry)
-    put(p, spirv_entry_name(entry));
-  else
-    buffer_unsigned(p->out, v->spirv.opcode);
-}
-
-void print_spirv_instruction(Printer *p, const Value *v) {
-  print_spirv_name(p, v);
-  put(p, " ");
-  put_type(p, v->type);
-  put(p, " (");
-  print_operand_list(p, v);
-  put(p, ")");
-}
-
-// These may form cycles, so they are named and printed apart.
-static void print_spirv_constant(Printer *p, const Value *v) {
-  if (p->is_message) {
-    print_spirv_name(p, v);
-    return;
-  }
-  uint32_t number = printer_number(p, &p->spirv_numbers, v->id, p->spirv_values.count);
-  if (number == p->spirv_values.count) VEC_PUSH(p->arena, &p->spirv_values, v);
-  buffer_format(p->out, "$%u", (unsigned)number);
 }
 
 static void print_null(Printer *p, const Type *type) {
@@ -161,7 +124,7 @@ void print_value(Printer *p, const Value *v) {
       print_value_name(p, v);
     else if (!is_constant_expression(v))
       print_spirv_constant(p, v);
-    else if (is_over_long(p))
+    else if (printer_is_over_long(p))
       put(p, "...");
     else
       print_operation(p, v);

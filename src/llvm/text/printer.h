@@ -1,10 +1,5 @@
 // What the parts of the text printer share. Structs, attribute groups, metadata and module-level SPIR-V instructions
 // get their names when they are first printed, and their definitions are printed afterwards.
-//
-// What only lowered IR has is printed in forms that no reader takes:
-//   %3 = spirv OpDot float (<2 x float> %1, <2 x float> %2) decorated(NoContraction)
-//   %4 = extinst GLSL.std.450 Sqrt float (float %3)
-//   $0 = spirv OpConstantSampler target("spirv.Sampler") (0, 1, 0)
 #ifndef LLSPV_LLVM_TEXT_PRINTER_H
 #define LLSPV_LLVM_TEXT_PRINTER_H
 
@@ -33,6 +28,7 @@ typedef struct Printer {
   Buffer *out;
   Arena *arena;
   bool is_message; // one value, without attachments, and of bounded length
+  bool is_lowered; // with all that passes have added, and in no LLVM version's vocabulary
 
   NameScope type_scope;
   Map type_labels; // by id, to a NamedType
@@ -59,6 +55,10 @@ static inline void put_keyword(Printer *p, Keyword keyword) {
   buffer_char(p->out, ' ');
 }
 
+static inline bool printer_is_over_long(const Printer *p) {
+  return p->is_message && p->out->size >= p->style.size_limit;
+}
+
 // print_names.c
 void printer_start(Printer *p, Module *m, Buffer *out);
 void printer_enter_function(Printer *p, const Function *fn);
@@ -72,13 +72,23 @@ bool printer_can_name(const Printer *p, const Value *local);
 // print_values.c
 void print_value(Printer *p, const Value *v);
 void print_typed_value(Printer *p, const Value *v);
+
+// print_lowered.c
+void print_spirv_operand(Printer *p, const Value *v);
 void print_spirv_instruction(Printer *p, const Value *v);
+void print_spirv_constant(Printer *p, const Value *v);
+void print_spirv_definitions(Printer *p);
+// These three print nothing in LLVM's own text.
+void print_lowered_suffix(Printer *p, const Value *v);
+void print_pointee_hint(Printer *p, const Type *hint);
+void print_lowered_function_suffix(Printer *p, const Function *fn);
 
 // print_instructions.c
 // What follows the "=" of an instruction, or all of a constant expression.
 void print_operation(Printer *p, const Value *v);
 void print_instruction(Printer *p, const Value *inst);
-// Each of these three puts a space after what it prints.
+// Each of these four puts a space after what it prints.
+void print_flags(Printer *p, uint32_t flags);
 void print_attributes(Printer *p, const AttrSet *set);
 void print_convention(Printer *p, uint32_t convention);
 void print_code_address_space(Printer *p, const Type *pointer);

@@ -51,11 +51,13 @@ static Type *parse_struct(Parser *p, bool packed, Type *named) {
 static Type *parse_sequence(Parser *p, char closing) {
   bool scalable = closing == '>' && accept_word(p, KW_vscale);
   if (scalable) parser_expect_word(p, KW_x);
-  uint64_t length = parse_unsigned(p, UINT64_MAX);
+  bool is_runtime = closing == ']' && accept_lowered(p, "runtime");
+  uint64_t length = is_runtime ? 0 : parse_unsigned(p, UINT64_MAX);
   parser_expect_word(p, KW_x);
   Type *element = parse_type_as_written(p);
   Type *type = closing == ']' ? type_array(p->m, element, length) : type_vector(p->m, element, length);
   expect(p, closing);
+  if (is_runtime) return type_intern(p->m, &(Type){.kind = TYPE_ARRAY, .flags = TYPE_RUNTIME, .element = element});
   if (!scalable) return type;
   return type_intern(p->m, &(Type){.kind = TYPE_VECTOR, .flags = TYPE_SCALABLE, .element = element, .length = length});
 }
@@ -134,7 +136,7 @@ static Type *parse_compound_type(Parser *p) {
   else if (accept_word(p, KW_target))
     type = parse_target_type(p);
   else
-    expected(p, "a type");
+    type = parse_signed_type(p);
   parser_leave(p);
   return type;
 }
@@ -171,12 +173,15 @@ static Type *parse_type_suffixes(Parser *p, Type *type) {
       parser_leave(p);
     } else if (at(p, '*') || at_word(p, KW_addrspace)) {
       uint32_t space = parse_address_space(p, 0);
-      if (type->kind == TYPE_VOID) fail_at(p->m->ctx, here(p), "there are no pointers to void: write 'ptr'");
+      if (type->kind == TYPE_VOID && !p->m->is_lowered_text)
+        fail_at(p->m->ctx, here(p), "there are no pointers to void: write 'ptr'");
       expect(p, '*');
-      p->has_typed_pointers = true;
+      p->has_typed_pointers = !p->m->is_lowered_text; // which keeps them
       type = type_pointer_to(p->m, type, space);
     } else {
-      return type;
+      Type *laid_out = p->m->is_lowered_text ? parse_lowered_type_suffix(p, type) : type;
+      if (laid_out == type) return type;
+      type = laid_out;
     }
   }
 }
@@ -202,9 +207,11 @@ void parse_type_definition(Parser *p) {
   if (at(p, '{') || (!packed && at_word(p, KW_opaque))) {
     Binding *binding = names_define(p, &p->types, &name);
     if (!binding->item) binding->item = type_named_struct(p->m, name_text(&name));
+    Type *named = binding->item;
     bool has_body = at(p, '{');
     advance(p);
-    if (has_body) parse_struct(p, packed, binding->item);
+    if (has_body) parse_struct(p, packed, named);
+    parse_struct_layout(p, named);
     return;
   }
   lexer_seek(&p->lexer, start);

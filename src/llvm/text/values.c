@@ -21,7 +21,8 @@ static Value *use_name(Parser *p, Names *names, Type *type) {
 
 static inline Value *parse_name(Parser *p, Names *names, Type *type) {
   Value *value = use_name(p, names, type);
-  if (value->type != type) fail_type(p, current(p), "has type", value->type, "is used here as", type);
+  if (!parser_types_agree(p, value->type, type))
+    fail_type(p, current(p), "has type", value->type, "is used here as", type);
   advance(p);
   return value;
 }
@@ -31,7 +32,8 @@ void parser_define_value(Parser *p, Names *names, const Token *name, Value *valu
   Value *early = binding->item;
   binding->item = value;
   if (!early) return;
-  if (early->type != value->type) fail_type(p, name, "is defined as", value->type, "was used above as", early->type);
+  if (!parser_types_agree(p, early->type, value->type))
+    fail_type(p, name, "is defined as", value->type, "was used above as", early->type);
   value_replace(early, value);
 }
 
@@ -75,7 +77,7 @@ _Noreturn static void fail_constant(Parser *p, Type *type) {
 static Value *parse_part(Parser *p, Type *wanted) {
   Position position = here(p);
   Type *type = parse_type(p);
-  if (type != wanted)
+  if (!parser_types_agree(p, type, wanted))
     fail_at(p->m->ctx, position, "expected an element of type %s, found %s", type_text(p->m, wanted),
             type_text(p->m, type));
   return parse_constant(p, type);
@@ -126,16 +128,18 @@ static Value *parse_expression(Parser *p, Op op, Type *type) {
   uint32_t first = p->values.count;
   advance(p);
   parse_operation(p, &shape);
-  if (shape.type != type)
+  if (!parser_types_agree(p, shape.type, type))
     fail_at(m->ctx, position, "this expression has type %s, but is used as %s", type_text(m, shape.type),
             type_text(m, type));
   shape.slots = p->values.items + first;
   shape.count = p->values.count - first;
   p->values.count = first;
-  return op_in(op, OPS_CAST) ? const_cast(m, op, shape.slots[0], type) : const_intern(m, &shape);
+  if (!op_in(op, OPS_CAST)) shape.type = type;
+  return op_in(op, OPS_CAST) && !m->is_lowered_text ? const_cast(m, op, shape.slots[0], type) : const_intern(m, &shape);
 }
 
 static Value *parse_compound_constant(Parser *p, Type *type) {
+  if (at(p, TOKEN_COMDAT) && p->m->is_lowered_text) return parse_spirv_constant(p, type);
   Keyword keyword = current(p)->keyword;
   Op op = keyword == KW_ptrtoaddr ? OP_PTRTOINT : keyword_is_op(keyword) ? (Op)(keyword - KW_FIRST_OP) : OP_RET;
   if (op_in(op, OPS_EXPRESSION) && op != OP_FREEZE) return parse_expression(p, op, type);
@@ -165,7 +169,7 @@ static Value *simple_constant(Parser *p, Type *type) {
   }
   if (!at(p, TOKEN_BYTES)) return NULL;
   Value *bytes = const_bytes(m, current(p)->text);
-  if (bytes->type != type)
+  if (!parser_types_agree(p, bytes->type, type))
     fail_at(m->ctx, here(p), "this string has type %s, but is used as %s", type_text(m, bytes->type),
             type_text(m, type));
   return bytes;

@@ -30,6 +30,7 @@ VALUES = {
     "DEBUG_INFO": "lines",
     "FP_CONTRACT": "off",
     "PRINT_AFTER": "all",
+    "PASSES": "none",
     "LLVM_VERSION": "14",
     "BUILTIN_NAMES": "SPV-IR",
     "BUILTIN_FORM": "global",
