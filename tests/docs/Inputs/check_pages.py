@@ -85,7 +85,7 @@ def commands_in(language: str, block: str) -> list[Command]:
 def lay_out_checkout(folder: Path, tools: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     (folder / "build").mkdir(parents=True)
-    links = {name: ROOT / name for name in ("examples", "src", "tests")}
+    links = {name: ROOT / name for name in ("examples", "src", "tests", "tools")}
     links |= {"build/llspv": BUILD / "llspv", "build/compat": BUILD / "compat", "build/test": BUILD}
     for name, target in {**links, "build/tools": tools}.items():
         (folder / name).symlink_to(target)
