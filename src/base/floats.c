@@ -7,11 +7,11 @@
 // A tie between two doubles has at most 767 significant digits, so later ones only say which side of it a value is.
 enum { MAX_DIGITS = 800, MAX_DECIMAL_MAGNITUDE = 330, BIG_WORDS = 128 };
 
-typedef struct Format {
+typedef struct FloatLayout {
   uint32_t exponent_bits, fraction_bits;
-} Format;
+} FloatLayout;
 
-static const Format double_format = {11, 52};
+static const FloatLayout double_format = {11, 52};
 
 // significand * 2^exponent, and a little more if `inexact`.
 typedef struct Unrounded {
@@ -20,12 +20,12 @@ typedef struct Unrounded {
   bool inexact;
 } Unrounded;
 
-static int64_t format_bias(Format f) { return ((int64_t)1 << (f.exponent_bits - 1)) - 1; }
-static uint64_t format_infinity(Format f) { return low_bits_mask(f.exponent_bits) << f.fraction_bits; }
-static uint64_t format_quiet_bit(Format f) { return (uint64_t)1 << (f.fraction_bits - 1); }
-static uint64_t format_sign(Format f) { return (uint64_t)1 << (f.exponent_bits + f.fraction_bits); }
+static int64_t format_bias(FloatLayout f) { return ((int64_t)1 << (f.exponent_bits - 1)) - 1; }
+static uint64_t format_infinity(FloatLayout f) { return low_bits_mask(f.exponent_bits) << f.fraction_bits; }
+static uint64_t format_quiet_bit(FloatLayout f) { return (uint64_t)1 << (f.fraction_bits - 1); }
+static uint64_t format_sign(FloatLayout f) { return (uint64_t)1 << (f.exponent_bits + f.fraction_bits); }
 
-static uint64_t round_to_format(Unrounded x, Format f) {
+static uint64_t round_to_format(Unrounded x, FloatLayout f) {
   if (x.significand == 0) return 0;
   for (uint32_t step = 32; step; step /= 2) {
     if (x.significand >> (64 - step)) continue;
@@ -43,14 +43,14 @@ static uint64_t round_to_format(Unrounded x, Format f) {
   return kept + (biased < 1 ? 0 : (uint64_t)(biased - 1) << f.fraction_bits);
 }
 
-static Unrounded unpack_finite(uint64_t bits, Format f) {
+static Unrounded unpack_finite(uint64_t bits, FloatLayout f) {
   uint64_t biased = bits >> f.fraction_bits & low_bits_mask(f.exponent_bits);
   uint64_t hidden = biased ? (uint64_t)1 << f.fraction_bits : 0;
   return (Unrounded){hidden | (bits & low_bits_mask(f.fraction_bits)),
                      (int64_t)max_u64(biased, 1) - format_bias(f) - f.fraction_bits, false};
 }
 
-static uint64_t convert(uint64_t bits, Format from, Format to) {
+static uint64_t convert(uint64_t bits, FloatLayout from, FloatLayout to) {
   uint64_t sign = bits & format_sign(from) ? format_sign(to) : 0;
   if ((bits & format_infinity(from)) != format_infinity(from))
     return sign | round_to_format(unpack_finite(bits, from), to);
@@ -66,11 +66,11 @@ static uint64_t bits_of_double(double value) {
 }
 
 uint64_t float_bits_from_double_bits(uint64_t bits, uint32_t exponent_bits, uint32_t fraction_bits) {
-  return convert(bits, double_format, (Format){exponent_bits, fraction_bits});
+  return convert(bits, double_format, (FloatLayout){exponent_bits, fraction_bits});
 }
 
 uint64_t float_bits_to_double_bits(uint64_t bits, uint32_t exponent_bits, uint32_t fraction_bits) {
-  return convert(bits, (Format){exponent_bits, fraction_bits}, double_format);
+  return convert(bits, (FloatLayout){exponent_bits, fraction_bits}, double_format);
 }
 
 uint64_t float_bits_from_double(double value, uint32_t exponent_bits, uint32_t fraction_bits) {
@@ -238,7 +238,7 @@ static bool parse_hexadecimal(Str text, Unrounded *x) {
 }
 
 bool float_parse(Str text, uint32_t exponent_bits, uint32_t fraction_bits, uint64_t *bits) {
-  Format f = {exponent_bits, fraction_bits};
+  FloatLayout f = {exponent_bits, fraction_bits};
   uint64_t sign = str_eat(&text, "-") ? format_sign(f) : 0;
   if (!sign) str_eat(&text, "+");
   if (str_is(text, "inf") || str_is(text, "nan")) {

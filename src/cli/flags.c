@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-typedef enum Action {
+typedef enum FlagAction {
   ACTION_SET,
   ACTION_SWITCH,
   ACTION_APPEND,
@@ -19,7 +19,7 @@ typedef enum Action {
   ACTION_NOTHING,
   ACTION_HELP,
   ACTION_VERSION,
-} Action;
+} FlagAction;
 
 // Arrays rather than pointers, which the loader would have to relocate.
 typedef struct Flag {
@@ -77,7 +77,7 @@ static bool choose_file_type(Command *command, Str type) {
 
 static bool apply(Command *command, const Flag *flag, const char *value) {
   llspv_option option = (llspv_option)flag->option;
-  switch ((Action)flag->action) {
+  switch ((FlagAction)flag->action) {
   case ACTION_SET:
   case ACTION_SWITCH: return set_option(command, option, value);
   case ACTION_APPEND: return append(command, option, value);

@@ -1,12 +1,12 @@
 #include "debug/vocabulary.h"
 
 // `count` consecutive numbers on both sides. Where several rows match, the first wins.
-typedef struct Row {
+typedef struct NumberRange {
   uint8_t table, count;
   uint16_t dwarf, spirv;
-} Row;
+} NumberRange;
 
-static const Row rows[] = {
+static const NumberRange rows[] = {
     {TABLE_ENCODING, 2, DW_ATE_address, SpvDebugBaseTypeAttributeEncodingAddress},
     {TABLE_ENCODING, 5, DW_ATE_float, SpvDebugBaseTypeAttributeEncodingFloat},
     {TABLE_ENCODING, 1, DW_ATE_UTF, SpvDebugBaseTypeAttributeEncodingUnsigned},
@@ -81,7 +81,7 @@ static const Row rows[] = {
 };
 
 bool debug_word_to_spirv(DebugTable table, uint64_t dwarf, uint32_t *spirv) {
-  for (const Row *row = rows; row < rows + COUNT_OF(rows); row++) {
+  for (const NumberRange *row = rows; row < rows + COUNT_OF(rows); row++) {
     if (row->table != table || dwarf - row->dwarf >= row->count) continue;
     *spirv = row->spirv + (uint32_t)(dwarf - row->dwarf);
     return true;
@@ -90,7 +90,7 @@ bool debug_word_to_spirv(DebugTable table, uint64_t dwarf, uint32_t *spirv) {
 }
 
 bool debug_word_to_dwarf(DebugTable table, uint64_t spirv, uint64_t *dwarf) {
-  for (const Row *row = rows; row < rows + COUNT_OF(rows); row++) {
+  for (const NumberRange *row = rows; row < rows + COUNT_OF(rows); row++) {
     if (row->table != table || spirv - row->spirv >= row->count) continue;
     *dwarf = row->dwarf + (spirv - row->spirv);
     return true;

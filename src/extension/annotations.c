@@ -5,13 +5,13 @@
 
 #include "ir/intrinsic.h"
 
-typedef struct Row {
+typedef struct AnnotationRow {
   char name[24];
   uint32_t decoration;
   char value[2]; // what follows the name, if the decoration has no operands
-} Row;
+} AnnotationRow;
 
-static const Row rows[] = {
+static const AnnotationRow rows[] = {
     {"register", SpvDecorationRegisterINTEL, "1"},
     {"memory", SpvDecorationMemoryINTEL},
     {"numbanks", SpvDecorationNumbanksINTEL},
@@ -101,7 +101,7 @@ static bool parse_item(Module *m, const Decoration **list, Str item, Str rest) {
     return (number == SpvDecorationAlignment || number >= SpvDecorationSIMTCallINTEL) &&
            parse_decoration(m, list, number, item);
   if (str_is(name, "params")) return parse_accesses(m, list, item, rest);
-  for (const Row *row = rows; row < rows + COUNT_OF(rows); row++)
+  for (const AnnotationRow *row = rows; row < rows + COUNT_OF(rows); row++)
     if (str_is(name, row->name) && (!*row->value || !item.size || str_is(item, row->value)))
       return parse_decoration(m, list, row->decoration, item);
   return str_is(name, "sizeinfo") || str_is(name, "cache-size"); // the first repeats the variable's type
@@ -205,13 +205,13 @@ void lower_global_annotations(Module *m) {
 
 // From decorations to text
 
-typedef struct Raiser {
+typedef struct AnnotationRaiser {
   Module *m;
   StrMap strings; // the global for each text
   ValueVec global_rows;
-} Raiser;
+} AnnotationRaiser;
 
-static void write_item(Buffer *out, const Row *row, const Decoration *d) {
+static void write_item(Buffer *out, const AnnotationRow *row, const Decoration *d) {
   buffer_format(out, "{%s%s%s", row->name, *row->value ? ":" : "", row->value);
   for (uint32_t i = 0; i < d->count; i++) {
     bool is_string = d->operands[i]->op == OP_STRING;
@@ -229,7 +229,7 @@ static StrVec texts_of(Module *m, const Decoration *list, int32_t member) {
   StrVec texts = {0};
   Buffer out = {.arena = m->scratch};
   uint32_t bits = 0;
-  for (const Row *row = rows; row < rows + COUNT_OF(rows); row++)
+  for (const AnnotationRow *row = rows; row < rows + COUNT_OF(rows); row++)
     if (decoration_find(list, row->decoration, member))
       write_item(&out, row, decoration_find(list, row->decoration, member));
   for (uint32_t i = 0; i < COUNT_OF(access_bits); i++)
@@ -257,7 +257,7 @@ static StrVec take_texts(Module *m, Value *v) {
   return texts;
 }
 
-static Value *text_global(Raiser *r, Str text) {
+static Value *text_global(AnnotationRaiser *r, Str text) {
   void **slot = strmap_slot(r->m->scratch, &r->strings, text);
   if (*slot) return *slot;
   Str copy = arena_copy_str(r->m->scratch, text);
@@ -271,7 +271,7 @@ static Value *text_global(Raiser *r, Str text) {
   return &g->value;
 }
 
-static Value *build_annotation(Raiser *r, Builder *b, Intrinsic intrinsic, Value *v, Str text) {
+static Value *build_annotation(AnnotationRaiser *r, Builder *b, Intrinsic intrinsic, Value *v, Str text) {
   Module *m = r->m;
   Value *none = const_poison(m, type_pointer(m, SPACE_FUNCTION));
   Value *arguments[] = {v, text_global(r, text), none, const_poison(m, m->i32), none};
@@ -279,7 +279,7 @@ static Value *build_annotation(Raiser *r, Builder *b, Intrinsic intrinsic, Value
   return build_intrinsic(b, intrinsic, result, arguments, intrinsic == INTRINSIC_ANNOTATION ? 4 : 5);
 }
 
-static void raise_symbol(Raiser *r, Value *symbol) {
+static void raise_symbol(AnnotationRaiser *r, Value *symbol) {
   Module *m = r->m;
   // A built-in variable may become calls, and then there is nothing to annotate.
   if (!value_decorations(symbol) || find_decoration(symbol, SpvDecorationBuiltIn)) return;
@@ -295,7 +295,7 @@ static void raise_symbol(Raiser *r, Value *symbol) {
 }
 
 // Later uses see the pointer through its annotations.
-static void annotate_result(Raiser *r, Value *inst, StrVec texts) {
+static void annotate_result(AnnotationRaiser *r, Value *inst, StrVec texts) {
   Module *m = r->m;
   Builder b = builder_after(m, inst);
   Value *v = inst_clone(m, inst->block->function, inst);
@@ -320,7 +320,7 @@ static StrVec member_texts(Module *m, const Value *gep) {
   return (StrVec){0};
 }
 
-static void raise_instruction(Raiser *r, Value *inst) {
+static void raise_instruction(AnnotationRaiser *r, Value *inst) {
   Module *m = r->m;
   if (is_spirv(inst, SpvOpFPGARegINTEL) && (inst->type->kind == TYPE_POINTER || inst->type->kind == TYPE_INT)) {
     Builder b = builder_before(m, inst);
@@ -343,7 +343,7 @@ static void raise_instruction(Raiser *r, Value *inst) {
 }
 
 void raise_annotations(Module *m) {
-  Raiser r = {.m = m};
+  AnnotationRaiser r = {.m = m};
   bool may_be_anywhere = declares_capability(m, SpvCapabilityFPGARegINTEL);
   for (uint32_t i = 0; i < m->types.count; i++) may_be_anywhere |= m->types.items[i]->decorations != NULL;
   FOR_GLOBALS (g, m) raise_symbol(&r, &g->value);

@@ -5,14 +5,14 @@
 enum Site { ON_FUNCTION = 1, ON_RESULT = 2, ON_PARAMETER = 4, ON_GLOBAL = 8, AS_MODE = 16 };
 typedef enum Operand { NO_OPERAND, ONE_OPERAND, OPERAND_UNLESS_ZERO } Operand;
 
-typedef struct Row {
+typedef struct AttributeRow {
   char key[24];
   uint32_t sites;
   uint32_t number; // a decoration, or with AS_MODE an execution mode
   Operand operand;
-} Row;
+} AttributeRow;
 
-static const Row rows[] = {
+static const AttributeRow rows[] = {
     {"referenced-indirectly", ON_FUNCTION, SpvDecorationReferencedIndirectlyINTEL, NO_OPERAND},
     {"VCFunction", ON_FUNCTION, SpvDecorationVectorComputeFunctionINTEL, NO_OPERAND},
     {"VCStackCall", ON_FUNCTION, SpvDecorationStackCallINTEL, NO_OPERAND},
@@ -73,7 +73,7 @@ static uint32_t number_in(Module *m, const Value *subject, const char *key, Str 
 }
 
 static void lower_set(Module *m, Value *v, const AttrSet *set, uint32_t site) {
-  for (const Row *row = rows; set->string_count && row < rows + COUNT_OF(rows); row++) {
+  for (const AttributeRow *row = rows; set->string_count && row < rows + COUNT_OF(rows); row++) {
     const Str *text = row->sites & site ? attr_string(set, row->key) : NULL;
     if (!text) continue;
     uint32_t number = row->operand == NO_OPERAND ? 0 : number_in(m, v, row->key, *text);
@@ -131,7 +131,7 @@ static Str number_text(Module *m, uint32_t number) { return str_format(m->arena,
 
 static void raise_set(Module *m, Value *v, uint32_t site) {
   bool is_decorated = value_decorations(v) != NULL;
-  for (const Row *row = rows; row < rows + COUNT_OF(rows); row++) {
+  for (const AttributeRow *row = rows; row < rows + COUNT_OF(rows); row++) {
     if (!(row->sites & site) || (!is_decorated && !(row->sites & AS_MODE))) continue;
     const Decoration *d =
         row->sites & AS_MODE ? take_mode(m, as_function(v), row->number) : take_decoration(m, v, row->number);
@@ -163,7 +163,7 @@ static void raise_float_control(Module *m, Function *fn) {
 }
 
 static bool has_string_attribute(const Value *argument) {
-  for (const Row *row = rows; value_decorations(argument) && row < rows + COUNT_OF(rows); row++)
+  for (const AttributeRow *row = rows; value_decorations(argument) && row < rows + COUNT_OF(rows); row++)
     if ((row->sites & ON_PARAMETER) && find_decoration(argument, row->number)) return true;
   return false;
 }

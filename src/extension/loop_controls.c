@@ -6,15 +6,15 @@
 #include "extension/parts.h"
 #include "ir/cfg.h"
 
-typedef enum Form { FORM_FLAG, FORM_NUMBER, FORM_ZERO, FORM_ARRAYS, FORM_BOUND } Form;
+typedef enum ControlForm { FORM_FLAG, FORM_NUMBER, FORM_ZERO, FORM_ARRAYS, FORM_BOUND } ControlForm;
 
-typedef struct Row {
+typedef struct ControlRow {
   char name[36];
   uint32_t bit;
-  Form form;
-} Row;
+  ControlForm form;
+} ControlRow;
 
-static const Row rows[] = {
+static const ControlRow rows[] = {
 #define LOOP_CONTROL(name, bit, form) {name, SpvLoopControl##bit##Mask, FORM_##form},
 #include "extension/loop_control.def"
 };
@@ -29,10 +29,10 @@ typedef struct Loops {
 } Loops;
 
 // NULL if the node is no hint that the target has.
-static const Row *row_of(const Module *m, const Md *hint) {
+static const ControlRow *row_of(const Module *m, const Md *hint) {
   Str name = md_string(md_item(hint, 0));
   if (!str_eat(&name, "llvm.loop.")) return NULL;
-  for (const Row *row = rows; row < rows + COUNT_OF(rows); row++)
+  for (const ControlRow *row = rows; row < rows + COUNT_OF(rows); row++)
     if (str_is(name, row->name)) return may_use(m->target, ENUMERANT(LoopControl, row->bit)) ? row : NULL;
   return NULL;
 }
@@ -87,7 +87,7 @@ static void add_control(Loops *l, ValueVec *values, const Block *header, const M
   ValueVec arrays = {0};
   uint32_t mask = 0;
   for (uint32_t i = 0; i < md_count(loop); i++) {
-    const Row *row = row_of(m, md_item(loop, i));
+    const ControlRow *row = row_of(m, md_item(loop, i));
     if (!row) continue;
     hints[row - rows] = md_item(loop, i);
     mask |= row->bit;
@@ -97,7 +97,7 @@ static void add_control(Loops *l, ValueVec *values, const Block *header, const M
   if (mask & SpvLoopControlDontUnrollMask)
     mask &= ~(uint32_t)(SpvLoopControlUnrollMask | SpvLoopControlPartialCountMask);
   add_word(m, values, mask);
-  for (const Row *row = rows; row < rows + COUNT_OF(rows); row++) {
+  for (const ControlRow *row = rows; row < rows + COUNT_OF(rows); row++) {
     const Md *hint = hints[row - rows];
     uint64_t number = row->form == FORM_BOUND ? UINT64_MAX : 0;
     if (!(mask & row->bit) || row->form == FORM_FLAG || (!hint && row->form != FORM_BOUND)) continue;
@@ -115,17 +115,6 @@ static void add_control(Loops *l, ValueVec *values, const Block *header, const M
   }
 }
 
-static Block *outermost(Loops *l, Block *block) {
-  Block *root = block;
-  while (l->outer[root->value.id]) root = l->outer[root->value.id];
-  while (block != root) {
-    Block *next = l->outer[block->value.id];
-    l->outer[block->value.id] = root;
-    block = next;
-  }
-  return root;
-}
-
 // Gathers the natural loop of `header`, whose inner loops are gathered already. Gives a latch with hints, or NULL.
 static Block *gather_loop(Loops *l, Block *header) {
   VEC(Block *) work = {0};
@@ -136,7 +125,7 @@ static Block *gather_loop(Loops *l, Block *header) {
       Block *from = node->predecessors[i];
       if (!cfg_is_reachable(&l->cfg, from) || !cfg_dominates(&l->cfg, header, from)) continue;
       if (block == header && hints_of(l->m, from)) hinted = from;
-      from = outermost(l, from);
+      from = find_root_block(l->outer, from);
       if (from == header) continue;
       l->outer[from->value.id] = header;
       VEC_PUSH(l->m->scratch, &work, from);
@@ -149,7 +138,8 @@ static Block *gather_loop(Loops *l, Block *header) {
 static Block *exit_from(Loops *l, const Block *block, const Block *header) {
   for (uint32_t i = 0; i < successor_count(block->last); i++) {
     Block *to = successor(block->last, i);
-    if (outermost(l, to) != header && !l->is_merge[to->value.id] && cfg_dominates(&l->cfg, header, to)) return to;
+    if (find_root_block(l->outer, to) != header && !l->is_merge[to->value.id] && cfg_dominates(&l->cfg, header, to))
+      return to;
   }
   return NULL;
 }

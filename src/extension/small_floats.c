@@ -9,14 +9,14 @@
 
 enum { NOT_ENCODED = -1 };
 
-typedef struct Format {
+typedef struct SmallFormat {
   char name[5];
   uint32_t bits;
   int32_t encoding;
   bool is_intel; // a name with it ends in INTEL
-} Format;
+} SmallFormat;
 
-static const Format formats[] = {
+static const SmallFormat formats[] = {
     {"FP16", 16, NOT_ENCODED},
     {"BF16", 16, NOT_ENCODED},
     {"Int4", 4, NOT_ENCODED, true},
@@ -25,7 +25,7 @@ static const Format formats[] = {
     {"E2M1", 4, SpvFPEncodingFloat4E2M1EXT},
     {"E2M1", 4, SpvFPEncodingFloat4E2M1INTEL, true},
 };
-static const Format *const half = &formats[0], *const bfloat = &formats[1], *const int4 = &formats[2];
+static const SmallFormat *const half = &formats[0], *const bfloat = &formats[1], *const int4 = &formats[2];
 
 typedef struct Operation {
   char name[24];
@@ -44,23 +44,23 @@ static const Operation *const convert = &operations[0], *const clamp = &operatio
 
 typedef struct Conversion {
   const Operation *operation;
-  const Format *from, *to;
+  const SmallFormat *from, *to;
 } Conversion;
 
 static Type *matrix_of(Module *m, const Type *matrix, Type *element) {
   return type_target(m, matrix->name, &element, 1, matrix->numbers, matrix->number_count);
 }
 
-static Type *element_type(Module *m, const Format *format) {
+static Type *element_type(Module *m, const SmallFormat *format) {
   if (format == half || format == bfloat) return type_float(m, format == half ? FLOAT_HALF : FLOAT_BFLOAT);
   if (format == int4) return type_int(m, format->bits);
   return type_handle(m, HANDLE_ENCODED_FLOAT, NULL, (uint32_t[]){format->bits, (uint32_t)format->encoding}, 2);
 }
 
 // Of two formats with one name, the suffix picks.
-static const Format *eat_format(Str *name, bool is_intel) {
-  const Format *found = NULL;
-  for (const Format *f = formats; f < formats + COUNT_OF(formats); f++)
+static const SmallFormat *eat_format(Str *name, bool is_intel) {
+  const SmallFormat *found = NULL;
+  for (const SmallFormat *f = formats; f < formats + COUNT_OF(formats); f++)
     if (str_starts_with(*name, f->name) && (!found || is_intel)) found = f;
   if (found) str_eat(name, found->name);
   return found;
@@ -80,14 +80,14 @@ static bool parse_conversion(Str name, Conversion *c) {
 }
 
 // How many values of the format the IR type holds, or 0 if it cannot hold them.
-static uint32_t lanes_in(Module *m, Type *type, const Format *format) {
+static uint32_t lanes_in(Module *m, Type *type, const SmallFormat *format) {
   Type *scalar = type->handle == HANDLE_MATRIX ? type->members[0] : type_scalar(type);
   if (format->bits == 16 ? scalar != element_type(m, format) : scalar->kind != TYPE_INT || scalar->bits % format->bits)
     return 0;
   return type_lanes(type) * scalar->bits / format->bits;
 }
 
-static Type *spirv_type(Module *m, Type *ir_type, const Format *format, uint32_t lanes) {
+static Type *spirv_type(Module *m, Type *ir_type, const SmallFormat *format, uint32_t lanes) {
   Type *element = element_type(m, format);
   if (ir_type->handle == HANDLE_MATRIX) return matrix_of(m, ir_type, element);
   if (lanes == 1) return element;
@@ -143,17 +143,17 @@ void lower_small_floats(Module *m) {
   }
 }
 
-static const Format *format_of(Module *m, Type *type) {
+static const SmallFormat *format_of(Module *m, Type *type) {
   bool has_element = type->handle == HANDLE_MATRIX || type->handle == HANDLE_ENCODED_VECTOR;
   Type *element = has_element ? type->members[0] : type_scalar(type);
-  for (const Format *f = formats; f < formats + COUNT_OF(formats); f++)
+  for (const SmallFormat *f = formats; f < formats + COUNT_OF(formats); f++)
     if (element == element_type(m, f)) return f;
   return NULL;
 }
 
 // With integers in place of small floats.
 static Type *storage_type(Module *m, Type *type) {
-  const Format *format = type->kind == TYPE_TARGET ? format_of(m, type) : NULL;
+  const SmallFormat *format = type->kind == TYPE_TARGET ? format_of(m, type) : NULL;
   if (!format || format->encoding == NOT_ENCODED) return type;
   Type *integer = type_int(m, format->bits);
   if (type->handle == HANDLE_MATRIX) return matrix_of(m, type, integer);
@@ -172,8 +172,8 @@ static const Operation *operation_of(const Value *inst) {
 
 // The call keeps SPIR-V's types for now, since later conversions need them.
 static void raise_conversion(Module *m, Value *inst, const Operation *operation) {
-  const Format *from = format_of(m, operand(inst, 0)->type);
-  const Format *to = format_of(m, inst->type);
+  const SmallFormat *from = format_of(m, operand(inst, 0)->type);
+  const SmallFormat *to = format_of(m, inst->type);
   if (!from || !to || (from->bits == 16 && to->bits == 16) || inst->count > operation->most_operands) return;
   Type *parameters[3];
   CTypeVec c_types = {0};

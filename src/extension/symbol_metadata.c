@@ -2,22 +2,22 @@
 // sizes of workgroups and sub-groups is a hint.
 #include "extension/parts.h"
 
-typedef enum Form {
+typedef enum MetadataForm {
   FORM_MODE,       // an execution mode of the node's integers; missing ones are 1
   FORM_DECORATION, // a decoration of the node's integers
   FORM_SWITCH,     // a decoration with no operands, if the node's integer is not 0
-} Form;
+} MetadataForm;
 
-typedef struct Row {
+typedef struct MetadataRow {
   char name[28];
-  Form form;
+  MetadataForm form;
   uint32_t number;
   uint32_t count;
-} Row;
+} MetadataRow;
 
 enum { MOST_OPERANDS = 3 };
 
-static const Row rows[] = {
+static const MetadataRow rows[] = {
     {"stall_enable", FORM_SWITCH, SpvDecorationStallEnableINTEL, 0},
     {"stall_free", FORM_SWITCH, SpvDecorationStallFreeINTEL, 0},
     {"loop_fuse", FORM_DECORATION, SpvDecorationFuseLoopsInFunctionINTEL, 2},
@@ -55,7 +55,7 @@ static void hint_mode(Module *m, Value *v, uint32_t mode, Value *const *values, 
     set_mode(m, as_function(v)->entry_point, mode, values, count);
 }
 
-static void lower_row(Module *m, Value *symbol, const Row *row, const Md *node) {
+static void lower_row(Module *m, Value *symbol, const MetadataRow *row, const Md *node) {
   Value *values[MOST_OPERANDS];
   for (uint32_t i = 0; i < row->count; i++) values[i] = const_literal(m, word_at(node, i, row->form == FORM_MODE));
   if (row->form == FORM_MODE)
@@ -167,7 +167,7 @@ static void lower_function_attachment(Module *m, Function *fn, Str kind, const M
 
 void lower_symbol_metadata(Module *m, Value *symbol) {
   for (const Attachment *a = value_attachments(symbol); a; a = a->next) {
-    for (const Row *row = rows; row < rows + COUNT_OF(rows); row++)
+    for (const MetadataRow *row = rows; row < rows + COUNT_OF(rows); row++)
       if (a->kind.size && *a->kind.data == *row->name && str_is(a->kind, row->name)) lower_row(m, symbol, row, a->node);
     if (symbol->op == OP_FUNCTION) lower_function_attachment(m, as_function(symbol), a->kind, a->node);
   }
@@ -177,7 +177,7 @@ static void attach_word(Module *m, Value *symbol, const char *kind, uint32_t wor
   md_attach(m, symbol, str_of(kind), md_of_words(m, &word, 1));
 }
 
-static void raise_row(Module *m, Value *symbol, const Row *row) {
+static void raise_row(Module *m, Value *symbol, const MetadataRow *row) {
   const Decoration *d = NULL;
   if (row->form != FORM_MODE)
     d = take_decoration(m, symbol, row->number);
@@ -240,7 +240,7 @@ static void raise_arguments(Module *m, Function *fn) {
 
 void raise_symbol_metadata(Module *m, Value *symbol) {
   bool is_decorated = value_decorations(symbol) != NULL;
-  for (const Row *row = rows; row < rows + COUNT_OF(rows); row++)
+  for (const MetadataRow *row = rows; row < rows + COUNT_OF(rows); row++)
     if (is_decorated || row->form == FORM_MODE) raise_row(m, symbol, row);
   const Decoration *dsp = take_decoration(m, symbol, SpvDecorationMathOpDSPModeINTEL);
   if (dsp) attach_word(m, symbol, "prefer_dsp", decoration_word(dsp, 0));

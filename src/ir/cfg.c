@@ -20,7 +20,7 @@ typedef struct Outline {
   uint32_t number; // of its vertex
 } Outline;
 
-typedef struct Search {
+typedef struct DepthFirstSearch {
   Outline *outlines; // by block id
   uint32_t *listed;  // the ids, in the function's order
   uint32_t listed_count;
@@ -30,9 +30,9 @@ typedef struct Search {
   Vertex *vertices;
   uint32_t *stack;
   uint32_t count;
-} Search;
+} DepthFirstSearch;
 
-static void outline_blocks(Module *m, Function *fn, Search *s, Cfg *cfg, BlockCheck *check) {
+static void outline_blocks(Module *m, Function *fn, DepthFirstSearch *s, Cfg *cfg, BlockCheck *check) {
   enum { BLOCKS_AHEAD = 8 };
   const Block *ahead = fn->first;
   VEC_RESERVE(m->scratch, &s->targets, 2 * (uint64_t)fn->block_count);
@@ -52,7 +52,7 @@ static void outline_blocks(Module *m, Function *fn, Search *s, Cfg *cfg, BlockCh
   }
 }
 
-static void find_predecessors(const Search *s, Cfg *cfg, uint32_t block_count) {
+static void find_predecessors(const DepthFirstSearch *s, Cfg *cfg, uint32_t block_count) {
   Block **next = s->predecessors;
   for (uint32_t id = 0; id < block_count; id++) {
     uint32_t room = cfg->nodes[id].predecessor_count;
@@ -72,14 +72,14 @@ static void find_predecessors(const Search *s, Cfg *cfg, uint32_t block_count) {
   }
 }
 
-static inline uint32_t visit(Search *s, uint32_t id, uint32_t parent) {
+static inline uint32_t visit(DepthFirstSearch *s, uint32_t id, uint32_t parent) {
   uint32_t n = s->outlines[id].number = ++s->count;
   s->vertices[n] = (Vertex){id, parent, s->outlines[id].edge_count, .semi = n, .best = n, .subtree_size = 1};
   return n;
 }
 
 // Takes edges last to first, so that the reverse postorder has them first to last.
-static void search(Search *s, Cfg *cfg) {
+static void search(DepthFirstSearch *s, Cfg *cfg) {
   uint32_t *postorder = s->stack, finished = 0;
   s->vertices[0] = (Vertex){0};
   for (uint32_t n = visit(s, s->listed[0], 0); n;) {
@@ -101,7 +101,7 @@ static void search(Search *s, Cfg *cfg) {
 }
 
 // The vertex with the least semidominator on the forest's path down to `n`.
-static inline uint32_t evaluate(Search *s, uint32_t n) {
+static inline uint32_t evaluate(DepthFirstSearch *s, uint32_t n) {
   Vertex *v = s->vertices;
   uint32_t depth = 0;
   for (uint32_t at = n; v[v[at].ancestor].ancestor; at = v[at].ancestor) s->stack[depth++] = at;
@@ -113,7 +113,7 @@ static inline uint32_t evaluate(Search *s, uint32_t n) {
   return v[n].best;
 }
 
-static void find_dominators(Search *s, const Cfg *cfg) {
+static void find_dominators(DepthFirstSearch *s, const Cfg *cfg) {
   Vertex *v = s->vertices;
   for (uint32_t n = s->count; n > 1; n--) {
     const CfgNode *node = &cfg->nodes[v[n].id];
@@ -136,7 +136,7 @@ static void find_dominators(Search *s, const Cfg *cfg) {
     if (v[n].dominator != v[n].semi) v[n].dominator = v[v[n].dominator].dominator;
 }
 
-static void number_tree(Search *s, Cfg *cfg) {
+static void number_tree(DepthFirstSearch *s, Cfg *cfg) {
   Vertex *v = s->vertices;
   for (uint32_t n = s->count; n > 1; n--) v[v[n].dominator].subtree_size += v[n].subtree_size;
   cfg->is_in_order = true;
@@ -155,7 +155,8 @@ Cfg cfg_build_checked(Module *m, Function *fn, BlockCheck *check) {
   Arena *scratch = m->scratch;
   uint32_t count = fn->block_count;
   Cfg cfg = {.nodes = ARENA_ARRAY(scratch, CfgNode, count), .order = ARENA_ROOM(scratch, Block *, count)};
-  Search s = {.outlines = ARENA_ROOM(scratch, Outline, count), .listed = ARENA_ROOM(scratch, uint32_t, count)};
+  DepthFirstSearch s = {.outlines = ARENA_ROOM(scratch, Outline, count),
+                        .listed = ARENA_ROOM(scratch, uint32_t, count)};
   outline_blocks(m, fn, &s, &cfg, check);
   s.predecessors = ARENA_ROOM(scratch, Block *, s.targets.count);
 
@@ -201,4 +202,15 @@ void order_blocks(Module *m, Function *fn) {
   Cfg cfg = cfg_build(m, fn);
   order_blocks_by(fn, &cfg);
   arena_release(m->scratch, mark);
+}
+
+Block *find_root_block(Block **parents, Block *block) {
+  Block *root = block;
+  while (parents[root->value.id]) root = parents[root->value.id];
+  while (block != root) {
+    Block *next = parents[block->value.id];
+    parents[block->value.id] = root;
+    block = next;
+  }
+  return root;
 }

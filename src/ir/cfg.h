@@ -38,6 +38,14 @@ static inline bool cfg_dominates(const Cfg *cfg, const Block *above, const Block
          (a->order != CFG_UNREACHABLE && a->tree_first <= b->tree_first && b->tree_first <= a->tree_last);
 }
 
+// For a reducible graph.
+static inline bool is_back_edge(const Cfg *cfg, const Block *from, const Block *to) {
+  return cfg_node(cfg, to)->order <= cfg_node(cfg, from)->order;
+}
+
+// Union-find over blocks: follows `parents`, by block id, to a block that has none, and shortens the path.
+Block *find_root_block(Block **parents, Block *block);
+
 // Removes unreachable blocks, and moves blocks if need be so that each comes after its dominators. A forward
 // walk then meets every definition before its uses, phis aside.
 void order_blocks(Module *m, Function *fn);

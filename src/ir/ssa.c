@@ -12,18 +12,18 @@
 #include <stdlib.h>
 
 // A block where the current variable may change.
-typedef struct Site {
+typedef struct DefinitionSite {
   Block *block;
   uint32_t variable; // the rest is stale unless this is the current one
   bool is_join;
   Value *phi; // made on demand
   Value *definition;
-} Site;
+} DefinitionSite;
 
 // From this number in the dominator tree until the next run, `site` is the nearest one that dominates.
 typedef struct Run {
   uint32_t first;
-  Site *site;
+  DefinitionSite *site;
 } Run;
 
 typedef struct OldKey {
@@ -33,8 +33,8 @@ typedef struct OldKey {
 struct Ssa {
   Module *m;
   const Cfg *cfg;
-  Site *sites;          // by number in the dominator tree
-  uint32_t *first_edge; // likewise
+  DefinitionSite *sites; // by number in the dominator tree
+  uint32_t *first_edge;  // likewise
   Block **edge_targets;
   uint32_t *least_keys; // a binary tree, with the edges' keys from `leaf_count` on
   uint32_t leaf_count;
@@ -47,7 +47,7 @@ struct Ssa {
   uint32_t last_order; // of the blocks that matter
   WordVec numbers;     // of its sites
   VEC(Run) runs;
-  VEC(Site *) stack;
+  VEC(DefinitionSite *) stack;
 };
 
 static uint32_t number_of(const Ssa *ssa, const Block *block) { return cfg_node(ssa->cfg, block)->tree_first; }
@@ -84,7 +84,7 @@ static void index_edges(Ssa *ssa, SsaFlow flow, uint32_t edge_bound) {
 
 Ssa *ssa_new(Module *m, const Cfg *cfg, SsaFlow flow) {
   Ssa *ssa = ARENA_NEW(m->scratch, Ssa);
-  *ssa = (Ssa){.m = m, .cfg = cfg, .sites = ARENA_ARRAY(m->scratch, Site, cfg->reachable_count)};
+  *ssa = (Ssa){.m = m, .cfg = cfg, .sites = ARENA_ARRAY(m->scratch, DefinitionSite, cfg->reachable_count)};
   uint32_t edge_bound = 0;
   for (uint32_t i = 0; i < cfg->reachable_count; i++) {
     ssa->sites[number_of(ssa, cfg->order[i])].block = cfg->order[i];
@@ -103,11 +103,11 @@ void ssa_begin(Ssa *ssa, Type *type, Str name) {
   ssa->numbers.count = ssa->runs.count = 0;
 }
 
-static Site *add_site(Ssa *ssa, Block *block) {
+static DefinitionSite *add_site(Ssa *ssa, Block *block) {
   uint32_t number = number_of(ssa, block);
-  Site *site = &ssa->sites[number];
+  DefinitionSite *site = &ssa->sites[number];
   if (site->variable != ssa->variable) {
-    *site = (Site){.block = block, .variable = ssa->variable};
+    *site = (DefinitionSite){.block = block, .variable = ssa->variable};
     VEC_PUSH(ssa->m->scratch, &ssa->numbers, number);
   }
   return site;
@@ -177,7 +177,7 @@ static void seal(Ssa *ssa) {
 }
 
 // A new phi waits on the stack for its operands.
-static Value *phi_at(Ssa *ssa, Site *site) {
+static Value *phi_at(Ssa *ssa, DefinitionSite *site) {
   if (!site->phi) {
     Builder b = builder_at_end(ssa->m, site->block);
     site->phi = build_phi(&b, ssa->type);
@@ -194,14 +194,14 @@ static Value *value_leaving(Ssa *ssa, const Block *block) {
     uint32_t middle = low + (high - low) / 2;
     *(ssa->runs.items[middle].first <= number ? &low : &high) = middle;
   }
-  Site *site = ssa->runs.items[low].site;
+  DefinitionSite *site = ssa->runs.items[low].site;
   if (!site) return const_undef(ssa->m, ssa->type);
   return site->definition ? value_current(site->definition) : phi_at(ssa, site);
 }
 
 static void complete_phis(Ssa *ssa) {
   while (ssa->stack.count) {
-    const Site *site = VEC_POP(&ssa->stack);
+    const DefinitionSite *site = VEC_POP(&ssa->stack);
     const CfgNode *node = cfg_node(ssa->cfg, site->block);
     for (uint32_t i = 0; i < node->predecessor_count; i++)
       phi_add(ssa->m, site->phi, value_leaving(ssa, node->predecessors[i]), node->predecessors[i]);
@@ -210,7 +210,7 @@ static void complete_phis(Ssa *ssa) {
 
 Value *ssa_value_at_start(Ssa *ssa, Block *block) {
   if (!ssa->is_sealed) seal(ssa);
-  Site *site = &ssa->sites[number_of(ssa, block)];
+  DefinitionSite *site = &ssa->sites[number_of(ssa, block)];
   bool is_join = site->block == block && site->variable == ssa->variable && site->is_join;
   Value *value = is_join ? phi_at(ssa, site) : value_leaving(ssa, cfg_node(ssa->cfg, block)->dominator);
   complete_phis(ssa);

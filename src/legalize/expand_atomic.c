@@ -7,11 +7,11 @@
 #include "spirv/target.h"
 
 // Where a value is, in the integer that atomics work on.
-typedef struct Cell {
+typedef struct AtomicCell {
   Value *pointer;
   Type *word, *bits; // the second is as wide as the value
   Value *shift;      // NULL if the value fills the word
-} Cell;
+} AtomicCell;
 
 // What an atomicrmw stores.
 static Value *build_updated_value(Builder *b, RmwOp operation, Value *old, Value *value) {
@@ -66,16 +66,16 @@ Value *build_unshared_access(Builder *b, Value *inst) {
   return matches ? build_composite(b, inst->type, VALUES(old, matches)) : old;
 }
 
-static Value *to_bits(Builder *b, const Cell *cell, Value *value) {
+static Value *to_bits(Builder *b, const AtomicCell *cell, Value *value) {
   return build_cast(b, value->type->kind == TYPE_POINTER ? OP_PTRTOINT : OP_BITCAST, value, cell->bits);
 }
 
-static Value *read_cell(Builder *b, const Cell *cell, Value *word, Type *type) {
+static Value *read_cell(Builder *b, const AtomicCell *cell, Value *word, Type *type) {
   Value *bits = cell->shift ? resize(b, lshr(b, word, cell->shift), cell->bits) : word;
   return build_cast(b, type->kind == TYPE_POINTER ? OP_INTTOPTR : OP_BITCAST, bits, type);
 }
 
-static Value *write_cell(Builder *b, const Cell *cell, Value *word, Value *value) {
+static Value *write_cell(Builder *b, const AtomicCell *cell, Value *word, Value *value) {
   if (!cell->shift) return to_bits(b, cell, value);
   Value *others =
       bit_and(b, word, build_not(b, shl(b, const_low_ones(b->m, cell->word, cell->bits->bits), cell->shift)));
@@ -83,7 +83,7 @@ static Value *write_cell(Builder *b, const Cell *cell, Value *word, Value *value
 }
 
 // An access to the cell, with the scope and the orderings of `like`.
-static Value *build_access(Builder *b, const Cell *cell, Op op, const Value *like, Value *const *values,
+static Value *build_access(Builder *b, const AtomicCell *cell, Op op, const Value *like, Value *const *values,
                            uint32_t count) {
   Atomic atomic = like->atomic;
   if ((op == OP_LOAD && like->op != OP_LOAD) || atomic.ordering == ORDER_UNORDERED) atomic.ordering = ORDER_MONOTONIC;
@@ -97,7 +97,7 @@ static Value *build_access(Builder *b, const Cell *cell, Op op, const Value *lik
 }
 
 // For an atomicrmw, and for a store or a cmpxchg that must keep the rest of its word.
-static Value *exchange_in_loop(Builder *b, const Cell *cell, Value *inst) {
+static Value *exchange_in_loop(Builder *b, const AtomicCell *cell, Value *inst) {
   Value *value = operand(inst, 1);
   Value *first_guess = build_access(b, cell, OP_LOAD, inst, VALUES(cell->pointer));
   Loop loop = loop_begin(b);
@@ -118,7 +118,7 @@ static Value *exchange_in_loop(Builder *b, const Cell *cell, Value *inst) {
   return matches ? build_composite(b, inst->type, VALUES(old, matches)) : inst->op == OP_STORE ? inst : old;
 }
 
-static Value *access_as_integer(Builder *b, const Cell *cell, Value *inst, Type *type) {
+static Value *access_as_integer(Builder *b, const AtomicCell *cell, Value *inst, Type *type) {
   Value *inputs[3] = {cell->pointer};
   for (uint32_t i = 1; i < inst->count; i++) inputs[i] = to_bits(b, cell, operand(inst, i));
   Value *access = build_access(b, cell, (Op)inst->op, inst, inputs, inst->count);
@@ -128,7 +128,7 @@ static Value *access_as_integer(Builder *b, const Cell *cell, Value *inst, Type 
 }
 
 Value *build_atomic_in_word(Builder *b, Value *inst, Type *type, Value *pointer, Type *word, Value *shift) {
-  Cell cell = {pointer, word, type_int(b->m, (uint32_t)type_bits(b->m, type)), resize(b, shift, word)};
+  AtomicCell cell = {pointer, word, type_int(b->m, (uint32_t)type_bits(b->m, type)), resize(b, shift, word)};
   return inst->op == OP_LOAD ? access_as_integer(b, &cell, inst, type) : exchange_in_loop(b, &cell, inst);
 }
 
@@ -165,7 +165,7 @@ Value *expand_atomic(Builder *b, Value *inst, bool private_may_be_shared) {
   RmwOp operation = inst->op == OP_ATOMIC_RMW ? inst->atomic.operation : RMW_XCHG;
   bool has_instruction = has_atomic_instruction(m, operation, type);
   if (has_instruction && (operation >= RMW_FADD || is_bfloat(type))) return NULL;
-  Cell cell = {operand(inst, 0), type_int(m, (uint32_t)bits), type_int(m, (uint32_t)bits), NULL};
+  AtomicCell cell = {operand(inst, 0), type_int(m, (uint32_t)bits), type_int(m, (uint32_t)bits), NULL};
   bool has_narrow_instruction = has_instruction && bits == 16 && may_use(m->target, CAPABILITY(Int16AtomicsINTEL));
   if (bits < 32 && !has_narrow_instruction && !m->target->has_logical_pointers) {
     if (is_private) return build_unshared_access(b, inst);

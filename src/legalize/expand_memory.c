@@ -8,7 +8,7 @@ enum {
 };
 
 // A fill or a move, a unit at a time.
-typedef struct Transfer {
+typedef struct UnitTransfer {
   Value *to;
   Value *from, *fill; // one of them is NULL
   Value *count;       // of units
@@ -16,20 +16,20 @@ typedef struct Transfer {
   Type *unit;
   uint64_t alignment;
   bool is_volatile, is_atomic;
-} Transfer;
+} UnitTransfer;
 
 static uint64_t argument_alignment(const Value *call, uint32_t index) {
   return max_u64(attrs_of_parameter(call_attrs(call), index)->alignment, 1);
 }
 
-static Value *qualify(Value *access, const Transfer *t) {
+static Value *qualify(Value *access, const UnitTransfer *t) {
   if (t->is_volatile) access->flags |= FLAG_VOLATILE;
   if (t->is_atomic) access->atomic.ordering = ORDER_UNORDERED;
   inst_note(access);
   return access;
 }
 
-static void transfer_in_loop(Builder *b, const Transfer *t) {
+static void transfer_in_loop(Builder *b, const UnitTransfer *t) {
   if (const_is_zero(t->count)) return;
   bool may_be_empty = t->count->op != OP_CONST_INT;
   Branch branch = may_be_empty ? branch_begin(b, is_nonzero(b, t->count)) : (Branch){0};
@@ -51,8 +51,8 @@ static Value *length_of(Builder *b, const Value *call) {
 }
 
 // Chooses the widest unit that divides the length and the alignment.
-static Transfer plan_transfer(Builder *b, Value *call, bool has_source, bool is_atomic) {
-  Transfer t = {.to = operand(call, 0), .from = has_source ? operand(call, 1) : NULL, .is_atomic = is_atomic};
+static UnitTransfer plan_transfer(Builder *b, Value *call, bool has_source, bool is_atomic) {
+  UnitTransfer t = {.to = operand(call, 0), .from = has_source ? operand(call, 1) : NULL, .is_atomic = is_atomic};
   Value *length = length_of(b, call);
   uint64_t size = 1;
   if (is_atomic) {
@@ -72,7 +72,7 @@ static Transfer plan_transfer(Builder *b, Value *call, bool has_source, bool is_
 
 static void fill(Builder *b, Value *call, bool is_atomic) {
   Module *m = b->m;
-  Transfer t = plan_transfer(b, call, false, is_atomic);
+  UnitTransfer t = plan_transfer(b, call, false, is_atomic);
   t.fill = build_binary_int(b, OP_MUL, resize(b, operand(call, 1), t.unit), UINT64_MAX / UINT8_MAX);
   if (is_atomic || t.fill->op != OP_CONST_INT || t.count->op != OP_CONST_INT || t.count->bits > MAX_STORED_UNITS) {
     transfer_in_loop(b, &t);
@@ -128,7 +128,7 @@ static void move(Builder *b, Value *call, bool private_may_be_shared) {
     call_like(b, INTRINSIC_MEMCPY, to, from, call);
     return;
   }
-  Transfer t = plan_transfer(b, call, true, false);
+  UnitTransfer t = plan_transfer(b, call, true, false);
   t.backwards = backwards;
   transfer_in_loop(b, &t);
 }
@@ -147,7 +147,7 @@ static Value *expand_block_operation(Builder *b, Value *call, Intrinsic plain, b
 }
 
 static Value *fill_with_pattern(Builder *b, Value *call) {
-  Transfer t = {.to = operand(call, 0), .fill = operand(call, 1), .count = length_of(b, call)};
+  UnitTransfer t = {.to = operand(call, 0), .fill = operand(call, 1), .count = length_of(b, call)};
   t.unit = t.fill->type;
   t.alignment = alignment_at(argument_alignment(call, 0), type_size(b->m, t.unit));
   t.is_volatile = !const_is_zero(operand(call, 3));
@@ -211,7 +211,7 @@ Value *expand_memory_intrinsic(Builder *b, Value *call, bool private_may_be_shar
   case INTRINSIC_MEMSET_ATOMIC: fill(b, call, true); return call;
   case INTRINSIC_MEMCPY_ATOMIC:
   case INTRINSIC_MEMMOVE_ATOMIC: {
-    Transfer t = plan_transfer(b, call, true, true);
+    UnitTransfer t = plan_transfer(b, call, true, true);
     if (intrinsic == INTRINSIC_MEMMOVE_ATOMIC) t.backwards = is_above(b, t.to, t.from, private_may_be_shared);
     transfer_in_loop(b, &t);
     return call;

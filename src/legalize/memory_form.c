@@ -7,15 +7,15 @@
 
 enum { DROPPED = -1 };
 
-typedef struct Form {
+typedef struct MemoryForm {
   Type *type;
   uint64_t alignment; // the consumer's
   // If the original is right but for a final [0 x T]: the consumer's alignment of it. Otherwise 0.
   uint64_t overhang_alignment;
   int32_t *positions; // of a struct's members in `type`, or DROPPED; NULL if they have not moved
-} Form;
+} MemoryForm;
 
-static const Form *form_of(MemoryForms *forms, Type *type);
+static const MemoryForm *form_of(MemoryForms *forms, Type *type);
 
 bool is_bit_packed(Type *type) { return (type_scalar(type)->traits & (TRAIT_BOOL | TRAIT_ODD_INT)) != 0; }
 
@@ -26,18 +26,20 @@ static Type *bytes_type(Module *m, uint64_t size, uint64_t widest) {
   return unit == size ? word : type_array(m, word, size / unit);
 }
 
-static Form form_as(MemoryForms *forms, Type *type) { return (Form){type, form_of(forms, type)->alignment}; }
+static MemoryForm form_as(MemoryForms *forms, Type *type) {
+  return (MemoryForm){type, form_of(forms, type)->alignment};
+}
 
-static Form number_form(MemoryForms *forms, Type *type) {
+static MemoryForm number_form(MemoryForms *forms, Type *type) {
   Module *m = forms->m;
   Type *scalar = type_scalar(type);
   uint64_t size = type_size(m, type);
-  if (type == m->i1 && m->target->has_logical_pointers) return (Form){type, 1};
+  if (type == m->i1 && m->target->has_logical_pointers) return (MemoryForm){type, 1};
   if (scalar != m->i1 && is_legal_type(m, type)) {
-    if (m->target->has_logical_pointers) return (Form){type, type_alignment(m, type)};
+    if (m->target->has_logical_pointers) return (MemoryForm){type, type_alignment(m, type)};
     uint64_t natural_size = power_of_two_at_least(type_store_size(m, type));
     if (natural_size == size || is_bit_packed(type))
-      return (Form){type, is_bit_packed(type) ? type_alignment(m, type) : size};
+      return (MemoryForm){type, is_bit_packed(type) ? type_alignment(m, type) : size};
   }
   if (type->kind == TYPE_VECTOR && !is_bit_packed(type)) {
     uint64_t lane_size = type_store_size(m, scalar);
@@ -51,18 +53,19 @@ static Form number_form(MemoryForms *forms, Type *type) {
   return form_as(forms, bytes);
 }
 
-static Form array_form(MemoryForms *forms, Type *type) {
+static MemoryForm array_form(MemoryForms *forms, Type *type) {
   Module *m = forms->m;
-  const Form *element = form_of(forms, type->element);
+  const MemoryForm *element = form_of(forms, type->element);
   if (type->length == 0 && !m->target->has_logical_pointers)
-    return (Form){type_struct(m, NULL, 0, false), 1, element->type == type->element ? element->alignment : 0};
-  return (Form){element->type == type->element ? type : type_array(m, element->type, type->length), element->alignment};
+    return (MemoryForm){type_struct(m, NULL, 0, false), 1, element->type == type->element ? element->alignment : 0};
+  return (MemoryForm){element->type == type->element ? type : type_array(m, element->type, type->length),
+                      element->alignment};
 }
 
 // A packed struct with its padding spelled out.
-static Form padded_form(MemoryForms *forms, Type *type) {
+static MemoryForm padded_form(MemoryForms *forms, Type *type) {
   Module *m = forms->m;
-  Form form = {.alignment = 1, .positions = ARENA_ARRAY(m->arena, int32_t, type->member_count)};
+  MemoryForm form = {.alignment = 1, .positions = ARENA_ARRAY(m->arena, int32_t, type->member_count)};
   TypeVec members = {0};
   uint64_t end = 0;
   for (uint32_t i = 0; i <= type->member_count; i++) {
@@ -84,12 +87,12 @@ static Form padded_form(MemoryForms *forms, Type *type) {
   return form;
 }
 
-static Form struct_form(MemoryForms *forms, Type *type) {
+static MemoryForm struct_form(MemoryForms *forms, Type *type) {
   Module *m = forms->m;
   bool is_packed = type->flags & TYPE_PACKED, members_stay = true, offsets_stay = true;
   uint64_t end = 0, alignment = 1, overhang_alignment = 0;
   for (uint32_t i = 0; i < type->member_count; i++) {
-    const Form *member = form_of(forms, type->members[i]);
+    const MemoryForm *member = form_of(forms, type->members[i]);
     uint64_t offset = type_part_offset(m, type, i);
     if (i + 1 == type->member_count && members_stay && offsets_stay && member->overhang_alignment) {
       uint64_t needed = is_packed ? 1 : member->overhang_alignment;
@@ -102,10 +105,10 @@ static Form struct_form(MemoryForms *forms, Type *type) {
     end = offset + type_size(m, type->members[i]);
   }
   offsets_stay &= align_up(end, alignment) == type_size(m, type);
-  if (members_stay && m->target->has_logical_pointers) return (Form){type, type_alignment(m, type)};
-  if (members_stay && offsets_stay) return (Form){type, alignment};
+  if (members_stay && m->target->has_logical_pointers) return (MemoryForm){type, type_alignment(m, type)};
+  if (members_stay && offsets_stay) return (MemoryForm){type, alignment};
 
-  Form form = {.alignment = alignment};
+  MemoryForm form = {.alignment = alignment};
   if (offsets_stay) {
     Type **members = ARENA_ARRAY(m->arena, Type *, type->member_count);
     for (uint32_t i = 0; i < type->member_count; i++) members[i] = memory_form(forms, type->members[i]);
@@ -117,27 +120,27 @@ static Form struct_form(MemoryForms *forms, Type *type) {
   return form;
 }
 
-static Form compute_form(MemoryForms *forms, Type *type) {
+static MemoryForm compute_form(MemoryForms *forms, Type *type) {
   Module *m = forms->m;
-  if (type->traits & (TRAIT_UNSIZED | TRAIT_INEXPRESSIBLE)) return (Form){type, 1};
+  if (type->traits & (TRAIT_UNSIZED | TRAIT_INEXPRESSIBLE)) return (MemoryForm){type, 1};
   switch (type->kind) {
   case TYPE_ARRAY: return array_form(forms, type);
   case TYPE_STRUCT: return struct_form(forms, type);
-  case TYPE_TARGET: return (Form){type, type_alignment(m, type)};
+  case TYPE_TARGET: return (MemoryForm){type, type_alignment(m, type)};
   case TYPE_POINTER: {
     Type *pointee = type->element ? variable_form(forms, type->element) : NULL;
-    return (Form){pointee == type->element ? type : type_pointer_to(m, pointee, type->address_space),
-                  type_size(m, type)};
+    return (MemoryForm){pointee == type->element ? type : type_pointer_to(m, pointee, type->address_space),
+                        type_size(m, type)};
   }
   default: return number_form(forms, type);
   }
 }
 
-static const Form *form_of(MemoryForms *forms, Type *type) {
-  Form *form = map_get(&forms->by_type, type->id);
+static const MemoryForm *form_of(MemoryForms *forms, Type *type) {
+  MemoryForm *form = map_get(&forms->by_type, type->id);
   if (form) return form;
   Arena *arena = forms->m->arena;
-  form = ARENA_NEW(arena, Form);
+  form = ARENA_NEW(arena, MemoryForm);
   *form = compute_form(forms, type);
   map_put(arena, &forms->by_type, type->id, form);
   return form;
@@ -146,7 +149,7 @@ static const Form *form_of(MemoryForms *forms, Type *type) {
 Type *memory_form(MemoryForms *forms, Type *type) { return form_of(forms, type)->type; }
 
 Type *variable_form(MemoryForms *forms, Type *type) {
-  const Form *form = form_of(forms, type);
+  const MemoryForm *form = form_of(forms, type);
   return form->overhang_alignment ? type : form->type;
 }
 
@@ -216,7 +219,7 @@ static Value *bits_constant(Module *m, Value *constant, Type *form, const Value 
   return constant_from_bytes(m, form, bytes, owner);
 }
 
-static Value *aggregate_constant(MemoryForms *forms, Value *constant, const Form *form, const Value *owner) {
+static Value *aggregate_constant(MemoryForms *forms, Value *constant, const MemoryForm *form, const Value *owner) {
   Module *m = forms->m;
   Value **parts = new_parts(m, form->type, owner);
   for (uint32_t i = 0; i < constant->count; i++) {
@@ -281,7 +284,7 @@ static Value *expression_constant(MemoryForms *forms, Value *constant, Type *for
 
 Value *memory_constant(MemoryForms *forms, Value *constant, const Value *owner) {
   Module *m = forms->m;
-  const Form *form = form_of(forms, constant->type);
+  const MemoryForm *form = form_of(forms, constant->type);
   bool type_stays = form->type == constant->type;
   if (is_symbol(constant) || (type_stays && !(constant->flags & FLAG_COMPUTED))) return constant;
   if (is_undefined(constant)) return const_undef(m, form->type);

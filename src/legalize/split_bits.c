@@ -3,14 +3,14 @@
 #include "base/limits.h"
 #include "legalize/split.h"
 
-typedef struct Field {
+typedef struct BitField {
   Value *value; // a scalar integer, with zeros above `bits`
   uint32_t bits;
-} Field;
+} BitField;
 
 // Read from the front. Past its end come zeros.
 typedef struct BitString {
-  VEC(Field) fields;
+  VEC(BitField) fields;
   uint32_t next, used; // a field, and how many of its bits are gone
 } BitString;
 
@@ -23,7 +23,7 @@ static BitString bits_of(Splitter *s, Split x) {
   for (uint32_t lane = 0; lane < type_lanes(x.type); lane++) {
     Split slice = split_slice(s, x, lane, 1);
     for (uint32_t word = 0; word < shape_of(s, x.type)->words; word++) {
-      Field field = {float_bits(&s->b, slice.pieces[word]), word_bits(s, x.type, word)};
+      BitField field = {float_bits(&s->b, slice.pieces[word]), word_bits(s, x.type, word)};
       VEC_PUSH(s->m->scratch, &string.fields, field);
     }
   }
@@ -31,7 +31,7 @@ static BitString bits_of(Splitter *s, Split x) {
 }
 
 static Value *take_bool(Builder *b, BitString *string) {
-  Field field = string->fields.items[string->next];
+  BitField field = string->fields.items[string->next];
   uint32_t position = string->used++;
   if (string->used == field.bits) *string = (BitString){string->fields, string->next + 1, 0};
   if (field.value->type == b->m->i1) return field.value;
@@ -43,7 +43,7 @@ static Value *take_bits(Builder *b, BitString *string, uint32_t bits, Type *type
   if (type == m->i1) return take_bool(b, string);
   Value *result = NULL;
   for (uint32_t filled = 0; filled < bits && string->next < string->fields.count;) {
-    Field field = string->fields.items[string->next];
+    BitField field = string->fields.items[string->next];
     Value *part = field.value->type == m->i1
                       ? build_select(b, field.value, const_bit(m, type, filled), const_zero(m, type))
                       : shl_by(b, resize(b, lshr_by(b, field.value, string->used), type), filled);
@@ -171,7 +171,7 @@ static Split load_at(Splitter *s, Type *type, Value *pointer, uint64_t alignment
   BitString string = {0};
   for (uint64_t done = 0, size = type_store_size(m, type); done < size;) {
     Type *unit = unit_type(m, type, size - done);
-    Field field = {build_access(s, unit, pointer, NULL, alignment, offset + done), unit->bits};
+    BitField field = {build_access(s, unit, pointer, NULL, alignment, offset + done), unit->bits};
     VEC_PUSH(m->scratch, &string.fields, field);
     done += unit->bits / 8;
   }

@@ -12,7 +12,7 @@
 enum { DEEPEST_NESTING = 64, MOST_LANEWISE_OPERANDS = 3 }; // of calls and constant expressions, each on the C stack
 
 typedef struct Frame {
-  Memory *memory;
+  EvaluatedMemory *memory;
   Byte **values; // by id; NULL outside a function
   uint32_t depth;
 } Frame;
@@ -48,7 +48,7 @@ static bool write_constant(const Frame *f, Value *constant, Byte *to) {
   }
 }
 
-bool evaluate_constant(Memory *memory, Value *constant, Byte *to) {
+bool evaluate_constant(EvaluatedMemory *memory, Value *constant, Byte *to) {
   return write_constant(&(Frame){memory}, constant, to);
 }
 
@@ -63,13 +63,13 @@ static bool integer_of(const Frame *f, Value *v, uint64_t *bits) {
   return bytes && read_number(f->memory->m, bytes, v->type, bits);
 }
 
-static bool address_of(const Frame *f, Value *v, Address *address) {
+static bool address_of(const Frame *f, Value *v, ObjectAddress *address) {
   const Byte *bytes = v->type->kind == TYPE_POINTER ? value_of(f, v) : NULL;
   return bytes && read_address(f->memory->m, bytes, v->type, address);
 }
 
 static Byte *pointee_of(const Frame *f, Value *pointer, uint64_t size, bool writes) {
-  Address address;
+  ObjectAddress address;
   return address_of(f, pointer, &address) ? memory_at(f->memory, address, size, writes) : NULL;
 }
 
@@ -116,7 +116,7 @@ static bool compute_lanes(const Frame *f, Value *inst, uint32_t count, Byte *res
 
 static bool compute_address(const Frame *f, const Value *gep, Byte *result) {
   Module *m = f->memory->m;
-  Address address;
+  ObjectAddress address;
   if (!address_of(f, operand(gep, 0), &address)) return false;
   Type *type = gep->source_type;
   for (uint32_t i = 1; i < gep->count; i++) {
@@ -137,10 +137,10 @@ static bool compute_address(const Frame *f, const Value *gep, Byte *result) {
 // Pointers into two objects are equal or not by chance, unless one is null.
 static bool compare_addresses(const Frame *f, const Value *inst, Byte *result) {
   Module *m = f->memory->m;
-  Address x, y;
+  ObjectAddress x, y;
   if (!address_of(f, operand(inst, 0), &x) || !address_of(f, operand(inst, 1), &y)) return false;
   if (x.object != y.object) {
-    Address other = x.object ? x : y, null = x.object ? y : x;
+    ObjectAddress other = x.object ? x : y, null = x.object ? y : x;
     if (null.object || null.offset || !memory_at(f->memory, other, 0, false)) return false;
   }
   Value *left = const_int(m, m->i64, x.offset + (x.object != 0));
@@ -179,7 +179,7 @@ static bool compute_shuffle(const Frame *f, const Value *inst, Byte *result) {
 
 static bool add_local(const Frame *f, Type *type, uint64_t count, Type *pointer_type, Byte *pointer) {
   Module *m = f->memory->m;
-  Address address;
+  ObjectAddress address;
   if (!can_evaluate_type(type) || count > UINT32_MAX || type_size(m, type) > UINT32_MAX ||
       !memory_add_local(f->memory, count * type_size(m, type), &address))
     return false;
@@ -247,7 +247,7 @@ static bool compute(const Frame *f, Value *inst, Byte *result) {
   }
   case OP_GEP: return compute_address(f, inst, result);
   case OP_ADDRSPACECAST: {
-    Address address;
+    ObjectAddress address;
     if (!address_of(f, operand(inst, 0), &address) || (!address.object && address.offset)) return false;
     write_address(m, result, inst->type, address);
     return true;
@@ -322,7 +322,7 @@ static bool run_instruction(const Frame *f, Value *inst) {
 }
 
 static bool run_function(const Frame *caller, const Function *fn, const Value *call, Byte *result) {
-  Memory *memory = caller->memory;
+  EvaluatedMemory *memory = caller->memory;
   bool may_be_replaced = fn->linkage == LINKAGE_WEAK || fn->linkage == LINKAGE_LINKONCE;
   if (function_is_declaration(fn) || may_be_replaced || caller->depth >= DEEPEST_NESTING ||
       !memory_spend(memory, fn->value_count))
@@ -344,7 +344,7 @@ static bool run_function(const Frame *caller, const Function *fn, const Value *c
 
 bool evaluate_into_initializers(Module *m, Function *fn, uint64_t *budget) {
   ArenaMark mark = arena_mark(m->scratch);
-  Memory memory = {m, *budget};
+  EvaluatedMemory memory = {m, *budget};
   bool is_done = run_function(&(Frame){&memory}, fn, NULL, NULL) && memory_commit(&memory);
   *budget = memory.budget;
   arena_release(m->scratch, mark);

@@ -3,29 +3,29 @@
 #include "base/bits.h"
 #include "ir/storage.h"
 
-bool memory_spend(Memory *memory, uint64_t cost) {
+bool memory_spend(EvaluatedMemory *memory, uint64_t cost) {
   if (cost > memory->budget) return false;
   memory->budget -= cost;
   return true;
 }
 
-Byte *memory_allocate(Memory *memory, uint64_t size) {
+Byte *memory_allocate(EvaluatedMemory *memory, uint64_t size) {
   return memory_spend(memory, size) ? ARENA_ARRAY(memory->m->scratch, Byte, size + 1) : NULL;
 }
 
-bool memory_add_local(Memory *memory, uint64_t size, Address *address) {
+bool memory_add_local(EvaluatedMemory *memory, uint64_t size, ObjectAddress *address) {
   Byte *bytes = memory_allocate(memory, size);
   VEC_PUSH(memory->m->scratch, &memory->objects, (Object){.bytes = bytes, .size = size});
-  *address = (Address){memory->objects.count};
+  *address = (ObjectAddress){memory->objects.count};
   return bytes != NULL;
 }
 
-Address memory_address_of(Memory *memory, Global *g) {
+ObjectAddress memory_address_of(EvaluatedMemory *memory, Global *g) {
   Arena *scratch = memory->m->scratch;
-  Address *address = map_get(&memory->global_addresses, g->value.id);
+  ObjectAddress *address = map_get(&memory->global_addresses, g->value.id);
   if (address) return *address;
   VEC_PUSH(scratch, &memory->objects, (Object){.global = g});
-  address = ARENA_NEW(scratch, Address);
+  address = ARENA_NEW(scratch, ObjectAddress);
   address->object = memory->objects.count;
   map_put(scratch, &memory->global_addresses, g->value.id, address);
   return *address;
@@ -46,7 +46,7 @@ static bool has_known_contents(const Global *g) {
          space <= SPACE_GENERIC && space != SPACE_WORKGROUP && can_evaluate_type(g->value_type);
 }
 
-static bool load_initializer(Memory *memory, uint32_t index) {
+static bool load_initializer(EvaluatedMemory *memory, uint32_t index) {
   const Global *g = memory->objects.items[index].global;
   if (!has_known_contents(g)) return false;
   uint64_t size = type_size(memory->m, g->value_type);
@@ -57,7 +57,7 @@ static bool load_initializer(Memory *memory, uint32_t index) {
   return true;
 }
 
-Byte *memory_at(Memory *memory, Address address, uint64_t size, bool writes) {
+Byte *memory_at(EvaluatedMemory *memory, ObjectAddress address, uint64_t size, bool writes) {
   if (!address.object || !memory_spend(memory, size)) return NULL;
   if (!memory->objects.items[address.object - 1].bytes && !load_initializer(memory, address.object - 1)) return NULL;
   Object *object = &memory->objects.items[address.object - 1];
@@ -81,8 +81,8 @@ void write_number(Module *m, Byte *to, Type *type, uint64_t bits) {
   for (uint64_t i = 0; i < type_store_size(m, type); i++, bits >>= 8) to[i] = (Byte){.value = (uint8_t)bits};
 }
 
-bool read_address(Module *m, const Byte *from, Type *type, Address *address) {
-  *address = (Address){from->object};
+bool read_address(Module *m, const Byte *from, Type *type, ObjectAddress *address) {
+  *address = (ObjectAddress){from->object};
   for (uint64_t i = type_store_size(m, type); i-- > 0;) {
     if (from[i].object != address->object || (address->object && from[i].place != i)) return false;
     address->offset = address->offset << 8 | from[i].value;
@@ -90,14 +90,14 @@ bool read_address(Module *m, const Byte *from, Type *type, Address *address) {
   return true;
 }
 
-void write_address(Module *m, Byte *to, Type *type, Address address) {
+void write_address(Module *m, Byte *to, Type *type, ObjectAddress address) {
   for (uint64_t i = 0; i < type_store_size(m, type); i++, address.offset >>= 8)
     to[i] = (Byte){address.object, (uint8_t)address.offset, (uint8_t)i};
 }
 
 // SPIR-V's initialisers cannot form a cycle, so the variable that is pointed to must hold no pointer itself. And PoCL
 // loses the offset of a generic pointer in a struct's initialiser.
-static Value *address_as_constant(const Memory *memory, Address address, Type *type) {
+static Value *address_as_constant(const EvaluatedMemory *memory, ObjectAddress address, Type *type) {
   Global *g = address.object && !address.offset ? memory->objects.items[address.object - 1].global : NULL;
   if (!g || (g->value_type->traits & TRAIT_POINTER) || g->value.type->address_space == SPACE_WORKGROUP) return NULL;
   return g->value.type == type ? &g->value : const_cast(memory->m, OP_ADDRSPACECAST, &g->value, type);
@@ -110,12 +110,12 @@ static bool are_zero(const Byte *from, const Byte *end) {
 }
 
 // NULL if a constant of the type cannot hold the bytes, as when a union has put data in its padding.
-static Value *bytes_as_constant(const Memory *memory, const Byte *from, Type *type) {
+static Value *bytes_as_constant(const EvaluatedMemory *memory, const Byte *from, Type *type) {
   Module *m = memory->m;
   const Byte *end = from + type_size(m, type);
   if (are_zero(from, end)) return const_zero(m, type);
   if (type->kind == TYPE_POINTER) {
-    Address address;
+    ObjectAddress address;
     return read_address(m, from, type, &address) ? address_as_constant(memory, address, type) : NULL;
   }
   if (type->kind == TYPE_INT || type->kind == TYPE_FLOAT) {
@@ -135,7 +135,7 @@ static Value *bytes_as_constant(const Memory *memory, const Byte *from, Type *ty
   return are_zero(covered, end) ? const_aggregate(m, type, parts, count) : NULL;
 }
 
-bool memory_commit(Memory *memory) {
+bool memory_commit(EvaluatedMemory *memory) {
   Value **initializers = ARENA_ARRAY(memory->m->scratch, Value *, memory->objects.count + 1);
   for (uint32_t i = 0; i < memory->objects.count; i++) {
     const Object *object = &memory->objects.items[i];

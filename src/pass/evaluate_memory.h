@@ -18,40 +18,40 @@ typedef struct Object {
   bool is_written;
 } Object;
 
-typedef struct Address {
+typedef struct ObjectAddress {
   uint32_t object; // as in Byte
   uint64_t offset;
-} Address;
+} ObjectAddress;
 
-typedef struct Memory {
+typedef struct EvaluatedMemory {
   Module *m;
   uint64_t budget;
   VEC(Object) objects;
   Map global_addresses; // by constant id
-} Memory;
+} EvaluatedMemory;
 
 // Each function here gives false or NULL if the evaluation must give up.
 
-bool memory_spend(Memory *memory, uint64_t cost);
+bool memory_spend(EvaluatedMemory *memory, uint64_t cost);
 // Zeros, which serve for undefined bytes too.
-Byte *memory_allocate(Memory *memory, uint64_t size);
-bool memory_add_local(Memory *memory, uint64_t size, Address *address);
-Byte *memory_at(Memory *memory, Address address, uint64_t size, bool writes);
+Byte *memory_allocate(EvaluatedMemory *memory, uint64_t size);
+bool memory_add_local(EvaluatedMemory *memory, uint64_t size, ObjectAddress *address);
+Byte *memory_at(EvaluatedMemory *memory, ObjectAddress address, uint64_t size, bool writes);
 // A variable's address. It may be taken even if the variable cannot be read.
-Address memory_address_of(Memory *memory, Global *g);
+ObjectAddress memory_address_of(EvaluatedMemory *memory, Global *g);
 // Gives each variable that was written its new initialiser, or none of them.
-bool memory_commit(Memory *memory);
+bool memory_commit(EvaluatedMemory *memory);
 
 // Integers and floats of at most 64 bits.
 bool read_number(Module *m, const Byte *from, Type *type, uint64_t *bits);
 void write_number(Module *m, Byte *to, Type *type, uint64_t bits);
-bool read_address(Module *m, const Byte *from, Type *type, Address *address);
-void write_address(Module *m, Byte *to, Type *type, Address address);
+bool read_address(Module *m, const Byte *from, Type *type, ObjectAddress *address);
+void write_address(Module *m, Byte *to, Type *type, ObjectAddress address);
 
 // Whether its values have a layout in bytes that this memory can hold.
 bool can_evaluate_type(Type *type);
 
 // The evaluator's other half supplies this, since a constant may be an expression.
-bool evaluate_constant(Memory *memory, Value *constant, Byte *to);
+bool evaluate_constant(EvaluatedMemory *memory, Value *constant, Byte *to);
 
 #endif

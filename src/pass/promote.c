@@ -14,39 +14,39 @@ enum {
   MOST_LEAVES = 256, // in one access: anything larger is better off in memory
 };
 
-typedef struct Access {
+typedef struct VariableAccess {
   Value *inst;
   uint64_t offset;
-  struct Access *next;
-} Access;
+  struct VariableAccess *next;
+} VariableAccess;
 
-typedef struct Variable {
+typedef struct Candidate {
   Value *alloca;
   Type *type;
-  Access *first, *last; // in the function's order, with the instructions that derive addresses
+  VariableAccess *first, *last; // in the function's order, with the instructions that derive addresses
   bool must_stay;
   bool is_whole;             // it is only loaded and stored as its own type
   bool is_filled, is_copied; // by memory intrinsics, into it and out of it
   bool moves_spare_bits;     // those also cover bits that are in no value
   Map leaves;                // allocas, by offset
-} Variable;
+} Candidate;
 
-typedef struct Address {
-  Variable *variable;
+typedef struct VariableAddress {
+  Candidate *variable;
   uint64_t offset;
-} Address;
+} VariableAddress;
 
 typedef struct Promoter {
   Module *m;
   Function *fn;
   Cfg cfg;
   Ssa *ssa;
-  VEC(Address) addresses; // by value id, for the values that the round began with
-  VEC(Variable *) variables;
+  VEC(VariableAddress) addresses; // by value id, for the values that the round began with
+  VEC(Candidate *) variables;
 } Promoter;
 
-static Address address_of(const Promoter *p, const Value *v) {
-  return is_instruction(v) && v->id < p->addresses.count ? p->addresses.items[v->id] : (Address){0};
+static VariableAddress address_of(const Promoter *p, const Value *v) {
+  return is_instruction(v) && v->id < p->addresses.count ? p->addresses.items[v->id] : (VariableAddress){0};
 }
 
 static bool is_sized(const Type *type) { return type && !(type->traits & (TRAIT_UNSIZED | TRAIT_INEXPRESSIBLE)); }
@@ -90,15 +90,15 @@ static void find_addresses(Promoter *p) {
   p->addresses.count = p->variables.count = 0;
   VEC_RESERVE(m->scratch, &p->addresses, p->fn->value_count);
   p->addresses.count = p->fn->value_count;
-  memset(p->addresses.items, 0, p->addresses.count * sizeof(Address));
+  memset(p->addresses.items, 0, p->addresses.count * sizeof(VariableAddress));
   FOR_BLOCKS (block, p->fn)
     FOR_INSTS (inst, block) {
       if (inst->type->kind != TYPE_POINTER) continue;
       Type *type = allocated_type(inst);
-      Address address = inst->count ? address_of(p, operand(inst, 0)) : (Address){0};
+      VariableAddress address = inst->count ? address_of(p, operand(inst, 0)) : (VariableAddress){0};
       if (is_sized(type)) {
-        Variable *variable = ARENA_NEW(m->scratch, Variable);
-        *variable = (Variable){inst, type, .is_whole = !type_is_aggregate(type)};
+        Candidate *variable = ARENA_NEW(m->scratch, Candidate);
+        *variable = (Candidate){inst, type, .is_whole = !type_is_aggregate(type)};
         VEC_PUSH(m->scratch, &p->variables, variable);
         p->addresses.items[inst->id].variable = variable;
       } else if (address.variable && derives_address(m, inst, &address.offset)) {
@@ -108,7 +108,7 @@ static void find_addresses(Promoter *p) {
 }
 
 // Whether a value of this type at this offset is made of the variable's leaves and their lanes.
-static bool fits_leaves(Module *m, const Variable *variable, uint64_t offset, Type *type, uint32_t *budget) {
+static bool fits_leaves(Module *m, const Candidate *variable, uint64_t offset, Type *type, uint32_t *budget) {
   LeafPart part;
   if (!*budget || !is_sized(type)) return false;
   --*budget;
@@ -127,7 +127,7 @@ static bool is_fill(Intrinsic intrinsic) {
 }
 
 // The leaf at an offset, or its lane if the leaf is not all within the range. False if neither starts there and fits.
-static bool next_piece(Module *m, const Variable *variable, uint64_t offset, uint64_t end, Leaf *piece) {
+static bool next_piece(Module *m, const Candidate *variable, uint64_t offset, uint64_t end, Leaf *piece) {
   *piece = leaf_at(m, variable->type, offset);
   bool is_cut = piece->offset != offset || offset + type_store_size(m, piece->type) > end;
   if (is_cut && piece->type->kind == TYPE_VECTOR && fills_its_bytes(m, piece->type)) {
@@ -137,7 +137,7 @@ static bool next_piece(Module *m, const Variable *variable, uint64_t offset, uin
   return piece->offset == offset && offset + type_store_size(m, piece->type) <= end;
 }
 
-static bool can_expand(Module *m, Variable *variable, const Value *call, uint64_t offset) {
+static bool can_expand(Module *m, Candidate *variable, const Value *call, uint64_t offset) {
   uint64_t size, byte = 0, total = type_size(m, variable->type);
   if (!const_as_int(operand(call, 2), &size) || !const_is_zero(operand(call, 3))) return false;
   if (offset > total || size > total - offset) return false;
@@ -152,8 +152,8 @@ static bool can_expand(Module *m, Variable *variable, const Value *call, uint64_
   return true;
 }
 
-static bool can_promote_use(Promoter *p, Address address, const Value *inst, uint32_t index) {
-  Variable *variable = address.variable;
+static bool can_promote_use(Promoter *p, VariableAddress address, const Value *inst, uint32_t index) {
+  Candidate *variable = address.variable;
   if (inst->op == OP_LOAD || inst->op == OP_STORE) {
     if (index != 0 || (inst->flags & FLAG_VOLATILE) || inst->atomic.ordering) return false;
     Type *type = inst->op == OP_LOAD ? inst->type : operand(inst, 1)->type;
@@ -169,9 +169,9 @@ static bool can_promote_use(Promoter *p, Address address, const Value *inst, uin
   return can_expand(p->m, variable, inst, address.offset);
 }
 
-static void add_access(Module *m, Variable *variable, Value *inst, uint64_t offset) {
-  Access *access = ARENA_NEW(m->scratch, Access);
-  *access = (Access){inst, offset};
+static void add_access(Module *m, Candidate *variable, Value *inst, uint64_t offset) {
+  VariableAccess *access = ARENA_NEW(m->scratch, VariableAccess);
+  *access = (VariableAccess){inst, offset};
   *(variable->last ? &variable->last->next : &variable->first) = access;
   variable->last = access;
 }
@@ -180,7 +180,7 @@ static void find_accesses(Promoter *p) {
   FOR_BLOCKS (block, p->fn)
     FOR_INSTS (inst, block)
       for (uint32_t i = 0; i < inst->count; i++) {
-        Address address = address_of(p, operand(inst, i));
+        VariableAddress address = address_of(p, operand(inst, i));
         if (!address.variable || address.variable->must_stay) continue;
         if (can_promote_use(p, address, inst, i))
           add_access(p->m, address.variable, inst, address.offset);
@@ -202,7 +202,7 @@ static uint64_t alignment_within(const Value *call, uint32_t index, uint64_t off
 }
 
 // All the loads come before the stores, since the ranges may overlap.
-static void expand_intrinsic(Module *m, const Variable *variable, Value *call, uint64_t start) {
+static void expand_intrinsic(Module *m, const Candidate *variable, Value *call, uint64_t start) {
   Builder loads = builder_before(m, call), stores = builder_after(m, call);
   uint64_t end = start + operand(call, 2)->bits;
   Leaf piece;
@@ -220,7 +220,7 @@ static void expand_intrinsic(Module *m, const Variable *variable, Value *call, u
   value_remove(call);
 }
 
-static Value *leaf_alloca(Builder *b, Variable *variable, Leaf leaf) {
+static Value *leaf_alloca(Builder *b, Candidate *variable, Leaf leaf) {
   Value *alloca = map_get(&variable->leaves, leaf.offset);
   if (alloca) return alloca;
   alloca = build_alloca(b, leaf.type);
@@ -228,7 +228,7 @@ static Value *leaf_alloca(Builder *b, Variable *variable, Leaf leaf) {
   return alloca;
 }
 
-static Value *load_leaves(Builder *b, Variable *variable, uint64_t offset, Type *type) {
+static Value *load_leaves(Builder *b, Candidate *variable, uint64_t offset, Type *type) {
   LeafPart part;
   if (type->handle == HANDLE_PADDING) return const_poison(b->m, type);
   if (!type_is_aggregate(type) && find_leaf_part(b->m, variable->type, offset, type, &part)) {
@@ -242,7 +242,7 @@ static Value *load_leaves(Builder *b, Variable *variable, uint64_t offset, Type 
   return whole;
 }
 
-static void store_leaves(Builder *b, Variable *variable, uint64_t offset, Value *value) {
+static void store_leaves(Builder *b, Candidate *variable, uint64_t offset, Value *value) {
   LeafPart part;
   Type *type = value->type;
   if (type->handle == HANDLE_PADDING) return;
@@ -258,8 +258,8 @@ static void store_leaves(Builder *b, Variable *variable, uint64_t offset, Value 
   build_store(b, alloca, value, 0);
 }
 
-static void split_variable(Module *m, Variable *variable) {
-  for (const Access *access = variable->first; access; access = access->next) {
+static void split_variable(Module *m, Candidate *variable) {
+  for (const VariableAccess *access = variable->first; access; access = access->next) {
     Value *inst = access->inst;
     Builder b = builder_before(m, inst);
     if (inst->op == OP_LOAD) value_replace(inst, load_leaves(&b, variable, access->offset, inst->type));
@@ -267,16 +267,16 @@ static void split_variable(Module *m, Variable *variable) {
   }
 }
 
-static void make_ssa(Promoter *p, const Variable *variable) {
+static void make_ssa(Promoter *p, const Candidate *variable) {
   if (!p->ssa) {
     p->cfg = cfg_build(p->m, p->fn);
     p->ssa = ssa_new(p->m, &p->cfg, SSA_ALL_EDGES);
   }
   ssa_begin(p->ssa, variable->type, value_name(variable->alloca));
-  for (const Access *access = variable->first; access; access = access->next)
+  for (const VariableAccess *access = variable->first; access; access = access->next)
     if (access->inst->op == OP_STORE) ssa_define(p->ssa, access->inst->block, operand(access->inst, 1));
   const Value *store = NULL;
-  for (const Access *access = variable->first; access; access = access->next) {
+  for (const VariableAccess *access = variable->first; access; access = access->next) {
     Value *inst = access->inst;
     if (inst->op == OP_STORE) store = inst;
     if (inst->op != OP_LOAD) continue;
@@ -286,7 +286,7 @@ static void make_ssa(Promoter *p, const Variable *variable) {
 }
 
 // Padding that passes through would take narrow accesses to other memory, which may be slow or need a feature.
-static bool is_worth_promoting(const Variable *variable) {
+static bool is_worth_promoting(const Candidate *variable) {
   return !(variable->moves_spare_bits && variable->is_filled && variable->is_copied) ||
          (variable->type->traits & (TRAIT_POINTER | TRAIT_HANDLE));
 }
@@ -294,9 +294,9 @@ static bool is_worth_promoting(const Variable *variable) {
 static bool expand_intrinsics(const Promoter *p) {
   bool has_changed = false;
   for (uint32_t i = 0; i < p->variables.count; i++) {
-    const Variable *variable = p->variables.items[i];
+    const Candidate *variable = p->variables.items[i];
     if (variable->must_stay || !is_worth_promoting(variable)) continue;
-    for (const Access *access = variable->first; access; access = access->next) {
+    for (const VariableAccess *access = variable->first; access; access = access->next) {
       Intrinsic intrinsic = intrinsic_of(access->inst);
       if (!is_copy(intrinsic) && !is_fill(intrinsic)) continue;
       expand_intrinsic(p->m, variable, access->inst, access->offset);
@@ -313,14 +313,14 @@ static bool run_round(Promoter *p) {
   find_accesses(p);
   bool may_find_more = false;
   for (uint32_t i = 0; i < p->variables.count; i++) {
-    Variable *variable = p->variables.items[i];
+    Candidate *variable = p->variables.items[i];
     if (variable->must_stay || variable->is_filled || variable->is_copied) continue;
     if (variable->is_whole)
       make_ssa(p, variable);
     else
       split_variable(p->m, variable);
     may_find_more = true;
-    for (const Access *access = variable->first; access; access = access->next)
+    for (const VariableAccess *access = variable->first; access; access = access->next)
       if (access->inst->op != OP_REPLACED) value_remove(access->inst);
     value_remove(variable->alloca);
   }

@@ -15,21 +15,21 @@
 #include "pass/move_body.h"
 #include "pass/passes.h"
 
-typedef struct Facts {
+typedef struct TrapFacts {
   Function *reporter; // what its callers call to learn whether it trapped
   bool may_trap;
   bool never_returns;
   bool is_referenced; // of any constant: something other than a direct call names it
-} Facts;
+} TrapFacts;
 
-typedef struct Lowering {
+typedef struct TrapLowering {
   Module *m;
-  Facts *facts; // by constant id, for the constants that the pass began with
+  TrapFacts *facts; // by constant id, for the constants that the pass began with
   uint32_t fact_count;
   CallGraph graph;
   ValueVec indirect_calls;
   VEC(Function *) trapping;
-} Lowering;
+} TrapLowering;
 
 static bool is_trap(Intrinsic intrinsic) { return intrinsic == INTRINSIC_TRAP || intrinsic == INTRINSIC_UBSAN_TRAP; }
 
@@ -59,17 +59,17 @@ static bool module_may_trap(const Module *m) {
   return false;
 }
 
-static Facts *facts_of(const Lowering *l, const Function *fn) {
+static TrapFacts *facts_of(const TrapLowering *l, const Function *fn) {
   return fn && fn->value.id < l->fact_count ? &l->facts[fn->value.id] : NULL;
 }
 
-static void note_may_trap(Lowering *l, Function *fn) {
+static void note_may_trap(TrapLowering *l, Function *fn) {
   if (facts_of(l, fn)->may_trap) return;
   facts_of(l, fn)->may_trap = true;
   VEC_PUSH(l->m->scratch, &l->trapping, fn);
 }
 
-static void note_references(Lowering *l, const Value *user, uint32_t operand_count, ValueVec *referenced) {
+static void note_references(TrapLowering *l, const Value *user, uint32_t operand_count, ValueVec *referenced) {
   for (uint32_t i = 0; i < operand_count; i++) {
     Value *v = operand(user, i);
     if (!is_constant(v) || l->facts[v->id].is_referenced) continue;
@@ -78,7 +78,7 @@ static void note_references(Lowering *l, const Value *user, uint32_t operand_cou
   }
 }
 
-static void gather_facts(Lowering *l) {
+static void gather_facts(TrapLowering *l) {
   Module *m = l->m;
   ValueVec referenced = {0};
   FOR_GLOBALS (g, m) note_references(l, &g->value, g->value.count, &referenced);
@@ -103,7 +103,7 @@ static void gather_facts(Lowering *l) {
 }
 
 // Turns `p(x)` into `p == fn ? fn(x) : p(x)`, since only a direct call can learn of a trap. Returns the indirect call.
-static Value *call_directly_if_equal(Lowering *l, Value *call, Function *fn) {
+static Value *call_directly_if_equal(TrapLowering *l, Value *call, Function *fn) {
   Module *m = l->m;
   Builder b = builder_before(m, call);
   Value *pointer = call_callee(call), *address = build_cast(&b, OP_ADDRSPACECAST, &fn->value, pointer->type);
@@ -121,10 +121,10 @@ static Value *call_directly_if_equal(Lowering *l, Value *call, Function *fn) {
   return indirect;
 }
 
-static void follow_traps_to_callers(Lowering *l) {
+static void follow_traps_to_callers(TrapLowering *l) {
   for (uint32_t next = 0; next < l->trapping.count; next++) {
     Function *fn = l->trapping.items[next];
-    const Facts *facts = facts_of(l, fn);
+    const TrapFacts *facts = facts_of(l, fn);
     for (uint32_t i = 0; facts->is_referenced && !fn->entry_point && i < l->indirect_calls.count; i++) {
       Value **call = &l->indirect_calls.items[i];
       if ((*call)->source_type == fn->type && !ends_work_item(*call)) *call = call_directly_if_equal(l, *call, fn);
@@ -191,7 +191,7 @@ static Value *call_reporter(Builder *b, Value *call, Function *reporter) {
   return report->type == b->m->i1 ? report : build_extract(b, report, 1);
 }
 
-static Function *make_reporter(Lowering *l, Function *fn) {
+static Function *make_reporter(TrapLowering *l, Function *fn) {
   Module *m = l->m;
   bool keeps_signature = !linkage_is_local(fn->linkage) || facts_of(l, fn)->is_referenced;
   Function *reporter = keeps_signature ? move_body_out(m, fn) : fn;
@@ -221,8 +221,8 @@ static void return_if_reported(Module *m, Value *call, Function *reporter, bool 
   return_after_trap(&b, reports);
 }
 
-static void lower_call(const Lowering *l, Value *call, bool reports) {
-  const Facts *callee = facts_of(l, called_function(call));
+static void lower_call(const TrapLowering *l, Value *call, bool reports) {
+  const TrapFacts *callee = facts_of(l, called_function(call));
   bool may_trap = callee && callee->may_trap;
   bool always_traps = ends_work_item(call) || (may_trap && callee->never_returns);
   // A call with another type than its callee's is undefined, and is left alone.
@@ -240,7 +240,7 @@ static void lower_call(const Lowering *l, Value *call, bool reports) {
 }
 
 // Goes backwards, so that each instruction moves in one split at most.
-static void lower_calls(const Lowering *l, Function *fn, bool reports) {
+static void lower_calls(const TrapLowering *l, Function *fn, bool reports) {
   for (Block *block = fn->last; block; block = block->previous)
     FOR_INSTS_BACKWARDS (inst, block)
       if (inst->op == OP_CALL) lower_call(l, inst, reports);
@@ -249,12 +249,12 @@ static void lower_calls(const Lowering *l, Function *fn, bool reports) {
 
 void lower_traps(Module *m) {
   if (!module_may_trap(m)) return;
-  Lowering l = {m, ARENA_ARRAY(m->scratch, Facts, m->constant_count), m->constant_count, call_graph_build(m)};
+  TrapLowering l = {m, ARENA_ARRAY(m->scratch, TrapFacts, m->constant_count), m->constant_count, call_graph_build(m)};
   gather_facts(&l);
   follow_traps_to_callers(&l);
   for (uint32_t i = 0; i < l.trapping.count; i++) {
     Function *fn = l.trapping.items[i];
-    Facts *facts = facts_of(&l, fn);
+    TrapFacts *facts = facts_of(&l, fn);
     if (l.graph.calls[fn->value.id].count && !facts->never_returns) facts->reporter = make_reporter(&l, fn);
   }
   for (uint32_t i = 0; i < l.trapping.count; i++) {

@@ -6,21 +6,21 @@
 #include <stdlib.h>
 
 // The variables of one set and binding that are of one descriptor type: views of the same descriptors.
-typedef struct Binding {
+typedef struct DescriptorGroup {
   const char *descriptor_type;
   const IdFacts *variable; // the first
   uint32_t access, format_features;
   bool has_word_view; // a variable after the first reads the buffer in units of 32 bits or more
   WordVec entry_points;
-} Binding;
+} DescriptorGroup;
 
-typedef struct Interface {
+typedef struct InterfaceWriter {
   Json *json;
   const Report *report;
   const SpirvIndex *index;
   Arena *arena;
   Map users; // by a variable's id: the indices of its entry points, as a WordVec
-} Interface;
+} InterfaceWriter;
 
 // Types
 
@@ -48,22 +48,22 @@ static void spell_type(const SpirvIndex *index, const IdFacts *type, uint32_t de
   }
 }
 
-static void write_type(const Interface *in, const char *key, const IdFacts *type) {
+static void write_type(const InterfaceWriter *in, const char *key, const IdFacts *type) {
   Buffer text = {.arena = in->arena};
   spell_type(in->index, type, 0, &text);
   json_str(in->json, key, buffer_finish(&text));
 }
 
-static void write_enumerant(const Interface *in, const char *key, SpvKind kind, uint32_t value) {
+static void write_enumerant(const InterfaceWriter *in, const char *key, SpvKind kind, uint32_t value) {
   json_text(in->json, key, spirv_enumerant_name(kind, value));
 }
 
-static void write_access(const Interface *in, uint32_t access) {
+static void write_access(const InterfaceWriter *in, uint32_t access) {
   static const char names[][12] = {"none", "read", "write", "read_write"};
   json_text(in->json, "access", names[access]);
 }
 
-static void write_image(const Interface *in, const uint32_t *image, bool is_sign_extended, uint32_t features) {
+static void write_image(const InterfaceWriter *in, const uint32_t *image, bool is_sign_extended, uint32_t features) {
   const char *format = vulkan_format_name(image_field(image, IMAGE_FORMAT));
   const IdFacts *texel = id_at(in->index, image, 2);
   json_open(in->json, "image", '{');
@@ -85,7 +85,7 @@ static void write_image(const Interface *in, const uint32_t *image, bool is_sign
 
 // Entry points
 
-static void write_sizes(const Interface *in, const EntryFacts *entry) {
+static void write_sizes(const InterfaceWriter *in, const EntryFacts *entry) {
   uint64_t size[3], subgroup_size = entry_subgroup_size(in->report, entry);
   if (entry_workgroup_size(in->index, entry, size)) {
     json_open(in->json, "workgroup_size", '[');
@@ -97,7 +97,7 @@ static void write_sizes(const Interface *in, const EntryFacts *entry) {
   if (memory) json_number(in->json, "workgroup_memory", memory);
 }
 
-static void write_argument(const Interface *in, const uint32_t *inst) {
+static void write_argument(const InterfaceWriter *in, const uint32_t *inst) {
   static const uint8_t image_access[] = {ACCESS_READ, ACCESS_WRITE, ACCESS_READ | ACCESS_WRITE};
   const IdFacts *parameter = id_facts(in->index, inst_result(inst)), *type = id_at(in->index, inst, 1);
   bool is_by_value = id_decoration(parameter, SpvDecorationFuncParamAttr) != NULL;
@@ -123,7 +123,7 @@ static void write_argument(const Interface *in, const uint32_t *inst) {
   json_close(in->json, '}');
 }
 
-static void write_arguments(const Interface *in, const IdFacts *function) {
+static void write_arguments(const InterfaceWriter *in, const IdFacts *function) {
   json_open(in->json, "arguments", '[');
   if (id_opcode(function) == SpvOpFunction) {
     FOR_SPIRV(inst, in->index, function->inst + spirv_word_count(function->inst) - in->index->words.items) {
@@ -137,12 +137,12 @@ static void write_arguments(const Interface *in, const IdFacts *function) {
   json_close(in->json, ']');
 }
 
-static void write_decoration(const Interface *in, const char *key, const IdFacts *variable, SpvDecoration kind) {
+static void write_decoration(const InterfaceWriter *in, const char *key, const IdFacts *variable, SpvDecoration kind) {
   const uint32_t *decoration = id_decoration(variable, kind);
   if (decoration) json_number(in->json, key, spirv_word(decoration, 3));
 }
 
-static void write_stage_variable(const Interface *in, const IdFacts *variable) {
+static void write_stage_variable(const InterfaceWriter *in, const IdFacts *variable) {
   static const uint8_t interpolations[] = {SpvDecorationFlat, SpvDecorationNoPerspective, SpvDecorationCentroid,
                                            SpvDecorationSample};
   const uint32_t *builtin = id_decoration(variable, SpvDecorationBuiltIn);
@@ -160,7 +160,8 @@ static void write_stage_variable(const Interface *in, const IdFacts *variable) {
   json_close(in->json, '}');
 }
 
-static void write_stage_variables(const Interface *in, const char *key, const EntryFacts *entry, uint32_t storage) {
+static void write_stage_variables(const InterfaceWriter *in, const char *key, const EntryFacts *entry,
+                                  uint32_t storage) {
   json_open(in->json, key, '[');
   for (uint32_t i = 0; i < entry->variables.count; i++) {
     const IdFacts *variable = id_facts(in->index, entry->variables.items[i]);
@@ -169,7 +170,7 @@ static void write_stage_variables(const Interface *in, const char *key, const En
   json_close(in->json, ']');
 }
 
-static void write_entry_point(const Interface *in, const EntryFacts *entry) {
+static void write_entry_point(const InterfaceWriter *in, const EntryFacts *entry) {
   json_open(in->json, NULL, '{');
   json_str(in->json, "name", entry->name);
   write_enumerant(in, "model", SpvKindExecutionModel, spirv_word(entry->inst, 1));
@@ -185,7 +186,7 @@ static void write_entry_point(const Interface *in, const EntryFacts *entry) {
 
 // Resources
 
-static void note_users(Interface *in, uint32_t entry) {
+static void note_users(InterfaceWriter *in, uint32_t entry) {
   const WordVec *variables = &in->index->entry_points.items[entry].variables;
   for (uint32_t i = 0; i < variables->count; i++) {
     WordVec *users = map_get(&in->users, variables->items[i]);
@@ -194,7 +195,7 @@ static void note_users(Interface *in, uint32_t entry) {
   }
 }
 
-static void add_users(const Interface *in, WordVec *entries, const IdFacts *variable) {
+static void add_users(const InterfaceWriter *in, WordVec *entries, const IdFacts *variable) {
   const WordVec *users = map_get(&in->users, variable->id);
   for (uint32_t i = 0; users && i < users->count; i++) VEC_PUSH(in->arena, entries, users->items[i]);
 }
@@ -204,7 +205,7 @@ static int compare_words(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
-static void write_users(const Interface *in, WordVec entries) {
+static void write_users(const InterfaceWriter *in, WordVec entries) {
   if (entries.count) qsort(entries.items, entries.count, sizeof *entries.items, compare_words);
   json_open(in->json, "entry_points", '[');
   for (uint32_t i = 0; i < entries.count; i++)
@@ -212,7 +213,7 @@ static void write_users(const Interface *in, WordVec entries) {
   json_close(in->json, ']');
 }
 
-static void write_block_size(const Interface *in, const Binding *binding, const IdFacts *block) {
+static void write_block_size(const InterfaceWriter *in, const DescriptorGroup *binding, const IdFacts *block) {
   json_number(in->json, "size", block->layout.size);
   const IdFacts *last = last_member(in->index, block);
   uint32_t stride = id_opcode(last) == SpvOpTypeRuntimeArray ? decoration_number(last, SpvDecorationArrayStride) : 0;
@@ -221,7 +222,7 @@ static void write_block_size(const Interface *in, const Binding *binding, const 
   if (binding->has_word_view && (block->layout.size | stride) % 4) json_number(in->json, "range_multiple", 4);
 }
 
-static void write_binding(const Interface *in, const Binding *binding) {
+static void write_binding(const InterfaceWriter *in, const DescriptorGroup *binding) {
   const IdFacts *type = innermost_element(in->index, variable_pointee(in->index, binding->variable->inst));
   json_open(in->json, NULL, '{');
   json_str(in->json, "name", binding->variable->name);
@@ -238,17 +239,17 @@ static void write_binding(const Interface *in, const Binding *binding) {
   json_close(in->json, '}');
 }
 
-static void write_bindings(const Interface *in) {
-  VEC(Binding *) bindings = {0};
+static void write_bindings(const InterfaceWriter *in) {
+  VEC(DescriptorGroup *) bindings = {0};
   StrMap known = {0};
   for (uint32_t i = 0; i < in->index->variables.count; i++) {
     const uint32_t *inst = in->index->variables.items[i];
     const IdFacts *variable = id_facts(in->index, inst_result(inst));
-    Binding found = {.descriptor_type = descriptor_type(in->index, variable), .variable = variable};
+    DescriptorGroup found = {.descriptor_type = descriptor_type(in->index, variable), .variable = variable};
     if (!found.descriptor_type) continue;
     void **slot = strmap_slot(in->arena, &known, descriptor_key(in->index, variable));
     if (!*slot) VEC_PUSH(in->arena, &bindings, *slot = arena_copy(in->arena, &found, sizeof found));
-    Binding *binding = *slot;
+    DescriptorGroup *binding = *slot;
     const IdFacts *view = innermost_element(in->index, variable_pointee(in->index, inst));
     binding->has_word_view |= variable != binding->variable && view->layout.alignment[RULES_SCALAR] >= 4;
     binding->format_features |= variable->format_features;
@@ -260,7 +261,7 @@ static void write_bindings(const Interface *in) {
   json_close(in->json, ']');
 }
 
-static void write_push_constants(const Interface *in, const IdFacts *variable) {
+static void write_push_constants(const InterfaceWriter *in, const IdFacts *variable) {
   const IdFacts *block = variable_pointee(in->index, variable->inst);
   json_open(in->json, NULL, '{');
   json_str(in->json, "name", variable->name);
@@ -283,7 +284,7 @@ static void write_push_constants(const Interface *in, const IdFacts *variable) {
 
 // The rest
 
-static void write_specialization(const Interface *in, const IdFacts *constant) {
+static void write_specialization(const InterfaceWriter *in, const IdFacts *constant) {
   const IdFacts *type = id_at(in->index, constant->inst, 1);
   uint64_t bits = id_opcode(constant) == SpvOpSpecConstantTrue ? 1 : id_number(constant);
   json_open(in->json, NULL, '{');
@@ -295,7 +296,7 @@ static void write_specialization(const Interface *in, const IdFacts *constant) {
   json_close(in->json, '}');
 }
 
-static void write_linked(const Interface *in, const char *key, bool are_imports) {
+static void write_linked(const InterfaceWriter *in, const char *key, bool are_imports) {
   const InstVec *lists[] = {&in->index->variables, &in->index->functions};
   json_open(in->json, key, '[');
   for (size_t list = 0; list < COUNT_OF(lists); list++) {
@@ -312,7 +313,7 @@ static void write_linked(const Interface *in, const char *key, bool are_imports)
 
 void reflect_interface(Json *json, const Report *report) {
   const SpirvIndex *index = &report->index;
-  Interface in = {json, report, index, &report->ctx->arena, {{0}}};
+  InterfaceWriter in = {json, report, index, &report->ctx->arena, {{0}}};
   json_open(json, "entry_points", '[');
   for (uint32_t i = 0; i < index->entry_points.count; i++) {
     write_entry_point(&in, &index->entry_points.items[i]);

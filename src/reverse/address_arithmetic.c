@@ -7,10 +7,10 @@
 #include "legalize/legalize.h"
 #include "reverse/passes.h"
 
-typedef struct Search {
+typedef struct AddressSearch {
   bool *is_seen; // by constant id
   bool is_in_code;
-} Search;
+} AddressSearch;
 
 static bool every_llvm_has_expression(Op op) {
   return op == OP_GEP || op == OP_ADD || op == OP_SUB || op == OP_XOR || op == OP_TRUNC || op == OP_CONST_AGGREGATE ||
@@ -19,7 +19,7 @@ static bool every_llvm_has_expression(Op op) {
 
 // In code, it also finds what later passes see only as the direct operand of an instruction: a SPIR-V constant, and a
 // builtin variable.
-static const Value *find_unwritable(Search *search, const Value *v) {
+static const Value *find_unwritable(AddressSearch *search, const Value *v) {
   if (!(v->flags & FLAG_COMPUTED) || is_symbol(v) || v->op == OP_SPIRV || v->op == OP_EXT_INST ||
       search->is_seen[v->id])
     return NULL;
@@ -34,7 +34,7 @@ static const Value *find_unwritable(Search *search, const Value *v) {
   return NULL;
 }
 
-static bool needs_instructions(Search *search, const Function *fn) {
+static bool needs_instructions(AddressSearch *search, const Function *fn) {
   if (!(fn->traits & TRAIT_CONSTANT_EXPRESSION)) return false;
   FOR_BLOCKS (block, fn)
     FOR_INSTS (inst, block)
@@ -44,13 +44,13 @@ static bool needs_instructions(Search *search, const Function *fn) {
 }
 
 void expand_address_arithmetic(Module *m) {
-  Search search = {ARENA_ARRAY(m->scratch, bool, m->constant_count)};
+  AddressSearch search = {ARENA_ARRAY(m->scratch, bool, m->constant_count)};
   FOR_GLOBALS (g, m) {
     const Value *found = global_initializer(g) ? find_unwritable(&search, global_initializer(g)) : NULL;
     if (found)
       fail_on(m, &g->value, "LLVM has no initialiser that applies '%s' to an address", op_spelling((Op)found->op));
   }
-  search = (Search){ARENA_ARRAY(m->scratch, bool, m->constant_count), .is_in_code = true};
+  search = (AddressSearch){ARENA_ARRAY(m->scratch, bool, m->constant_count), .is_in_code = true};
   FOR_DEFINITIONS (fn, m) {
     if (!needs_instructions(&search, fn)) continue;
     expand_constant_expressions(m);

@@ -3,14 +3,14 @@
 #include "ir/intrinsic.h"
 #include "reverse/reader.h"
 
-typedef enum Form { FORM_NONE, FORM_BINARY, FORM_SHIFT, FORM_COMPARE, FORM_CAST, FORM_RESIZE } Form;
+typedef enum ArithmeticForm { FORM_NONE, FORM_BINARY, FORM_SHIFT, FORM_COMPARE, FORM_CAST, FORM_RESIZE } ArithmeticForm;
 
-typedef struct Row {
-  uint8_t form; // Form
+typedef struct ArithmeticRow {
+  uint8_t form; // ArithmeticForm
   uint8_t op;   // Op, or a comparison's Predicate
-} Row;
+} ArithmeticRow;
 
-static const Row rows[] = {
+static const ArithmeticRow rows[] = {
     [SpvOpIAdd] = {FORM_BINARY, OP_ADD},
     [SpvOpISub] = {FORM_BINARY, OP_SUB},
     [SpvOpIMul] = {FORM_BINARY, OP_MUL},
@@ -96,11 +96,11 @@ static bool rounds_or_saturates(const SpirvReader *r, uint32_t id, const Type *t
   return rounding || reader_decoration(r, id, SpvDecorationSaturatedConversion);
 }
 
-static Value *read_row(SpirvReader *r, const uint32_t *inst, Row row) {
+static Value *read_row(SpirvReader *r, const uint32_t *inst, ArithmeticRow row) {
   Type *type = reader_type(r, inst[1]);
   Value *first = reader_value(r, inst[3]);
   if (type->kind == TYPE_TARGET || first->type->kind == TYPE_TARGET) return NULL;
-  switch ((Form)row.form) {
+  switch ((ArithmeticForm)row.form) {
   case FORM_COMPARE: return compare(r, (Predicate)row.op, first, reader_value(r, inst[4]));
   case FORM_SHIFT: return binary(r, (Op)row.op, first, resize(r, OP_ZEXT, reader_value(r, inst[4]), first->type));
   case FORM_CAST: return rounds_or_saturates(r, inst[2], type) ? NULL : cast(r, (Op)row.op, first, type);

@@ -124,14 +124,14 @@ Value *read_address_operation(SpirvReader *r, const uint32_t *inst) {
 
 // Accesses.
 
-typedef struct Access {
+typedef struct MemoryOperands {
   uint32_t mask, alignment;
   uint32_t scopes, unaliased_scopes; // ids
-} Access;
+} MemoryOperands;
 
 // Reads a set of memory operands, if the instruction has one at `*at`.
-static Access take_access(const SpirvReader *r, const uint32_t *inst, uint32_t *at) {
-  Access access = {0};
+static MemoryOperands take_access(const SpirvReader *r, const uint32_t *inst, uint32_t *at) {
+  MemoryOperands access = {0};
   if (*at >= spirv_word_count(inst)) return access;
   access.mask = inst[(*at)++];
   uint32_t known = SpvMemoryAccessVolatileMask | SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask |
@@ -145,7 +145,7 @@ static Access take_access(const SpirvReader *r, const uint32_t *inst, uint32_t *
   return access;
 }
 
-static void apply_hints(SpirvReader *r, Value *inst, Access access) {
+static void apply_hints(SpirvReader *r, Value *inst, MemoryOperands access) {
   Module *m = r->m;
   if (access.mask & SpvMemoryAccessNontemporalMask)
     md_attach(m, inst, STR("nontemporal"), md_new_tuple(m, (Md *[]){md_new_value(m, const_i32(m, 1))}, 1));
@@ -171,7 +171,7 @@ static uint64_t implied_alignment(Module *m, const Value *pointer, Type *type) {
   return stated ? min_u64(stated, type_alignment(m, type)) : type_alignment(m, type);
 }
 
-static Value *finish_access(SpirvReader *r, Value *inst, Type *type, Access access) {
+static Value *finish_access(SpirvReader *r, Value *inst, Type *type, MemoryOperands access) {
   // What a producer assumed of a vector of bools does not hold for an array.
   bool is_stated = access.alignment && !(r->stores_bools_as_arrays && (type->traits & TRAIT_BOOL));
   value_set_alignment(inst, is_stated ? access.alignment : implied_alignment(r->m, operand(inst, 0), type));
@@ -191,7 +191,7 @@ static Value *read_load(SpirvReader *r, const uint32_t *inst) {
   return load->type == type ? load : convert_bool_vector(r, load, type);
 }
 
-static Value *store(SpirvReader *r, Value *pointer, Value *value, Access access) {
+static Value *store(SpirvReader *r, Value *pointer, Value *value, MemoryOperands access) {
   value = stored_value(r, value);
   return finish_access(r, build(&r->b, OP_STORE, r->m->void_type, VALUES(pointer, value)), value->type, access);
 }
@@ -234,7 +234,8 @@ static Value *read_copy(SpirvReader *r, const uint32_t *inst) {
   }
   if (size->type->kind != TYPE_INT || target->type->kind != TYPE_POINTER || source->type->kind != TYPE_POINTER)
     reader_fail(r, "has an operand of the wrong type");
-  Access written = take_access(r, inst, &at), read = at < spirv_word_count(inst) ? take_access(r, inst, &at) : written;
+  MemoryOperands written = take_access(r, inst, &at),
+                 read = at < spirv_word_count(inst) ? take_access(r, inst, &at) : written;
   Value *is_volatile = const_bool(m, (written.mask | read.mask) & SpvMemoryAccessVolatileMask);
   bool is_fill = is_zero_source(source, size, m);
   Value *call = build_intrinsic(&r->b, is_fill ? INTRINSIC_MEMSET : INTRINSIC_MEMCPY, m->void_type,
@@ -261,7 +262,8 @@ static Value *read_variable(SpirvReader *r, const uint32_t *inst) {
   if (inst[3] != SpvStorageClassFunction) reader_fail(r, "is in a function, but not in Function storage");
   Value *slot = allocate(r, inst, variable_type(r, inst), NULL);
   if (variable_initializer(inst))
-    store(r, slot, reader_value(r, variable_initializer(inst)), (Access){.alignment = (uint32_t)value_alignment(slot)});
+    store(r, slot, reader_value(r, variable_initializer(inst)),
+          (MemoryOperands){.alignment = (uint32_t)value_alignment(slot)});
   return slot;
 }
 

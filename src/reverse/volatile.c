@@ -4,10 +4,10 @@
 #include "ir/intrinsic.h"
 #include "reverse/passes.h"
 
-typedef struct Marker {
+typedef struct VolatileMarker {
   Module *m;
   bool *is_volatile; // by value id, in the current function
-} Marker;
+} VolatileMarker;
 
 static bool says_volatile(const Decoration *list, int32_t member) {
   return decoration_find(list, SpvDecorationVolatile, member) != NULL;
@@ -29,14 +29,14 @@ static bool selects_volatile_member(const Value *gep) {
   return false;
 }
 
-static bool points_to_volatile(const Marker *marker, const Value *v) {
+static bool points_to_volatile(const VolatileMarker *marker, const Value *v) {
   if (v->type->kind != TYPE_POINTER) return false;
   for (; is_constant(v) && derives_address(v); v = operand(v, 0))
     if (v->op == OP_GEP && selects_volatile_member(v)) return true;
   return (is_instruction(v) && marker->is_volatile[v->id]) || says_volatile(value_decorations(v), NO_MEMBER);
 }
 
-static bool gives_volatile_pointer(const Marker *marker, const Value *inst) {
+static bool gives_volatile_pointer(const VolatileMarker *marker, const Value *inst) {
   if (inst->op == OP_GEP && selects_volatile_member(inst)) return true;
   if (derives_address(inst)) return points_to_volatile(marker, operand(inst, 0));
   for (uint32_t i = 0; (inst->op == OP_PHI || inst->op == OP_SELECT) && i < inst->count; i++)
@@ -44,7 +44,7 @@ static bool gives_volatile_pointer(const Marker *marker, const Value *inst) {
   return false;
 }
 
-static void mark_access(const Marker *marker, Value *inst) {
+static void mark_access(const VolatileMarker *marker, Value *inst) {
   Intrinsic intrinsic = intrinsic_of(inst);
   if (inst->op == OP_LOAD || inst->op == OP_STORE) {
     const Type *type = inst->op == OP_LOAD ? inst->type : operand(inst, 1)->type;
@@ -58,7 +58,7 @@ static void mark_access(const Marker *marker, Value *inst) {
 // A phi may learn of a volatile pointer from a later block, so the walk is repeated until it finds no more.
 static void mark_function(Module *m, Function *fn) {
   ArenaMark mark = arena_mark(m->scratch);
-  Marker marker = {m, ARENA_ARRAY(m->scratch, bool, fn->value_count)};
+  VolatileMarker marker = {m, ARENA_ARRAY(m->scratch, bool, fn->value_count)};
   for (bool found_more = true; found_more;) {
     found_more = false;
     FOR_BLOCKS (block, fn)

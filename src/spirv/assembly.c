@@ -7,19 +7,19 @@
 
 enum { LLC_TAB_WIDTH = 8, LLC_COMMENT_COLUMN = 40, RESULT_COLUMNS = 9 };
 
-typedef struct Printer {
+typedef struct Disassembler {
   Listing listing;
   Buffer *out;
   bool as_llc;
   Map names; // from an id to its OpName
-} Printer;
+} Disassembler;
 
 // spirv-as takes any word after a "!".
-static void print_raw(Printer *p, const uint32_t *words, uint32_t count) {
+static void print_raw(Disassembler *p, const uint32_t *words, uint32_t count) {
   for (uint32_t i = 0; i < count; i++) buffer_format(p->out, "%s%s%u", i ? " " : "", p->as_llc ? "" : "!", words[i]);
 }
 
-static void print_float(Printer *p, uint64_t bits, uint32_t width) {
+static void print_float(Disassembler *p, uint64_t bits, uint32_t width) {
   uint32_t exponent_bits = width == 16 ? 5 : width == 32 ? 8 : 11;
   uint32_t fraction_bits = width - 1 - exponent_bits;
   if (~bits >> fraction_bits & low_bits_mask(exponent_bits)) {
@@ -34,7 +34,7 @@ static void print_float(Printer *p, uint64_t bits, uint32_t width) {
   buffer_format(p->out, "p+%u", 1U << (exponent_bits - 1));
 }
 
-static void print_number(Printer *p, const NumberType *type, const uint32_t *words, uint32_t size) {
+static void print_number(Disassembler *p, const NumberType *type, const uint32_t *words, uint32_t size) {
   uint64_t bits = size > 1 ? (uint64_t)words[1] << 32 | words[0] : words[0];
   bool is_ieee =
       type && !type->is_encoded && (type->bits == 32 || type->bits == 64 || (type->bits == 16 && !p->as_llc));
@@ -48,7 +48,7 @@ static void print_number(Printer *p, const NumberType *type, const uint32_t *wor
     buffer_unsigned(p->out, bits);
 }
 
-static void print_string(Printer *p, const uint32_t *words, uint32_t size) {
+static void print_string(Disassembler *p, const uint32_t *words, uint32_t size) {
   Str text = spirv_string(&p->listing.ctx->scratch, words, size);
   buffer_char(p->out, '"');
   for (size_t i = 0; i < text.size; i++) {
@@ -58,7 +58,7 @@ static void print_string(Printer *p, const uint32_t *words, uint32_t size) {
   buffer_char(p->out, '"');
 }
 
-static void print_mask(Printer *p, SpvKind kind, uint32_t mask) {
+static void print_mask(Disassembler *p, SpvKind kind, uint32_t mask) {
   bool is_known = mask || spirv_enumerant(kind, 0);
   for (uint32_t rest = mask; rest; rest &= rest - 1) is_known &= spirv_enumerant(kind, rest & (0 - rest)) != NULL;
   if (!is_known) {
@@ -72,7 +72,7 @@ static void print_mask(Printer *p, SpvKind kind, uint32_t mask) {
   } while (mask);
 }
 
-static void print_literal(Printer *p, const OperandWalk *walk) {
+static void print_literal(Disassembler *p, const OperandWalk *walk) {
   const uint32_t *words = &walk->words[walk->at];
   const GrammarEntry *extended = NULL;
   switch (walk->kind) {
@@ -95,7 +95,7 @@ static void print_literal(Printer *p, const OperandWalk *walk) {
   }
 }
 
-static void print_operand(Printer *p, const OperandWalk *walk) {
+static void print_operand(Disassembler *p, const OperandWalk *walk) {
   uint32_t value = walk->words[walk->at];
   buffer_char(p->out, ' ');
   switch (spirv_kind_category(walk->kind)) {
@@ -118,7 +118,7 @@ static void pad_to(Buffer *out, size_t size) {
   while (out->size < size) buffer_char(out, ' ');
 }
 
-static void print_instruction(Printer *p, const uint32_t *inst) {
+static void print_instruction(Disassembler *p, const uint32_t *inst) {
   SpvOp opcode = spirv_opcode(inst);
   uint32_t result_word = !spirv_op_has_result(opcode) ? 0 : spirv_op_has_type(opcode) ? 2 : 1;
   size_t line = p->out->size;
@@ -141,7 +141,7 @@ static void print_instruction(Printer *p, const uint32_t *inst) {
 }
 
 // `line` is where the instruction's line starts.
-static void print_llc_comments(Printer *p, const uint32_t *inst, size_t line) {
+static void print_llc_comments(Disassembler *p, const uint32_t *inst, size_t line) {
   if (spirv_opcode(inst) == SpvOpName) {
     Str name = spirv_string(&p->listing.ctx->scratch, inst + 2, spirv_word_count(inst) - 2);
     name = str_split(&name, '\n');
@@ -156,7 +156,7 @@ static void print_llc_comments(Printer *p, const uint32_t *inst, size_t line) {
 }
 
 void write_spirv_assembly(Context *ctx, WordVec module, Buffer *out) {
-  Printer p = {.listing = {.ctx = ctx}, .out = out, .as_llc = ctx->options.profile.writes_llc_assembly};
+  Disassembler p = {.listing = {.ctx = ctx}, .out = out, .as_llc = ctx->options.profile.writes_llc_assembly};
   if (!p.as_llc)
     buffer_format(out, "; SPIR-V\n; Version: 1.%u\n; Bound: %u\n", spirv_minor(module.items[1]), module.items[3]);
   for (uint32_t at = SPIRV_HEADER_WORDS; at < module.count; at += spirv_word_count(&module.items[at])) {

@@ -2,7 +2,6 @@
 #include "spirv/requirements.h"
 
 #include "base/map.h"
-#include "spirv/demands.h"
 
 typedef struct Solver {
   Context *ctx;

@@ -2,29 +2,7 @@
 #ifndef LLSPV_SPIRV_REQUIREMENTS_H
 #define LLSPV_SPIRV_REQUIREMENTS_H
 
-#include "spirv/target.h"
-
-typedef enum NeedKind { NEED_CAPABILITY, NEED_EXTENSION, NEED_VERSION } NeedKind;
-
-enum { NO_STORAGE_CLASS = 0x7fffffff };
-
-// One thing that the module needs, at its first cause. A capability has one for each storage class that it serves.
-typedef struct Need {
-  NeedKind kind;
-  uint32_t value;   // SpvCapability, SpvExtension, or a version word
-  uint32_t storage; // SpvStorageClass, of the memory that an atomic or a narrow type is in; or NO_STORAGE_CLASS
-  size_t word;      // where the instruction starts
-  SpvOp opcode;
-  const char *detail; // what about the instruction needs it, such as "on a 64-bit integer"; or NULL
-} Need;
-
-typedef VEC(Need) NeedVec;
-
-// A run of whole instructions. Words are numbered through all the sections, in order.
-typedef struct Section {
-  const uint32_t *words;
-  size_t count;
-} Section;
+#include "spirv/demands.h"
 
 typedef struct Solution {
   uint32_t version;

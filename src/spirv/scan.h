@@ -1,4 +1,4 @@
-// The state of one walk over a module's words, shared by demands.c, which walks, and rules.c, which knows what the
+// The state of one walk over a module's words, shared by scan.c, which walks, and rules.c, which knows what the
 // grammar does not say.
 #ifndef LLSPV_SPIRV_SCAN_H
 #define LLSPV_SPIRV_SCAN_H

@@ -28,18 +28,18 @@ typedef struct Footprint {
   bool holds_floats;
 } Footprint;
 
-typedef struct Variable {
+typedef struct StageVariable {
   Global *global;
   ValueVec users;
   uint32_t stages;
   VEC(Footprint) footprints;
-} Variable;
+} StageVariable;
 
-typedef struct Interface {
+typedef struct StageInterface {
   Module *m;
   const uint32_t *stages; // by function id
   Map variables;          // by the global's id
-} Interface;
+} StageInterface;
 
 static bool is_input(const Global *g) { return g->value.type->address_space == SPACE_INPUT; }
 static bool is_stage_variable(const Global *g) { return is_input(g) || g->value.type->address_space == SPACE_OUTPUT; }
@@ -82,10 +82,10 @@ static bool merge_builtins(Module *m) {
   return any;
 }
 
-static Variable *note_variable(Interface *in, Global *g, uint32_t stages) {
-  Variable *variable = map_get(&in->variables, g->value.id);
+static StageVariable *note_variable(StageInterface *in, Global *g, uint32_t stages) {
+  StageVariable *variable = map_get(&in->variables, g->value.id);
   if (!variable) {
-    variable = ARENA_NEW(in->m->scratch, Variable);
+    variable = ARENA_NEW(in->m->scratch, StageVariable);
     variable->global = g;
     map_put(in->m->scratch, &in->variables, g->value.id, variable);
   }
@@ -93,7 +93,7 @@ static Variable *note_variable(Interface *in, Global *g, uint32_t stages) {
   return variable;
 }
 
-static void find_users(Interface *in, Function *fn) {
+static void find_users(StageInterface *in, Function *fn) {
   uint32_t stages = in->stages[fn->value.id];
   for (uint32_t i = 0; fn->entry_point && i < fn->entry_point->interface.count; i++)
     note_variable(in, as_global(value_current(fn->entry_point->interface.items[i])), stages);
@@ -102,7 +102,7 @@ static void find_users(Interface *in, Function *fn) {
       for (uint32_t i = 0; i < inst->count; i++) {
         Value *v = operand(inst, i);
         if (v->op != OP_GLOBAL || !is_stage_variable(as_global(v))) continue;
-        Variable *variable = note_variable(in, as_global(v), stages);
+        StageVariable *variable = note_variable(in, as_global(v), stages);
         VEC_PUSH(in->m->scratch, &variable->users, inst);
       }
     }
@@ -128,7 +128,7 @@ static Value *convert_initializer(Module *m, Global *g, Type *type) {
 }
 
 // Between booleans and the integers that stand for them.
-static void retype(Module *m, Variable *variable, Type *type) {
+static void retype(Module *m, StageVariable *variable, Type *type) {
   Value *address = &variable->global->value;
   for (uint32_t i = 0; i < variable->users.count; i++) {
     Value *user = variable->users.items[i];
@@ -147,7 +147,7 @@ static void retype(Module *m, Variable *variable, Type *type) {
   global_set_initializer(m, variable->global, convert_initializer(m, variable->global, type));
 }
 
-static void settle_builtin(Module *m, Variable *variable, uint32_t builtin) {
+static void settle_builtin(Module *m, StageVariable *variable, uint32_t builtin) {
   Global *g = variable->global;
   const BuiltinRule *rule = rule_for(builtin);
   const char *name = spirv_enumerant_name(SpvKindBuiltIn, builtin);
@@ -176,7 +176,7 @@ static void settle_builtin(Module *m, Variable *variable, uint32_t builtin) {
 }
 
 // Notes the components that a value takes from `location` on, and returns the location after it.
-static uint32_t occupy(Interface *in, Variable *variable, Type *type, uint32_t location, uint32_t component) {
+static uint32_t occupy(StageInterface *in, StageVariable *variable, Type *type, uint32_t location, uint32_t component) {
   Global *g = variable->global;
   if (location >= LOCATION_LIMIT) fail_on(in->m, &g->value, "the variable takes locations past %d", LOCATION_LIMIT);
   if (type_is_aggregate(type) && type_part_count(type) > 0) {
@@ -203,7 +203,7 @@ static uint32_t occupy(Interface *in, Variable *variable, Type *type, uint32_t l
   return location + (end + 3) / 4;
 }
 
-static void settle_located(Interface *in, Variable *variable) {
+static void settle_located(StageInterface *in, StageVariable *variable) {
   Module *m = in->m;
   Global *g = variable->global;
   uint32_t location = 0, component = 0;
@@ -246,7 +246,7 @@ static const Decoration *without_interpolation(Module *m, const Decoration *list
 }
 
 // Interpolation is stated in one stage and forbidden in the other, so the vertex shaders get a variable of their own.
-static void split_off_vertex_input(Interface *in, Variable *variable) {
+static void split_off_vertex_input(StageInterface *in, StageVariable *variable) {
   Module *m = in->m;
   Global *g = variable->global, *twin = global_new(m, value_name(&g->value), g->value_type, SPACE_INPUT);
   twin->linkage = g->linkage;
@@ -262,7 +262,7 @@ static void split_off_vertex_input(Interface *in, Variable *variable) {
   }
 }
 
-static void settle_interpolation(Interface *in, Variable *variable) {
+static void settle_interpolation(StageInterface *in, StageVariable *variable) {
   Global *g = variable->global;
   const Decoration *decorations = value_decorations(&g->value);
   if (is_input(g) && (variable->stages & STAGE_PIXEL)) {
@@ -303,9 +303,9 @@ static const char *find_clash(const Occupancy *occupancy, const Global *g, const
 }
 
 // A clash is an error, except that a variable which is not required gives way. False if it did.
-static bool take_locations(Interface *in, Map *locations, Value *global, uint32_t stage, bool is_required) {
+static bool take_locations(StageInterface *in, Map *locations, Value *global, uint32_t stage, bool is_required) {
   Module *m = in->m;
-  const Variable *variable = map_get(&in->variables, global->id);
+  const StageVariable *variable = map_get(&in->variables, global->id);
   const Global *g = variable->global, *other = NULL;
   for (uint32_t i = 0; i < variable->footprints.count; i++) {
     const Footprint *footprint = &variable->footprints.items[i];
@@ -327,7 +327,7 @@ static bool take_locations(Interface *in, Map *locations, Value *global, uint32_
 }
 
 // An output that only dead code named stays in the interface unless a used one needs its place.
-static void check_locations(Interface *in, EntryPoint *entry, const ValueVec *used) {
+static void check_locations(StageInterface *in, EntryPoint *entry, const ValueVec *used) {
   Map locations = {0};
   for (uint32_t i = 0; i < used->count; i++) take_locations(in, &locations, used->items[i], stage_of(entry), true);
   uint32_t kept = 0;
@@ -341,13 +341,13 @@ static void check_locations(Interface *in, EntryPoint *entry, const ValueVec *us
 void settle_stage_variables(Module *m) {
   if (!merge_builtins(m)) return;
   CallGraph graph = call_graph_build(m);
-  Interface in = {.m = m, .stages = stages_of_functions(&graph)};
+  StageInterface in = {.m = m, .stages = stages_of_functions(&graph)};
   FOR_DEFINITIONS (fn, m) find_users(&in, fn);
   bool has_locations = false;
   FOR_GLOBALS (g, m) has_locations |= is_located(g);
   const ValueVec *used = has_locations ? globals_of_entry_points(m, is_located) : NULL;
   FOR_GLOBALS (g, m) {
-    Variable *variable = map_get(&in.variables, g->value.id);
+    StageVariable *variable = map_get(&in.variables, g->value.id);
     if (!variable) continue;
     uint32_t builtin = 0;
     if (!find_word(g, SpvDecorationBuiltIn, &builtin))

@@ -7,25 +7,25 @@
 enum { PEEK_BITS = 57, MAX_FIELD_BITS = 32, MAX_ABBREVIATION_FIELDS = 256 };
 
 // Literals, fixed fields and variable ones share one form, so reading a field does not branch on its encoding.
-typedef struct Field {
+typedef struct AbbreviationField {
   uint64_t literal;
   uint32_t mask;
   uint32_t continues; // the bit that announces another chunk, if the width is variable
   uint8_t width;
   bool is_char6;
-} Field;
+} AbbreviationField;
 
 typedef enum Tail { TAIL_NONE, TAIL_ARRAY, TAIL_BLOB } Tail;
 
 struct Abbreviation {
   Tail tail;
-  bool is_unusual; // the code is not a literal, or a character is outside an array
-  Field element;   // of the array
+  bool is_unusual;           // the code is not a literal, or a character is outside an array
+  AbbreviationField element; // of the array
   uint32_t count;
-  Field fields[]; // the record's code comes first
+  AbbreviationField fields[]; // the record's code comes first
 };
 
-static const Field vbr6 = {.mask = 63, .continues = 32, .width = 6};
+static const AbbreviationField vbr6 = {.mask = 63, .continues = 32, .width = 6};
 
 static _Noreturn void fail_stream(const Bitstream *s, const char *problem) {
   if (s->position > (uint64_t)s->size * 8) fail(s->ctx, "the bitcode is cut short");
@@ -37,13 +37,13 @@ static uint64_t decode_char6(uint64_t code) {
 }
 
 // A copy of the stream's place, which the compiler can keep in registers while fields are stored.
-typedef struct Cursor {
+typedef struct ReadCursor {
   const unsigned char *bytes;
   uint64_t position;
   uint64_t near_end;
-} Cursor;
+} ReadCursor;
 
-static inline Cursor cursor_of(const Bitstream *s) { return (Cursor){s->bytes, s->position, s->near_end}; }
+static inline ReadCursor cursor_of(const Bitstream *s) { return (ReadCursor){s->bytes, s->position, s->near_end}; }
 
 OUT_OF_LINE static uint64_t peek_near_end(const Bitstream *s, uint64_t position) {
   uint64_t bits = 0;
@@ -52,7 +52,7 @@ OUT_OF_LINE static uint64_t peek_near_end(const Bitstream *s, uint64_t position)
 }
 
 // At least the next PEEK_BITS. Compilers turn the shifts into one load.
-static ALWAYS_INLINE uint64_t peek(const Bitstream *s, Cursor at) {
+static ALWAYS_INLINE uint64_t peek(const Bitstream *s, ReadCursor at) {
   if (at.position >= at.near_end) return peek_near_end(s, at.position);
   const unsigned char *p = at.bytes + at.position / 8;
   uint64_t bits = (uint64_t)p[0] | (uint64_t)p[1] << 8 | (uint64_t)p[2] << 16 | (uint64_t)p[3] << 24 |
@@ -61,7 +61,7 @@ static ALWAYS_INLINE uint64_t peek(const Bitstream *s, Cursor at) {
 }
 
 // Any field, at the stream's own position.
-OUT_OF_LINE static uint64_t read_chunks(Bitstream *s, const Field *field) {
+OUT_OF_LINE static uint64_t read_chunks(Bitstream *s, const AbbreviationField *field) {
   uint64_t value = field->literal, chunk;
   uint32_t shift = 0;
   do {
@@ -76,7 +76,8 @@ OUT_OF_LINE static uint64_t read_chunks(Bitstream *s, const Field *field) {
 
 // Reads a number of several chunks, which `bits` starts with. How many is hard to predict, so up to four are gathered
 // without a branch.
-static ALWAYS_INLINE uint64_t read_several_chunks(Bitstream *s, Cursor *at, const Field *field, uint64_t bits) {
+static ALWAYS_INLINE uint64_t read_several_chunks(Bitstream *s, ReadCursor *at, const AbbreviationField *field,
+                                                  uint64_t bits) {
   enum { WIDEST_CHUNK = PEEK_BITS / 4 };
   uint32_t width = field->width;
   uint64_t payload = field->continues - 1, second = bits >> width, third = second >> width, fourth = third >> width;
@@ -92,7 +93,7 @@ static ALWAYS_INLINE uint64_t read_several_chunks(Bitstream *s, Cursor *at, cons
   return (bits & payload) | ((second & payload) | high << (width - 1)) << (width - 1);
 }
 
-static ALWAYS_INLINE uint64_t read_field(Bitstream *s, Cursor *at, const Field *field) {
+static ALWAYS_INLINE uint64_t read_field(Bitstream *s, ReadCursor *at, const AbbreviationField *field) {
   uint64_t bits = peek(s, *at);
   if (bits & field->continues)
     return field->width == vbr6.width ? read_several_chunks(s, at, &vbr6, bits)
@@ -102,19 +103,19 @@ static ALWAYS_INLINE uint64_t read_field(Bitstream *s, Cursor *at, const Field *
 }
 
 // Here even a second chunk is common, so it takes no branch either.
-static ALWAYS_INLINE uint64_t read_vbr6(Bitstream *s, Cursor *at) {
+static ALWAYS_INLINE uint64_t read_vbr6(Bitstream *s, ReadCursor *at) {
   uint64_t bits = peek(s, *at), has_second = bits >> 5 & 1;
   if (has_second & bits >> 11) return read_several_chunks(s, at, &vbr6, bits);
   at->position += 6 + 6 * has_second;
   return (bits & 31) | (bits >> 1 & 31 << 5) * has_second;
 }
 
-static Field fixed_field(uint32_t width) {
-  return (Field){.mask = (uint32_t)low_bits_mask(width), .width = (uint8_t)width};
+static AbbreviationField fixed_field(uint32_t width) {
+  return (AbbreviationField){.mask = (uint32_t)low_bits_mask(width), .width = (uint8_t)width};
 }
 
-static Field vbr_field(uint32_t width) {
-  Field field = fixed_field(width);
+static AbbreviationField vbr_field(uint32_t width) {
+  AbbreviationField field = fixed_field(width);
   field.continues = field.mask - field.mask / 2;
   return field;
 }
@@ -126,14 +127,14 @@ static inline uint32_t read_fixed(Bitstream *s, uint32_t width) {
 }
 
 uint64_t bitstream_read_vbr(Bitstream *s, uint32_t width) {
-  Field field = vbr_field(width);
+  AbbreviationField field = vbr_field(width);
   return read_chunks(s, &field);
 }
 
 // Records.
 
 // Reads an array's length, and returns the place for its elements, which `count` then includes.
-static ALWAYS_INLINE uint64_t *start_array(Bitstream *s, Cursor *at) {
+static ALWAYS_INLINE uint64_t *start_array(Bitstream *s, ReadCursor *at) {
   uint64_t length = read_vbr6(s, at);
   if (length > s->capacity - s->count) {
     if (length > bitstream_bits_left(s)) fail(s->ctx, "the bitcode is cut short");
@@ -144,7 +145,7 @@ static ALWAYS_INLINE uint64_t *start_array(Bitstream *s, Cursor *at) {
 }
 
 static ALWAYS_INLINE void read_plain(Bitstream *s) {
-  Cursor at = cursor_of(s);
+  ReadCursor at = cursor_of(s);
   s->code = (uint32_t)read_vbr6(s, &at);
   s->count = 0;
   uint64_t *next = start_array(s, &at);
@@ -152,8 +153,8 @@ static ALWAYS_INLINE void read_plain(Bitstream *s) {
   s->position = at.position;
 }
 
-OUT_OF_LINE static void read_array(Bitstream *s, const Field *element) {
-  Cursor at = cursor_of(s);
+OUT_OF_LINE static void read_array(Bitstream *s, const AbbreviationField *element) {
+  ReadCursor at = cursor_of(s);
   uint64_t *next = start_array(s, &at);
   const uint64_t *end = s->fields + s->count;
   if (element->is_char6)
@@ -171,14 +172,14 @@ OUT_OF_LINE static void read_blob(Bitstream *s) {
 }
 
 static inline void read_abbreviated(Bitstream *s, const Abbreviation *abbreviation) {
-  const Field *field = abbreviation->fields, *end = field + abbreviation->count;
+  const AbbreviationField *field = abbreviation->fields, *end = field + abbreviation->count;
   uint64_t *next = s->fields;
   s->count = abbreviation->count - 1;
   if (abbreviation->is_unusual) {
     s->code = (uint32_t)read_chunks(s, field);
     while (++field < end) *next++ = read_chunks(s, field);
   } else {
-    Cursor at = cursor_of(s);
+    ReadCursor at = cursor_of(s);
     s->code = (uint32_t)field->literal;
     while (++field < end) *next++ = read_field(s, &at, field);
     s->position = at.position;
@@ -193,8 +194,8 @@ static inline void read_abbreviated(Bitstream *s, const Abbreviation *abbreviati
 // Abbreviations.
 
 // Reads the description of a field. An array or a blob is reported through `tail` instead.
-static Field read_field_description(Bitstream *s, Tail *tail) {
-  if (read_fixed(s, 1)) return (Field){.literal = bitstream_read_vbr(s, 8)};
+static AbbreviationField read_field_description(Bitstream *s, Tail *tail) {
+  if (read_fixed(s, 1)) return (AbbreviationField){.literal = bitstream_read_vbr(s, 8)};
   uint32_t encoding = read_fixed(s, 3);
   switch (encoding) {
   case ENCODING_FIXED:
@@ -203,9 +204,9 @@ static Field read_field_description(Bitstream *s, Tail *tail) {
     if (width > MAX_FIELD_BITS || (encoding == ENCODING_VBR && width == 1)) fail_stream(s, "a field has a bad width");
     return encoding == ENCODING_VBR ? vbr_field((uint32_t)width) : fixed_field((uint32_t)width);
   }
-  case ENCODING_CHAR6: return (Field){.mask = 63, .width = 6, .is_char6 = true};
-  case ENCODING_ARRAY: *tail = TAIL_ARRAY; return (Field){0};
-  case ENCODING_BLOB: *tail = TAIL_BLOB; return (Field){0};
+  case ENCODING_CHAR6: return (AbbreviationField){.mask = 63, .width = 6, .is_char6 = true};
+  case ENCODING_ARRAY: *tail = TAIL_ARRAY; return (AbbreviationField){0};
+  case ENCODING_BLOB: *tail = TAIL_BLOB; return (AbbreviationField){0};
   default: fail_stream(s, "a field has an unknown encoding");
   }
 }
@@ -213,9 +214,10 @@ static Field read_field_description(Bitstream *s, Tail *tail) {
 OUT_OF_LINE static void read_abbreviation(Bitstream *s, AbbreviationVec *list) {
   uint64_t left = bitstream_read_vbr(s, 5);
   if (left > MAX_ABBREVIATION_FIELDS) fail_stream(s, "an abbreviation is too long");
-  Abbreviation *abbreviation = arena_alloc(&s->ctx->scratch, sizeof *abbreviation + (size_t)left * sizeof(Field));
+  Abbreviation *abbreviation =
+      arena_alloc(&s->ctx->scratch, sizeof *abbreviation + (size_t)left * sizeof(AbbreviationField));
   for (; left > 0 && abbreviation->tail == TAIL_NONE; left--) {
-    Field field = read_field_description(s, &abbreviation->tail);
+    AbbreviationField field = read_field_description(s, &abbreviation->tail);
     abbreviation->is_unusual |= field.is_char6 || (abbreviation->count == 0 && field.width);
     if (abbreviation->tail == TAIL_NONE) abbreviation->fields[abbreviation->count++] = field;
   }
@@ -316,7 +318,7 @@ static bool is_numbered_text(const Abbreviation *abbreviation) {
 
 void bitstream_skip_numbered_from(Bitstream *s, uint64_t first_unwanted) {
   uint64_t entry_mask = low_bits_mask(s->scope.entry_width), start = s->position;
-  for (Cursor at = cursor_of(s); at.position < at.near_end; start = at.position) {
+  for (ReadCursor at = cursor_of(s); at.position < at.near_end; start = at.position) {
     uint64_t index = (peek(s, at) & entry_mask) - ENTRY_FIRST_ABBREVIATED;
     if (index >= s->scope.shared_count || !is_numbered_text(s->scope.shared[index])) break;
     const Abbreviation *abbreviation = s->scope.shared[index];

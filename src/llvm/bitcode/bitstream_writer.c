@@ -5,16 +5,16 @@
 enum { OUTERMOST_ENTRY_WIDTH = 2, ENTRY_WIDTH = 3, MAX_VBR6_BYTES = 10, WORD_BYTES = 4 };
 
 // Bits on their way into room that has been reserved. It is a local, which the compiler can keep in registers.
-typedef struct Cursor {
+typedef struct WriteCursor {
   unsigned char *next;
   uint64_t bits;
   uint32_t count;
-} Cursor;
+} WriteCursor;
 
-static inline Cursor open_cursor(BitWriter *w, size_t room) {
+static inline WriteCursor open_cursor(BitWriter *w, size_t room) {
   room += sizeof(uint64_t);
   if (room >= w->bytes.capacity - w->bytes.size) buffer_grow(&w->bytes, room);
-  return (Cursor){(unsigned char *)w->bytes.data + w->bytes.size, w->pending, w->pending_count};
+  return (WriteCursor){(unsigned char *)w->bytes.data + w->bytes.size, w->pending, w->pending_count};
 }
 
 static inline void store_word(unsigned char *to, uint32_t word) {
@@ -25,7 +25,7 @@ static inline void store_word(unsigned char *to, uint32_t word) {
 }
 
 // All eight bytes are stored, whether or not they are full.
-static inline void flush(Cursor *c) {
+static inline void flush(WriteCursor *c) {
   store_word(c->next, (uint32_t)c->bits);
   store_word(c->next + WORD_BYTES, (uint32_t)(c->bits >> 32));
   c->next += c->count / 8;
@@ -33,7 +33,7 @@ static inline void flush(Cursor *c) {
   c->count &= 7;
 }
 
-static inline void close_cursor(BitWriter *w, Cursor *c) {
+static inline void close_cursor(BitWriter *w, WriteCursor *c) {
   flush(c);
   w->bytes.size = (size_t)((char *)c->next - w->bytes.data);
   w->pending = (uint32_t)c->bits;
@@ -41,13 +41,13 @@ static inline void close_cursor(BitWriter *w, Cursor *c) {
 }
 
 // The cursor must be left with fewer than 64 bits.
-static inline void put(Cursor *c, uint32_t value, uint32_t width) {
+static inline void put(WriteCursor *c, uint32_t value, uint32_t width) {
   c->bits |= (uint64_t)value << c->count;
   c->count += width;
 }
 
 // Whether a number needs a second chunk is hard to predict, so the last two are put without a branch.
-static inline void put_vbr6(Cursor *c, uint64_t value) {
+static inline void put_vbr6(WriteCursor *c, uint64_t value) {
   for (; value >= 32 * 32; value >>= 5) {
     put(c, (uint32_t)(value & 31) | 32, 6);
     flush(c);
@@ -57,13 +57,13 @@ static inline void put_vbr6(Cursor *c, uint64_t value) {
 }
 
 void bits_put(BitWriter *w, uint32_t value, uint32_t width) {
-  Cursor c = open_cursor(w, WORD_BYTES);
+  WriteCursor c = open_cursor(w, WORD_BYTES);
   put(&c, value, width);
   close_cursor(w, &c);
 }
 
 void bits_put_vbr6(BitWriter *w, uint64_t value) {
-  Cursor c = open_cursor(w, MAX_VBR6_BYTES);
+  WriteCursor c = open_cursor(w, MAX_VBR6_BYTES);
   put_vbr6(&c, value);
   close_cursor(w, &c);
 }
@@ -74,7 +74,7 @@ void bits_align(BitWriter *w) {
 }
 
 void bits_put_record(BitWriter *w, uint32_t code, const uint64_t *fields, uint32_t count) {
-  Cursor c = open_cursor(w, arena_array_size((uint64_t)count + 3, MAX_VBR6_BYTES));
+  WriteCursor c = open_cursor(w, arena_array_size((uint64_t)count + 3, MAX_VBR6_BYTES));
   put(&c, ENTRY_PLAIN_RECORD, ENTRY_WIDTH);
   put_vbr6(&c, code);
   put_vbr6(&c, count);
@@ -120,7 +120,7 @@ void bits_put_packed_record(BitWriter *w, uint32_t code, const uint64_t *fields,
   }
   uint32_t choice = (all >> packed_widths[0] != 0) + (all >> packed_widths[1] != 0) + (all >> packed_widths[2] != 0);
   uint32_t width = packed_widths[choice];
-  Cursor c = open_cursor(w, (size_t)(count + 2) * WIDEST_PACKED / 8);
+  WriteCursor c = open_cursor(w, (size_t)(count + 2) * WIDEST_PACKED / 8);
   put(&c, (ENTRY_FIRST_ABBREVIATED + choice) | (code | count << PACKED_CODE_WIDTH) << ENTRY_WIDTH,
       ENTRY_WIDTH + PACKED_CODE_WIDTH + 6);
   // There is room for two fields between flushes.

@@ -7,10 +7,10 @@
 
 enum { KIND_DBG = 0 };
 
-typedef struct Kind {
+typedef struct AttachmentKind {
   Str name;
   bool is_kept; // on instructions
-} Kind;
+} AttachmentKind;
 
 static void reserve_nodes(BitcodeReader *r, uint64_t count) {
   if (count <= r->metadata.count) return;
@@ -144,7 +144,7 @@ static void read_debug_node(BitcodeReader *r) {
 
 static void read_kind(BitcodeReader *r) {
   uint64_t id = take_field(r);
-  Kind *kind = ARENA_NEW(r->m->scratch, Kind);
+  AttachmentKind *kind = ARENA_NEW(r->m->scratch, AttachmentKind);
   kind->name = bitcode_take_text(r);
   kind->is_kept = attachment_is_kept(r->m, kind->name);
   map_put(r->m->scratch, &r->metadata_kinds, id, kind);
@@ -159,7 +159,7 @@ void bitcode_read_metadata_kinds(BitcodeReader *r) {
 static void attach_rest(BitcodeReader *r, Value *owner) {
   while (fields_left(r)) {
     uint64_t id = take_field(r);
-    const Kind *kind = map_get(&r->metadata_kinds, id);
+    const AttachmentKind *kind = map_get(&r->metadata_kinds, id);
     if (!kind) bitcode_fail(r, "a kind of metadata is not defined");
     Md *node = bitcode_metadata(r, take_field(r));
     if (id == KIND_DBG ? !r->m->keeps_debug_info : !kind->is_kept && !is_symbol(owner)) continue;

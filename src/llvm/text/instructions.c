@@ -362,7 +362,7 @@ static bool parse_statement(Parser *p, Block *block) {
 static Block *start_block(Parser *p) {
   Token name = at(p, TOKEN_LABEL) ? *current(p) : (Token){.start = current(p)->start};
   accept(p, TOKEN_LABEL);
-  Binding *binding = names_define(p, &p->locals, &name);
+  NameBinding *binding = names_define(p, &p->locals, &name);
   if (!binding->item) binding->item = &block_new(p->m, p->fn)->value;
   Value *label = binding->item;
   if (label->op != OP_BLOCK)

@@ -130,7 +130,7 @@ static void parse_debug_node(Parser *p, Md *node) {
 static Md *new_node(Parser *p) { return md_new(p->m, MD_SKIPPED, 0); }
 
 static Md *parse_reference(Parser *p) {
-  Binding *binding = names_use(p, &p->metadata, current(p));
+  NameBinding *binding = names_use(p, &p->metadata, current(p));
   if (!binding->item) binding->item = new_node(p);
   advance(p);
   return binding->item;
@@ -204,7 +204,7 @@ Value *parse_debug_record(Parser *p) {
 }
 
 void parse_metadata_definition(Parser *p) {
-  Binding *binding = names_define(p, &p->metadata, current(p));
+  NameBinding *binding = names_define(p, &p->metadata, current(p));
   advance(p);
   expect(p, '=');
   bool distinct = accept_word(p, KW_distinct), is_debug_node = at(p, TOKEN_METADATA_NAME);

@@ -57,49 +57,49 @@ void parser_remember(Parser *p, Repeat *fresh, void *meaning) {
   if (ended_there) *repeat_slot(p, fresh->text) = *fresh;
 }
 
-static Binding *find_sparse(Parser *p, Names *names, uint64_t number) {
+static NameBinding *find_sparse(Parser *p, Names *names, uint64_t number) {
   Arena *scratch = p->m->scratch;
-  Binding *binding = map_get(&names->sparse, number);
+  NameBinding *binding = map_get(&names->sparse, number);
   uint64_t input_size = (uint64_t)(p->lexer.end - p->lexer.input);
   // The array must not grow over a number that is in the table.
   if (names->sparse.table.count == 0 && number < input_size && number - names->numbered.count < MAX_DENSE_GAP) {
     uint32_t more = (uint32_t)number + 1 - names->numbered.count;
     VEC_RESERVE(scratch, &names->numbered, more);
-    memset(names->numbered.items + names->numbered.count, 0, more * sizeof(Binding));
+    memset(names->numbered.items + names->numbered.count, 0, more * sizeof(NameBinding));
     names->numbered.count += more;
     return &names->numbered.items[number];
   }
-  if (!binding) map_put(scratch, &names->sparse, number, binding = ARENA_NEW(scratch, Binding));
+  if (!binding) map_put(scratch, &names->sparse, number, binding = ARENA_NEW(scratch, NameBinding));
   return binding;
 }
 
-static Binding *find_named(Parser *p, Names *names, Str name) {
+static NameBinding *find_named(Parser *p, Names *names, Str name) {
   void **slot = strmap_slot(p->m->scratch, &names->named, name);
-  if (!*slot) *slot = ARENA_NEW(p->m->scratch, Binding);
+  if (!*slot) *slot = ARENA_NEW(p->m->scratch, NameBinding);
   return *slot;
 }
 
-static inline Binding *find(Parser *p, Names *names, const Token *name) {
-  Binding *binding = !name->is_small                        ? find_named(p, names, name->text)
-                     : name->number < names->numbered.count ? &names->numbered.items[name->number]
-                                                            : find_sparse(p, names, name->number);
-  if (binding->scope != names->scope) *binding = (Binding){.scope = names->scope};
+static inline NameBinding *find(Parser *p, Names *names, const Token *name) {
+  NameBinding *binding = !name->is_small                        ? find_named(p, names, name->text)
+                         : name->number < names->numbered.count ? &names->numbered.items[name->number]
+                                                                : find_sparse(p, names, name->number);
+  if (binding->scope != names->scope) *binding = (NameBinding){.scope = names->scope};
   return binding;
 }
 
-Binding *names_use(Parser *p, Names *names, const Token *name) {
-  Binding *binding = find(p, names, name);
+NameBinding *names_use(Parser *p, Names *names, const Token *name) {
+  NameBinding *binding = find(p, names, name);
   if (!binding->item) VEC_PUSH(p->m->scratch, &names->early_uses, *name);
   return binding;
 }
 
-Binding *names_define(Parser *p, Names *names, const Token *name) {
+NameBinding *names_define(Parser *p, Names *names, const Token *name) {
   Token numbered;
   if (!name->is_small && name->text.size == 0) {
     numbered = (Token){.kind = name->kind, .is_small = true, .number = names->next_number, .start = name->start};
     name = &numbered;
   }
-  Binding *binding = find(p, names, name);
+  NameBinding *binding = find(p, names, name);
   if (binding->is_defined) fail_at(p->m->ctx, position_of(p, name), "'%s' is defined twice", name_spelling(p, name));
   if (name->is_small) names->next_number = name->number + 1;
   binding->is_defined = true;

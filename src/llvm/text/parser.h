@@ -7,15 +7,15 @@
 #include "llvm/text/lexer.h"
 
 // What a name or a number stands for.
-typedef struct Binding {
+typedef struct NameBinding {
   void *item;
   uint32_t scope; // the function that it belongs to, so that one table serves all of them
   bool is_defined;
-} Binding;
+} NameBinding;
 
 // One kind of names: types, symbols, locals or metadata.
 typedef struct Names {
-  VEC(Binding) numbered;
+  VEC(NameBinding) numbered;
   Map sparse;
   StrMap named;
   VEC(Token) early_uses; // the first use of each name that was not yet defined
@@ -134,9 +134,9 @@ const char *parser_suggestion(Parser *p, Str word, Keyword first, Keyword last);
 void *parser_recall(Parser *p, const Type *context, Repeat *fresh);
 void parser_remember(Parser *p, Repeat *fresh, void *meaning);
 // The binding is valid until the next lookup. Its item is NULL at the first sight of the name.
-Binding *names_use(Parser *p, Names *names, const Token *name);
+NameBinding *names_use(Parser *p, Names *names, const Token *name);
 // Fails if the name is defined already. An empty name takes the next number.
-Binding *names_define(Parser *p, Names *names, const Token *name);
+NameBinding *names_define(Parser *p, Names *names, const Token *name);
 // Fails on a name that was used but never defined, and then forgets all of them.
 void names_close(Parser *p, Names *names, const char *what);
 static inline Str name_text(const Token *name) { return name->is_small ? STR("") : name->text; }

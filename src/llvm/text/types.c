@@ -95,7 +95,7 @@ static Type *parse_function_type(Parser *p, Type *result) {
 }
 
 static Type *parse_type_name(Parser *p) {
-  Binding *binding = names_use(p, &p->types, current(p));
+  NameBinding *binding = names_use(p, &p->types, current(p));
   if (!binding->item) binding->item = type_named_struct(p->m, name_text(current(p)));
   advance(p);
   return binding->item;
@@ -205,7 +205,7 @@ void parse_type_definition(Parser *p) {
   const char *start = current(p)->start;
   bool packed = accept(p, '<');
   if (at(p, '{') || (!packed && at_word(p, KW_opaque))) {
-    Binding *binding = names_define(p, &p->types, &name);
+    NameBinding *binding = names_define(p, &p->types, &name);
     if (!binding->item) binding->item = type_named_struct(p->m, name_text(&name));
     Type *named = binding->item;
     bool has_body = at(p, '{');
@@ -216,7 +216,7 @@ void parse_type_definition(Parser *p) {
   }
   lexer_seek(&p->lexer, start);
   Type *type = parse_type_as_written(p);
-  Binding *binding = names_define(p, &p->types, &name);
+  NameBinding *binding = names_define(p, &p->types, &name);
   if (binding->item)
     fail_at(p->m->ctx, position_of(p, &name), "'%s' is used before this definition, which only a struct may be",
             name_spelling(p, &name));

@@ -8,7 +8,7 @@ _Noreturn static void fail_type(Parser *p, const Token *name, const char *has, T
 }
 
 static Value *use_name(Parser *p, Names *names, Type *type) {
-  Binding *binding = names_use(p, names, current(p));
+  NameBinding *binding = names_use(p, names, current(p));
   if (!binding->is_defined) {
     bool is_global = names == &p->symbols;
     p->early_symbol_uses += is_global;
@@ -28,7 +28,7 @@ static inline Value *parse_name(Parser *p, Names *names, Type *type) {
 }
 
 void parser_define_value(Parser *p, Names *names, const Token *name, Value *value) {
-  Binding *binding = names_define(p, names, name);
+  NameBinding *binding = names_define(p, names, name);
   Value *early = binding->item;
   binding->item = value;
   if (!early) return;

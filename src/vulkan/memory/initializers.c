@@ -6,10 +6,10 @@
 #include "spirv/target.h"
 #include "vulkan/stages.h"
 
-typedef struct Bytes {
+typedef struct InitialBytes {
   Memory *memory;
   uint8_t *bytes;
-} Bytes;
+} InitialBytes;
 
 static void write_bits(uint8_t *bytes, uint64_t first_bit, const Value *scalar) {
   const uint64_t *words = const_word_array(scalar);
@@ -17,7 +17,7 @@ static void write_bits(uint8_t *bytes, uint64_t first_bit, const Value *scalar) 
     bytes[(first_bit + i) / 8] |= (uint8_t)((words[i / 64] >> (i % 64) & 1) << ((first_bit + i) % 8));
 }
 
-static void write_constant(const Bytes *image, Value *constant, uint64_t first_bit) {
+static void write_constant(const InitialBytes *image, Value *constant, uint64_t first_bit) {
   Module *m = image->memory->m;
   if (type_is_reference(constant->type)) constant = encode_constant(image->memory, constant);
   Type *type = constant->type;
@@ -35,7 +35,7 @@ static void write_constant(const Bytes *image, Value *constant, uint64_t first_b
   }
 }
 
-static Value *read_constant(const Bytes *image, const Shape *shape, uint64_t offset) {
+static Value *read_constant(const InitialBytes *image, const Shape *shape, uint64_t offset) {
   Module *m = image->memory->m;
   if (shape->kind == SHAPE_LEAF) {
     if (shape->has_opaque) return const_zero(m, shape->type);
@@ -59,7 +59,7 @@ Value *initializer_in_shape(Memory *memory, const Root *root, const Shape *shape
   if (initializer->type == shape->type && !(initializer->flags & FLAG_COMPUTED)) return initializer;
   uint64_t size = type_size(m, root->type);
   if (size > (uint64_t)8 * LIMIT_EXPANDED_ELEMENTS) fail_on(m, root->value, "this initialiser is too large to convert");
-  Bytes image = {memory, ARENA_ARRAY(m->scratch, uint8_t, size + shape->size)};
+  InitialBytes image = {memory, ARENA_ARRAY(m->scratch, uint8_t, size + shape->size)};
   write_constant(&image, initializer, 0);
   return read_constant(&image, shape, 0);
 }

@@ -21,14 +21,14 @@ struct Flow {
 // A root's memory is a source for each 8 bytes that are used at a constant offset, and these two.
 enum { CELL_ALL, CELL_ANYWHERE, CELL_FIRST, CELL_SIZE = 8 };
 
-typedef struct Solver {
+typedef struct SourceSolver {
   Memory *memory;
   Arena *arena;
   VEC(Flow *) queue;
   uint32_t flow_count;
   Map cells, subscriptions;
   Address integers;
-} Solver;
+} SourceSolver;
 
 // Says whether the source grew.
 static bool add_referent(Memory *memory, Source *source, Referent added) {
@@ -69,13 +69,13 @@ void source_include(Memory *memory, Source *source, const Address *address) {
     add_referent(memory, source, displaced(address->source->referents.items[i], &address->offset));
 }
 
-static void enqueue(Solver *s, Flow *flow) {
+static void enqueue(SourceSolver *s, Flow *flow) {
   if (flow->is_queued) return;
   flow->is_queued = true;
   VEC_PUSH(s->arena, &s->queue, flow);
 }
 
-static void propagate(Solver *s, const Source *from, const Offset *offset, Source *into, const Type *filter) {
+static void propagate(SourceSolver *s, const Source *from, const Offset *offset, Source *into, const Type *filter) {
   bool wants_handle = filter && type_is_descriptor(filter), wants_pointer = filter && filter->kind == TYPE_POINTER;
   bool grew = false;
   for (uint32_t i = 0; i < from->referents.count; i++) {
@@ -95,7 +95,7 @@ typedef struct Cell {
   uint32_t id;
 } Cell;
 
-static Cell *cell_of(Solver *s, const Root *root, uint32_t slot) {
+static Cell *cell_of(SourceSolver *s, const Root *root, uint32_t slot) {
   Cell *cell = map_get(&s->cells, cell_key(root->id, slot));
   if (cell) return cell;
   cell = ARENA_NEW(s->arena, Cell);
@@ -110,7 +110,7 @@ static uint32_t slot_at(Referent at, uint64_t size) {
   return CELL_FIRST + (uint32_t)(at.residue / CELL_SIZE);
 }
 
-static void read_cell(Solver *s, Flow *load, Cell *cell) {
+static void read_cell(SourceSolver *s, Flow *load, Cell *cell) {
   if (!map_get(&s->subscriptions, cell_key(load->id, cell->id))) {
     map_put(s->arena, &s->subscriptions, cell_key(load->id, cell->id), load);
     VEC_PUSH(s->arena, &cell->source.readers, load);
@@ -118,13 +118,13 @@ static void read_cell(Solver *s, Flow *load, Cell *cell) {
   propagate(s, &cell->source, &(Offset){0}, load->into, load->filter);
 }
 
-static void write_cells(Solver *s, Root *root, uint32_t slot, const Address *value) {
+static void write_cells(SourceSolver *s, Root *root, uint32_t slot, const Address *value) {
   propagate(s, value->source, &value->offset, &cell_of(s, root, slot)->source, NULL);
   propagate(s, value->source, &value->offset, &cell_of(s, root, CELL_ALL)->source, NULL);
   if (value != &s->integers) root->holds_references = true;
 }
 
-static void run_flow(Solver *s, Flow *flow) {
+static void run_flow(SourceSolver *s, Flow *flow) {
   if (flow->kind == FLOW_COPY) {
     propagate(s, flow->from->source, &flow->from->offset, flow->into, flow->filter);
     return;
@@ -145,7 +145,7 @@ static void run_flow(Solver *s, Flow *flow) {
   }
 }
 
-static void run_queue(Solver *s) {
+static void run_queue(SourceSolver *s) {
   for (uint32_t i = 0; i < s->queue.count; i++) {
     s->queue.items[i]->is_queued = false;
     run_flow(s, s->queue.items[i]);
@@ -153,7 +153,7 @@ static void run_queue(Solver *s) {
   s->queue.count = 0;
 }
 
-static void add_flow(Solver *s, Flow described) {
+static void add_flow(SourceSolver *s, Flow described) {
   Flow *flow = arena_copy(s->arena, &described, sizeof described);
   flow->id = s->flow_count++;
   if (flow->pointer) VEC_PUSH(s->arena, &flow->pointer->source->readers, flow);
@@ -161,7 +161,7 @@ static void add_flow(Solver *s, Flow described) {
   enqueue(s, flow);
 }
 
-static void add_merge_flows(Solver *s, Source *merge) {
+static void add_merge_flows(SourceSolver *s, Source *merge) {
   const Value *inst = merge->value;
   bool is_decoded = inst->op == OP_LOAD || inst->op == OP_INTTOPTR || inst->op == OP_EXTRACT_VALUE;
   // Memory can be zeroed in many ways, and any number can be cast.
@@ -181,26 +181,26 @@ static void add_merge_flows(Solver *s, Source *merge) {
   }
 }
 
-static void add_access_flow(Solver *s, const Site *site, FlowKind kind, const Address *stored) {
+static void add_access_flow(SourceSolver *s, const Site *site, FlowKind kind, const Address *stored) {
   Flow flow = {kind, .pointer = site->inputs[0], .size = type_store_size(s->memory->m, site->type), .from = stored};
   if (kind == FLOW_LOAD) flow.into = s->integers.source;
   add_flow(s, flow);
 }
 
-static void expose_term(Solver *s, const Value *term) {
+static void expose_term(SourceSolver *s, const Value *term) {
   if (term->op != OP_PTRTOINT || term->type->kind != TYPE_INT) return;
   const Address *address = constant_address(s->memory, operand(term, 0));
   propagate(s, address->source, &address->offset, s->integers.source, NULL);
 }
 
 // For the expressions that fold_address_arithmetic takes, which may come to any number.
-static void expose_number(Solver *s, const Value *number) {
+static void expose_number(SourceSolver *s, const Value *number) {
   add_referent(s->memory, s->integers.source, (Referent){s->memory->roots.items[0], 0, 1, INDEX_VARIES});
   expose_term(s, number);
   for (uint32_t i = 0; i < number->count; i++) expose_term(s, operand(number, i));
 }
 
-static void store_initializer(Solver *s, Root *root, Value *constant, uint64_t offset) {
+static void store_initializer(SourceSolver *s, Root *root, Value *constant, uint64_t offset) {
   Module *m = s->memory->m;
   if (!(constant->flags & FLAG_COMPUTED) && !is_symbol(constant)) return;
   uint32_t slot = slot_at((Referent){.residue = (int64_t)offset}, CELL_SIZE);
@@ -224,7 +224,7 @@ static bool may_hold_references(const Source *source) {
 }
 
 // Most modules never turn a reference into an integer, and then their other accesses need no flows.
-static void follow_integers(Solver *s) {
+static void follow_integers(SourceSolver *s) {
   const Site *sites = s->memory->sites.items;
   for (uint32_t i = 0; i < s->memory->sites.count; i++)
     if (is_data_access(&sites[i]) && sites[i].inst->op != OP_STORE && may_hold_references(sites[i].inputs[0]->source))
@@ -271,7 +271,7 @@ static void bind_counter(Module *m, const Source *counter) {
 
 void solve_sources(Memory *memory) {
   Module *m = memory->m;
-  Solver s = {memory, m->scratch, .integers = {ARENA_NEW(m->scratch, Source)}};
+  SourceSolver s = {memory, m->scratch, .integers = {ARENA_NEW(m->scratch, Source)}};
   for (uint32_t i = 0; i < memory->roots.count; i++) {
     Root *root = memory->roots.items[i];
     if (root->kind == ROOT_VARIABLE && root->value->op == OP_GLOBAL && root->value->count)

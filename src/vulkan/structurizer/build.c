@@ -16,25 +16,25 @@ typedef struct Structure {
 } Structure;
 
 // The jumps through a hub with keys up to `last_key` go on to the end of `next`.
-typedef struct Way {
+typedef struct HubRoute {
   uint32_t last_key;
   Scope *next;
-} Way;
+} HubRoute;
 
 enum { MOST_WAYS = 4 };
 
 // The ways on from the end of a scope, outermost first.
-static uint32_t find_ways(const Scope *scope, Way *ways) {
+static uint32_t find_ways(const Scope *scope, HubRoute *ways) {
   Scope *parent = scope->parent, *turn = parent->turn, *breakable = parent->breakable;
   uint32_t count = 0;
   if (scope->kind == SCOPE_KIND_LOOP && turn) {
-    if (scope->least_depth < turn->depth) ways[count++] = (Way){turn->parent->depth, turn->parent};
-    if (scope->reaches_turn) ways[count++] = (Way){turn->depth, turn};
+    if (scope->least_depth < turn->depth) ways[count++] = (HubRoute){turn->parent->depth, turn->parent};
+    if (scope->reaches_turn) ways[count++] = (HubRoute){turn->depth, turn};
   }
   if (scope->kind != SCOPE_KIND_SELECTION && breakable && scope->least_near_depth <= breakable->depth)
-    ways[count++] = (Way){breakable->depth, breakable};
+    ways[count++] = (HubRoute){breakable->depth, breakable};
   if (scope->reaches_tail && parent->tail->kind == SCOPE_KIND_SELECTION)
-    ways[count++] = (Way){parent->tail->depth, parent};
+    ways[count++] = (HubRoute){parent->tail->depth, parent};
   return count;
 }
 
@@ -46,7 +46,7 @@ static Scope *first_stop(Scope *position, const Scope *target) {
 }
 
 static bool needs_hub(const Scope *scope) {
-  Way ways[MOST_WAYS];
+  HubRoute ways[MOST_WAYS];
   if (scope->kind == SCOPE_KIND_TURN) return !scope->latch;
   return !scope->follower || find_ways(scope, ways) > 0;
 }
@@ -178,9 +178,9 @@ static Block *leave_hub(Structure *s, const Scope *scope, Block *from, const Sco
 }
 
 static void build_hub(Structure *s, const Scope *scope) {
-  Way ways[MOST_WAYS + 1];
+  HubRoute ways[MOST_WAYS + 1];
   uint32_t count = scope->kind == SCOPE_KIND_TURN ? 0 : find_ways(scope, ways);
-  if (scope->follower) ways[count++] = (Way){scope->depth, NULL};
+  if (scope->follower) ways[count++] = (HubRoute){scope->depth, NULL};
   Builder b = builder_at_end(s->m, lay_out(s, hub_block(scope->hub)));
   if (count == 0) build(&b, OP_UNREACHABLE, s->m->void_type, NO_VALUES);
   if (count == 1) {

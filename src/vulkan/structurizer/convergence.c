@@ -11,7 +11,7 @@
 #include "ir/builder.h"
 #include "vulkan/memory/shape.h"
 #include "vulkan/stages.h"
-#include "vulkan/structurizer/plan.h"
+#include "vulkan/structurizer/hub.h"
 
 static bool is_convergent(const Convergence *functions, const Value *inst) {
   if (inst->op == OP_SPIRV) return opcode_is_convergent(inst->spirv.opcode);

@@ -4,15 +4,15 @@
 
 #include "ir/builder.h"
 
-typedef struct Slot {
+typedef struct HubSlot {
   Type *type;
   uint32_t id;
-  struct Slot *next; // of the same type
-} Slot;
+  struct HubSlot *next; // of the same type
+} HubSlot;
 
 // The slots of one type, and the last one that `goal` took.
 typedef struct SlotChain {
-  Slot *first, *taken;
+  HubSlot *first, *taken;
   const Block *goal;
 } SlotChain;
 
@@ -39,20 +39,20 @@ struct Hub {
 typedef struct Goal {
   Block *block;
   EntryList deliveries;
-  VEC(Slot *) slots; // of its phis
+  VEC(HubSlot *) slots; // of its phis
 } Goal;
 
 typedef struct OpenPhi {
   Value *phi;
   Hub *hub;
-  Slot *slot;
+  HubSlot *slot;
 } OpenPhi;
 
 struct Hubs {
   Module *m;
   Function *fn;
   uint32_t id_count; // of hubs, entries and slots
-  Slot key_slot;
+  HubSlot key_slot;
   Map diverted;      // from the ids of an edge's ends to its entry
   Map values;        // from the ids of a hub or an entry, and a slot
   Map chains;        // by type id
@@ -127,7 +127,7 @@ Block *hub_divert(Hubs *hubs, Block *from, Block *goal, Hub *hub, uint32_t key, 
 }
 
 // What an edge brings in a slot. A new phi is left open.
-static Value *value_on(Hubs *hubs, const Entry *entry, Slot *slot) {
+static Value *value_on(Hubs *hubs, const Entry *entry, HubSlot *slot) {
   Module *m = hubs->m;
   while (entry->source && !entry->source->entries.first->next) entry = entry->source->entries.first;
   Hub *hub = entry->source;
@@ -143,7 +143,7 @@ static Value *value_on(Hubs *hubs, const Entry *entry, Slot *slot) {
   return value;
 }
 
-static Value *value_leaving_hub(Hubs *hubs, Hub *hub, Slot *slot) {
+static Value *value_leaving_hub(Hubs *hubs, Hub *hub, HubSlot *slot) {
   Value *value = value_on(hubs, &(Entry){.source = hub}, slot);
   while (hubs->open_phis.count) {
     OpenPhi open = VEC_POP(&hubs->open_phis);
@@ -160,17 +160,17 @@ static Value *value_leaving_hub(Hubs *hubs, Hub *hub, Slot *slot) {
 
 Value *hub_key(Hubs *hubs, Hub *hub) { return value_leaving_hub(hubs, hub, &hubs->key_slot); }
 
-static Slot *take_slot(Hubs *hubs, const Block *goal, Type *type) {
+static HubSlot *take_slot(Hubs *hubs, const Block *goal, Type *type) {
   Arena *scratch = hubs->m->scratch;
   SlotChain *chain = map_get(&hubs->chains, type->id);
   if (!chain) {
     chain = ARENA_NEW(scratch, SlotChain);
     map_put(scratch, &hubs->chains, type->id, chain);
   }
-  Slot **link = chain->goal == goal ? &chain->taken->next : &chain->first;
+  HubSlot **link = chain->goal == goal ? &chain->taken->next : &chain->first;
   if (!*link) {
-    *link = ARENA_NEW(scratch, Slot);
-    **link = (Slot){.type = type, .id = hubs->id_count++};
+    *link = ARENA_NEW(scratch, HubSlot);
+    **link = (HubSlot){.type = type, .id = hubs->id_count++};
   }
   chain->goal = goal;
   chain->taken = *link;
@@ -178,7 +178,7 @@ static Slot *take_slot(Hubs *hubs, const Block *goal, Type *type) {
 }
 
 // Moves the values of diverted edges from a goal's phi to the edges.
-static void unload_phi(Hubs *hubs, Value *phi, const Slot *slot) {
+static void unload_phi(Hubs *hubs, Value *phi, const HubSlot *slot) {
   uint32_t kept = 0;
   for (uint32_t i = 0; i < phi_count(phi); i++) {
     const Entry *entry = map_get(&hubs->diverted, pair(phi_block(phi, i)->value.id, phi->block->value.id));
@@ -196,14 +196,14 @@ void hubs_finish(Hubs *hubs) {
   for (uint32_t i = 0; i < hubs->goals.count; i++) {
     Goal *goal = hubs->goals.items[i];
     FOR_PHIS (phi, goal->block) {
-      Slot *slot = take_slot(hubs, goal->block, phi->type);
+      HubSlot *slot = take_slot(hubs, goal->block, phi->type);
       VEC_PUSH(hubs->m->scratch, &goal->slots, slot);
       unload_phi(hubs, phi, slot);
     }
   }
   for (uint32_t i = 0; i < hubs->goals.count; i++) {
     const Goal *goal = hubs->goals.items[i];
-    Slot **slot = goal->slots.items;
+    HubSlot **slot = goal->slots.items;
     FOR_PHIS (phi, goal->block) {
       for (const Entry *entry = goal->deliveries.first; entry; entry = entry->next)
         phi_add(hubs->m, phi, value_leaving_hub(hubs, entry->source, *slot), entry->from);

@@ -11,7 +11,7 @@ typedef struct Dispatch {
   VEC(Block *) entries;
 } Dispatch;
 
-typedef struct Node {
+typedef struct ComponentNode {
   uint32_t region;      // the innermost component found so far
   uint32_t number, low; // Tarjan's, or 0 before the visit
   uint32_t next_edge;
@@ -19,7 +19,7 @@ typedef struct Node {
   bool is_header;
   Dispatch *dispatch; // that this is an entry of
   uint32_t key;
-} Node;
+} ComponentNode;
 
 typedef struct Region {
   Block **blocks;
@@ -31,14 +31,14 @@ typedef struct Reducer {
   Function *fn;
   const Cfg *cfg;
   Hubs *hubs;
-  Node *nodes; // by block id
+  ComponentNode *nodes; // by block id
   uint32_t region_count, visit_count;
   VEC(Region) regions; // yet to be split
   VEC(Block *) stack, sorted;
   VEC(Dispatch *) dispatches;
 } Reducer;
 
-static Node *node_of(const Reducer *r, const Block *block) { return &r->nodes[block->value.id]; }
+static ComponentNode *node_of(const Reducer *r, const Block *block) { return &r->nodes[block->value.id]; }
 
 // An entry keeps the back edges of its own natural loop, and so the meaning of that loop's convergence token.
 static bool is_dispatched(const Reducer *r, const Block *from, const Block *to) {
@@ -82,7 +82,7 @@ static void pop_component(Reducer *r, const Region *region, const Block *root) {
 }
 
 static Block *visit(Reducer *r, Block *block, Block *from) {
-  Node *node = node_of(r, block);
+  ComponentNode *node = node_of(r, block);
   node->number = node->low = ++r->visit_count;
   node->visited_from = from;
   VEC_PUSH(r->m->scratch, &r->stack, block);
@@ -91,10 +91,10 @@ static Block *visit(Reducer *r, Block *block, Block *from) {
 
 static void search(Reducer *r, const Region *region, Block *start) {
   for (Block *block = visit(r, start, NULL); block;) {
-    Node *node = node_of(r, block);
+    ComponentNode *node = node_of(r, block);
     if (node->next_edge < successor_count(block->last)) {
       Block *to = successor(block->last, node->next_edge++);
-      const Node *target = node_of(r, to);
+      const ComponentNode *target = node_of(r, to);
       if (target->region != region->id || target->is_header || is_dispatched(r, block, to)) continue;
       if (target->number)
         node->low = (uint32_t)min_u64(node->low, target->number);
@@ -113,7 +113,7 @@ static void split(Reducer *r, const Region *region) {
   if (region->depth) cut_entries(r, region);
   r->visit_count = r->sorted.count = 0;
   for (uint32_t i = 0; i < region->count; i++) {
-    Node *node = node_of(r, region->blocks[i]);
+    ComponentNode *node = node_of(r, region->blocks[i]);
     node->number = node->next_edge = 0;
   }
   for (uint32_t i = 0; i < region->count; i++)
@@ -151,7 +151,7 @@ static bool is_reducible(const Cfg *cfg) {
 
 bool make_reducible(Module *m, Function *fn, const Cfg *cfg) {
   if (is_reducible(cfg)) return false;
-  Reducer r = {m, fn, cfg, hubs_new(m, fn), .nodes = ARENA_ARRAY(m->scratch, Node, fn->block_count)};
+  Reducer r = {m, fn, cfg, hubs_new(m, fn), .nodes = ARENA_ARRAY(m->scratch, ComponentNode, fn->block_count)};
   Block **blocks = arena_copy(m->scratch, cfg->order, cfg->reachable_count * sizeof *blocks);
   VEC_PUSH(m->scratch, &r.regions, (Region){.blocks = blocks, .count = cfg->reachable_count});
   while (r.regions.count) {
@@ -164,7 +164,7 @@ bool make_reducible(Module *m, Function *fn, const Cfg *cfg) {
     for (uint32_t i = 0; i < successor_count(from->last); i++) {
       Block *to = successor(from->last, i);
       if (!is_dispatched(&r, from, to)) continue;
-      const Node *entry = node_of(&r, to);
+      const ComponentNode *entry = node_of(&r, to);
       set_successor(from->last, i, hub_divert(r.hubs, from, to, entry->dispatch->hub, entry->key, false));
     }
   }

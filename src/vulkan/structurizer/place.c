@@ -32,18 +32,6 @@ static void find_token_uses(Finder *f) {
     }
 }
 
-// The header of the outermost loop so far that holds the block, or else the block.
-static Block *outermost(const Finder *f, Block *block) {
-  Block *root = block;
-  while (f->stands_for[root->value.id]) root = f->stands_for[root->value.id];
-  while (block != root) {
-    Block *next = f->stands_for[block->value.id];
-    f->stands_for[block->value.id] = root;
-    block = next;
-  }
-  return root;
-}
-
 static void add_block(Finder *f, NaturalLoop *loop, const Block *block) {
   placement_of(f->plan, block)->loop = loop;
   for (const TokenUse *use = f->token_uses[block->value.id]; use; use = use->next)
@@ -65,7 +53,7 @@ static void find_loop_at(Finder *f, Block *header) {
   loop->header = header;
   add_block(f, loop, header);
   while (f->stack.count) {
-    Block *block = outermost(f, VEC_POP(&f->stack));
+    Block *block = find_root_block(f->stands_for, VEC_POP(&f->stack));
     if (block == header) continue;
     f->stands_for[block->value.id] = header;
     NaturalLoop *inner = placement_of(f->plan, block)->loop;

@@ -81,10 +81,6 @@ static inline Placement *placement_of(const Plan *plan, const Block *block) {
   return &plan->placements[block->value.id];
 }
 
-static inline bool is_back_edge(const Cfg *cfg, const Block *from, const Block *to) {
-  return cfg_node(cfg, to)->order <= cfg_node(cfg, from)->order;
-}
-
 // The scope whose end an edge jumps to, or NULL if its target is nested.
 static inline Scope *jump_target(const Plan *plan, const Block *from, const Block *to) {
   const Placement *place = placement_of(plan, to);

@@ -3,7 +3,14 @@
 
 #include "base/bits.h"
 
-typedef enum Action { ACTION_FIRST, ACTION_EXAMINE, ACTION_SKIP, ACTION_DEFINE, ACTION_LOAD, ACTION_STORE } Action;
+typedef enum ScanAction {
+  ACTION_FIRST,
+  ACTION_EXAMINE,
+  ACTION_SKIP,
+  ACTION_DEFINE,
+  ACTION_LOAD,
+  ACTION_STORE
+} ScanAction;
 
 enum {
   COMMON_OPCODES = 512,
@@ -86,7 +93,7 @@ static bool has_new_operands(Scan *s) {
 }
 
 // Gives what to do with later instructions of this opcode.
-static Action examine(Scan *s, bool is_first_of_opcode) {
+static ScanAction examine(Scan *s, bool is_first_of_opcode) {
   SpvOp opcode = spirv_opcode(s->inst);
   const GrammarEntry *entry = spirv_op_entry(opcode);
   if (!entry) return ACTION_SKIP; // from inline SPIR-V, whose source states its needs
@@ -102,7 +109,7 @@ static Action examine(Scan *s, bool is_first_of_opcode) {
   return entry->flags & ENTRY_HAS_TYPE ? ACTION_DEFINE : entry->flags & ENTRY_HAS_RESULT ? ACTION_EXAMINE : ACTION_SKIP;
 }
 
-static bool is_routine(Scan *s, Action action, const uint32_t *inst, size_t word) {
+static bool is_routine(Scan *s, ScanAction action, const uint32_t *inst, size_t word) {
   if (action <= ACTION_EXAMINE || (s->undecided && target_is_vulkan(s->target))) return false;
   if (action == ACTION_SKIP) return true;
   if (action == ACTION_STORE) return spirv_word(inst, 3) <= PLAIN_ACCESS;
@@ -123,7 +130,7 @@ Demands collect_demands(Context *ctx, const Target *target, const Section *secti
     for (size_t at = 0; at < section->count;) {
       const uint32_t *inst = &section->words[at];
       uint32_t opcode = spirv_opcode(inst);
-      Action action = opcode < COMMON_OPCODES ? (Action)actions[opcode] : ACTION_FIRST;
+      ScanAction action = opcode < COMMON_OPCODES ? (ScanAction)actions[opcode] : ACTION_FIRST;
       if (!is_routine(&s, action, inst, word + at)) {
         s.inst = inst;
         s.word = word + at;
