@@ -50,7 +50,7 @@ static bool has_illegal_type(const Checker *c, Value *v) {
   if (!is_instruction(v)) return false;
   for (uint32_t i = 0; i < v->count; i++)
     if (!is_legal_type(c->m, operand(v, i)->type)) return true;
-  bool is_arithmetic = (v->op >= OP_ADD && v->op <= OP_ASHR) || v->op == OP_TRUNC;
+  bool is_arithmetic = (op_in(v->op, OPS_INT_BINARY) && !op_in(v->op, OPS_BITWISE)) || v->op == OP_TRUNC;
   return !is_legal_type(c->m, v->type) || (is_arithmetic && v->type->traits & TRAIT_BOOL);
 }
 

@@ -6,15 +6,15 @@
 #include "extension/parts.h"
 #include "ir/cfg.h"
 
-typedef enum ControlForm { FORM_FLAG, FORM_NUMBER, FORM_ZERO, FORM_ARRAYS, FORM_BOUND } ControlForm;
+typedef enum HintForm { FORM_FLAG, FORM_NUMBER, FORM_ZERO, FORM_ARRAYS, FORM_BOUND } HintForm;
 
-typedef struct ControlRow {
+typedef struct HintRow {
   char name[36];
   uint32_t bit;
-  ControlForm form;
-} ControlRow;
+  HintForm form;
+} HintRow;
 
-static const ControlRow rows[] = {
+static const HintRow rows[] = {
 #define LOOP_CONTROL(name, bit, form) {name, SpvLoopControl##bit##Mask, FORM_##form},
 #include "extension/loop_control.def"
 };
@@ -29,10 +29,10 @@ typedef struct Loops {
 } Loops;
 
 // NULL if the node is no hint that the target has.
-static const ControlRow *row_of(const Module *m, const Md *hint) {
+static const HintRow *row_of(const Module *m, const Md *hint) {
   Str name = md_string(md_item(hint, 0));
   if (!str_eat(&name, "llvm.loop.")) return NULL;
-  for (const ControlRow *row = rows; row < rows + COUNT_OF(rows); row++)
+  for (const HintRow *row = rows; row < rows + COUNT_OF(rows); row++)
     if (str_is(name, row->name)) return may_use(m->target, ENUMERANT(LoopControl, row->bit)) ? row : NULL;
   return NULL;
 }
@@ -87,7 +87,7 @@ static void add_control(Loops *l, ValueVec *values, const Block *header, const M
   ValueVec arrays = {0};
   uint32_t mask = 0;
   for (uint32_t i = 0; i < md_count(loop); i++) {
-    const ControlRow *row = row_of(m, md_item(loop, i));
+    const HintRow *row = row_of(m, md_item(loop, i));
     if (!row) continue;
     hints[row - rows] = md_item(loop, i);
     mask |= row->bit;
@@ -97,7 +97,7 @@ static void add_control(Loops *l, ValueVec *values, const Block *header, const M
   if (mask & SpvLoopControlDontUnrollMask)
     mask &= ~(uint32_t)(SpvLoopControlUnrollMask | SpvLoopControlPartialCountMask);
   add_word(m, values, mask);
-  for (const ControlRow *row = rows; row < rows + COUNT_OF(rows); row++) {
+  for (const HintRow *row = rows; row < rows + COUNT_OF(rows); row++) {
     const Md *hint = hints[row - rows];
     uint64_t number = row->form == FORM_BOUND ? UINT64_MAX : 0;
     if (!(mask & row->bit) || row->form == FORM_FLAG || (!hint && row->form != FORM_BOUND)) continue;

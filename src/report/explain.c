@@ -67,7 +67,7 @@ static void write_limit(Buffer *out, const Finding *finding) {
 static void write_views(Buffer *out, const SpirvIndex *index, const Finding *finding) {
   StrMap seen = {0};
   for (uint32_t i = 0; i < index->variables.count; i++) {
-    const IdFacts *variable = id_facts(index, inst_result(index->variables.items[i]));
+    const IdFacts *variable = id_facts(index, spirv_result(index->variables.items[i]));
     if (!(variable->format_features >> finding->number & 1)) continue;
     void **slot = strmap_slot(out->arena, &seen, descriptor_key(index, variable));
     if (*slot) continue;

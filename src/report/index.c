@@ -5,11 +5,6 @@
 
 static const uint32_t no_instruction[] = {1U << SpvWordCountShift | SpvOpNop};
 
-uint32_t inst_result(const uint32_t *inst) {
-  if (!spirv_op_has_result(spirv_opcode(inst))) return 0;
-  return spirv_word(inst, spirv_op_has_type(spirv_opcode(inst)) ? 2 : 1);
-}
-
 Str inst_string(const SpirvIndex *index, const uint32_t *inst, uint32_t at) {
   if (at >= spirv_word_count(inst)) return STR("");
   return spirv_string(&index->ctx->arena, inst + at, spirv_word_count(inst) - at);
@@ -257,7 +252,7 @@ static void note_declaration(SpirvIndex *index, const uint32_t *inst) {
   }
   case SpvOpConstantComposite:
   case SpvOpSpecConstantComposite: {
-    const uint32_t *builtin = id_decoration(id_facts(index, inst_result(inst)), SpvDecorationBuiltIn);
+    const uint32_t *builtin = id_decoration(id_facts(index, spirv_result(inst)), SpvDecorationBuiltIn);
     if (builtin && spirv_word(builtin, 3) == SpvBuiltInWorkgroupSize) index->workgroup_size = inst;
     break;
   }
@@ -316,11 +311,11 @@ SpirvIndex spirv_index_build(Context *ctx, WordVec module) {
     uint32_t at = (uint32_t)(inst - module.items);
     if (at == index.body && (opcode == SpvOpCapability || opcode == SpvOpExtension))
       index.body += spirv_word_count(inst);
-    if (inst_result(inst) && id_facts(&index, inst_result(inst))->inst == no_instruction)
-      ensure_facts(&index, inst_result(inst))->inst = inst;
+    if (spirv_result(inst) && id_facts(&index, spirv_result(inst))->inst == no_instruction)
+      ensure_facts(&index, spirv_result(inst))->inst = inst;
     if (opcode == SpvOpFunction) {
       if (!function) index.code = at;
-      function = ensure_facts(&index, inst_result(inst));
+      function = ensure_facts(&index, spirv_result(inst));
       VEC_PUSH(&ctx->arena, &index.functions, inst);
     }
     if (function)

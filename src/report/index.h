@@ -72,7 +72,6 @@ SpirvIndex spirv_index_build(Context *ctx, WordVec module);
   for (const uint32_t *inst = (index)->words.items + (first); inst < (index)->words.items + (index)->words.count; \
        inst += spirv_word_count(inst))
 
-uint32_t inst_result(const uint32_t *inst); // or 0
 Str inst_string(const SpirvIndex *index, const uint32_t *inst, uint32_t at);
 
 IdFacts *id_facts(const SpirvIndex *index, uint32_t id);

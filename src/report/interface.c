@@ -99,7 +99,7 @@ static void write_sizes(const InterfaceWriter *in, const EntryFacts *entry) {
 
 static void write_argument(const InterfaceWriter *in, const uint32_t *inst) {
   static const uint8_t image_access[] = {ACCESS_READ, ACCESS_WRITE, ACCESS_READ | ACCESS_WRITE};
-  const IdFacts *parameter = id_facts(in->index, inst_result(inst)), *type = id_at(in->index, inst, 1);
+  const IdFacts *parameter = id_facts(in->index, spirv_result(inst)), *type = id_at(in->index, inst, 1);
   bool is_by_value = id_decoration(parameter, SpvDecorationFuncParamAttr) != NULL;
   if (is_by_value && id_opcode(type) == SpvOpTypePointer) type = id_at(in->index, type->inst, 3);
   json_open(in->json, NULL, '{');
@@ -244,7 +244,7 @@ static void write_bindings(const InterfaceWriter *in) {
   StrMap known = {0};
   for (uint32_t i = 0; i < in->index->variables.count; i++) {
     const uint32_t *inst = in->index->variables.items[i];
-    const IdFacts *variable = id_facts(in->index, inst_result(inst));
+    const IdFacts *variable = id_facts(in->index, spirv_result(inst));
     DescriptorGroup found = {.descriptor_type = descriptor_type(in->index, variable), .variable = variable};
     if (!found.descriptor_type) continue;
     void **slot = strmap_slot(in->arena, &known, descriptor_key(in->index, variable));
@@ -301,7 +301,7 @@ static void write_linked(const InterfaceWriter *in, const char *key, bool are_im
   json_open(in->json, key, '[');
   for (size_t list = 0; list < COUNT_OF(lists); list++) {
     for (uint32_t i = 0; i < lists[list]->count; i++) {
-      const IdFacts *symbol = id_facts(in->index, inst_result(lists[list]->items[i]));
+      const IdFacts *symbol = id_facts(in->index, spirv_result(lists[list]->items[i]));
       const uint32_t *linkage = id_decoration(symbol, SpvDecorationLinkageAttributes);
       if (!linkage || id_decoration(symbol, SpvDecorationBuiltIn)) continue;
       if ((linkage[spirv_word_count(linkage) - 1] == SpvLinkageTypeImport) == are_imports)
@@ -325,12 +325,12 @@ void reflect_interface(Json *json, const Report *report) {
   json_open(json, "push_constants", '[');
   for (uint32_t i = 0; i < index->variables.count; i++)
     if (spirv_word(index->variables.items[i], 3) == SpvStorageClassPushConstant)
-      write_push_constants(&in, id_facts(index, inst_result(index->variables.items[i])));
+      write_push_constants(&in, id_facts(index, spirv_result(index->variables.items[i])));
   json_close(json, ']');
 
   json_open(json, "specialization_constants", '[');
   for (uint32_t i = 0; i < index->specializations.count; i++) {
-    const IdFacts *constant = id_facts(index, inst_result(index->specializations.items[i]));
+    const IdFacts *constant = id_facts(index, spirv_result(index->specializations.items[i]));
     if (id_decoration(constant, SpvDecorationSpecId)) write_specialization(&in, constant);
   }
   json_close(json, ']');

@@ -28,7 +28,7 @@ static uint32_t subject_of(const uint32_t *inst) {
   case SpvOpExecutionMode:
   case SpvOpExecutionModeId: return spirv_word(inst, 1);
   case SpvOpEntryPoint: return spirv_word(inst, 2);
-  default: return inst_result(inst);
+  default: return spirv_result(inst);
   }
 }
 
@@ -46,7 +46,7 @@ static const uint32_t *first_user(const SpirvIndex *index, const uint32_t *cause
     if (!uses_any(inst, &dependents)) continue;
     SpvOp opcode = spirv_opcode(inst);
     if (inst < code) {
-      if (inst_result(inst)) map_put(scratch, &dependents, inst_result(inst), scratch);
+      if (spirv_result(inst)) map_put(scratch, &dependents, spirv_result(inst), scratch);
     } else if (opcode == SpvOpFunction || opcode == SpvOpFunctionParameter || opcode == SpvOpVariable) {
       if (!signature) signature = inst;
     } else {
@@ -67,7 +67,7 @@ static void read_lines(const SpirvIndex *index, Finding *finding) {
     if (opcode == SpvOpLine) line = inst;
     if (opcode == SpvOpNoLine || opcode == SpvOpLabel || opcode == SpvOpFunctionEnd) line = NULL;
   }
-  if (function) finding->function = spirv_function_name(index, id_facts(index, inst_result(function)));
+  if (function) finding->function = spirv_function_name(index, id_facts(index, spirv_result(function)));
   if (!line) return;
   finding->file = inst_string(index, id_facts(index, spirv_word(line, 1))->inst, 2);
   finding->line = spirv_word(line, 2);

@@ -98,7 +98,7 @@ static void check_opcode(Report *report, const uint32_t *inst) {
 static void check_variable(Report *report, const uint32_t *variable) {
   if (spirv_word(variable, 3) == SpvStorageClassCrossWorkgroup)
     need_feature(report, "__opencl_c_program_scope_global_variables", variable, "in global memory");
-  const uint32_t *built_in = id_decoration(id_facts(&report->index, inst_result(variable)), SpvDecorationBuiltIn);
+  const uint32_t *built_in = id_decoration(id_facts(&report->index, spirv_result(variable)), SpvDecorationBuiltIn);
   if (built_in && spirv_word(built_in, 3) >= SpvBuiltInSubgroupSize &&
       spirv_word(built_in, 3) <= SpvBuiltInSubgroupLocalInvocationId)
     need_extension(report, "cl_khr_subgroups", variable, "that describes subgroups");

@@ -269,7 +269,7 @@ void find_vulkan_limits(Report *report) {
   const SpirvIndex *index = &report->index;
   for (uint32_t i = 0; i < index->entry_points.count; i++) check_entry_point(report, &index->entry_points.items[i]);
   for (uint32_t i = 0; i < index->variables.count; i++)
-    check_variable(report, id_facts(index, inst_result(index->variables.items[i])));
+    check_variable(report, id_facts(index, spirv_result(index->variables.items[i])));
   FOR_SPIRV(inst, index, index->body) {
     if (spirv_opcode(inst) == SpvOpTypeVector) need(report, LANES, spirv_word(inst, 3), inst);
     if (spirv_opcode(inst) == SpvOpTypeVectorIdEXT) need(report, LANES, id_number(id_at(index, inst, 3)), inst);

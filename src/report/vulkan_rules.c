@@ -90,7 +90,7 @@ static void check_variable(Report *report, const uint32_t *variable) {
       (storage == SpvStorageClassWorkgroup && id_decoration(type, SpvDecorationBlock)))
     check_block(report, variable, type);
   if (storage == SpvStorageClassUniformConstant && id_opcode(type) == SpvOpTypeImage)
-    check_image_variable(report, id_facts(index, inst_result(variable)), type->inst);
+    check_image_variable(report, id_facts(index, spirv_result(variable)), type->inst);
 }
 
 // Entry points
@@ -187,7 +187,7 @@ static void check_fast_math(Report *report, const uint32_t *cause, uint64_t flag
 
 static void check_fast_math_decoration(Report *report, const uint32_t *inst) {
   const SpirvIndex *index = &report->index;
-  const uint32_t *decoration = id_decoration(id_facts(index, inst_result(inst)), SpvDecorationFPFastMathMode);
+  const uint32_t *decoration = id_decoration(id_facts(index, spirv_result(inst)), SpvDecorationFPFastMathMode);
   if (!decoration) return;
   uint32_t widths = id_at(index, inst, 1)->float_widths;
   for (OperandWalk walk = spirv_walk(inst); spirv_walk_next(&walk);)
@@ -306,7 +306,7 @@ void find_vulkan_features(Report *report) {
   for (uint32_t i = 0; i < index->entry_points.count; i++) check_entry_point(report, &index->entry_points.items[i]);
   const IdFacts *function = index->undefined;
   FOR_SPIRV(inst, index, index->body) {
-    if (spirv_opcode(inst) == SpvOpFunction) function = id_facts(index, inst_result(inst));
+    if (spirv_opcode(inst) == SpvOpFunction) function = id_facts(index, spirv_result(inst));
     check_instruction(report, inst, function);
   }
 }

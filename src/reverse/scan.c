@@ -6,8 +6,7 @@
 void reader_fail(const SpirvReader *r, const char *format, ...) {
   Buffer message = {.arena = r->m->arena};
   buffer_format(&message, "%s", spirv_op_name(spirv_opcode(r->inst)));
-  if (spirv_op_has_result(spirv_opcode(r->inst)))
-    buffer_format(&message, " %%%u", r->inst[spirv_op_has_type(spirv_opcode(r->inst)) ? 2 : 1]);
+  if (spirv_op_has_result(spirv_opcode(r->inst))) buffer_format(&message, " %%%u", spirv_result(r->inst));
   buffer_char(&message, ' ');
   va_list arguments;
   va_start(arguments, format);

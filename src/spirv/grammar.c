@@ -92,6 +92,11 @@ bool spirv_op_has_result(uint32_t opcode) { return op_has_flag(opcode, ENTRY_HAS
 bool spirv_op_has_type(uint32_t opcode) { return op_has_flag(opcode, ENTRY_HAS_TYPE); }
 bool spirv_op_is_pure(uint32_t opcode) { return op_has_flag(opcode, ENTRY_IS_PURE); }
 
+uint32_t spirv_result(const uint32_t *inst) {
+  if (!spirv_op_has_result(spirv_opcode(inst))) return 0;
+  return spirv_word(inst, spirv_op_has_type(spirv_opcode(inst)) ? 2 : 1);
+}
+
 bool spirv_op_named(Str without_op, uint32_t *opcode) {
   const GrammarEntry *entry = find_name(&tables[OPCODE_TABLE], without_op, strlen("Op"));
   if (entry) *opcode = entry->value;

@@ -87,6 +87,7 @@ static inline uint32_t spirv_word_count(const uint32_t *inst) { return inst[0] >
 static inline uint32_t spirv_word(const uint32_t *inst, uint32_t index) {
   return index < spirv_word_count(inst) ? inst[index] : 0;
 }
+uint32_t spirv_result(const uint32_t *inst); // or 0
 // The literal string that starts at `words`, up to its NUL or the end of the `count` words.
 Str spirv_string(Arena *arena, const uint32_t *words, uint32_t count);
 

@@ -322,11 +322,13 @@ static void atomic_rule(Scan *s) {
   const uint32_t *type = opcode == SpvOpAtomicStore ? operand_type(s, 4) : follow(s, s->inst, 1);
   uint32_t storage = spirv_word(operand_type(s, opcode == SpvOpAtomicStore ? 1 : 3), 2);
   if (is_int(type, 64)) need_in(s, SpvCapabilityInt64Atomics, "on a 64-bit integer", storage);
+  bool only_moves = opcode == SpvOpAtomicLoad || opcode == SpvOpAtomicStore || opcode == SpvOpAtomicExchange ||
+                    opcode == SpvOpAtomicCompareExchange || opcode == SpvOpAtomicCompareExchangeWeak;
   if (opcode == SpvOpAtomicFAddEXT || opcode == SpvOpAtomicFMinEXT || opcode == SpvOpAtomicFMaxEXT)
     need_in(s, float_atomic_capability(type, opcode == SpvOpAtomicFAddEXT), NULL, storage);
   else if (has_encoding(type, SpvFPEncodingBFloat16KHR))
     need_in(s, SpvCapabilityAtomicBFloat16LoadStoreINTEL, "on bfloat16", storage);
-  else if (is_int(type, 16) && opcode <= SpvOpAtomicCompareExchangeWeak)
+  else if (is_int(type, 16) && only_moves)
     need_in(s, SpvCapabilityAtomicInt16CompareExchangeINTEL, "on a 16-bit integer", storage);
   else if (is_int(type, 16))
     need_in(s, SpvCapabilityInt16AtomicsINTEL, "on a 16-bit integer", storage);

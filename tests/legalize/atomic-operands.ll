@@ -20,6 +20,9 @@ define spir_kernel void @operands(ptr addrspace(1) %global, ptr addrspace(3) %lo
   cmpxchg ptr addrspace(3) %local, i32 %x, i32 %y syncscope("workgroup") release acquire
 ; OPENCL: OpMemoryBarrier %uint_2 %uint_772
   fence syncscope("singlethread") release
+; The other bytes of the word may belong to another work-group.
+; OPENCL: OpAtomicCompareExchange %uint %{{[0-9a-z]+}} %uint_1
+  atomicrmw add ptr addrspace(1) %global, i8 1 syncscope("workgroup") monotonic, align 4
   ret void
 }
 
@@ -28,12 +31,12 @@ target triple = "spirv1.6-unknown-vulkan1.3-compute"
 @shared = internal addrspace(3) global i32 undef
 @own = internal addrspace(10) global i32 0
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="4,1,1" {
-; VULKAN: OpAtomicLoad %uint %shared %uint_1 %uint_2370
+; VULKAN: OpAtomicOr %uint %shared %uint_1 %uint_2376 %uint_0
   %x = load atomic i32, ptr addrspace(3) @shared seq_cst, align 4
 ; VULKAN-NOT: {{OpAtomicSMax|OpMemoryBarrier}}
   %y = atomicrmw max ptr addrspace(10) @own, i32 %x seq_cst
   fence syncscope("singlethread") seq_cst
-; VULKAN: OpAtomicStore %shared %uint_2 %uint_2372
+; VULKAN: OpAtomicExchange %uint %shared %uint_2 %uint_2376
   store atomic i32 %y, ptr addrspace(3) @shared syncscope("workgroup") seq_cst, align 4
 ; VULKAN: OpAtomicOr %uint %shared %uint_1 %uint_0
   atomicrmw or ptr addrspace(3) @shared, i32 %x monotonic

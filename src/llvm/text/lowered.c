@@ -19,7 +19,7 @@ bool accept_lowered(Parser *p, const char *word) {
 }
 
 // "$3". A use before the definition makes the value, and the definition fills it in, since these may form cycles.
-static Value *spirv_constant_of(Parser *p, Binding *binding, const Token *name, Type *type) {
+static Value *spirv_constant_of(Parser *p, NameBinding *binding, const Token *name, Type *type) {
   if (!binding->item) binding->item = const_spirv_distinct(p->m, SpvOpNop, type, NO_VALUES);
   Value *constant = binding->item;
   if (constant->type != type && !types_match(p->m, constant->type, type))
