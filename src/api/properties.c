@@ -5,6 +5,7 @@
 #include "ir/cfg.h"
 #include "ir/intrinsic.h"
 #include "ir/typing.h"
+#include "legalize/plain.h"
 #include "legalize/select.h"
 #include "opencl/opencl.h"
 
@@ -37,6 +38,10 @@ static bool passes_pointer(const Value *v) {
   uint32_t traits = v->type->traits;
   for (uint32_t i = 0; i < call_argument_count(v); i++) traits |= operand(v, i)->type->traits;
   return traits & (TRAIT_POINTER | TRAIT_HANDLE);
+}
+
+static bool is_of_other_set(const Checker *c, const Value *v) {
+  return v->op == OP_EXT_INST && operation_code(v) && v->spirv.set != c->m->target->maths_set;
 }
 
 static bool lacks_instruction(const Checker *c, Value *v) {
@@ -105,6 +110,7 @@ static const char *name_if_broken(const Checker *c, enum Property property, Valu
   case NO_CONSTANT_EXPRESSIONS: return uses_constant_expression(v) ? "no constant expressions" : NULL;
   case INLINED: return passes_pointer(v) ? "inlined" : NULL;
   case BUILTINS_LOWERED: return called_function(v) && is_builtin(c->m, called_function(v)) ? "builtins lowered" : NULL;
+  case OWN_INSTRUCTIONS: return is_of_other_set(c, v) ? "own instructions" : NULL;
   case NO_TRAPS:
     return intrinsic_of(v) == INTRINSIC_TRAP || intrinsic_of(v) == INTRINSIC_UBSAN_TRAP ? "no traps" : NULL;
   case EXPANDED: return lacks_instruction(c, v) ? "expanded" : NULL;

@@ -1,4 +1,4 @@
-// The atomic functions of OpenCL 1.2 and 2.0. A row's pattern holds the operands between the pointer and the order.
+// The atomic functions of OpenCL 1.2 and 2.0.
 #include "builtin/family.h"
 #include "ir/rewrite.h"
 
@@ -73,13 +73,13 @@ static Value *build_atomic(Call *c, uint32_t opcode, Type *object, Value *value,
 }
 
 // Checks all but the orders and the scope, and gives the opcode and the object's type.
-static uint32_t check_atomic(Call *c, const Pattern *pattern, Type **object) {
+static uint32_t check_atomic(Call *c, uint32_t value_count, Type **object) {
   Module *m = c->m;
-  char result = pattern->result.letter;
-  require_signature(c, c->count > pattern->count && c->arguments[0]->type->kind == TYPE_POINTER &&
+  TypeRule result = c->builtin->row->signature.rules[0];
+  require_signature(c, c->count > value_count && c->arguments[0]->type->kind == TYPE_POINTER &&
                            c->arguments[0]->type->address_space != SPACE_CONSTANT);
-  Type *type = pattern->count ? c->arguments[pattern->count]->type : result == 'g' ? c->type : m->i32;
-  require_signature(c, c->type == (result == 'g' ? type : result == 'b' ? m->i1 : m->void_type));
+  Type *type = value_count ? c->arguments[value_count]->type : result == T ? c->type : m->i32;
+  require_signature(c, c->type == (result == T ? type : result == BOOL ? m->i1 : m->void_type));
   require_signature(c, (type->kind == TYPE_FLOAT || type->kind == TYPE_INT) && type->bits <= 64 &&
                            !(type->traits & (TRAIT_BOOL | TRAIT_ODD_INT)));
   NumberClass kind = type->kind == TYPE_FLOAT     ? NUMBER_FLOAT
@@ -111,15 +111,15 @@ static void store_on_failure(Builder *b, Value *pointer, Value *old, Value *succ
 
 Value *lower_atomic_call(Call *c) {
   Builder *b = &c->b;
-  Pattern pattern = row_pattern(c->builtin->row);
+  uint32_t value_count = operand_rule_count(&c->builtin->row->signature);
   Type *object = NULL;
-  uint32_t opcode = check_atomic(c, &pattern, &object), next = pattern.count + 1;
+  uint32_t opcode = check_atomic(c, value_count, &object), next = value_count + 1;
   Orders orders = {optional_argument(c, next++, MEMORY_SEQ_CST)};
   if (is_compare_exchange(opcode)) orders.failure = optional_argument(c, next++, MEMORY_SEQ_CST);
   orders.scope = optional_argument(c, next++, MEMORY_DEVICE);
   require_signature(c, c->count <= next);
   if (!is_compare_exchange(opcode))
-    return build_atomic(c, opcode, object, pattern.count ? c->arguments[1] : NULL, orders);
+    return build_atomic(c, opcode, object, value_count ? c->arguments[1] : NULL, orders);
 
   require_signature(c, c->arguments[1]->type->kind == TYPE_POINTER);
   Value *expected = build_load(b, type_int(c->m, object->bits), c->arguments[1], 0);
@@ -131,15 +131,15 @@ Value *lower_atomic_call(Call *c) {
 
 // These are relaxed, and atomic among all the work-items that can reach the object.
 Value *lower_old_atomic_call(Call *c) {
-  Pattern pattern = row_pattern(c->builtin->row);
+  uint32_t value_count = operand_rule_count(&c->builtin->row->signature);
   Type *object = NULL;
-  uint32_t opcode = check_atomic(c, &pattern, &object);
-  require_signature(c, c->count == pattern.count + 1);
+  uint32_t opcode = check_atomic(c, value_count, &object);
+  require_signature(c, c->count == value_count + 1);
   bool is_local = c->arguments[0]->type->address_space == SPACE_WORKGROUP;
   Value *relaxed = const_i32(c->m, MEMORY_RELAXED);
   Orders orders = {relaxed, relaxed, const_i32(c->m, is_local ? MEMORY_WORK_GROUP : MEMORY_DEVICE)};
   if (!is_compare_exchange(opcode))
-    return build_atomic(c, opcode, object, pattern.count ? c->arguments[1] : NULL, orders);
+    return build_atomic(c, opcode, object, value_count ? c->arguments[1] : NULL, orders);
   require_signature(c, c->arguments[1]->type == object);
   return build_cast(&c->b, OP_BITCAST, build_compare_exchange(c, c->arguments[1], c->arguments[2], orders), object);
 }
@@ -217,62 +217,14 @@ static bool has_old_function(const Raising *r, AtomicForm form) {
          scope_is_within(r->operands[1], SpvScopeDevice);
 }
 
-static RmwOp update_of(uint32_t opcode) {
-  switch (opcode) {
-  case SpvOpAtomicIIncrement:
-  case SpvOpAtomicIAdd: return RMW_ADD;
-  case SpvOpAtomicIDecrement:
-  case SpvOpAtomicISub: return RMW_SUB;
-  case SpvOpAtomicSMin: return RMW_MIN;
-  case SpvOpAtomicUMin: return RMW_UMIN;
-  case SpvOpAtomicSMax: return RMW_MAX;
-  case SpvOpAtomicUMax: return RMW_UMAX;
-  case SpvOpAtomicAnd: return RMW_AND;
-  case SpvOpAtomicOr: return RMW_OR;
-  case SpvOpAtomicXor: return RMW_XOR;
-  case SpvOpAtomicFAddEXT: return RMW_FADD;
-  case SpvOpAtomicFMinEXT: return RMW_FMIN;
-  case SpvOpAtomicFMaxEXT: return RMW_FMAX;
-  default: return RMW_XCHG;
-  }
-}
-
 static bool has_llvm_instruction(const Module *m, AtomicForm form) {
   enum { FIRST_LLVM_WITH_FLOAT_EXTREMES = 15 };
   bool is_float = form.object->kind == TYPE_FLOAT;
-  RmwOp update = update_of(form.opcode);
+  RmwOp update = atomic_update_of(form.opcode);
   if ((form.object->traits & (TRAIT_BOOL | TRAIT_ODD_INT)) || (is_float && form.comparator)) return false;
   if ((update == RMW_FMIN || update == RMW_FMAX) && m->options->llvm_version < FIRST_LLVM_WITH_FLOAT_EXTREMES)
     return false;
   return update == RMW_XCHG || is_float == is_float_update(form.opcode);
-}
-
-// Its scope is the whole system, for the reason that build_old_fence gives.
-static Value *build_llvm_atomic(Raising *r, AtomicForm form) {
-  Module *m = r->m;
-  Builder *b = &r->b;
-  Value *pointer = r->operands[0], *inst;
-  Value *value = form.value ? form.value : const_int(m, form.object, form.opcode != SpvOpAtomicFlagClear);
-  Atomic atomic = {.ordering = (uint8_t)ordering_of(r->operands[2])};
-  if (form.comparator) {
-    Type *pair = type_struct(m, (Type *[]){form.object, m->i1}, 2, false);
-    inst = build(b, OP_CMPXCHG, pair, VALUES(pointer, form.comparator, value));
-    atomic.failure_ordering = (uint8_t)acquiring_part(ordering_of(r->operands[3]));
-  } else if (form.opcode == SpvOpAtomicLoad) {
-    inst = build_load(b, form.object, pointer, 0);
-    atomic.ordering = (uint8_t)acquiring_part((Ordering)atomic.ordering);
-  } else if (r->type->kind == TYPE_VOID) {
-    inst = build_store(b, pointer, value, 0);
-    atomic.ordering = (uint8_t)releasing_part((Ordering)atomic.ordering);
-  } else {
-    inst = build(b, OP_ATOMIC_RMW, form.object, VALUES(pointer, value));
-    atomic.operation = (uint8_t)update_of(form.opcode);
-  }
-  inst->atomic = atomic;
-  value_set_alignment(inst, type_size(m, form.object));
-  inst_note(inst);
-  if (form.comparator) return build_extract(b, inst, 0);
-  return form.opcode == SpvOpAtomicFlagTestAndSet ? build_compare_int(b, ICMP_NE, inst, 0) : inst;
 }
 
 // What an instruction acquires, whether its comparison succeeds or fails.
@@ -299,8 +251,10 @@ static Value *raise_for_new_driver(Raising *r, AtomicForm form) {
 //   %old = call i32 @atomic_add(ptr addrspace(1) %p, i32 %n)
 //   fence acquire
 static Value *raise_for_old_driver(Raising *r, AtomicForm form) {
+  // LLVM's own instruction gets the whole system's scope, for the reason that build_old_fence gives.
   if (!has_old_function(r, form))
-    return has_llvm_instruction(r->m, form) ? build_llvm_atomic(r, form) : raise_for_new_driver(r, form);
+    return has_llvm_instruction(r->m, form) ? build_plain_atomic(OPERATION_OF(r), SCOPE_DEFAULT)
+                                            : raise_for_new_driver(r, form);
   build_old_fence(r, r->operands[1], releasing_part(ordering_of(r->operands[2])));
   Value *result = call_old_atomic(r, form);
   build_old_fence(r, r->operands[1], acquired_by(r, form));

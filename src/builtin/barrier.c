@@ -63,23 +63,6 @@ bool scope_is_within(const Value *scope, SpvScope widest) {
   return number >= widest && number <= SpvScopeInvocation; // narrower scopes have higher numbers
 }
 
-Ordering ordering_of(const Value *semantics) {
-  uint64_t bits = 0;
-  if (!const_as_int(semantics, &bits) || (bits & SpvMemorySemanticsSequentiallyConsistentMask)) return ORDER_SEQ_CST;
-  bool acquires = bits & (SpvMemorySemanticsAcquireMask | SpvMemorySemanticsAcquireReleaseMask);
-  bool releases = bits & (SpvMemorySemanticsReleaseMask | SpvMemorySemanticsAcquireReleaseMask);
-  if (acquires) return releases ? ORDER_ACQ_REL : ORDER_ACQUIRE;
-  return releases ? ORDER_RELEASE : ORDER_MONOTONIC;
-}
-
-Ordering releasing_part(Ordering ordering) {
-  return ordering == ORDER_ACQ_REL ? ORDER_RELEASE : ordering == ORDER_ACQUIRE ? ORDER_MONOTONIC : ordering;
-}
-
-Ordering acquiring_part(Ordering ordering) {
-  return ordering == ORDER_ACQ_REL ? ORDER_ACQUIRE : ordering == ORDER_RELEASE ? ORDER_MONOTONIC : ordering;
-}
-
 // mem_fence reaches only the work-group. Beyond that LLVM's own fence serves, with no syncscope: back ends do not
 // share their names for scopes, and x86 emits nothing for one that it does not know.
 void build_old_fence(Raising *r, const Value *scope, Ordering ordering) {
@@ -114,9 +97,7 @@ static bool operands_are_integers(const Raising *r) {
   return r->type->kind == TYPE_VOID;
 }
 
-static SpvScope execution_scope(const Row *row) {
-  return row->pattern[0] == 'W' ? SpvScopeWorkgroup : SpvScopeSubgroup;
-}
+static SpvScope execution_scope(const Row *row) { return (SpvScope)implied_number(operand_rules(&row->signature)[0]); }
 
 Value *lower_barrier(Call *c) {
   Module *m = c->m;
@@ -124,9 +105,9 @@ Value *lower_barrier(Call *c) {
   const Row *row = c->builtin->row;
   require_signature(c, c->count <= 2 && c->type->kind == TYPE_VOID);
   Value *execution = const_i32(m, execution_scope(row));
-  Value *flags = c->count ? integer_argument(c, 0, m->i32) : const_i32(m, LOCAL_FENCE | GLOBAL_FENCE);
+  Value *flags = integer_argument(c, 0, m->i32);
   Value *scope = c->count == 2 ? build_spirv_scope(b, integer_argument(c, 1, m->i32)) : execution;
-  Value *order = build_spirv_order(b, const_i32(m, (uint32_t)(row->pattern[1] - '0')));
+  Value *order = build_spirv_order(b, const_i32(m, row->detail));
   // With no memory to order, a barrier is relaxed.
   if (const_is_zero(flags)) order = flags;
   Value *semantics = build_binary(b, OP_OR, build_spirv_fences(b, flags), order);
@@ -194,10 +175,10 @@ Value *raise_barrier(Raising *r, const Row *row) {
 Value *lower_memory_fence(Call *c) {
   Module *m = c->m;
   Builder *b = &c->b;
-  char fixed_order = c->builtin->row->pattern[0];
+  uint32_t fixed_order = c->builtin->row->detail;
   require_signature(c, c->count == (fixed_order ? 1 : 3) && c->type->kind == TYPE_VOID);
   Value *fences = build_spirv_fences(b, integer_argument(c, 0, m->i32));
-  Value *order = fixed_order ? const_i32(m, (uint32_t)(fixed_order - '0')) : integer_argument(c, 1, m->i32);
+  Value *order = fixed_order ? const_i32(m, fixed_order) : integer_argument(c, 1, m->i32);
   Value *scope = build_spirv_scope(b, fixed_order ? const_i32(m, MEMORY_WORK_GROUP) : integer_argument(c, 2, m->i32));
   Value *semantics = build_binary(b, OP_OR, fences, build_spirv_order(b, order));
   return build_operation(c, SpvOpMemoryBarrier, c->type, VALUES(scope, semantics));
@@ -213,7 +194,7 @@ static Value *fence_semantics(Module *m, Value *semantics) {
 
 Value *raise_memory_fence(Raising *r, const Row *row) {
   bool has_scopes = r->m->options->builtin_dialect != DIALECT_OPENCL_1_2;
-  if (!operands_are_integers(r) || has_scopes != !row->pattern[0]) return NULL;
+  if (!operands_are_integers(r) || has_scopes != !row->detail) return NULL;
   Value *scope = r->operands[0], *semantics = fence_semantics(r->m, r->operands[1]);
   pass_fence_flags(r, semantics);
   if (has_scopes) {

@@ -3,11 +3,13 @@
 #define LLSPV_BUILTIN_BUILTIN_H
 
 #include "ir/module.h"
+#include "spirv/operation.h"
 
 // Gives target types to the images, samplers, events, queues and pipes that arrive as bare pointers.
 void recover_handles(Module *m);
 // Replaces calls of builtins with SPIR-V instructions and ordinary IR, and removes their declarations. A builtin
-// variable becomes a global in SPACE_INPUT with a BuiltIn decoration. On Vulkan only `__spirv_*` names are lowered.
+// variable becomes a global in SPACE_INPUT with a BuiltIn decoration. The instructions need not be the target's:
+// expand_instructions comes next. A shader keeps the intrinsics that take descriptors.
 // On OpenCL the same walk selects the intrinsics that need no expansion.
 void lower_builtins(Module *m);
 // Renames the functions with a body and a builtin's name that no other module needs. A driver turns instructions into
@@ -19,6 +21,8 @@ void raise_builtins(Module *m);
 
 // Whether lower_builtins would replace a call to it.
 bool is_builtin(Module *m, const Function *fn);
+// False unless it is a variable with a BuiltIn decoration.
+bool variable_built_in(const Value *v, uint32_t *built_in);
 // The Input variable for a BuiltIn. It is made, with this type, on first use.
 Global *builtin_input(Module *m, uint32_t built_in, Type *type);
 // The address of a new variable in constant memory, with the initialiser of this one.

@@ -36,10 +36,8 @@ void forget_block_invokers(Module *m) {
       }
 }
 
-static uint32_t range_dimensions(const Row *row) { return (uint32_t)(row->pattern[0] - '0'); }
-
 static Type *range_part_type(Module *m, const Row *row) {
-  return range_dimensions(row) == 1 ? size_type(m) : type_array(m, size_type(m), range_dimensions(row));
+  return row->detail == 1 ? size_type(m) : type_array(m, size_type(m), row->detail);
 }
 
 // C takes (global), (global, local) or (offset, global, local); SPIR-V takes (global, local, offset).
@@ -60,9 +58,7 @@ Value *lower_ndrange(Call *c) {
 
 Value *raise_ndrange(Raising *r, const Row *row) {
   const Type *type = r->operands[0]->type;
-  if (type->kind == TYPE_INT ? range_dimensions(row) != 1
-                             : type->kind != TYPE_ARRAY || type->length != range_dimensions(row))
-    return NULL;
+  if (type->kind == TYPE_INT ? row->detail != 1 : type->kind != TYPE_ARRAY || type->length != row->detail) return NULL;
   for (uint32_t i = 0; i < 3; i++) {
     Value *part = r->operands[(i + 2) % 3];
     if (type->kind == TYPE_INT)
@@ -118,16 +114,18 @@ static void push_local_sizes(Call *c, ValueVec *values, uint32_t index) {
   }
 }
 
+enum { ENQUEUE_EVENT_COUNT = 3, ENQUEUE_RESULT_EVENT = 5, ENQUEUE_KERNEL = 6, BLOCK_OPERANDS = 4 };
+
 Value *lower_kernel_call(Call *c) {
   Module *m = c->m;
-  Pattern pattern = row_pattern(c->builtin->row);
+  const Signature *s = &c->builtin->row->signature;
   uint32_t opcode = row_operation(c->builtin->row);
   require_signature(c, c->type == m->i32);
   ValueVec values = {0};
-  VEC_RESERVE(m->scratch, &values, MAX_PATTERN_OPERANDS);
-  uint32_t next = values.count = lower_pattern_operands(c, &pattern, m->i32, values.items);
-  if (opcode == SpvOpEnqueueKernel && !strchr(c->builtin->row->pattern, 'C')) {
-    Value *no_events = const_zero(m, type_pointer_to(m, letter_handle(m, 'C'), SPACE_GENERIC));
+  VEC_RESERVE(m->scratch, &values, MAX_RULES);
+  uint32_t next = values.count = lower_pattern_operands(c, s, m->i32, values.items);
+  if (opcode == SpvOpEnqueueKernel && next < ENQUEUE_KERNEL) {
+    Value *no_events = const_zero(m, type_pointer_to(m, rule_type(m, DEVICE_EVENT, &(Generics){0}), SPACE_GENERIC));
     values.items[values.count++] = const_i32(m, 0);
     values.items[values.count++] = no_events;
     values.items[values.count++] = no_events;
@@ -160,26 +158,25 @@ static void pass_generic(Raising *r, Value *pointer) {
   pass_pointer(r, pointer, r->m->void_type, false, 0);
 }
 
-enum { ENQUEUE_EVENT_COUNT = 3, ENQUEUE_RESULT_EVENT = 5, ENQUEUE_KERNEL = 6, BLOCK_OPERANDS = 4 };
-
 Value *raise_kernel_call(Raising *r, const Row *row) {
-  Pattern pattern = row_pattern(row);
-  uint32_t kernel = r->operation == SpvOpEnqueueKernel ? ENQUEUE_KERNEL : pattern.count;
+  const Signature *s = &row->signature;
+  uint32_t kernel = r->operation == SpvOpEnqueueKernel ? ENQUEUE_KERNEL : operand_rule_count(s);
   bool has_sizes = r->count > kernel + BLOCK_OPERANDS;
   if (r->operation == SpvOpEnqueueKernel) {
     bool has_events = !operand_is(r, ENQUEUE_EVENT_COUNT, 0) ||
                       !const_is_zero(strip_pointer_casts(r->operands[ENQUEUE_RESULT_EVENT]));
-    if (has_events != (pattern.count == ENQUEUE_KERNEL) || has_sizes != str_ends_with(str_of(row->name), "varargs"))
+    if (has_events != (operand_rule_count(s) == ENQUEUE_KERNEL) ||
+        has_sizes != str_ends_with(str_of(row->name), "varargs"))
       return NULL;
   }
   Value *function = strip_pointer_casts(r->operands[kernel]);
-  if (!pattern_operands_fit(r, &pattern, r->m->i32) || function->op != OP_FUNCTION ||
+  if (!pattern_operands_fit(r, s, r->m->i32) || function->op != OP_FUNCTION ||
       r->operands[kernel + 1]->type->kind != TYPE_POINTER)
     return NULL;
   for (uint32_t i = kernel + BLOCK_OPERANDS; i < r->count; i++)
     if (r->operands[i]->type->kind != TYPE_POINTER && r->operands[i]->type->kind != TYPE_INT) return NULL;
   as_function(function)->convention = CONVENTION_SPIR_KERNEL;
-  pass_pattern_operands(r, &pattern, r->m->i32, false);
+  pass_pattern_operands(r, s, r->m->i32, false);
   pass_generic(r, function);
   pass_generic(r, r->operands[kernel + 1]);
   if (has_sizes) pass_local_sizes(r, kernel + BLOCK_OPERANDS);

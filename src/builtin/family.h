@@ -5,7 +5,7 @@
 
 #include "builtin/mangle.h"
 #include "builtin/rows.h"
-#include "ir/builder.h"
+#include "legalize/plain.h"
 #include "spirv/target.h"
 
 typedef struct Call Call;
@@ -93,6 +93,9 @@ typedef struct Raising {
   Value *call; // the last one made
 } Raising;
 
+#define OPERATION_OF(r) \
+  (&(Operation){&(r)->b, (r)->operation, (r)->type, (r)->operands, (r)->count, value_decorations((r)->inst)})
+
 // Gives the instruction's value, which is any instruction if it has none; or NULL, having built nothing, if the row
 // does not fit the instruction.
 typedef Value *RaiseWithRow(Raising *r, const Row *row);
@@ -118,9 +121,9 @@ ROW_FAMILIES(FAMILY)
 
 // pattern.c, for families that add to a pattern.
 // Checks the call's leading arguments against the pattern's operands, and gives the instruction's.
-uint32_t lower_pattern_operands(Call *c, const Pattern *pattern, Type *generic, Value **values);
-bool pattern_operands_fit(const Raising *r, const Pattern *pattern, Type *generic);
-void pass_pattern_operands(Raising *r, const Pattern *pattern, Type *generic, bool is_unsigned);
+uint32_t lower_pattern_operands(Call *c, const Signature *s, Type *generic, Value **values);
+bool pattern_operands_fit(const Raising *r, const Signature *s, Type *generic);
+void pass_pattern_operands(Raising *r, const Signature *s, Type *generic, bool is_unsigned);
 // Passes the operands as the row's function takes them, if the row fits, and gives that function's result type.
 Type *pass_row_operands(Raising *r, const Row *row);
 
@@ -146,19 +149,12 @@ void check_instruction_types(const Call *c, uint32_t opcode, Type *result, Value
 bool fits_further_rules(Module *m, uint32_t operation, Type *result, Value *const *values, uint32_t count);
 
 // arithmetic.c
-static inline bool is_integer_dot(uint32_t op) { return op >= SpvOpSDot && op <= SpvOpSUDotAccSat; }
-// Combines a vector's lanes, from the first to the last.
-Value *build_lane_reduction(Builder *b, Op op, Value *vector);
-// A factor that is no vector is four packed bytes.
-Value *build_integer_dot(Builder *b, Type *type, Value *const *factors, const bool *is_unsigned);
-// What OpBitFieldInsert or one of the two extractions gives for these operands.
-Value *build_bit_field(Builder *b, uint32_t opcode, Value *const *values, uint32_t count);
+Value *build_integer_dot(Call *c, uint32_t opcode, Value *const *values, uint32_t count);
 RaiseInstruction raise_fused_multiply_add;
 
 // plain_arithmetic.c
 // Whether the instruction is to become ordinary IR, because few or no OpenCL C libraries have a function for it.
 bool is_plain_arithmetic(const Raising *r);
-Value *build_plain_arithmetic(Raising *r);
 // Whether it stays the call that the Khronos translator makes all the same. The module then defines that function.
 bool keeps_translator_name(const Raising *r);
 void define_as_plain_arithmetic(Module *m, Function *fn, uint32_t opcode, Type *type);
@@ -177,19 +173,12 @@ uint32_t vector_memory_pointer(uint32_t operation);
 Type *vector_memory_pointee(Module *m, uint32_t operation, Type *data);
 
 // barrier.c: between OpenCL C's enumerations and SPIR-V's. Constants give constants.
-enum MemoryOrder { MEMORY_RELAXED = 0, MEMORY_ACQUIRE = 2, MEMORY_RELEASE, MEMORY_ACQ_REL, MEMORY_SEQ_CST };
-enum MemoryScope { MEMORY_WORK_ITEM, MEMORY_WORK_GROUP, MEMORY_DEVICE, MEMORY_ALL_DEVICES, MEMORY_SUB_GROUP };
 Value *build_spirv_scope(Builder *b, Value *memory_scope);
 Value *build_spirv_order(Builder *b, Value *memory_order);
 void pass_memory_scope(Raising *r, Value *scope);
 void pass_memory_order(Raising *r, Value *semantics);
 // Whether the scope is a constant that takes in no more work-items than `widest`.
 bool scope_is_within(const Value *scope, SpvScope widest);
-// The strongest order if the semantics are not constant.
-Ordering ordering_of(const Value *semantics);
-// The part of an order that concerns the accesses before an operation, and that for those after it.
-Ordering releasing_part(Ordering ordering);
-Ordering acquiring_part(Ordering ordering);
 // Whether an atomic on this address space may have to order other memory than its object's.
 bool orders_other_memory(const Value *semantics, uint32_t address_space);
 // OpenCL 2.0's fence over all that the semantics name. A relaxed order needs none.
@@ -213,7 +202,7 @@ static inline bool is_handle_cast(const Value *v) {
 Value *lower_handle_cast(Builder *b, const Value *cast);
 
 // work_item.c and variable.c
-LowerCall lower_spec_constant, lower_spec_composite;
+LowerCall lower_spec_composite;
 void lower_builtin_variables(Module *m);
 // Makes each use of a builtin variable a load of all of it. `to` gives, by constant id, the variable to load from.
 void load_variables_whole(Module *m, Function *fn, Global *const *to, uint32_t id_bound);
@@ -223,7 +212,6 @@ bool only_loads_variables(Module *m, Function *fn, Global *const *variables, uin
 void raise_input_pointers(Module *m, Global *const *variables, uint32_t id_bound, bool code_has_some);
 // The call that reads the variable, or one lane of it.
 Value *raise_variable(Raising *r, const Global *variable, Value *lane);
-bool variable_built_in(const Value *v, uint32_t *built_in);
 bool built_in_is_indexed(uint32_t built_in);
 
 // enqueue.c

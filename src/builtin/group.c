@@ -18,10 +18,9 @@ Value *lower_broadcast(Call *c) {
 }
 
 Value *raise_broadcast(Raising *r, const Row *row) {
-  Pattern pattern = row_pattern(row);
   Value *id = r->operands[2];
-  if (!pattern_operands_fit(r, &pattern, r->type) || type_scalar(id->type)->kind != TYPE_INT) return NULL;
-  pass_pattern_operands(r, &pattern, r->type, true);
+  if (!pattern_operands_fit(r, &row->signature, r->type) || type_scalar(id->type)->kind != TYPE_INT) return NULL;
+  pass_pattern_operands(r, &row->signature, r->type, true);
   for (uint32_t i = 0; i < type_lanes(id->type); i++) {
     Value *part = id->type->kind == TYPE_VECTOR ? build_extract(&r->b, id, i) : id;
     pass(r, build_int_resize(&r->b, part, size_type(r->m), false), true);

@@ -80,17 +80,17 @@ static Type *kernel_handle(Module *m, const KernelArguments *lists, uint32_t ind
   return handle ? handle : handle_from_opencl_name(m, name);
 }
 
+static Type *handle_of_rule(Module *m, TypeRule rule) {
+  return rule_name(rule) > ANY_HANDLE && !(rule & RULE_IS_POINTEE) ? rule_type(m, rule, &(Generics){0}) : NULL;
+}
+
 // The handle that a builtin's row or a mangled name gives a parameter; with `index` past them, the result.
 static Type *declared_handle(Module *m, const Function *fn, const Builtin *builtin, uint32_t index) {
-  uint32_t count = fn->type->member_count;
-  bool has_pattern = builtin->row && builtin->row->family != FAMILY_ATOMIC;
-  Pattern pattern = has_pattern ? row_pattern(builtin->row) : (Pattern){0};
-  if (index >= count) return letter_handle(m, pattern.result.letter);
-  for (uint32_t i = 0, at = 0; i < pattern.count; i++) {
-    Slot slot = pattern.operands[i];
-    if (slot_is_implied(slot) || at++ != index) continue;
-    Type *handle = slot.is_pointer ? NULL : letter_handle(m, slot.letter);
-    if (handle) return handle;
+  const Signature *s = builtin->row ? &builtin->row->signature : &(Signature){0};
+  if (index >= fn->type->member_count) return handle_of_rule(m, s->rules[0]);
+  for (uint32_t i = 0, at = 0; i < operand_rule_count(s); i++) {
+    TypeRule rule = operand_rules(s)[i];
+    if (!(rule & RULE_IS_IMPLIED) && at++ == index && handle_of_rule(m, rule)) return handle_of_rule(m, rule);
   }
   uint32_t hidden = attr_has(attrs_of_parameter(fn->attrs, 0), ATTR_STRUCT_RET);
   Type *type = c_type_to_ir(m, signature_parameter(&builtin->signature, index - hidden));

@@ -71,9 +71,7 @@ Value *raise_constant_sampler(Raising *r) {
   return call_builtin(r, STR("__translate_sampler_initializer"), r->type);
 }
 
-static Type *texel_element(Module *m, const Row *row) {
-  return row->pattern[0] == 'f' ? m->f32 : row->pattern[0] == 'h' ? m->f16 : m->i32;
-}
+static Type *texel_element(Module *m, const Row *row) { return rule_type(m, row->signature.rules[0], &(Generics){0}); }
 
 static bool is_texel_type(Module *m, const Type *image, Type *type) {
   const Type *element = type_scalar(type);
@@ -104,10 +102,10 @@ static Value *build_image_operation(Call *c, SpvOp opcode, Type *type, Value *co
                                     uint32_t mask, Value *const *extras, uint32_t extra_count) {
   Value *all[MAX_IMAGE_OPERANDS];
   memcpy(all, values, count * sizeof(Value *));
-  char element = c->builtin->row->pattern[0];
-  if ((element == 'i' || element == 'j') && c->m->options->profile.states_texel_signs &&
+  TypeRule element = c->builtin->row->signature.rules[0];
+  if (rule_name(element) == I32 && c->m->options->profile.states_texel_signs &&
       may_use(c->m->target, as_shortcut(SPIRV_1(4))))
-    mask |= element == 'i' ? SpvImageOperandsSignExtendMask : SpvImageOperandsZeroExtendMask;
+    mask |= element == I32 ? SpvImageOperandsSignExtendMask : SpvImageOperandsZeroExtendMask;
   if (mask) all[count++] = const_literal(c->m, mask);
   for (uint32_t i = 0; i < extra_count; i++) all[count++] = extras[i];
   return build_operation(c, opcode, type, all, count);
@@ -166,7 +164,7 @@ static bool access_fits(const Raising *r, const Row *row, const Type *image, Typ
   uint32_t mask = image_operand_mask(r) & ~(uint32_t)(EXTENSION_MASKS | SpvImageOperandsNontemporalMask);
   return image->handle == HANDLE_IMAGE && handle_opencl_name(r->m, image).size && is_texel_type(r->m, image, texel) &&
          type_scalar(texel) == texel_element(r->m, row) && (mask & (mask - 1)) == 0 && (mask & ~allowed) == 0 &&
-         (type_scalar(texel)->kind == TYPE_FLOAT || has_unsigned_texels(r) == (row->pattern[0] == 'j'));
+         (type_scalar(texel)->kind == TYPE_FLOAT || has_unsigned_texels(r) == (row->signature.rules[0] == UINT));
 }
 
 // Level 0 is what the plain function reads and writes.
@@ -214,7 +212,6 @@ Value *raise_image_write(Raising *r, const Row *row) {
   return call_builtin(r, str_of(row->name), r->type);
 }
 
-// A row's pattern is the lane that it reads: x, y, z, a for the number of layers, or none for get_image_dim.
 Value *lower_image_size(Call *c) {
   Module *m = c->m;
   Value *image = image_argument(c);
@@ -224,14 +221,14 @@ Value *lower_image_size(Call *c) {
   Value *size = has_levels(image->type)
                     ? build_operation(c, SpvOpImageQuerySizeLod, type, VALUES(image, const_i32(m, 0)))
                     : build_operation(c, SpvOpImageQuerySize, type, &image, 1);
-  char which = c->builtin->row->pattern[0];
-  if (!which) {
+  uint32_t which = c->builtin->row->detail;
+  if (which == EXTENT_ALL) {
     require_signature(c, dimensions > 1);
     if (lanes == 2) return size;
     return with_lanes(&c->b, size, dimensions == 2 ? 2 : 4);
   }
-  uint32_t lane = which == 'a' ? dimensions : (uint32_t)(which - 'x');
-  require_signature(c, lane < (which == 'a' ? lanes : dimensions) && c->type->kind == TYPE_INT);
+  uint32_t lane = which == EXTENT_LAYERS ? dimensions : which;
+  require_signature(c, lane < (which == EXTENT_LAYERS ? lanes : dimensions) && c->type->kind == TYPE_INT);
   return build_int_resize(&c->b, lanes == 1 ? size : build_extract(&c->b, size, lane), c->type, false);
 }
 

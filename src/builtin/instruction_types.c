@@ -30,6 +30,12 @@ static bool kind_fits(Module *m, char letter, Type *type) {
   return scalar->kind == TYPE_FLOAT && strchr("fnaFNx", letter);
 }
 
+static Type *letter_handle(Module *m, char letter) {
+  static const uint8_t rules[] = {EVENT, DEVICE_EVENT, QUEUE, RESERVE_ID, READ_PIPE, WRITE_PIPE, SAMPLER};
+  static const char letters[] = "ECQrpPX";
+  return strchr(letters, letter) ? rule_type(m, rules[strchr(letters, letter) - letters], &(Generics){0}) : NULL;
+}
+
 static bool letter_fits(Module *m, char letter, Type *type, Type *generic) {
   bool has_lanes = !generic || type_lanes(type) == type_lanes(generic);
   switch (letter) {

@@ -6,24 +6,17 @@
 #include "ir/storage.h"
 #include "legalize/select.h"
 
+static Value *refuse_descriptor(Call *c) {
+  fail_on(c->m, c->inst, "%s needs descriptors, which only a shader has", c->builtin->row->name);
+}
+
 static LowerCall *family_lowering(Family family) {
   switch (family) {
 #define FAMILY(name, lower, raise) \
   case FAMILY_##name: return lower;
     ROW_FAMILIES(FAMILY)
 #undef FAMILY
-  }
-  return NULL;
-}
-
-// An intrinsic's name ends in the types that it is overloaded on, and any name may end in a number that makes it
-// unique.
-static const Row *unmangled_row(Str name) {
-  for (;;) {
-    const Row *row = row_named(name);
-    while (!row && name.size && name.data[name.size - 1] != '.') name.size--;
-    if (row || !name.size) return row;
-    name.size--;
+  default: return refuse_descriptor;
   }
 }
 
@@ -42,16 +35,11 @@ static bool takes_only_opencl_types(const CSignature *signature) {
 static bool resolve_stem(Module *m, Builtin *builtin, bool is_mangled) {
   Str stem = builtin->stem;
   if (str_starts_with(stem, "__spirv_")) return resolve_spirv_call(m, builtin);
-  if (str_is(stem, "llvm.spv.named.boolean.spec.constant")) {
-    builtin->lower = lower_spec_constant;
-    return true;
-  }
-  if (m->target && m->target->entry_kind == ENTRY_KIND_SHADER) return false;
   if (!is_mangled && !is_unmangled_builtin(stem)) return false;
-  builtin->row = is_mangled ? row_named(stem) : unmangled_row(stem);
+  builtin->row = is_mangled ? row_named(stem) : row_of_symbol(stem);
   if (builtin->row) {
     builtin->lower = family_lowering((Family)builtin->row->family);
-    return true;
+    return builtin->row->family < FAMILY_RESOURCE || (m->target && m->target->entry_kind == ENTRY_KIND_KERNEL);
   }
   return resolve_conversion(m, builtin) || resolve_vector_memory(builtin) || resolve_block_io(builtin) ||
          resolve_motion_estimation(m, builtin);
@@ -90,9 +78,7 @@ _Noreturn void fail_signature(const Call *c) {
 }
 
 Value *build_operation(Call *c, uint32_t operation, Type *type, Value *const *values, uint32_t count) {
-  Value *inst = operation & OPERATION_EXTENDED
-                    ? build_ext_inst(&c->b, SpvSetOpenCL, operation_number(operation), type, values, count)
-                    : build_spirv(&c->b, operation, type, values, count);
+  Value *inst = build_coded(&c->b, operation, type, values, count);
   Extra *from = extra_of(c->inst);
   inst->flags |= c->inst->flags & FLAGS_FAST_MATH;
   if (from && (from->attachments || from->decorations)) {
@@ -105,12 +91,12 @@ Value *build_operation(Call *c, uint32_t operation, Type *type, Value *const *va
 }
 
 static void turn_into_operation(Value *call, uint32_t operation) {
-  call->op = operation & OPERATION_EXTENDED ? OP_EXT_INST : OP_SPIRV;
+  call->op = is_in_extended_set(operation) ? OP_EXT_INST : OP_SPIRV;
   call->detail = 0;
   call->count--;
   call->bits = 0;
   call->spirv.opcode = operation_number(operation);
-  if (call->op == OP_EXT_INST) call->spirv.set = SpvSetOpenCL;
+  if (call->op == OP_EXT_INST) call->spirv.set = operation_set(operation);
   if (has_extra(call)) extra_of(call)->attrs = NULL;
   call->block->function->ops |= OP_BIT(call->op);
 }
@@ -208,6 +194,7 @@ static void lower_call(Lowering *l, Value *inst, Builtin *builtin) {
   Call c = {l->m,           builder_before(l->m, inst), inst,       builtin,
             operands(inst), call_argument_count(inst),  inst->type, &l->spec_constants};
   uint32_t first_new_id = inst->block->function->value_count;
+  if (builtin->row && row_is_intrinsic(builtin->row)) check_intrinsic_call(l->m, inst, builtin->row);
   Value *result = builtin->lower(&c);
   if (result == inst) return;
   require_signature(&c, inst->type->kind == TYPE_VOID || type_plain(l->m, result->type) == inst->type);

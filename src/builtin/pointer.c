@@ -33,7 +33,7 @@ Value *lower_pointer_cast(Call *c) {
 }
 
 Value *raise_pointer_cast(Raising *r, const Row *row) {
-  if (r->type->kind != TYPE_POINTER || r->type->address_space != (uint32_t)(row->pattern[0] - '0') ||
+  if (r->type->kind != TYPE_POINTER || r->type->address_space != row->detail ||
       r->operands[0]->type->kind != TYPE_POINTER)
     return NULL;
   pass_pointer(r, r->operands[0], r->m->void_type, false, 0);

@@ -108,8 +108,8 @@ static Value *raise_with_row(Raising *r, const Row *row) {
   case FAMILY_##name: return raise(r, row);
     ROW_FAMILIES(FAMILY)
 #undef FAMILY
+  default: return NULL;
   }
-  return NULL;
 }
 
 typedef VEC(const Row *) RowVec;
@@ -144,8 +144,7 @@ static const RowVec *rows_of(Raiser *raiser, uint32_t operation) {
   RowVec *rows = map_get(&raiser->rows, operation);
   if (rows) return rows;
   rows = ARENA_NEW(arena, RowVec);
-  for (const Row *row = NULL; (row = row_with_operation(operation, row)) != NULL;)
-    if (!str_starts_with(str_of(row->name), "llvm.")) VEC_PUSH(arena, rows, row);
+  for (const Row *row = NULL; (row = row_with_operation(operation, row)) != NULL;) VEC_PUSH(arena, rows, row);
   map_put(arena, &raiser->rows, operation, rows);
   return rows;
 }
@@ -166,7 +165,7 @@ static Value *call_owed_function(Raiser *raiser, Raising *r) {
 
 static Value *raise_to_opencl(Raiser *raiser, Raising *r) {
   if (is_plain_arithmetic(r))
-    return keeps_translator_name(r) ? call_owed_function(raiser, r) : build_plain_arithmetic(r);
+    return keeps_translator_name(r) ? call_owed_function(raiser, r) : build_plain_arithmetic(OPERATION_OF(r));
   Value *result = substitute_instruction(r);
   if (!result) result = raise_with_rows(raiser, r);
   if (!result) result = raise_vector_memory(r);
@@ -370,7 +369,9 @@ void raise_builtins(Module *m) {
   FOR_DEFINITIONS (fn, m) raise_body(&raiser, fn);
   for (uint32_t i = 0; i < raiser.owed.count; i++) {
     OwedFunction owed = raiser.owed.items[i];
-    if (function_is_declaration(owed.function)) define_as_plain_arithmetic(m, owed.function, owed.opcode, owed.type);
+    if (!function_is_declaration(owed.function)) continue;
+    define_as_plain_arithmetic(m, owed.function, owed.opcode, owed.type);
+    raise_body(&raiser, owed.function);
   }
   raise_input_pointers(m, raiser.variables, raiser.id_bound, raiser.has_escaping_pointers);
   FOR_GLOBALS (g, m) {

@@ -74,9 +74,9 @@ static Type *dictated_pointee(Call *c, const Invocation *call, uint32_t index) {
   case SpvOpPredicatedStoreINTEL: return index || call->count < 2 ? NULL : call->values[1]->type;
   case SpvOpSubgroupBlockReadINTEL: return type_scalar(call->type);
   case SpvOpSubgroupBlockWriteINTEL: return type_scalar(last);
-  case SpvOpGroupWaitEvents: return letter_handle(m, 'E');
-  case SpvOpEnqueueMarker: return letter_handle(m, 'C');
-  case SpvOpEnqueueKernel: return index == 4 || index == 5 ? letter_handle(m, 'C') : NULL;
+  case SpvOpGroupWaitEvents: return rule_type(m, EVENT, &(Generics){0});
+  case SpvOpEnqueueMarker: return rule_type(m, DEVICE_EVENT, &(Generics){0});
+  case SpvOpEnqueueKernel: return index == 4 || index == 5 ? rule_type(m, DEVICE_EVENT, &(Generics){0}) : NULL;
   case SpvOpGenericCastToPtrExplicit:
   case SpvOpSubgroupBlockPrefetchINTEL: return m->i8;
   case SpvOpGroupAsyncCopy:

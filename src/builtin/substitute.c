@@ -8,72 +8,6 @@ enum { QUAD = 4 };
 
 static Value *subgroup_scope(Module *m) { return const_i32(m, SpvScopeSubgroup); }
 
-// The same instruction on other operands.
-static Value *build_like(Raising *r, Type *type, Value *const *values) {
-  Value *like = r->inst->op == OP_SPIRV
-                    ? build_spirv(&r->b, r->operation, type, values, r->count)
-                    : build_ext_inst(&r->b, SpvSetOpenCL, operation_number(r->operation), type, values, r->count);
-  like->flags |= r->inst->flags & FLAGS_FAST_MATH;
-  value_set_decorations(r->m, like, value_decorations(r->inst));
-  return like;
-}
-
-static Value **copy_operands(const Raising *r) {
-  return arena_copy(r->m->scratch, r->operands, r->count * sizeof *r->operands);
-}
-
-// Vectors and bools.
-
-// The operand that a group instruction shares or combines, or 0 if it is no such instruction.
-static uint32_t group_value_index(uint32_t op) {
-  if ((op >= SpvOpGroupIAdd && op <= SpvOpGroupSMax) || (op >= SpvOpGroupIMulKHR && op <= SpvOpGroupLogicalXorKHR) ||
-      (op >= SpvOpGroupNonUniformIAdd && op <= SpvOpGroupNonUniformLogicalXor))
-    return 2;
-  return op == SpvOpGroupBroadcast || op == SpvOpGroupNonUniformRotateKHR ||
-         (op >= SpvOpGroupNonUniformAllEqual && op <= SpvOpGroupNonUniformBroadcastFirst) ||
-         (op >= SpvOpGroupNonUniformShuffle && op <= SpvOpGroupNonUniformShuffleDown);
-}
-
-// One instruction for each lane of `vector`. If `only` is 0, every other vector operand is split with it.
-static Value *split_lanes(Raising *r, const Type *vector, uint32_t only) {
-  Builder *b = &r->b;
-  Value **values = copy_operands(r), **results = ARENA_ARRAY(r->m->scratch, Value *, vector->length);
-  for (uint32_t lane = 0; lane < vector->length; lane++) {
-    for (uint32_t i = 0; i < r->count; i++)
-      if (only ? i == only : r->operands[i]->type->kind == TYPE_VECTOR)
-        values[i] = build_extract(b, r->operands[i], lane);
-    results[lane] = build_like(r, type_scalar(r->type), values);
-  }
-  Value *all = build_composite(b, type_shaped_like(r->m, type_scalar(r->type), vector), results, type_lanes(vector));
-  return r->operation == SpvOpGroupNonUniformAllEqual ? build_lane_reduction(b, OP_AND, all) : all;
-}
-
-// OpenCL C's group functions take scalar numbers. Only a sub-group's broadcasts also take vectors.
-static Value *simplify_group_operation(Raising *r, uint32_t index) {
-  Module *m = r->m;
-  Type *type = r->operands[index]->type;
-  bool compares = r->operation == SpvOpGroupNonUniformAllEqual;
-  if (r->type != (compares ? m->i1 : type)) return NULL;
-  if (type == m->i1 && index == 1) {
-    Value **values = copy_operands(r);
-    values[index] = build_int_resize(&r->b, values[index], m->i32, false);
-    Value *result = build_like(r, compares ? m->i1 : m->i32, values);
-    return compares ? result : build_compare_int(&r->b, ICMP_NE, result, 0);
-  }
-  bool takes_vectors = (r->operation == SpvOpGroupBroadcast || r->operation == SpvOpGroupNonUniformBroadcast) &&
-                       operand_is(r, 0, SpvScopeSubgroup) && !(type->traits & (TRAIT_BOOL | TRAIT_ODD_VECTOR));
-  return type->kind == TYPE_VECTOR && !takes_vectors ? split_lanes(r, type, index) : NULL;
-}
-
-static bool is_lanewise(uint32_t operation) {
-  uint32_t n = operation_number(operation);
-  if (!(operation & OPERATION_EXTENDED))
-    return (n >= SpvOpConvertFToU && n <= SpvOpFConvert) || n == SpvOpSatConvertSToU || n == SpvOpSatConvertUToS ||
-           (n >= SpvOpIsNan && n <= SpvOpUnordered) || n == SpvOpBitCount;
-  return n <= OpenCLstd_Sign || (n >= OpenCLstd_SAbs && n <= OpenCLstd_UMul24) || n == OpenCLstd_Bitselect ||
-         (n >= OpenCLstd_UAbs && n <= OpenCLstd_UMad_hi);
-}
-
 // OpenCL C has vectors of 2, 3, 4, 8 and 16 lanes only.
 static Value *simplify_odd_vectors(Raising *r) {
   Value *first = r->operands[0];
@@ -82,7 +16,7 @@ static Value *simplify_odd_vectors(Raising *r) {
   if (r->type->kind != TYPE_VECTOR) return NULL;
   for (uint32_t i = 0; i < r->count; i++)
     if (r->operands[i]->type->kind != TYPE_VECTOR || r->operands[i]->type->length != r->type->length) return NULL;
-  if (is_lanewise(r->operation)) return split_lanes(r, r->type, 0);
+  if (is_lanewise_operation(r->operation)) return build_in_pieces(OPERATION_OF(r), 1);
   bool is_select = r->operation == (OPERATION_EXTENDED | OpenCLstd_Select) && first->type == r->type &&
                    r->operands[1]->type == r->type && r->operands[2]->type->element->kind == TYPE_INT;
   if (!is_select) return NULL;
@@ -92,7 +26,7 @@ static Value *simplify_odd_vectors(Raising *r) {
 // SPIR-V lets these counts have any width, and OpenCL C gives 32 bits.
 static Value *count_in_word(Raising *r) {
   if (r->type->kind != TYPE_INT || r->type == r->m->i32) return NULL;
-  return build_int_resize(&r->b, build_like(r, r->m->i32, r->operands), r->type, false);
+  return build_int_resize(&r->b, build_spirv(&r->b, r->operation, r->m->i32, r->operands, r->count), r->type, false);
 }
 
 // Sub-groups.
@@ -103,15 +37,11 @@ static Value *with_subgroup_scope(Raising *r, SpvOp opcode) {
   return build_spirv(&r->b, opcode, r->type, values, r->count + 1);
 }
 
-static Value *shuffle_in_quad(Raising *r) {
+static Value *broadcast_in_quad(Raising *r) {
   Module *m = r->m;
   Builder *b = &r->b;
   if (!operand_is(r, 0, SpvScopeSubgroup) || r->operands[2]->type->kind != TYPE_INT) return NULL;
   Value *choice = build_int_resize(b, r->operands[2], m->i32, false);
-  // The three directions of a swap, from 0, flip the lowest bit of the id, the next, or both.
-  if (r->operation == SpvOpGroupNonUniformQuadSwap)
-    return build_spirv(b, SpvOpGroupNonUniformShuffleXor, r->type,
-                       VALUES(subgroup_scope(m), r->operands[1], build_binary_int(b, OP_ADD, choice, 1)));
   Raising query = {m, *b, .is_pure = true};
   Value *own = call_builtin(&query, STR("get_sub_group_local_id"), m->i32);
   Value *source = build_binary(b, OP_ADD, build_binary_int(b, OP_AND, own, 0U - QUAD), choice);
@@ -209,8 +139,7 @@ Value *substitute_instruction(Raising *r) {
   case SpvOpSubgroupAllKHR: return with_subgroup_scope(r, SpvOpGroupNonUniformAll);
   case SpvOpSubgroupAnyKHR: return with_subgroup_scope(r, SpvOpGroupNonUniformAny);
   case SpvOpSubgroupAllEqualKHR: return with_subgroup_scope(r, SpvOpGroupNonUniformAllEqual);
-  case SpvOpGroupNonUniformQuadBroadcast:
-  case SpvOpGroupNonUniformQuadSwap: return shuffle_in_quad(r);
+  case SpvOpGroupNonUniformQuadBroadcast: return broadcast_in_quad(r);
   case SpvOpControlBarrier: // a work-item need not wait for itself
     return operand_is(r, 0, SpvScopeInvocation) ? build_spirv(b, SpvOpMemoryBarrier, r->type, r->operands + 1, 2)
                                                 : NULL;
@@ -220,7 +149,8 @@ Value *substitute_instruction(Raising *r) {
                           VALUES(build_pointer_as(b, r->operands[0], r->m->i8), r->operands[1]));
   default: break;
   }
-  if (group_value_index(r->operation)) return simplify_group_operation(r, group_value_index(r->operation));
+  Value *simpler = build_plain_group_operation(OPERATION_OF(r));
+  if (simpler) return simpler;
   const Type *first = r->count ? r->operands[0]->type : r->type;
   return r->count && first->kind == TYPE_VECTOR && (first->traits & TRAIT_ODD_VECTOR) ? simplify_odd_vectors(r) : NULL;
 }

@@ -139,7 +139,7 @@ static Global *variable_used_by(const Rewriter *w, const Value *inst) {
   return NULL;
 }
 
-static void rewrite_function(Rewriter *w, Function *fn) {
+static void rewrite_uses(Rewriter *w, Function *fn) {
   FOR_BLOCKS (block, fn)
     FOR_INSTS (inst, block) {
       Global *variable = variable_used_by(w, inst);
@@ -157,7 +157,7 @@ static void rewrite_function(Rewriter *w, Function *fn) {
 
 void load_variables_whole(Module *m, Function *fn, Global *const *to, uint32_t id_bound) {
   ArenaMark mark = arena_mark(m->scratch);
-  rewrite_function(&(Rewriter){m, to, id_bound}, fn);
+  rewrite_uses(&(Rewriter){m, to, id_bound}, fn);
   arena_release(m->scratch, mark);
 }
 

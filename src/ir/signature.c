@@ -106,6 +106,7 @@ bool rule_fits(Module *m, TypeRule rule, Type *type, const Generics *generics) {
   Type *scalar = type_scalar(type), *generic = generics->types[0];
   if (rule & RULE_IS_LIKE_T && !has_same_lanes(type, generic)) return false;
   if (rule_name(rule) == IMAGE) return type_is_image(type);
+  if (rule_name(rule) == IMAGE_OR_BUFFER) return type_is_image(type) || type->handle == HANDLE_BUFFER;
   if (rule_name(rule) == BUFFER) return type->handle == HANDLE_BUFFER;
   if (!r->words[0] || r->handle) {
     Type *exact = rule_type(m, (TypeRule)rule_name(rule), generics);

@@ -1,14 +1,12 @@
 // Floating-point intrinsics, comparisons and conversions that the target lacks, and bfloat by way of float.
 #include "base/bits.h"
 #include "legalize/expand.h"
+#include "legalize/float_formula.h"
 #include "legalize/soft_float.h"
 #include "spirv/target.h"
 
 typedef enum Rounding { ROUND_TO_ZERO, ROUND_UP, ROUND_DOWN, ROUND_TO_ODD } Rounding;
 
-static Value *number_like(Builder *b, const Value *x, double value) { return const_float(b->m, x->type, value); }
-static Value *fmul(Builder *b, Value *x, Value *y) { return build_binary(b, OP_FMUL, x, y); }
-static Value *absolute(Builder *b, Value *x) { return call_unary(b, INTRINSIC_FABS, x); }
 static uint64_t sign_bit(Type *type) { return (uint64_t)1 << (scalar_bits(type) - 1); }
 static uint64_t quiet_bit(Type *type) { return (uint64_t)1 << (float_precision(type) - 2); }
 
@@ -16,23 +14,11 @@ static Value *quiet_nan(Builder *b, Type *type) {
   return const_float_bits(b->m, type, float_infinity_bits(type) | quiet_bit(type));
 }
 
-static Value *compare_with(Builder *b, Predicate predicate, Value *x, double y) {
-  return build_compare(b, predicate, x, number_like(b, x, y));
-}
-
-static Value *convert(Builder *b, Value *x, Type *type) {
-  return build_cast(b, scalar_bits(type) > scalar_bits(x->type) ? OP_FPEXT : OP_FPTRUNC, x, type);
-}
-
 // For a narrowing that is exact, or whose result is approximate or is corrected afterwards.
 static Value *convert_either_way(Builder *b, Value *x, Type *type) {
   Builder approximate = *b;
   approximate.fast_math |= FLAG_AFN;
   return convert(&approximate, x, type);
-}
-
-static Value *at_least_single(Builder *b, Value *x) {
-  return scalar_bits(x->type) < 32 ? convert(b, x, type_shaped_like(b->m, b->m->f32, x->type)) : x;
 }
 
 // Rounds either way, and then steps to the neighbour if that was the wrong one.
@@ -73,8 +59,8 @@ static Value *round_to_bfloat(Builder *b, Value *x, Type *type) {
   Value *bits = float_bits(b, x), *upper = lshr_by(b, bits, 16);
   Value *rounded = lshr_by(b, add(b, bits, add_int(b, build_binary_int(b, OP_AND, upper, 1), 0x7FFF)), 16);
   Value *nan = build_binary_int(b, OP_OR, upper, quiet_bit(type));
-  Value *is_nan = build_compare_int(b, ICMP_UGT, shl_by(b, bits, 1), float_infinity_bits(x->type) << 1);
-  return bitcast(b, resize(b, build_select(b, is_nan, nan, rounded), int_like(b->m, type, 16)), type);
+  Value *was_nan = build_compare_int(b, ICMP_UGT, shl_by(b, bits, 1), float_infinity_bits(x->type) << 1);
+  return bitcast(b, resize(b, build_select(b, was_nan, nan, rounded), int_like(b->m, type, 16)), type);
 }
 
 // Float has more than twice bfloat's precision, so arithmetic by way of it rounds correctly.

@@ -11,6 +11,9 @@ void resolve_aliases(Module *m);
 // Turns the constant expressions that instructions use into instructions. Those in initialisers stay.
 void expand_constant_expressions(Module *m);
 
+// Rewrites the SPIR-V instructions that builtins became, where the target lacks them or lacks them for their types.
+void expand_instructions(Module *m);
+
 // Rewrites in plain IR the intrinsics and instructions that the target lacks, or lacks for their types, and drops
 // hints. It may add blocks and loops. llvm.structured.gep and .alloca become a GEP and an alloca. On Vulkan it leaves
 // llvm.memcpy, llvm.memmove and llvm.memset, with their variants turned into these three, and drops lifetime markers.

@@ -25,6 +25,12 @@ typedef struct Selector {
   ValueVec lifetime_markers; // of one function
 } Selector;
 
+Intrinsic intrinsic_computed_by(uint32_t opencl_number) {
+  for (uint32_t i = 0; i < INTRINSIC_COUNT; i++)
+    if (instructions[i].exists && instructions[i].opencl == opencl_number) return (Intrinsic)i;
+  return INTRINSIC_NONE;
+}
+
 bool has_lanewise_instruction(Module *m, Value *call) {
   const Target *target = m->target;
   Intrinsic intrinsic = intrinsic_of(call);

@@ -5,6 +5,8 @@
 #include "ir/rewrite.h"
 #include "legalize/legality.h"
 
+// The intrinsic that this instruction of OpenCL.std computes, or INTRINSIC_NONE.
+Intrinsic intrinsic_computed_by(uint32_t opencl_number);
 // For a call to a lanewise intrinsic, once its vectors have legal lengths.
 bool has_lanewise_instruction(Module *m, Value *call);
 // On OpenCL, turns a call to an intrinsic into its extended instruction, in place, if no other pass has work to do on

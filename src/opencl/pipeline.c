@@ -27,6 +27,7 @@ static const Pass passes[] = {
          .needs = ENTRY_POINTS), // adds modes to the entry points, and takes the intrinsics that only extensions have
     PASS(recover_handles),       // builtins need the types of their images
     PASS(lower_builtins, .needs = NO_ALIASES, .gives = BUILTINS_LOWERED),
+    PASS(expand_instructions, .needs = BUILTINS_LOWERED, .gives = OWN_INSTRUCTIONS),
     PASS(rename_builtin_namesakes, .needs = ENTRY_POINTS),
     PASS(adapt_host_arguments, .needs = ENTRY_POINTS), // once a pointer is no handle
     PASS(lower_traps, .needs = ENTRY_POINTS | BUILTINS_LOWERED,
@@ -39,7 +40,7 @@ static const Pass passes[] = {
     PASS(outline_intrinsics),
 
     PASS(expand_constant_expressions, .gives = NO_CONSTANT_EXPRESSIONS),
-    PASS(expand_operations, .needs = NO_CONSTANT_EXPRESSIONS | NO_TRAPS, .gives = EXPANDED),
+    PASS(expand_operations, .needs = NO_CONSTANT_EXPRESSIONS | NO_TRAPS | OWN_INSTRUCTIONS, .gives = EXPANDED),
     PASS(legalize_types, .needs = NO_CONSTANT_EXPRESSIONS | EXPANDED,
          .gives = LEGAL_TYPES), // of what the expansions made, too
     PASS(divide_long_arrays),

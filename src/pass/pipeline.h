@@ -26,6 +26,7 @@ enum Property {
   NO_DEBUG_RECORDS = 1 << 13,
   NO_SPIRV_INSTRUCTIONS = 1 << 14, // in functions, on the way back
   NO_DECORATIONS = 1 << 15,        // likewise
+  OWN_INSTRUCTIONS = 1 << 16,      // no instruction is of the other target's extended set
 };
 
 typedef struct Pass {

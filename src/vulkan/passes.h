@@ -15,8 +15,12 @@ void narrow_lane_indices(Module *m);
 // Replaces srem, and keeps in range each index into a vector and each float that becomes an integer.
 void guard_integer_domains(Module *m);
 
-// Lowers the llvm.spv.* intrinsics that take no handle.
-void lower_shader_intrinsics(Module *m);
+// Computes the built-in inputs that only a kernel is given, such as its global size.
+void derive_inputs(Module *m);
+// Turns the one-lane vectors of texture intrinsics into scalars.
+void unwrap_texture_operands(Module *m);
+// Whether it calls an intrinsic that samples at a level which its neighbours' coordinates decide.
+bool calls_implicit_level(const Value *inst);
 // Lowers sampling, gathering, fetches and queries, and fails on any llvm.spv.* intrinsic that is left.
 void lower_texture_intrinsics(Module *m);
 

@@ -34,15 +34,16 @@ static const Pass passes[] = {
     PASS(remove_dead_code),
 
     PASS(relax_conversions),
-    PASS(preserve_special_values,
-         .needs = ENTRY_POINTS),   // goes by the source's fast-math flags, which lowering does not keep
-    PASS(lower_shader_intrinsics), // makes atomics, calls of builtins, and operations on any type
     PASS(lower_builtins, .needs = NO_ALIASES, .gives = BUILTINS_LOWERED),
+    PASS(preserve_special_values, .needs = ENTRY_POINTS), // goes by the source's fast-math flags, which expansions drop
+    PASS(expand_instructions, .needs = BUILTINS_LOWERED, .gives = OWN_INSTRUCTIONS),
+    PASS(derive_inputs, .needs = ENTRY_POINTS | BUILTINS_LOWERED | NO_CONSTANT_EXPRESSIONS),
+    PASS(unwrap_texture_operands),
     PASS(lower_traps, .needs = ENTRY_POINTS,
          .gives = NO_TRAPS), // after inlining, so that few functions need report one
     PASS(settle_stage_variables, .needs = ENTRY_POINTS | NO_CONSTANT_EXPRESSIONS),
     PASS(narrow_lane_indices), // before a long vector's index becomes comparisons
-    PASS(expand_operations, .needs = NO_CONSTANT_EXPRESSIONS | NO_TRAPS, .gives = EXPANDED),
+    PASS(expand_operations, .needs = NO_CONSTANT_EXPRESSIONS | NO_TRAPS | OWN_INSTRUCTIONS, .gives = EXPANDED),
     PASS(legalize_types, .needs = NO_CONSTANT_EXPRESSIONS | EXPANDED, .gives = LEGAL_TYPES),
 
     PASS(lower_memory, .needs = NO_CONSTANT_EXPRESSIONS | INLINED | LEGAL_TYPES, .gives = TYPED_POINTERS,

@@ -4,7 +4,7 @@
 #include "vulkan/passes.h"
 #include "vulkan/stages.h"
 
-enum Fact { FACT_DERIVATIVES = 1, FACT_WRITES_DEPTH = 2, FACT_WRITES_STENCIL = 4, FACT_WAVES = 8 };
+enum Fact { FACT_DERIVATIVES = 1, FACT_WRITES_DEPTH = 2, FACT_WRITES_STENCIL = 4 };
 
 static bool is_scope(const Value *scope, SpvScope which) {
   uint64_t number = 0;
@@ -64,7 +64,6 @@ static uint32_t check_function(Module *m, Function *fn, uint32_t stages) {
       if (inst->op == OP_SPIRV) {
         uint32_t opcode = inst->spirv.opcode;
         if (opcode_takes_derivatives(opcode)) facts |= FACT_DERIVATIVES;
-        if (opcode_is_wave_operation(opcode)) facts |= FACT_WAVES;
         has_core_waves |= opcode >= SpvOpGroupNonUniformElect && opcode <= SpvOpGroupNonUniformQuadSwap;
         if (memory_scope_operand(inst) < inst->count) VEC_PUSH(m->scratch, &scoped, inst);
       }
@@ -154,8 +153,6 @@ static void settle_modes(Module *m, Function *fn, uint32_t facts) {
               spirv_enumerant_name(SpvKindExecutionMode, mode->kind));
   if (facts & FACT_WRITES_DEPTH) set_mode(m, entry, SpvExecutionModeDepthReplacing, NO_VALUES);
   if (facts & FACT_WRITES_STENCIL) set_mode(m, entry, SpvExecutionModeStencilRefReplacingEXT, NO_VALUES);
-  if ((facts & FACT_WAVES) && may_use(m->target, EXTENSION(KHR_maximal_reconvergence)))
-    set_mode(m, entry, SpvExecutionModeMaximallyReconvergesKHR, NO_VALUES);
   if (stage_of(entry) == STAGE_COMPUTE) settle_workgroup_modes(m, fn, facts);
 }
 

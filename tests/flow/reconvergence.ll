@@ -4,15 +4,10 @@
 ; RUN: spirv-val --target-env vulkan1.3 %t.spv
 ; RUN: spirv-dis %t.spv | FileCheck %s --implicit-check-not=MaximallyReconverges
 ; RUN: run-vulkan %t.spv script=%s | FileCheck %s --check-prefix=VALUES
-; RUN: llspv --ext=+SPV_KHR_maximal_reconvergence %s -o %t.spv
-; RUN: spirv-val --target-env vulkan1.3 %t.spv
-; RUN: spirv-dis %t.spv | FileCheck %s --check-prefix=MAXIMAL --implicit-check-not=MaximallyReconverges
+; Only the attribute sets the mode.
+; RUN: llspv --ext=+SPV_KHR_maximal_reconvergence %s -o - | spirv-dis | not grep MaximallyReconverges
 
 target triple = "spirv1.6-unknown-vulkan1.3-compute"
-
-; Only the entry points with wave operations need the mode.
-; MAXIMAL: OpExecutionMode %cases MaximallyReconvergesKHR
-; MAXIMAL: OpExecutionMode %latches MaximallyReconvergesKHR
 
 ; LAUNCH: entry=cases 0=out:i32:4
 ; VALUES: cases[0]: 2 20 2 20

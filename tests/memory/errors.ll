@@ -72,7 +72,7 @@ define void @f() {
 
 ;--- signature.ll
 ; RUN: %{refuse} %t/signature.ll 2>&1 | FileCheck %t/signature.ll
-; CHECK: error: {{.*}}resource.getpointer is called with the wrong types
+; CHECK: error: {{.*}}argument 1 of llvm.spv.resource.getpointer must be an image or a buffer, not i32
 define void @f() {
   %p = call ptr addrspace(11) @llvm.spv.resource.getpointer(i32 0, i32 0)
   store i32 0, ptr addrspace(11) %p

@@ -5,7 +5,6 @@
 #include "legalize/legality.h"
 #include "spirv/target.h"
 #include "vulkan/floats/floats.h"
-#include "vulkan/intrinsics/intrinsics.h"
 #include "vulkan/stages.h"
 
 uint32_t float_width(Type *type) {
@@ -17,18 +16,23 @@ uint32_t float_width(Type *type) {
 // What Vulkan has no instruction for may be worked out in floats rather than halves.
 static uint32_t with_widened(uint32_t widths) { return widths & 16 ? widths | 32 : widths; }
 
-static uint32_t widths_of_call(ShaderIntrinsics *intrinsics, const Value *call) {
-  const ShaderIntrinsic *row = shader_intrinsic_of(intrinsics, call);
-  bool classifies = row ? row->family == FAMILY_CLASSIFY : intrinsic_of(call) == INTRINSIC_IS_FPCLASS;
-  if (classifies) return call_argument_count(call) ? float_width(operand(call, 0)->type) : 0;
-  if (has_flags(call, FLAGS_FINITE_MATH) && intrinsic_of(call) != INTRINSIC_FPTRUNC_ROUND) return 0;
-  if (row) return row->family == FAMILY_MATHS ? float_width(call->type) : 0;
-  if (intrinsic_of(call) <= INTRINSIC_UNKNOWN || !call_argument_count(call)) return 0;
-  return with_widened(float_width(call->type) | float_width(operand(call, 0)->type));
+static bool classifies(const Value *inst) {
+  return intrinsic_of(inst) == INTRINSIC_IS_FPCLASS ||
+         (inst->op == OP_SPIRV && inst->spirv.opcode >= SpvOpIsNan && inst->spirv.opcode <= SpvOpSignBitSet);
 }
 
-static uint32_t widths_to_preserve(ShaderIntrinsics *intrinsics, const Value *inst) {
-  if (inst->op == OP_CALL) return widths_of_call(intrinsics, inst);
+static uint32_t widths_of_builtin(const Value *inst) {
+  if (inst->count < 1U + (inst->op == OP_CALL)) return 0;
+  uint32_t widths = float_width(inst->type) | float_width(operand(inst, 0)->type);
+  if (classifies(inst)) return widths;
+  if (has_flags(inst, FLAGS_FINITE_MATH) && intrinsic_of(inst) != INTRINSIC_FPTRUNC_ROUND) return 0;
+  if (inst->op == OP_CALL) return intrinsic_of(inst) > INTRINSIC_UNKNOWN ? with_widened(widths) : 0;
+  if (inst->op == OP_EXT_INST) return inst->spirv.set == SpvSetOpenCL ? with_widened(widths) : float_width(inst->type);
+  return inst->spirv.opcode >= SpvOpConvertFToU && inst->spirv.opcode <= SpvOpFUnordGreaterThanEqual ? widths : 0;
+}
+
+static uint32_t widths_to_preserve(const Value *inst) {
+  if (inst->op == OP_CALL || inst->op == OP_SPIRV || inst->op == OP_EXT_INST) return widths_of_builtin(inst);
   if (has_flags(inst, FLAGS_FINITE_MATH)) return 0;
   if (inst->op == OP_SITOFP || inst->op == OP_UITOFP) { // only a half can overflow, and only a float can bring a -0
     bool may_be_from_float = inst->block->function->ops & (OP_BIT(OP_FPTOSI) | OP_BIT(OP_FPTOUI));
@@ -49,11 +53,10 @@ void request_at_widths(Module *m, EntryPoint *entry, uint32_t widths, SpvExecuti
 }
 
 void preserve_special_values(Module *m) {
-  ShaderIntrinsics intrinsics = shader_intrinsics_of(m);
   uint32_t *widths = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count), any = 0;
   FOR_DEFINITIONS (fn, m) {
     FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) widths[fn->value.id] |= widths_to_preserve(&intrinsics, inst);
+      FOR_INSTS (inst, block) widths[fn->value.id] |= widths_to_preserve(inst);
     any |= widths[fn->value.id];
   }
   if (!any) return;

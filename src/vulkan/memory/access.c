@@ -9,8 +9,8 @@
 #include "base/limits.h"
 #include "ir/rewrite.h"
 #include "legalize/legalize.h"
+#include "legalize/plain.h"
 #include "spirv/target.h"
-#include "vulkan/intrinsics/intrinsics.h"
 
 typedef struct Transfer {
   Memory *memory;

@@ -7,63 +7,14 @@
 
 #include <stdlib.h>
 
-// The signature is the result and then the parameters: t a target type, h a handle, b a buffer, m an image, i an
-// integer, c a coordinate, p a pointer, - any type, and * whatever follows, which differs between LLVM's releases.
-typedef struct ResourceRow {
-  char name[48];
-  char signature[8];
-} ResourceRow;
-
-static const ResourceRow ROWS[] = {
-    [RESOURCE_HANDLE] = {"resource.handlefrombinding", "tiiii*"},
-    [RESOURCE_IMPLICIT_HANDLE] = {"resource.handlefromimplicitbinding", "tiiii*"},
-    [RESOURCE_COUNTER] = {"resource.counterhandlefrombinding", "bbii"},
-    [RESOURCE_IMPLICIT_COUNTER] = {"resource.counterhandlefromimplicitbinding", "bbii"},
-    [RESOURCE_UPDATE_COUNTER] = {"resource.updatecounter", "ibi"},
-    [RESOURCE_NONUNIFORM] = {"resource.nonuniformindex", "ii"},
-    [RESOURCE_POINTER] = {"resource.getpointer", "phc"},
-    [RESOURCE_BASE_POINTER] = {"resource.getbasepointer", "pb"},
-    [RESOURCE_LOAD] = {"resource.load.typedbuffer", "-mc"},
-    [RESOURCE_STORE] = {"resource.store.typedbuffer", "-mc-"},
-    [RESOURCE_LENGTH] = {"resource.getdimensions.x", "ib"},
-    [RESOURCE_PUSH_CONSTANT] = {"pushconstant.getpointer", "pp"},
-};
-
-static ResourceCall resource_named(Str name) {
-  if (!str_eat(&name, "llvm.spv.") || !(str_starts_with(name, "resource.") || str_starts_with(name, "push")))
-    return RESOURCE_NONE;
-  for (size_t i = RESOURCE_HANDLE; i < COUNT_OF(ROWS); i++) {
-    Str rest = name;
-    if (str_eat(&rest, ROWS[i].name) && (rest.size == 0 || rest.data[0] == '.')) return (ResourceCall)i;
-  }
-  return RESOURCE_NONE;
-}
-
-static bool type_matches(Type *type, char letter) {
-  switch (letter) {
-  case 't': return type->kind == TYPE_TARGET;
-  case 'h': return type_is_buffer(type) || type_is_image(type);
-  case 'b': return type_is_buffer(type);
-  case 'm': return type_is_image(type);
-  case 'i': return type->kind == TYPE_INT && type->bits <= 64;
-  case 'c': return type_scalar(type)->kind == TYPE_INT;
-  case 'p': return type->kind == TYPE_POINTER;
-  default: return true;
-  }
-}
-
 ResourceCall resource_call_of(Module *m, const Value *inst) {
-  if (intrinsic_of(inst) != INTRINSIC_UNKNOWN) return RESOURCE_NONE;
-  ResourceCall kind = resource_named(function_name(called_function(inst)));
-  if (kind == RESOURCE_NONE || (kind == RESOURCE_LENGTH && !type_is_buffer(operand(inst, 0)->type)))
-    return RESOURCE_NONE;
-  const char *signature = ROWS[kind].signature;
-  size_t length = strcspn(signature, "*");
-  bool matches =
-      (signature[length] ? inst->count >= length : inst->count == length) && type_matches(inst->type, signature[0]);
-  for (uint32_t i = 1; matches && i < length; i++) matches = type_matches(operand(inst, i - 1)->type, signature[i]);
-  if (!matches) fail_on(m, inst, "llvm.spv.%s is called with the wrong types", ROWS[kind].name);
-  return kind;
+  const Row *row = called_intrinsic_row(inst);
+  if (!row) return RESOURCE_NONE;
+  check_intrinsic_call(m, inst, row);
+  if (row->family != FAMILY_SIZE || !type_is_buffer(operand(inst, 0)->type))
+    return row->family == FAMILY_RESOURCE ? (ResourceCall)row->detail : RESOURCE_NONE;
+  if (inst->type->kind != TYPE_INT) fail_on(m, inst, "a buffer has one size, which is no vector");
+  return RESOURCE_LENGTH;
 }
 
 void root_set_handle(Root *root, Type *handle) {

@@ -13,6 +13,7 @@
 #ifndef LLSPV_VULKAN_MEMORY_MODEL_H
 #define LLSPV_VULKAN_MEMORY_MODEL_H
 
+#include "builtin/rows.h"
 #include "vulkan/memory/offset.h"
 #include "vulkan/memory/shape.h"
 
@@ -223,22 +224,6 @@ static inline bool root_is_write_only(const Root *root) {
 static inline bool root_is_opaque(const Root *root) { return root->handle && !root->type; }
 
 // descriptors.c
-typedef enum ResourceCall {
-  RESOURCE_NONE,
-  RESOURCE_HANDLE,
-  RESOURCE_IMPLICIT_HANDLE,
-  RESOURCE_COUNTER,
-  RESOURCE_IMPLICIT_COUNTER,
-  RESOURCE_UPDATE_COUNTER,
-  RESOURCE_NONUNIFORM,
-  RESOURCE_POINTER,
-  RESOURCE_BASE_POINTER,
-  RESOURCE_LOAD,
-  RESOURCE_STORE,
-  RESOURCE_LENGTH,
-  RESOURCE_PUSH_CONSTANT,
-} ResourceCall;
-
 // Fails on a wrong signature.
 ResourceCall resource_call_of(Module *m, const Value *inst);
 static inline bool type_is_buffer(const Type *type) { return type->handle == HANDLE_BUFFER; }

@@ -6,7 +6,7 @@
 #include "base/limits.h"
 #include "gen/spirv_enums.h"
 #include "ir/rewrite.h"
-#include "vulkan/intrinsics/intrinsics.h"
+#include "vulkan/passes.h"
 
 typedef struct Choice {
   const Referent **referents; // that the site can reach

@@ -7,8 +7,8 @@
 #include "base/bits.h"
 #include "ir/intrinsic.h"
 #include "ir/storage.h"
+#include "legalize/plain.h"
 #include "spirv/target.h"
-#include "vulkan/intrinsics/intrinsics.h"
 #include "llvm/handle_names.h"
 
 enum { CHANNELS = 4, PACKED_SIZE = 16 };

@@ -1,7 +1,22 @@
 // Sampling, gathering, fetches and queries. Each handle operand is a load of its descriptor, just before the call.
-#include "vulkan/intrinsics/intrinsics.h"
+#include "legalize/float_formula.h"
+#include "legalize/plain.h"
 #include "vulkan/memory/model.h"
+#include "vulkan/passes.h"
+#include "vulkan/stages.h"
 #include "llvm/handle_names.h"
+
+enum { MAX_LANES = 4 };
+
+// A call whose types fit its row.
+typedef struct TextureCall {
+  Builder *b;
+  const Row *row;
+  Value *inst;
+  Type *type;
+  Value **arguments;
+  uint32_t count;
+} TextureCall;
 
 typedef struct Image {
   Value *handle;
@@ -13,11 +28,11 @@ typedef struct Image {
 
 // An instruction's operands, with the mask of those that are image operands.
 typedef struct Operands {
-  Value *values[SHADER_ARGUMENT_LIMIT + 2];
+  Value *values[MAX_RULES];
   uint32_t count, mask_at, mask;
 } Operands;
 
-static Image image_of(const ShaderCall *call) {
+static Image image_of(const TextureCall *call) {
   Value *handle = call->arguments[0];
   const uint32_t *numbers = handle->type->numbers;
   uint32_t dim = numbers[IMAGE_DIM];
@@ -34,11 +49,11 @@ static bool has_levels(const Image *image) {
   return image->dim <= SpvDimCube && !image->is_multisampled && !image->is_storage;
 }
 
-_Noreturn static void refuse(const ShaderCall *call, const char *reason) {
-  fail_on(call->b->m, call->inst, "llvm.spv.%s %s", call->row->name, reason);
+_Noreturn static void refuse(const TextureCall *call, const char *reason) {
+  fail_on(call->b->m, call->inst, "%s %s", call->row->name, reason);
 }
 
-static Value *first_lanes(const ShaderCall *call, Value *vector, uint32_t count, const char *what) {
+static Value *first_lanes(const TextureCall *call, Value *vector, uint32_t count, const char *what) {
   if (type_lanes(vector->type) < count)
     fail_on(call->b->m, call->inst, "this image needs %s of %u lanes, not %u", what, count, type_lanes(vector->type));
   return build_lane_range(call->b, vector, 0, count);
@@ -64,7 +79,7 @@ static Type *sampled_type(Module *m, const Image *image) {
 }
 
 // The call may want fewer lanes than an instruction gives, narrower ones, or 64-bit ones that are packed in them.
-static Value *convert_texel(const ShaderCall *call, Value *texel) {
+static Value *convert_texel(const TextureCall *call, Value *texel) {
   Builder *b = call->b;
   Type *wanted = type_scalar(call->type), *given = type_scalar(texel->type);
   if (wanted->bits == 64 && given->kind == TYPE_INT && given->bits == 32 && type_lanes(call->type) <= 2 &&
@@ -73,15 +88,14 @@ static Value *convert_texel(const ShaderCall *call, Value *texel) {
     return build_lane_range(b, pair, 0, type_lanes(call->type));
   }
   if (wanted->kind != given->kind || wanted->bits > given->bits || type_lanes(call->type) > type_lanes(texel->type))
-    fail_on(b->m, call->inst, "llvm.spv.%s cannot give %s from this image, which gives %s", call->row->name,
+    fail_on(b->m, call->inst, "%s cannot give %s from this image, which gives %s", call->row->name,
             type_text(b->m, call->type), type_text(b->m, texel->type));
   if (given->flags & TYPE_SIGNED) texel = build_spirv(b, SpvOpBitcast, type_plain(b->m, texel->type), VALUES(texel));
   texel = build_lane_range(b, texel, 0, type_lanes(call->type));
-  return wanted->kind == TYPE_FLOAT ? build_float_resize(b, texel, wanted)
-                                    : build_int_resize(b, texel, call->type, false);
+  return wanted->kind == TYPE_FLOAT ? convert(b, texel, call->type) : build_int_resize(b, texel, call->type, false);
 }
 
-static Value *combine_with_sampler(const ShaderCall *call, const Image *image) {
+static Value *combine_with_sampler(const TextureCall *call, const Image *image) {
   Module *m = call->b->m;
   if (!has_levels(image)) refuse(call, "needs a sampled 1D, 2D, 3D or cube image that is not multisampled");
   Value *sampler = call->arguments[1];
@@ -91,7 +105,7 @@ static Value *combine_with_sampler(const ShaderCall *call, const Image *image) {
 
 // Drivers take an offset's sign from its type. NULL if it is no plain constant.
 static Value *constant_offset(Module *m, Value *offset, uint32_t axes) {
-  Value *lanes[SHADER_LANE_LIMIT];
+  Value *lanes[MAX_LANES];
   for (uint32_t i = 0; i < axes; i++) {
     Value *lane = offset->type->kind == TYPE_VECTOR ? const_part(m, offset, i) : offset;
     if (!lane || (lane->op != OP_CONST_INT && !is_undefined(lane))) return NULL;
@@ -100,7 +114,7 @@ static Value *constant_offset(Module *m, Value *offset, uint32_t axes) {
   return axes == 1 ? lanes[0] : const_aggregate(m, type_vector(m, lanes[0]->type, axes), lanes, axes);
 }
 
-static void add_offset(const ShaderCall *call, const Image *image, Operands *operands, Value *offset) {
+static void add_offset(const TextureCall *call, const Image *image, Operands *operands, Value *offset) {
   Module *m = call->b->m;
   if (const_is_zero(offset) || is_undefined(offset)) return;
   if (image->dim == SpvDimCube) refuse(call, "takes no offset on a cube image");
@@ -110,17 +124,17 @@ static void add_offset(const ShaderCall *call, const Image *image, Operands *ope
     add_image_operand(operands, SpvImageOperandsConstOffsetMask, constant);
     return;
   }
-  if (call->row->number != SpvOpImageGather && call->row->number != SpvOpImageDrefGather)
+  if (row_operation(call->row) != SpvOpImageGather && row_operation(call->row) != SpvOpImageDrefGather)
     refuse(call, "needs a constant offset: on Vulkan only a gather takes a variable one");
   Type *type = type_shaped_like(m, type_signed_int(m, 32), lanes->type);
   add_image_operand(operands, SpvImageOperandsOffsetMask, build_spirv(call->b, SpvOpBitcast, type, VALUES(lanes)));
 }
 
-Value *lower_shader_sample(ShaderCall *call) {
+static Value *lower_sample(TextureCall *call) {
   Module *m = call->b->m;
   Image image = image_of(call);
-  SpvOp opcode = call->row->number;
-  uint32_t wanted = call->row->second;
+  SpvOp opcode = row_operation(call->row);
+  uint32_t wanted = call->row->detail;
   bool is_gather = opcode == SpvOpImageGather || opcode == SpvOpImageDrefGather;
   bool is_comparison = opcode == SpvOpImageSampleDrefImplicitLod || opcode == SpvOpImageSampleDrefExplicitLod;
   if (is_gather && image.dim != SpvDim2D && image.dim != SpvDimCube) refuse(call, "needs a 2D or cube image");
@@ -146,12 +160,12 @@ Value *lower_shader_sample(ShaderCall *call) {
 }
 
 // A fetch's coordinate is exact, so adding the offset to it is the same, and works for a variable one too.
-static Value *offset_coordinate(const ShaderCall *call, const Image *image, Value *coordinate, Value *offset) {
+static Value *offset_coordinate(const TextureCall *call, const Image *image, Value *coordinate, Value *offset) {
   Builder *b = call->b;
   if (const_is_zero(offset) || is_undefined(offset)) return coordinate;
   offset = first_lanes(call, offset, image->axes, "an offset");
   if (image->layer_axes) {
-    Value *lanes[SHADER_LANE_LIMIT];
+    Value *lanes[MAX_LANES];
     for (uint32_t i = 0; i < image->axes; i++) lanes[i] = build_lane_range(b, offset, i, 1);
     lanes[image->axes] = const_i32(b->m, 0);
     offset = build_composite(b, coordinate->type, lanes, image->axes + 1);
@@ -159,7 +173,7 @@ static Value *offset_coordinate(const ShaderCall *call, const Image *image, Valu
   return build_binary(b, OP_ADD, coordinate, offset);
 }
 
-Value *lower_shader_fetch(ShaderCall *call) {
+static Value *lower_fetch(TextureCall *call) {
   Module *m = call->b->m;
   Image image = image_of(call);
   if (image.dim == SpvDimCube) refuse(call, "cannot load from a cube image");
@@ -175,22 +189,23 @@ Value *lower_shader_fetch(ShaderCall *call) {
   return convert_texel(call, build_image_instruction(call->b, opcode, type, &operands));
 }
 
-Value *lower_shader_level(ShaderCall *call) {
+static Value *lower_level(TextureCall *call) {
   Builder *b = call->b;
   Image image = image_of(call);
   Value *coordinate = first_lanes(call, call->arguments[2], image.axes, "a coordinate");
   Value *combined = combine_with_sampler(call, &image);
   Value *levels = build_spirv(b, SpvOpImageQueryLod, type_vector(b->m, b->m->f32, 2), VALUES(combined, coordinate));
-  return build_float_resize(b, build_extract(b, levels, call->row->number), call->type);
+  return convert(b, build_extract(b, levels, call->row->detail), call->type);
 }
 
-Value *lower_shader_size(ShaderCall *call) {
+static Value *lower_size(TextureCall *call) {
   Builder *b = call->b;
   Module *m = b->m;
   Image image = image_of(call);
-  uint32_t wanted = call->row->number, last_query = call->row->second;
+  uint32_t wanted = call->row->detail, last_query = row_operation(call->row);
   uint32_t count = (image.dim == SpvDimCube ? 2 : image.axes) + image.layer_axes;
-  if (type_lanes(call->type) != wanted + (last_query ? 1 : 0)) refuse(call, "has a result of the wrong length");
+  if (type_lanes(call->type) != wanted + (last_query ? 1 : 0) || type_scalar(call->type) != m->i32)
+    refuse(call, "must give one i32 for each size");
   if (wanted > count || image.dim > SpvDimBuffer) refuse(call, "asks for more sizes than this image has");
   if (last_query == SpvOpImageQueryLevels && !has_levels(&image)) refuse(call, "needs an image that has levels");
   if (last_query == SpvOpImageQuerySamples && !image.is_multisampled) refuse(call, "needs a multisampled image");
@@ -200,8 +215,64 @@ Value *lower_shader_size(ShaderCall *call) {
   Value *sizes = has_levels(&image) ? build_spirv(b, SpvOpImageQuerySizeLod, type, VALUES(image.handle, level))
                                     : build_spirv(b, SpvOpImageQuerySize, type, VALUES(image.handle));
   if (!last_query) return build_lane_range(b, sizes, 0, wanted);
-  Value *lanes[SHADER_LANE_LIMIT];
+  Value *lanes[MAX_LANES];
   for (uint32_t i = 0; i < wanted; i++) lanes[i] = build_lane_range(b, sizes, i, 1);
   lanes[wanted] = build_spirv(b, last_query, m->i32, VALUES(image.handle));
   return build_composite(b, call->type, lanes, wanted + 1);
+}
+
+static Value *lower_texture_call(void *state, Value *inst) {
+  Module *m = state;
+  const Row *row = called_intrinsic_row(inst);
+  if (!row || row->family < FAMILY_SAMPLE) {
+    if (intrinsic_of(inst) == INTRINSIC_UNKNOWN && str_starts_with(function_name(called_function(inst)), "llvm.spv."))
+      fail_on(m, inst, "'%.*s' is not an intrinsic that a shader can call",
+              STR_ARG(function_name(called_function(inst))));
+    return NULL;
+  }
+  check_intrinsic_call(m, inst, row);
+  Builder b = builder_before(m, inst);
+  TextureCall call = {&b, row, inst, inst->type, operands(inst), call_argument_count(inst)};
+  switch (row->family) {
+  case FAMILY_SAMPLE: return lower_sample(&call);
+  case FAMILY_FETCH: return lower_fetch(&call);
+  case FAMILY_LEVEL: return lower_level(&call);
+  default: return lower_size(&call);
+  }
+}
+
+// A texture call must wait for its descriptor, and types are legalised meanwhile, so its one-lane vectors go now.
+static Value *unwrap_single_lanes(void *state, Value *inst) {
+  Module *m = state;
+  const Row *row = called_intrinsic_row(inst);
+  if (!row || row->family < FAMILY_SAMPLE) return NULL;
+  Function *callee = called_function(inst);
+  uint32_t traits = inst->type->traits, count = call_argument_count(inst);
+  for (uint32_t i = 0; i < count; i++) traits |= operand(inst, i)->type->traits;
+  if (!(traits & TRAIT_ODD_VECTOR)) return NULL;
+  check_intrinsic_call(m, inst, row);
+  Builder b = builder_before(m, inst);
+  Value *arguments[MAX_RULES];
+  Type *types[MAX_RULES];
+  for (uint32_t i = 0; i < count; i++) {
+    arguments[i] = build_lane_range(&b, operand(inst, i), 0, type_lanes(operand(inst, i)->type));
+    types[i] = arguments[i]->type;
+  }
+  Type *result = type_lanes(inst->type) == 1 ? type_scalar(inst->type) : inst->type;
+  Str name = str_format(m->arena, "%.*s.%u", STR_ARG(function_name(callee)), m->functions.count);
+  Value *call = build_call(&b, function_new(m, name, type_function(m, result, types, count, false)), arguments, count);
+  return result == inst->type ? call : build_composite(&b, inst->type, VALUES(call));
+}
+
+static void rewrite_calls(Module *m, Rewrite *rewrite) {
+  FOR_DEFINITIONS (fn, m)
+    if (fn->traits & TRAIT_INTRINSIC) rewrite_function(m, fn, OP_BIT(OP_CALL), rewrite, m);
+}
+
+void unwrap_texture_operands(Module *m) { rewrite_calls(m, unwrap_single_lanes); }
+void lower_texture_intrinsics(Module *m) { rewrite_calls(m, lower_texture_call); }
+
+bool calls_implicit_level(const Value *inst) {
+  const Row *row = called_intrinsic_row(inst);
+  return row && (row->family == FAMILY_LEVEL || opcode_takes_derivatives(row_operation(row)));
 }
