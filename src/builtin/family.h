@@ -1,117 +1,14 @@
-// What the two passes share with the families. A family lowers a call in one function and raises the instruction in
-// the next, so that the two directions stay in step.
+// The families of builtins. A family lowers a call in one function and raises the instruction in the next, so that the
+// two directions stay in step. lower.c and raise.c hand the work out, and no family calls them.
 #ifndef LLSPV_BUILTIN_FAMILY_H
 #define LLSPV_BUILTIN_FAMILY_H
 
-#include "builtin/mangle.h"
-#include "builtin/rows.h"
-#include "legalize/plain.h"
-#include "spirv/target.h"
+#include "builtin/call.h"
+#include "builtin/raising.h"
 
-typedef struct Call Call;
-// Gives the call's value, which is any instruction if the call has none. It fails on a wrong signature.
-typedef Value *LowerCall(Call *c);
-
-enum { NO_ROUNDING = -1 };
-
-// A declaration that has been recognised, with what its name says.
-typedef struct Builtin {
-  LowerCall *lower;
-  const Row *row; // NULL for a name that is made of parts
-  Str stem;       // the name without its mangling
-  CSignature signature;
-  uint32_t operation; // of a name that fixes it
-  int32_t rounding;   // SpvFPRoundingMode, or NO_ROUNDING
-  bool saturates;
-  const CType *named_type; // as in convert_uint4 or _Ruint4
-  uint32_t block_size;     // in bytes, as in intel_sub_group_block_prefetch_us4
-  // Calls of this function type become `direct_operation` on the very same operands.
-  const Type *direct_type;
-  uint32_t direct_operation;
-  // What an earlier call found: a work-item function's variable, and a sampled read's pair of image and sampler.
-  Global *variable;
-  const Type *image_type;
-  Type *pair_type;
-  bool address_is_taken;
-} Builtin;
-
+// resolve.c
 // False if the function is no builtin. The result lives in the scratch arena.
 bool resolve_builtin(Module *m, const Function *fn, Builtin *builtin);
-
-struct Call {
-  Module *m;
-  Builder b; // before the call
-  Value *inst;
-  Builtin *builtin;
-  Value **arguments;
-  uint32_t count;
-  Type *type;          // of the result
-  Map *spec_constants; // the module's, by id
-};
-
-_Noreturn void fail_signature(const Call *c);
-static inline void require_signature(const Call *c, bool holds) {
-  if (!holds) fail_signature(c);
-}
-// The instruction that does the call's work. It takes over the call's flags, decorations and metadata.
-Value *build_operation(Call *c, uint32_t operation, Type *type, Value *const *values, uint32_t count);
-// Turns the call itself into the instruction, and lets later calls of its type do so at once.
-Value *become_operation(Call *c, uint32_t operation);
-// An argument that must be a scalar integer, zero-extended or truncated to `type`.
-Value *integer_argument(Call *c, uint32_t index, Type *type);
-// An argument that must be a pointer, with the pointee that the instruction needs.
-Value *pointer_argument(Call *c, uint32_t index, Type *pointee);
-// The same, for memory that the instruction writes.
-Value *output_argument(Call *c, uint32_t index, Type *pointee);
-// What the declaration says that a pointer argument points to, or NULL.
-Type *declared_pointee(const Call *c, uint32_t index);
-bool argument_is_unsigned(const Call *c, uint32_t index);
-// The type of the result that the function gives through its first parameter, or NULL.
-Type *struct_result_type(const Call *c);
-// C's truth value, as an integer of `type`: 1, or -1 in a vector.
-Value *build_truth_value(Builder *b, Value *condition, Type *type);
-Value *strip_pointer_casts(Value *pointer);
-// `result` is ignored if the instruction has none.
-// `first_new_id` is that of the first instruction that was built for it. `result` must not be used afterwards.
-void replace_instruction(Value *inst, Value *result, uint32_t first_new_id);
-static inline Type *size_type(Module *m) { return type_address_int(m, SPACE_GLOBAL); }
-
-// An instruction that is being raised, and the arguments of the next call that is made for it.
-typedef struct Raising {
-  Module *m;
-  Builder b;
-  Value *inst;
-  uint32_t operation;
-  Value **operands;
-  uint32_t count;
-  Type *type;
-  ValueVec arguments;
-  CTypeVec parameters;
-  Type *struct_result; // the first argument points to room for it
-  bool is_variadic;    // only the first argument is declared
-  bool is_pure;
-  Value *call; // the last one made
-} Raising;
-
-#define OPERATION_OF(r) \
-  (&(Operation){&(r)->b, (r)->operation, (r)->type, (r)->operands, (r)->count, value_decorations((r)->inst)})
-
-// Gives the instruction's value, which is any instruction if it has none; or NULL, having built nothing, if the row
-// does not fit the instruction.
-typedef Value *RaiseWithRow(Raising *r, const Row *row);
-// The same, for names that are made of parts.
-typedef Value *RaiseInstruction(Raising *r);
-
-void pass_as(Raising *r, Value *value, const CType *type);
-void pass(Raising *r, Value *value, bool is_unsigned);
-// Passes a pointer with this pointee and these qualifiers.
-void pass_pointer(Raising *r, Value *pointer, Type *pointee, bool is_unsigned, uint32_t qualifiers);
-// The address of a copy of the value in private memory.
-Value *build_private_copy(Builder *b, Value *value);
-// Calls the builtin with what has been passed. A struct comes back through a hidden first parameter.
-Value *call_builtin(Raising *r, Str stem, Type *result);
-// Whether the operand is there, and is this integer constant or literal.
-bool operand_is(const Raising *r, uint32_t index, uint32_t number);
 
 #define FAMILY(name, lower, raise) \
   LowerCall lower;                 \
@@ -135,13 +32,13 @@ bool resolve_motion_estimation(Module *m, Builtin *builtin);
 bool resolve_spirv_call(Module *m, Builtin *builtin);
 RaiseInstruction raise_conversion, raise_vector_memory, raise_block_io, raise_motion_estimation, raise_spirv_call;
 
-// precedent.c. The map lives in the module's arena.
+// call_cache.c. The map lives in the module's arena.
 // Notes that the call, and nothing else, stands for the instruction.
-void set_precedent(Module *m, Map *precedents, const Value *inst, const Value *call);
+void cache_call(Module *m, Map *call_cache, const Value *inst, const Value *call);
 // Turns the instruction into a call, in place. The last value is the function.
 void become_call(Module *m, Value *inst, Value *const *values, uint32_t count);
 // Does so if one like it has been.
-bool follow_precedent(Module *m, const Map *precedents, Value *inst);
+bool reuse_cached_call(Module *m, const Map *call_cache, Value *inst);
 
 // instruction_types.c: fails unless the instruction takes these operands, which fit its grammar, and gives this result.
 void check_instruction_types(const Call *c, uint32_t opcode, Type *result, Value *const *values, uint32_t count);

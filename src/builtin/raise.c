@@ -1,100 +1,10 @@
 // Turns SPIR-V instructions into calls. In an OpenCL C dialect each takes the first row that fits it, unless it must
 // become plain arithmetic or other instructions. Whatever is left, and everything in the SPIR-V dialect, becomes a
 // `__spirv_*` call.
+//
+//   %r = OpenCL.std hypot %x, %y   ->   %r = call float @_Z5hypotff(float %x, float %y)
 #include "builtin/builtin.h"
 #include "builtin/family.h"
-
-void pass_as(Raising *r, Value *value, const CType *type) {
-  VEC_PUSH(r->m->scratch, &r->arguments, value);
-  VEC_PUSH(r->m->scratch, &r->parameters, type);
-}
-
-void pass(Raising *r, Value *value, bool is_unsigned) { pass_as(r, value, c_type_of(r->m, value->type, is_unsigned)); }
-
-void pass_pointer(Raising *r, Value *pointer, Type *pointee, bool is_unsigned, uint32_t qualifiers) {
-  Type *element = pointee->kind == TYPE_VOID ? r->m->i8 : pointee;
-  pass_as(r, pointer->type->element == element ? pointer : build_pointer_as(&r->b, pointer, element),
-          c_pointer(r->m, c_type_of(r->m, pointee, is_unsigned), qualifiers, pointer->type->address_space));
-}
-
-Value *build_private_copy(Builder *b, Value *value) {
-  Value *copy = build_alloca(b, value->type);
-  build_store(b, copy, value, 0);
-  return copy;
-}
-
-bool operand_is(const Raising *r, uint32_t index, uint32_t number) {
-  if (index >= r->count) return false;
-  const Value *v = r->operands[index];
-  return (v->op == OP_LITERAL || (v->op == OP_CONST_INT && v->type->bits <= 64)) && v->bits == number;
-}
-
-static const AttrList *builtin_attributes(const Raising *r) {
-  AttrList *attrs = attrs_copy(r->m, NULL, r->struct_result != NULL);
-  attr_add(&attrs->function, ATTR_NO_UNWIND);
-  if (r->struct_result) {
-    attr_add(&attrs->parameters[0], ATTR_STRUCT_RET);
-    attrs->parameters[0].type = r->struct_result;
-  }
-  if (r->is_pure && !r->struct_result) {
-    attr_add(&attrs->function, ATTR_READ_NONE);
-    attr_add(&attrs->function, ATTR_WILL_RETURN);
-  } else {
-    attr_add(&attrs->function, ATTR_CONVERGENT);
-  }
-  return attrs;
-}
-
-static Function *declare_new_builtin(Raising *r, Str name, Type *type, const Type *result) {
-  Function *fn = function_new(r->m, arena_copy_str(r->m->arena, name), type);
-  fn->convention = CONVENTION_SPIR_FUNC;
-  fn->attrs = builtin_attributes(r);
-  if (result->kind == TYPE_POINTER) fn->result_pointee_hint = result->element;
-  for (uint32_t i = 0; i < type->member_count; i++) {
-    const Type *argument = r->arguments.items[i]->type;
-    if (argument->kind == TYPE_POINTER) fn->arguments[i]->argument->pointee_hint = argument->element;
-  }
-  return fn;
-}
-
-// A mangled name says nothing of the result, and the module may use the name itself. Then the type's id tells the
-// declarations apart.
-static Function *declare_builtin(Raising *r, Str name, Type *result) {
-  Module *m = r->m;
-  uint32_t count = r->is_variadic ? 1 : r->arguments.count;
-  Type **parameters = ARENA_ARRAY(m->scratch, Type *, count);
-  for (uint32_t i = 0; i < count; i++) parameters[i] = type_plain(m, r->arguments.items[i]->type);
-  Type *type = type_function(m, type_plain(m, result), parameters, count, r->is_variadic);
-  for (Value *symbol; (symbol = module_find_symbol(m, name)) != NULL;) {
-    Function *fn = symbol->op == OP_FUNCTION ? as_function(symbol) : NULL;
-    if (fn && fn->type == type && function_is_declaration(fn)) return fn;
-    if (fn && linkage_is_local(fn->linkage) && !function_is_declaration(fn)) {
-      symbol_set_name(m, symbol, str_format(m->arena, "%.*s.local", STR_ARG(name)));
-      break;
-    }
-    name = str_format(m->scratch, "%.*s.%u", STR_ARG(name), (unsigned)type->id);
-  }
-  return declare_new_builtin(r, name, type, result);
-}
-
-Value *call_builtin(Raising *r, Str stem, Type *result) {
-  Module *m = r->m;
-  Str name = is_unmangled_builtin(stem) ? stem : mangle(m, stem, r->parameters);
-  Value *room = NULL;
-  r->struct_result = result->kind == TYPE_STRUCT ? result : NULL;
-  if (r->struct_result) {
-    room = build_alloca(&r->b, result);
-    VEC_RESERVE(m->scratch, &r->arguments, 1);
-    memmove(r->arguments.items + 1, r->arguments.items, r->arguments.count++ * sizeof(Value *));
-    r->arguments.items[0] = room;
-  }
-  Function *callee = declare_builtin(r, name, room ? m->void_type : result);
-  r->call = build_call(&r->b, callee, r->arguments.items, r->arguments.count);
-  if (callee->attrs->parameter_count) value_extra(m, r->call)->attrs = callee->attrs;
-  r->arguments.count = r->parameters.count = 0;
-  r->is_variadic = false;
-  return room ? build_load(&r->b, result, room, 0) : r->call;
-}
 
 Value *raise_nothing(Raising *r, const Row *row) {
   (void)r;
@@ -125,7 +35,7 @@ typedef struct Raiser {
   Module *m;
   // In the module's arena:
   Map rows; // a RowVec by operation
-  Map precedents;
+  Map call_cache;
   Map lane_readers;   // the function that gives a lane of a builtin variable, by its id
   Global **variables; // by constant id: the builtin variables that are to become calls
   uint32_t id_bound;
@@ -207,7 +117,7 @@ static void raise_instruction(Raiser *raiser, Value *inst) {
   if (!result) result = raise_spirv_call(&r);
   if (r.call && type_scalar(r.call->type)->kind == TYPE_FLOAT) r.call->flags |= inst->flags & FLAGS_FAST_MATH;
   bool is_one_call = result == r.call && r.call->previous == previous && r.call->next == inst;
-  if (is_one_call) set_precedent(m, &raiser->precedents, inst, r.call);
+  if (is_one_call) cache_call(m, &raiser->call_cache, inst, r.call);
   if (r.call && has_extra(inst)) {
     const Decoration *decorations = extra_of(inst)->decorations;
     value_extra(m, r.call)->attachments = extra_of(inst)->attachments;
@@ -295,7 +205,7 @@ static bool try_to_raise(Raiser *raiser, Value *inst) {
     if (sampler) value_replace(inst, raise_constant(raiser, inst->block->function, sampler));
     return sampler != NULL;
   }
-  if (follow_precedent(raiser->m, &raiser->precedents, inst)) return false;
+  if (reuse_cached_call(raiser->m, &raiser->call_cache, inst)) return false;
   raise_constant_operands(raiser, inst);
   raise_instruction(raiser, inst);
   return true;

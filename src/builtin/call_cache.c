@@ -2,23 +2,23 @@
 // them. So one that is like an earlier one becomes the same call, in place, with no search and no mangling.
 #include "builtin/family.h"
 
-enum { MAX_PRECEDENT_OPERANDS = 7 };
+enum { MAX_CACHED_OPERANDS = 7 };
 
-typedef struct Precedent {
-  Value *inputs[MAX_PRECEDENT_OPERANDS + 1];
+typedef struct CachedCall {
+  Value *inputs[MAX_CACHED_OPERANDS + 1];
   uint32_t count;
   uint32_t passed; // a bit for each input
   Function *callee;
-} Precedent;
+} CachedCall;
 
-static uint64_t precedent_key(const Value *inst) {
+static uint64_t cache_key(const Value *inst) {
   const Type *type = inst->type->kind == TYPE_VOID && inst->count ? operand(inst, inst->count - 1)->type : inst->type;
   return (uint64_t)type->id << 33 | (uint64_t)(inst->op == OP_EXT_INST) << 32 | inst->spirv.opcode;
 }
 
 // The operands, with the parts of a sampled image in its place. False if more than these decides the call.
-static bool gather_inputs(const Module *m, const Value *inst, Precedent *p) {
-  if (inst->count >= MAX_PRECEDENT_OPERANDS || value_decorations(inst)) return false;
+static bool gather_inputs(const Module *m, const Value *inst, CachedCall *p) {
+  if (inst->count >= MAX_CACHED_OPERANDS || value_decorations(inst)) return false;
   if (inst->op == OP_EXT_INST && inst->spirv.set != SpvSetOpenCL) return false;
   p->count = 0;
   for (uint32_t i = 0; i < inst->count; i++) {
@@ -34,8 +34,8 @@ static bool gather_inputs(const Module *m, const Value *inst, Precedent *p) {
   return true;
 }
 
-void set_precedent(Module *m, Map *precedents, const Value *inst, const Value *call) {
-  Precedent p = {.callee = called_function(call)};
+void cache_call(Module *m, Map *call_cache, const Value *inst, const Value *call) {
+  CachedCall p = {.callee = called_function(call)};
   if (!gather_inputs(m, inst, &p)) return;
   uint32_t taken = 0;
   for (uint32_t i = 0; i < p.count; i++) {
@@ -47,8 +47,8 @@ void set_precedent(Module *m, Map *precedents, const Value *inst, const Value *c
     taken += is_passed;
   }
   if (taken < call_argument_count(call)) return;
-  Precedent *kept = map_get(precedents, precedent_key(inst));
-  if (!kept) map_put(m->arena, precedents, precedent_key(inst), kept = ARENA_NEW(m->arena, Precedent));
+  CachedCall *kept = map_get(call_cache, cache_key(inst));
+  if (!kept) map_put(m->arena, call_cache, cache_key(inst), kept = ARENA_NEW(m->arena, CachedCall));
   *kept = p;
 }
 
@@ -67,9 +67,9 @@ void become_call(Module *m, Value *inst, Value *const *values, uint32_t count) {
   inst_note_with(inst, TRAIT_POINTER); // the callee is one
 }
 
-bool follow_precedent(Module *m, const Map *precedents, Value *inst) {
-  const Precedent *known = map_get(precedents, precedent_key(inst));
-  Precedent p;
+bool reuse_cached_call(Module *m, const Map *call_cache, Value *inst) {
+  const CachedCall *known = map_get(call_cache, cache_key(inst));
+  CachedCall p;
   if (!known || !gather_inputs(m, inst, &p) || p.count != known->count || inst->type != known->callee->type->element)
     return false;
   uint32_t count = 0;
