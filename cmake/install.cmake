@@ -31,7 +31,7 @@ if(LLSPV_COMMAND)
   # The manual's list of flags comes from the table that the command parses with.
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/cli/flag.def)
   file(READ src/cli/flag.def rows)
-  string(REGEX REPLACE "FLAG\\((ALL|NATIVE[^,]*), \"([^\"]*)\", \"([^\"]*)\", [A-Z_]+, [A-Z_0-9]+, \"[^\"]*\", \"([^\n]+)\"\\)"
+  string(REGEX REPLACE "FLAG\\((ALL|NATIVE[^,]*), \"([^\"]*)\", \"([^\"]*)\", \"([^\n]+)\", [A-Z][^\n]*"
                        ".TP\n.B --\\2\\3\n\\4." rows "${rows}")
   string(REGEX REPLACE "(FLAG\\(|//|#undef)[^\n]*" "" rows "${rows}")
   string(REGEX REPLACE "\n+" "\n" rows "${rows}")

@@ -102,7 +102,8 @@ static void compile(llspv_compiler *c, const void *name) {
   for (uint32_t i = 0; i < c->ctx.warnings.count; i++) add_warning(c, c->ctx.warnings.items[i]);
 }
 
-// Debug locations and names are skipped for speed. They make a better message, so a failure is worth a second reading.
+// Compiles again with debug locations and names, which the first try skipped for speed, to locate the failure in the
+// source.
 static Failure locate_in_source(llspv_compiler *c, const char *name, Failure failure) {
   if (failure.kind != FAILURE_INPUT || !failure.subject || c->ctx.suspect || c->keeps_debug_info ||
       (c->input_is_llvm_text && !c->module->has_debug_info))

@@ -1,4 +1,5 @@
-// From a failure to a message that says where it is.
+// Turns a failure into a diagnostic with a location: a line of the input or of its source, or a function and an
+// instruction.
 #include "api/compiler.h"
 #include "base/position.h"
 #include "builtin/builtin.h"

@@ -56,7 +56,7 @@ static void read_llvm(llspv_compiler *c) {
   verify_input(m);
 }
 
-// Debug information that was read for messages alone must not change the output.
+// Removes debug records that were read only to locate messages, so that they do not change the output.
 static void remove_debug_records(Module *m) {
   FOR_DEFINITIONS (fn, m) {
     if (!(fn->ops & OP_BIT(OP_DEBUG_RECORD))) continue;

@@ -9,6 +9,8 @@
 
 typedef enum Personality { NATIVE = 1, LLC = 2, LLVM_SPIRV = 4, ALL = 7 } Personality;
 
+enum { MOST_OPTIONS = 64 }; // more than llspv.h has
+
 typedef struct Pool {
   char *start;
   size_t used, size;
@@ -21,9 +23,9 @@ typedef struct Command {
   Pool pool;
   llspv_compiler *compiler;
   const char *input_path;
-  const char *output_path;                          // NULL until it is known
-  const char *output_form;                          // a value of LLSPV_OPTION_OUTPUT, or NULL
-  char *lists[LLSPV_OPTION_CODE_ADDRESS_SPACE + 1]; // of the flags that repeat
+  const char *output_path;   // NULL until it is known
+  const char *output_form;   // a value of LLSPV_OPTION_OUTPUT, or NULL
+  char *lists[MOST_OPTIONS]; // by option: the values of a flag that repeats, joined
   char *default_output_path;
   bool reads_spirv, writes_text_format, regularizes, discards_output;
   bool is_finished; // --help or --version was answered

@@ -56,7 +56,7 @@ static bool write_all(int file, const char *data, size_t size) {
   return size == 0;
 }
 
-// Signals wait until the temporary file has its final name or is gone.
+// Writes a temporary file and renames it. Signals are blocked meanwhile, so that none leaves that file behind.
 static bool replace_file(const char *path, mode_t mode, const void *data, size_t size) {
   const char *slash = strrchr(path, '/');
   int folder_length = slash ? (int)(slash + 1 - path) : 0;

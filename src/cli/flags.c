@@ -6,7 +6,6 @@
 
 typedef enum FlagAction {
   ACTION_SET,
-  ACTION_SWITCH,
   ACTION_APPEND,
   ACTION_OUTPUT,
   ACTION_OUTPUT_PATH,
@@ -23,13 +22,16 @@ typedef enum FlagAction {
 
 // Arrays rather than pointers, which the loader would have to relocate.
 typedef struct Flag {
-  uint8_t commands, action, option;
-  char name[56], value[12], fixed[28], help[72];
+  uint8_t action, option, commands;
+  char name[56], value[12], help[72], bare[24], if_false[8];
 } Flag;
 
 static const Flag flags[] = {
-#define FLAG(commands, name, value, action, option, fixed, help) \
-  {commands, ACTION_##action, LLSPV_OPTION_##option, name, value, fixed, help},
+#define DOES(name) .action = ACTION_##name
+#define SETS(name) DOES(SET), .option = LLSPV_OPTION_##name
+#define SWITCHES(name) SETS(name), .bare = "on", .if_false = "off"
+#define APPENDS_TO(name) DOES(APPEND), .option = LLSPV_OPTION_##name
+#define FLAG(for_commands, name, value, help, ...) {.commands = for_commands, name, value, help, __VA_ARGS__},
 #include "cli/flag.def"
 };
 
@@ -78,14 +80,13 @@ static bool choose_file_type(Command *command, Str type) {
 static bool apply(Command *command, const Flag *flag, const char *value) {
   llspv_option option = (llspv_option)flag->option;
   switch ((FlagAction)flag->action) {
-  case ACTION_SET:
-  case ACTION_SWITCH: return set_option(command, option, value);
+  case ACTION_SET: return set_option(command, option, value);
   case ACTION_APPEND: return append(command, option, value);
   case ACTION_OUTPUT: return choose_output(command, value);
   case ACTION_OUTPUT_PATH: command->output_path = value; break;
   case ACTION_PASSES:
     if (!command->output_path) command->output_path = "-";
-    return set_option(command, option, value);
+    return set_option(command, LLSPV_OPTION_PASSES, value);
   case ACTION_FROM_SPIRV: command->reads_spirv = true; return choose_output(command, value);
   case ACTION_FILE_TYPE: return choose_file_type(command, str_of(value));
   case ACTION_LEVEL:
@@ -117,20 +118,10 @@ static bool reject_flag(const Command *command, const char *argument, Str name) 
   return complain(command, "unknown flag '%s'; see '%s --help'", argument, command->name);
 }
 
-// The flag with no value, or with "true" or "false".
-static bool apply_fixed(Command *command, const Flag *flag, bool is_true) {
-  const char *fixed = flag->action == ACTION_SWITCH ? "off|on" : flag->fixed, *bar = strchr(fixed, '|');
-  if (is_true) return apply(command, flag, bar ? bar + 1 : fixed);
-  if (!bar) return true;
-  char value[sizeof flag->fixed];
-  snprintf(value, sizeof value, "%.*s", (int)(bar - fixed), fixed);
-  return set_option(command, (llspv_option)flag->option, value);
-}
-
 // LLVM's tools let a flag with no value be given one all the same: -r=1, --spirv-mem2reg=false.
 static bool apply_boolean(Command *command, const Flag *flag, Str value) {
-  if (str_is_one_of(value, "1 true True TRUE")) return apply_fixed(command, flag, true);
-  if (str_is_one_of(value, "0 false False FALSE")) return apply_fixed(command, flag, false);
+  if (str_is_one_of(value, "1 true True TRUE")) return apply(command, flag, flag->bare);
+  if (str_is_one_of(value, "0 false False FALSE")) return !flag->if_false[0] || apply(command, flag, flag->if_false);
   return complain(command, "'--%s' takes no value but true or false", flag->name);
 }
 
@@ -146,7 +137,7 @@ static bool parse_flag(Command *command, char ***next, char **end) {
   const Flag *flag = find_flag(command, name);
   if (!flag) return reject_flag(command, argument, name);
   if (!flag->value[0] && value) return apply_boolean(command, flag, str_of(value));
-  if (flag->value[0] != '=') return value && value[0] ? apply(command, flag, value) : apply_fixed(command, flag, true);
+  if (flag->value[0] != '=') return apply(command, flag, value && value[0] ? value : flag->bare);
   if (!value && *next == end) return complain(command, "'%s' needs a value", argument);
   return apply(command, flag, value ? value : *(*next)++);
 }

@@ -77,7 +77,7 @@ static bool compile(const Command *command, Bytes input) {
   return report_status(command, llspv_compile(command->compiler, name, input.data, input.size));
 }
 
-// IR as SPIR-V can express it is IR that has been there and back.
+// llvm-spirv -s: compiles the input to SPIR-V, and makes that the input of a translation back to bitcode.
 static bool regularize(Command *command, Bytes *input) {
   llspv_compiler *compiler = command->compiler;
   if (!set_option(command, LLSPV_OPTION_OUTPUT, "spv") || !set_option(command, LLSPV_OPTION_SPECIALIZATIONS, NULL) ||

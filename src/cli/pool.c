@@ -13,7 +13,8 @@ void pool_reserve(Pool *pool, size_t expected_size) {
 #if defined(MADV_HUGEPAGE) && !defined(__SANITIZE_ADDRESS__)
   size_t pages = expected_size / HUGE_PAGE + (expected_size % HUGE_PAGE >= HUGE_PAGE / 2);
   size_t size = (pages < MAX_HUGE_PAGES ? pages : MAX_HUGE_PAGES) * HUGE_PAGE;
-  // Ordinary pages follow, which cost nothing until they are used, so that a large block can use up the huge ones.
+  // Add ordinary pages after the huge ones, so that a block which starts in those may run past their end. Pages that
+  // stay unused cost nothing.
   size_t spill = (size / HUGE_PAGE / 4 + 1) * HUGE_PAGE;
   char *start = size && !pool->start ? aligned_alloc(HUGE_PAGE, size + spill) : NULL;
   if (!start) return;
@@ -59,7 +60,7 @@ void *pool_reallocate(void *user_data, void *memory, size_t size) {
     free(memory);
     return NULL;
   }
-  // What grows once will grow again, which malloc does without leaving holes.
+  // A block that grows moves to malloc. It is likely to grow again, and each move would leave a hole in the pool.
   memcpy(&old_size, (char *)memory - HEADER, sizeof old_size);
   void *moved = size ? malloc(size) : NULL;
   if (size && !moved) return NULL;

@@ -68,7 +68,7 @@ static void emit_composite(Emitter *e, const Value *v, uint32_t type, uint32_t i
   end_instruction(&w);
 }
 
-// An undefined initialiser is none.
+// A variable with an undefined initialiser is emitted without one.
 static uint32_t emitted_operand_count(const Value *v) {
   return v->op == OP_GLOBAL && v->count && is_undefined(operand(v, 0)) ? 0 : v->count;
 }
@@ -154,7 +154,7 @@ uint32_t constant_id(Emitter *e, const Value *constant) {
   return constant_state(e, constant)->id;
 }
 
-// Extended instructions refer to each other both ways, so they all get their ids first, and keep the order given.
+// Emits the module's roots in order. Extended instructions may refer to later ones, so they all get their ids first.
 void emit_roots(Emitter *e) {
   const ValueVec *roots = &e->m->roots;
   for (uint32_t i = 0; i < roots->count; i++)

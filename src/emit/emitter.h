@@ -66,10 +66,11 @@ typedef struct Emitter {
   uint32_t visitor;
   // By OperandClass and id: the word that an operand comes to, or 0 if that is not known or takes more work.
   uint32_t *operand_words[OPERAND_CLASS_COUNT];
-  uint32_t known_constant_count; // those that emission itself makes have no place there
+  uint32_t known_constant_count; // the size of the table for constants; those made while emitting are past its end
 } Emitter;
 
-// An instruction being written. Its operands' ids must come from other sections, or exist already.
+// An instruction being written. Nothing else may be emitted into its section until it ends, so each operand must have
+// its id already, or belong to another section.
 typedef struct Writer {
   Emitter *e;
   WordVec *words;
@@ -163,7 +164,8 @@ static inline uint32_t local_id(Emitter *e, const Value *v) {
   return *id ? *id : (*id = new_id(e));
 }
 
-// For an operand of an instruction in a body. Its class is hard to predict, so this takes no branch.
+// The word for an operand of an instruction in a body, or 0 if put_operand must find it. The table is chosen by
+// arithmetic, since a branch on the operand's class would often be mispredicted.
 static inline uint32_t known_operand_word(const Emitter *e, const Value *v) {
   return e->operand_words[(v->op == OP_BLOCK) * OPERAND_BLOCK + is_constant(v) * OPERAND_CONSTANT][v->id];
 }

@@ -1,7 +1,7 @@
 // The order of emission, and the assembly of the sections under a header that the requirements solver decides.
 #include "emit/emitter.h"
 
-// A declaration that nothing uses would be an import that a linker must resolve.
+// Unused declarations are normally left out, since each would be an import that a linker must resolve.
 static bool keeps_unused_imports(const Emitter *e) { return e->m->options->profile.keeps_unused_imports; }
 
 static void emit_symbols(Emitter *e) {
@@ -59,7 +59,8 @@ static void emit_header(Emitter *e, const Solution *solution) {
   }
 }
 
-// The definitions are most of a module, so the other sections move in front of them.
+// Joins the sections inside the buffer of the definitions. They are most of a module, so this saves a second large
+// buffer.
 static WordVec join_sections(Emitter *e) {
   WordVec *last = &e->sections[SECTION_DEFINITIONS];
   uint64_t before = 0;

@@ -262,7 +262,7 @@ static void emit_flags(Emitter *e, const Value *v, uint32_t id) {
     emit_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, SpvDecorationNoUnsignedWrap));
 }
 
-// It is inlined, so that the copy for bodies has nothing to decide about sections or expressions.
+// Always inlined, so that `section` and `is_in_body` are constants in the hot copy, which emits function bodies.
 static ALWAYS_INLINE void emit_operation(Emitter *e, SectionName section, const Value *v, uint32_t form, uint32_t id,
                                          bool is_in_body) {
   uint32_t opcode = choose_opcode(e, v);

@@ -1,4 +1,5 @@
-// Types. SPIR-V allows each but an aggregate only once, so they are made unique by their words.
+// Emits types. SPIR-V forbids declaring a type twice, unless it is an aggregate, so types with the same words share an
+// id.
 #include "base/bits.h"
 #include "emit/emitter.h"
 #include "ir/storage.h"

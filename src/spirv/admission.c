@@ -1,5 +1,5 @@
-// Holds a module that is already SPIR-V to the target that the options describe. It is not rewritten to fit: another
-// version has other rules for interfaces and operands, and only the way from IR can lower a capability.
+// Checks SPIR-V input against the target that the options describe. The module is never rewritten to fit: each version
+// has its own rules for interfaces and operands, and a capability can only be lowered in IR.
 #include "spirv/admission.h"
 
 static const char *environment_name(uint32_t pointer_bits) {

@@ -14,7 +14,7 @@ typedef struct Disassembler {
   Map names; // from an id to its OpName
 } Disassembler;
 
-// spirv-as takes any word after a "!".
+// Writes an operand as "!" and a number, which spirv-as accepts for any word.
 static void print_raw(Disassembler *p, const uint32_t *words, uint32_t count) {
   for (uint32_t i = 0; i < count; i++) buffer_format(p->out, "%s%s%u", i ? " " : "", p->as_llc ? "" : "!", words[i]);
 }
@@ -27,7 +27,7 @@ static void print_float(Disassembler *p, uint64_t bits, uint32_t width) {
     float_print_general(p->out, float_bits_to_double(bits, exponent_bits, fraction_bits), digits);
     return;
   }
-  // Infinities and NaNs are hexadecimal floats with the exponent after the largest.
+  // spirv-as spells an infinity or a NaN as a hexadecimal float whose exponent is one above the largest finite one.
   uint64_t fraction = bits << (64 - fraction_bits);
   buffer_format(p->out, "%s0x1%s", bits >> (width - 1) & 1 ? "-" : "", fraction ? "." : "");
   for (; fraction; fraction <<= 4) buffer_char(p->out, "0123456789abcdef"[fraction >> 60]);

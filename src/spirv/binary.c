@@ -13,7 +13,7 @@ bool is_spirv_binary(Str input) {
          (load_word(input.data, false) == SpvMagicNumber || load_word(input.data, true) == SpvMagicNumber);
 }
 
-// Spares the common instructions a walk.
+// Recognises the usual forms of common instructions as complete, which is faster than walking their operands.
 static inline bool is_plainly_whole(const GrammarEntry *entry, const uint32_t *inst) {
   enum { USUAL_FUNCTION_CONTROL = 2 * SpvFunctionControlConstMask - 1 };
   uint32_t word_count = spirv_word_count(inst);
@@ -45,11 +45,11 @@ const char *spirv_instruction_fault(const uint32_t *inst) {
   if (!entry) return "is unknown";
   // The size of a switch's literals depends on its selector's type.
   if (entry->value == SpvOpSwitch && spirv_word_count(inst) >= 3) return NULL;
-  // Producers add operands and enumerants before the grammar has them, so only a lack is a fault.
+  // Only missing operands are a fault. Extra ones are allowed, as producers use them before the grammar lists them.
   OperandWalk walk = spirv_walk(inst);
   while (spirv_walk_next(&walk)) continue;
   if (walk.is_cut_short) return walk.fault;
-  // An unknown enumerant ends the walk early.
+  // An unknown enumerant ends the walk early, so count the required operands that it did not reach.
   uint32_t needed = walk.at + walk.size;
   for (const OperandForm *form = walk.form; form != walk.forms_end; form++)
     needed += form->quantifier == QUANTIFIER_ONE;

@@ -27,8 +27,8 @@ typedef struct Section {
   size_t count;
 } Section;
 
-// Met by any one of its capabilities, if it has some, together with either a version in range or any one of its
-// extensions.
+// A demand is met when the module has one of its capabilities, if it lists any, and also either a version in its range
+// or one of its extensions.
 typedef struct Demand {
   const uint16_t *capabilities, *extensions;
   uint8_t capability_count, extension_count;

@@ -5,10 +5,10 @@
 #include "base/context.h"
 
 bool is_spirv_binary(Str input);
-// Checks the header, that instructions tile the module, and that each has the operands that the grammar demands.
+// Checks the header, that the word counts add up, and that each instruction has the operands that the grammar demands.
 // The result may be the input itself, so it must not be changed.
 WordVec read_spirv_binary(Context *ctx, Str input);
-// Those checks, singly. The fault completes "OpName ...", and is NULL if there is none.
+// The same checks, one at a time. A fault is text to follow the opcode's name, as "has too few operands"; or NULL.
 void check_spirv_version(Context *ctx, uint32_t version);
 const char *spirv_instruction_fault(const uint32_t *inst);
 
@@ -17,7 +17,7 @@ bool is_spirv_text(Str input);
 WordVec read_spirv_text(Context *ctx, Str input);
 void write_spirv_text(Context *ctx, WordVec module, Buffer *out);
 
-// Assembly: llc's form under that profile, else one that spirv-as reads back.
+// Writes assembly that spirv-as reads back, or llc's form if the profile asks for it.
 void write_spirv_assembly(Context *ctx, WordVec module, Buffer *out);
 
 #endif

@@ -172,7 +172,8 @@ OperandWalk spirv_walk(const uint32_t *inst) {
 static void walk_parameters(OperandWalk *walk, SpvKind kind, uint32_t value) {
   const GrammarEntry *entry = spirv_enumerant(kind, value);
   if (!entry) {
-    // The debug sets borrow DWARF's numbers beyond those that they list, and a source language changes nothing.
+    // An unknown value is no fault here: the debug sets use DWARF numbers that they do not list, and a source language
+    // has no parameters.
     if (walk->set == SpvSetCount && kind != SpvKindSourceLanguage) walk->fault = "has an unknown enumerant";
   } else if (entry->operand_count) {
     walk->parameter = spirv_entry_operands(entry);
@@ -191,14 +192,14 @@ const OperandForm *spirv_walk_peek(OperandWalk *walk) {
   return walk->form != walk->forms_end ? walk->form : NULL;
 }
 
-// In words, or more than there are if it has no NUL.
+// The size of a literal string in words. It is `count + 1` if the string has no NUL.
 static uint32_t string_size(const uint32_t *words, uint32_t count) {
   uint32_t size = 0;
   while (size < count && words[size] >> 24) size++;
   return size + 1;
 }
 
-// A literal may be long, or may choose the operands that follow.
+// Steps over a literal. Some take several words, and some name an instruction whose operands follow.
 static void walk_literal(OperandWalk *walk) {
   const uint32_t *words = &walk->words[walk->at];
   const GrammarEntry *entry = NULL;

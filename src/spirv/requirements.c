@@ -1,4 +1,5 @@
-// Meets each demand from what the target allows, preferring what is declared already, then what needs no extension.
+// Chooses the capabilities, extensions and version that meet a module's demands. Where several would do, it prefers
+// what is declared already, then what needs no extension. A "gate" is a demand for a version or an extension.
 #include "spirv/requirements.h"
 
 #include "base/map.h"
@@ -28,7 +29,7 @@ static Demand gate_of(const GrammarEntry *capability, Need cause) {
                   .cause = cause};
 }
 
-// The best of a gate's extensions, or SpvExtensionCount.
+// One of the gate's extensions that is declared, else enabled, else tolerated; or SpvExtensionCount.
 static SpvExtension usable_extension(const Solver *s, const Demand *gate, bool or_tolerated) {
   const bool *choices[] = {s->declared, s->target->enabled, s->target->tolerated};
   for (size_t choice = 0; choice < COUNT_OF(choices) - !or_tolerated; choice++)
@@ -147,7 +148,7 @@ static bool is_expected(const Solver *s, uint32_t capability) {
 }
 
 static void choose_capabilities(Solver *s) {
-  // What leaves no choice comes first, since it may settle what does.
+  // Demands for one capability come first, since what they declare may already meet those that allow several.
   for (int has_choice = 0; has_choice <= 1; has_choice++) {
     for (uint32_t i = 0; i < s->demands.list.count && !s->solution.unmet; i++) {
       const Demand *demand = &s->demands.list.items[i];

@@ -223,7 +223,7 @@ static void image_rule(Scan *s) {
   if (is_arrayed) need_any(s, array, "of a multisampled array");
 }
 
-// An array takes on whether its elements are blocks; a struct does not.
+// Gives a type the `inherited` traits of its parts. An array of blocks counts as a block; a struct of them does not.
 static void inherit_traits(Scan *s, uint32_t end, uint32_t inherited) {
   for (uint32_t i = 2; i < end; i++) add_traits(s, word(s, 1), scan_traits(s, word(s, i)) & inherited);
 }
@@ -284,7 +284,8 @@ static void variable_rule(Scan *s) {
   narrow_storage_rule(s, storage, traits);
 }
 
-// A buffer's pointers need not say that they point into a BufferBlock, so its variable decides for them.
+// Only these two storage classes are judged by their pointer types. Others go by their variables, as a pointer to a
+// member does not show whether its buffer is a BufferBlock.
 static void pointer_rule(Scan *s) {
   uint32_t storage = word(s, 2);
   if (storage == SpvStorageClassPhysicalStorageBuffer || storage == SpvStorageClassFunction)
@@ -332,7 +333,7 @@ static void atomic_rule(Scan *s) {
     need_in(s, SpvCapabilityAtomicInt16CompareExchangeINTEL, "on a 16-bit integer", storage);
   else if (is_int(type, 16))
     need_in(s, SpvCapabilityInt16AtomicsINTEL, "on a 16-bit integer", storage);
-  // The extension for vectors of halves brings the instruction itself. Those for scalars build on this one.
+  // Every scalar OpAtomicFAddEXT needs this extension, whatever its width. The one for vectors of halves does not.
   if (opcode == SpvOpAtomicFAddEXT && spirv_opcode(type) != SpvOpTypeVector)
     need_extension(s, SpvExtensionEXT_shader_atomic_float_add, NO_VERSION, NULL);
   memory_model_rule(s);
@@ -524,7 +525,7 @@ static bool apply_instruction_rules(Scan *s) {
   return true;
 }
 
-// A barrier across the device, or one whose scope is not known, declares it if the target has it.
+// A barrier across the device, or with an unknown scope, declares DeviceBarrierINTEL if the target has it.
 static void device_barrier_rule(Scan *s) {
   Demand demand = ANY_OF(SpvCapabilityDeviceBarrierINTEL);
   uint32_t scope = 0;
@@ -574,7 +575,7 @@ static SpvOp revisit(Scan *s, uint32_t id) {
   return spirv_opcode(s->inst);
 }
 
-// Decorations come before what they decorate.
+// These rules depend on the decorated instruction, which comes after its decoration, so they run last.
 static void decorated_instruction_rules(Scan *s) {
   for (uint32_t i = 0; i < s->rounded.count; i++) {
     SpvOp opcode = revisit(s, s->rounded.items[i]);

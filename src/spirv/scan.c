@@ -1,15 +1,17 @@
-// Walks every word of every module, so an opcode that can demand nothing new costs one table lookup.
+// Collects the capabilities, extensions and versions that a module's instructions demand. This visits every
+// instruction, so it remembers for each opcode how little the next one needs: most then cost one table lookup.
 #include "spirv/scan.h"
 
 #include "base/bits.h"
 
+// What to do with an instruction, by its opcode.
 typedef enum ScanAction {
-  ACTION_FIRST,
+  ACTION_FIRST, // the opcode is new: examine it, and demand what the opcode itself needs
   ACTION_EXAMINE,
   ACTION_SKIP,
-  ACTION_DEFINE,
-  ACTION_LOAD,
-  ACTION_STORE
+  ACTION_DEFINE, // only note where its result is defined
+  ACTION_LOAD,   // as the two above, unless it has unusual memory operands
+  ACTION_STORE,
 } ScanAction;
 
 enum {
@@ -26,7 +28,7 @@ const uint32_t *scan_definition(const Scan *s, uint32_t id) {
   return &section->words[word];
 }
 
-// Whether the key is new. Keys are addresses in constant tables or hashes, and order nothing.
+// Whether the key is seen for the first time. A key may be an address, as keys never decide the order of the output.
 static bool is_first(Scan *s, uint64_t key) {
   if (map_get(&s->seen, key)) return false;
   map_put(&s->ctx->scratch, &s->seen, key, s);
@@ -84,7 +86,8 @@ static void define(Scan *s, uint32_t id, size_t word) {
   if (id < s->id_bound) s->definitions[id] = (uint32_t)word + 1;
 }
 
-// The decorations of arithmetic and the variables of functions come in thousands, nearly all alike.
+// False if an earlier instruction had the same enumerants. Decorations and local variables come in thousands, nearly
+// all alike.
 static bool has_new_operands(Scan *s) {
   const uint32_t *inst = s->inst;
   if (spirv_opcode(inst) == SpvOpVariable) return spirv_word(inst, 3) != SpvStorageClassFunction;
@@ -92,7 +95,7 @@ static bool has_new_operands(Scan *s) {
   return is_first(s, hash_mix(hash_mix(SpvOpDecorate, spirv_word(inst, 2)), spirv_word(inst, 3)));
 }
 
-// Gives what to do with later instructions of this opcode.
+// Collects the current instruction's demands, and returns what to do with later instructions of its opcode.
 static ScanAction examine(Scan *s, bool is_first_of_opcode) {
   SpvOp opcode = spirv_opcode(s->inst);
   const GrammarEntry *entry = spirv_op_entry(opcode);

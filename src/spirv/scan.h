@@ -41,14 +41,15 @@ typedef struct Scan {
 const uint32_t *scan_definition(const Scan *s, uint32_t id);
 static inline uint32_t scan_traits(const Scan *s, uint32_t id) { return id < s->id_bound ? s->traits[id] : 0; }
 
-// The current instruction is the cause. `detail` completes "OpName ...", and must be a literal or NULL.
+// These record a demand of the current instruction. `detail` follows its opcode's name in messages, as "of 8 bits". It
+// is kept, so it must be a literal or NULL.
 void demand_any(Scan *s, Demand demand, const char *detail, uint32_t storage);
 void demand_entry(Scan *s, const GrammarEntry *entry);
 void demand_mask(Scan *s, SpvKind kind, uint32_t mask);
 
 // Applies the rules for the current instruction, and says whether its opcode has any on this target.
 bool apply_rules(Scan *s);
-// For every instruction while some narrow type is undecided.
+// Finds arithmetic on 8-bit and 16-bit types. Call it on every instruction while `undecided` is not empty.
 void apply_narrow_type_rules(Scan *s);
 void apply_module_rules(Scan *s);
 

@@ -121,7 +121,7 @@ static void apply_extension(Context *ctx, Target *t, Str name, bool enable) {
     t->enabled[named] = enable;
     t->tolerated[named] = false;
     t->forbidden[named] = !enable;
-    // The one extension builds on the other.
+    // The 16-bit atomic add also needs the extension that defines the instruction.
     if (enable && named == SpvExtensionEXT_shader_atomic_float16_add) {
       t->tolerated[SpvExtensionEXT_shader_atomic_float_add] = true;
       t->forbidden[SpvExtensionEXT_shader_atomic_float_add] = false;
@@ -142,7 +142,7 @@ static void choose_extensions(Context *ctx, Target *t, const Triple *triple) {
     t->enabled[SpvExtensionINTEL_function_pointers] = true;
     t->enabled[SpvExtensionEXT_relaxed_printf_string_address_space] = true;
   }
-  // Asking for a non-semantic set is asking for the extension that carries it.
+  // An option that asks for a non-semantic instruction set also allows the extension that such sets need.
   t->tolerated[SpvExtensionKHR_non_semantic_info] |= options->preserve_auxiliary_data;
   if (options->debug_format == DEBUG_FORMAT_SHADER100 || options->debug_format == DEBUG_FORMAT_SHADER200)
     t->enabled[SpvExtensionKHR_non_semantic_info] = true;

@@ -1,5 +1,5 @@
-// What the consumer of the module accepts. Lowering asks it what may be used; the requirements solver holds the
-// result to it.
+// What the consumer of the module accepts. Lowering reads its facts and asks may_use; the requirements solver then
+// checks the emitted module against it.
 #ifndef LLSPV_SPIRV_TARGET_H
 #define LLSPV_SPIRV_TARGET_H
 

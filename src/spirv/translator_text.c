@@ -17,7 +17,7 @@ typedef struct TextReader {
 static bool is_blank(char c) { return c == ' ' || c == '\t'; }
 static bool ends_line(char c) { return c == '\n' || c == '\r'; }
 
-// Stops at the end of the line, which a comment runs to. Says whether the line has more.
+// Skips blanks and any comment, up to the end of the line. Returns whether the line has another token.
 static bool skip_blanks(Str *rest) {
   while (rest->size && is_blank(*rest->data)) *rest = str_drop(*rest, 1);
   if (str_starts_with(*rest, ";"))
@@ -83,7 +83,7 @@ static uint32_t *close_instruction(TextReader *r, uint32_t start) {
 }
 
 static uint32_t value_named(TextReader *r, uint32_t start, Str name) {
-  // Let the walk step onto a stand-in for the operand, to learn its kind.
+  // Append a placeholder word, so that the walk can step onto it and give the operand's kind.
   add_word(r, 0);
   OperandWalk walk = listing_walk(&r->listing, close_instruction(r, start));
   while (spirv_walk_next(&walk) && walk.at + 1 < walk.count) continue;
@@ -99,8 +99,8 @@ static uint32_t value_named(TextReader *r, uint32_t start, Str name) {
   return entry->value;
 }
 
-// The line decides the length: files that were edited by hand have wrong word counts and bounds, which the translator
-// forgives.
+// An instruction ends with its line, whatever its word count says. Files that were edited by hand have wrong counts and
+// bounds, and the translator accepts them.
 static void read_instruction(TextReader *r) {
   Context *ctx = r->listing.ctx;
   bool is_empty = word_in(r, read_token(r)) == 0;

@@ -82,7 +82,9 @@ def field(row, name):
 
 def main():
     root = Path(sys.argv[1])
-    flags = re.findall(r'^FLAG\(([^,]+), "(.*?)", "(.*?)", \w+, (\w+),', (root / "src/cli/flag.def").read_text(), re.M)
+    flags = re.findall(
+        r'^FLAG\(([^,]+), "(.*?)", "(.*?)", .*", \w+\((\w+)\)', (root / "src/cli/flag.def").read_text(), re.M
+    )
     table = (root / "src/base/option.def").read_text()
     rows = [
         (option, field(row, "obeyed"), field(row, "refused"), field(row, "neutral"))
