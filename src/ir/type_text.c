@@ -56,7 +56,13 @@ void write_decorations(Buffer *out, const char *opening, SpvKind kind, const Dec
 }
 
 static void write_layout(Buffer *out, const Type *type, TypeStyle *style) {
-  if (style->write_operand) write_decorations(out, " layout(", SpvKindDecoration, type->decorations, style);
+  if (!style->write_operand) return;
+  if (type->length_constant) {
+    buffer_text(out, " length(");
+    style->write_operand(style, out, type->length_constant);
+    buffer_char(out, ')');
+  }
+  write_decorations(out, " layout(", SpvKindDecoration, type->decorations, style);
 }
 
 static void write_members(Buffer *out, const Type *type, TypeStyle *style) {
@@ -109,8 +115,8 @@ static void write_pointer(Buffer *out, const Type *type, TypeStyle *style) {
 
 static void write_sequence(Buffer *out, const Type *type, TypeStyle *style) {
   buffer_text(out, type->kind == TYPE_ARRAY ? "[" : type->flags & TYPE_SCALABLE ? "<vscale x " : "<");
-  if (type->flags & TYPE_RUNTIME || type->length_constant)
-    buffer_text(out, type->length_constant ? "specialized" : "runtime");
+  if (type->flags & TYPE_RUNTIME)
+    buffer_text(out, "runtime");
   else
     buffer_unsigned(out, type->length);
   buffer_text(out, " x ");

@@ -89,7 +89,19 @@ static const Decoration *parse_decorations(Parser *p, SpvKind kind) {
   return list;
 }
 
+// After "length": the specialisation constant that is an array's length, as in "(i32 $0)".
+static Type *parse_specialized_length(Parser *p, const Type *array) {
+  Type shape = *array;
+  expect(p, '(');
+  Type *type = parse_type(p);
+  if (type->kind != TYPE_INT || !at(p, TOKEN_COMDAT)) expected(p, "an integer specialisation constant");
+  shape.length_constant = parse_spirv_constant(p, type);
+  expect(p, ')');
+  return type_intern(p->m, &shape);
+}
+
 Type *parse_lowered_type_suffix(Parser *p, Type *type) {
+  if (type->kind == TYPE_ARRAY && accept_lowered(p, "length")) type = parse_specialized_length(p, type);
   Position position = here(p);
   if (!accept_lowered(p, "layout")) return type;
   if (type->flags & TYPE_IDENTIFIED) fail_at(p->m->ctx, position, "a named struct has its layout in its definition");

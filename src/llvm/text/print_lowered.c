@@ -2,6 +2,7 @@
 //
 //   lowered                                                    opens the file
 //   %S = type { [runtime x si32] layout(ArrayStride 4) }       a signed integer, and a type's decorations
+//   [1 x float] length(i32 $0)                                 an array whose length is a specialisation constant
 //   @in = uninitialized internal addrspace(7) global float     LLVM has this only for external linkage
 //   define void @main() entry_point GLCompute "main" modes(LocalSize 8 1 1) {
 //     %v = alloca float, align 4 as float*                     a pointee or a sign that the operands do not give
