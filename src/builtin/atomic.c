@@ -209,11 +209,14 @@ static Value *call_old_atomic(Raising *r, AtomicForm form) {
   return opcode == SpvOpAtomicLoad ? build_cast(&r->b, OP_BITCAST, old, r->type) : old;
 }
 
-// OpenCL 1.2's functions work on global and local words, and within one device.
+// OpenCL 1.2's functions work on global and local words, and within one device. It has none that adds floats, but the
+// Khronos translator calls one.
 static bool has_old_function(const Raising *r, AtomicForm form) {
   uint32_t space = r->operands[0]->type->address_space;
-  bool is_word = form.object->bits == 32 || form.object == r->m->i64;
-  return is_word && !is_float_update(form.opcode) && (space == SPACE_GLOBAL || space == SPACE_WORKGROUP) &&
+  bool is_word =
+      form.object->bits == 32 || form.object == r->m->i64 || (form.object->bits == 64 && is_float_update(form.opcode));
+  bool has_name = !is_float_update(form.opcode) || keeps_translator_name(r);
+  return is_word && has_name && (space == SPACE_GLOBAL || space == SPACE_WORKGROUP) &&
          scope_is_within(r->operands[1], SpvScopeDevice);
 }
 

@@ -61,14 +61,18 @@ bool keeps_translator_name(const Raising *r) {
   const Options *options = r->m->options;
   uint32_t op = r->operation;
   return options->profile.keeps_spirv_arithmetic_calls && options->builtin_dialect == DIALECT_OPENCL_1_2 &&
-         (op == SpvOpUMulExtended || op == SpvOpSMulExtended || op == SpvOpBitwiseFunctionINTEL || is_integer_dot(op));
+         (op == SpvOpAtomicFAddEXT || op == SpvOpUMulExtended || op == SpvOpSMulExtended ||
+          op == SpvOpBitwiseFunctionINTEL || is_integer_dot(op));
 }
 
 void define_as_plain_arithmetic(Module *m, Function *fn, uint32_t opcode, Type *type) {
   bool has_room = type->kind == TYPE_STRUCT; // for the result, as the first parameter
   Builder b = builder_at_end(m, block_append_new(m, fn));
-  Value *result = build_plain_arithmetic(
-      &(Operation){&b, opcode, type, fn->arguments + has_room, fn->type->member_count - has_room});
+  Operation o = {&b, opcode, type, fn->arguments + has_room, fn->type->member_count - has_room};
+  Value *relaxed_atomic[] = {o.operands[0], NULL, const_i32(m, 0), o.operands[1]};
+  Value *result = is_atomic_opcode(opcode)
+                      ? build_plain_atomic(&(Operation){&b, opcode, type, relaxed_atomic, 4}, SCOPE_DEFAULT)
+                      : build_plain_arithmetic(&o);
   if (has_room) build_store(&b, fn->arguments[0], result, 1);
   build(&b, OP_RET, m->void_type, &result, !has_room);
   AttrList *attrs = attrs_copy(m, fn->attrs, fn->attrs->parameter_count);

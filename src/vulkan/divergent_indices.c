@@ -81,6 +81,7 @@ static Value *fill_table(Module *m, Value *chain, const uint32_t *lengths, uint6
   Type *element = chain->type->element, *type = type_array(m, element, count);
   Value *table = build(&b, OP_ALLOCA, type_pointer_to(m, type, SPACE_FUNCTION), NO_VALUES);
   table->source_type = type;
+  inst_note(table);
   for (uint32_t n = 0; n < count; n++) {
     Value *source = build_spirv(&b, SpvOpAccessChain, chain->type, operands(chain), chain->count);
     for (uint32_t i = chain->count - 1, rest = n; i > 0; rest /= lengths[i--])
