@@ -8,6 +8,7 @@
 #include "legalize/legality.h"
 #include "legalize/legalize.h"
 #include "legalize/plain.h"
+#include "legalize/select.h"
 
 enum {
   ORDER_BITS = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask | SpvMemorySemanticsAcquireReleaseMask |
@@ -26,7 +27,8 @@ static SyncScope sync_scope_of(const Value *scope) {
   return is_number(scope, SpvScopeInvocation)  ? SCOPE_SINGLE_THREAD
          : is_number(scope, SpvScopeSubgroup)  ? SCOPE_SUBGROUP
          : is_number(scope, SpvScopeWorkgroup) ? SCOPE_WORKGROUP
-                                               : SCOPE_DEVICE;
+         : is_number(scope, SpvScopeDevice)    ? SCOPE_DEVICE
+                                               : SCOPE_ALL_DEVICES;
 }
 
 // The passes for logical pointers know only LLVM's atomics.
@@ -115,10 +117,20 @@ static bool lacks_arithmetic(const Operation *o) {
   }
 }
 
+// Whether it is a float atomic whose extension is allowed and whose capability is not. It then becomes a loop.
+static bool is_avoided_float_atomic(const Operation *o) {
+  if (o->code != SpvOpAtomicFAddEXT && o->code != SpvOpAtomicFMinEXT && o->code != SpvOpAtomicFMaxEXT) return false;
+  Feature extension = o->code == SpvOpAtomicFAddEXT ? EXTENSION(EXT_shader_atomic_float_add)
+                                                    : EXTENSION(EXT_shader_atomic_float_min_max);
+  return o->type->kind == TYPE_FLOAT && o->type->bits >= 32 && may_use(o->b->m->target, extension) &&
+         !has_atomic_instruction(o->b->m, atomic_update_of(o->code), o->type);
+}
+
 static Value *expand_core(const Operation *o, Value *inst) {
   Module *m = o->b->m;
   if (o->type->kind == TYPE_TARGET) return NULL;
   if (lacks_arithmetic(o)) return build_plain_arithmetic(o);
+  if (is_avoided_float_atomic(o)) return expand_atomic(o);
   if (m->target->has_kernel_operations) return build_plain_group_operation(o);
   if (is_atomic_opcode(o->code)) return expand_atomic(o);
   if (o->code == SpvOpControlBarrier || o->code == SpvOpMemoryBarrier) return adapt_barrier(m, inst);
