@@ -104,6 +104,7 @@ static void legalize_alloca(Splitter *s, Value *inst) {
   if (inst->count) set_operand(inst, 0, split_to_index(s, split_value(s, operand(inst, 0)), false));
   inst->source_type = (inst->count ? memory_form : variable_form)(&s->forms, type);
   if (inst->source_type != type && !value_alignment(inst)) value_set_alignment(inst, type_alignment(s->m, type));
+  inst_note(inst);
 }
 
 // The others reach memory or mix lanes. select means something else on a scalar, which only 8 and 16 lanes never give.

@@ -120,6 +120,7 @@ static Value *declare_local(Module *m, const Root *root, Type *type) {
   }
   variable->source_type = type;
   variable->count = 0;
+  inst_note(variable);
   return variable;
 }
 
