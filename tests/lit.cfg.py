@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -66,6 +67,11 @@ available = {
     **{f"llvm-{n}": shutil.which(f"llvm-as-{n}") and shutil.which(f"clang-{n}") for n in (14, 15, 19)},
 }
 config.available_features |= {name for name, is_there in available.items() if is_there}
+
+# Only a debug build checks what passes promise, and only it can leave one out.
+skipping = [build / "llspv", "-", "--target=spirv64", "--passes=-none"]
+if subprocess.run(skipping, input=b"; empty", capture_output=True, check=False).returncode == 0:
+    config.available_features.add("promises")
 
 if missing := [name for name, is_there in available.items() if not is_there]:
     advice = f"missing: {', '.join(missing)}. With micromamba, mamba or conda on PATH, `make test` installs them."

@@ -26,7 +26,7 @@ LAYERS = {
     "debug": "debug.h",
     "extension": "extension.h helpers.h loop_control.def",
     "opencl": "opencl.h pointees.h",
-    "vulkan": "",
+    "vulkan": "stages.h",
     "emit": "emit.h",
     "reverse": "reverse.h",
     "report": "report.h",

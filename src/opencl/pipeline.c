@@ -23,30 +23,30 @@ static const Pass passes[] = {
     PASS(evaluate_constructors, .needs = NO_ALIASES), // while the IR is still LLVM's
     PASS(confine_poison),                             // likewise
 
-    PASS(lower_extensions,
-         .needs = ENTRY_POINTS), // adds modes to the entry points, and takes the intrinsics that only extensions have
-    PASS(recover_handles),       // builtins need the types of their images
+    // Adds modes to the entry points, and takes the intrinsics that only extensions have:
+    PASS(lower_extensions, .needs = ENTRY_POINTS),
+    PASS(recover_handles), // builtins need the types of their images
     PASS(lower_builtins, .needs = NO_ALIASES, .gives = BUILTINS_LOWERED),
     PASS(expand_instructions, .needs = BUILTINS_LOWERED, .gives = OWN_INSTRUCTIONS),
     PASS(rename_builtin_namesakes, .needs = ENTRY_POINTS),
     PASS(adapt_host_arguments, .needs = ENTRY_POINTS), // once a pointer is no handle
-    PASS(lower_traps, .needs = ENTRY_POINTS | BUILTINS_LOWERED,
-         .gives = NO_TRAPS), // changes signatures, by which the passes above know handles and builtins
-    PASS(construct_at_first_launch,
-         .needs = ENTRY_POINTS | NO_TRAPS), // so a trap ends only its constructor, and leaves no group waiting
-    PASS(move_globals,
-         .needs = NO_ALIASES | BUILTINS_LOWERED), // but for the builtin variables, which have their place by now
+    // Changes signatures, by which the passes above know handles and builtins:
+    PASS(lower_traps, .needs = ENTRY_POINTS | BUILTINS_LOWERED, .gives = NO_TRAPS),
+    // So a trap ends only its constructor, and leaves no group waiting:
+    PASS(construct_at_first_launch, .needs = ENTRY_POINTS | NO_TRAPS),
+    // But for the builtin variables, which have their place by now:
+    PASS(move_globals, .needs = NO_ALIASES | BUILTINS_LOWERED, .gives = GLOBALS_PLACED),
     PASS(initialize_local_memory, .needs = ENTRY_POINTS), // of what has just moved there, too
     PASS(outline_intrinsics),
 
     PASS(expand_constant_expressions, .gives = NO_CONSTANT_EXPRESSIONS),
     PASS(expand_operations, .needs = NO_CONSTANT_EXPRESSIONS | NO_TRAPS | OWN_INSTRUCTIONS, .gives = EXPANDED),
-    PASS(legalize_types, .needs = NO_CONSTANT_EXPRESSIONS | EXPANDED,
-         .gives = LEGAL_TYPES), // of what the expansions made, too
+    // Of what the expansions made, too:
+    PASS(legalize_types, .needs = NO_CONSTANT_EXPRESSIONS | EXPANDED, .gives = LEGAL_TYPES),
     PASS(divide_long_arrays),
     PASS(select_operations, .needs = EXPANDED | LEGAL_TYPES, .gives = SELECTED),
-    PASS(resolve_address_spaces,
-         .needs = NO_CONSTANT_EXPRESSIONS | SELECTED), // once copies are instructions, which take any space
+    // Once copies are instructions, which take any space:
+    PASS(resolve_address_spaces, .needs = NO_CONSTANT_EXPRESSIONS | SELECTED),
     PASS(select_extension_instructions, .needs = LEGAL_TYPES),
     PASS(assume_source), // once address spaces are final
 
@@ -54,14 +54,14 @@ static const Pass passes[] = {
     PASS(restrict_contraction, .needs = ENTRY_POINTS | SELECTED),                 // once all arithmetic is there
     PASS(set_float_defaults, .needs = ENTRY_POINTS),
     PASS(choose_stated_flags),
-    PASS(place_allocas),
-    PASS(merge_equal_targets),
-    PASS(lower_loop_controls),    // once blocks are final
-    PASS(confine_sampled_images), // likewise
+    PASS(place_allocas, .gives = ALLOCAS_PLACED),
+    PASS(merge_equal_targets, .gives = DISTINCT_TARGETS),
+    PASS(lower_loop_controls),                                      // once blocks are final
+    PASS(confine_sampled_images, .gives = SAMPLED_IMAGES_CONFINED), // likewise
     PASS(choose_pointees, .needs = BLOCKS_ORDERED, .gives = TYPED_POINTERS),
-    PASS(settle_image_types),
-    PASS(lower_debug_info, .needs = TYPED_POINTERS,
-         .gives = NO_DEBUG_RECORDS), // describes values as they will be emitted
+    PASS(settle_image_types, .gives = IMAGE_TYPES),
+    // Describes values as they will be emitted:
+    PASS(lower_debug_info, .needs = TYPED_POINTERS, .gives = NO_DEBUG_RECORDS),
 };
 
 Pipeline opencl_pipeline(void) { return (Pipeline){passes, COUNT_OF(passes)}; }

@@ -17,16 +17,29 @@ enum Property {
   INLINED = 1 << 4,                 // no pointer or handle passes to a function with a body
   BUILTINS_LOWERED = 1 << 5,        // no call to a builtin is left
   NO_TRAPS = 1 << 6,
-  EXPANDED = 1 << 7,        // the target has an instruction for each operation
-  LEGAL_TYPES = 1 << 8,     // and the type of each value
-  SELECTED = 1 << 9,        // intrinsics, atomics, fences and frem are SPIR-V instructions
-  LINKED = 1 << 10,         // what another module defines is decorated as an import
-  TYPED_POINTERS = 1 << 11, // each pointer has the pointee that its uses demand
-  STRUCTURED = 1 << 12,     // each loop and each choice has its merge instruction
-  NO_DEBUG_RECORDS = 1 << 13,
-  NO_SPIRV_INSTRUCTIONS = 1 << 14, // in functions, on the way back
-  NO_DECORATIONS = 1 << 15,        // likewise
-  OWN_INSTRUCTIONS = 1 << 16,      // no instruction is of the other target's extended set
+  OWN_INSTRUCTIONS = 1 << 7, // no instruction is of the other target's extended set
+  EXPANDED = 1 << 8,         // the target has an instruction for each operation
+  LEGAL_TYPES = 1 << 9,      // and the type of each value
+  SELECTED = 1 << 10,        // intrinsics, atomics, fences and frem are SPIR-V instructions
+  LINKED = 1 << 11,          // what another module defines is decorated as an import
+  TYPED_POINTERS = 1 << 12,  // each pointer has the pointee that its uses demand
+  STRUCTURED = 1 << 13,      // each loop and each choice has its merge instruction
+  NO_DEBUG_RECORDS = 1 << 14,
+
+  // Narrow rules of SPIR-V, each kept by one pass.
+  GLOBALS_PLACED = 1 << 15,          // none is in the private or the generic space
+  ALLOCAS_PLACED = 1 << 16,          // each is in the entry block, with a fixed size
+  DISTINCT_TARGETS = 1 << 17,        // of each conditional branch, where the version demands it
+  SAMPLED_IMAGES_CONFINED = 1 << 18, // to the image instructions of their own block
+  IMAGE_TYPES = 1 << 19,             // have no 64-bit texels in a kernel, and no access qualifier in a shader
+  STAGE_VARIABLES = 1 << 20,         // inputs and outputs are no bools, and are Flat where they must be
+  STAGE_RULES = 1 << 21,             // entry points have the modes and the scopes that their stages demand
+
+  // On the way back.
+  LLVM_EXPRESSIONS = 1 << 22,      // instructions use only the constant expressions that every LLVM has
+  LLVM_CONSTRUCTORS = 1 << 23,     // llvm.global_ctors and llvm.global_dtors list functions, and not casts of them
+  NO_SPIRV_INSTRUCTIONS = 1 << 24, // in functions
+  PLAIN_LLVM = 1 << 25,            // no decoration or module-level instruction is left either
 };
 
 typedef struct Pass {

@@ -6,13 +6,14 @@
 //                                                                ret i64 %rest
 #include "legalize/legalize.h"
 #include "reverse/passes.h"
+#include "reverse/reverse.h"
 
 typedef struct AddressSearch {
   bool *is_seen; // by constant id
   bool is_in_code;
 } AddressSearch;
 
-static bool every_llvm_has_expression(Op op) {
+bool every_llvm_has_expression(Op op) {
   return op == OP_GEP || op == OP_ADD || op == OP_SUB || op == OP_XOR || op == OP_TRUNC || op == OP_CONST_AGGREGATE ||
          op_in(op, OPS_REINTERPRET);
 }

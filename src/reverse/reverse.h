@@ -10,5 +10,7 @@
 void read_spirv(Module *m, WordVec words);
 // Lists the specialisation constants, as llvm-spirv --spec-const-info does.
 void write_specialization_info(Context *ctx, WordVec words, Buffer *out);
+// Whether the way back may write a constant expression of this kind.
+bool every_llvm_has_expression(Op op);
 
 #endif

@@ -15,15 +15,13 @@ static const Pass passes[] = {
     PASS(resolve_aliases, .gives = NO_ALIASES),
     PASS(apply_contraction_mode),
     PASS(expand_constant_expressions, .gives = NO_CONSTANT_EXPRESSIONS),
-    PASS(bind_constant_buffers,
-         .needs =
-             NO_ALIASES |
-             NO_CONSTANT_EXPRESSIONS), // only metadata ties members to their buffers, so nothing may be removed yet
+    // Only metadata ties members to their buffers, so nothing may be removed yet:
+    PASS(bind_constant_buffers, .needs = NO_ALIASES | NO_CONSTANT_EXPRESSIONS),
     PASS(choose_entry_points, .gives = ENTRY_POINTS),
     PASS(call_constructors, .needs = ENTRY_POINTS),
     PASS(define_static_guards),
-    PASS(lower_extensions,
-         .needs = ENTRY_POINTS), // adds modes to the entry points; inlining then copies decorations with their values
+    // Adds modes to the entry points; inlining then copies decorations with their values:
+    PASS(lower_extensions, .needs = ENTRY_POINTS),
 
     // Logical addressing has no pointer or handle in memory or across a call. This also makes constants of the
     // operands that must be, in unoptimised input.
@@ -39,9 +37,9 @@ static const Pass passes[] = {
     PASS(expand_instructions, .needs = BUILTINS_LOWERED, .gives = OWN_INSTRUCTIONS),
     PASS(derive_inputs, .needs = ENTRY_POINTS | BUILTINS_LOWERED | NO_CONSTANT_EXPRESSIONS),
     PASS(unwrap_texture_operands),
-    PASS(lower_traps, .needs = ENTRY_POINTS,
-         .gives = NO_TRAPS), // after inlining, so that few functions need report one
-    PASS(settle_stage_variables, .needs = ENTRY_POINTS | NO_CONSTANT_EXPRESSIONS),
+    // After inlining, so that few functions need report one:
+    PASS(lower_traps, .needs = ENTRY_POINTS, .gives = NO_TRAPS),
+    PASS(settle_stage_variables, .needs = ENTRY_POINTS | NO_CONSTANT_EXPRESSIONS, .gives = STAGE_VARIABLES),
     PASS(narrow_lane_indices), // before a long vector's index becomes comparisons
     PASS(expand_operations, .needs = NO_CONSTANT_EXPRESSIONS | NO_TRAPS | OWN_INSTRUCTIONS, .gives = EXPANDED),
     PASS(legalize_types, .needs = NO_CONSTANT_EXPRESSIONS | EXPANDED, .gives = LEGAL_TYPES),
@@ -53,23 +51,24 @@ static const Pass passes[] = {
     PASS(legalize_types, .needs = EXPANDED, .gives = LEGAL_TYPES),
     PASS(simplify),
     PASS(guard_integer_domains, .needs = LEGAL_TYPES), // after all that makes a remainder or picks a lane
-    PASS(select_operations, .needs = EXPANDED | LEGAL_TYPES | TYPED_POINTERS,
-         .gives = SELECTED), // an atomic's semantics depend on its pointer's final storage class
+    // An atomic's semantics depend on its pointer's final storage class:
+    PASS(select_operations, .needs = EXPANDED | LEGAL_TYPES | TYPED_POINTERS, .gives = SELECTED),
     PASS(select_extension_instructions, .needs = LEGAL_TYPES),
     PASS(guard_float_domains, .needs = SELECTED), // of the selected instructions, whichever dialect they came from
     PASS(fuse_products, .needs = LEGAL_TYPES),
-    PASS(lower_helper_invocations,
-         .needs = ENTRY_POINTS | SELECTED), // once every atomic and derivative is an instruction
+    // Once every atomic and derivative is an instruction:
+    PASS(lower_helper_invocations, .needs = ENTRY_POINTS | SELECTED),
     PASS(remove_dead_code),
 
-    PASS(apply_stage_rules, .needs = ENTRY_POINTS | SELECTED), // on the code that will be emitted, and no other
+    // On the code that will be emitted, and no other:
+    PASS(apply_stage_rules, .needs = ENTRY_POINTS | SELECTED, .gives = STAGE_RULES),
     PASS(request_rounding, .needs = ENTRY_POINTS),
     PASS(state_float_freedom, .needs = ENTRY_POINTS | SELECTED),
     PASS(declare_shader_linkage, .needs = ENTRY_POINTS, .gives = LINKED),
     PASS(structurize, .needs = LEGAL_TYPES | TYPED_POINTERS, .gives = STRUCTURED), // after all that adds a branch
-    PASS(settle_divergent_indices,
-         .needs = TYPED_POINTERS | STRUCTURED), // structure shows where invocations part and meet
-    PASS(settle_image_types),
+    // Structure shows where invocations part and meet:
+    PASS(settle_divergent_indices, .needs = TYPED_POINTERS | STRUCTURED),
+    PASS(settle_image_types, .gives = IMAGE_TYPES),
     PASS(lower_debug_info, .needs = TYPED_POINTERS, .gives = NO_DEBUG_RECORDS),
 };
 
