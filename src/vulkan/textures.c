@@ -4,7 +4,6 @@
 #include "vulkan/memory/model.h"
 #include "vulkan/passes.h"
 #include "vulkan/stages.h"
-#include "llvm/handle_names.h"
 
 enum { MAX_LANES = 4 };
 

@@ -14,7 +14,6 @@
 #include "gen/spirv_enums.h"
 #include "ir/rewrite.h"
 #include "vulkan/passes.h"
-#include "llvm/handle_names.h"
 
 enum {
   RESOURCE_MEMORY = SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsImageMemoryMask,

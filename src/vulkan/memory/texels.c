@@ -9,7 +9,6 @@
 #include "ir/storage.h"
 #include "legalize/plain.h"
 #include "spirv/target.h"
-#include "llvm/handle_names.h"
 
 enum { CHANNELS = 4, PACKED_SIZE = 16 };
 
@@ -43,7 +42,6 @@ static const char *image_fault(const Type *image) {
   if (numbers[IMAGE_ARRAYED] && (dim == SpvDim3D || dim == SpvDimBuffer || dim == SpvDimSubpassData))
     return "another dimension to be arrayed";
   if (numbers[IMAGE_MULTISAMPLED] && dim != SpvDim2D && dim != SpvDimSubpassData) return "to be 2D to be multisampled";
-  if (numbers[IMAGE_FORMAT] > SpvImageFormatR64i) return "one of SPIR-V's formats";
   uint32_t format = numbers[IMAGE_FORMAT];
   bool is_integer = channel->kind == TYPE_INT || channel->bits == 64;
   if (format &&
