@@ -36,6 +36,7 @@ bool is_lanewise_operation(uint32_t code) {
       {SpvOpIsNan, SpvOpNot},
       {SpvOpBitReverse, SpvOpBitCount},
       {SpvOpDPdx, SpvOpFwidthCoarse},
+      {SpvOpGroupNonUniformQuadBroadcast, SpvOpGroupNonUniformQuadSwap},
       {IN_OPENCL(Acos), IN_OPENCL(Fmod)},
       {IN_OPENCL(Hypot), IN_OPENCL(Lgamma)},
       {IN_OPENCL(Log), IN_OPENCL(Minmag)},
@@ -47,6 +48,7 @@ bool is_lanewise_operation(uint32_t code) {
       {IN_OPENCL(UAbs), IN_OPENCL(UMad_hi)},
       {IN_GLSL(Round), IN_GLSL(InverseSqrt)},
       {IN_GLSL(FMin), IN_GLSL(Fma)},
+      {IN_GLSL(Ldexp), IN_GLSL(Ldexp)},
       {IN_GLSL(FindILsb), IN_GLSL(FindUMsb)},
       {IN_GLSL(NMin), IN_GLSL(NClamp)},
   };

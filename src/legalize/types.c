@@ -2,6 +2,7 @@
 // the pieces that split.h describes. It also retypes signatures and globals.
 #include "ir/cfg.h"
 #include "legalize/legalize.h"
+#include "legalize/plain.h"
 #include "legalize/split.h"
 #include "spirv/target.h"
 
@@ -107,30 +108,15 @@ static void legalize_alloca(Splitter *s, Value *inst) {
   inst_note(inst);
 }
 
-// The others reach memory or mix lanes. select means something else on a scalar, which only 8 and 16 lanes never give.
-static bool is_lanewise_in_opencl_std(const Value *inst) {
-  for (uint32_t i = 0; i < inst->count; i++)
-    if (operand(inst, i)->type->traits & TRAIT_POINTER) return false;
-  uint32_t opcode = inst->spirv.opcode;
-  return (opcode < OpenCLstd_Cross || opcode > OpenCLstd_Fast_normalize) && opcode != OpenCLstd_Shuffle &&
-         opcode != OpenCLstd_Shuffle2 && (opcode != OpenCLstd_Select || inst->type->traits & TRAIT_LONG_VECTOR);
-}
-
 static bool is_lanewise_spirv(const Value *inst) {
-  uint32_t opcode = inst->spirv.opcode;
   for (uint32_t i = 0; i < inst->count; i++)
     if (operand(inst, i)->type->traits & (TRAIT_AGGREGATE | TRAIT_ODD_INT | TRAIT_BFLOAT) ||
         (operand(inst, i)->type->kind == TYPE_VECTOR && type_lanes(operand(inst, i)->type) != type_lanes(inst->type)))
       return false;
   if (type_is_aggregate(inst->type) || inst->type->traits & (TRAIT_ODD_INT | TRAIT_BFLOAT)) return false;
-  if (inst->op == OP_EXT_INST && inst->spirv.set == SpvSetOpenCL) return is_lanewise_in_opencl_std(inst);
-  if (inst->op == OP_EXT_INST)
-    return inst->spirv.set == SpvSetGLSL && (opcode < GLSLstd450Length || opcode > GLSLstd450Refract);
-  return (opcode >= SpvOpIsNan && opcode <= SpvOpUnordered) ||
-         (opcode >= SpvOpConvertFToU && opcode <= SpvOpFConvert) || opcode == SpvOpSatConvertSToU ||
-         opcode == SpvOpSatConvertUToS || (opcode >= SpvOpDPdx && opcode <= SpvOpFwidthCoarse) ||
-         (opcode >= SpvOpGroupNonUniformBroadcast && opcode <= SpvOpGroupNonUniformBroadcastFirst) ||
-         (opcode >= SpvOpGroupNonUniformShuffle && opcode <= SpvOpGroupNonUniformQuadSwap);
+  // OpenCL.std's select means something else on a scalar, which 8 and 16 lanes never leave.
+  if (operation_code(inst) == IN_OPENCL(Select)) return (inst->type->traits & TRAIT_LONG_VECTOR) != 0;
+  return is_lanewise_operation(operation_code(inst));
 }
 
 static Type *first_illegal_type(Splitter *s, const Value *inst) {
