@@ -56,9 +56,9 @@ static const Pass passes[] = {
     PASS(choose_stated_flags),
     PASS(place_allocas, .gives = ALLOCAS_PLACED),
     PASS(merge_equal_targets, .gives = DISTINCT_TARGETS),
-    PASS(lower_loop_controls),                                      // once blocks are final
-    PASS(confine_sampled_images, .gives = SAMPLED_IMAGES_CONFINED), // likewise
-    PASS(choose_pointees, .needs = BLOCKS_ORDERED, .gives = TYPED_POINTERS),
+    PASS(lower_loop_controls),                                                         // once blocks are final
+    PASS(confine_sampled_images, .needs = SELECTED, .gives = SAMPLED_IMAGES_CONFINED), // likewise
+    PASS(choose_pointees, .needs = BLOCKS_ORDERED | NO_CONSTANT_EXPRESSIONS | SELECTED, .gives = TYPED_POINTERS),
     PASS(settle_image_types, .gives = IMAGE_TYPES),
     // Describes values as they will be emitted:
     PASS(lower_debug_info, .needs = TYPED_POINTERS, .gives = NO_DEBUG_RECORDS),
