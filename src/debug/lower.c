@@ -2,6 +2,9 @@
 //
 // It needs the functions in their final form. Passes do not keep the values in debug records alive or dominant, so a
 // record whose value is not available says that the variable is undefined.
+//
+//   ret void, !dbg !DILocation(line: 3, column: 5)  ->  OpLine "f.cl", 3, 5
+//                                                       ret void
 #include "debug/debug.h"
 
 #include "debug/lowering.h"

@@ -1,6 +1,9 @@
 // Raises debug information: turns the lines, scopes and values among a function's instructions into locations and debug
 // records. LLVM demands that they agree with each other and with the function, which SPIR-V does not, so those that do
 // not are moved to the function's own scope, or dropped. A module with lines alone gets a subprogram for each function.
+//
+//   OpLine "f.cl", 3, 5
+//   ret void  ->  ret void, !dbg !DILocation(line: 3, column: 5)
 #include "debug/debug.h"
 
 #include "base/bits.h"

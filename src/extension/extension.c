@@ -1,4 +1,6 @@
 // Walks the module once for all the families, and only into functions whose traits show that they may hold work.
+//
+//   @g = global i32 0, !spirv.Decorations !{!{i32 21}}  ->  @g = global i32 0 decorated(Volatile)
 #include "extension/extension.h"
 
 #include "extension/parts.h"

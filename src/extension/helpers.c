@@ -1,3 +1,6 @@
+// Moves intrinsics into the translator's helper functions, and back. helpers.h says why.
+//
+//   call i32 @llvm.bswap.i32(i32 %x)  ->  call i32 @spirv.llvm_bswap_i32(i32 %x)
 #include "extension/helpers.h"
 
 #include "ir/intrinsic.h"

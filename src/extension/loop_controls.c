@@ -1,6 +1,9 @@
 // Turns !llvm.loop into a loop control in the loop's header. A kernel need not be structured, so only loops with hints
 // get one: OpLoopMerge where the header or the latch leaves the loop, else OpLoopControlINTEL, else OpLoopMerge with a
 // merge block that nothing reaches. Hints that the target lacks are dropped.
+//
+//   loop: br i1 %c, label %loop, label %done,          ->  loop: OpLoopMerge %done, %loop, Unroll
+//             !llvm.loop !{"llvm.loop.unroll.enable"}            br i1 %c, label %loop, label %done
 #include "extension/extension.h"
 
 #include "extension/parts.h"

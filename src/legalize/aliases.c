@@ -1,5 +1,8 @@
 // SPIR-V has no aliases. One that other modules can see loses its name, unless it names a function, which gets a
 // wrapper.
+//
+//   @other = alias i32, ptr @table
+//   load i32, ptr @other  ->  load i32, ptr @table
 #include "base/bits.h"
 #include "base/limits.h"
 #include "ir/builder.h"

@@ -1,5 +1,8 @@
 // Builds each constant expression, and each aggregate that holds one or a symbol, just before the instruction that uses
 // it; for a phi, at the end of the predecessor.
+//
+//   ret i64 ptrtoint (ptr @g to i64)  ->  %address = ptrtoint ptr @g to i64
+//                                         ret i64 %address
 #include "base/limits.h"
 #include "ir/builder.h"
 #include "ir/const_map.h"

@@ -1,4 +1,6 @@
-// Finds what the target lacks, and hands it to its family's expansion. Hints end here.
+// Finds each operation that the target lacks, and has its family rewrite it in plain IR. Hints are dropped here.
+//
+//   call i16 @llvm.bswap.i16(i16 %x)  ->  (%x << 8) | (%x >> 8)
 #include "legalize/expand.h"
 
 #include "legalize/legalize.h"

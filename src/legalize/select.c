@@ -1,4 +1,6 @@
 // Turns what expand_operations and legalize_types left into SPIR-V's instructions, in place where it can.
+//
+//   %old = atomicrmw add ptr %p, i32 1 syncscope("workgroup") monotonic  ->  %old = OpAtomicIAdd %p, Workgroup, None, 1
 #include "legalize/select.h"
 
 #include "base/bits.h"

@@ -1,5 +1,8 @@
 // Walks each function that holds an illegal type, in dominator order, and rebuilds the instructions that touch one from
 // the pieces that split.h describes. It also retypes signatures and globals.
+//
+//   %r = add i24 %x, %y  ->  %sum = add i32 %x, %y
+//                            %r = and i32 %sum, 0xFFFFFF
 #include "ir/cfg.h"
 #include "legalize/legalize.h"
 #include "legalize/plain.h"

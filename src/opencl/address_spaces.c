@@ -2,6 +2,9 @@
 // elsewhere moves, and leaves a cast in its place. A cast that SPIR-V lacks is then pushed down to the accesses that it
 // feeds, where it is not needed. If it reaches anything else, its two sides move to spaces that have a cast; and if
 // they cannot, the emitter refuses it.
+//
+//   %q = addrspacecast ptr addrspace(2) %p to ptr addrspace(4)
+//   %x = load i32, ptr addrspace(4) %q  ->  %x = load i32, ptr addrspace(2) %p
 #include "ir/builder.h"
 #include "ir/const_map.h"
 #include "ir/storage.h"

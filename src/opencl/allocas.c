@@ -1,4 +1,7 @@
 // Makes a variable of each alloca that one place can serve, and allocates the others as the code runs.
+//
+//   later: %v = alloca i32, i32 4   ->  entry: %v = alloca [4 x i32]
+//   later: %w = alloca i32, i32 %n      later: %w = OpVariableLengthArrayINTEL %n
 #include "ir/builder.h"
 #include "opencl/opencl.h"
 #include "pass/alloca_instances.h"

@@ -1,4 +1,6 @@
 // From SPIR-V 1.6 on, the two targets of a conditional branch must differ.
+//
+//   br i1 %c, label %next, label %next  ->  br label %next
 #include "ir/rewrite.h"
 #include "opencl/opencl.h"
 

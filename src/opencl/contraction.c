@@ -1,5 +1,7 @@
 // Adds ContractionOff to each kernel that reaches an fmul, fadd or fsub without `contract` or `reassoc`, or a function
 // that we cannot see. Drivers fuse these into an FMA by default; LLVM allows that only with the flag.
+//
+//   entry_point Kernel "k" { fmul float %a, %b }  ->  entry_point Kernel "k" modes(ContractionOff)
 #include "ir/call_graph.h"
 #include "opencl/opencl.h"
 

@@ -1,5 +1,7 @@
 // With SPV_KHR_float_controls2, each operation's flags can be stated exactly. A kernel's default then is to allow
 // nothing, as LLVM's is, which takes the place of the older execution modes that the extension forbids beside it.
+//
+//   modes(ContractionOff)  ->  modes(FPFastMathDefault float None)
 #include "opencl/opencl.h"
 #include "spirv/target.h"
 

@@ -1,4 +1,7 @@
-// Entry points, from kernels and their metadata.
+// Makes each kernel an entry point, with execution modes from its metadata.
+//
+//   define spir_kernel void @k()          ->  define spir_kernel void @k()
+//       !reqd_work_group_size !{8, 4, 1}          entry_point Kernel "k" modes(LocalSize 8 4 1)
 #include "ir/builder.h"
 #include "opencl/opencl.h"
 #include "pass/move_body.h"

@@ -1,4 +1,7 @@
 // Drivers ignore the initialiser of a variable in local memory, so each kernel that reaches one stores it.
+//
+//   @shared = addrspace(3) global i32 7  ->  if (get_local_linear_id() == 0) store i32 7, ptr @shared
+//                                            barrier()
 #include "builtin/builtin.h"
 #include "opencl/opencl.h"
 #include "pass/workgroup_initializers.h"

@@ -1,5 +1,7 @@
 // An instruction has at most 65,535 words, so a longer array in an initialiser becomes a struct of shorter ones, which
 // has the same layout.
+//
+//   @g = global [70000 x i8] c"..."  ->  @g = global { [65532 x i8], [4468 x i8] } { c"...", c"..." }
 #include "base/bits.h"
 #include "base/limits.h"
 #include "ir/const_map.h"

@@ -1,5 +1,9 @@
 // One forward walk gives each pointer the pointee that its definition suggests. A use that needs another gets a
 // cast, which sits right after the definition and serves all such uses. A bad guess costs a cast, never correctness.
+//
+//   %v = alloca float      ->  %v = alloca float as float*
+//   %x = load i32, ptr %v      %cast = bitcast float* %v to i32*
+//                              %x = load i32, i32* %cast
 #include "opencl/pointees.h"
 
 #include "ir/builder.h"

@@ -4,6 +4,9 @@
 // So `nsw` and `nuw` stay only where poison would be undefined behaviour to LLVM too: where the block goes on to use it
 // as an address or to branch on it. That covers loop counters and indices, for which drivers want the flags. Any other
 // lane index is brought into range.
+//
+//   %sum = add nsw i32 %x, 1            ->  %sum = add i32 %x, 1
+//   %r = select i1 %c, i32 %sum, i32 0      %r = select i1 %c, i32 %sum, i32 0
 #include "ir/rewrite.h"
 #include "opencl/opencl.h"
 

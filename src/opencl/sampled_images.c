@@ -1,5 +1,8 @@
 // Only image instructions in its own block may use the result of an OpSampledImage, and no phi may have its type. To
 // LLVM it is a value like any other, to be hoisted, merged, stored or passed on.
+//
+//   %pair = OpSampledImage %image, %sampler  ->  %copy = OpCopyObject %pair
+//   ret %pair                                    ret %copy
 #include "ir/builder.h"
 #include "opencl/opencl.h"
 

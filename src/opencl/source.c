@@ -1,4 +1,6 @@
-// The source language, by which drivers choose their library of builtins.
+// Records the source language, by which drivers choose their library of builtins.
+//
+//   !opencl.ocl.version = !{!{i32 2, i32 0}}  ->  OpSource OpenCL_C 200000
 #include "builtin/builtin.h"
 #include "opencl/opencl.h"
 

@@ -1,4 +1,7 @@
-// Linkage and attributes as decorations.
+// Turns linkage and attributes into decorations.
+//
+//   declare void @f(ptr noalias)  ->  declare void @f(ptr decorated(FuncParamAttr NoAlias))
+//                                         decorated(LinkageAttributes "f" Import)
 #include "opencl/opencl.h"
 #include "spirv/target.h"
 

@@ -1,5 +1,9 @@
 // Marks from the roots and sweeps, so that cycles of phis and of functions go too. A function's body is swept when
 // the function is found live, so a symbol that only dead code uses goes with it.
+//
+//   @unused = internal global i32 0
+//   %x = load i32, ptr @unused
+//   ret void  ->  ret void
 #include "pass/passes.h"
 
 typedef enum State { STATE_UNSEEN, STATE_LIVE, STATE_PASSED } State;

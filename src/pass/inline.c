@@ -1,5 +1,8 @@
 // Inlines from the top down, into the functions that will remain, so the time is linear in the size of the result
 // however deep the calls go.
+//
+//   define void @set(ptr %p) { store i32 1, ptr %p }
+//   call void @set(ptr %v)  ->  store i32 1, ptr %v
 #include "base/bits.h"
 #include "base/limits.h"
 #include "ir/cfg.h"

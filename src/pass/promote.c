@@ -3,6 +3,10 @@
 //   - memcpy and memset become loads and stores of its leaves;
 //   - or else it is split into an alloca for each leaf that is used;
 //   - or else, being one leaf that is only loaded and stored whole, it becomes SSA values.
+//
+//   %v = alloca i32
+//   store i32 %x, ptr %v
+//   ret i32 (load i32, ptr %v)  ->  ret i32 %x
 #include "base/bits.h"
 #include "ir/intrinsic.h"
 #include "ir/ssa.h"

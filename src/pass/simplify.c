@@ -1,4 +1,7 @@
 // One forward walk folds and shares instructions. It is repeated only if it decided a branch.
+//
+//   %is_less = icmp ult i32 2, 3
+//   br i1 %is_less, label %yes, label %no  ->  the instructions of %yes
 #include "base/bits.h"
 #include "gen/spirv_enums.h"
 #include "ir/cfg.h"

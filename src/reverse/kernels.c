@@ -1,5 +1,8 @@
 // LLVM forbids a call to a kernel, so a kernel that is called needs a wrapper. The Khronos translator gives every
 // kernel one, and drivers expect it to go again: some look for a kernel's local variables in its own body.
+//
+//   define spir_func void @body() { WORK }
+//   define void @k() entry_point Kernel "k" { call @body() }  ->  define spir_kernel void @k() { WORK }
 #include "reverse/passes.h"
 
 #include "gen/spirv_enums.h"

@@ -1,5 +1,7 @@
 // The last step before the IR is plain LLVM. Decorations that no pass has given a meaning become the metadata that
 // the forward direction reads, so that nothing is lost on the way through.
+//
+//   @g = global i32 0 decorated(Restrict)  ->  @g = global i32 0, !spirv.Decorations !{!{i32 19}}
 #include "reverse/passes.h"
 #include "spirv/grammar.h"
 

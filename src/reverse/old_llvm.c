@@ -1,4 +1,6 @@
-// What differs with the version of LLVM that is to read the module.
+// Writes the names and the typed pointers that an old LLVM needs. For LLVM 14:
+//
+//   call ptr @llvm.stacksave.p0()  ->  call i8* @llvm.stacksave()
 #include "ir/intrinsic.h"
 #include "opencl/pointees.h"
 #include "reverse/passes.h"

@@ -2,6 +2,9 @@
 //
 // In a library clang has already put those calls in the entry points, and leaves the lists for the exports. An export
 // may be called from any entry point, many times, so it calls the constructors unless a flag says that they have run.
+//
+//   @llvm.global_ctors = [ @init ]
+//   define void @exported() { WORK }  ->  define void @exported() { if (!has_run) @init(); WORK }
 #include "ir/rewrite.h"
 #include "pass/constructor_list.h"
 #include "spirv/target.h"

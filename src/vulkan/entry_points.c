@@ -1,5 +1,7 @@
 // Finds the entry points, and what else the module offers. Afterwards a definition has external linkage only if it is
 // an entry point or an export, so that unused code can go.
+//
+//   "hlsl.shader"="compute" "hlsl.numthreads"="8,4,1"  ->  entry_point GLCompute "main" modes(LocalSize 8 4 1)
 #include "spirv/target.h"
 #include "vulkan/passes.h"
 #include "vulkan/stages.h"

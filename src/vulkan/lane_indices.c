@@ -1,4 +1,6 @@
 // clang computes the index of a matrix's element in 64 bits. One that 32 bits cannot hold is out of range anyway.
+//
+//   extractelement <4 x float> %v, i64 (zext i32 %i)  ->  extractelement <4 x float> %v, i32 %i
 #include "vulkan/memory/offset.h"
 #include "vulkan/passes.h"
 

@@ -1,5 +1,7 @@
 // Exports and imports. Vulkan has no Linkage capability, so a module with either is a library, for spirv-link to
 // finish. A plain shader that calls an undefined function is refused instead.
+//
+//   define void @f()  ->  define void @f() decorated(LinkageAttributes "f" Export)
 #include "builtin/builtin.h"
 #include "spirv/target.h"
 #include "vulkan/passes.h"

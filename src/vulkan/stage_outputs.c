@@ -1,5 +1,7 @@
 // Keeps an output in its entry point's interface even if no store to it is left. A pipeline is invalid if its pixel
 // shader reads a location that its vertex shader does not declare, and an initialiser is a value that goes out.
+//
+//   store float undef, ptr @color  ->  entry_point Vertex "main" interface(@color)
 #include "vulkan/passes.h"
 #include "vulkan/stages.h"
 

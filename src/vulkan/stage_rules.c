@@ -1,4 +1,6 @@
 // What an instruction or a mode asks of its stage. Code that only exports reach has no stage, and is let be.
+//
+//   store float %z, ptr @FragDepth  ->  modes(DepthReplacing)
 #include "spirv/grammar.h"
 #include "spirv/target.h"
 #include "vulkan/passes.h"

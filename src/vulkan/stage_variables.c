@@ -1,6 +1,8 @@
 // Input and Output variables. They arrive decorated from their metadata, and leave as Vulkan wants them: one variable
 // for each built-in, a boolean only where a built-in is one, Flat on what cannot be interpolated, and no interpolation
 // where there is none.
+//
+//   @index = addrspace(7) global i32 decorated(Location 0)  ->  decorated(Location 0, Flat), in a pixel shader
 #include "ir/builder.h"
 #include "spirv/grammar.h"
 #include "spirv/target.h"

@@ -1,5 +1,7 @@
 // clang guards the initialiser of a static local with the Itanium C++ ABI's functions (3.3.3), and links no library
 // that has them. Each invocation has its own statics, so a guard is only a flag.
+//
+//   declare void @__cxa_guard_release(ptr)  ->  define internal void @__cxa_guard_release(ptr %p) { store i32 1, %p }
 #include "ir/builder.h"
 #include "vulkan/passes.h"
 

@@ -1,4 +1,6 @@
 // Sampling, gathering, fetches and queries. Each handle operand is a load of its descriptor, just before the call.
+//
+//   call @llvm.spv.resource.getdimensions.xy(%texture)  ->  OpImageQuerySizeLod %texture, 0
 #include "legalize/float_formula.h"
 #include "legalize/plain.h"
 #include "vulkan/memory/model.h"

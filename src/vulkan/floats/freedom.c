@@ -3,6 +3,8 @@
 //
 // The older way to forbid it is NoContraction on each such operation. With SPV_KHR_float_controls2, an entry point
 // allows nothing by default, and each operation says what its flags allow. A module that forbids nothing uses neither.
+//
+//   %r = fmul float %a, %b  ->  %r = fmul float %a, %b decorated(NoContraction)
 #include "ir/fast_math.h"
 #include "spirv/target.h"
 #include "vulkan/floats/floats.h"

@@ -1,5 +1,7 @@
 // LLVM rounds conversions to nearest even. Vulkan does so only under RoundingModeRTE, which some devices lack, so an
 // entry point asks for it only where a conversion may be inexact and something can tell the difference.
+//
+//   sitofp i32 %i to float  ->  modes(RoundingModeRTE 32), unless every use has `reassoc`
 #include "legalize/legality.h"
 #include "spirv/target.h"
 #include "vulkan/floats/floats.h"

@@ -1,6 +1,8 @@
 // Vulkan lets a driver assume that there are no signed zeros, infinities or NaNs; LLVM does so only where the flags
 // nsz, ninf and nnan say. An entry point asks to preserve them at each width where it runs an operation without all
 // three, or tests for such a value.
+//
+//   fmul float %a, %b  ->  modes(SignedZeroInfNanPreserve 32)
 #include "ir/intrinsic.h"
 #include "legalize/legality.h"
 #include "spirv/target.h"

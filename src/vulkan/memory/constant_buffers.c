@@ -1,5 +1,8 @@
 // clang declares each member of a cbuffer as a global of its own. A tuple in !hlsl.cbs lists them in order, after the
 // global that the buffer's handle is stored in. A member that the optimiser removed is null.
+//
+//   load float, ptr addrspace(12) @scale  ->  %member = the address at @scale's offset in its buffer
+//                                             load float, ptr addrspace(12) %member
 #include "vulkan/memory/memory.h"
 
 #include "vulkan/memory/model.h"

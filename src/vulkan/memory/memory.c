@@ -1,3 +1,7 @@
+// Runs the steps that turn addresses into access chains. memory.h says what they need and give.
+//
+//   @pair = addrspace(3) global { i32, float }
+//   %second = getelementptr i8, ptr @pair, i32 4  ->  %second = OpAccessChain @pair, 1
 #include "vulkan/memory/memory.h"
 
 #include "vulkan/memory/model.h"

@@ -1,3 +1,7 @@
+// Reshapes each function's control flow into nested constructs, each with its merge instruction.
+//
+//   loop: br i1 %again, label %loop, label %done  ->  loop:  OpLoopMerge %done, %latch
+//                                                     latch: br i1 %again, label %loop, label %done
 #include "vulkan/structurizer/structurize.h"
 
 #include "ir/intrinsic.h"
