@@ -49,7 +49,7 @@ void write_decorations(Buffer *out, const char *opening, SpvKind kind, const Dec
     write_entry_name(out, spirv_enumerant(kind, d->kind), d->kind);
     for (uint32_t i = 0; i < d->count; i++) {
       buffer_char(out, ' ');
-      style->write_operand(style, out, d->operands[i]);
+      style->write_operand(style, d->operands[i]);
     }
   }
   if (list) buffer_char(out, ')');
@@ -59,7 +59,7 @@ static void write_layout(Buffer *out, const Type *type, TypeStyle *style) {
   if (!style->write_operand) return;
   if (type->length_constant) {
     buffer_text(out, " length(");
-    style->write_operand(style, out, type->length_constant);
+    style->write_operand(style, type->length_constant);
     buffer_char(out, ')');
   }
   write_decorations(out, " layout(", SpvKindDecoration, type->decorations, style);

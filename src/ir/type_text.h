@@ -12,8 +12,8 @@ struct TypeStyle {
   size_t size_limit;   // once the output is this long, types are cut short; or 0
   // Writes an identified struct or a target type in its own way, or returns false. May be NULL.
   bool (*write_named)(TypeStyle *style, Buffer *out, const Type *type);
-  // Writes an operand of a decoration. If it is NULL, decorations are left out.
-  void (*write_operand)(TypeStyle *style, Buffer *out, const Value *v);
+  // Writes an operand of a decoration, to the printer's buffer. If it is NULL, decorations are left out.
+  void (*write_operand)(TypeStyle *style, const Value *v);
 };
 
 void write_type(Buffer *out, const Type *type, TypeStyle *style);

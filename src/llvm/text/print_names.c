@@ -3,8 +3,6 @@
 
 #include "llvm/handle_names.h"
 
-#include <assert.h>
-
 enum { FIRST_VERSION_WITHOUT_TYPED_POINTERS = 17 };
 
 static Label claim_label(Printer *p, NameScope *scope, Str wanted) {
@@ -57,11 +55,7 @@ static bool write_named_type(TypeStyle *style, Buffer *out, const Type *type) {
   return true;
 }
 
-static void write_operand(TypeStyle *style, Buffer *out, const Value *v) {
-  Printer *p = (Printer *)style;
-  assert(out == p->out);
-  print_spirv_operand(p, v);
-}
+static void write_operand(TypeStyle *style, const Value *v) { print_spirv_operand((Printer *)style, v); }
 
 uint32_t printer_number(Printer *p, Map *numbers, uint64_t key, uint32_t next) {
   const uint32_t *known = map_get(numbers, key);
