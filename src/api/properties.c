@@ -63,6 +63,8 @@ static bool lacks_instruction(const Checker *c, Value *v) {
   switch (v->op) {
   case OP_FCMP: return v->predicate == FCMP_FALSE || v->predicate == FCMP_TRUE;
   case OP_ICMP: return !c->is_shader && operand(v, 0)->type->kind == TYPE_POINTER;
+  case OP_FPEXT:
+  case OP_FPTRUNC: return (v->type->traits | operand(v, 0)->type->traits) & TRAIT_BFLOAT && !c->m->target->has_bfloat;
   case OP_FREEZE: return !may_use(c->m->target, CAPABILITY(PoisonFreezeKHR));
   case OP_ATOMIC_RMW: return !has_atomic_instruction(c->m, v->atomic.operation, v->type);
   case OP_CALL: return !awaits_selection(c, v);

@@ -40,11 +40,6 @@ void become_call(Module *m, Value *inst, Value *const *values, uint32_t count);
 // Does so if one like it has been.
 bool reuse_cached_call(Module *m, const Map *call_cache, Value *inst);
 
-// instruction_types.c: fails unless the instruction takes these operands, which fit its grammar, and gives this result.
-void check_instruction_types(const Call *c, uint32_t opcode, Type *result, Value *const *values, uint32_t count);
-// The part of that which no letters can state, for operands that have the right kinds. It knows OpenCL.std too.
-bool fits_further_rules(Module *m, uint32_t operation, Type *result, Value *const *values, uint32_t count);
-
 // arithmetic.c
 Value *build_integer_dot(Call *c, uint32_t opcode, Value *const *values, uint32_t count);
 RaiseInstruction raise_fused_multiply_add;

@@ -1,5 +1,6 @@
 // The builtins of OpenCL C that are one instruction, whose row says all there is to say.
 #include "builtin/family.h"
+#include "check/check.h"
 
 // The type that a rule has in SPIR-V, or NULL if it may have several.
 static Type *spirv_type(Module *m, TypeRule rule, Type *generic) {

@@ -5,6 +5,7 @@
 //   __spirv_BuiltInName                 a builtin variable, or with an argument one lane of it
 #include "builtin/builtin.h"
 #include "builtin/family.h"
+#include "check/check.h"
 
 // C has no vectors of bools, so these instructions take or give integers in their place.
 static bool gives_bools(uint32_t op) {
@@ -29,24 +30,40 @@ typedef struct Invocation {
   uint32_t first; // the argument that the first value came from
 } Invocation;
 
-// SYCL wraps halves and their kin in a struct, which a group instruction cannot take.
-static Type *unwrapped(uint32_t op, Type *type) {
-  bool is_group = op >= SpvOpGroupNonUniformElect && op <= SpvOpGroupNonUniformQuadSwap;
-  while ((is_group || op == SpvOpGroupBroadcast) && type->kind == TYPE_STRUCT && type->member_count == 1)
-    type = type->members[0];
+// SYCL wraps halves and their kin in a struct, which neither a group instruction nor a matrix can take.
+static Type *unwrapped(const Call *c, Type *type) {
+  uint32_t op = c->builtin->operation;
+  bool takes_numbers = (op >= SpvOpGroupNonUniformElect && op <= SpvOpGroupNonUniformQuadSwap) ||
+                       op == SpvOpGroupBroadcast || op == SpvOpVectorExtractDynamic || op == SpvOpVectorInsertDynamic ||
+                       (op == SpvOpCompositeConstruct && c->type->kind == TYPE_TARGET);
+  while (takes_numbers && type->kind == TYPE_STRUCT && type->member_count == 1) type = type->members[0];
   return type;
+}
+
+// SYCL's first loads and stores of matrices end in (i64 stride, layout, scope, memory operands), as its joint matrices'
+// did. The instruction's layout comes first and is an i32, and its scope is in the matrix's type.
+static void reorder_early_matrix_access(Invocation *call) {
+  uint32_t at = call->operation == SpvOpCooperativeMatrixLoadKHR    ? 1
+                : call->operation == SpvOpCooperativeMatrixStoreKHR ? 2
+                                                                    : 0;
+  if (!at || call->count != at + 4 || !type_is_int(call->values[at]->type, 64)) return;
+  Value **v = call->values + at, *stride = v[0];
+  v[0] = v[1];
+  v[1] = stride;
+  v[2] = v[3];
+  call->count--;
 }
 
 static Invocation invocation_of(Call *c) {
   Type *in_memory = struct_result_type(c);
   Invocation call = {c->builtin->operation, c->type, NULL, c->count - (in_memory != NULL), in_memory != NULL};
-  if (in_memory) call.type = unwrapped(call.operation, in_memory);
+  if (in_memory) call.type = unwrapped(c, in_memory);
   call.values = ARENA_ARRAY(c->m->scratch, Value *, call.count + 1);
   for (uint32_t i = 0; i < call.count; i++) {
     Value *value = c->arguments[call.first + i];
     const AttrSet *attrs = attrs_of_parameter(called_function(c->inst)->attrs, call.first + i);
     if (attr_has(attrs, ATTR_BY_VAL) && attrs->type && value->type->kind == TYPE_POINTER) {
-      Type *type = unwrapped(call.operation, attrs->type);
+      Type *type = unwrapped(c, attrs->type);
       if (!type_is_aggregate(type) || call.operation == SpvOpCompositeConstruct)
         value = build_load(&c->b, type, value, 0);
     }
@@ -55,6 +72,7 @@ static Invocation invocation_of(Call *c) {
       value = build_compare_int(&c->b, ICMP_NE, value, 0);
     call.values[i] = value;
   }
+  reorder_early_matrix_access(&call);
   return call;
 }
 
@@ -63,6 +81,7 @@ static Type *dictated_pointee(Call *c, const Invocation *call, uint32_t index) {
   Module *m = c->m;
   uint32_t op = call->operation;
   Type *last = call->values[call->count - 1]->type, *declared = NULL;
+  Type *opaque = pointers_are_untyped(m->target) ? NULL : m->i8; // for a pointer that is only passed on
   if (vector_memory_pointer(op))
     return vector_memory_pointee(m, op, call->type->kind == TYPE_VOID ? call->values[0]->type : call->type);
   if (op == SpvOpAtomicFlagTestAndSet || op == SpvOpAtomicFlagClear) return m->i32;
@@ -71,7 +90,7 @@ static Type *dictated_pointee(Call *c, const Invocation *call, uint32_t index) {
   case SpvOpLoad:
   case SpvOpPredicatedLoadINTEL: return index ? NULL : call->type;
   case SpvOpStore:
-  case SpvOpPredicatedStoreINTEL: return index || call->count < 2 ? NULL : call->values[1]->type;
+  case SpvOpPredicatedStoreINTEL: return index ? opaque : call->count < 2 ? NULL : call->values[1]->type;
   case SpvOpSubgroupBlockReadINTEL: return type_scalar(call->type);
   case SpvOpSubgroupBlockWriteINTEL: return type_scalar(last);
   case SpvOpGroupWaitEvents: return rule_type(m, EVENT, &(Generics){0});
@@ -79,6 +98,14 @@ static Type *dictated_pointee(Call *c, const Invocation *call, uint32_t index) {
   case SpvOpEnqueueKernel: return index == 4 || index == 5 ? rule_type(m, DEVICE_EVENT, &(Generics){0}) : NULL;
   case SpvOpGenericCastToPtrExplicit:
   case SpvOpSubgroupBlockPrefetchINTEL: return m->i8;
+  case SpvOpCopyObject:
+  case SpvOpCompositeConstruct:
+  case SpvOpCompositeInsert: return opaque;
+  // A pipe's packet cannot be behind an untyped pointer.
+  case SpvOpReadPipe:
+  case SpvOpWritePipe:
+  case SpvOpReservedReadPipe:
+  case SpvOpReservedWritePipe: return pointers_are_untyped(m->target) ? m->i8 : NULL;
   case SpvOpGroupAsyncCopy:
   case SpvOpCopyMemory:
   case SpvOpPtrEqual:
@@ -256,7 +283,7 @@ static Value *lower_spirv_call(Call *c) {
   if (gives_bools(op)) require_signature(c, type_scalar(call.type)->kind == TYPE_INT);
   Type *type = gives_bools(op) ? type_shaped_like(m, m->i1, call.type) : call.type;
   match_operands(c, &call, entry);
-  check_instruction_types(c, op, type, call.values, call.count);
+  check_call_types(m, c->inst, op, type, call.values, call.count);
   if (is_texel_access(op)) mark_unsigned_texels(c, &call);
 
   Value *result = build_plain_operation(c, &call);
@@ -328,6 +355,7 @@ static LowerCall *opcode_lowering(const GrammarEntry *entry) {
 bool resolve_spirv_call(Module *m, Builtin *builtin) {
   Str name = str_drop(builtin->stem, strlen("__spirv_"));
   name = str_split(&name, '.');
+  m->names_spirv |= !str_starts_with(name, "BuiltIn");
   if (str_eat(&name, "ocl_")) return resolve_extended_call(builtin, name);
   if (str_eat(&name, "BuiltIn")) {
     const GrammarEntry *built_in = spirv_enumerant_named(SpvKindBuiltIn, name);

@@ -47,9 +47,11 @@ static void emit_number(Emitter *e, const Value *v, uint32_t type, uint32_t id) 
 
 static bool has_null(const Type *type) {
   if (!(type->traits & TRAIT_HANDLE)) return true;
+  if (type->handle == HANDLE_INLINE_TYPE) return type->numbers[0] <= SpvOpTypeMatrix;
   if (type->kind == TYPE_TARGET)
-    return !type_is_image(type) && type->handle != HANDLE_SAMPLED_IMAGE && type->handle != HANDLE_VME_IMAGE &&
-           type->handle != HANDLE_SAMPLER && type->handle != HANDLE_PIPE;
+    return (type->handle >= HANDLE_EVENT && type->handle <= HANDLE_RESERVE_ID) ||
+           (type->handle >= HANDLE_MATRIX && type->handle <= HANDLE_ENCODED_VECTOR) ||
+           (str_contains(type->name, "INTEL") && !str_contains(type->name, "Image"));
   for (uint32_t i = 0; i < type->member_count; i++)
     if (!has_null(type->members[i])) return false;
   return !type->element || has_null(type->element);

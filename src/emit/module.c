@@ -1,4 +1,5 @@
 // The order of emission, and the assembly of the sections under a header that the requirements solver decides.
+#include "check/check.h"
 #include "emit/emitter.h"
 
 // Unused declarations are normally left out, since each would be an import that a linker must resolve.
@@ -93,6 +94,7 @@ Emitted emit_module(Module *m, bool with_origins) {
     fail(m->ctx, "the module needs more than %d ids, which is SPIR-V's limit", LIMIT_ID_BOUND);
 
   Emitted emitted = {.solution = solve(&e)};
+  check_solution(m, &emitted.solution);
   gather_origins(&e, &emitted);
   // Origins cost time and memory, so they are gathered only when there is something to report.
   if (emitted.solution.unmet && !with_origins) return emit_module(m, true);

@@ -1,6 +1,7 @@
 // Emits types. SPIR-V forbids declaring a type twice, unless it is an aggregate, so types with the same words share an
 // id.
 #include "base/bits.h"
+#include "check/check.h"
 #include "emit/emitter.h"
 #include "ir/storage.h"
 
@@ -105,13 +106,14 @@ static void spell_from_grammar(Emitter *e, Type *type, Str name, WordVec *words)
 static void spell_target(Emitter *e, Type *type, WordVec *words) {
   Str name = type->name;
   if (!str_eat(&name, "spirv.")) fail_type(e, type, "is not one of SPIR-V's");
+  const char *lack = handle_type_fault(e->m, type);
+  if (lack) fail_on(e->m, e->cause, "the type %s needs %s", type_text(e->m, type), lack);
   if (type_is_image(type)) {
     spell_image(e, type, words);
   } else if (type->handle == HANDLE_SAMPLED_IMAGE || type->handle == HANDLE_VME_IMAGE) {
     Type *image = type_is_image(type->members[0]) ? type->members[0] : type_handle_like(e->m, HANDLE_IMAGE, type);
     add(e, words, type->handle == HANDLE_SAMPLED_IMAGE ? SpvOpTypeSampledImage : SpvOpTypeVmeImageINTEL);
     add(e, words, type_id(e, image));
-    if (image->numbers[IMAGE_SAMPLED] == IMAGE_USE_STORAGE) fail_type(e, type, "needs an image that can be sampled");
   } else if (type->handle == HANDLE_INLINE_TYPE) {
     spell_inline(e, type, words);
   } else {

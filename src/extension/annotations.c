@@ -1,6 +1,7 @@
 // llvm.var.annotation, llvm.ptr.annotation, llvm.annotation and llvm.global.annotations. A text made of items in
 // braces asks for decorations, by name as in "{numbanks:4}" or by number as in "{5827:4}". Any other text, or one whose
 // decorations the target lacks, becomes UserSemantic.
+#include "extension/extension.h"
 #include "extension/parts.h"
 
 #include "ir/intrinsic.h"

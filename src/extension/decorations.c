@@ -69,6 +69,7 @@ static void apply_list(Module *m, Value *v, const Md *list) {
   for (uint32_t i = 0; i < md_count(list); i++) {
     const Md *node = md_item(list, i);
     Stated stated = read_stated(m, v, SpvKindDecoration, node, 0, md_count(node));
+    m->names_spirv |= v->op != OP_GLOBAL;
     if (!stated.is_switched_off) set_decoration(m, v, stated.number, stated.operands.items, stated.operands.count);
   }
 }
@@ -101,6 +102,7 @@ void lower_cache_controls(Module *m, Value *inst) {
         operand(inst, (uint32_t)index)->type->kind != TYPE_POINTER)
       fail_on(m, inst, "a cache control must end in the index of a pointer operand");
     Stated stated = read_stated(m, inst, SpvKindDecoration, node, 0, md_count(node) - 1);
+    m->names_spirv = true;
     Value *pointer = operand(inst, (uint32_t)index);
     if (!is_instruction(pointer) || pointer->id < first_new_id) {
       Builder b = builder_before(m, inst);

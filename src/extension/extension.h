@@ -21,5 +21,7 @@ void lower_loop_controls(Module *m);
 void raise_extensions(Module *m);
 // Turns maximum errors into attributes and metadata, once builtins are calls.
 void raise_accuracy(Module *m);
+// Whether the input has that OpCapability, in its words or in its metadata.
+bool declares_capability(const Module *m, SpvCapability capability);
 
 #endif

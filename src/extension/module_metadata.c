@@ -1,5 +1,6 @@
 // The named metadata that stands for a module-level instruction, as in the Khronos translator: !spirv.NAME lists the
 // operands of each OpNAME. decorations.c has !spirv.ExecutionMode.
+#include "check/check.h"
 #include "extension/parts.h"
 
 // One item of a list.
@@ -66,12 +67,12 @@ static void check_memory_model(const Request *r) {
 // The requirements solver holds it to the version, the extensions and what is avoided.
 static void declare_capability(const Request *r) {
   const GrammarEntry *capability = enumerant_at(r, 0, SpvKindCapability);
-  bool needs_other_model = capability->value == SpvCapabilityVulkanMemoryModel ||
-                           capability->value == SpvCapabilityVulkanMemoryModelDeviceScope;
-  if (needs_other_model || !target_environment_has(r->m->target, capability))
+  if (!target_environment_has(r->m->target, capability))
     refuse(r, str_format(r->m->arena, "names %s, which a module for this target cannot declare",
                          spirv_entry_name(capability))
                   .data);
+  const char *fault = capability_fault(r->m, capability->value);
+  if (fault) fail_at(r->m->ctx, r->list->position, "%s", fault);
   add_root(r, SpvOpCapability, VALUES(const_literal(r->m, capability->value)));
 }
 
@@ -85,6 +86,11 @@ static void declare_extension(const Request *r) {
     refuse(r, str_format(m->arena, "needs the extension %.*s; allow it with %s=+%.*s", STR_ARG(name),
                          m->options->profile.extensions_flag, STR_ARG(name))
                   .data);
+  uint32_t minor = missing_minor(m, extension);
+  if (minor)
+    refuse(
+        r,
+        str_format(m->arena, "names %.*s, which needs a target of SPIR-V 1.%u", STR_ARG(name), (unsigned)minor).data);
   add_root(r, SpvOpExtension, VALUES(const_string(m, name)));
 }
 

@@ -6,8 +6,6 @@
 #include "spirv/target.h"
 
 // extension.c
-// Whether a module that was read from SPIR-V has that OpCapability.
-bool declares_capability(const Module *m, SpvCapability capability);
 Md *md_of_words(Module *m, const uint32_t *words, uint32_t count);
 // A copy of the function's attributes that may be changed, now the function's own.
 AttrList *own_attributes(Module *m, Function *fn);

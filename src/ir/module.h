@@ -111,6 +111,7 @@ struct Module {
   bool has_typed_pointers; // in the input
   bool has_sampled_images; // likewise, once lower_builtins has looked
   bool is_lowered_text;    // the input is what write_lowered_text printed
+  bool names_spirv;        // it has `__spirv_*` calls or stated decorations, which the final check must look at
   bool is_verified;        // from then on, functions keep their `ops` and `traits` up to date
   TypeVec types;           // by id
   VEC(ExtraEntry *) extras;

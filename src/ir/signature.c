@@ -61,8 +61,10 @@ static uint32_t exact_bits(Module *m, const Rule *rule, Type *generic) {
                                       : 0;
 }
 
+static bool has_open_parameters(uint32_t name) { return name >= IMAGE && name <= BUFFER; }
+
 static Type *handle_type(Module *m, uint32_t name) {
-  if (name == IMAGE || name == BUFFER) return NULL;
+  if (has_open_parameters(name)) return NULL;
   uint32_t access = name == WRITE_PIPE;
   return type_handle(m, rules[name].handle, NULL, &access, name == READ_PIPE || name == WRITE_PIPE);
 }
@@ -107,7 +109,7 @@ bool rule_fits(Module *m, TypeRule rule, Type *type, const Generics *generics) {
   if (rule & RULE_IS_LIKE_T && !has_same_lanes(type, generic)) return false;
   if (rule_name(rule) == IMAGE) return type_is_image(type);
   if (rule_name(rule) == IMAGE_OR_BUFFER) return type_is_image(type) || type->handle == HANDLE_BUFFER;
-  if (rule_name(rule) == BUFFER) return type->handle == HANDLE_BUFFER;
+  if (has_open_parameters(rule_name(rule))) return type->handle == r->handle;
   if (!r->words[0] || r->handle) {
     Type *exact = rule_type(m, (TypeRule)rule_name(rule), generics);
     return exact && types_match(m, type, exact);

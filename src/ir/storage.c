@@ -43,7 +43,7 @@ uint32_t address_space_of(uint32_t storage_class) {
   return SPACE_OTHER_STORAGE + storage_class;
 }
 
-static bool is_usm_space(uint32_t space) { return space == SPACE_DEVICE_ONLY || space == SPACE_HOST_ONLY; }
+bool is_usm_space(uint32_t space) { return space == SPACE_DEVICE_ONLY || space == SPACE_HOST_ONLY; }
 
 static bool is_within_generic(uint32_t space) {
   return space == SPACE_FUNCTION || space == SPACE_GLOBAL || space == SPACE_WORKGROUP || is_usm_space(space) ||

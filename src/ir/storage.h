@@ -11,7 +11,8 @@ bool address_space_is_writable(uint32_t address_space);
 void require_writable(Module *m, const Value *writer, const Value *pointer);
 SpvStorageClass storage_class_of(uint32_t address_space);
 uint32_t address_space_of(uint32_t storage_class);
-// The device's and the host's memory are global memory unless the target tells them apart.
+// Unified shared memory: the device's and the host's, which are global memory unless the target tells them apart.
+bool is_usm_space(uint32_t space);
 uint32_t emitted_address_space(const Target *target, uint32_t space);
 // SpvOpNop if SPIR-V has no such cast.
 SpvOp address_space_cast_opcode(const Target *target, uint32_t from, uint32_t to);

@@ -5,10 +5,13 @@
 //   %h = OpenCL.std s_hadd %x, %y               ->   (%x & %y) + ((%x ^ %y) >> 1)
 //
 // A core instruction with no other form stays, and the final check or the requirements solver says what it needs.
+#include "legalize/float_formula.h"
 #include "legalize/legality.h"
 #include "legalize/legalize.h"
 #include "legalize/plain.h"
 #include "legalize/select.h"
+
+#include <math.h>
 
 enum {
   ORDER_BITS = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask | SpvMemorySemanticsAcquireReleaseMask |
@@ -164,14 +167,33 @@ static Value *fit_lanes(const Operation *o) {
   return build_in_pieces(o, 4);
 }
 
+// OpenCL.std has no bfloat, so its mathematical functions compute in float. The final check refuses the others.
+static Value *compute_without_bfloat(const Operation *o) {
+  Builder *b = o->b;
+  if (o->code == IN_OPENCL(Nan)) return const_float(b->m, o->type, NAN);
+  b->m->names_spirv = true;
+  if (o->code > IN_OPENCL(Fast_normalize) || o->code == IN_OPENCL(Nextafter) ||
+      o->operands[o->count - 1]->type->kind == TYPE_POINTER)
+    return NULL;
+  Value *values[3];
+  for (uint32_t i = 0; i < o->count; i++)
+    values[i] = is_bfloat(o->operands[i]->type) ? at_least_single(b, o->operands[i]) : o->operands[i];
+  if (!is_bfloat(o->type)) return build_coded(b, o->code, o->type, values, o->count);
+  return convert(b, build_coded(b, o->code, type_shaped_like(b->m, b->m->f32, o->type), values, o->count), o->type);
+}
+
 static Value *expand_instruction(void *state, Value *inst) {
   Module *m = state;
   uint32_t code = operation_code(inst);
   if (!code || !inst->count) return NULL;
   uint32_t traits = inst->type->traits | operand(inst, 0)->type->traits;
-  if (code & OPERATION_EXTENDED && m->target->maths_set == SpvSetOpenCL && !(traits & TRAIT_ODD_VECTOR)) return NULL;
+  if (code & OPERATION_EXTENDED && m->target->maths_set == SpvSetOpenCL &&
+      !(traits & (TRAIT_ODD_VECTOR | TRAIT_BFLOAT)))
+    return NULL;
   Builder b = builder_before(m, inst);
   Operation o = {&b, code, inst->type, operands(inst), inst->count, value_decorations(inst)};
+  if (code & OPERATION_EXTENDED && traits & TRAIT_BFLOAT && !m->target->has_bfloat_arithmetic)
+    return compute_without_bfloat(&o);
   Value *result = is_in_extended_set(code) ? expand_extended(&o, inst) : expand_core(&o, inst);
   if (!result) result = fit_lanes(&o);
   return result && inst->type->kind == TYPE_VOID ? inst : result;

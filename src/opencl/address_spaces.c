@@ -225,7 +225,34 @@ static bool can_flatten(Module *m) {
   return type_address_int(m, SPACE_FUNCTION) == type_address_int(m, SPACE_GENERIC);
 }
 
+static bool has_usm_pointers(const Module *m) {
+  for (uint32_t i = 0; i < m->types.count; i++)
+    if (is_usm_space(m->types.items[i]->address_space)) return true;
+  return false;
+}
+
+static Value *as_global_memory(Module *m, Value *user, Value *pointer) {
+  Builder b = builder_before(m, user);
+  return build(&b, OP_ADDRSPACECAST, type_pointer_to(m, pointer->type->element, SPACE_GLOBAL), VALUES(pointer));
+}
+
+// The two spaces of unified shared memory are parts of global memory, but generic casts and atomics name only that.
+static void pass_through_global_memory(Module *m, Function *fn) {
+  FOR_BLOCKS (block, fn)
+    FOR_INSTS (inst, block) {
+      bool is_cast = inst->op == OP_ADDRSPACECAST && inst->type->kind == TYPE_POINTER;
+      bool is_access = inst->op == OP_EXT_INST || (inst->op == OP_SPIRV && inst->type->kind != TYPE_POINTER);
+      for (uint32_t i = 0; (is_cast || is_access) && i < inst->count; i++) {
+        uint32_t from = operand(inst, i)->type->address_space, to = is_cast ? inst->type->address_space : SPACE_GENERIC;
+        if ((is_usm_space(from) && to == SPACE_GENERIC) || (from == SPACE_GENERIC && is_usm_space(to)))
+          set_operand(inst, i, as_global_memory(m, inst, operand(inst, i)));
+      }
+    }
+}
+
 void resolve_address_spaces(Module *m) {
+  if (may_use(m->target, CAPABILITY(USMStorageClassesINTEL)) && has_usm_pointers(m))
+    FOR_DEFINITIONS (fn, m) pass_through_global_memory(m, fn);
   ValueVec casts = push_casts_down(m);
   FOR_GLOBALS (g, m) {
     ValueVec parts = initializer_parts(m, g);

@@ -2,6 +2,7 @@
 #include "pass/pipeline.h"
 
 #include "builtin/builtin.h"
+#include "check/check.h"
 #include "debug/debug.h"
 #include "extension/extension.h"
 #include "extension/helpers.h"
@@ -60,6 +61,7 @@ static const Pass passes[] = {
     PASS(confine_sampled_images, .needs = SELECTED, .gives = SAMPLED_IMAGES_CONFINED), // likewise
     PASS(choose_pointees, .needs = BLOCKS_ORDERED | NO_CONSTANT_EXPRESSIONS | SELECTED, .gives = TYPED_POINTERS),
     PASS(settle_image_types, .gives = IMAGE_TYPES),
+    PASS(check_spirv, .needs = TYPED_POINTERS | IMAGE_TYPES),
     // Describes values as they will be emitted:
     PASS(lower_debug_info, .needs = TYPED_POINTERS, .gives = NO_DEBUG_RECORDS),
 };

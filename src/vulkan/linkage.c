@@ -3,6 +3,7 @@
 //
 //   define void @f()  ->  define void @f() decorated(LinkageAttributes "f" Export)
 #include "builtin/builtin.h"
+#include "extension/extension.h"
 #include "spirv/target.h"
 #include "vulkan/passes.h"
 
@@ -62,6 +63,9 @@ void declare_shader_linkage(Module *m) {
 
   bool is_library = is_shader_library(m);
   FOR_FUNCTIONS (fn, m) {
+    if (!is_library && (declares_capability(m, SpvCapabilityLinkage) ||
+                        decoration_find(value_decorations(&fn->value), SpvDecorationLinkageAttributes, NO_MEMBER)))
+      fail_on(m, &fn->value, "only a library can have the capability Linkage, or LinkageAttributes");
     if (!is_shader_import(fn)) continue;
     if (!uses[fn->value.id])
       value_remove(&fn->value);

@@ -2,6 +2,7 @@
 #include "pass/pipeline.h"
 
 #include "builtin/builtin.h"
+#include "check/check.h"
 #include "debug/debug.h"
 #include "extension/extension.h"
 #include "legalize/legalize.h"
@@ -69,6 +70,7 @@ static const Pass passes[] = {
     // Structure shows where invocations part and meet:
     PASS(settle_divergent_indices, .needs = TYPED_POINTERS | STRUCTURED),
     PASS(settle_image_types, .gives = IMAGE_TYPES),
+    PASS(check_spirv, .needs = TYPED_POINTERS | IMAGE_TYPES),
     PASS(lower_debug_info, .needs = TYPED_POINTERS, .gives = NO_DEBUG_RECORDS),
 };
 

@@ -1,29 +1,17 @@
 // What an instruction or a mode asks of its stage. Code that only exports reach has no stage, and is let be.
 //
 //   store float %z, ptr @FragDepth  ->  modes(DepthReplacing)
+#include "check/check.h"
 #include "spirv/grammar.h"
 #include "spirv/target.h"
 #include "vulkan/passes.h"
 #include "vulkan/stages.h"
 
-enum Fact { FACT_DERIVATIVES = 1, FACT_WRITES_DEPTH = 2, FACT_WRITES_STENCIL = 4 };
+enum Fact { FACT_DERIVATIVES = 1, FACT_WRITES_DEPTH = 2, FACT_WRITES_STENCIL = 4, FACT_INTERLOCKS = 8 };
 
 static bool is_scope(const Value *scope, SpvScope which) {
   uint64_t number = 0;
   return const_as_int(scope, &number) && number == which;
-}
-
-static uint32_t stages_that_run(const Value *inst) {
-  if (inst->op == OP_UNREACHABLE) return inst->count ? STAGE_PIXEL : STAGE_ANY;
-  if (inst->op != OP_SPIRV) return STAGE_ANY;
-  if (opcode_takes_derivatives(inst->spirv.opcode)) return STAGE_PIXEL | STAGE_COMPUTE;
-  switch (inst->spirv.opcode) {
-  case SpvOpDemoteToHelperInvocation:
-  case SpvOpIsHelperInvocationEXT: return STAGE_PIXEL;
-  case SpvOpControlBarrier:
-    return inst->count && is_scope(operand(inst, 0), SpvScopeWorkgroup) ? STAGE_COMPUTE : STAGE_ANY;
-  default: return STAGE_ANY;
-  }
 }
 
 // The operand that holds a memory scope, or one past the last.
@@ -59,13 +47,18 @@ static uint32_t check_function(Module *m, Function *fn, uint32_t stages) {
   bool has_core_waves = false; // which declare GroupNonUniform
   FOR_BLOCKS (block, fn) {
     FOR_INSTS (inst, block) {
-      uint32_t lacking = stages & ~stages_that_run(inst);
+      bool is_kill = inst->op == OP_UNREACHABLE && inst->count;
+      uint32_t lacking = stages & ~(inst->op == OP_SPIRV ? stages_that_run(m, inst)
+                                    : is_kill            ? STAGE_PIXEL
+                                                         : STAGE_ANY);
       if (lacking)
         fail_on(m, inst, "a %s shader cannot run %s", stage_name(lacking),
                 spirv_op_name(inst->op == OP_SPIRV ? inst->spirv.opcode : (uint32_t)operand(inst, 0)->bits));
       if (inst->op == OP_SPIRV) {
         uint32_t opcode = inst->spirv.opcode;
         if (opcode_takes_derivatives(opcode)) facts |= FACT_DERIVATIVES;
+        if (opcode == SpvOpBeginInvocationInterlockEXT || opcode == SpvOpEndInvocationInterlockEXT)
+          facts |= FACT_INTERLOCKS;
         has_core_waves |= opcode >= SpvOpGroupNonUniformElect && opcode <= SpvOpGroupNonUniformQuadSwap;
         if (memory_scope_operand(inst) < inst->count) VEC_PUSH(m->scratch, &scoped, inst);
       }
@@ -77,38 +70,8 @@ static uint32_t check_function(Module *m, Function *fn, uint32_t stages) {
   return facts;
 }
 
-static uint32_t stages_with_mode(uint32_t mode) {
-  switch (mode) {
-  case SpvExecutionModeLocalSize:
-  case SpvExecutionModeLocalSizeId:
-  case SpvExecutionModeDerivativeGroupQuadsKHR:
-  case SpvExecutionModeDerivativeGroupLinearKHR: return STAGE_COMPUTE;
-  case SpvExecutionModeOriginUpperLeft:
-  case SpvExecutionModeEarlyFragmentTests:
-  case SpvExecutionModePostDepthCoverage:
-  case SpvExecutionModeEarlyAndLateFragmentTestsAMD:
-  case SpvExecutionModeStencilRefReplacingEXT:
-  case SpvExecutionModeRequireFullQuadsKHR: return STAGE_PIXEL;
-  case SpvExecutionModeQuadDerivativesKHR: return STAGE_PIXEL | STAGE_COMPUTE;
-  case SpvExecutionModeXfb: return STAGE_VERTEX;
-  case SpvExecutionModeOutputLinesEXT:
-  case SpvExecutionModeOutputPrimitivesEXT:
-  case SpvExecutionModeOutputTrianglesEXT: return 0;
-  default: break;
-  }
-  if ((mode >= SpvExecutionModeDepthReplacing && mode <= SpvExecutionModeDepthUnchanged) ||
-      (mode >= SpvExecutionModeNonCoherentColorAttachmentReadEXT &&
-       mode <= SpvExecutionModeNonCoherentStencilAttachmentReadEXT) ||
-      (mode >= SpvExecutionModeStencilRefUnchangedFrontAMD && mode <= SpvExecutionModeStencilRefLessBackAMD) ||
-      (mode >= SpvExecutionModePixelInterlockOrderedEXT && mode <= SpvExecutionModeShadingRateInterlockUnorderedEXT))
-    return STAGE_PIXEL;
-  // The rest of the first modes are for other stages, or are OpenGL's conventions for pixels.
-  return mode <= SpvExecutionModeOutputTriangleStrip ? 0 : STAGE_ANY;
-}
-
 // A size that a specialisation constant gives is the host's to keep right.
 static void check_derivative_groups(Module *m, Function *fn, bool has_quads, bool has_lines) {
-  if (has_quads && has_lines) fail_on(m, &fn->value, "a shader can have only one DerivativeGroup mode");
   const Decoration *mode = find_mode(fn->entry_point, SpvExecutionModeLocalSize);
   if (!mode) mode = find_mode(fn->entry_point, SpvExecutionModeLocalSizeId);
   uint64_t size[3] = {4, 4, 4};
@@ -147,12 +110,18 @@ static void settle_workgroup_modes(Module *m, Function *fn, uint32_t facts) {
     choose_derivative_groups(m, fn);
 }
 
+static bool has_interlock_mode(const EntryPoint *entry) {
+  const Decoration *mode = entry->modes;
+  while (mode && (mode->kind < SpvExecutionModePixelInterlockOrderedEXT ||
+                  mode->kind > SpvExecutionModeShadingRateInterlockUnorderedEXT))
+    mode = mode->next;
+  return mode != NULL;
+}
+
 static void settle_modes(Module *m, Function *fn, uint32_t facts) {
   EntryPoint *entry = fn->entry_point;
-  for (const Decoration *mode = entry->modes; mode; mode = mode->next)
-    if (!(stages_with_mode(mode->kind) & stage_of(entry)))
-      fail_on(m, &fn->value, "a %s shader cannot have the execution mode %s", stage_name(stage_of(entry)),
-              spirv_enumerant_name(SpvKindExecutionMode, mode->kind));
+  if (facts & FACT_INTERLOCKS && !has_interlock_mode(entry))
+    fail_on(m, &fn->value, "a shader that uses an interlock needs an execution mode that says which");
   if (facts & FACT_WRITES_DEPTH) set_mode(m, entry, SpvExecutionModeDepthReplacing, NO_VALUES);
   if (facts & FACT_WRITES_STENCIL) set_mode(m, entry, SpvExecutionModeStencilRefReplacingEXT, NO_VALUES);
   if (stage_of(entry) == STAGE_COMPUTE) settle_workgroup_modes(m, fn, facts);

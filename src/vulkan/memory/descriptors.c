@@ -57,7 +57,7 @@ Root *root_for_descriptor(Memory *memory, const Value *call, ResourceCall kind) 
         root->binding.is_implicit == binding.is_implicit && root->binding.count == binding.count)
       return root;
   root = root_new(memory, type_is_buffer(call->type) ? ROOT_BUFFER : ROOT_OPAQUE, NULL);
-  if (type_is_image(call->type)) check_bound_image(m, call);
+  check_bound_handle(m, call);
   root_set_handle(root, call->type);
   root->binding = binding;
   const Value *name = operand(call, call_argument_count(call) - 1);

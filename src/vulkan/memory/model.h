@@ -292,7 +292,7 @@ Value *build_bits_of(Builder *b, Value *whole, Value *shift, Type *type);
 // texels.c
 Type *type_signed_int(Module *m, uint32_t bits);
 // Fails if the call gives an image that no Vulkan descriptor can hold.
-void check_bound_image(Module *m, const Value *call);
+void check_bound_handle(Module *m, const Value *call);
 bool image_is_sampled(const Type *image);
 uint32_t image_coordinate_lanes(const Type *image);
 void note_texel_size(Root *root, uint32_t size);

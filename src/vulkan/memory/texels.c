@@ -5,6 +5,7 @@
 #include "vulkan/memory/model.h"
 
 #include "base/bits.h"
+#include "check/check.h"
 #include "ir/intrinsic.h"
 #include "ir/storage.h"
 #include "legalize/plain.h"
@@ -30,28 +31,8 @@ static bool is_signed_image(const Type *image) {
   return format <= SpvImageFormatR8i || format == SpvImageFormatR64i;
 }
 
-static const char *image_fault(const Type *image) {
-  const uint32_t *numbers = image->numbers;
-  const Type *channel = image->members[0];
-  uint32_t dim = numbers[IMAGE_DIM];
-  if ((channel->kind != TYPE_INT && channel->kind != TYPE_FLOAT) || channel->bits < 8 || channel->bits > 64 ||
-      !is_power_of_two(channel->bits))
-    return "channels that are numbers of 8 to 64 bits";
-  if (numbers[IMAGE_SAMPLED] == IMAGE_USE_UNKNOWN) return "to be marked as sampled (1) or as storage (2)";
-  if (dim == SpvDimRect || dim > SpvDimSubpassData) return "another dimension";
-  if (numbers[IMAGE_ARRAYED] && (dim == SpvDim3D || dim == SpvDimBuffer || dim == SpvDimSubpassData))
-    return "another dimension to be arrayed";
-  if (numbers[IMAGE_MULTISAMPLED] && dim != SpvDim2D && dim != SpvDimSubpassData) return "to be 2D to be multisampled";
-  uint32_t format = numbers[IMAGE_FORMAT];
-  bool is_integer = channel->kind == TYPE_INT || channel->bits == 64;
-  if (format &&
-      ((format >= SpvImageFormatRgba32i) != is_integer || (format >= SpvImageFormatR64ui) != type_is_int(channel, 64)))
-    return "a format that suits its channels";
-  return NULL;
-}
-
-void check_bound_image(Module *m, const Value *call) {
-  const char *fault = image_fault(call->type);
+void check_bound_handle(Module *m, const Value *call) {
+  const char *fault = type_is_image(call->type) ? shader_image_fault(call->type) : handle_type_fault(m, call->type);
   if (fault) fail_on(m, call, "on Vulkan %s needs %s", type_text(m, call->type), fault);
 }
 
