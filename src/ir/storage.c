@@ -46,8 +46,7 @@ uint32_t address_space_of(uint32_t storage_class) {
 bool is_usm_space(uint32_t space) { return space == SPACE_DEVICE_ONLY || space == SPACE_HOST_ONLY; }
 
 static bool is_within_generic(uint32_t space) {
-  return space == SPACE_FUNCTION || space == SPACE_GLOBAL || space == SPACE_WORKGROUP || is_usm_space(space) ||
-         space == SPACE_CODE;
+  return space == SPACE_FUNCTION || space == SPACE_GLOBAL || space == SPACE_WORKGROUP || space == SPACE_CODE;
 }
 
 uint32_t emitted_address_space(const Target *target, uint32_t space) {

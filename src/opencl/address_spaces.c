@@ -233,17 +233,19 @@ static bool has_usm_pointers(const Module *m) {
 
 static Value *as_global_memory(Module *m, Value *user, Value *pointer) {
   Builder b = builder_before(m, user);
-  return build(&b, OP_ADDRSPACECAST, type_pointer_to(m, pointer->type->element, SPACE_GLOBAL), VALUES(pointer));
+  Type *lane = type_pointer_to(m, type_scalar(pointer->type)->element, SPACE_GLOBAL);
+  return build(&b, OP_ADDRSPACECAST, type_shaped_like(m, lane, pointer->type), VALUES(pointer));
 }
 
 // The two spaces of unified shared memory are parts of global memory, but generic casts and atomics name only that.
 static void pass_through_global_memory(Module *m, Function *fn) {
   FOR_BLOCKS (block, fn)
     FOR_INSTS (inst, block) {
-      bool is_cast = inst->op == OP_ADDRSPACECAST && inst->type->kind == TYPE_POINTER;
+      bool is_cast = inst->op == OP_ADDRSPACECAST;
       bool is_access = inst->op == OP_EXT_INST || (inst->op == OP_SPIRV && inst->type->kind != TYPE_POINTER);
       for (uint32_t i = 0; (is_cast || is_access) && i < inst->count; i++) {
-        uint32_t from = operand(inst, i)->type->address_space, to = is_cast ? inst->type->address_space : SPACE_GENERIC;
+        uint32_t from = type_scalar(operand(inst, i)->type)->address_space;
+        uint32_t to = is_cast ? type_scalar(inst->type)->address_space : SPACE_GENERIC;
         if ((is_usm_space(from) && to == SPACE_GENERIC) || (from == SPACE_GENERIC && is_usm_space(to)))
           set_operand(inst, i, as_global_memory(m, inst, operand(inst, i)));
       }
