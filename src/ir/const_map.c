@@ -1,7 +1,8 @@
 #include "ir/const_map.h"
 
 Value *const_map(ConstMap *map, Value *constant) {
-  if (!constant->count) return map->convert(map, constant);
+  // An instruction's id is from another range, so it must not be looked up.
+  if (!constant->count || !is_constant(constant)) return map->convert(map, constant);
   Value *result = map_get(&map->done, constant->id);
   if (result) return result;
   map->depth++;

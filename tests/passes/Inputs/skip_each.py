@@ -12,6 +12,7 @@ from corpus import TESTS, Module, modules
 
 # Why a module can do without each of these. The pass's own test shows that it does its work.
 OPTIONAL = {
+    "it changes nothing, but refuses bad input, which tests/mutation gives it": "check-spirv",
     "it only obeys an option": """apply-contraction-mode promote-allocas-on-request outline-intrinsics
         use-old-intrinsic-names""",
     "it only makes the code smaller, faster or less demanding": """evaluate-constructors lower-loop-controls
