@@ -98,7 +98,8 @@ Value *lower_count_votes(Call *c) {
 
 // The instructions take 32-bit floats only.
 Value *lower_derivative(Call *c) {
-  if (scalar_bits(c->type) == 64) fail_on(c->m, c->inst, "Vulkan has no derivatives of doubles");
+  if (scalar_bits(c->type) == 64 && c->m->target->entry_kind == ENTRY_KIND_SHADER)
+    fail_on(c->m, c->inst, "Vulkan has no derivatives of doubles");
   Value *x = at_least_single(&c->b, c->arguments[0]);
   return convert(&c->b, build_operation(c, row_operation(c->builtin->row), x->type, &x, 1), c->type);
 }

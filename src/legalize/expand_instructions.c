@@ -137,8 +137,14 @@ static Value *expand_core(const Operation *o, Value *inst) {
   if (m->target->has_kernel_operations) return build_plain_group_operation(o);
   if (is_atomic_opcode(o->code)) return expand_atomic(o);
   if (o->code == SpvOpControlBarrier || o->code == SpvOpMemoryBarrier) return adapt_barrier(m, inst);
+  // Vulkan has no workgroup's clock, but the device's is also one that a workgroup shares.
+  if (o->code == SpvOpReadClockKHR && is_number(o->operands[0], SpvScopeWorkgroup))
+    set_operand(inst, 0, const_i32(m, SpvScopeDevice));
   Value *result = build_plain_conversion(o);
-  return result ? result : as_non_uniform(o);
+  if (!result) return as_non_uniform(o);
+  take_decoration(m, inst, SpvDecorationFPRoundingMode); // or the result would inherit them
+  take_decoration(m, inst, SpvDecorationSaturatedConversion);
+  return result;
 }
 
 static bool lacks_extended(const Operation *o) {

@@ -10,6 +10,7 @@ static inline Value *fsub(Builder *b, Value *x, Value *y) { return build_binary(
 static inline Value *fmul(Builder *b, Value *x, Value *y) { return build_binary(b, OP_FMUL, x, y); }
 static inline Value *fdiv(Builder *b, Value *x, Value *y) { return build_binary(b, OP_FDIV, x, y); }
 static inline Value *fmul_by(Builder *b, Value *x, double y) { return fmul(b, x, number_like(b, x, y)); }
+static inline Value *fadd_number(Builder *b, Value *x, double y) { return fadd(b, x, number_like(b, x, y)); }
 static inline Value *absolute(Builder *b, Value *x) { return call_unary(b, INTRINSIC_FABS, x); }
 static inline Value *is_nan(Builder *b, Value *x) { return build_compare(b, FCMP_UNE, x, x); }
 

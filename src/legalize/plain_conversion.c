@@ -5,6 +5,7 @@
 #include "legalize/plain.h"
 
 #include "ir/metadata.h"
+#include "legalize/soft_float.h"
 
 static const struct {
   char name[17];
@@ -16,19 +17,42 @@ static const struct {
     [SpvFPRoundingModeRTN] = {"round.downward", INTRINSIC_FLOOR},
 };
 
+// Drops the magnitude's bits that do not fit, so that it converts exactly, and then steps outwards if the mode says so.
+static Value *directed_int_to_float(Builder *b, Value *x, Type *type, bool is_signed, uint32_t mode) {
+  enum { GREATEST_HALF = 65504 };
+  x = build_int_resize(b, x, int_like(b->m, type, scalar_bits(x->type) > 32 ? 64 : 32), is_signed);
+  Value *negative = is_signed ? is_negative(b, x) : const_zero(b->m, int_like(b->m, type, 1));
+  Value *size = build_select(b, negative, negate(b, x), x);
+  Value *excess = const_low_ones(b->m, x->type, scalar_bits(x->type) - float_precision(type));
+  excess = lshr(b, excess, leading_zeros(b, build_binary_int(b, OP_OR, size, 1)));
+  Value *kept = bit_and(b, size, build_not(b, excess));
+  if (type->traits & TRAIT_HALF) kept = call_binary(b, INTRINSIC_UMIN, kept, const_int(b->m, x->type, GREATEST_HALF));
+  Value *result = build_cast(b, OP_UITOFP, kept, type);
+  if (mode != SpvFPRoundingModeRTZ) {
+    Value *outwards = mode == SpvFPRoundingModeRTN ? negative : build_not(b, negative), *bits = float_bits(b, result);
+    outwards = bit_and(b, outwards, build_compare(b, ICMP_NE, kept, size));
+    result = bitcast(b, add(b, bits, one_if(b, outwards, bits->type)), type);
+  }
+  return is_signed ? build_select(b, negative, build_fneg(b, result), result) : result;
+}
+
 Value *build_decorated_cast(Builder *b, Op op, Value *x, Type *type, const Decoration *decorations) {
   Module *m = b->m;
   const Decoration *rounding = decoration_find(decorations, SpvDecorationFPRoundingMode, NO_MEMBER);
   bool saturates = decoration_find(decorations, SpvDecorationSaturatedConversion, NO_MEMBER);
   uint32_t mode = rounding ? (uint32_t)rounding->operands[0]->bits : SpvFPRoundingModeRTE;
+  bool rounds_integer = mode != SpvFPRoundingModeRTE && (op == OP_SITOFP || op == OP_UITOFP) &&
+                        scalar_bits(x->type) > float_precision(type);
   if (op == OP_FPTOSI || op == OP_FPTOUI) {
     if (rounding) x = call_unary(b, roundings[mode].to_integer, x);
     if (saturates)
       return build_intrinsic(b, op == OP_FPTOSI ? INTRINSIC_FPTOSI_SAT : INTRINSIC_FPTOUI_SAT, type, VALUES(x));
-  } else if (saturates || (mode != SpvFPRoundingModeRTE && (op == OP_SITOFP || op == OP_UITOFP))) {
+  } else if (saturates || (rounds_integer && scalar_bits(x->type) > 64)) {
     fail_on(m, b->before,
             "this target has no single instruction for the conversion, so it cannot take the decoration %s",
             saturates ? "SaturatedConversion" : "FPRoundingMode");
+  } else if (rounds_integer) {
+    return directed_int_to_float(b, x, type, op == OP_SITOFP, mode);
   } else if (rounding && op == OP_FPTRUNC) {
     Value *name = const_metadata(m, md_new_string(m, str_of(roundings[mode].name)));
     return build_intrinsic(b, INTRINSIC_FPTRUNC_ROUND, type, VALUES(x, name));
