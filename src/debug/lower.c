@@ -1,5 +1,9 @@
 // Lowers debug information: puts lines, scopes and the values of variables among the instructions of each function.
 //
+//   %y = add i32 %x, 1, !dbg !7    ->    DebugScope %function
+//                                        OpLine %file 3 9
+//                                        %y = OpIAdd ...
+//
 // It needs the functions in their final form. Passes do not keep the values in debug records alive or dominant, so a
 // record whose value is not available says that the variable is undefined.
 //
@@ -17,9 +21,9 @@ typedef struct FunctionLowering {
   Function *fn;
   Cfg cfg;
   const Block **defined_in; // by value id: the block, once the walk has passed the instruction
-  Value *spare;
+  Value *spare;             // see build_undefined
   Builder b;
-  // What is in force. SPIR-V forgets it all at the end of a block.
+  // The location that the last instructions have set. SPIR-V forgets it at the end of a block.
   const Md *location;
   Value *file, *scope, *call_site;
   uint64_t line, column;
@@ -82,7 +86,8 @@ static Value *available_value(FunctionLowering *f, Value *v) {
   return cfg_dominates(&f->cfg, v->block, f->b.block) ? v : NULL;
 }
 
-// llvm-spirv keeps every declaration. SPIRV-Tools wants each to name a variable, so one that has none gets a spare.
+// Says that the variable has no value. The llvm-spirv profile also keeps the DebugDeclare; spirv-val wants that to name
+// an OpVariable, so it names an unused one.
 static void build_undefined(FunctionLowering *f, Value *variable, Value *fragment, bool is_declaration) {
   Module *m = f->l->m;
   if (is_declaration && m->options->profile.keeps_empty_debug_info) {

@@ -267,7 +267,8 @@ static Value *lower_by_kind(DebugLowering *l, const Md *node) {
   }
 }
 
-// A pointer to a composite may be met again among its members. It is then lowered once more, to the declaration.
+// Whether a node may be lowered again while it is in progress. A pointer to a struct can be met among that struct's own
+// members; the inner one then points to a declaration of the struct, which ends the cycle.
 static bool may_repeat(const Md *node) {
   return node->kind == MD_DERIVED_TYPE || node->kind == MD_SUBROUTINE_TYPE ||
          di_number(node, DI_TAG) == DW_TAG_array_type;
@@ -334,8 +335,7 @@ static void describe_build(DebugLowering *l, const Md *unit) {
   } else if (producer.size && may_use(m->target, as_shortcut(OPCODE(ModuleProcessed)))) {
     Value *text =
         const_string(m, string_prefix(str_format(m->scratch, DEBUG_PRODUCER_PREFIX "%.*s", STR_ARG(producer))));
-    Value *note = const_spirv(m, SpvOpModuleProcessed, m->void_type, VALUES(text));
-    VEC_PUSH(m->arena, &m->roots, note);
+    VEC_PUSH(m->arena, &m->roots, const_spirv(m, SpvOpModuleProcessed, m->void_type, VALUES(text)));
   }
 }
 

@@ -23,7 +23,7 @@ static Value *basic_type(DebugLowering *l, Str name, uint64_t size, uint32_t enc
   return debug_shared(l, SpvDebugTypeBasic, values, COUNT_OF(values) - !l->is_non_semantic);
 }
 
-// Only its name and its size.
+// A stand-in for a type that the set cannot describe: a basic type with only its name and its size.
 static Value *opaque_type(DebugLowering *l, const Md *type) {
   return basic_type(l, type ? di_string(type, DI_NAME) : STR(DEBUG_VOID_NAME), di_number(type, DI_SIZE),
                     SpvDebugBaseTypeAttributeEncodingUnspecified,
@@ -49,7 +49,8 @@ static Value *lower_basic_type(DebugLowering *l, const Md *type) {
 
 static Value *without_typedef(Value *type) { return is_debug(type, SpvDebugTypedef) ? operand(type, 1) : type; }
 
-// SPIRV-Tools accepts a typedef only of a basic type. An incomplete type can pass for one; others lose the new name.
+// spirv-val accepts a typedef only of a basic type. An incomplete type is written as one. Any other typedef is replaced
+// by the type that it names.
 static Value *lower_typedef(DebugLowering *l, const Md *type) {
   const Md *base_node = di_node(type, DI_BASE_TYPE);
   bool is_incomplete = l->is_non_semantic && (di_number(base_node, DI_FLAGS) & DIFlagFwdDecl);
@@ -308,7 +309,8 @@ static void add_template_parameters(DebugLowering *l, const Md *parameters, bool
   }
 }
 
-// Methods name their class as their parent, but SPIRV-Tools accepts no declaration among its members.
+// Adds the members, where the set lets them come later, and lowers the methods. Those only name the class as their
+// parent: spirv-val accepts no function declaration in its list of members.
 static void finish_composite(DebugLowering *l, const Md *type, Value *composite) {
   if (!l->is_non_semantic) {
     ValueVec values = list_of(l, operands(composite), composite->count);
@@ -320,7 +322,8 @@ static void finish_composite(DebugLowering *l, const Md *type, Value *composite)
     if (di_is(md_item(elements, i), MD_SUBPROGRAM)) lower_node(l, md_item(elements, i));
 }
 
-// All that names a template names its target: a DebugTypeTemplate cannot be a scope.
+// Adds the members, retained nodes and template parameters that were put off. Nothing refers to a DebugTypeTemplate,
+// only to the type or function that it wraps, because it cannot be a scope.
 void lower_pending_nodes(DebugLowering *l) {
   for (uint32_t i = 0; i < l->pending.count; i++) {
     const Md *node = l->pending.items[i];

@@ -15,7 +15,7 @@ typedef struct FunctionRaising {
   Function *fn;
   bool has_only_lines;
   Map file_scopes; // by the ids of a scope and of another file
-  // What is in force, and the location made of it, if any has been.
+  // What the last DebugScope and OpLine have set, and the DILocation for that, once one has been made.
   Md *scope, *call_site, *file, *location;
   uint64_t line, column;
 } FunctionRaising;
@@ -56,7 +56,8 @@ static void set_scope(FunctionRaising *f, Md *scope, Md *call_site) {
   f->location = NULL;
 }
 
-// A location takes its file from its scope.
+// The scope, wrapped in a DILexicalBlockFile if the current line is in another file: a DILocation has no file of its
+// own.
 static Md *scope_in_file(FunctionRaising *f, Md *scope) {
   if (!f->file || di_node(scope, DI_FILE) == f->file) return scope;
   uint64_t key = (uint64_t)scope->id << 32 | f->file->id;

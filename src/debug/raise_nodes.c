@@ -72,7 +72,7 @@ Md *raise_file(DebugRaising *r, const Value *source) {
   return file;
 }
 
-// Its length tells its kind.
+// The number of digits tells which kind of checksum it is.
 static void set_checksum(DebugRaising *r, Md *file, Str digits) {
   for (size_t i = 0; i < digits.size; i++)
     if (hex_digit_value(digits.data[i]) < 0) return;
@@ -371,7 +371,7 @@ static void finish_global_variable(DebugRaising *r, Md *node, const Value *v) {
   if (storage && storage->op == OP_GLOBAL) md_attach(r->m, storage, STR("dbg"), whole);
 }
 
-// An outer call must come first, so no chain of them is a cycle. One that lacks its scope is left empty.
+// A call site links only to an outer one that is already finished, so a chain of them is never a cycle.
 static void finish_call_site(DebugRaising *r, Md *node, const Value *v) {
   bool has_column = !is_debug_instruction(debug_operand(v, 1));
   Md *outer = raise_operand(r, v, 2 + has_column, MD_LOCATION);
@@ -423,7 +423,7 @@ static void annotate(DebugRaising *r, const Value *v) {
   }
 }
 
-// A type that nothing names would otherwise be lost.
+// Lists enumerations, and types that nothing refers to, in the unit. LLVM would otherwise drop them.
 static void retain_type(DebugRaising *r, const Value *v) {
   const RaisedNode *entry = &r->raised[v->id];
   uint32_t number = v->spirv.opcode;

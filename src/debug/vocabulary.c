@@ -1,6 +1,7 @@
 #include "debug/vocabulary.h"
 
-// `count` consecutive numbers on both sides. Where several rows match, the first wins.
+// A row maps `count` consecutive numbers of DWARF, from `dwarf` on, to those from `spirv` on. The first match wins. A
+// bare number is from NonSemantic.Shader.DebugInfo.200, for which gen/ has no names.
 typedef struct NumberRange {
   uint8_t table, count;
   uint16_t dwarf, spirv;
@@ -32,13 +33,13 @@ static const NumberRange rows[] = {
     {TABLE_OPERATION, 1, DW_OP_LLVM_fragment, SpvDebugOperationFragment},
     // Version 200 adds these. Of its list, only what LLVM allows in an expression is here.
     {TABLE_OPERATION, 1, DW_OP_LLVM_convert, 10},
-    {TABLE_OPERATION, 4, DW_OP_consts, 20}, // to over
+    {TABLE_OPERATION, 4, DW_OP_consts, 20}, // DW_OP_consts to DW_OP_over
     {TABLE_OPERATION, 1, DW_OP_rot, 25},
-    {TABLE_OPERATION, 3, DW_OP_abs, 26},   // to div
-    {TABLE_OPERATION, 5, DW_OP_mod, 29},   // to or
-    {TABLE_OPERATION, 4, DW_OP_shl, 34},   // to xor
-    {TABLE_OPERATION, 6, DW_OP_eq, 39},    // to ne
-    {TABLE_OPERATION, 97, DW_OP_lit0, 46}, // to regx
+    {TABLE_OPERATION, 3, DW_OP_abs, 26},   // DW_OP_abs to DW_OP_div
+    {TABLE_OPERATION, 5, DW_OP_mod, 29},   // DW_OP_mod to DW_OP_or
+    {TABLE_OPERATION, 4, DW_OP_shl, 34},   // DW_OP_shl to DW_OP_xor
+    {TABLE_OPERATION, 6, DW_OP_eq, 39},    // DW_OP_eq to DW_OP_ne
+    {TABLE_OPERATION, 97, DW_OP_lit0, 46}, // DW_OP_lit0 to DW_OP_regx
     {TABLE_OPERATION, 1, DW_OP_bregx, 144},
     {TABLE_OPERATION, 1, DW_OP_deref_size, 146},
     {TABLE_OPERATION, 1, DW_OP_push_object_address, 149},

@@ -5,7 +5,7 @@
 #include "gen/spirv_enums.h"
 #include "ir/debug_node.h"
 
-// Where a set has no operand for the producer, OpModuleProcessed names it after this.
+// Some sets have no operand for the producer. An OpModuleProcessed then holds this text and the producer's name.
 #define DEBUG_PRODUCER_PREFIX "Debug info producer: "
 // The sets have no type for `void` but as a result, so a basic type of this name stands for it.
 #define DEBUG_VOID_NAME "void"

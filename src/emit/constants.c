@@ -116,8 +116,6 @@ static void emit_constant(Emitter *e, const Value *v, uint32_t id) {
   e->cause = cause;
 }
 
-static bool is_id_operand(const Value *v) { return !op_in(v->op, OPS_NO_ID); }
-
 static bool is_specialized(const Value *v) {
   if (v->op == OP_SPIRV) return v->spirv.opcode < SpvOpConstantTrue || v->spirv.opcode > SpvOpConstantNull;
   return is_symbol(v) || is_constant_expression(v);
@@ -145,7 +143,7 @@ uint32_t constant_id(Emitter *e, const Value *constant) {
       continue;
     }
     const Value *part = emitted_operand(e, v, index);
-    if (!is_id_operand(part)) continue;
+    if (op_in(part->op, OPS_NO_ID)) continue;
     if (!is_constant(part)) fail_on(e->m, e->cause, "a constant needs constant operands");
     if (!constant_state(e, part)->id)
       start_constant(e, part);
@@ -166,7 +164,7 @@ void emit_roots(Emitter *e) {
     uint32_t id = constant_id(e, root);
     if (root->op != OP_EXT_INST) continue;
     for (uint32_t j = 0; j < root->count; j++)
-      if (is_id_operand(operand(root, j))) constant_id(e, operand(root, j));
+      if (!op_in(operand(root, j)->op, OPS_NO_ID)) constant_id(e, operand(root, j));
     emit_constant(e, root, id);
   }
 }

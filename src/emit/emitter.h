@@ -6,10 +6,10 @@
 #include "emit/emit.h"
 #include "spirv/grammar.h"
 
-// SPIR-V's own.
+// Limits from the SPIR-V specification.
 enum { LIMIT_SWITCH_CASES = 16383, LIMIT_GLOBAL_VARIABLES = 65535, LIMIT_LOCAL_VARIABLES = 524287 };
 
-// In the module's order.
+// The parts of a module, in their order. Each is written to its own buffer, and they are joined at the end.
 typedef enum SectionName {
   SECTION_DECLARED, // capabilities and extensions that the source itself names
   SECTION_IMPORTS,
@@ -35,7 +35,7 @@ typedef struct ConstantState {
   uint32_t visitor;              // the last function that noted a use of it, or the last entry point that reached it
   uint32_t first_use, use_count; // of a function: its span of `uses`
   bool is_pending;               // its operands are being emitted
-  bool is_specialized;           // it is no plain constant, so neither is a composite of it
+  bool is_specialized;           // it is no plain constant, so a composite of it is an OpSpecConstantComposite
 } ConstantState;
 
 typedef struct PendingConstant {
@@ -63,7 +63,7 @@ typedef struct Emitter {
   uint32_t import_ids[SpvSetCount];
   VEC(const Value *) uses; // for each function in turn, the constants in it that can lead to a variable
 
-  uint32_t visitor;
+  uint32_t visitor; // a new number for each function and each entry point: see ConstantState
   // By OperandClass and id: the word that an operand comes to, or 0 if that is not known or takes more work.
   uint32_t *operand_words[OPERAND_CLASS_COUNT];
   uint32_t known_constant_count; // the size of the table for constants; those made while emitting are past its end
@@ -129,9 +129,10 @@ static inline bool has_alignment_word(const Value *v) { return v->align_code && 
 void put_string(Writer *w, Str text);
 void put_number(Writer *w, const Value *constant);
 void put_operand(Writer *w, const Value *v); // an id, a literal or a string
+void emit_with_string(Emitter *e, SectionName section, SpvOp opcode, uint32_t id, Str text); // an id of 0 is left out
 void emit_name(Emitter *e, uint32_t id, Str name);
-void emit_decorations(Emitter *e, uint32_t id, const Decoration *list);
-void emit_execution_modes(Emitter *e, uint32_t id, const Decoration *list);
+// Execution modes if the section is theirs, and else decorations.
+void emit_decorations(Emitter *e, SectionName section, uint32_t id, const Decoration *list, bool is_load);
 // A value's name and decorations.
 void emit_annotations(Emitter *e, uint32_t id, const Value *v);
 

@@ -46,7 +46,7 @@ void emit_function(Emitter *e, Function *fn) {
   FOR_BLOCKS (block, fn) emit_block(e, block);
   emit_words(e, section, SpvOpFunctionEnd, NULL, 0);
   e->cause = &fn->value;
-  if (fn->entry_point) emit_execution_modes(e, id, fn->entry_point->modes);
+  if (fn->entry_point) emit_decorations(e, SECTION_MODES, id, fn->entry_point->modes, false);
   ConstantState *state = constant_state(e, &fn->value);
   state->first_use = first_use;
   state->use_count = e->uses.count - first_use;
@@ -62,7 +62,7 @@ static void reach(Emitter *e, Worklist *reached, const Value *v) {
   state->visitor = e->visitor;
 }
 
-// Before SPIR-V 1.4 an interface holds only inputs and outputs.
+// Lists the variables that the entry point reaches. Before SPIR-V 1.4, only inputs and outputs are listed.
 static void put_interface(Writer *w, const Function *fn, uint32_t version) {
   Emitter *e = w->e;
   ArenaMark mark = arena_mark(e->m->scratch);

@@ -2,15 +2,14 @@
 #include "check/check.h"
 #include "emit/emitter.h"
 
-// Unused declarations are normally left out, since each would be an import that a linker must resolve.
-static bool keeps_unused_imports(const Emitter *e) { return e->m->options->profile.keeps_unused_imports; }
-
 static void emit_symbols(Emitter *e) {
   Module *m = e->m;
+  // Unused declarations are normally left out, since each would be an import that a linker must resolve.
+  bool keeps_unused = m->options->profile.keeps_unused_imports;
   FOR_GLOBALS (g, m) {
     bool is_import = find_decoration(&g->value, SpvDecorationLinkageAttributes) && !g->value.count;
     e->cause = &g->value;
-    if (!is_llvm_own(g) && (!is_import || keeps_unused_imports(e))) constant_id(e, &g->value);
+    if (!is_llvm_own(g) && (!is_import || keeps_unused)) constant_id(e, &g->value);
   }
   e->cause = NULL;
   emit_roots(e);
@@ -22,7 +21,7 @@ static void emit_symbols(Emitter *e) {
   FOR_FUNCTIONS (fn, m) {
     bool is_used = constant_state(e, &fn->value)->id != 0;
     bool is_import = !fn->intrinsic && !linkage_is_local(fn->linkage);
-    if (function_is_declaration(fn) && (is_used || (keeps_unused_imports(e) && is_import))) emit_function(e, fn);
+    if (function_is_declaration(fn) && (is_used || (keeps_unused && is_import))) emit_function(e, fn);
   }
 }
 
@@ -53,11 +52,8 @@ static void emit_header(Emitter *e, const Solution *solution) {
   for (size_t i = 0; i < COUNT_OF(header); i++) VEC_PUSH(e->arena, &e->sections[SECTION_DECLARED], header[i]);
   for (uint32_t i = 0; i < solution->capabilities.count; i++)
     emit_words(e, SECTION_DECLARED, SpvOpCapability, WORDS(solution->capabilities.items[i]));
-  for (uint32_t i = 0; i < solution->extensions.count; i++) {
-    Writer w = begin_instruction(e, SECTION_DECLARED, SpvOpExtension);
-    put_string(&w, solution->extensions.items[i]);
-    end_instruction(&w);
-  }
+  for (uint32_t i = 0; i < solution->extensions.count; i++)
+    emit_with_string(e, SECTION_DECLARED, SpvOpExtension, 0, solution->extensions.items[i]);
 }
 
 // Joins the sections inside the buffer of the definitions. They are most of a module, so this saves a second large

@@ -8,63 +8,24 @@ static const uint16_t plain_opcodes[OP_ARGUMENT] = {
     [OP_COND_BR] = SpvOpBranchConditional,
     [OP_SWITCH] = SpvOpSwitch,
     [OP_FNEG] = SpvOpFNegate,
-    [OP_ADD] = SpvOpIAdd,
-    [OP_SUB] = SpvOpISub,
-    [OP_MUL] = SpvOpIMul,
-    [OP_UDIV] = SpvOpUDiv,
-    [OP_SDIV] = SpvOpSDiv,
-    [OP_UREM] = SpvOpUMod,
-    [OP_SREM] = SpvOpSRem,
-    [OP_SHL] = SpvOpShiftLeftLogical,
-    [OP_LSHR] = SpvOpShiftRightLogical,
-    [OP_ASHR] = SpvOpShiftRightArithmetic,
-    [OP_FADD] = SpvOpFAdd,
-    [OP_FSUB] = SpvOpFSub,
-    [OP_FMUL] = SpvOpFMul,
-    [OP_FDIV] = SpvOpFDiv,
-    [OP_FREM] = SpvOpFRem,
     [OP_TRUNC] = SpvOpUConvert,
-    [OP_ZEXT] = SpvOpUConvert,
-    [OP_SEXT] = SpvOpSConvert,
-    [OP_FPTOUI] = SpvOpConvertFToU,
-    [OP_FPTOSI] = SpvOpConvertFToS,
-    [OP_UITOFP] = SpvOpConvertUToF,
-    [OP_SITOFP] = SpvOpConvertSToF,
     [OP_FPTRUNC] = SpvOpFConvert,
-    [OP_FPEXT] = SpvOpFConvert,
+    [OP_BITCAST] = SpvOpBitcast,
     [OP_SELECT] = SpvOpSelect,
     [OP_PHI] = SpvOpPhi,
     [OP_SHUFFLE] = SpvOpVectorShuffle,
     [OP_EXTRACT_VALUE] = SpvOpCompositeExtract,
     [OP_INSERT_VALUE] = SpvOpCompositeInsert,
     [OP_EXT_INST] = SpvOpExtInst,
+#define OPERATION(op, opcode) [op] = (opcode),
+#include "ir/spirv_opcode.def"
 };
 
 static const uint16_t comparison_opcodes[ICMP_SLE + 1] = {
-    [FCMP_OEQ] = SpvOpFOrdEqual,
-    [FCMP_OGT] = SpvOpFOrdGreaterThan,
-    [FCMP_OGE] = SpvOpFOrdGreaterThanEqual,
-    [FCMP_OLT] = SpvOpFOrdLessThan,
-    [FCMP_OLE] = SpvOpFOrdLessThanEqual,
-    [FCMP_ONE] = SpvOpFOrdNotEqual,
     [FCMP_ORD] = SpvOpOrdered,
     [FCMP_UNO] = SpvOpUnordered,
-    [FCMP_UEQ] = SpvOpFUnordEqual,
-    [FCMP_UGT] = SpvOpFUnordGreaterThan,
-    [FCMP_UGE] = SpvOpFUnordGreaterThanEqual,
-    [FCMP_ULT] = SpvOpFUnordLessThan,
-    [FCMP_ULE] = SpvOpFUnordLessThanEqual,
-    [FCMP_UNE] = SpvOpFUnordNotEqual,
-    [ICMP_EQ] = SpvOpIEqual,
-    [ICMP_NE] = SpvOpINotEqual,
-    [ICMP_UGT] = SpvOpUGreaterThan,
-    [ICMP_UGE] = SpvOpUGreaterThanEqual,
-    [ICMP_ULT] = SpvOpULessThan,
-    [ICMP_ULE] = SpvOpULessThanEqual,
-    [ICMP_SGT] = SpvOpSGreaterThan,
-    [ICMP_SGE] = SpvOpSGreaterThanEqual,
-    [ICMP_SLT] = SpvOpSLessThan,
-    [ICMP_SLE] = SpvOpSLessThanEqual,
+#define COMPARISON(op, predicate, opcode) [predicate] = (opcode),
+#include "ir/spirv_opcode.def"
 };
 
 // The functions that choose an opcode give SpvOpNop where SPIR-V has none.
@@ -80,13 +41,8 @@ static SpvOp reinterpretation_opcode(Emitter *e, const Value *v) {
   Type *from = operand(v, 0)->type, *to = v->type;
   if (type_id(e, from) == type_id(e, to) && !is_constant(v)) return SpvOpCopyObject;
   if ((from->traits | to->traits) & (TRAIT_HANDLE | TRAIT_BOOL)) return SpvOpNop;
-  switch (v->op) {
-  case OP_PTRTOINT: return SpvOpConvertPtrToU;
-  case OP_INTTOPTR: return SpvOpConvertUToPtr;
-  case OP_BITCAST: return SpvOpBitcast;
-  default:
-    return address_space_cast_opcode(e->m->target, type_scalar(from)->address_space, type_scalar(to)->address_space);
-  }
+  if (v->op != OP_ADDRSPACECAST) return (SpvOp)plain_opcodes[v->op];
+  return address_space_cast_opcode(e->m->target, type_scalar(from)->address_space, type_scalar(to)->address_space);
 }
 
 static inline bool has_fixed_lane(const Value *v) {
@@ -147,7 +103,7 @@ static ALWAYS_INLINE uint32_t choose_opcode(Emitter *e, const Value *v) {
   }
 }
 
-// ENTRY_HAS_TYPE and ENTRY_HAS_RESULT, as they apply.
+// Whether the instruction has a result type and a result id: a mask of ENTRY_HAS_TYPE and ENTRY_HAS_RESULT.
 static inline uint32_t result_form(const Value *v) {
   enum { BOTH = ENTRY_HAS_TYPE | ENTRY_HAS_RESULT };
   if (v->op != OP_SPIRV) return is_terminator(v) || v->op == OP_STORE ? 0 : BOTH;
@@ -157,10 +113,8 @@ static inline uint32_t result_form(const Value *v) {
 
 static uint32_t import_id(Emitter *e, uint32_t set) {
   if (e->import_ids[set]) return e->import_ids[set];
-  Writer w = begin_instruction(e, SECTION_IMPORTS, SpvOpExtInstImport);
-  put_word(&w, e->import_ids[set] = new_id(e));
-  put_string(&w, str_of(spirv_set_name((SpvSet)set)));
-  end_instruction(&w);
+  e->import_ids[set] = new_id(e);
+  emit_with_string(e, SECTION_IMPORTS, SpvOpExtInstImport, e->import_ids[set], str_of(spirv_set_name((SpvSet)set)));
   return e->import_ids[set];
 }
 

@@ -12,6 +12,10 @@ typedef struct UniqueType {
 
 static void add(Emitter *e, WordVec *words, uint32_t word) { VEC_PUSH(e->arena, words, word); }
 
+static void add_all(Emitter *e, WordVec *words, const uint32_t *more, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) add(e, words, more[i]);
+}
+
 // Whether the type names a specialisation constant, and so must follow it.
 static bool is_specialized(const Type *type) {
   for (uint32_t i = 0; type->kind == TYPE_FUNCTION && i < type->member_count; i++)
@@ -55,13 +59,13 @@ static void require_enumerant(Emitter *e, Type *type, SpvKind kind, uint32_t val
     fail_type(e, type, str_format(e->arena, "has %u, which is no %s", (unsigned)value, spirv_kind_name(kind)).data);
 }
 
+// Each spell function appends a type's opcode and operands to `words`, and emits the types that those name.
 static void spell_image(Emitter *e, Type *type, WordVec *words) {
   Type *texel = type->members[0];
   if (type->handle == HANDLE_SIGNED_IMAGE && texel->kind == TYPE_INT)
     texel = type_intern(e->m, &(Type){.kind = TYPE_INT, .bits = texel->bits, .flags = TYPE_SIGNED});
-  add(e, words, SpvOpTypeImage);
-  add(e, words, type_id(e, texel));
-  for (uint32_t i = 0; i < type->number_count; i++) add(e, words, type->numbers[i]);
+  add_all(e, words, WORDS(SpvOpTypeImage, type_id(e, texel)));
+  add_all(e, words, type->numbers, type->number_count);
 }
 
 // target("spirv.Type", operands..., opcode, size, alignment), which HLSL's inline SPIR-V makes.
@@ -132,24 +136,21 @@ static void spell(Emitter *e, Type *type, WordVec *words) {
   switch (type->kind) {
   case TYPE_VOID: add(e, words, SpvOpTypeVoid); return;
   case TYPE_INT:
-    add(e, words, type->bits == 1 ? SpvOpTypeBool : SpvOpTypeInt);
-    if (type->bits == 1) return;
-    add(e, words, type->bits);
-    add(e, words, (type->flags & TYPE_SIGNED) != 0);
+    if (type->bits == 1)
+      add(e, words, SpvOpTypeBool);
+    else
+      add_all(e, words, WORDS(SpvOpTypeInt, type->bits, (type->flags & TYPE_SIGNED) != 0));
     return;
   case TYPE_FLOAT:
     if (type->bits > 64) fail_type(e, type, "cannot be expressed in SPIR-V, whose floats have at most 64 bits");
-    add(e, words, SpvOpTypeFloat);
-    add(e, words, type->bits);
+    add_all(e, words, WORDS(SpvOpTypeFloat, type->bits));
     if (type->format == FLOAT_BFLOAT) add(e, words, SpvFPEncodingBFloat16KHR);
     return;
   case TYPE_POINTER: spell_pointer(e, type, words); return;
   case TYPE_VECTOR:
     if (type->flags & TYPE_SCALABLE)
       fail_type(e, type, "cannot be expressed in SPIR-V, whose vectors have a fixed length");
-    add(e, words, SpvOpTypeVector);
-    add(e, words, type_id(e, type->element));
-    add(e, words, type_lanes(type));
+    add_all(e, words, WORDS(SpvOpTypeVector, type_id(e, type->element), type_lanes(type)));
     return;
   case TYPE_ARRAY:
     add(e, words, type->flags & TYPE_RUNTIME ? SpvOpTypeRuntimeArray : SpvOpTypeArray);
@@ -184,10 +185,7 @@ static void check_counts(Emitter *e, Type *type) {
 
 static uint32_t declare_opaque(Emitter *e, const Type *type) {
   uint32_t id = new_id(e);
-  Writer w = begin_instruction(e, SECTION_TYPES, SpvOpTypeOpaque);
-  put_word(&w, id);
-  put_string(&w, type->name);
-  end_instruction(&w);
+  emit_with_string(e, SECTION_TYPES, SpvOpTypeOpaque, id, type->name);
   return id;
 }
 
@@ -201,7 +199,7 @@ static uint32_t declare_type(Emitter *e, Type *type) {
   uint32_t id = declare(e, type, words);
   if (type->kind == TYPE_STRUCT) emit_name(e, id, type->name);
   if (is_packed) emit_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, SpvDecorationCPacked));
-  emit_decorations(e, id, type->decorations);
+  emit_decorations(e, SECTION_DECORATIONS, id, type->decorations, false);
   return id;
 }
 

@@ -61,6 +61,13 @@ void put_string(Writer *w, Str text) {
   if (!try_string(w, text)) fail_on(w->e->m, w->e->cause, "SPIR-V cannot hold a string with a NUL in it");
 }
 
+void emit_with_string(Emitter *e, SectionName section, SpvOp opcode, uint32_t id, Str text) {
+  Writer w = begin_instruction(e, section, opcode);
+  if (id) put_word(&w, id);
+  put_string(&w, text);
+  end_instruction(&w);
+}
+
 void put_number(Writer *w, const Value *constant) {
   const Type *type = constant->type;
   const uint64_t *words = const_word_array(constant);
@@ -71,10 +78,12 @@ void put_number(Writer *w, const Value *constant) {
   for (uint32_t i = 0; 32 * i < type->bits; i++) put_word(w, (uint32_t)(words[i / 2] >> 32 * (i % 2)));
 }
 
+// Uses of such a constant are noted, because an entry point must list the variables that it reaches.
 static bool can_lead_to_a_variable(const Value *v) {
   return is_symbol(v) || (v->flags & FLAG_COMPUTED) || v->op == OP_SPIRV;
 }
 
+// Also remembers the word, so that known_operand_word finds it from now on.
 static void put_lasting_word(Writer *w, const Value *constant, uint32_t word) {
   if (constant->id < w->e->known_constant_count) w->e->operand_words[OPERAND_CONSTANT][constant->id] = word;
   put_word(w, word);
@@ -124,16 +133,14 @@ static bool prepare_operands(Emitter *e, const Decoration *d) {
   return has_ids;
 }
 
-static void emit_list(Emitter *e, SectionName section, uint32_t id, const Decoration *list, bool is_load) {
+void emit_decorations(Emitter *e, SectionName section, uint32_t id, const Decoration *list, bool is_load) {
   ArenaMark mark = arena_mark(e->m->scratch);
-  VEC(const Decoration *) newest_first = {0};
-  for (; list; list = list->next) {
-    bool is_memory_operand =
-        is_load && (list->kind == SpvDecorationAliasScopeINTEL || list->kind == SpvDecorationNoAliasINTEL);
-    if (!is_memory_operand) VEC_PUSH(e->m->scratch, &newest_first, list);
-  }
-  while (newest_first.count) {
-    const Decoration *d = VEC_POP(&newest_first);
+  uint32_t count = 0;
+  const Decoration **all = decorations_in_order(e->m, list, &count);
+  for (uint32_t at = 0; at < count; at++) {
+    const Decoration *d = all[at];
+    // On a load, these two have become memory operands.
+    if (is_load && (d->kind == SpvDecorationAliasScopeINTEL || d->kind == SpvDecorationNoAliasINTEL)) continue;
     bool has_ids = prepare_operands(e, d), is_member = section != SECTION_MODES && d->member != NO_MEMBER;
     SpvOp opcode = section == SECTION_MODES ? (has_ids ? SpvOpExecutionModeId : SpvOpExecutionMode)
                    : is_member              ? SpvOpMemberDecorate
@@ -149,20 +156,13 @@ static void emit_list(Emitter *e, SectionName section, uint32_t id, const Decora
   arena_release(e->m->scratch, mark);
 }
 
-void emit_decorations(Emitter *e, uint32_t id, const Decoration *list) {
-  emit_list(e, SECTION_DECORATIONS, id, list, false);
-}
-void emit_execution_modes(Emitter *e, uint32_t id, const Decoration *list) {
-  emit_list(e, SECTION_MODES, id, list, false);
-}
-
 void emit_annotations(Emitter *e, uint32_t id, const Value *v) {
   // Without Int8, Int16 or Float16, a shader may only load, store and convert a narrow value. spirv-val counts OpName
   // as another use, so such values get none.
   uint32_t bits = type_scalar(v->type)->bits;
   bool may_have_name = e->m->target->entry_kind == ENTRY_KIND_KERNEL || (bits != 8 && bits != 16);
   if (may_have_name && (e->m->options->emits_all_names || !has_minor_name(v))) emit_name(e, id, value_name(v));
-  if (value_decorations(v)) emit_list(e, SECTION_DECORATIONS, id, value_decorations(v), v->op == OP_LOAD);
+  if (value_decorations(v)) emit_decorations(e, SECTION_DECORATIONS, id, value_decorations(v), v->op == OP_LOAD);
   bool is_variable = v->op == OP_ALLOCA || v->op == OP_GLOBAL;
   if (is_variable && has_alignment_word(v) && !find_decoration(v, SpvDecorationAlignment))
     emit_words(e, SECTION_DECORATIONS, SpvOpDecorate, WORDS(id, SpvDecorationAlignment, (uint32_t)value_alignment(v)));

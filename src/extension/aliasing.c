@@ -1,5 +1,5 @@
-// SPV_INTEL_memory_access_aliasing: !alias.scope and !noalias on loads, stores and calls. In between they are
-// decorations, which on a load or a store stand for memory operands.
+// SPV_INTEL_memory_access_aliasing: !alias.scope and !noalias on loads, stores and calls. Lowered IR holds them as
+// decorations, which the emitter writes as memory operands on a load or a store.
 #include "extension/parts.h"
 
 static const struct {
@@ -7,7 +7,8 @@ static const struct {
   uint32_t decoration;
 } rows[] = {{"alias.scope", SpvDecorationAliasScopeINTEL}, {"noalias", SpvDecorationNoAliasINTEL}};
 
-// The key is the node and the opcode, since ill-formed input may use one node in two roles.
+// The instruction that declares a domain, a scope or a list; NULL if the node is ill-formed. The opcode is part of the
+// key, since such input may use one node in two roles.
 static Value *declaration(Module *m, Map *declared, const Md *node, SpvOp opcode) {
   if (!node || node->kind != MD_TUPLE) return NULL;
   uint64_t key = (uint64_t)node->id << 32 | opcode;
@@ -39,11 +40,10 @@ void lower_alias_scopes(Module *m) {
   Map declared = {0};
   FOR_DEFINITIONS (fn, m) {
     if (!(fn->traits & TRAIT_METADATA)) continue;
-    FOR_BLOCKS (block, fn) {
+    FOR_BLOCKS (block, fn)
       FOR_INSTS (inst, block) {
         if (inst->op == OP_LOAD || inst->op == OP_STORE || inst->op == OP_CALL) lower_access(m, &declared, inst);
       }
-    }
   }
 }
 

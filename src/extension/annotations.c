@@ -97,7 +97,8 @@ static bool parse_accesses(Module *m, const Decoration **list, Str values, Str r
 static bool parse_item(Module *m, const Decoration **list, Str item, Str rest) {
   Str name = str_split(&item, ':');
   uint32_t number = 0;
-  // Of the core decorations, only the one that SYCL's properties use: the rest would not suit just any subject.
+  // A number may name any extension's decoration, but of the core ones only Alignment, which SYCL's properties use. The
+  // others are valid only on certain values.
   if (parse_word(name, &number))
     return (number == SpvDecorationAlignment || number >= SpvDecorationSIMTCallINTEL) &&
            parse_decoration(m, list, number, item);
@@ -122,7 +123,7 @@ static const Decoration *parse_annotation(Module *m, Str text) {
   return decoration_new(m, list, SpvDecorationUserSemantic, NO_MEMBER, VALUES(const_string(m, semantic)));
 }
 
-// Through the casts and zero offsets that typed pointers and address spaces bring.
+// The symbol behind the casts and GEPs of a constant, or NULL.
 static Value *symbol_behind(Value *v) {
   while (is_constant_expression(v) && (v->op == OP_BITCAST || v->op == OP_ADDRSPACECAST || v->op == OP_GEP))
     v = operand(v, 0);
@@ -159,8 +160,9 @@ static void apply(Module *m, Value *v, const Decoration *list) {
   for (uint32_t i = 0; i < count; i++) set_decoration(m, v, all[i]->kind, all[i]->operands, all[i]->count);
 }
 
-// What a pointer's annotation is put on: the instruction that made it, unless the annotation must not reach its other
-// uses, or there is none. Then it is a copy.
+// The value to decorate for an annotation of `pointer`. That is the pointer itself if it is an annotated variable, or
+// an instruction with no decorations yet. Otherwise it is a new copy, so that the pointer's other uses are not
+// affected.
 static Value *annotated_pointer(Module *m, Value *call, Value *pointer) {
   bool is_variable = intrinsic_of(call) == INTRINSIC_VAR_ANNOTATION;
   while (pointer->op == OP_BITCAST) pointer = operand(pointer, 0);
@@ -194,7 +196,7 @@ void lower_annotation(Module *m, Value *call) {
 
 void lower_global_annotations(Module *m) {
   Value *symbol = module_find_symbol(m, STR("llvm.global.annotations"));
-  Value *table = symbol && symbol->op == OP_GLOBAL ? global_initializer(as_global(symbol)) : NULL;
+  Value *table = symbol ? data_behind(symbol) : NULL;
   for (uint32_t i = 0; table && table->op == OP_CONST_AGGREGATE && i < table->count; i++) {
     Value *row = operand(table, i);
     Value *subject = row->op == OP_CONST_AGGREGATE && row->count > 1 ? symbol_behind(operand(row, 0)) : NULL;
@@ -295,7 +297,7 @@ static void raise_symbol(AnnotationRaiser *r, Value *symbol) {
   }
 }
 
-// Later uses see the pointer through its annotations.
+// Passes the result through an llvm.ptr.annotation for each text, and gives its uses the last one.
 static void annotate_result(AnnotationRaiser *r, Value *inst, StrVec texts) {
   Module *m = r->m;
   Builder b = builder_after(m, inst);
@@ -351,9 +353,8 @@ void raise_annotations(Module *m) {
   FOR_FUNCTIONS (fn, m) {
     raise_symbol(&r, &fn->value);
     if (!may_be_anywhere && !(fn->traits & TRAIT_DECORATION)) continue;
-    FOR_BLOCKS (block, fn) {
+    FOR_BLOCKS (block, fn)
       FOR_INSTS (inst, block) raise_instruction(&r, inst);
-    }
   }
   if (!r.global_rows.count) return;
   Type *type = type_array(m, r.global_rows.items[0]->type, r.global_rows.count);

@@ -7,7 +7,7 @@ typedef enum Operand { NO_OPERAND, ONE_OPERAND, OPERAND_UNLESS_ZERO } Operand;
 
 typedef struct AttributeRow {
   char key[24];
-  uint32_t sites;
+  uint32_t sites;  // enum Site
   uint32_t number; // a decoration, or with AS_MODE an execution mode
   Operand operand;
 } AttributeRow;
@@ -36,32 +36,25 @@ typedef struct FloatChoice {
   uint32_t mode, decoration, operand;
 } FloatChoice;
 
-#define ROUNDING(value, mode, operand)                                                          \
-  {                                                                                             \
-    0, 0x30, value, SpvExecutionModeRoundingMode##mode, SpvDecorationFunctionRoundingModeINTEL, \
-        SpvFPRoundingMode##operand                                                              \
-  }
-#define OPERATION(value, name)                                                                                \
-  {                                                                                                           \
-    0, 1, value, SpvExecutionModeFloatingPointMode##name##INTEL, SpvDecorationFunctionFloatingPointModeINTEL, \
-        SpvFPOperationMode##name                                                                              \
-  }
-#define DENORMALS(width, field, value, name) \
-  { width, field, value, SpvExecutionModeDenorm##name, SpvDecorationFunctionDenormModeINTEL, SpvFPDenormMode##name }
+// The bits of the number that hold each field.
+enum { OPERATION = 0x1, ROUNDING = 0x30, DENORMALS_64 = 0x40, DENORMALS_32 = 0x80, DENORMALS_16 = 0x400 };
+
+#define CHOICE(width, field, value, mode, decoration, operand) \
+  { width, field, value, SpvExecutionMode##mode, SpvDecorationFunction##decoration##INTEL, SpvFP##operand }
 
 static const FloatChoice float_choices[] = {
-    ROUNDING(0x00, RTE, RTE),
-    ROUNDING(0x10, RTPINTEL, RTP),
-    ROUNDING(0x20, RTNINTEL, RTN),
-    ROUNDING(0x30, RTZ, RTZ),
-    DENORMALS(16, 0x400, 0, FlushToZero),
-    DENORMALS(16, 0x400, 0x400, Preserve),
-    DENORMALS(32, 0x80, 0, FlushToZero),
-    DENORMALS(32, 0x80, 0x80, Preserve),
-    DENORMALS(64, 0x40, 0, FlushToZero),
-    DENORMALS(64, 0x40, 0x40, Preserve),
-    OPERATION(0, IEEE),
-    OPERATION(1, ALT),
+    CHOICE(0, ROUNDING, 0x00, RoundingModeRTE, RoundingMode, RoundingModeRTE),
+    CHOICE(0, ROUNDING, 0x10, RoundingModeRTPINTEL, RoundingMode, RoundingModeRTP),
+    CHOICE(0, ROUNDING, 0x20, RoundingModeRTNINTEL, RoundingMode, RoundingModeRTN),
+    CHOICE(0, ROUNDING, 0x30, RoundingModeRTZ, RoundingMode, RoundingModeRTZ),
+    CHOICE(16, DENORMALS_16, 0, DenormFlushToZero, DenormMode, DenormModeFlushToZero),
+    CHOICE(16, DENORMALS_16, DENORMALS_16, DenormPreserve, DenormMode, DenormModePreserve),
+    CHOICE(32, DENORMALS_32, 0, DenormFlushToZero, DenormMode, DenormModeFlushToZero),
+    CHOICE(32, DENORMALS_32, DENORMALS_32, DenormPreserve, DenormMode, DenormModePreserve),
+    CHOICE(64, DENORMALS_64, 0, DenormFlushToZero, DenormMode, DenormModeFlushToZero),
+    CHOICE(64, DENORMALS_64, DENORMALS_64, DenormPreserve, DenormMode, DenormModePreserve),
+    CHOICE(0, OPERATION, 0, FloatingPointModeIEEEINTEL, FloatingPointMode, OperationModeIEEE),
+    CHOICE(0, OPERATION, 1, FloatingPointModeALTINTEL, FloatingPointMode, OperationModeALT),
 };
 
 // An attribute with no value counts as 0.

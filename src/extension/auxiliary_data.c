@@ -25,7 +25,8 @@ static void record_attributes(Module *m, Value *symbol, const AttrSet *set, uint
   }
 }
 
-// The set holds flat lists of strings and numbers. Other metadata is left out, as is what became decorations.
+// Records a flat list of strings and numbers, which is all that AuxData can hold. !spirv.* has become decorations
+// already.
 static void record_metadata(Module *m, Value *symbol, const Attachment *a, uint32_t number) {
   if (!a->node || a->node->kind != MD_TUPLE || str_starts_with(a->kind, "spirv.")) return;
   ValueVec values = {0};

@@ -1,4 +1,7 @@
-// Calls with no function to describe them: inline assembly, and calls through a pointer.
+// Lowers inline assembly, and calls through a pointer, which have no function to carry their attributes:
+//
+//   call void asm "nop", ""()       ->    OpAsmCallINTEL (OpAsmINTEL "nop" "")
+//   call void %f(i8 zeroext %x)     ->    the same call, with the decoration ArgumentAttributeINTEL 0 Zext
 #include "extension/parts.h"
 
 static Value *assembly_of(Module *m, Map *made, Value *assembly, Type *type) {
@@ -15,7 +18,7 @@ static Value *assembly_of(Module *m, Map *made, Value *assembly, Type *type) {
 
 static void lower_assembly(Module *m, Map *made, Value *call) {
   Value *assembly = call_callee(call);
-  // With no text it only keeps LLVM's optimisers from moving memory accesses, and they are done.
+  // Empty assembly is only a barrier to LLVM's optimisers. They have run, so it can go.
   if (operand(assembly, 0)->string->size == 0 && call->type == m->void_type && !may_use(m->target, OPCODE(AsmINTEL))) {
     value_remove(call);
     return;
@@ -32,7 +35,8 @@ static void lower_assembly(Module *m, Map *made, Value *call) {
   value_replace(call, build_spirv(&b, SpvOpAsmCallINTEL, call->type, values.items, values.count));
 }
 
-// Only the attributes that change how an argument is passed. One passed in memory must point to its type.
+// Keeps the attributes that change how an argument is passed. A byval argument also gets its pointee, which says how
+// much to copy.
 static void describe_arguments(Module *m, Value *call) {
   static const struct {
     uint8_t attr, spirv;

@@ -1,5 +1,6 @@
-// FPRoundingMode and SaturatedConversion change a conversion's value. They mean that only on the one instruction that a
-// kernel has for the conversion, so where it will be lowered, or is for Vulkan, LLVM's own operations say it instead.
+// Rewrites a conversion that has FPRoundingMode or SaturatedConversion as plain IR with the same result, unless it will
+// stay one instruction of a kernel. Those decorations change the value, but a shader cannot have them, and they would
+// be wrong on the instructions that a lowering makes of the conversion.
 #include "extension/parts.h"
 #include "legalize/legality.h"
 #include "legalize/plain.h"

@@ -88,8 +88,8 @@ void lower_parameter_decorations(Module *m, Function *fn) {
   for (uint32_t i = 0; i < md_count(lists); i++) apply_list(m, fn->arguments[i], md_item(lists, i));
 }
 
-// Each node is a decoration and then the index of a pointer operand. It holds for this access alone, which therefore
-// gets a pointer of its own.
+// Each node is a decoration and then the index of a pointer operand. The decoration holds for this access alone, so it
+// goes on a copy of the pointer.
 void lower_cache_controls(Module *m, Value *inst) {
   const Md *list = md_attached(inst, "spirv.DecorationCacheControlINTEL");
   uint32_t first_new_id = inst->block->function->value_count;

@@ -1,4 +1,5 @@
-// Walks the module once for all the families, and only into functions whose traits show that they may hold work.
+// Runs each family of extensions, in either direction. They share one walk over the module, which enters only the
+// functions whose traits show that they may hold work.
 //
 //   @g = global i32 0, !spirv.Decorations !{!{i32 21}}  ->  @g = global i32 0 decorated(Volatile)
 #include "extension/extension.h"
@@ -24,8 +25,6 @@ AttrList *own_attributes(Module *m, Function *fn) {
   return attrs;
 }
 
-static bool has_attachments(const Value *v) { return value_attachments(v); }
-
 static bool is_annotation(const Function *fn) {
   return fn->intrinsic == INTRINSIC_ANNOTATION || fn->intrinsic == INTRINSIC_PTR_ANNOTATION ||
          fn->intrinsic == INTRINSIC_VAR_ANNOTATION;
@@ -36,9 +35,9 @@ static bool is_accurate_builtin(const Function *fn) {
 }
 
 static void lower_body(Module *m, Function *fn) {
-  FOR_BLOCKS (block, fn) {
+  FOR_BLOCKS (block, fn)
     FOR_INSTS (inst, block) {
-      if (has_attachments(inst)) {
+      if (value_attachments(inst)) {
         lower_stated_decorations(m, inst);
         lower_cache_controls(m, inst);
         lower_accuracy_hint(m, inst);
@@ -50,12 +49,11 @@ static void lower_body(Module *m, Function *fn) {
       else if (callee && is_accurate_builtin(callee))
         lower_accurate_builtin(m, inst);
     }
-  }
 }
 
 static void lower_symbol(Module *m, Value *symbol) {
   lower_string_attributes(m, symbol);
-  if (!has_attachments(symbol)) return;
+  if (!value_attachments(symbol)) return;
   lower_symbol_metadata(m, symbol);
   lower_stated_decorations(m, symbol);
   if (symbol->op == OP_FUNCTION) lower_parameter_decorations(m, as_function(symbol));
@@ -68,9 +66,8 @@ void lower_extensions(Module *m) {
     lower_symbol(m, &fn->value);
     if (is_annotation(fn) || is_accurate_builtin(fn)) traits |= TRAIT_INTRINSIC;
   }
-  FOR_DEFINITIONS (fn, m) {
+  FOR_DEFINITIONS (fn, m)
     if (fn->traits & traits) lower_body(m, fn);
-  }
   lower_global_annotations(m);
   lower_stated_modes(m);
   lower_module_metadata(m);
@@ -83,7 +80,7 @@ void select_extension_instructions(Module *m) {
   if (m->options->preserve_auxiliary_data) lower_auxiliary_data(m);
 }
 
-// The reader has cast each pointer operand to the type that SPIR-V gave it.
+// An operand without the cast that the reader adds to state its pointee.
 static Value *plain_operand(Value *inst, uint32_t index) {
   Value *v = operand(inst, index);
   return v->op == OP_BITCAST && v->type->kind == TYPE_POINTER && v->type->element ? operand(v, 0) : v;
@@ -130,12 +127,11 @@ void raise_extensions(Module *m) {
     raise_string_attributes(m, &fn->value);
     if (fn->traits & small_float_traits) raise_small_floats(m, fn);
     if (!(fn->traits & TRAIT_DECORATION) && !has_intrinsics) continue;
-    FOR_BLOCKS (block, fn) {
+    FOR_BLOCKS (block, fn)
       FOR_INSTS (inst, block) {
         if (value_decorations(inst)) raise_alias_scopes(m, &alias_nodes, inst);
         if (inst->op == OP_SPIRV && inst->spirv.opcode >= SpvOpArithmeticFenceEXT) raise_intrinsic(m, inst);
       }
-    }
   }
   raise_annotations(m);
 }

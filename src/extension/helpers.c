@@ -4,41 +4,31 @@
 #include "extension/helpers.h"
 
 #include "ir/intrinsic.h"
+#include "ir/signature.h"
 
 #define HELPER_PREFIX "spirv."
 
 enum { MEMSET_IS_VOLATILE = 3 };
 
-static bool is_plain_integer(Type *type) {
-  return type_scalar(type)->kind == TYPE_INT &&
-         !(type->traits & (TRAIT_BOOL | TRAIT_ODD_INT | TRAIT_ODD_VECTOR | TRAIT_INEXPRESSIBLE));
-}
+// The intrinsics that the convention covers, with the signatures of them that SPIR-V can hold.
+static const struct {
+  Intrinsic intrinsic;
+  Signature signature;
+} rows[] = {
+    {INTRINSIC_FSHL, {{GENERIC(PLAIN_INTS), T, T, T}}},
+    {INTRINSIC_FSHR, {{GENERIC(PLAIN_INTS), T, T, T}}},
+    {INTRINSIC_BSWAP, {{GENERIC(PLAIN_INTS), T}}},
+    {INTRINSIC_UMUL_OVERFLOW, {{PAIR_OF(GENERIC(PLAIN_INTS), BOOLS_LIKE_T), T, T}}},
+    {INTRINSIC_MEMSET, {{VOID, POINTER, I8, I32, BOOL}}},
+    {INTRINSIC_MEMSET, {{VOID, POINTER, I8, I64, BOOL}}},
+};
 
-static bool has_parameters(const Type *function, uint32_t count, const Type *type) {
-  for (uint32_t i = 0; i < function->member_count; i++)
-    if (function->members[i] != type) return false;
-  return function->member_count == count;
-}
-
-// Whether the convention covers the intrinsic, and this is a signature of it that SPIR-V can hold.
 static bool has_helper(Module *m, Intrinsic intrinsic, const Type *type) {
-  if (type->member_count == 0 || (type->flags & TYPE_VARIADIC)) return false;
-  Type *first = type->members[0], *result = type->element;
-  switch (intrinsic) {
-  case INTRINSIC_FSHL:
-  case INTRINSIC_FSHR: return is_plain_integer(first) && result == first && has_parameters(type, 3, first);
-  case INTRINSIC_BSWAP:
-    return is_plain_integer(first) && type_scalar(first)->bits > 8 && result == first && has_parameters(type, 1, first);
-  case INTRINSIC_UMUL_OVERFLOW:
-    return is_plain_integer(first) && has_parameters(type, 2, first) && result->kind == TYPE_STRUCT &&
-           result->member_count == 2 && result->members[0] == first &&
-           result->members[1] == type_shaped_like(m, m->i1, first);
-  case INTRINSIC_MEMSET:
-    return type->member_count == 4 && result == m->void_type && first->kind == TYPE_POINTER &&
-           type->members[1] == m->i8 && (type->members[2] == m->i32 || type->members[2] == m->i64) &&
-           type->members[MEMSET_IS_VOLATILE] == m->i1;
-  default: return false;
-  }
+  if (type->element->traits & (TRAIT_ODD_VECTOR | TRAIT_INEXPRESSIBLE)) return false;
+  if (intrinsic == INTRINSIC_BSWAP && scalar_bits(type->element) == 8) return false;
+  for (size_t i = 0; i < COUNT_OF(rows); i++)
+    if (rows[i].intrinsic == intrinsic && signature_fits(m, &rows[i].signature, type, &(Generics){0})) return true;
+  return false;
 }
 
 static Str with_separator(Module *m, const char *prefix, Str name, char from, char to) {
@@ -55,7 +45,8 @@ static void build_fill(Builder *b, const Function *helper, bool is_volatile) {
   build_ret(b, NULL);
 }
 
-// A struct that has been through SPIR-V is no longer the literal one that the intrinsic returns.
+// Returns what the intrinsic gives. A struct is rebuilt, because one read from SPIR-V is named and the intrinsic's is
+// not.
 static void build_result(Builder *b, const Function *helper, Intrinsic intrinsic) {
   Type *wanted = helper->type->element;
   Type *type = wanted->kind == TYPE_STRUCT ? type_struct(b->m, wanted->members, 2, false) : wanted;
@@ -84,7 +75,7 @@ static Function *helper_for(Module *m, Map *helpers, const Function *intrinsic) 
   return helper;
 }
 
-// A fill that is all constant has a better form, as a copy. The helper's is not volatile.
+// A memset stays where it is if it is volatile, which its helper is not, or if it is all constant and so can be a copy.
 static bool is_worth_a_call(const Value *call) {
   if (intrinsic_of(call) != INTRINSIC_MEMSET) return true;
   return const_is_zero(operand(call, MEMSET_IS_VOLATILE)) &&
@@ -99,14 +90,13 @@ void outline_intrinsics(Module *m) {
     if (fn->value.op != OP_FUNCTION || !(fn->traits & TRAIT_INTRINSIC) ||
         str_starts_with(function_name(fn), HELPER_PREFIX))
       continue;
-    FOR_BLOCKS (block, fn) {
+    FOR_BLOCKS (block, fn)
       FOR_INSTS (inst, block) {
         if (!intrinsic_of(inst) || !has_helper(m, intrinsic_of(inst), inst->source_type) || !is_worth_a_call(inst))
           continue;
         set_operand(inst, inst->count - 1, &helper_for(m, &helpers, called_function(inst))->value);
         inst->convention = CONVENTION_SPIR_FUNC;
       }
-    }
   }
 }
 

@@ -55,16 +55,16 @@ static void note_index_group(Loops *l, const Md *group, Value *pointer) {
 }
 
 static void find_index_groups(Loops *l) {
-  FOR_BLOCKS (block, l->fn) {
+  FOR_BLOCKS (block, l->fn)
     FOR_INSTS (inst, block) {
       const Md *groups = inst->op == OP_GEP ? md_attached(inst, "llvm.index.group") : NULL;
       if (groups && !md_count(groups)) note_index_group(l, groups, operand(inst, 0));
       for (uint32_t i = 0; i < md_count(groups); i++) note_index_group(l, md_item(groups, i), operand(inst, 0));
     }
-  }
 }
 
-// The hint only promises independence, so a pointer that does not exist yet in the header can be left out.
+// Adds a (pointer, safe length) pair for each array that the hint names. A pointer that is not yet defined in the
+// header is left out, which is safe because the hint only allows optimisations.
 static void add_arrays(Loops *l, ValueVec *values, const Block *header, const Md *hint) {
   uint64_t length = 0;
   md_int(md_item(hint, md_count(hint) - 1), &length);
@@ -96,7 +96,7 @@ static void add_control(Loops *l, ValueVec *values, const Block *header, const M
     mask |= row->bit;
     if (row->form == FORM_ARRAYS) add_arrays(l, &arrays, header, md_item(loop, i));
   }
-  // SPIR-V forbids what contradicts DontUnroll, and LLVM lets it win.
+  // SPIR-V forbids asking both to unroll and not to. In LLVM, "disable" wins.
   if (mask & SpvLoopControlDontUnrollMask)
     mask &= ~(uint32_t)(SpvLoopControlUnrollMask | SpvLoopControlPartialCountMask);
   add_word(m, values, mask);
@@ -168,9 +168,8 @@ static void add_loop_control(Loops *l, Block *header, Block *latch) {
 }
 
 static bool has_hints(const Module *m, const Function *fn) {
-  FOR_BLOCKS (block, fn) {
+  FOR_BLOCKS (block, fn)
     if (hints_of(m, block)) return true;
-  }
   return false;
 }
 

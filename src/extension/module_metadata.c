@@ -10,8 +10,13 @@ typedef struct Request {
   const Md *operands;
 } Request;
 
-static _Noreturn void refuse(const Request *r, const char *complaint) {
-  fail_at(r->m->ctx, r->list->position, "!%.*s %s", STR_ARG(r->list->name), complaint);
+PRINTF_LIKE(2, 3) static _Noreturn void refuse(const Request *r, const char *format, ...) {
+  Buffer complaint = {.arena = r->m->arena};
+  va_list arguments;
+  va_start(arguments, format);
+  buffer_format_list(&complaint, format, arguments);
+  va_end(arguments);
+  fail_at(r->m->ctx, r->list->position, "!%.*s %s", STR_ARG(r->list->name), buffer_finish(&complaint).data);
 }
 
 static const GrammarEntry *enumerant_at(const Request *r, uint32_t index, SpvKind kind) {
@@ -19,8 +24,7 @@ static const GrammarEntry *enumerant_at(const Request *r, uint32_t index, SpvKin
   const GrammarEntry *entry = NULL;
   if (md_int(md_item(r->operands, index), &number) && number <= UINT32_MAX)
     entry = spirv_enumerant(kind, (uint32_t)number);
-  if (!entry)
-    refuse(r, str_format(r->m->arena, "must have a known %s as operand %u", spirv_kind_name(kind), index + 1).data);
+  if (!entry) refuse(r, "must have a known %s as operand %u", spirv_kind_name(kind), index + 1);
   return entry;
 }
 
@@ -47,30 +51,26 @@ static void check_memory_model(const Request *r) {
   const GrammarEntry *memory = enumerant_at(r, 1, SpvKindMemoryModel);
   bool is_logical = m->target->has_logical_pointers;
   uint32_t own_addressing = m->target->addressing_model, own_memory = m->target->memory_model;
-  // To the translator the width of a kernel's pointers is the triple's alone. Its front ends for vector kernels ask for
-  // Simple, which promises no order at all: OpenCL's model meets that, and is the only one that a kernel may name.
+  // The Khronos translator takes a kernel's pointer width from the triple, whatever the metadata says. Its front ends
+  // for vector kernels also ask for the Simple memory model, which promises no order at all, so OpenCL's satisfies it.
   bool follows_translator = own_memory == SpvMemoryModelOpenCL && m->options->profile.accepts_any_kernel_memory_model;
   bool is_physical =
       addressing->value == SpvAddressingModelPhysical32 || addressing->value == SpvAddressingModelPhysical64;
-  // A target that replaces the module's triple also replaces a width that only repeats the triple's.
+  // If the options override the module's triple, they also override a width that merely agrees with that triple.
   bool repeats_triple = addressing->value == (uint32_t)addressing_of(triple_pointer_bits(m->triple));
   if (addressing->value != own_addressing && (is_logical || !is_physical || !(follows_translator || repeats_triple)))
-    refuse(r, str_format(m->arena, "asks for %s addressing, and this target has %s", spirv_entry_name(addressing),
-                         spirv_enumerant_name(SpvKindAddressingModel, own_addressing))
-                  .data);
+    refuse(r, "asks for %s addressing, and this target has %s", spirv_entry_name(addressing),
+           spirv_enumerant_name(SpvKindAddressingModel, own_addressing));
   if (memory->value != own_memory && !(follows_translator && memory->value == SpvMemoryModelSimple))
-    refuse(r, str_format(m->arena, "asks for the memory model %s, and llspv writes only %s for this target",
-                         spirv_entry_name(memory), spirv_enumerant_name(SpvKindMemoryModel, own_memory))
-                  .data);
+    refuse(r, "asks for the memory model %s, and llspv writes only %s for this target", spirv_entry_name(memory),
+           spirv_enumerant_name(SpvKindMemoryModel, own_memory));
 }
 
-// The requirements solver holds it to the version, the extensions and what is avoided.
+// The requirements solver later checks the capability against the version, the extensions and what the user avoids.
 static void declare_capability(const Request *r) {
   const GrammarEntry *capability = enumerant_at(r, 0, SpvKindCapability);
   if (!target_environment_has(r->m->target, capability))
-    refuse(r, str_format(r->m->arena, "names %s, which a module for this target cannot declare",
-                         spirv_entry_name(capability))
-                  .data);
+    refuse(r, "names %s, which a module for this target cannot declare", spirv_entry_name(capability));
   const char *fault = capability_fault(r->m, capability->value);
   if (fault) fail_at(r->m->ctx, r->list->position, "%s", fault);
   add_root(r, SpvOpCapability, VALUES(const_literal(r->m, capability->value)));
@@ -80,17 +80,12 @@ static void declare_extension(const Request *r) {
   Module *m = r->m;
   Str name = only_string(r);
   SpvExtension extension = SpvExtensionCount;
-  if (!spirv_extension_named(name, &extension))
-    refuse(r, str_format(m->arena, "names the unknown extension '%.*s'", STR_ARG(name)).data);
+  if (!spirv_extension_named(name, &extension)) refuse(r, "names the unknown extension '%.*s'", STR_ARG(name));
   if (!may_use(m->target, as_last_resort((Feature){.kind = FEATURE_EXTENSION, .value = extension})))
-    refuse(r, str_format(m->arena, "needs the extension %.*s; allow it with %s=+%.*s", STR_ARG(name),
-                         m->options->profile.extensions_flag, STR_ARG(name))
-                  .data);
+    refuse(r, "needs the extension %.*s; allow it with %s=+%.*s", STR_ARG(name), m->options->profile.extensions_flag,
+           STR_ARG(name));
   uint32_t minor = missing_minor(m, extension);
-  if (minor)
-    refuse(
-        r,
-        str_format(m->arena, "names %.*s, which needs a target of SPIR-V 1.%u", STR_ARG(name), (unsigned)minor).data);
+  if (minor) refuse(r, "names %.*s, which needs a target of SPIR-V 1.%u", STR_ARG(name), (unsigned)minor);
   add_root(r, SpvOpExtension, VALUES(const_string(m, name)));
 }
 

@@ -57,7 +57,8 @@ static Type *element_type(Module *m, const SmallFormat *format) {
   return type_handle(m, HANDLE_ENCODED_FLOAT, NULL, (uint32_t[]){format->bits, (uint32_t)format->encoding}, 2);
 }
 
-// Of two formats with one name, the suffix picks.
+// Removes a format's name from the start of `name`. E2M1 has two encodings, and a name that ends in INTEL means the
+// second.
 static const SmallFormat *eat_format(Str *name, bool is_intel) {
   const SmallFormat *found = NULL;
   for (const SmallFormat *f = formats; f < formats + COUNT_OF(formats); f++)
@@ -132,15 +133,13 @@ void lower_small_floats(Module *m) {
     fn->linkage = LINKAGE_INTERNAL; // no module defines it, so it is not to be imported
   }
   if (!has_any) return;
-  FOR_DEFINITIONS (fn, m) {
-    FOR_BLOCKS (block, fn) {
+  FOR_DEFINITIONS (fn, m)
+    FOR_BLOCKS (block, fn)
       FOR_INSTS (inst, block) {
         const Function *callee = called_function(inst);
         if (callee && function_is_declaration(callee) && parse_conversion(function_name(callee), &c))
           lower_conversion(m, inst, c);
       }
-    }
-  }
 }
 
 static const SmallFormat *format_of(Module *m, Type *type) {
@@ -198,13 +197,12 @@ static void raise_conversion(Module *m, Value *inst, const Operation *operation)
 }
 
 void raise_small_floats(Module *m, Function *fn) {
-  FOR_BLOCKS (block, fn) {
+  FOR_BLOCKS (block, fn)
     FOR_INSTS (inst, block) {
       const Operation *operation = operation_of(inst);
       if (operation) raise_conversion(m, inst, operation);
     }
-  }
-  FOR_BLOCKS (block, fn) {
+  FOR_BLOCKS (block, fn)
     FOR_INSTS (inst, block) {
       inst->type = storage_type(m, inst->type);
       if (!is_spirv(inst, SpvOpBitcast)) continue;
@@ -213,5 +211,4 @@ void raise_small_floats(Module *m, Function *fn) {
       if (source->type == inst->type || !((source->type->traits | inst->type->traits) & TRAIT_HANDLE))
         value_replace(inst, build_cast(&b, OP_BITCAST, source, inst->type));
     }
-  }
 }

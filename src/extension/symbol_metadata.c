@@ -72,7 +72,8 @@ static void lower_interface(Module *m, Value *symbol, const Md *node) {
   }
 }
 
-// Before the extension the number was a mode (automatic, small or large), which Intel's compiler reads from a text.
+// Without SPV_INTEL_maximum_registers, the number is a mode: automatic, small or large. Intel's compiler reads it from
+// a UserSemantic text.
 static void lower_allocation_mode(Module *m, Value *symbol, const Md *node) {
   static const char texts[][20] = {"num-thread-per-eu 0", "num-thread-per-eu 8", "num-thread-per-eu 4"};
   uint64_t mode = 0;
@@ -123,7 +124,8 @@ static void lower_subgroup_size(Module *m, Function *fn, Str kind, const Md *nod
     set_mode(m, fn->entry_point, SpvExecutionModeSubgroupSize, VALUES(const_literal(m, size)));
 }
 
-// In a kernel it is a mode already. A shader has "hlsl.numthreads" for the same, and the two must agree.
+// Lowers !reqd_work_group_size on a shader, where it must agree with any "hlsl.numthreads". declare_kernels does
+// kernels.
 static void lower_workgroup_size(Module *m, Function *fn, const Md *node) {
   if (!fn->entry_point || m->target->entry_kind == ENTRY_KIND_KERNEL) return;
   if (fn->entry_point->model != SpvExecutionModelGLCompute)
@@ -200,7 +202,7 @@ static void raise_modes(Module *m, Function *fn) {
     attach_word(m, &fn->value, "intel_reqd_sub_group_size", UINT32_MAX);
 }
 
-// Producers state it as a parameter attribute, or as a decoration of the same number.
+// Removes RuntimeAlignedINTEL, and says whether it was there. Producers write it as a FuncParamAttr or as a decoration.
 static bool take_runtime_alignment(Module *m, Value *argument) {
   if (!has_extra(argument)) return false;
   const Decoration *old = take_decoration(m, argument, SpvDecorationRuntimeAlignedINTEL);

@@ -1,18 +1,18 @@
-// SPIR-V fixes where a variable can be, and casts a pointer only to or from the generic space. A variable that is
-// elsewhere moves, and leaves a cast in its place. A cast that SPIR-V lacks is then pushed down to the accesses that it
-// feeds, where it is not needed. If it reaches anything else, its two sides move to spaces that have a cast; and if
-// they cannot, the emitter refuses it.
+// Removes the uses of address spaces that SPIR-V lacks. SPIR-V has variables only in some spaces, and casts only to
+// or from the generic one. A variable that is elsewhere moves, and leaves a cast in its place. A cast that SPIR-V
+// lacks is then pushed down to the accesses that it feeds, which do not need it:
 //
 //   %q = addrspacecast ptr addrspace(2) %p to ptr addrspace(4)
 //   %x = load i32, ptr addrspace(4) %q  ->  %x = load i32, ptr addrspace(2) %p
-#include "ir/builder.h"
+//
+// If the cast reaches anything else, its two sides move to spaces that have a cast. If they cannot, the emitter fails.
 #include "ir/const_map.h"
 #include "ir/storage.h"
 #include "legalize/legalize.h"
 #include "opencl/opencl.h"
-#include "spirv/target.h"
 
-// Constant memory is all that OpenCL 1.2 has for it, but cannot be reached through a generic pointer.
+// The space that a private or generic global moves to. A constant prefers constant memory, the only place that OpenCL
+// 1.2 has for it. But no generic pointer can reach that, so a module with casts uses global memory.
 static uint32_t home_of(const Module *m, const Global *g, bool module_has_casts) {
   if (g->value.type->address_space == SPACE_GENERIC) return SPACE_GLOBAL;
   if (may_use(m->target, CAPABILITY(VectorComputeINTEL))) return SPACE_PRIVATE;
@@ -34,7 +34,7 @@ static void move_global(Module *m, Global *old, uint32_t space) {
   value_replace(&old->value, const_cast(m, OP_ADDRSPACECAST, &g->value, old->value.type));
 }
 
-// An operand that was a symbol may be an expression now.
+// Makes later passes look for constant expressions again: each use of a moved global is now a cast.
 static void note_moved_globals(Module *m) {
   FOR_DEFINITIONS (fn, m) fn->traits |= TRAIT_CONSTANT_EXPRESSION;
 }
@@ -54,7 +54,8 @@ static ValueVec initializer_parts(Module *m, const Global *g) {
   return parts;
 }
 
-// Such addresses exist only within a work-group, so the table must too. Optimisers make one from a switch.
+// Whether it is a constant table of addresses in local memory, as optimisers make from a switch. Those addresses differ
+// for each work-group, so the table must be in local memory too.
 static bool is_table_of_local_addresses(Module *m, const Global *g) {
   if (!g->is_constant || !linkage_is_local(g->linkage) || g->value.type->address_space == SPACE_WORKGROUP) return false;
   ValueVec parts = initializer_parts(m, g);
@@ -65,7 +66,7 @@ static bool is_table_of_local_addresses(Module *m, const Global *g) {
 
 void move_globals(Module *m) {
   bool has_casts = false;
-  bool has_moved = false;
+  uint32_t old_count = m->globals.count;
   FOR_DEFINITIONS (fn, m) has_casts |= (fn->ops & OP_BIT(OP_ADDRSPACECAST)) != 0;
   FOR_GLOBALS (g, m) {
     uint32_t space = g->value.type->address_space;
@@ -73,11 +74,8 @@ void move_globals(Module *m) {
       move_global(m, g, SPACE_WORKGROUP);
     else if ((space == SPACE_FUNCTION || space == SPACE_GENERIC) && !is_llvm_own(g))
       move_global(m, g, home_of(m, g, has_casts));
-    else
-      continue;
-    has_moved = true;
   }
-  if (has_moved) note_moved_globals(m);
+  if (m->globals.count > old_count) note_moved_globals(m);
 }
 
 static bool is_missing_cast(const Module *m, const Value *v) {
@@ -96,7 +94,7 @@ Value *redo_in_space(Module *m, Value *inst, uint32_t space) {
   return cast;
 }
 
-// Returns the copy.
+// As redo_in_space, but notes the cast if SPIR-V lacks it, and returns the copy.
 static Value *redo_in(Module *m, Value *inst, uint32_t space, ValueVec *casts) {
   Value *cast = redo_in_space(m, inst, space);
   if (is_missing_cast(m, cast)) VEC_PUSH(m->scratch, casts, cast);
@@ -115,7 +113,7 @@ static bool takes_any_space(const Value *user, uint32_t index) {
   }
 }
 
-// An intrinsic that is imported is overloaded on its pointers, as LLVM's own are.
+// Passes `pointer` to an imported llvm.* function, by calling its overload for that space, such as NAME.p1.
 static void call_overload(Module *m, Value *call, uint32_t index, Value *pointer) {
   Function *callee = called_function(call);
   Type *type = callee->type;
@@ -198,7 +196,7 @@ static ValueVec push_casts_down(Module *m) {
   return remaining;
 }
 
-// No generic pointer reaches constant memory.
+// Moves the variable behind the pointer to global memory, because constant memory cannot be cast to the generic space.
 static void move_out_of_constant_memory(Module *m, Value *pointer) {
   while (pointer->op == OP_GEP || pointer->op == OP_BITCAST) pointer = operand(pointer, 0);
   if (pointer->op == OP_GLOBAL && pointer->type->address_space == SPACE_CONSTANT && pointer->count)
@@ -218,7 +216,7 @@ static Value *with_casts_pushed_down(ConstMap *map, Value *constant) {
   return result->type == constant->type ? result : const_cast(m, OP_ADDRSPACECAST, result, constant->type);
 }
 
-// The types of inline assembly and of function pointers are fixed by now.
+// Flattening cannot change the types of inline assembly or of function pointers, nor the size of a pointer.
 static bool can_flatten(Module *m) {
   FOR_DEFINITIONS (fn, m)
     if (fn->traits & TRAIT_INDIRECT_CALL) return false;

@@ -1,8 +1,8 @@
-// Makes a variable of each alloca that one place can serve, and allocates the others as the code runs.
+// Moves allocas to the entry block, where SPIR-V wants its variables. One that has a variable count, or that is in a
+// loop and needs new memory in each round, is allocated as the code runs instead:
 //
 //   later: %v = alloca i32, i32 4   ->  entry: %v = alloca [4 x i32]
 //   later: %w = alloca i32, i32 %n      later: %w = OpVariableLengthArrayINTEL %n
-#include "ir/builder.h"
 #include "opencl/opencl.h"
 #include "pass/alloca_instances.h"
 

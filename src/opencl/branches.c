@@ -1,4 +1,4 @@
-// From SPIR-V 1.6 on, the two targets of a conditional branch must differ.
+// Removes conditional branches whose two targets are the same, which SPIR-V 1.6 forbids:
 //
 //   br i1 %c, label %next, label %next  ->  br label %next
 #include "ir/rewrite.h"

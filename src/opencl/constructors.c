@@ -21,7 +21,8 @@ enum { STATE_WAITING, STATE_RUNNING, STATE_DONE };
 
 static const char list_name[] = "llvm.global_ctors";
 
-// A library has no kernel to run its constructors. With function pointers, it leaves the list to its linker.
+// Whether llvm.global_ctors is left for a linker. That is so in a module with no kernel to run the constructors, if the
+// target has the function pointers that the list needs.
 static bool keeps_list(const Module *m) {
   FOR_FUNCTIONS (fn, m)
     if (is_kernel(fn)) return false;
@@ -105,7 +106,8 @@ static void call_constructors(Builder *b, const Constructors *constructors) {
   }
 }
 
-// A group only ever waits for one that is already running, so the wait ends however few groups run at a time.
+// Defines the function at the top of this file. It cannot deadlock, however few groups run at a time, because a group
+// waits only for one that is already running.
 static Function *define_construct_once(Module *m, const Constructors *constructors) {
   Builder b = define_procedure(m, STR("construct_once"));
   Value *state = new_word(m, STR("construction_state"));

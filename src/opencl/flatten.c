@@ -1,6 +1,8 @@
-// A front end with one address space, such as C's or Rust's, points at any memory from space 0. Where casts cannot be
-// pushed away, each such pointer becomes a generic one, in every type, constant and instruction.
-#include "ir/builder.h"
+// Turns each pointer in space 0 into a generic one, in every type, constant and instruction. A front end with one
+// address space, such as C's or Rust's, points at any memory from space 0, but in SPIR-V that is private memory alone.
+// It runs only if casts to or from space 0 are left that could not be removed:
+//
+//   %p = select i1 %c, ptr %a, ptr %b    ->    %p = select i1 %c, ptr addrspace(4) %a, ptr addrspace(4) %b
 #include "ir/const_map.h"
 #include "opencl/opencl.h"
 
@@ -52,7 +54,7 @@ static Value *flat_constant(ConstMap *map, Value *constant) {
 }
 
 static void flatten_instruction(Flattener *f, Value *inst) {
-  // They are only hints, and take no generic pointer.
+  // Lifetime marks take no generic pointer. They are only hints, so they can go.
   if (is_spirv(inst, SpvOpLifetimeStart) || is_spirv(inst, SpvOpLifetimeStop)) {
     value_remove(inst);
     return;

@@ -1,9 +1,8 @@
-// With SPV_KHR_float_controls2, each operation's flags can be stated exactly. A kernel's default then is to allow
-// nothing, as LLVM's is, which takes the place of the older execution modes that the extension forbids beside it.
+// With SPV_KHR_float_controls2, gives each kernel an FPFastMathDefault that allows nothing, as LLVM's default does.
+// Each operation then states its own flags. The extension forbids two older modes beside that one, so they go:
 //
 //   modes(ContractionOff)  ->  modes(FPFastMathDefault float None)
 #include "opencl/opencl.h"
-#include "spirv/target.h"
 
 static bool has_default(const EntryPoint *entry, const Type *type) {
   for (const Decoration *d = entry->modes; d; d = d->next)

@@ -1,15 +1,9 @@
-// Makes each kernel an entry point, with execution modes from its metadata.
+// Makes an entry point of each kernel, and execution modes of its metadata:
 //
 //   define spir_kernel void @k()          ->  define spir_kernel void @k()
 //       !reqd_work_group_size !{8, 4, 1}          entry_point Kernel "k" modes(LocalSize 8 4 1)
-#include "ir/builder.h"
 #include "opencl/opencl.h"
 #include "pass/move_body.h"
-#include "spirv/target.h"
-
-static void add_mode(Module *m, Function *fn, SpvExecutionMode mode, Value *const *values, uint32_t count) {
-  fn->entry_point->modes = decoration_new(m, fn->entry_point->modes, mode, NO_MEMBER, values, count);
-}
 
 // Numbers that the metadata leaves out are 1.
 static void add_numeric_mode(Module *m, Function *fn, const char *kind, SpvExecutionMode mode, uint32_t count) {
@@ -23,7 +17,7 @@ static void add_numeric_mode(Module *m, Function *fn, const char *kind, SpvExecu
     if (number == 0 && mode == SpvExecutionModeLocalSize) fail_on(m, &fn->value, "!%s cannot hold a zero", kind);
     literals[i] = const_literal(m, (uint32_t)number);
   }
-  add_mode(m, fn, mode, literals, count);
+  set_mode(m, fn->entry_point, mode, literals, count);
 }
 
 static void add_type_hint(Module *m, Function *fn) {
@@ -34,10 +28,10 @@ static void add_type_hint(Module *m, Function *fn) {
   uint32_t lanes = example->type->kind == TYPE_VECTOR ? type_lanes(example->type) : 0;
   for (uint32_t code = 0; code < COUNT_OF(scalars); code++)
     if (type_scalar(example->type) == scalars[code])
-      add_mode(m, fn, SpvExecutionModeVecTypeHint, VALUES(const_literal(m, lanes << 16 | code)));
+      set_mode(m, fn->entry_point, SpvExecutionModeVecTypeHint, VALUES(const_literal(m, lanes << 16 | code)));
 }
 
-// "kernel_arg_type.NAME.int*,float,", which the way back turns into metadata again.
+// Keeps a list of argument types in an OpString, "kernel_arg_type.NAME.int*,float,", for a reader to restore.
 static void keep_as_string(Module *m, const Function *fn, const char *kind) {
   const Md *list = md_attached(&fn->value, kind);
   if (!list) return;
@@ -65,7 +59,7 @@ static void describe_arguments(Module *m, Function *fn) {
   keep_as_string(m, fn, "kernel_arg_type_qual");
 }
 
-// What the host passes as bytes, a driver gives only by value and in private memory.
+// Makes each byref or byval parameter a byval pointer to private memory, the only form in which drivers pass a struct.
 static void receive_copies(Module *m, Function *fn) {
   for (uint32_t i = 0; i < fn->type->member_count; i++) {
     const AttrSet *set = attrs_of_parameter(fn->attrs, i);
@@ -96,13 +90,8 @@ static void declare_kernel(Module *m, Function *fn) {
   receive_copies(m, fn);
 }
 
-// The kernel keeps its identity, since metadata names it, and becomes a call to the function that is returned.
-static Function *make_callable(Module *m, Function *kernel) {
-  Function *body = move_body_out(m, kernel);
-  define_as_call(m, kernel, body);
-  return body;
-}
-
+// SPIR-V forbids a call to an entry point. So the body of a called kernel moves to a new function, which the kernel and
+// its callers then call.
 static void redirect_calls_to_kernels(Module *m) {
   ValueVec calls = {0};
   FOR_DEFINITIONS (fn, m) {
@@ -117,7 +106,10 @@ static void redirect_calls_to_kernels(Module *m) {
   for (uint32_t i = 0; i < calls.count; i++) {
     Value *call = calls.items[i];
     Function *kernel = called_function(call), *body = map_get(&bodies, kernel->value.id);
-    if (!body) map_put(m->scratch, &bodies, kernel->value.id, body = make_callable(m, kernel));
+    if (!body) {
+      map_put(m->scratch, &bodies, kernel->value.id, body = move_body_out(m, kernel));
+      define_as_call(m, kernel, body);
+    }
     set_operand(call, call->count - 1, &body->value);
     call->convention = body->convention;
   }

@@ -12,8 +12,8 @@ static bool holds_addresses(const Global *g) {
   return is_symbol(global_initializer(g)) || (global_initializer(g)->flags & FLAG_COMPUTED);
 }
 
-// A driver would take the store of a large constant apart, so it is a copy. But no copy in constant memory can hold a
-// local address.
+// Stores the initialiser. An aggregate is filled or copied instead, because a driver would split its store into one for
+// each element. One that holds addresses is still stored: constant memory cannot hold a local address.
 static void build_fill(Builder *b, Global *g, void *copies) {
   Module *m = b->m;
   g->is_constant = false;

@@ -1,5 +1,5 @@
-// An instruction has at most 65,535 words, so a longer array in an initialiser becomes a struct of shorter ones, which
-// has the same layout.
+// Divides each very long array in an initialiser into a struct of shorter ones, which has the same layout. An
+// instruction has at most 65,535 words, so one OpConstantComposite cannot list all its elements:
 //
 //   @g = global [70000 x i8] c"..."  ->  @g = global { [65532 x i8], [4468 x i8] } { c"...", c"..." }
 #include "base/bits.h"

@@ -1,5 +1,5 @@
-// One forward walk gives each pointer the pointee that its definition suggests. A use that needs another gets a
-// cast, which sits right after the definition and serves all such uses. A bad guess costs a cast, never correctness.
+// Gives each pointer a pointee. One forward walk takes the one that its definition suggests. A use that needs another
+// gets a cast, which sits right after the definition and serves all such uses. A bad guess costs a cast, nothing more:
 //
 //   %v = alloca float      ->  %v = alloca float as float*
 //   %x = load i32, ptr %v      %cast = bitcast float* %v to i32*
@@ -34,7 +34,8 @@ static Value *retype_constant(Module *m, Value *constant, Type *type) {
   return const_cast(m, OP_BITCAST, constant, type);
 }
 
-// A variable cannot be a part of a composite, but a cast of it can; and a cast must change the type.
+// Gives a part of a constant composite its type. SPIR-V takes no variable there, only a cast of one. A cast must change
+// the type, so a variable that already has the right one is cast to i32* and back.
 static Value *type_part_constant(Module *m, Value *part, Type *type) {
   if (m->target && part->op == OP_GLOBAL && part->type == type)
     part = const_cast(m, OP_BITCAST, part, pointer_with(m, m->i32, type->address_space));
@@ -95,7 +96,8 @@ static void want_pointee(Chooser *c, Value *user, uint32_t index, Type *pointee)
   want_type(c, user, index, pointer_like(c->m, operand(user, index), pointee));
 }
 
-// The type in which a value is loaded or stored. For a pointer, that of the place is as good as any.
+// The type in which a value is loaded or stored. A pointer takes the type that the address already points to, which
+// saves a cast.
 static Type *stored_type(Module *m, Type *type, const Value *address) {
   if (type->kind != TYPE_POINTER) return type;
   Type *held = address->type->element;
@@ -142,7 +144,8 @@ static void choose_for_cast(Chooser *c, Value *cast) {
   }
 }
 
-// A SPIR-V instruction may tie its result's pointee to an operand's, and was built with i8 for an opaque one.
+// With untyped pointers, makes i8* of the opaque operands and result of a SPIR-V instruction that gives a pointer. It
+// may need their pointees to match, and it was built as if an opaque pointer were an i8*.
 static void choose_for_spirv(Chooser *c, Value *inst) {
   if (is_spirv(inst, SpvOpUntypedAccessChainKHR)) return;
   if (!inst->type->element) inst->type = pointer_with(c->m, c->m->i8, inst->type->address_space);
@@ -153,7 +156,8 @@ static void choose_for_spirv(Chooser *c, Value *inst) {
   }
 }
 
-// A lifetime needs a typed pointer, and is only a hint.
+// Gives a lifetime mark the typed pointer that it needs. If there is no pointee to take, the mark goes: it is only a
+// hint.
 static void type_lifetime(Chooser *c, Value *inst) {
   const Value *pointer = operand(inst, 0);
   if (pointer->op == OP_ALLOCA)

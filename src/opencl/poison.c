@@ -1,5 +1,6 @@
-// LLVM gives poison for an `nsw` addition that wraps, or for a lane out of range, and so may hoist either above the
-// test that guards it. In SPIR-V both are undefined behaviour at once, even if nothing uses the result.
+// Keeps LLVM's poison from becoming undefined behaviour. LLVM gives poison for an `nsw` addition that wraps, or for a
+// lane out of range, and so may hoist either above the test that guards it. In SPIR-V both are undefined behaviour at
+// once, even if nothing uses the result.
 //
 // So `nsw` and `nuw` stay only where poison would be undefined behaviour to LLVM too: where the block goes on to use it
 // as an address or to branch on it. That covers loop counters and indices, for which drivers want the flags. Any other

@@ -1,9 +1,8 @@
-// Only image instructions in its own block may use the result of an OpSampledImage, and no phi may have its type. To
-// LLVM it is a value like any other, to be hoisted, merged, stored or passed on.
+// Keeps each OpSampledImage beside its uses. Only image instructions in its own block may use its result, and no phi
+// may have its type. To LLVM it is a value like any other, to be hoisted, merged, stored or passed on.
 //
 //   %pair = OpSampledImage %image, %sampler  ->  %copy = OpCopyObject %pair
 //   ret %pair                                    ret %copy
-#include "ir/builder.h"
 #include "opencl/opencl.h"
 
 static void merge_in_memory(Module *m, Value *phi) {
@@ -41,7 +40,7 @@ static void confine_in_function(Module *m, Function *fn) {
         if (is_instruction(pair) && is_spirv(pair, SpvOpSampledImage))
           set_operand(inst, i, usable_pair(m, pair, inst, &states[pair->id]));
       }
-  // Intel's runtime cannot link a pair that is left over.
+  // Removes the pairs that have lost all their uses: Intel's runtime cannot link a module with an unused one.
   FOR_BLOCKS (block, fn)
     FOR_INSTS (inst, block)
       if (inst->id < id_bound && states[inst->id] == HAS_LOST_A_USE) value_remove(inst);

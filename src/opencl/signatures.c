@@ -31,7 +31,7 @@ void keep_pointee_hints(Module *m) {
   }
 }
 
-// Hints have not been through the legaliser, so only those that need none are taken.
+// The hint, or NULL if its type is not legal for the target: legalize_types does not see hints.
 static Type *usable(Module *m, Type *hint) {
   enum {
     NEEDS_LOWERING =

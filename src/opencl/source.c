@@ -8,7 +8,8 @@ static void add_root(Module *m, SpvOp opcode, Value *const *values, uint32_t cou
   VEC_PUSH(m->arena, &m->roots, const_spirv(m, opcode, m->void_type, values, count));
 }
 
-// !spirv.Source comes first, and is lowered with the other metadata of its kind. HIP gives OpenCL's version as 0.
+// Takes the language from !opencl.ocl.version, unless there is a !spirv.Source, which lower_extensions reads. A version
+// of 0, as HIP writes, means none.
 void declare_source(Module *m) {
   const Md *version = md_item(md_named(m, "opencl.ocl.version"), 0);
   uint64_t major, minor;

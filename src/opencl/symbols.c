@@ -1,9 +1,8 @@
-// Turns linkage and attributes into decorations.
+// Turns linkage and attributes into decorations and function control:
 //
 //   declare void @f(ptr noalias)  ->  declare void @f(ptr decorated(FuncParamAttr NoAlias))
 //                                         decorated(LinkageAttributes "f" Import)
 #include "opencl/opencl.h"
-#include "spirv/target.h"
 
 // Without an extension, a definition that another module may repeat or replace is a plain export, and a linker that
 // finds a second one reports it.
@@ -16,7 +15,7 @@ static SpvLinkageType export_type(const Target *target, Linkage linkage) {
 
 static void decorate_linkage(Module *m, Value *symbol, Linkage linkage, bool is_defined) {
   if ((is_defined && linkage_is_local(linkage)) || find_decoration(symbol, SpvDecorationLinkageAttributes)) return;
-  // The definition that another module is sure to have is used here as it stands, and not offered again.
+  // Another module exports this definition, so the copy here stays local.
   if (is_defined && linkage == LINKAGE_AVAILABLE_EXTERNALLY) return;
   SpvLinkageType type = is_defined ? export_type(m->target, linkage) : SpvLinkageTypeImport;
   if (value_name(symbol).size == 0 && is_defined) return;
@@ -24,8 +23,9 @@ static void decorate_linkage(Module *m, Value *symbol, Linkage linkage, bool is_
            VALUES(const_string(m, value_name(symbol)), const_literal(m, type)));
 }
 
-// The translator reads MaxByteOffset as "dereferenceable", a least size. To the specification it is the most that will
-// be added to the pointer. Both readings hold in a function that neither moves a pointer nor hands one on.
+// Whether `dereferenceable` is unsafe to state as MaxByteOffset. The Khronos translator reads that as a least size, but
+// the specification says that it is the most that will be added to the pointer. Both readings hold only in a function
+// that neither offsets a pointer nor passes one on.
 static bool may_move_pointers(const Function *fn) {
   const uint64_t moves =
       OP_BIT(OP_GEP) | OP_BIT(OP_PTRTOINT) | OP_BIT(OP_CALL) | OP_BIT(OP_SPIRV) | OP_BIT(OP_EXT_INST);

@@ -1,4 +1,4 @@
-// What the passes build that give a work-group something to do together.
+// Builds the local linear id and a barrier, for the passes that have one work-item prepare something for its group.
 #include "builtin/builtin.h"
 #include "ir/rewrite.h"
 #include "opencl/opencl.h"

@@ -18,8 +18,8 @@ bool every_llvm_has_expression(Op op) {
          op_in(op, OPS_REINTERPRET);
 }
 
-// In code, it also finds what later passes see only as the direct operand of an instruction: a SPIR-V constant, and a
-// builtin variable.
+// The first part of a constant that cannot stay a constant expression, or NULL. In code that includes any expression
+// over a SPIR-V constant or a builtin variable, because later passes look for those only as direct operands.
 static const Value *find_unwritable(AddressSearch *search, const Value *v) {
   if (!(v->flags & FLAG_COMPUTED) || is_symbol(v) || v->op == OP_SPIRV || v->op == OP_EXT_INST ||
       search->is_seen[v->id])

@@ -3,69 +3,21 @@
 #include "ir/intrinsic.h"
 #include "reverse/reader.h"
 
-typedef enum ArithmeticForm { FORM_NONE, FORM_BINARY, FORM_SHIFT, FORM_COMPARE, FORM_CAST, FORM_RESIZE } ArithmeticForm;
-
 typedef struct ArithmeticRow {
-  uint8_t form; // ArithmeticForm
-  uint8_t op;   // Op, or a comparison's Predicate
+  uint8_t op;        // Op, or 0 for an opcode without a row
+  uint8_t predicate; // of a comparison
 } ArithmeticRow;
 
 static const ArithmeticRow rows[] = {
-    [SpvOpIAdd] = {FORM_BINARY, OP_ADD},
-    [SpvOpISub] = {FORM_BINARY, OP_SUB},
-    [SpvOpIMul] = {FORM_BINARY, OP_MUL},
-    [SpvOpUDiv] = {FORM_BINARY, OP_UDIV},
-    [SpvOpSDiv] = {FORM_BINARY, OP_SDIV},
-    [SpvOpUMod] = {FORM_BINARY, OP_UREM},
-    [SpvOpSRem] = {FORM_BINARY, OP_SREM},
-    [SpvOpFAdd] = {FORM_BINARY, OP_FADD},
-    [SpvOpFSub] = {FORM_BINARY, OP_FSUB},
-    [SpvOpFMul] = {FORM_BINARY, OP_FMUL},
-    [SpvOpFDiv] = {FORM_BINARY, OP_FDIV},
-    [SpvOpFRem] = {FORM_BINARY, OP_FREM},
-    [SpvOpBitwiseAnd] = {FORM_BINARY, OP_AND},
-    [SpvOpBitwiseOr] = {FORM_BINARY, OP_OR},
-    [SpvOpBitwiseXor] = {FORM_BINARY, OP_XOR},
-    [SpvOpLogicalAnd] = {FORM_BINARY, OP_AND},
-    [SpvOpLogicalOr] = {FORM_BINARY, OP_OR},
-    [SpvOpShiftLeftLogical] = {FORM_SHIFT, OP_SHL},
-    [SpvOpShiftRightLogical] = {FORM_SHIFT, OP_LSHR},
-    [SpvOpShiftRightArithmetic] = {FORM_SHIFT, OP_ASHR},
-    [SpvOpLogicalEqual] = {FORM_COMPARE, ICMP_EQ},
-    [SpvOpLogicalNotEqual] = {FORM_COMPARE, ICMP_NE},
-    [SpvOpIEqual] = {FORM_COMPARE, ICMP_EQ},
-    [SpvOpINotEqual] = {FORM_COMPARE, ICMP_NE},
-    [SpvOpPtrEqual] = {FORM_COMPARE, ICMP_EQ},
-    [SpvOpPtrNotEqual] = {FORM_COMPARE, ICMP_NE},
-    [SpvOpUGreaterThan] = {FORM_COMPARE, ICMP_UGT},
-    [SpvOpUGreaterThanEqual] = {FORM_COMPARE, ICMP_UGE},
-    [SpvOpULessThan] = {FORM_COMPARE, ICMP_ULT},
-    [SpvOpULessThanEqual] = {FORM_COMPARE, ICMP_ULE},
-    [SpvOpSGreaterThan] = {FORM_COMPARE, ICMP_SGT},
-    [SpvOpSGreaterThanEqual] = {FORM_COMPARE, ICMP_SGE},
-    [SpvOpSLessThan] = {FORM_COMPARE, ICMP_SLT},
-    [SpvOpSLessThanEqual] = {FORM_COMPARE, ICMP_SLE},
-    [SpvOpFOrdEqual] = {FORM_COMPARE, FCMP_OEQ},
-    [SpvOpFOrdNotEqual] = {FORM_COMPARE, FCMP_ONE},
-    [SpvOpFOrdLessThan] = {FORM_COMPARE, FCMP_OLT},
-    [SpvOpFOrdLessThanEqual] = {FORM_COMPARE, FCMP_OLE},
-    [SpvOpFOrdGreaterThan] = {FORM_COMPARE, FCMP_OGT},
-    [SpvOpFOrdGreaterThanEqual] = {FORM_COMPARE, FCMP_OGE},
-    [SpvOpFUnordEqual] = {FORM_COMPARE, FCMP_UEQ},
-    [SpvOpFUnordNotEqual] = {FORM_COMPARE, FCMP_UNE},
-    [SpvOpFUnordLessThan] = {FORM_COMPARE, FCMP_ULT},
-    [SpvOpFUnordLessThanEqual] = {FORM_COMPARE, FCMP_ULE},
-    [SpvOpFUnordGreaterThan] = {FORM_COMPARE, FCMP_UGT},
-    [SpvOpFUnordGreaterThanEqual] = {FORM_COMPARE, FCMP_UGE},
-    [SpvOpConvertFToU] = {FORM_CAST, OP_FPTOUI},
-    [SpvOpConvertFToS] = {FORM_CAST, OP_FPTOSI},
-    [SpvOpConvertUToF] = {FORM_CAST, OP_UITOFP},
-    [SpvOpConvertSToF] = {FORM_CAST, OP_SITOFP},
-    [SpvOpConvertPtrToU] = {FORM_CAST, OP_PTRTOINT},
-    [SpvOpConvertUToPtr] = {FORM_CAST, OP_INTTOPTR},
-    [SpvOpUConvert] = {FORM_RESIZE, OP_ZEXT},
-    [SpvOpSConvert] = {FORM_RESIZE, OP_SEXT},
-    [SpvOpFConvert] = {FORM_RESIZE, OP_FPEXT},
+    [SpvOpLogicalAnd] = {OP_AND},
+    [SpvOpLogicalOr] = {OP_OR},
+    [SpvOpLogicalEqual] = {OP_ICMP, ICMP_EQ},
+    [SpvOpLogicalNotEqual] = {OP_ICMP, ICMP_NE},
+    [SpvOpPtrEqual] = {OP_ICMP, ICMP_EQ},
+    [SpvOpPtrNotEqual] = {OP_ICMP, ICMP_NE},
+#define OPERATION(op, opcode) [opcode] = {op},
+#define COMPARISON(op, predicate, opcode) [opcode] = {op, predicate},
+#include "ir/spirv_opcode.def"
 };
 
 static Value *binary(SpirvReader *r, Op op, Value *left, Value *right) {
@@ -81,6 +33,7 @@ static Value *compare(SpirvReader *r, Predicate predicate, Value *left, Value *r
 
 static Value *cast(SpirvReader *r, Op op, Value *value, Type *type) { return reader_append(r, op, type, &value, 1); }
 
+// SPIR-V has one opcode for widening and for narrowing, where LLVM has two operations.
 static Value *resize(SpirvReader *r, Op widening, Value *value, Type *type) {
   if (value->type == type) return value;
   uint32_t from = type_scalar(value->type)->bits, to = type_scalar(type)->bits;
@@ -89,7 +42,8 @@ static Value *resize(SpirvReader *r, Op widening, Value *value, Type *type) {
   return cast(r, from < to ? OP_FPEXT : OP_FPTRUNC, value, type);
 }
 
-// OpenCL C has no conversion to bfloat, but LLVM's own rounds to nearest.
+// Whether the conversion needs a builtin call. Rounding to the nearest bfloat does not: OpenCL C has no such builtin,
+// and fptrunc does just that.
 static bool rounds_or_saturates(const SpirvReader *r, uint32_t id, const Type *type) {
   const uint32_t *rounding = reader_decoration(r, id, SpvDecorationFPRoundingMode);
   if (rounding && *rounding == SpvFPRoundingModeRTE && (type->traits & TRAIT_BFLOAT)) return false;
@@ -100,13 +54,12 @@ static Value *read_row(SpirvReader *r, const uint32_t *inst, ArithmeticRow row) 
   Type *type = reader_type(r, inst[1]);
   Value *first = reader_value(r, inst[3]);
   if (type->kind == TYPE_TARGET || first->type->kind == TYPE_TARGET) return NULL;
-  switch ((ArithmeticForm)row.form) {
-  case FORM_COMPARE: return compare(r, (Predicate)row.op, first, reader_value(r, inst[4]));
-  case FORM_SHIFT: return binary(r, (Op)row.op, first, resize(r, OP_ZEXT, reader_value(r, inst[4]), first->type));
-  case FORM_CAST: return rounds_or_saturates(r, inst[2], type) ? NULL : cast(r, (Op)row.op, first, type);
-  case FORM_RESIZE: return rounds_or_saturates(r, inst[2], type) ? NULL : resize(r, (Op)row.op, first, type);
-  default: return binary(r, (Op)row.op, first, reader_value(r, inst[4]));
-  }
+  Op op = (Op)row.op;
+  if (op_in(op, OPS_COMPARISON)) return compare(r, (Predicate)row.predicate, first, reader_value(r, inst[4]));
+  if (op_in(op, OPS_SHIFT)) return binary(r, op, first, resize(r, OP_ZEXT, reader_value(r, inst[4]), first->type));
+  if (op_in(op, OPS_BINARY)) return binary(r, op, first, reader_value(r, inst[4]));
+  if (rounds_or_saturates(r, inst[2], type)) return NULL;
+  return op_in(op, OPS_INT_RESIZE) || op == OP_FPEXT ? resize(r, op, first, type) : cast(r, op, first, type);
 }
 
 // The first operand, which must be made of that kind of number; NULL if it is a cooperative matrix.
@@ -142,7 +95,7 @@ static Value *read_select(SpirvReader *r, const uint32_t *inst) {
 
 Value *read_arithmetic(SpirvReader *r, const uint32_t *inst) {
   SpvOp opcode = spirv_opcode(inst);
-  if (opcode < COUNT_OF(rows) && rows[opcode].form) return read_row(r, inst, rows[opcode]);
+  if (opcode < COUNT_OF(rows) && rows[opcode].op) return read_row(r, inst, rows[opcode]);
   Value *first;
   switch (opcode) {
   case SpvOpSelect: return read_select(r, inst);

@@ -13,13 +13,12 @@ static Value *block_operand(SpirvReader *r, uint32_t id) {
   return block;
 }
 
+// Pops the operands from `first` on, and builds an instruction of them.
 static Value *build_from_stack(SpirvReader *r, Op op, Type *type, uint32_t first) {
   uint32_t count = r->operands.count - first;
   r->operands.count = first;
   return build(&r->b, op, type, r->operands.items + first, count);
 }
-
-static void push(SpirvReader *r, Value *value) { VEC_PUSH(r->m->scratch, &r->operands, value); }
 
 static Value *read_switch(SpirvReader *r, const uint32_t *inst) {
   uint32_t first = r->operands.count, count = spirv_word_count(inst);
@@ -27,11 +26,11 @@ static Value *read_switch(SpirvReader *r, const uint32_t *inst) {
   if (selector->type->kind != TYPE_INT) reader_fail(r, "needs an integer selector");
   uint32_t size = (selector->type->bits + 31) / 32;
   if ((count - 3) % (size + 1)) reader_fail(r, "has cases that do not fit its selector");
-  push(r, selector);
-  push(r, block_operand(r, inst[2]));
+  reader_push(r, selector);
+  reader_push(r, block_operand(r, inst[2]));
   for (uint32_t at = 3; at < count; at += size + 1) {
-    push(r, literal_number(r, selector->type, inst + at, size));
-    push(r, block_operand(r, inst[at + size]));
+    reader_push(r, literal_number(r, selector->type, inst + at, size));
+    reader_push(r, block_operand(r, inst[at + size]));
   }
   return build_from_stack(r, OP_SWITCH, r->m->void_type, first);
 }
@@ -49,12 +48,12 @@ static Value *read_conditional_branch(SpirvReader *r, const uint32_t *inst) {
   return branch;
 }
 
-// Line information may come between SPIR-V's phis, but nothing may between LLVM's.
+// Puts the phi right after the block's last one: SPIR-V allows line information between phis, and LLVM allows nothing.
 static Value *read_phi(SpirvReader *r, const uint32_t *inst, Value **last_phi) {
   uint32_t first = r->operands.count;
   for (uint32_t at = 3; at + 1 < spirv_word_count(inst); at += 2) {
-    push(r, reader_value(r, inst[at]));
-    push(r, block_operand(r, inst[at + 1]));
+    reader_push(r, reader_value(r, inst[at]));
+    reader_push(r, block_operand(r, inst[at + 1]));
   }
   r->b.before = *last_phi ? (*last_phi)->next : r->b.block->first;
   *last_phi = build_from_stack(r, OP_PHI, reader_type(r, inst[1]), first);
@@ -84,9 +83,9 @@ static Type *type_of_call(SpirvReader *r, Type *result, uint32_t first, uint32_t
 
 static Value *read_call(SpirvReader *r, const uint32_t *inst) {
   uint32_t first = r->operands.count, count = spirv_word_count(inst) - 4;
-  for (uint32_t i = 0; i < count; i++) push(r, reader_value(r, inst[4 + i]));
+  for (uint32_t i = 0; i < count; i++) reader_push(r, reader_value(r, inst[4 + i]));
   Value *callee = reader_value(r, inst[3]);
-  push(r, callee);
+  reader_push(r, callee);
   Type *result = reader_type(r, inst[1]);
   bool is_direct = spirv_opcode(inst) == SpvOpFunctionCall;
   if (is_direct && callee->op != OP_FUNCTION) reader_fail(r, "needs %%%u to be a function", inst[3]);
@@ -123,7 +122,7 @@ static bool takes_fast_math(Value *v) {
 }
 
 static void apply_decorations(SpirvReader *r, uint32_t id, Value *v) {
-  bool may_wrap = v->op == OP_ADD || v->op == OP_SUB || v->op == OP_MUL || v->op == OP_SHL, has_others = false;
+  bool may_wrap = op_in(v->op, OPS_WRAPPING), has_others = false;
   FOR_NOTES (note, r, id, NOTE_DECORATION) {
     switch (r->words[note->at]) {
     case SpvDecorationFPFastMathMode:
@@ -177,8 +176,8 @@ static Value *read_operation(SpirvReader *r, const uint32_t *inst, Value **last_
   case SpvOpAssumeTrueKHR: return read_assume(r, inst);
   case SpvOpLoopMerge:
   case SpvOpLoopControlINTEL: read_loop_control(r, inst); return NULL;
-  // The commonest need not be offered to each kind in turn.
   case SpvOpSampledImage: return r->has_pair_structs ? read_pair_struct(r, inst) : read_opaque_instruction(r, inst);
+  // For speed, the commonest opcodes go straight to their reader. The others are offered to each reader in turn.
   case SpvOpExtInst:
   case SpvOpImageSampleExplicitLod: return read_opaque_instruction(r, inst);
   case SpvOpLoad:

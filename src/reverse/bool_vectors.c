@@ -41,7 +41,8 @@ static uint32_t pointee_id(const SpirvReader *r, uint32_t type_id) {
   return spirv_opcode(type) == SpvOpTypePointer && type[3] < r->id_bound ? type[3] : 0;
 }
 
-// It may also say so of a pointer to a bool that only lies beside a vector.
+// Whether the instruction may make a pointer to a lane of a vector of bools. It errs towards yes: the bool may only be
+// in the same struct as such a vector.
 static bool may_point_to_lane(const SpirvReader *r, const uint32_t *inst, const bool *holds) {
   switch (spirv_opcode(inst)) {
   case SpvOpAccessChain:

@@ -101,7 +101,7 @@ static Value *read_dynamic_access(SpirvReader *r, const uint32_t *inst) {
   return build(&r->b, OP_INSERT_ELEMENT, vector->type, VALUES(vector, second, reader_value(r, inst[5])));
 }
 
-// The types match part for part, but their structs are distinct.
+// Rebuilds a value part by part, in a type that has the same shape but other struct names.
 static Value *copy_logically(SpirvReader *r, Value *value, Type *type, uint32_t *budget) {
   if (value->type == type) return value;
   if (!type_is_aggregate(type) || type_part_count(type) != type_part_count(value->type))

@@ -2,7 +2,6 @@
 // attributes. The names and shapes are those of SPIR 2.0 and of the Khronos translator.
 //
 //   entry_point Kernel "k" modes(LocalSize 8 4 1)  ->  !reqd_work_group_size !{i32 8, i32 4, i32 1}
-#include "gen/spirv_enums.h"
 #include "reverse/passes.h"
 #include "llvm/handle_names.h"
 

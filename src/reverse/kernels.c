@@ -1,12 +1,13 @@
-// LLVM forbids a call to a kernel, so a kernel that is called needs a wrapper. The Khronos translator gives every
-// kernel one, and drivers expect it to go again: some look for a kernel's local variables in its own body.
+// Makes each entry point a spir_kernel function that nothing calls, as LLVM demands. One that is called gets a wrapper.
+// The Khronos translator wraps every kernel so. Such a wrapper is removed again if nothing else calls the body, because
+// some drivers look for a kernel's local variables only in the kernel itself:
 //
 //   define spir_func void @body() { WORK }
 //   define void @k() entry_point Kernel "k" { call @body() }  ->  define spir_kernel void @k() { WORK }
 #include "reverse/passes.h"
 
-#include "gen/spirv_enums.h"
-#include "ir/builder.h"
+#include "ir/call_graph.h"
+#include "pass/move_body.h"
 
 void repeat_attributes(Module *m, Value *call) {
   const Function *callee = called_function(call);
@@ -23,24 +24,8 @@ Function *forwarding_function_new(Module *m, Function *callee, Str name) {
     fn->arguments[i]->argument->pointee_hint = callee->arguments[i]->argument->pointee_hint;
     if (has_extra(callee->arguments[i])) *value_extra(m, fn->arguments[i]) = *extra_of(callee->arguments[i]);
   }
-  Builder b = builder_at_end(m, block_append_new(m, fn));
-  repeat_attributes(m, build_call(&b, callee, fn->arguments, fn->type->member_count));
-  build_ret(&b, NULL);
+  repeat_attributes(m, define_as_call(m, fn, callee));
   return fn;
-}
-
-// By the callee's id.
-static uint32_t *count_calls(Module *m) {
-  uint32_t *counts = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count);
-  FOR_DEFINITIONS (fn, m) {
-    if (!(fn->ops & OP_BIT(OP_CALL))) continue;
-    FOR_BLOCKS (block, fn) {
-      FOR_INSTS (inst, block) {
-        if (called_function(inst)) counts[call_callee(inst)->id]++;
-      }
-    }
-  }
-  return counts;
 }
 
 // The function that a kernel passes its arguments to, if that is all it does and the two were given one name.
@@ -68,15 +53,15 @@ static void hand_over(Module *m, Function *from, Function *to) {
 }
 
 void separate_kernels(Module *m) {
-  const uint32_t *calls = count_calls(m);
+  const ValueVec *calls = call_graph_build(m).calls;
   for (uint32_t i = 0, count = m->functions.count; i < count; i++) {
     Function *fn = m->functions.items[i];
     if (!function_is_kernel(fn) || fn->convention == CONVENTION_SPIR_KERNEL) continue;
     Function *kernel = fn, *wrapped = wrapped_function(fn);
-    if (calls[fn->value.id]) {
+    if (calls[fn->value.id].count) {
       kernel = forwarding_function_new(m, fn, STR(""));
       hand_over(m, fn, kernel);
-    } else if (wrapped && calls[wrapped->value.id] == 1) {
+    } else if (wrapped && calls[wrapped->value.id].count == 1) {
       kernel = wrapped;
       hand_over(m, fn, kernel);
       value_replace(&fn->value, &kernel->value);

@@ -1,9 +1,8 @@
 // The last step before the IR is plain LLVM. Decorations that no pass has given a meaning become the metadata that
-// the forward direction reads, so that nothing is lost on the way through.
+// the forward direction reads, so that nothing is lost on the way through:
 //
 //   @g = global i32 0 decorated(Restrict)  ->  @g = global i32 0, !spirv.Decorations !{!{i32 19}}
 #include "reverse/passes.h"
-#include "spirv/grammar.h"
 
 static Md *operand_as_metadata(Module *m, Value *v) {
   if (is_spirv(v, SpvOpString)) v = operand(v, 0);
@@ -87,8 +86,7 @@ void remove_spirv_forms(Module *m) {
     keep_decorations(m, &fn->value);
     keep_parameter_decorations(m, fn);
     if (!(fn->traits & TRAIT_DECORATION) && !(fn->ops & OP_BIT(OP_BITCAST))) continue;
-    FOR_BLOCKS (block, fn) {
+    FOR_BLOCKS (block, fn)
       FOR_INSTS (inst, block) finish_instruction(m, inst);
-    }
   }
 }

@@ -49,7 +49,7 @@ static void add_hints(Module *m, LoopNode *node, uint32_t bit, const uint32_t *p
 void read_loop_control(SpirvReader *r, const uint32_t *inst) {
   const uint32_t *next = inst + (spirv_opcode(inst) == SpvOpLoopMerge ? 3 : 1), *end = inst + spirv_word_count(inst);
   uint32_t mask = next < end ? *next++ : 0;
-  // A count says more than the bare request does.
+  // PartialCount already asks for unrolling, so Unroll beside it adds nothing.
   if (mask & SpvLoopControlPartialCountMask) mask &= ~(uint32_t)SpvLoopControlUnrollMask;
   LoopNode node = {.count = 1};
   for (; mask; mask &= mask - 1) {
@@ -70,7 +70,8 @@ static void attach(Module *m, const Block *latch, Md *loop) {
   if (!md_attached(latch->last, "llvm.loop")) md_attach(m, latch->last, STR("llvm.loop"), loop);
 }
 
-// Some producers put OpLoopControlINTEL in the latch instead.
+// Attaches each control to the branches back to its block. If there are none, the block is itself the latch: some
+// producers put OpLoopControlINTEL there.
 void attach_loop_controls(SpirvReader *r) {
   if (r->loops.count == 0) return;
   ArenaMark mark = arena_mark(r->m->scratch);

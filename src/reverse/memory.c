@@ -11,7 +11,8 @@ static Value *pointer_operand(SpirvReader *r, uint32_t id) {
   return pointer;
 }
 
-// Producers also give OpSizeOf the pointer's type itself.
+// The pointee of a pointer or of a vector of them. The id may also be a pointer type, which some producers give
+// OpSizeOf.
 static Type *pointee_of(SpirvReader *r, uint32_t pointer_id) {
   uint32_t type_id = reader_id(r, pointer_id)->is_type ? pointer_id : reader_type_id_of(r, pointer_id);
   const uint32_t *type = reader_definition(r, type_id);
@@ -20,7 +21,8 @@ static Type *pointee_of(SpirvReader *r, uint32_t pointer_id) {
 
 // Addresses.
 
-// An untyped chain names its base type, and a plain one starts inside the object that the base points to.
+// Any access chain becomes a GEP. An untyped chain names its source type. A chain without an Element operand starts
+// inside the object that the base points to, so the GEP gets a first index of 0.
 static Value *read_access_chain(SpirvReader *r, const uint32_t *inst, bool is_untyped, bool has_element,
                                 bool in_bounds) {
   Module *m = r->m;
@@ -29,8 +31,8 @@ static Value *read_access_chain(SpirvReader *r, const uint32_t *inst, bool is_un
   Type *source_type = is_untyped ? stored_type(r, reader_type(r, inst[3])) : pointee_of(r, inst[at]);
   if (!source_type) reader_fail(r, "needs a typed pointer");
   uint32_t first = r->operands.count;
-  VEC_PUSH(m->scratch, &r->operands, base);
-  if (!has_element) VEC_PUSH(m->scratch, &r->operands, const_i32(m, 0));
+  reader_push(r, base);
+  if (!has_element) reader_push(r, const_i32(m, 0));
   const Type *indexed = has_element ? NULL : source_type;
   while (++at < count) {
     Value *index = reader_value(r, inst[at]);
@@ -49,7 +51,7 @@ static Value *read_access_chain(SpirvReader *r, const uint32_t *inst, bool is_un
       reader_fail(r, "points to a lane of %s, which LLVM packs into bits", type_text(m, (Type *)indexed));
     }
     indexed = indexed ? type_part(indexed, member) : source_type;
-    VEC_PUSH(m->scratch, &r->operands, index);
+    reader_push(r, index);
   }
   Value *gep = reader_append(r, OP_GEP, reader_type(r, inst[1]), r->operands.items + first, r->operands.count - first);
   r->operands.count = first;
@@ -138,7 +140,6 @@ static MemoryOperands take_access(const SpirvReader *r, const uint32_t *inst, ui
                    SpvMemoryAccessAliasScopeINTELMaskMask | SpvMemoryAccessNoAliasINTELMaskMask;
   if (access.mask & ~known) reader_fail(r, "has a memory operand that kernels cannot have");
   if (access.mask & SpvMemoryAccessAlignedMask) access.alignment = inst[(*at)++];
-
   if (access.mask & SpvMemoryAccessAliasScopeINTELMaskMask) access.scopes = inst[(*at)++];
   if (access.mask & SpvMemoryAccessNoAliasINTELMaskMask) access.unaliased_scopes = inst[(*at)++];
   if (access.alignment & (access.alignment - 1)) reader_fail(r, "has an alignment that is not a power of two");
@@ -172,7 +173,7 @@ static uint64_t implied_alignment(Module *m, const Value *pointer, Type *type) {
 }
 
 static Value *finish_access(SpirvReader *r, Value *inst, Type *type, MemoryOperands access) {
-  // What a producer assumed of a vector of bools does not hold for an array.
+  // The stated alignment is that of a vector, so it does not hold where vectors of bools are stored as arrays.
   bool is_stated = access.alignment && !(r->stores_bools_as_arrays && (type->traits & TRAIT_BOOL));
   value_set_alignment(inst, is_stated ? access.alignment : implied_alignment(r->m, operand(inst, 0), type));
   if (access.mask & SpvMemoryAccessVolatileMask) inst->flags |= FLAG_VOLATILE;
@@ -208,7 +209,7 @@ static Value *without_casts(Value *pointer) {
   return pointer;
 }
 
-// SPIR-V has no memset, so producers copy from a constant that holds only zeros.
+// Whether a copy is really a memset. SPIR-V has none, so producers copy from a constant that holds only zeros.
 static bool is_zero_source(Value *source, const Value *size, Module *m) {
   source = without_casts(source);
   if (source->op != OP_GLOBAL) return false;
@@ -274,8 +275,8 @@ static Value *read_variable_length_array(SpirvReader *r, const uint32_t *inst) {
   return allocate(r, inst, element, reader_value(r, inst[is_untyped ? 4 : 3]));
 }
 
-// LLVM marks the lifetimes of whole allocas alone. Leaving a mark out only lengthens a lifetime, so both marks of any
-// other memory go.
+// Keeps a lifetime mark only if it covers a whole alloca, as LLVM demands. Dropping the others is safe, since it only
+// makes a lifetime longer.
 static Value *read_lifetime(SpirvReader *r, const uint32_t *inst, Intrinsic mark) {
   Value *pointer = without_casts(pointer_operand(r, inst[1]));
   if (pointer->op != OP_ALLOCA) return pointer;

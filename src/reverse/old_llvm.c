@@ -3,6 +3,7 @@
 //   call ptr @llvm.stacksave.p0()  ->  call i8* @llvm.stacksave()
 #include "ir/intrinsic.h"
 #include "opencl/pointees.h"
+#include "pass/constructor_list.h"
 #include "reverse/passes.h"
 
 // Old versions do not know these intrinsics by names with type suffixes.
@@ -18,8 +19,8 @@ void use_old_intrinsic_names(Module *m) {
 
 // LLVM wants each entry to hold a pointer to the function itself: in its address space, and with its type.
 static void retype_structor_list(Module *m, const char *name) {
-  Value *list = module_find_symbol(m, str_of(name));
-  Value *old = list && list->op == OP_GLOBAL ? global_initializer(as_global(list)) : NULL;
+  Global *list = find_constructor_list(m, name);
+  Value *old = list ? global_initializer(list) : NULL;
   if (!old || old->op != OP_CONST_AGGREGATE) return;
   Value **entries = ARENA_ARRAY(m->scratch, Value *, old->count);
   for (uint32_t i = 0; i < old->count; i++) {
@@ -34,8 +35,8 @@ static void retype_structor_list(Module *m, const char *name) {
     Type *type = type_struct(m, (Type *[]){operand(entry, 0)->type, pointer, operand(entry, 2)->type}, 3, false);
     entries[i] = const_aggregate(m, type, VALUES(operand(entry, 0), callee, operand(entry, 2)));
   }
-  as_global(list)->value_type = type_array(m, entries[0]->type, old->count);
-  global_set_initializer(m, as_global(list), const_aggregate(m, as_global(list)->value_type, entries, old->count));
+  list->value_type = type_array(m, entries[0]->type, old->count);
+  global_set_initializer(m, list, const_aggregate(m, list->value_type, entries, old->count));
 }
 
 void retype_structors(Module *m) {

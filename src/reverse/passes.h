@@ -4,7 +4,7 @@
 
 #include "ir/module.h"
 
-// A function that is no entry point has an EntryPoint too if it has execution modes, but one without a name.
+// The name tells: an ordinary function that has execution modes keeps them in an EntryPoint too, but in a nameless one.
 static inline bool function_is_kernel(const Function *fn) { return fn->entry_point && fn->entry_point->name.size; }
 // Whether the pointer is its first operand, offset or cast.
 static inline bool derives_address(const Value *v) {

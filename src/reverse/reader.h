@@ -16,7 +16,7 @@ typedef struct Id {
   uint32_t first_note; // plus one
 } Id;
 
-// What has been made of an id.
+// The IR that has been built for an id.
 typedef union Built {
   Value *value;
   Type *type; // with opaque pointers
@@ -45,8 +45,8 @@ typedef struct SpirvReader {
   Id *ids;
   uint32_t id_bound;
   VEC(Note) notes;
-  // What has been made of the ids before the first function, and then of those inside the function being read. They are
-  // indexed by half their place, since no two results are less than two words apart.
+  // The values and types of the ids before the first function, and then of those inside the function being read. The
+  // index is half the place of the definition, since no two instructions with results start less than two words apart.
   VEC(Built) built;
   uint32_t preamble_size, body_start, body_size;
   Map built_elsewhere; // by place: functions, and what stands between them
@@ -58,7 +58,7 @@ typedef struct SpirvReader {
   Map entry_names;                                // by function id
   Map specializations;                            // by SpecId
 
-  bool has_strings;                          // without which there are no lines
+  bool has_strings;                          // if not, OpLine can name no file
   bool has_bool_vectors, has_sampled_images; // among its types
   bool stores_bools_as_arrays;               // see bool_vectors.c
   bool has_pair_structs;                     // see sampled_images.c
@@ -91,20 +91,23 @@ SpirvReader reader_open(Module *m, WordVec words);
 void reader_set_body(SpirvReader *r, uint32_t start, uint32_t end);
 Built *reader_built_elsewhere(SpirvReader *r, uint32_t at);
 
-// Which of the two parts holds an id is hard to predict, so its index is worked out without a branch.
+// Where the value or type of an id is kept. Whether the id is in the preamble or in the current body is hard to
+// predict, so the index is worked out without a branch.
 static inline Built *reader_built(SpirvReader *r, const Id *entry) {
   uint32_t at = entry->definition, is_in_body = reader_is_in_body(r, at);
   uint32_t index = at + ((r->preamble_size - r->body_start) & (0 - is_in_body));
   return is_in_body || at < r->preamble_size ? &r->built.items[index / 2] : reader_built_elsewhere(r, at);
 }
 
-// As `build` at the cursor, which here is the end of a block, and has nothing to pass on.
+// A faster `build`. The reader only appends, and has no position, location or flags for an instruction to inherit.
 static ALWAYS_INLINE Value *reader_append(SpirvReader *r, Op op, Type *type, Value *const *values, uint32_t count) {
   Value *inst = inst_allocate(r->m, r->b.block->function, op, type, count);
   for (uint32_t i = 0; i < count; i++) inst->slots[i] = values[i];
   inst_append_unnoted(r->b.block, inst);
   return inst;
 }
+
+static inline void reader_push(SpirvReader *r, Value *value) { VEC_PUSH(r->m->scratch, &r->operands, value); }
 
 // The first note of that kind in a list, or NULL.
 static inline const Note *reader_note(const SpirvReader *r, uint32_t next, NoteKind kind) {

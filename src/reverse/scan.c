@@ -30,7 +30,7 @@ static inline Id *target_of(SpirvReader *r, uint32_t id) {
 }
 
 static void add_note(SpirvReader *r, uint32_t target, Note note) {
-  // Groups multiply decorations by targets.
+  // A group gives each of its decorations to each of its targets, so a small module could ask for very many.
   if (r->notes.count >= r->word_count + LIMIT_EXPANDED_ELEMENTS) reader_fail(r, "makes too many decorations");
   Id *entry = target_of(r, target);
   note.next = entry->first_note;

@@ -48,9 +48,8 @@ void write_specialization_info(Context *ctx, WordVec words, Buffer *out) {
 static bool parse_hexadecimal(Str text, uint64_t *number) {
   *number = 0;
   for (size_t i = 0; i < text.size; i++) {
-    int c = (unsigned char)text.data[i], letter = c | ('a' - 'A');
-    if (*number >> 60 || !((c >= '0' && c <= '9') || (letter >= 'a' && letter <= 'f'))) return false;
-    *number = *number << 4 | (uint64_t)(c <= '9' ? c - '0' : letter - 'a' + 10);
+    if (*number >> 60 || hex_digit_value(text.data[i]) < 0) return false;
+    *number = *number << 4 | (uint64_t)hex_digit_value(text.data[i]);
   }
   return text.size > 0;
 }
@@ -83,16 +82,14 @@ static void parse_specialization(SpirvReader *r, Str item) {
   if (!is_known)
     fail_option(ctx, "the specialization \"%.*s\" needs one of the types i1, i8, i16, i32, i64, f16, f32 and f64",
                 STR_ARG(item));
-  Specialization *given = ARENA_NEW(r->m->scratch, Specialization);
-  given->size = size_in_bytes((uint32_t)width);
-  if (!parse_value(value, is_float, (uint32_t)width, &given->bits))
+  uint64_t bits = 0;
+  if (!parse_value(value, is_float, (uint32_t)width, &bits))
     fail_option(ctx, "the specialization \"%.*s\" has a value that its type cannot hold", STR_ARG(item));
-  const Specialization *wanted = map_get(&r->specializations, spec_id);
+  Specialization *wanted = map_get(&r->specializations, spec_id);
   if (!wanted) fail_option(ctx, "the specialization \"%.*s\" names no constant of the module", STR_ARG(item));
-  if (wanted->size != given->size)
+  if (wanted->size != size_in_bytes((uint32_t)width))
     fail_option(ctx, "the specialization \"%.*s\" is for a constant of %u bytes", STR_ARG(item), wanted->size);
-  given->is_given = true;
-  map_put(r->m->scratch, &r->specializations, spec_id, given);
+  *wanted = (Specialization){bits, wanted->size, .is_given = true};
 }
 
 void parse_specializations(SpirvReader *r) {

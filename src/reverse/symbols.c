@@ -58,8 +58,8 @@ static Str symbol_name(SpirvReader *r, uint32_t id, Link link) {
 }
 
 static Linkage linkage_of(Link link, bool is_defined) {
-  if (!link.name.size) return is_defined ? LINKAGE_INTERNAL : LINKAGE_EXTERNAL;
   if (!is_defined) return LINKAGE_EXTERNAL;
+  if (!link.name.size) return LINKAGE_INTERNAL;
   switch (link.type) {
   case SpvLinkageTypeImport: return LINKAGE_AVAILABLE_EXTERNALLY;
   case SpvLinkageTypeExport: return LINKAGE_EXTERNAL;
@@ -79,7 +79,7 @@ static uint64_t decorated_number(SpirvReader *r, uint32_t id, SpvDecoration as_l
 
 uint64_t decorated_alignment(SpirvReader *r, uint32_t id) {
   uint64_t alignment = decorated_number(r, id, SpvDecorationAlignment, SpvDecorationAlignmentId);
-  enum { SIGN_EXTENDED = 128 }; // as LLVM's back end writes it
+  enum { SIGN_EXTENDED = 128 }; // LLVM's SPIR-V back end writes this alignment as -128
   if (alignment == 0U - SIGN_EXTENDED) return SIGN_EXTENDED;
   if (alignment && (!is_power_of_two(alignment) || alignment > UINT32_MAX))
     reader_fail(r, "has an alignment that is not a power of two");
@@ -98,8 +98,7 @@ Type *variable_type(SpirvReader *r, const uint32_t *inst) {
 }
 
 uint32_t variable_initializer(const uint32_t *inst) {
-  uint32_t index = spirv_opcode(inst) == SpvOpUntypedVariableKHR ? 5 : 4;
-  return spirv_word_count(inst) > index ? inst[index] : 0;
+  return spirv_word(inst, spirv_opcode(inst) == SpvOpUntypedVariableKHR ? 5 : 4);
 }
 
 Value *declare_variable(SpirvReader *r, const uint32_t *inst) {

@@ -37,7 +37,7 @@ static Type **read_types(SpirvReader *r, const uint32_t *ids, uint32_t count) {
   return types;
 }
 
-// Kernels have natural layouts, and LLVM's types can have no other.
+// Fails if an Offset or an ArrayStride differs from the natural layout, which is the only one that LLVM's types have.
 static void require_layout(SpirvReader *r, uint32_t id, Type *type) {
   FOR_NOTES (note, r, id, NOTE_DECORATION) {
     const uint32_t *words = r->words + note->at;

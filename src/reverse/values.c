@@ -51,10 +51,7 @@ static Value *read_aggregate(SpirvReader *r, const uint32_t *inst, Type *type) {
                                         &count);
   uint64_t part_count = is_splat && type->kind != TYPE_TARGET ? type_part_count(type) : count - 3;
   if (is_splat && part_count > LIMIT_EXPANDED_ELEMENTS) reader_fail(r, "has over %d elements", LIMIT_EXPANDED_ELEMENTS);
-  for (uint32_t i = 0; i < part_count; i++) {
-    Value *part = stored_constant(r, words[is_splat ? 3 : 3 + i]);
-    VEC_PUSH(r->m->scratch, &r->operands, part);
-  }
+  for (uint32_t i = 0; i < part_count; i++) reader_push(r, stored_constant(r, words[is_splat ? 3 : 3 + i]));
   r->operands.count = first;
   Value **parts = r->operands.items + first;
   if (type->kind == TYPE_TARGET) return const_spirv(r->m, SpvOpCompositeConstruct, type, parts, (uint32_t)part_count);
@@ -197,28 +194,22 @@ static inline Value *id_operand(SpirvReader *r, uint32_t id, bool state_pointee)
   return build(&r->b, OP_BITCAST, type_pointer_to(r->m, pointee, value->type->address_space), &value, 1);
 }
 
-static void push_id(SpirvReader *r, uint32_t id, bool state_pointee) {
-  Value *value = id_operand(r, id, state_pointee);
-  VEC_PUSH(r->m->scratch, &r->operands, value);
-}
-
 void reader_push_operands(SpirvReader *r, OperandWalk *walk, bool state_pointees) {
   Module *m = r->m;
   while (spirv_walk_next(walk)) {
     const uint32_t *words = walk->words + walk->at;
     if (walk->kind == SpvKindIdResultType || walk->kind == SpvKindIdResult) continue;
-    if (spirv_kind_category(walk->kind) == KIND_ID) {
-      push_id(r, *words, state_pointees);
-    } else if (walk->kind == SpvKindLiteralString) {
-      VEC_PUSH(m->scratch, &r->operands, const_string(m, spirv_string(m->scratch, words, walk->size)));
-    } else {
-      for (uint32_t i = 0; i < walk->size; i++) VEC_PUSH(m->scratch, &r->operands, const_literal(m, words[i]));
-    }
+    if (spirv_kind_category(walk->kind) == KIND_ID)
+      reader_push(r, id_operand(r, *words, state_pointees));
+    else if (walk->kind == SpvKindLiteralString)
+      reader_push(r, const_string(m, spirv_string(m->scratch, words, walk->size)));
+    else
+      for (uint32_t i = 0; i < walk->size; i++) reader_push(r, const_literal(m, words[i]));
   }
-  // What the grammar does not know of may stay as plain words, unless it is part of a computation.
+  // Words that the grammar does not describe are kept as literals. In a function they could change a result, so there
+  // they are an error.
   if (walk->fault && (state_pointees || walk->is_cut_short)) reader_fail(r, "%s", walk->fault);
-  for (uint32_t i = walk->at; i < walk->count; i++)
-    VEC_PUSH(m->scratch, &r->operands, const_literal(m, walk->words[i]));
+  for (uint32_t i = walk->at; i < walk->count; i++) reader_push(r, const_literal(m, walk->words[i]));
 }
 
 // The Khronos translator departs from the grammar of the debug sets: it gives DebugImportedEntity an extra
@@ -237,12 +228,11 @@ static void push_debug_operands(SpirvReader *r, const uint32_t *inst, SpvSet set
       is_id = spirv_kind_category(kind) == KIND_ID || spirv_kind_category(kind) == KIND_PAIR;
     }
     bool is_defined = is_id && word < r->id_bound && r->ids[word].definition;
-    Value *value = is_defined ? id_operand(r, word, false) : const_literal(r->m, word);
-    VEC_PUSH(r->m->scratch, &r->operands, value);
+    reader_push(r, is_defined ? id_operand(r, word, false) : const_literal(r->m, word));
   }
 }
 
-// Most extended instructions are so, and need no walk.
+// Whether each operand of the extended instruction is an id. That is the common case, and needs no slow operand walk.
 static bool has_only_ids(const uint32_t *inst, SpvSet set) {
   const GrammarEntry *entry = spirv_extended(set, inst[4]);
   if (!entry || entry->operand_count != spirv_word_count(inst) - FIRST_EXTENDED_OPERAND) return false;
@@ -258,7 +248,8 @@ static uint32_t push_all_operands(SpirvReader *r, const uint32_t *inst, SpvSet s
   if (is_extended(inst) && set != SpvSetOpenCL && set != SpvSetGLSL) {
     push_debug_operands(r, inst, set);
   } else if (is_extended(inst) && has_only_ids(inst, set)) {
-    for (uint32_t at = FIRST_EXTENDED_OPERAND; at < spirv_word_count(inst); at++) push_id(r, inst[at], in_body);
+    for (uint32_t at = FIRST_EXTENDED_OPERAND; at < spirv_word_count(inst); at++)
+      reader_push(r, id_operand(r, inst[at], in_body));
   } else {
     OperandWalk walk = spirv_walk(inst);
     walk.set = set;
@@ -278,7 +269,7 @@ Value *read_opaque_instruction(SpirvReader *r, const uint32_t *inst) {
   return build_ext_inst(&r->b, set, inst[4], type, r->operands.items + first, count);
 }
 
-// Module-level instructions may form cycles, so each starts without operands, and gets them in its turn.
+// Makes a module-level instruction without operands. They may form cycles, so read_module_instruction adds them later.
 static Value *declare_root(SpirvReader *r, const uint32_t *inst) {
   Type *type = result_type(r, inst);
   if (is_extended(inst) && extended_set(r, inst) == SpvSetCount) return const_undef(r->m, r->m->void_type);
@@ -327,7 +318,8 @@ static Value *read_value(SpirvReader *r, uint32_t at) {
   return is_variable(inst) ? declare_variable(r, inst) : declare_root(r, inst);
 }
 
-// A constant may be built on deep ones that were built earlier, so the recursion does not bound its nesting.
+// How deeply a constant is nested; fails past the limit. `depth` alone does not bound that, because the parts of a
+// constant may have been built earlier.
 static uint32_t height_of(SpirvReader *r, const Value *constant) {
   if (is_symbol(constant) || !is_constant(constant) || constant->count == 0) return 0;
   while (r->heights.count <= constant->id) VEC_PUSH(r->m->scratch, &r->heights, 0);

@@ -1,8 +1,7 @@
-// SPIR-V may say once, of a variable, a parameter or a struct's member, that its memory is volatile. LLVM says so of
-// each access. This marks the accesses through every pointer that a function derives from such a one.
+// Marks the accesses to volatile memory. SPIR-V may say once, of a variable, a parameter or a struct's member, that it
+// is volatile. LLVM says so of each access, so this follows every pointer that a function derives from such a one:
 //
 //   load i32, ptr %p, where %p is decorated(Volatile)  ->  load volatile i32, ptr %p
-#include "gen/spirv_enums.h"
 #include "ir/intrinsic.h"
 #include "reverse/passes.h"
 
