@@ -4,7 +4,8 @@
 #include "base/bits.h"
 #include "base/str.h"
 
-// A tie between two doubles has at most 767 significant digits, so later ones only say which side of it a value is.
+// Parsing keeps only the first MAX_DIGITS digits, and notes whether any later one is not zero. That rounds correctly,
+// because a number halfway between two doubles has at most 767 significant digits.
 enum { MAX_DIGITS = 800, MAX_DECIMAL_MAGNITUDE = 330, BIG_WORDS = 128 };
 
 typedef struct FloatLayout {
@@ -124,7 +125,7 @@ static uint32_t big_divide(Big *n, uint32_t divisor) {
   return (uint32_t)rest;
 }
 
-// The leading 64 bits, at least 33 of which are significant unless there are fewer.
+// The number's top 64 bits, the exponent that scales them, and whether any lower bit is set.
 static Unrounded big_leading_bits(const Big *n) {
   Unrounded x = {0};
   uint32_t i = n->count;
@@ -158,7 +159,7 @@ static Unrounded scale_by_ten(Big *n, int64_t power) {
   return (Unrounded){x.significand, x.exponent + power - shift, x.inexact || inexact};
 }
 
-// What follows the digits: nothing, or the letter and a signed number, which saturates.
+// Parses what follows the digits: nothing, or `letter` and a signed exponent. A huge exponent is clamped.
 static bool parse_exponent(Str text, char letter, int64_t *exponent) {
   *exponent = 0;
   if (text.size == 0) return true;

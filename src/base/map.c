@@ -33,6 +33,18 @@ void map_put(Arena *arena, Map *map, uint64_t key, void *value) {
   *slot = (TableSlot){key, value};
 }
 
+void *map_ensure(Arena *arena, Map *map, uint64_t key, size_t size) {
+  void *value = map_get(map, key);
+  if (!value) map_put(arena, map, key, value = arena_alloc(arena, size));
+  return value;
+}
+
+bool map_add_key(Arena *arena, Map *set, uint64_t key) {
+  if (map_get(set, key)) return false;
+  map_put(arena, set, key, set);
+  return true;
+}
+
 typedef struct StrEntry {
   Str key;
   void *value;
@@ -59,4 +71,17 @@ void **strmap_slot(Arena *arena, StrMap *map, Str key) {
     table_add(arena, &map->table, hash, entry);
   }
   return &entry->value;
+}
+
+void *strmap_ensure(Arena *arena, StrMap *map, Str key, size_t size) {
+  void **slot = strmap_slot(arena, map, key);
+  if (!*slot) *slot = arena_alloc(arena, size);
+  return *slot;
+}
+
+bool strmap_add_key(Arena *arena, StrMap *set, Str key) {
+  void **slot = strmap_slot(arena, set, key);
+  bool is_new = !*slot;
+  *slot = set;
+  return is_new;
 }

@@ -47,6 +47,11 @@ static inline void *map_get(const Map *map, uint64_t key) {
 }
 
 void map_put(Arena *arena, Map *map, uint64_t key, void *value);
+// The key's value. If it has none, it gets a new, zeroed T.
+#define MAP_ENSURE(arena, map, key, T) ((T *)map_ensure(arena, map, key, sizeof(T)))
+void *map_ensure(Arena *arena, Map *map, uint64_t key, size_t size);
+// For a map that serves as a set: adds the key, and says whether it is new.
+bool map_add_key(Arena *arena, Map *set, uint64_t key);
 
 // From a string, which must outlive the map, to a pointer. An absent key gives NULL.
 typedef struct StrMap {
@@ -56,5 +61,9 @@ typedef struct StrMap {
 void *strmap_get(const StrMap *map, Str key);
 // The place of the key's value, which starts as NULL and never moves.
 void **strmap_slot(Arena *arena, StrMap *map, Str key);
+// As for Map.
+#define STRMAP_ENSURE(arena, map, key, T) ((T *)strmap_ensure(arena, map, key, sizeof(T)))
+void *strmap_ensure(Arena *arena, StrMap *map, Str key, size_t size);
+bool strmap_add_key(Arena *arena, StrMap *set, Str key);
 
 #endif

@@ -49,7 +49,7 @@ typedef struct Options {
 #include "base/option.def"
 } Options;
 
-// Whether the output is the IR after the passes of --passes. "-NAME" is a whole compilation, less that pass.
+// Whether --passes lists passes to run alone. Its other form, "-NAME", runs the whole pipeline without that pass.
 static inline bool runs_chosen_passes(const Options *o) { return o->passes.size && o->passes.data[0] != '-'; }
 
 #endif
