@@ -64,13 +64,9 @@ static Str image_opencl_name(Module *m, const Type *image) {
   const uint32_t *numbers = image->numbers;
   uint32_t dim = numbers[IMAGE_DIM], access = image->number_count > IMAGE_ACCESS ? numbers[IMAGE_ACCESS] : 0;
   if (dim >= COUNT_OF(image_stems) || !image_stems[dim][0]) return STR("");
-  Buffer out = {.arena = m->arena};
-  buffer_text(&out, image_stems[dim]);
-  if (numbers[IMAGE_ARRAYED]) buffer_text(&out, "_array");
-  if (numbers[IMAGE_MULTISAMPLED]) buffer_text(&out, "_msaa");
-  if (numbers[IMAGE_DEPTH] == 1) buffer_text(&out, "_depth");
-  buffer_text(&out, access_suffixes[access]);
-  return buffer_finish(&out);
+  return str_format(m->arena, "%s%s%s%s%s", image_stems[dim], numbers[IMAGE_ARRAYED] ? "_array" : "",
+                    numbers[IMAGE_MULTISAMPLED] ? "_msaa" : "", numbers[IMAGE_DEPTH] == 1 ? "_depth" : "",
+                    access_suffixes[access]);
 }
 
 Str handle_opencl_name(Module *m, const Type *handle) {
@@ -88,7 +84,7 @@ typedef struct ScalarName {
   uint8_t kind, bits_or_format;
 } ScalarName;
 
-// The first name of a type is the one that is written.
+// All are read. Where a type has several names, the first is written.
 static const ScalarName scalar_names[] = {
     {"void", TYPE_VOID},
     {"char", TYPE_INT, 8},
@@ -142,10 +138,7 @@ Type *handle_from_spirv_name(Module *m, Str name) {
       if (!member) return NULL;
     }
   }
-  Buffer full = {.arena = m->arena};
-  buffer_text(&full, "spirv.");
-  buffer_str(&full, stem);
-  return type_target(m, buffer_finish(&full), &member, member != NULL, numbers, count);
+  return type_target(m, str_format(m->arena, "spirv.%.*s", STR_ARG(stem)), &member, member != NULL, numbers, count);
 }
 
 Str handle_spirv_name(Module *m, const Type *handle) {

@@ -13,6 +13,13 @@ bool debug_intrinsic_record(Str name, DebugRecord *kind) {
   return true;
 }
 
+void remove_debug_intrinsics(Module *m) {
+  FOR_FUNCTIONS (fn, m) {
+    DebugRecord kind;
+    if (function_is_declaration(fn) && debug_intrinsic_record(function_name(fn), &kind)) value_remove(&fn->value);
+  }
+}
+
 Value *debug_record_new(Module *m, Function *fn, DebugRecord kind, Md *location, Md *variable, Md *expression) {
   Value *record = inst_new(m, fn, OP_DEBUG_RECORD, m->void_type, 0);
   record->record = (uint8_t)kind;
@@ -30,7 +37,7 @@ static bool has_type_or_string(const AttrSet *set) { return set->type || set->st
 bool attrs_matter_on_call(const AttrList *list) {
   for (uint32_t i = 0; i < list->parameter_count; i++)
     if (has_type_or_string(&list->parameters[i]) || list->parameters[i].alignment) return true;
-  // A pointer to a texel states the size of one in this way.
+  // A call that returns a pointer to a texel gives the texel's size as `dereferenceable`.
   return has_type_or_string(&list->function) || has_type_or_string(&list->result) || list->result.dereferenceable;
 }
 
@@ -58,12 +65,23 @@ const AttrList *attrs_after_erasure(Module *m, const AttrList *list, const Type 
 
 bool attachment_is_kept(const Module *m, Str kind) {
   if (m->is_lowered_text) return true;
-  if (str_is(kind, "fpmath")) return m->keeps_debug_info || m->options->extensions.size; // only an extension can say it
+  if (str_is(kind, "fpmath")) return m->keeps_debug_info || m->options->extensions.size; // SPIR-V needs an extension
   static const char dropped[][24] = {"tbaa",  "tbaa.struct", "range",   "noundef",   "nonnull",
                                      "align", "srcloc",      "callees", "DIAssignID"};
   for (size_t i = 0; i < COUNT_OF(dropped); i++)
     if (str_is(kind, dropped[i])) return false;
   return true;
+}
+
+uint32_t layout_address_space(Str layout, char letter) {
+  uint32_t space = 0;
+  while (layout.size) {
+    Str item = str_split(&layout, '-');
+    uint64_t number;
+    if (str_eat(&item, (char[]){letter, '\0'}) && str_eat_number(&item, &number) && number < SPACE_OTHER_STORAGE)
+      space = (uint32_t)number;
+  }
+  return space;
 }
 
 Op bitcast_op(Type *from, Type *to) {

@@ -6,26 +6,35 @@
 
 // Whether a call to the function of this name stands for a debug record, and of which kind.
 bool debug_intrinsic_record(Str name, DebugRecord *kind);
+// Removes the declarations of llvm.dbg.*, whose calls have all become records.
+void remove_debug_intrinsics(Module *m);
 // A record, outside any block. A label has its node as `variable`, and no location or expression.
 Value *debug_record_new(Module *m, Function *fn, DebugRecord kind, Md *location, Md *variable, Md *expression);
 
-// What a memory(...) attribute says of all locations together.
+// Adds readnone, readonly or writeonly, for a memory(...) attribute that reads or writes any location.
 void attr_add_memory_effects(AttrSet *set, bool reads, bool writes);
-// Whether a call keeps these attributes. Types, strings and alignments say more than its callee does.
+// Whether a call must keep its own attributes. Only types, strings and alignments add to what its callee's say.
 bool attrs_matter_on_call(const AttrList *list);
 
-// The list without the attributes that only a pointer may have, where erasing pointees has made that pointer a handle.
+// Drops pointer attributes, such as `align`, from the parameters and the result that erase_pointees turned into
+// handles.
 const AttrList *attrs_after_erasure(Module *m, const AttrList *list, const Type *function_type);
 
 // Whether instructions keep attachments of this kind. Hints that only LLVM's optimiser uses are common, and keeping
 // one costs more than the instruction does.
 bool attachment_is_kept(const Module *m, Str kind);
 
+static inline bool may_be_exact(Op op) { return op == OP_UDIV || op == OP_SDIV || op == OP_LSHR || op == OP_ASHR; }
+
 static inline bool keeps_minor_names(const Module *m) {
   return m->keeps_debug_info || m->options->emits_all_names || m->options->print_after.size;
 }
 
-// The cast that does a bitcast's work. Since LLVM 23 one may turn bytes, which are read as integers, into a pointer.
+// The address space that a data layout gives to allocas ('A'), globals ('G') or functions ('P'); by default 0.
+uint32_t layout_address_space(Str layout, char letter);
+
+// The operation to use for a bitcast. LLVM 23 can bitcast between a byte type and a pointer. We read byte types as
+// integers, so that becomes inttoptr or ptrtoint.
 Op bitcast_op(Type *from, Type *to);
 
 #endif

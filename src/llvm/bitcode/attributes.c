@@ -16,17 +16,15 @@ static Attr attribute_of_code(uint64_t code) {
 }
 
 static Str take_terminated_text(BitcodeReader *r) {
-  const uint64_t *fields_end = r->fields_end, *end = r->field;
-  while (end < fields_end && *end) end++;
-  r->fields_end = end;
-  Str text = bitcode_take_text(r);
-  r->fields_end = fields_end;
+  uint32_t size = 0;
+  while (size < fields_left(r) && r->field[size]) size++;
+  Str text = bitcode_take_characters(r, size);
   take_field(r);
   return text;
 }
 
 static void read_number_attribute(BitcodeReader *r, AttrSet *set) {
-  // Each location has a bit for reading and then one for writing. The top byte is a version.
+  // In memory(...), each location has a bit for reading and then one for writing. The top byte is a version.
   const uint64_t reads = 0x0055555555555555, writes = reads << 1;
   uint64_t code = take_field(r), number = take_field(r);
   switch (code) {
@@ -79,8 +77,7 @@ static void read_attribute(BitcodeReader *r, AttrSet *set) {
 }
 
 void bitcode_read_attribute_groups(BitcodeReader *r) {
-  BitScope outer = bitstream_enter(&r->stream);
-  while (bitcode_next_record(r, &outer)) {
+  FOR_RECORDS (r) {
     if (r->stream.code != ATTRIBUTE_GROUP) continue;
     Group *group = ARENA_NEW(r->m->scratch, Group);
     map_put(r->m->scratch, &r->attribute_groups, take_field(r), group);
@@ -117,8 +114,7 @@ static AttrList *read_list(BitcodeReader *r) {
 }
 
 void bitcode_read_attribute_lists(BitcodeReader *r) {
-  BitScope outer = bitstream_enter(&r->stream);
-  while (bitcode_next_record(r, &outer)) {
+  FOR_RECORDS (r) {
     if (r->stream.code != ATTRIBUTE_LIST) continue;
     const AttrList *list = read_list(r);
     VEC_PUSH(r->m->scratch, &r->attribute_lists, (AttributeEntry){list, attrs_matter_on_call(list)});

@@ -1,5 +1,5 @@
-// Each field is cut from one unaligned 64-bit load, so the only state is a bit position. Past the end the stream
-// reads as zeros, which lets bounds be checked once a record rather than once a field.
+// Reads the bitstream container. Each field is cut from one unaligned 64-bit load, so the only state is a bit position.
+// Past the end the stream reads as zeros, which lets bounds be checked once a record rather than once a field.
 #include "llvm/bitcode/bitstream.h"
 
 #include "base/bits.h"
@@ -60,7 +60,7 @@ static ALWAYS_INLINE uint64_t peek(const Bitstream *s, ReadCursor at) {
   return bits >> at.position % 8;
 }
 
-// Any field, at the stream's own position.
+// The slow path: reads a field of any encoding at the stream's position.
 OUT_OF_LINE static uint64_t read_chunks(Bitstream *s, const AbbreviationField *field) {
   uint64_t value = field->literal, chunk;
   uint32_t shift = 0;
@@ -102,7 +102,7 @@ static ALWAYS_INLINE uint64_t read_field(Bitstream *s, ReadCursor *at, const Abb
   return (bits & field->mask) + field->literal;
 }
 
-// Here even a second chunk is common, so it takes no branch either.
+// Reads a number in 6-bit chunks. Two chunks are as common as one, so both cases are handled without a branch.
 static ALWAYS_INLINE uint64_t read_vbr6(Bitstream *s, ReadCursor *at) {
   uint64_t bits = peek(s, *at), has_second = bits >> 5 & 1;
   if (has_second & bits >> 11) return read_several_chunks(s, at, &vbr6, bits);
@@ -272,7 +272,8 @@ void bitstream_leave(Bitstream *s, BitScope outer) {
   s->scope = outer;
 }
 
-// The abbreviations here are for other blocks. The lists start afresh, so open scopes keep the ones that they have.
+// Reads a block-info block, which defines abbreviations for other kinds of block. It starts new lists rather than
+// overwriting the old ones, which blocks that are still open may be using.
 OUT_OF_LINE static void read_block_info(Bitstream *s) {
   memset(s->shared, 0, sizeof s->shared);
   BitScope outer = bitstream_enter(s);
@@ -329,17 +330,6 @@ void bitstream_skip_numbered_from(Bitstream *s, uint64_t first_unwanted) {
     at.position += length * abbreviation->element.width;
   }
   s->position = start;
-}
-
-bool bitstream_next_record(Bitstream *s, const BitScope *outer) {
-  for (;;) {
-    BitEntry entry = bitstream_next(s);
-    if (entry == BIT_RECORD) return true;
-    if (entry == BIT_END) break;
-    bitstream_skip_block(s);
-  }
-  bitstream_leave(s, *outer);
-  return false;
 }
 
 Bitstream bitstream_of_numbers(Context *ctx, Str bytes) {

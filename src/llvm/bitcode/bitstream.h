@@ -9,7 +9,7 @@
 typedef struct Abbreviation Abbreviation;
 typedef VEC(const Abbreviation *) AbbreviationVec;
 
-// What the entries of one block are read with.
+// The entry width and the abbreviations that apply inside one block.
 typedef struct BitScope {
   uint32_t entry_width;
   const Abbreviation *const *shared; // from the block-info block
@@ -22,7 +22,7 @@ typedef struct Bitstream {
   const unsigned char *bytes;
   size_t size;
   uint64_t position; // in bits
-  uint64_t near_end; // from this position on, eight bytes are not left
+  uint64_t near_end; // from this position on, fewer than eight bytes are left
   BitScope scope;
   AbbreviationVec own, shared[BLOCK_KNOWN_COUNT];
 
@@ -36,7 +36,7 @@ typedef struct Bitstream {
 
 typedef enum BitEntry { BIT_END, BIT_BLOCK, BIT_RECORD } BitEntry;
 
-// Stands at the top level of `bytes`, past the magic number. Its memory is scratch.
+// Starts reading `bytes` just past the magic number. The stream allocates from the scratch arena.
 Bitstream bitstream_open(Context *ctx, Str bytes);
 // After BIT_BLOCK, the caller either skips the block or enters it. Block-info blocks are dealt with inside.
 BitEntry bitstream_next(Bitstream *s);
@@ -44,13 +44,11 @@ void bitstream_skip_block(Bitstream *s);
 // Returns the enclosing scope, to give to bitstream_leave at BIT_END.
 BitScope bitstream_enter(Bitstream *s);
 void bitstream_leave(Bitstream *s, BitScope outer);
-// For a block whose inner blocks are of no interest: moves to its next record, or leaves it and returns false.
-bool bitstream_next_record(Bitstream *s, const BitScope *outer);
-// Steps over records of a number and a text, without decoding the text, while their number is at least the given one.
-// It may stop sooner.
+// Skips name records (a value's number, then its name) while the number is at least `first_unwanted`. This is only a
+// shortcut past names that would be dropped, so it may stop sooner.
 void bitstream_skip_numbered_from(Bitstream *s, uint64_t first_unwanted);
 
-// Bytes that hold no blocks or records, for bitstream_read_vbr.
+// A stream over bare numbers, with no blocks or records, to be read with bitstream_read_vbr.
 Bitstream bitstream_of_numbers(Context *ctx, Str bytes);
 // A number in chunks of `width` bits, outside any record.
 uint64_t bitstream_read_vbr(Bitstream *s, uint32_t width);

@@ -4,7 +4,7 @@
 
 enum { OUTERMOST_ENTRY_WIDTH = 2, ENTRY_WIDTH = 3, MAX_VBR6_BYTES = 10, WORD_BYTES = 4 };
 
-// Bits on their way into room that has been reserved. It is a local, which the compiler can keep in registers.
+// A copy of the writer's place, with room reserved ahead of it. Being a local, it can stay in registers.
 typedef struct WriteCursor {
   unsigned char *next;
   uint64_t bits;
@@ -40,7 +40,7 @@ static inline void close_cursor(BitWriter *w, WriteCursor *c) {
   w->pending_count = c->count;
 }
 
-// The cursor must be left with fewer than 64 bits.
+// The caller must flush before the cursor holds 64 bits.
 static inline void put(WriteCursor *c, uint32_t value, uint32_t width) {
   c->bits |= (uint64_t)value << c->count;
   c->count += width;
@@ -132,7 +132,8 @@ void bits_put_packed_record(BitWriter *w, uint32_t code, const uint64_t *fields,
   close_cursor(w, &c);
 }
 
-// Each number in the abbreviation is small enough for one chunk.
+// Defines an abbreviation for the record, then writes the record. Each number in the definition fits one chunk of its
+// variable-width field, so it is put as a fixed one.
 void bits_put_blob_record(BitWriter *w, uint32_t code, const uint64_t *fields, uint32_t count, Str blob) {
   bits_put(w, ENTRY_ABBREVIATION, ENTRY_WIDTH);
   bits_put(w, count + 2, 5);

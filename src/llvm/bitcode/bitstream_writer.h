@@ -16,8 +16,8 @@ void bits_put_vbr6(BitWriter *w, uint64_t value);
 void bits_align(BitWriter *w);
 
 void bits_put_record(BitWriter *w, uint32_t code, const uint64_t *fields, uint32_t count);
-// A packed record gives all its fields one width, which is quicker to write. Its kind of block must have been given the
-// abbreviations for that, earlier in the module.
+// A packed record gives all its fields one width, which is quicker to write. It uses abbreviations, which the first
+// function defines for a kind of block. Call that before any such block.
 void bits_put_packed_abbreviations(BitWriter *w, uint32_t block);
 void bits_put_packed_record(BitWriter *w, uint32_t code, const uint64_t *fields, uint32_t count);
 // Only one for each block, since it defines the block's first abbreviation.
@@ -26,12 +26,12 @@ void bits_put_blob_record(BitWriter *w, uint32_t code, const uint64_t *fields, u
 // Returns what bits_end_block needs. The file's outermost blocks start with shorter codes.
 size_t bits_start_block(BitWriter *w, uint32_t id, bool is_outermost);
 void bits_end_block(BitWriter *w, size_t start);
-// Ends a block whose last part another writer holds. The first must be on a word boundary. The other writer
-// then holds all that both did.
+// Ends a block that starts in `w` and continues in `last_part`, and moves all of `w` to the front of `last_part`.
+// `w` must end on a word boundary.
 void bits_end_split_block(BitWriter *w, size_t start, BitWriter *last_part);
 // Adds the plain records that another writer holds.
 void bits_append(BitWriter *w, const BitWriter *more);
-// A whole block of what another writer holds, unless that is nothing.
+// Writes `contents` as a whole block. If it is empty, nothing is written.
 void bits_put_block(BitWriter *w, uint32_t id, const BitWriter *contents);
 
 #endif

@@ -12,8 +12,8 @@ static void read_block_count(BitcodeReader *r) {
   r->block = r->function->first;
 }
 
-// NULL if the record names nothing whose name is kept. Names come in no order, so a look at each value would miss the
-// cache.
+// The value or block that the record names, or NULL if its name is not kept. Most are ruled out by their id alone:
+// names come in no order, so looking at each value would miss the cache.
 static Value *take_named_value(BitcodeReader *r, bool keeps_all) {
   uint64_t id = take_field(r);
   if (r->stream.code == NAME_OF_BLOCK) return keeps_all && id < r->blocks.count ? &r->blocks.items[id]->value : NULL;

@@ -23,7 +23,7 @@ enum BitcodeBlock {
   BLOCK_KNOWN_COUNT = 27,
 };
 
-// What every block's entries start with. Defined abbreviations are numbered from the last.
+// The number that starts each entry of a block. From ENTRY_FIRST_ABBREVIATED on, it names an abbreviation.
 enum BitstreamEntry { ENTRY_END_BLOCK, ENTRY_BLOCK, ENTRY_ABBREVIATION, ENTRY_PLAIN_RECORD, ENTRY_FIRST_ABBREVIATED };
 enum BitstreamEncoding { ENCODING_FIXED = 1, ENCODING_VBR, ENCODING_ARRAY, ENCODING_CHAR6, ENCODING_BLOB };
 
@@ -96,7 +96,7 @@ enum BitcodeAttributeShape {
   SHAPE_RANGE_LIST = 8,
 };
 
-// The attributes with a number that matter. ir/attribute.def has the rest.
+// The attributes that hold a number and that we keep. The codes of the others are in ir/attribute.def.
 enum BitcodeAttributeCode {
   ATTRIBUTE_CODE_ALIGN = 1,
   ATTRIBUTE_CODE_DEREFERENCEABLE = 41,
@@ -231,8 +231,8 @@ enum BitcodeInstructionCode {
   INST_RECORD_DECLARE_VALUE = 66,
 };
 
-// Integer operations and casts are numbered as in ir/op.def, from add and from trunc. A float operation has the
-// number of its signed integer kin.
+// Binary operations are numbered in the order of ir/op.def, starting at add, and casts likewise starting at trunc. A
+// float operation shares the number of the signed integer one: fdiv has that of sdiv.
 enum { CAST_CODE_PTRTOADDR = 13 };
 
 enum BitcodeFlag {

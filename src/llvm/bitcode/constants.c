@@ -5,7 +5,7 @@
 #include "llvm/bitcode/reader.h"
 
 struct PendingConstant {
-  Type *type; // NULL for a constant that needed no wait
+  Type *type; // NULL for a constant with no operands, which is built at once
   uint32_t code;
   uint32_t first_field, field_count;
 };
@@ -44,13 +44,7 @@ static Value *read_data(BitcodeReader *r, Type *type, bool is_c_string) {
 }
 
 static Value *take_counted_string(BitcodeReader *r) {
-  uint64_t size = take_field(r);
-  if (size > fields_left(r)) bitcode_fail(r, "a record is too short");
-  const uint64_t *fields_end = r->fields_end;
-  r->fields_end = r->field + size;
-  Str text = bitcode_take_text(r);
-  r->fields_end = fields_end;
-  return const_string(r->m, text);
+  return const_string(r->m, bitcode_take_characters(r, take_field(r)));
 }
 
 static Value *read_assembly(BitcodeReader *r, Type *type) {
@@ -181,7 +175,8 @@ static void take_compound(BitcodeReader *r, uint32_t code, Value *shape, uint32_
   }
 }
 
-// The recursion is bounded by itself, but a constant may also be built on deep ones that came earlier.
+// Records how deeply the constant nests, and enforces the limit. The depth of our own recursion is not enough, as the
+// operands may be deep constants that were built earlier.
 static void note_depth(BitcodeReader *r, const Value *constant) {
   if (is_symbol(constant) || constant->count == 0) return;
   uint32_t *depth = ARENA_NEW(r->m->scratch, uint32_t);
@@ -231,8 +226,7 @@ void bitcode_read_constants(BitcodeReader *r) {
   uint32_t first = r->values.count;
   r->pending_constants.count = r->pending_fields.count = 0;
   Type *type = r->m->i32;
-  BitScope outer = bitstream_enter(&r->stream);
-  while (bitcode_next_record(r, &outer)) {
+  FOR_RECORDS (r) {
     if (r->stream.code == CONSTANT_SET_TYPE) {
       type = take_type(r);
       if ((type->traits & TRAIT_UNSIZED) && type->kind != TYPE_TOKEN && !type_is_aggregate(type))

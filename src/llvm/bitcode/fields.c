@@ -15,13 +15,21 @@ void bitcode_refuse(const BitcodeReader *r, const char *what) {
   fail_in_function(r, str_format(r->m->arena, "SPIR-V cannot express %s", what));
 }
 
-Str bitcode_take_text(BitcodeReader *r) {
-  uint32_t size = fields_left(r);
+bool bitcode_next_record(BitcodeReader *r, const BitScope *outer) {
+  BitEntry entry;
+  while ((entry = bitstream_next(&r->stream)) == BIT_BLOCK) bitstream_skip_block(&r->stream);
+  if (entry == BIT_END) bitstream_leave(&r->stream, *outer);
+  bitcode_start_record(r);
+  return entry == BIT_RECORD;
+}
+
+Str bitcode_take_characters(BitcodeReader *r, uint64_t size) {
+  if (size > fields_left(r)) bitcode_fail(r, "a record is too short");
   char *text = arena_alloc_uninitialized(r->m->arena, (size_t)size + 1);
-  for (uint32_t i = 0; i < size; i++) text[i] = (char)r->field[i];
+  for (size_t i = 0; i < size; i++) text[i] = (char)r->field[i];
   text[size] = '\0';
-  r->field = r->fields_end;
-  return (Str){text, size};
+  r->field += size;
+  return (Str){text, (size_t)size};
 }
 
 Value *bitcode_forward_value(BitcodeReader *r, uint64_t id, Type *type) {
@@ -46,17 +54,9 @@ Op bitcode_binary_op(const BitcodeReader *r, uint64_t code, Type *type) {
 }
 
 uint16_t bitcode_binary_flags(Op op, uint64_t flags) {
-  switch (op) {
-  case OP_ADD:
-  case OP_SUB:
-  case OP_MUL:
-  case OP_SHL: return (uint16_t)((flags & WRAP_NUW ? FLAG_NUW : 0) | (flags & WRAP_NSW ? FLAG_NSW : 0));
-  case OP_UDIV:
-  case OP_SDIV:
-  case OP_LSHR:
-  case OP_ASHR: return flags & 1 ? FLAG_EXACT : 0;
-  default: return op_in(op, OPS_FLOAT_BINARY) ? decode_fast_math(flags) : 0;
-  }
+  if (op_in(op, OPS_FLOAT_BINARY)) return decode_fast_math(flags);
+  if (op_in(op, OPS_WRAPPING)) return (uint16_t)((flags & WRAP_NUW ? FLAG_NUW : 0) | (flags & WRAP_NSW ? FLAG_NSW : 0));
+  return may_be_exact(op) && flags & 1 ? FLAG_EXACT : 0;
 }
 
 Op bitcode_cast_op(const BitcodeReader *r, uint64_t code, Type *from, Type *to) {
@@ -71,21 +71,14 @@ Predicate bitcode_predicate(const BitcodeReader *r, uint64_t code) {
   return (Predicate)code;
 }
 
-Type *bitcode_gep_type(const BitcodeReader *r, Value *const *values, uint32_t count) {
-  if (count == 0) bitcode_fail(r, "a getelementptr has no pointer");
-  Type *pointer = values[0]->type;
-  for (uint32_t i = 1; i < count && pointer->kind == TYPE_POINTER; i++)
-    if (values[i]->type->kind == TYPE_VECTOR) pointer = type_shaped_like(r->m, pointer, values[i]->type);
-  return pointer;
-}
-
 uint8_t bitcode_align_code(const BitcodeReader *r, uint64_t code) {
   enum { LARGEST_CODE = 33 };
   if (code > LARGEST_CODE) bitcode_fail(r, "an alignment is too large");
   return (uint8_t)code;
 }
 
-// Two bounds. Past 64 bits, one field gives the number of words in each.
+// Skips a range of integers, which is two bounds. If they are wider than 64 bits, a field first gives the number of
+// words in each.
 void bitcode_skip_range(BitcodeReader *r, uint64_t bits) {
   uint64_t count = 2;
   if (bits > 64) {

@@ -193,8 +193,12 @@ static Value *read_gep(BitcodeReader *r) {
   Type *source_type = take_type(r);
   r->operands.count = 0;
   take_remaining_values(r);
-  Type *type = bitcode_gep_type(r, r->operands.items, r->operands.count);
-  Value *inst = make(r, OP_GEP, type, r->operands.items, r->operands.count);
+  if (r->operands.count == 0) bitcode_fail(r, "a getelementptr has no pointer");
+  Value **values = r->operands.items;
+  Type *type = values[0]->type;
+  for (uint32_t i = 1; i < r->operands.count && type->kind == TYPE_POINTER; i++)
+    if (values[i]->type->kind == TYPE_VECTOR) type = type_shaped_like(r->m, type, values[i]->type);
+  Value *inst = make(r, OP_GEP, type, values, r->operands.count);
   inst->flags = flags;
   inst->source_type = source_type;
   return inst;
@@ -234,7 +238,7 @@ static Value *read_store(BitcodeReader *r, bool is_atomic) {
 }
 
 static Value *read_atomic_rmw(BitcodeReader *r) {
-  enum { ELEMENTWISE = 1 << 5 }; // a weaker promise, which an operation on the whole vector keeps
+  enum { ELEMENTWISE = 1 << 5 }; // asks only for each lane to be atomic, so it can be ignored
   Value *pointer = take_value(r), *value = take_value(r);
   Value *inst = make(r, OP_ATOMIC_RMW, value->type, VALUES(pointer, value));
   uint64_t operation = take_field(r) & ~(uint64_t)ELEMENTWISE;
@@ -277,7 +281,7 @@ static void read_bundle(BitcodeReader *r) {
 
 static void apply_bundles(BitcodeReader *r, Value *call, const Value *callee) {
   if (r->token) value_extra(r->m, call)->token = r->token;
-  // The bundles of an assumption are only hints.
+  // Bundles on llvm.assume are only hints, so they can be dropped.
   if (r->unknown_bundle.size && !str_is(value_name(callee), "llvm.assume"))
     bitcode_refuse(r, str_format(r->m->arena, "the operand bundle \"%.*s\"", STR_ARG(r->unknown_bundle)).data);
   r->token = NULL;

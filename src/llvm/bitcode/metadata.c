@@ -23,7 +23,7 @@ Md *bitcode_metadata(BitcodeReader *r, uint64_t id) {
   return r->metadata.items[id];
 }
 
-// Within a block of metadata, where a node may come later.
+// Like bitcode_metadata, but allows a forward reference, and makes an empty node for it.
 static Md *node_at(BitcodeReader *r, uint64_t id) {
   if (id < r->metadata_defined) return r->metadata.items[id];
   if (id - r->metadata_defined > bitstream_bits_left(&r->stream) / 4) bitcode_fail(r, "a metadata node is not defined");
@@ -151,8 +151,7 @@ static void read_kind(BitcodeReader *r) {
 }
 
 void bitcode_read_metadata_kinds(BitcodeReader *r) {
-  BitScope outer = bitstream_enter(&r->stream);
-  while (bitcode_next_record(r, &outer))
+  FOR_RECORDS (r)
     if (r->stream.code == METADATA_KIND) read_kind(r);
 }
 
@@ -172,8 +171,7 @@ static void attach_rest(BitcodeReader *r, Value *owner) {
 
 // A record of even length is for the function itself.
 void bitcode_read_attachments(BitcodeReader *r) {
-  BitScope outer = bitstream_enter(&r->stream);
-  while (bitcode_next_record(r, &outer)) {
+  FOR_RECORDS (r) {
     if (r->stream.code != METADATA_ATTACHMENT) continue;
     Value *owner = &r->function->value;
     if (fields_left(r) % 2) {
@@ -187,8 +185,7 @@ void bitcode_read_attachments(BitcodeReader *r) {
 
 void bitcode_read_metadata(BitcodeReader *r) {
   Str name = STR("");
-  BitScope outer = bitstream_enter(&r->stream);
-  while (bitcode_next_record(r, &outer)) {
+  FOR_RECORDS (r) {
     switch (r->stream.code) {
     case METADATA_STRINGS: read_strings(r); break;
     case METADATA_VALUE: read_value(r); break;

@@ -53,7 +53,7 @@ static void read_global(BitcodeReader *r) {
   Global *g = global_new(r->m, name, type, (uint32_t)(flags >> GLOBAL_SPACE_SHIFT));
   g->is_constant = flags & GLOBAL_IS_CONSTANT;
   uint64_t initializer = take_field(r);
-  if (initializer) VEC_PUSH(r->m->scratch, &r->initializers, (Awaited){&g->value, initializer - 1});
+  if (initializer) VEC_PUSH(r->m->scratch, &r->initializers, (AwaitedInitializer){g, initializer - 1});
   g->linkage = take_linkage(r);
   g->value.align_code = bitcode_align_code(r, take_field(r));
   g->section = take_section(r);
@@ -73,7 +73,7 @@ static void read_alias(BitcodeReader *r) {
   Global *g = global_new(r->m, name, type, (uint32_t)take_field(r));
   g->value.op = OP_GLOBAL_ALIAS;
   uint64_t aliasee = take_field(r);
-  VEC_PUSH(r->m->scratch, &r->initializers, (Awaited){&g->value, aliasee});
+  VEC_PUSH(r->m->scratch, &r->initializers, (AwaitedInitializer){g, aliasee});
   g->linkage = take_linkage(r);
   g->visibility = take_visibility(r);
   skip_fields(r, 2); // DLL storage and thread-local mode
@@ -88,7 +88,7 @@ static void read_function(BitcodeReader *r) {
   Function *fn = function_new(r->m, name, type->type);
   if (type->written != type->type) note_pointee_hints(r->m, &r->erased_types, fn, type->written);
   fn->convention = decode_convention(take_field(r));
-  if (!take_field(r)) VEC_PUSH(r->m->scratch, &r->bodies, (Awaited){&fn->value, 0});
+  if (!take_field(r)) VEC_PUSH(r->m->scratch, &r->definitions, fn);
   fn->linkage = take_linkage(r);
   const AttributeEntry *attributes = take_attributes(r);
   if (attributes) fn->attrs = attrs_after_erasure(r->m, attributes->list, fn->type);
@@ -104,16 +104,6 @@ static void read_function(BitcodeReader *r) {
 
 // The module.
 
-static void read_data_layout(BitcodeReader *r) {
-  Str layout = bitcode_take_text(r);
-  module_set_data_layout(r->m, layout);
-  while (layout.size) {
-    Str item = str_split(&layout, '-');
-    uint64_t space;
-    if (str_eat(&item, "A") && str_eat_number(&item, &space)) r->alloca_space = (uint32_t)space;
-  }
-}
-
 static void read_module_record(BitcodeReader *r) {
   bitcode_start_record(r);
   switch (r->stream.code) {
@@ -125,7 +115,10 @@ static void read_module_record(BitcodeReader *r) {
     r->m->triple = bitcode_take_text(r);
     module_set_data_layout(r->m, r->m->data_layout_text);
     break;
-  case MODULE_DATA_LAYOUT: read_data_layout(r); break;
+  case MODULE_DATA_LAYOUT:
+    module_set_data_layout(r->m, bitcode_take_text(r));
+    r->alloca_space = layout_address_space(r->m->data_layout_text, 'A');
+    break;
   case MODULE_SOURCE_NAME: r->m->source_name = bitcode_take_text(r); break;
   case MODULE_SECTION: VEC_PUSH(r->m->scratch, &r->sections, bitcode_take_text(r)); break;
   case MODULE_GLOBAL: read_global(r); break;
@@ -138,13 +131,11 @@ static void read_module_record(BitcodeReader *r) {
 }
 
 static void read_bundle_tags(BitcodeReader *r) {
-  BitScope outer = bitstream_enter(&r->stream);
-  while (bitcode_next_record(r, &outer)) VEC_PUSH(r->m->scratch, &r->bundle_tags, bitcode_take_text(r));
+  FOR_RECORDS (r) VEC_PUSH(r->m->scratch, &r->bundle_tags, bitcode_take_text(r));
 }
 
 static void read_sync_scopes(BitcodeReader *r) {
-  BitScope outer = bitstream_enter(&r->stream);
-  while (bitcode_next_record(r, &outer)) {
+  FOR_RECORDS (r) {
     Str name = bitcode_take_text(r);
     VEC_PUSH(r->m->scratch, &r->sync_scopes, name.size ? sync_scope_named(name) : SCOPE_DEFAULT);
   }
@@ -161,8 +152,8 @@ static void read_module_block(BitcodeReader *r, uint32_t *bodies_read) {
   case BLOCK_BUNDLE_TAGS: read_bundle_tags(r); break;
   case BLOCK_SYNC_SCOPES: read_sync_scopes(r); break;
   case BLOCK_FUNCTION:
-    if (*bodies_read == r->bodies.count) bitcode_fail(r, "a body belongs to no function");
-    bitcode_read_body(r, as_function(r->bodies.items[(*bodies_read)++].symbol));
+    if (*bodies_read == r->definitions.count) bitcode_fail(r, "a body belongs to no function");
+    bitcode_read_body(r, r->definitions.items[(*bodies_read)++]);
     break;
   default: bitstream_skip_block(&r->stream);
   }
@@ -178,16 +169,13 @@ static void read_module(BitcodeReader *r) {
       read_module_block(r, &bodies_read);
   }
   bitstream_leave(&r->stream, outer);
-  if (bodies_read < r->bodies.count) bitcode_fail(r, "a function's body is missing");
+  if (bodies_read < r->definitions.count) bitcode_fail(r, "a function's body is missing");
 
   for (uint32_t i = 0; i < r->initializers.count; i++) {
-    const Awaited *awaited = &r->initializers.items[i];
-    global_set_initializer(r->m, as_global(awaited->symbol), bitcode_value(r, awaited->initializer));
+    const AwaitedInitializer *awaited = &r->initializers.items[i];
+    global_set_initializer(r->m, awaited->global, bitcode_value(r, awaited->value_id));
   }
-  FOR_FUNCTIONS (fn, r->m) {
-    DebugRecord kind;
-    if (fn->intrinsic && debug_intrinsic_record(function_name(fn), &kind)) value_remove(&fn->value);
-  }
+  remove_debug_intrinsics(r->m);
 }
 
 // The file.
@@ -206,7 +194,8 @@ static Str unwrap(Context *ctx, Str input) {
   return inner;
 }
 
-// The module's names are in a table that follows it, so all the outer blocks are visited first.
+// Returns the module's position, and finds the string table. That table holds the symbols' names but follows the
+// module, so the outer blocks are all visited before the module is read.
 static uint64_t find_module(BitcodeReader *r) {
   Bitstream *s = &r->stream;
   uint64_t module = 0;
@@ -216,12 +205,10 @@ static uint64_t find_module(BitcodeReader *r) {
       if (module) fail(s->ctx, "the bitcode holds several modules; link them into one with llvm-link");
       module = s->position;
     }
-    if (s->code != BLOCK_STRING_TABLE) {
+    if (s->code == BLOCK_STRING_TABLE)
+      FOR_RECORDS (r) r->string_table = s->blob;
+    else
       bitstream_skip_block(s);
-      continue;
-    }
-    BitScope outer = bitstream_enter(s);
-    while (bitcode_next_record(r, &outer)) r->string_table = s->blob;
   }
   if (!module) fail(s->ctx, "the bitcode holds no module");
   return module;

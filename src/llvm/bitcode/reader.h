@@ -8,7 +8,7 @@
 
 typedef struct TypeEntry {
   Type *type;
-  Type *written; // with its pointees
+  Type *written; // as in the file, where pointers may have pointees
 } TypeEntry;
 
 typedef struct AttributeEntry {
@@ -16,11 +16,11 @@ typedef struct AttributeEntry {
   bool matters_on_call;
 } AttributeEntry;
 
-// A function that has a body, or a global that has an initialiser, which come later in the file.
-typedef struct Awaited {
-  Value *symbol;
-  uint64_t initializer;
-} Awaited;
+// A global whose initialiser comes later in the file.
+typedef struct AwaitedInitializer {
+  Global *global;
+  uint64_t value_id;
+} AwaitedInitializer;
 
 // An operand that was used before its definition.
 typedef struct ForwardValue {
@@ -44,9 +44,10 @@ typedef struct BitcodeReader {
   VEC(AttributeEntry) attribute_lists;
   StrVec sections, bundle_tags;
   WordVec sync_scopes;
-  VEC(Awaited) bodies, initializers;
+  VEC(AwaitedInitializer) initializers;
+  VEC(Function *) definitions; // in the order of their bodies
 
-  // A function adds its own to these two, and takes them away again.
+  // By id. A function's own values and nodes follow the module's, and are dropped at its end.
   ValueVec values;
   VEC(Md *) metadata;
   uint32_t metadata_defined; // those past it are forward references, or NULL
@@ -89,15 +90,14 @@ _Noreturn void bitcode_refuse(const BitcodeReader *r, const char *what);
 // A stand-in for the value of this id, replaced at the end of the function.
 Value *bitcode_forward_value(BitcodeReader *r, uint64_t id, Type *type);
 Md *bitcode_metadata(BitcodeReader *r, uint64_t id);
-// The rest of the record as text, in the module's arena.
-Str bitcode_take_text(BitcodeReader *r);
+// The next `size` fields as text, in the module's arena.
+Str bitcode_take_characters(BitcodeReader *r, uint64_t size);
 void bitcode_skip_range(BitcodeReader *r, uint64_t bits);
 // The operation that a record's number stands for.
 Op bitcode_binary_op(const BitcodeReader *r, uint64_t code, Type *type);
 Op bitcode_cast_op(const BitcodeReader *r, uint64_t code, Type *from, Type *to);
 uint16_t bitcode_binary_flags(Op op, uint64_t flags);
 Predicate bitcode_predicate(const BitcodeReader *r, uint64_t code);
-Type *bitcode_gep_type(const BitcodeReader *r, Value *const *values, uint32_t count);
 uint8_t bitcode_align_code(const BitcodeReader *r, uint64_t code);
 
 static inline void bitcode_start_record(BitcodeReader *r) {
@@ -105,12 +105,10 @@ static inline void bitcode_start_record(BitcodeReader *r) {
   r->fields_end = r->field + r->stream.count;
 }
 
-// Moves to the block's next record, or leaves the block and returns false.
-static inline bool bitcode_next_record(BitcodeReader *r, const BitScope *outer) {
-  if (!bitstream_next_record(&r->stream, outer)) return false;
-  bitcode_start_record(r);
-  return true;
-}
+// Enters the block whose start the stream has just reported, visits its records, and leaves it. Inner blocks are
+// skipped.
+#define FOR_RECORDS(r) for (BitScope outer = bitstream_enter(&(r)->stream); bitcode_next_record(r, &outer);)
+bool bitcode_next_record(BitcodeReader *r, const BitScope *outer);
 
 static inline uint32_t fields_left(const BitcodeReader *r) { return (uint32_t)(r->fields_end - r->field); }
 
@@ -118,6 +116,8 @@ static inline uint64_t take_field(BitcodeReader *r) {
   if (r->field == r->fields_end) bitcode_fail(r, "a record is too short");
   return *r->field++;
 }
+
+static inline Str bitcode_take_text(BitcodeReader *r) { return bitcode_take_characters(r, fields_left(r)); }
 
 // Newer versions add fields at the end, and writers leave out trailing ones that are zero.
 static inline uint64_t take_optional_field(BitcodeReader *r) { return r->field == r->fields_end ? 0 : *r->field++; }

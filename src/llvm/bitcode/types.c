@@ -119,8 +119,7 @@ static Type *read_type(TypeReader *t) {
 void bitcode_read_types(BitcodeReader *r) {
   TypeReader t = {.r = r};
   bool has_pointees = false;
-  BitScope outer = bitstream_enter(&r->stream);
-  while (bitcode_next_record(r, &outer)) {
+  FOR_RECORDS (r) {
     if (r->stream.code == TYPE_CODE_COUNT) continue;
     if (r->stream.code == TYPE_CODE_NAME) {
       t.name = bitcode_take_text(r);

@@ -2,6 +2,8 @@
 #include "ir/debug_node.h"
 #include "llvm/bitcode/writer.h"
 
+#include <assert.h>
+
 // The metadata that an instruction passes as operands: the items of a debug record, or a call's own.
 static uint32_t metadata_operand_count(const Value *inst) {
   return inst->op == OP_DEBUG_RECORD ? md_count(inst->metadata) : inst->op == OP_CALL ? inst->count : 0;
@@ -23,16 +25,15 @@ static void gather_operand(BitcodeWriter *w, Value *constant) {
     bitcode_add_constant(w, constant);
 }
 
-// From here on, a block's id is its place, and a value's is its number in the function. Instructions that give no value
-// take the ids at the far end.
+// Gathers the constants and metadata that the function uses, and renumbers it as bitcode does: blocks in order, and
+// values from the arguments on. Instructions with no result have no number in bitcode, so they get the highest ids.
 void gather_body(BitcodeWriter *w, Function *fn) {
   uint32_t values = 0, others = fn->value_count, blocks = 0;
   for (; values < fn->type->member_count; values++) fn->arguments[values]->id = values;
   FOR_BLOCKS (block, fn) {
     block->value.id = blocks++;
     FOR_INSTS (inst, block) {
-      if (inst->op == OP_SPIRV || inst->op == OP_EXT_INST)
-        fail_on(w->m, inst, "bitcode cannot hold a SPIR-V instruction");
+      assert(!op_in(inst->op, OPS_SELECTED));
       bool has_value = inst->type->kind != TYPE_VOID;
       inst->id = has_value ? values : others - 1;
       values += has_value;
@@ -83,9 +84,7 @@ static uint64_t edge_key(const Value *from, const Value *to) { return (uint64_t)
 static void count_switch_edges(BitcodeWriter *w, const Value *inst) {
   for (uint32_t i = 0; i < successor_count(inst); i++) {
     uint64_t key = edge_key(&inst->block->value, &successor(inst, i)->value);
-    uint32_t *count = map_get(&w->switch_edges, key);
-    if (!count) map_put(w->m->scratch, &w->switch_edges, key, count = ARENA_NEW(w->m->scratch, uint32_t));
-    ++*count;
+    ++*MAP_ENSURE(w->m->scratch, &w->switch_edges, key, uint32_t);
   }
 }
 
@@ -95,7 +94,7 @@ static uint32_t edge_count(const BitcodeWriter *w, const Block *from, const Bloc
   return branch->op == OP_COND_BR && successor(branch, 0) == successor(branch, 1) ? 2 : 1;
 }
 
-// LLVM wants an entry for each edge.
+// Our phis have one entry for each predecessor. LLVM wants one for each edge, so some are repeated.
 static void put_phi(BitcodeWriter *w, const Value *phi) {
   put_field(w, type_number(w, phi->type));
   for (uint32_t i = 0; i < phi_count(phi); i++) {
@@ -304,7 +303,7 @@ static void note_name(BitcodeWriter *w, const Value *v) {
   end_record(w, &w->names, v->op == OP_BLOCK ? NAME_OF_BLOCK : NAME_OF_VALUE, 0);
 }
 
-// The record starts with the instruction's number, which is on the stack already, unless it is the function's.
+// Writes the record of a value's attachments, if it has any. For an instruction, the caller has put its index first.
 static void note_attachments(BitcodeWriter *w, const Value *v) {
   uint32_t before = w->fields.count;
   put_attachments(w, v);
@@ -318,7 +317,7 @@ static void prepare_body(BitcodeWriter *w, const Function *fn) {
   w->switch_edges = (Map){0};
   for (const Block *block = fn->first; block && (fn->ops & OP_BIT(OP_SWITCH)); block = block->next)
     if (block->last->op == OP_SWITCH) count_switch_edges(w, block->last);
-  // Any function that has local metadata has made the module gather this node.
+  // Gathering any local metadata also gathers the empty tuple. Without that tuple, there is none to look for.
   if (!w->metadata_numbers[w->empty_tuple->id]) return;
   FOR_BLOCKS (block, fn)
     FOR_INSTS (inst, block) visit_metadata_operands(w, inst, number_local_metadata);

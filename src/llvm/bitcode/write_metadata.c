@@ -8,7 +8,8 @@ static bool is_function_local(const Md *node) {
   return node->kind == MD_ARG_LIST || (md_value(node) && !is_constant(md_value(node)));
 }
 
-// Whether it is written as a value. One that is gone, or is out of place, becomes an empty tuple.
+// At module level only a constant can be written as a value. A node that holds a removed or a local value becomes an
+// empty tuple.
 static bool holds_constant(const Md *node) { return md_value(node) && is_constant(md_value(node)); }
 
 static void mark(BitcodeWriter *w, Md *node) {
@@ -18,7 +19,7 @@ static void mark(BitcodeWriter *w, Md *node) {
   VEC_PUSH(w->m->scratch, list, node);
 }
 
-// The list of nodes is also the work list.
+// Adds the node, and all that it reaches, to w->nodes or w->strings. The new end of w->nodes serves as the work list.
 void gather_metadata(BitcodeWriter *w, Md *node) {
   uint32_t next = w->nodes.count;
   mark(w, node);
@@ -120,15 +121,15 @@ static void write_strings(BitcodeWriter *w) {
 // Attachments.
 
 static uint32_t kind_number(BitcodeWriter *w, Str kind) {
-  void **slot = strmap_slot(w->m->scratch, &w->kind_numbers, kind);
-  if (!*slot) {
-    *slot = arena_copy(w->m->scratch, &w->kind_count, sizeof w->kind_count);
+  uint32_t *number = STRMAP_ENSURE(w->m->scratch, &w->kind_numbers, kind, uint32_t); // plus one
+  if (!*number) {
     uint32_t first = w->fields.count;
-    put_field(w, w->kind_count++);
+    put_field(w, w->kind_count);
     put_text(w, kind);
     end_record(w, &w->metadata_kinds, METADATA_KIND, first);
+    *number = ++w->kind_count;
   }
-  return *(const uint32_t *)*slot;
+  return *number - 1;
 }
 
 static void put_attachment(BitcodeWriter *w, Str kind, const Md *node) {
@@ -151,8 +152,7 @@ static void write_symbol_attachments(BitcodeWriter *w, Value *symbol) {
 }
 
 static void write_named(BitcodeWriter *w, const NamedMetadata *named) {
-  put_text(w, named->name);
-  end_record(w, &w->rest, METADATA_NAME, 0);
+  write_text_record(w, &w->rest, METADATA_NAME, named->name);
   for (uint32_t i = 0; i < md_count(named->tuple); i++)
     if (is_attachable(md_item(named->tuple, i))) put_field(w, optional_number(w, md_item(named->tuple, i)) - 1);
   end_record(w, &w->rest, METADATA_NAMED, 0);
@@ -181,9 +181,9 @@ void write_module_metadata(BitcodeWriter *w) {
   bits_end_block(&w->rest, start);
 }
 
-// A function's own.
+// Metadata that is local to a function.
 
-// Only such a value was given a number.
+// Whether the value is still linked into its function. If not, gather_body gave it no number.
 static bool is_in_place(const Value *v) {
   if (v->op == OP_ARGUMENT) return v->argument->index < v->argument->function->type->member_count;
   const Block *block = v->block;

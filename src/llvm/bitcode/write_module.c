@@ -10,18 +10,6 @@ typedef struct SymbolWriter {
   uint32_t section_count;
 } SymbolWriter;
 
-void bitcode_require_llvm(BitcodeWriter *w, uint32_t version, const Value *subject, const char *what) {
-  if (w->m->options->llvm_version < version)
-    fail_on(w->m, subject, "LLVM %u cannot read %s; it needs --llvm-version=%u", (unsigned)w->m->options->llvm_version,
-            what, (unsigned)version);
-}
-
-static void write_text_record(BitcodeWriter *w, BitWriter *to, uint32_t code, Str text) {
-  uint32_t first = w->fields.count;
-  put_text(w, text);
-  end_record(w, to, code, first);
-}
-
 // Symbols.
 
 static void put_name(SymbolWriter *s, const Value *symbol) {
@@ -31,14 +19,12 @@ static void put_name(SymbolWriter *s, const Value *symbol) {
 }
 
 static void put_section(SymbolWriter *s, Str section) {
-  Arena *scratch = s->w->m->scratch;
-  void **slot = strmap_slot(scratch, &s->section_fields, section);
-  if (section.size && !*slot) {
-    s->section_count++;
-    *slot = arena_copy(scratch, &s->section_count, sizeof s->section_count);
+  uint32_t *field = STRMAP_ENSURE(s->w->m->scratch, &s->section_fields, section, uint32_t);
+  if (section.size && !*field) {
+    *field = ++s->section_count;
     write_text_record(s->w, &s->w->rest, MODULE_SECTION, section);
   }
-  put_field(s->w, *slot ? *(const uint32_t *)*slot : 0);
+  put_field(s->w, *field);
 }
 
 static void put_zeros(BitcodeWriter *w, uint32_t count) {
@@ -170,7 +156,8 @@ static void write_tables(BitcodeWriter *w, BitWriter *file) {
   bits_end_block(file, start);
 }
 
-// The rest is most of the file, so the start is put in front of it.
+// Puts the header and the tables in front of w->rest, and the string table after it. The tables come first in the
+// file, but are complete only now.
 static void write_file(BitcodeWriter *w, Str string_table) {
   BitWriter file = {.bytes.arena = w->m->scratch};
   bits_put(&file, 0xDEC04342, 32);

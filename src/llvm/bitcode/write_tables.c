@@ -1,18 +1,25 @@
-// Writes the tables of types and of attributes. No type is recursive, since pointers in structs are opaque or i8*.
+// Writes the tables of types and of attributes, and has the helpers that the writer's other files share. No type is
+// recursive, since pointers in structs are opaque or i8*.
 #include "llvm/bitcode/writer.h"
 #include "llvm/handle_names.h"
+
+void bitcode_require_llvm(BitcodeWriter *w, uint32_t version, const Value *subject, const char *what) {
+  if (w->m->options->llvm_version < version)
+    fail_on(w->m, subject, "LLVM %u cannot read %s; it needs --llvm-version=%u", (unsigned)w->m->options->llvm_version,
+            what, (unsigned)version);
+}
 
 void put_text(BitcodeWriter *w, Str text) {
   for (size_t i = 0; i < text.size; i++) put_field(w, (unsigned char)text.data[i]);
 }
 
-// Types.
-
-static void write_type_name(BitcodeWriter *w, Str name) {
+void write_text_record(BitcodeWriter *w, BitWriter *to, uint32_t code, Str text) {
   uint32_t first = w->fields.count;
-  put_text(w, name);
-  if (name.size) end_record(w, &w->types, TYPE_CODE_NAME, first);
+  put_text(w, text);
+  end_record(w, to, code, first);
 }
+
+// Types.
 
 static void put_members(BitcodeWriter *w, const Type *type) {
   for (uint32_t i = 0; i < type->member_count; i++) put_field(w, type_number(w, type->members[i]));
@@ -52,7 +59,7 @@ static uint32_t put_type(BitcodeWriter *w, const Type *type) {
     put_field(w, (type->flags & TYPE_PACKED) != 0);
     put_members(w, type);
     if (!(type->flags & TYPE_IDENTIFIED)) return TYPE_CODE_LITERAL_STRUCT;
-    write_type_name(w, type->name);
+    if (type->name.size) write_text_record(w, &w->types, TYPE_CODE_NAME, type->name);
     return type->flags & TYPE_OPAQUE ? TYPE_CODE_OPAQUE_STRUCT : TYPE_CODE_NAMED_STRUCT;
   case TYPE_FUNCTION:
     put_field(w, (type->flags & TYPE_VARIADIC) != 0);
@@ -63,15 +70,15 @@ static uint32_t put_type(BitcodeWriter *w, const Type *type) {
     put_field(w, type->member_count);
     put_members(w, type);
     for (uint32_t i = 0; i < type->number_count; i++) put_field(w, type->numbers[i]);
-    write_type_name(w, type->name);
+    if (type->name.size) write_text_record(w, &w->types, TYPE_CODE_NAME, type->name);
     return TYPE_CODE_TARGET;
   default: return TYPE_CODE_VOID;
   }
 }
 
-// When the Khronos translator turns SPIR-V into calls of OpenCL C's builtins, it gives their handles as plain pointers,
-// and the drivers that run it rely on that: PoCL's code generator crashes on a target type.
-// Version 17 is what -emit-opaque-pointers selects, which asks for target types.
+// Whether to write the handle as a plain pointer, as the Khronos translator does when it turns SPIR-V into calls of
+// OpenCL C's builtins. Drivers rely on that: PoCL's code generator crashes on a target type. Version 17 is left out
+// because -emit-opaque-pointers selects it, and that flag asks for target types.
 static bool is_translator_pointer(const BitcodeWriter *w, const Type *handle) {
   const Options *options = w->m->options;
   return options->profile.writes_handles_as_pointers && options->builtin_dialect != DIALECT_SPIRV &&

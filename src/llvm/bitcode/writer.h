@@ -44,7 +44,6 @@ typedef struct BitcodeWriter {
 } BitcodeWriter;
 
 static inline void put_field(BitcodeWriter *w, uint64_t field) { VEC_PUSH(w->m->scratch, &w->fields, field); }
-void put_text(BitcodeWriter *w, Str text);
 
 // Writes the fields from `first` on as a record, and takes them off the stack.
 static inline void end_record(BitcodeWriter *w, BitWriter *to, uint32_t code, uint32_t first) {
@@ -54,13 +53,16 @@ static inline void end_record(BitcodeWriter *w, BitWriter *to, uint32_t code, ui
 
 static inline uint64_t encode_signed(uint64_t value) { return value >> 63 ? (0 - value) << 1 | 1 : value << 1; }
 
-// LLVM numbers its own two scopes the other way round.
+// Bitcode's number for a scope. It is ours, except that LLVM has singlethread as 0 and the default as 1.
 static inline uint32_t scope_number(SyncScope scope) { return scope <= SCOPE_SINGLE_THREAD ? 1 - scope : scope; }
 
-// Fails unless the result may need that version of LLVM.
-void bitcode_require_llvm(BitcodeWriter *w, uint32_t version, const Value *subject, const char *what);
+// Each file below calls only those above it.
 
 // write_tables.c
+// Fails if --llvm-version is older than `version`, the first LLVM that can read `what`.
+void bitcode_require_llvm(BitcodeWriter *w, uint32_t version, const Value *subject, const char *what);
+void put_text(BitcodeWriter *w, Str text);
+void write_text_record(BitcodeWriter *w, BitWriter *to, uint32_t code, Str text);
 uint32_t bitcode_add_type(BitcodeWriter *w, Type *type);
 static inline uint32_t type_number(BitcodeWriter *w, Type *type) {
   bool is_known = type->id < w->type_numbers.count && w->type_numbers.items[type->id];
@@ -75,7 +77,8 @@ static inline uint32_t constant_number(BitcodeWriter *w, Value *constant) {
   uint32_t known = w->constant_numbers[constant->id];
   return known ? known - 1 : bitcode_add_constant(w, constant);
 }
-// Of a value that has been gathered. Whether it is a constant is hard to predict, so this takes no branch.
+// The number of a value that has been gathered. Whether it is a constant is hard to predict, so this uses a mask rather
+// than a branch.
 static inline uint32_t value_number(const BitcodeWriter *w, const Value *v) {
   uint32_t if_constant = 0U - is_constant(v);
   return ((w->constant_numbers[v->id & if_constant] - 1) & if_constant) | ((w->constant_count + v->id) & ~if_constant);
@@ -95,7 +98,7 @@ void write_module_metadata(BitcodeWriter *w);
 void number_local_metadata(BitcodeWriter *w, Md *node);
 void write_local_metadata(BitcodeWriter *w);
 uint32_t metadata_operand_number(const BitcodeWriter *w, const Md *node);
-// Adds a pair of fields for each, and for a symbol's !dbg.
+// Puts two fields, the kind and the node, for each attachment and for a symbol's !dbg.
 void put_attachments(BitcodeWriter *w, const Value *v);
 
 // write_body.c

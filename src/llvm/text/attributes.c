@@ -4,7 +4,7 @@
 #include "base/bits.h"
 #include "llvm/reading.h"
 
-// Looking for a near spelling is slow, and a file with more unknown words than this is not a matter of typing.
+// Only this many unknown words are checked for typing mistakes, as looking for a near spelling is slow.
 enum { MAX_UNKNOWN_ATTRIBUTES_CHECKED = 64 };
 
 uint64_t parse_alignment(Parser *p) {
@@ -60,16 +60,16 @@ static void skip_attribute(Parser *p) {
   if (accept(p, '=')) advance(p);
 }
 
-// A later LLVM may have new attributes. A word that is nearly a known one is more likely a slip.
+// Skips an unknown word with a warning, since a later LLVM may have new attributes. A word that is close to a known one
+// is more likely a typing mistake, so that is an error.
 static void skip_unknown_attribute(Parser *p) {
   Str word = current(p)->text;
-  void **seen = strmap_slot(p->m->scratch, &p->unknown_attributes, word);
-  if (!*seen && p->unknown_attributes.table.count <= MAX_UNKNOWN_ATTRIBUTES_CHECKED) {
+  if (strmap_add_key(p->m->scratch, &p->unknown_attributes, word) &&
+      p->unknown_attributes.table.count <= MAX_UNKNOWN_ATTRIBUTES_CHECKED) {
     const char *suggestion = parser_suggestion(p, word, KW_FIRST_OP, KW_COUNT - 1);
     if (*suggestion) fail_at(p->m->ctx, here(p), "unknown word '%.*s'%s", STR_ARG(word), suggestion);
     warn(p->m->ctx, "ignoring the unknown attribute '%.*s'", STR_ARG(word));
   }
-  *seen = p;
   skip_attribute(p);
 }
 
@@ -142,15 +142,20 @@ void parser_use_groups(Parser *p, Value *user, AttrList *list) {
   p->group_numbers.count = 0;
 }
 
-void parse_function_attributes(Parser *p, Value *user, uint32_t first, bool any_kept) {
+bool push_attributes(Parser *p) {
+  VEC_PUSH(p->m->scratch, &p->attribute_sets, (AttrSet){0});
+  return !at(p, TOKEN_LOCAL) && parse_attributes(p, &VEC_LAST(&p->attribute_sets));
+}
+
+void parse_function_attributes(Parser *p, Value *user, bool any_kept) {
   Module *m = p->m;
   AttrSet own = {0};
   p->group_numbers.count = 0;
   any_kept |= parse_attributes(p, &own);
   AttrList *list = NULL;
   if (any_kept || user->op == OP_FUNCTION || p->group_numbers.count > 1) {
-    const AttrSet *sets = p->attribute_sets.items + first;
-    uint32_t count = p->attribute_sets.count - first - 1;
+    const AttrSet *sets = p->attribute_sets.items;
+    uint32_t count = p->attribute_sets.count - 1;
     list = ARENA_NEW(m->arena, AttrList);
     *list = (AttrList){own, sets[0], arena_copy(m->arena, sets + 1, count * sizeof *sets), count};
     if (p->has_typed_pointers)
@@ -163,7 +168,7 @@ void parse_function_attributes(Parser *p, Value *user, uint32_t first, bool any_
       value_extra(m, user)->attrs = list;
     }
   }
-  p->attribute_sets.count = first;
+  p->attribute_sets.count = 0;
   parser_use_groups(p, user, list);
 }
 
@@ -172,9 +177,7 @@ void parse_attribute_group(Parser *p) {
   if (!accept(p, TOKEN_GROUP)) expected(p, "the number of an attribute group");
   expect(p, '=');
   expect(p, '{');
-  AttrList *group = map_get(&p->groups, number);
-  if (!group) map_put(p->m->scratch, &p->groups, number, group = ARENA_NEW(p->m->arena, AttrList));
-  parse_attributes(p, &group->function);
+  parse_attributes(p, &MAP_ENSURE(p->m->arena, &p->groups, number, AttrList)->function);
   expect(p, '}');
 }
 

@@ -80,7 +80,8 @@ static void set_alignment(Parser *p, Value *inst, uint64_t alignment) {
     VEC_PUSH(p->m->scratch, &p->unaligned, inst);
 }
 
-// The layout is known only when all types are.
+// Gives LLVM's default alignment to the accesses that state none. It waits for the end of the module, because a type's
+// layout may depend on a struct that is defined later.
 void parser_set_default_alignments(Parser *p) {
   enum { PREFERRED_STRUCT_ALIGNMENT = 8 };
   for (uint32_t i = 0; i < p->unaligned.count; i++) {
@@ -181,12 +182,6 @@ static Value *parse_fence(Parser *p) {
   return fence;
 }
 
-// Gives whether any attribute was kept.
-static bool push_attributes(Parser *p) {
-  VEC_PUSH(p->m->scratch, &p->attribute_sets, (AttrSet){0});
-  return !at(p, TOKEN_LOCAL) && parse_attributes(p, &VEC_LAST(&p->attribute_sets));
-}
-
 // The type of a call that names only its result: the arguments, which are pushed, give the rest.
 static Type *implied_function_type(Parser *p, const Value *callee, Type *result) {
   uint32_t count = p->values.count;
@@ -199,7 +194,7 @@ static Type *implied_function_type(Parser *p, const Value *callee, Type *result)
   return type_function(p->m, result, p->type_list.items, count, false);
 }
 
-// The bundles of an assumption are only hints.
+// Only "convergencectrl" is kept. Bundles on llvm.assume are only hints, so they can be dropped.
 static void parse_bundles(Parser *p, Value *call, Str callee) {
   for (uint32_t i = 0; list_continues(p, ']', i); i++) {
     Position position = here(p);
@@ -214,7 +209,7 @@ static void parse_bundles(Parser *p, Value *call, Str callee) {
   }
 }
 
-// NULL if it is not kept.
+// The debug record for a call of llvm.dbg.*, whose arguments have been pushed; or NULL if it is not kept.
 static Value *record_of_call(Parser *p, DebugRecord kind) {
   Md *nodes[3] = {0};
   bool has_offset = false; // as llvm.dbg.value once had; LLVM drops the call unless it is zero
@@ -265,7 +260,7 @@ static Value *parse_call(Parser *p) {
   call->source_type = type;
   call->convention = convention;
   call->flags |= flags & FLAGS_FAST_MATH;
-  parse_function_attributes(p, call, 0, any_attributes);
+  parse_function_attributes(p, call, any_attributes);
   if (accept(p, '[')) parse_bundles(p, call, is_intrinsic ? name.text : STR(""));
   if (is_intrinsic && callee->op == OP_PLACEHOLDER)
     VEC_PUSH(m->scratch, &p->early_intrinsic_calls, (EarlyIntrinsicCall){call, name});

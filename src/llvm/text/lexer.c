@@ -3,6 +3,8 @@
 #include "base/context.h"
 #include "base/floats.h"
 
+#include <assert.h>
+
 enum { MAX_SMALL_DIGITS = 18, MAX_QUOTED_IN_MESSAGE = 40 };
 
 // What each ASCII character can be: 'z' a digit, 'n' any other part of a name, '*' a token by itself, '_' a space.
@@ -21,7 +23,7 @@ static inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 static inline bool is_name_part(char c) { return class_of(c) >= 'n'; }
 static inline Str span(const char *first, const char *end) { return (Str){first, (size_t)(end - first)}; }
 
-// The input ends in a line feed, which stops these three.
+// These three need no bounds check: lexer_start makes sure that the input ends in a line feed.
 static inline const char *skip_name(const char *p) {
   while (is_name_part(*p)) p++;
   return p;
@@ -135,7 +137,7 @@ static const char *scan_number(Lexer *lexer, const char *start) {
   return finish_token(lexer, TOKEN_INTEGER, start, end);
 }
 
-// A word's first eight bytes, or all of a shorter one. That many can be read at `text`.
+// A word's first eight bytes as a number, padded with zeros. Eight bytes must be readable at `text`.
 static inline uint64_t word_head(const char *text, size_t size) {
   static const unsigned char masks[16] = {0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF};
   uint64_t head, mask;
@@ -263,7 +265,7 @@ void lexer_seek(Lexer *lexer, const char *start) {
 }
 
 void lexer_start(Lexer *lexer, Context *ctx, Str input) {
-  if (input.size >= UINT32_MAX - 1) fail(ctx, "the input is larger than the limit of 4 GiB for text");
+  assert(input.size < INT32_MAX); // the API refuses more
   if (!str_ends_with(input, "\n")) {
     Buffer copy = {.arena = &ctx->arena};
     buffer_str(&copy, input);

@@ -5,7 +5,7 @@
 #include "ir/intrinsic.h"
 #include "spirv/grammar.h"
 
-// The forms of lowered IR have been through none of the checks that lowering makes, so they are never compiled.
+// Only --passes may read lowered IR. It could hold anything that lowering would have refused, so it is never emitted.
 void parse_lowered_heading(Parser *p) {
   if (!at(p, TOKEN_WORD) || !str_is(current(p)->text, "lowered")) return;
   if (!runs_chosen_passes(p->m->options)) fail_at(p->m->ctx, here(p), "this is lowered IR, which only --passes reads");
@@ -40,7 +40,8 @@ static Value *parse_spirv_operand(Parser *p) {
   return accept_word(p, KW_type) ? const_type(p->m, parse_type(p)) : parse_typed_value(p);
 }
 
-// Passes take the operands that the grammar demands for granted. What follows a mask or an enumerant depends on it.
+// Checks that the operands which the grammar requires are there, and are of the right kind, as passes assume so.
+// Optional operands, and the parameters of enumerants, are not checked.
 static void check_operands(Parser *p, Position position, const GrammarEntry *entry, ValueVec operands) {
   uint32_t first = !!(entry->flags & ENTRY_HAS_TYPE) + !!(entry->flags & ENTRY_HAS_RESULT);
   for (uint32_t i = first; i < entry->operand_count; i++) {

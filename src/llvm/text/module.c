@@ -9,7 +9,7 @@
 typedef struct SymbolPrefix {
   Linkage linkage;
   Visibility visibility;
-  bool is_external; // said to be, so a global has no initialiser
+  bool is_external; // "external" or the like was written, so a global has no initialiser
   bool is_thread_local, unnamed_address;
 } SymbolPrefix;
 
@@ -67,7 +67,8 @@ static Global *define_global(Parser *p, const Token *name, SymbolPrefix prefix, 
   return g;
 }
 
-// An expression here is written without its type, which is that of the first pointer in it, or follows "to".
+// Parses the type of what an alias stands for. An expression is written with no type in front, so it is parsed once to
+// find its type, and the lexer then goes back to its start.
 static Type *aliasee_type(Parser *p) {
   if (!keyword_is_op(current(p)->keyword)) return parse_type(p);
   const char *start = current(p)->start;
@@ -137,7 +138,7 @@ static Type *parse_parameters(Parser *p, Type *result, ParameterVec *parameters)
   Arena *scratch = p->m->scratch;
   bool variadic = false;
   expect(p, '(');
-  while (!variadic && list_continues(p, ')', parameters->count)) {
+  while (list_continues(p, ')', parameters->count)) {
     variadic = accept(p, TOKEN_ELLIPSIS);
     if (variadic) {
       expect(p, ')');
@@ -145,8 +146,7 @@ static Type *parse_parameters(Parser *p, Type *result, ParameterVec *parameters)
     }
     Type *type = parse_type_as_written(p);
     VEC_PUSH(scratch, &p->type_list, type);
-    VEC_PUSH(scratch, &p->attribute_sets, (AttrSet){0});
-    parse_attributes(p, &VEC_LAST(&p->attribute_sets));
+    push_attributes(p);
     Parameter parameter = {at(p, TOKEN_LOCAL) ? *current(p) : (Token){.start = current(p)->start}};
     accept(p, TOKEN_LOCAL);
     parameter.pointee_hint = parse_pointee_hint(p);
@@ -161,8 +161,7 @@ static Function *parse_function_header(Parser *p, ParameterVec *parameters) {
   Module *m = p->m;
   SymbolPrefix prefix = parse_symbol_prefix(p);
   uint8_t convention = parse_convention(p);
-  VEC_PUSH(m->scratch, &p->attribute_sets, (AttrSet){0});
-  parse_attributes(p, &VEC_LAST(&p->attribute_sets));
+  push_attributes(p);
   Type *result = parse_type_as_written(p);
   Token name = *current(p);
   if (!accept(p, TOKEN_GLOBAL)) expected(p, "the name of a function");
@@ -182,7 +181,7 @@ static Function *parse_function_header(Parser *p, ParameterVec *parameters) {
   accept_word(p, KW_local_unnamed_addr);
   fn->value.type = type_pointer(m, parse_address_space(p, p->program_space));
   parser_define_value(p, &p->symbols, &name, &fn->value);
-  parse_function_attributes(p, &fn->value, 0, true);
+  parse_function_attributes(p, &fn->value, true);
   while (parse_placement(p, &fn->value, &fn->section)) continue;
   while (accept_word(p, KW_prefix) || accept_word(p, KW_prologue) || accept_word(p, KW_personality))
     parse_constant(p, parse_type(p));
@@ -198,8 +197,6 @@ static void parse_declaration(Parser *p, ParameterVec *parameters) {
     value_extra(p->m, &fn->value)->location = extra_of(&early)->location;
     extra_of(&fn->value)->attachments = extra_of(&early)->attachments;
   }
-  DebugRecord record;
-  if (debug_intrinsic_record(function_name(fn), &record)) VEC_PUSH(p->m->scratch, &p->debug_intrinsics, &fn->value);
 }
 
 static void parse_definition(Parser *p, ParameterVec *parameters) {
@@ -217,17 +214,6 @@ static void parse_definition(Parser *p, ParameterVec *parameters) {
   names_close(p, &p->locals, "value");
 }
 
-static void note_address_spaces(Parser *p, Str layout) {
-  while (layout.size) {
-    Str item = str_split(&layout, '-'), digits = str_drop(item, 1);
-    uint64_t space;
-    if (!str_eat_number(&digits, &space) || space >= SPACE_OTHER_STORAGE) continue;
-    if (item.data[0] == 'P') p->program_space = (uint32_t)space;
-    if (item.data[0] == 'G') p->global_space = (uint32_t)space;
-    if (item.data[0] == 'A') p->alloca_space = (uint32_t)space;
-  }
-}
-
 static void parse_target(Parser *p) {
   bool is_triple = accept_word(p, KW_triple);
   if (!is_triple && !accept_word(p, KW_datalayout)) expected(p, "'triple' or 'datalayout'");
@@ -238,7 +224,7 @@ static void parse_target(Parser *p) {
   }
   p->data_layout = parse_string(p);
   module_set_data_layout(p->m, p->data_layout);
-  note_address_spaces(p, p->data_layout);
+  p->program_space = layout_address_space(p->data_layout, 'P');
 }
 
 // A comdat, "$name = comdat any", or an entry of a ThinLTO summary, "^0 = kind: (...)".
@@ -311,7 +297,7 @@ static void finish_module(Parser *p) {
   module_set_data_layout(m, p->data_layout);
   parser_set_default_alignments(p);
   parser_apply_groups(p);
-  for (uint32_t i = 0; i < p->debug_intrinsics.count; i++) value_remove(p->debug_intrinsics.items[i]);
+  remove_debug_intrinsics(m);
 }
 
 static void parse_module(Parser *p) {
@@ -332,7 +318,8 @@ static void parse_module(Parser *p) {
   finish_module(p);
 }
 
-// The constructors of types and constants know nothing of the text, so their failures get their place here.
+// Parses the module, and gives any failure that has no position that of the last token. Such failures come from the
+// constructors of types and constants, which know nothing of the text.
 static void parse_and_locate_failure(Parser *p) {
   Context *ctx = p->m->ctx;
   jmp_buf *outer = ctx->escape, escape;

@@ -59,7 +59,6 @@ void parser_remember(Parser *p, Repeat *fresh, void *meaning) {
 
 static NameBinding *find_sparse(Parser *p, Names *names, uint64_t number) {
   Arena *scratch = p->m->scratch;
-  NameBinding *binding = map_get(&names->sparse, number);
   uint64_t input_size = (uint64_t)(p->lexer.end - p->lexer.input);
   // The array must not grow over a number that is in the table.
   if (names->sparse.table.count == 0 && number < input_size && number - names->numbered.count < MAX_DENSE_GAP) {
@@ -69,18 +68,11 @@ static NameBinding *find_sparse(Parser *p, Names *names, uint64_t number) {
     names->numbered.count += more;
     return &names->numbered.items[number];
   }
-  if (!binding) map_put(scratch, &names->sparse, number, binding = ARENA_NEW(scratch, NameBinding));
-  return binding;
-}
-
-static NameBinding *find_named(Parser *p, Names *names, Str name) {
-  void **slot = strmap_slot(p->m->scratch, &names->named, name);
-  if (!*slot) *slot = ARENA_NEW(p->m->scratch, NameBinding);
-  return *slot;
+  return MAP_ENSURE(scratch, &names->sparse, number, NameBinding);
 }
 
 static inline NameBinding *find(Parser *p, Names *names, const Token *name) {
-  NameBinding *binding = !name->is_small                        ? find_named(p, names, name->text)
+  NameBinding *binding = !name->is_small ? STRMAP_ENSURE(p->m->scratch, &names->named, name->text, NameBinding)
                          : name->number < names->numbered.count ? &names->numbered.items[name->number]
                                                                 : find_sparse(p, names, name->number);
   if (binding->scope != names->scope) *binding = (NameBinding){.scope = names->scope};

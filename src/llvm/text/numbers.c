@@ -61,7 +61,7 @@ typedef struct FloatFields {
   uint32_t exponent_bits, fraction_bits;
 } FloatFields;
 
-// Formats wider than double go through it, as they did in LLVM up to 22.
+// A literal of a format wider than double is parsed as a double and then widened, as in LLVM up to 22.
 static FloatFields fields_of(const Type *type) {
   switch (type->format) {
   case FLOAT_HALF: return (FloatFields){5, 10};

@@ -15,25 +15,12 @@ uint16_t parse_flags(Parser *p) {
 }
 
 static uint16_t flags_kept_on(Op op) {
-  switch (op) {
-  case OP_ADD:
-  case OP_SUB:
-  case OP_MUL:
-  case OP_SHL: return FLAG_NUW | FLAG_NSW;
-  case OP_UDIV:
-  case OP_SDIV:
-  case OP_LSHR:
-  case OP_ASHR: return FLAG_EXACT;
-  case OP_GEP: return FLAG_INBOUNDS;
-  case OP_FNEG:
-  case OP_FCMP:
-  case OP_FPEXT:
-  case OP_FPTRUNC:
-  case OP_UITOFP:
-  case OP_SITOFP:
-  case OP_SELECT: return FLAGS_FAST_MATH;
-  default: return op_in(op, OPS_FLOAT_BINARY) ? FLAGS_FAST_MATH : 0;
-  }
+  if (op_in(op, OPS_WRAPPING)) return FLAG_NUW | FLAG_NSW;
+  if (may_be_exact(op)) return FLAG_EXACT;
+  if (op == OP_GEP) return FLAG_INBOUNDS;
+  if (op == OP_FPTOUI || op == OP_FPTOSI) return 0;
+  bool is_float = op_in(op, OPS_FLOAT_BINARY | OPS_FLOAT_CAST) || op == OP_FNEG || op == OP_FCMP || op == OP_SELECT;
+  return is_float ? FLAGS_FAST_MATH : 0;
 }
 
 bool parser_more_operands(Parser *p) { return accept(p, ',') && !at(p, TOKEN_METADATA_NAME); }
@@ -51,7 +38,7 @@ static Type *push_next_operand(Parser *p, const Value *shape) {
   return push_operand(p, shape);
 }
 
-// An instruction names their type once, and an expression twice.
+// Two operands of one type. An instruction writes the type once, and a constant expression before each.
 static Type *push_pair(Parser *p, const Value *shape) {
   Type *type = push_operand(p, shape);
   expect(p, ',');
@@ -60,20 +47,10 @@ static Type *push_pair(Parser *p, const Value *shape) {
 }
 
 static Predicate parse_predicate(Parser *p, Op op) {
-  Keyword k = current(p)->keyword;
-  uint32_t predicate;
-  if (op == OP_FCMP && k >= KW_false && k <= KW_true)
-    predicate = k - KW_false;
-  else if (op == OP_ICMP && (k == KW_eq || k == KW_ne))
-    predicate = ICMP_EQ + (k - KW_eq);
-  else if (op == OP_ICMP && k >= KW_ugt && k <= KW_ule)
-    predicate = ICMP_UGT + (k - KW_ugt);
-  else if (op == OP_ICMP && k >= KW_sgt && k <= KW_sle)
-    predicate = ICMP_SGT + (k - KW_sgt);
-  else
-    expected(p, op == OP_FCMP ? "a predicate such as 'oeq' or 'ult'" : "a predicate such as 'eq' or 'slt'");
-  advance(p);
-  return (Predicate)predicate;
+  uint32_t first = op == OP_FCMP ? FCMP_FALSE : ICMP_EQ, last = op == OP_FCMP ? FCMP_TRUE : ICMP_SLE;
+  for (uint32_t predicate = first; predicate <= last; predicate++)
+    if (accept_word(p, keyword_of_predicate((Predicate)predicate))) return (Predicate)predicate;
+  expected(p, op == OP_FCMP ? "a predicate such as 'oeq' or 'ult'" : "a predicate such as 'eq' or 'slt'");
 }
 
 static Type *push_vector(Parser *p, const Value *shape) {

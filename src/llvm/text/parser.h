@@ -42,7 +42,7 @@ typedef struct EarlyIntrinsicCall {
   Token name;
 } EarlyIntrinsicCall;
 
-// Vector types and constants are long and much repeated, so the meaning of each text "<...>" is remembered.
+// A cache from a text "<...>" to the type or constant that it spells. Vectors are long to parse and much repeated.
 typedef struct Repeat {
   Str text;
   const Type *context; // a constant's type, or NULL for a type
@@ -61,7 +61,7 @@ typedef struct Parser {
   StrMap unknown_attributes;
   Map erased_types;
   bool has_typed_pointers;
-  uint32_t program_space, global_space, alloca_space;
+  uint32_t program_space; // of functions
   Md *skipped_node;
   Repeat repeats[REPEAT_COUNT];
 
@@ -77,7 +77,7 @@ typedef struct Parser {
   VEC(GroupUse) group_uses;
   VEC(EarlyInitializer) early_initializers;
   VEC(EarlyIntrinsicCall) early_intrinsic_calls;
-  ValueVec unaligned, debug_intrinsics;
+  ValueVec unaligned;
   Str data_layout;
   uint64_t early_symbol_uses;
 
@@ -152,12 +152,14 @@ uint32_t parse_address_space(Parser *p, uint32_t otherwise);
 void parse_type_definition(Parser *p);
 
 // attributes.c
-// Each leaves the numbers of the groups that it meets on p->group_numbers. False if nothing was kept.
+// Leaves the numbers of the groups that it meets on p->group_numbers. False if nothing was kept.
 bool parse_attributes(Parser *p, AttrSet *set);
 uint8_t parse_convention(Parser *p);
 uint64_t parse_alignment(Parser *p); // after "align"
-// Takes the sets from p->attribute_sets[first] on: the result's, then the parameters'. It parses the function's own.
-void parse_function_attributes(Parser *p, Value *user, uint32_t first, bool any_kept);
+// Parses the attributes of a result or a parameter into a new set on p->attribute_sets.
+bool push_attributes(Parser *p);
+// Parses the attributes after a function's or a call's parameters, and gives `user` those and all the pushed sets.
+void parse_function_attributes(Parser *p, Value *user, bool any_kept);
 void parser_use_groups(Parser *p, Value *user, AttrList *list);
 void parse_attribute_group(Parser *p);
 void parser_apply_groups(Parser *p);
@@ -187,7 +189,7 @@ void parser_set_default_alignments(Parser *p);
 // lowered.c. In LLVM's own text these find nothing.
 void parse_lowered_heading(Parser *p);
 bool accept_lowered(Parser *p, const char *word);
-Type *parse_signed_type(Parser *p); // the last thing that a type can be
+Type *parse_signed_type(Parser *p); // as in "si32"; on anything else it fails with "expected a type"
 Type *parse_lowered_type_suffix(Parser *p, Type *type);
 void parse_struct_layout(Parser *p, Type *named);
 Type *parse_pointee_hint(Parser *p);

@@ -7,7 +7,7 @@ static const Value *slot(const Value *v, uint32_t index) {
   return index < v->count && v->slots[index] ? operand(v, index) : NULL;
 }
 
-// Each is followed by a comma, but for the last.
+// With commas between them.
 static void print_typed_operands(Printer *p, const Value *v, uint32_t first, uint32_t end) {
   for (uint32_t i = first; i < end; i++) {
     print_typed_value(p, slot(v, i));
@@ -70,7 +70,7 @@ void print_convention(Printer *p, uint32_t convention) {
     put_keyword(p, keyword_of_convention(convention));
 }
 
-// If it is not written, it is the one that the data layout gives with "P".
+// A function's address space defaults to the data layout's "P" item. If there is such an item, even 0 must be written.
 void print_code_address_space(Printer *p, const Type *pointer) {
   if (pointer->address_space || str_contains(p->m->data_layout_text, "P"))
     buffer_format(p->out, "addrspace(%u) ", (unsigned)pointer->address_space);

@@ -47,7 +47,7 @@ void print_spirv_instruction(Printer *p, const Value *v) {
   put_type(p, v->type);
 }
 
-// These may form cycles, so they are named and printed apart.
+// Prints a module-level SPIR-V instruction as "$N". They may form cycles, so their definitions are printed at the end.
 void print_spirv_constant(Printer *p, const Value *v) {
   if (p->is_message) {
     print_spirv_name(p, v);

@@ -78,7 +78,7 @@ static void print_debug_expression(Printer *p, const Md *node) {
   }
 }
 
-// What a value in metadata names may be gone.
+// Metadata does not keep a value alive, so one that has been removed is printed as undef.
 static void print_value_node(Printer *p, const Md *node) {
   const Value *v = md_value(node);
   if (v && !is_gone(v) && (is_constant(v) || printer_can_name(p, v))) {
@@ -103,11 +103,6 @@ static void print_node_contents(Printer *p, const Md *node) {
     print_debug_fields(p, node);
   }
   put(p, is_debug ? ")" : "}");
-}
-
-void print_metadata_definition(Printer *p, const Md *node) {
-  if (node->distinct) put_keyword(p, KW_distinct);
-  print_node_contents(p, node);
 }
 
 void print_metadata(Printer *p, const Md *node) {
@@ -183,13 +178,18 @@ void print_debug_intrinsic_declarations(Printer *p) {
                     kind == RECORD_LABEL ? "metadata" : "metadata, metadata, metadata");
 }
 
-void print_named_metadata(Printer *p) {
+void print_metadata_definitions(Printer *p) {
   for (uint32_t i = 0; i < p->m->named_metadata.count; i++) {
     const NamedMetadata *named = &p->m->named_metadata.items[i];
     if (i == 0) put(p, "\n");
     print_metadata_name(p, named->name);
     put(p, " = ");
     print_node_contents(p, named->tuple);
+    put(p, "\n");
+  }
+  for (uint32_t i = 0; i < p->nodes.count; i++) {
+    buffer_format(p->out, "%s!%u = %s", i ? "" : "\n", (unsigned)i, p->nodes.items[i]->distinct ? "distinct " : "");
+    print_node_contents(p, p->nodes.items[i]);
     put(p, "\n");
   }
 }

@@ -132,12 +132,7 @@ static void print_contents(Printer *p) {
   print_spirv_definitions(p);
   for (uint32_t i = 0; i < p->groups.count; i++)
     buffer_format(p->out, "%sattributes #%u = { %s}\n", i ? "" : "\n", (unsigned)i, p->groups.items[i].data);
-  print_named_metadata(p);
-  for (uint32_t i = 0; i < p->nodes.count; i++) {
-    buffer_format(p->out, "%s!%u = ", i ? "" : "\n", (unsigned)i);
-    print_metadata_definition(p, p->nodes.items[i]);
-    put(p, "\n");
-  }
+  print_metadata_definitions(p);
 }
 
 static void print_setting(Printer *p, const char *name, Str value) {
@@ -161,7 +156,8 @@ static void print_type_definitions(Printer *p) {
   }
 }
 
-// LLVM needs a struct's body before its uses, but only the uses tell which structs to print.
+// The contents are printed to a buffer of their own first. That shows which structs are used, and LLVM needs their
+// definitions at the top.
 static void print_module(Module *m, Buffer *out, bool is_lowered) {
   Printer p = {.is_lowered = is_lowered};
   Buffer contents = {.arena = m->scratch};

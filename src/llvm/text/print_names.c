@@ -3,16 +3,12 @@
 
 #include "llvm/handle_names.h"
 
-enum { FIRST_VERSION_WITHOUT_TYPED_POINTERS = 17 };
-
 static Label claim_label(Printer *p, NameScope *scope, Str wanted) {
   if (wanted.size == 0) return (Label){.number = scope->next_number++};
-  for (Str name = wanted;; name = str_format(p->arena, "%.*s.%u", STR_ARG(wanted), (unsigned)scope->next_suffix++)) {
-    void **slot = strmap_slot(p->arena, &scope->taken, name);
-    if (*slot) continue;
-    *slot = p;
-    return (Label){name};
-  }
+  Str name = wanted;
+  while (!strmap_add_key(p->arena, &scope->taken, name))
+    name = str_format(p->arena, "%.*s.%u", STR_ARG(wanted), (unsigned)scope->next_suffix++);
+  return (Label){name};
 }
 
 void print_label(Printer *p, Label label) {
@@ -69,14 +65,13 @@ static uint32_t symbol_number(Printer *p, const Value *symbol) {
 }
 
 void printer_start(Printer *p, Module *m, Buffer *out) {
-  uint32_t version = m->options->llvm_version;
   p->m = m;
   p->out = out;
   p->arena = m->scratch;
   if (p->is_message) return;
   p->style.write_named = write_named_type;
   p->style.write_operand = p->is_lowered ? write_operand : NULL;
-  p->style.typed_pointers = !p->is_lowered && version && version < FIRST_VERSION_WITHOUT_TYPED_POINTERS;
+  p->style.typed_pointers = !p->is_lowered && m->options->llvm_version < FIRST_OPAQUE_LLVM;
   FOR_GLOBALS (g, m)
     if (value_name(&g->value).size == 0) symbol_number(p, &g->value);
   FOR_FUNCTIONS (fn, m)
@@ -88,12 +83,8 @@ static void count_repeated_edges(Printer *p, const Block *block, const Block **l
   const Value *terminator = block->last;
   for (uint32_t i = 0; terminator && i < successor_count(terminator); i++) {
     uint32_t target = successor(terminator, i)->value.id;
-    if (last_source[target] == block) {
-      uint64_t key = (uint64_t)block->value.id << 32 | target;
-      uint32_t *repeats = map_get(&p->repeated_edges, key);
-      if (!repeats) map_put(p->arena, &p->repeated_edges, key, repeats = ARENA_NEW(p->arena, uint32_t));
-      ++*repeats;
-    }
+    uint64_t key = (uint64_t)block->value.id << 32 | target;
+    if (last_source[target] == block) ++*MAP_ENSURE(p->arena, &p->repeated_edges, key, uint32_t);
     last_source[target] = block;
   }
 }

@@ -99,7 +99,6 @@ void print_metadata(Printer *p, const Md *node);
 void print_attachments(Printer *p, const Value *v, const char *separator);
 void print_debug_record(Printer *p, const Value *record);
 void print_debug_intrinsic_declarations(Printer *p);
-void print_named_metadata(Printer *p);
-void print_metadata_definition(Printer *p, const Md *node);
+void print_metadata_definitions(Printer *p); // the named metadata, then each node that has been given a number
 
 #endif

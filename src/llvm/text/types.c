@@ -1,6 +1,7 @@
 // Reads types.
 #include "llvm/text/parser.h"
 
+#include "llvm/reading.h"
 #include "llvm/typed_pointer.h"
 
 enum { MAX_ADDRESS_SPACE = (1 << 24) - 1 };
@@ -17,8 +18,8 @@ uint32_t parse_address_space(Parser *p, uint32_t otherwise) {
   uint32_t space;
   if (at(p, TOKEN_STRING)) {
     Str name = current(p)->text;
-    if (!str_is(name, "A") && !str_is(name, "G") && !str_is(name, "P")) expected(p, "\"A\", \"G\" or \"P\"");
-    space = str_is(name, "A") ? p->alloca_space : str_is(name, "G") ? p->global_space : p->program_space;
+    if (!str_is_one_of(name, "A G P")) expected(p, "\"A\", \"G\" or \"P\"");
+    space = layout_address_space(p->data_layout, name.data[0]);
     advance(p);
   } else {
     space = (uint32_t)parse_unsigned(p, MAX_ADDRESS_SPACE);
@@ -111,7 +112,7 @@ static Type *parse_angled_type(Parser *p) {
   return type;
 }
 
-// At "ptr". The usual spelling of a small address space is read as one token.
+// At "ptr". The common "ptr addrspace(N)" with one digit is matched as text, which is faster than five tokens.
 static Type *parse_pointer_type(Parser *p) {
   static const char heading[] = " addrspace(";
   Str rest = {p->lexer.at, (size_t)(p->lexer.end - p->lexer.at)};
@@ -176,7 +177,7 @@ static Type *parse_type_suffixes(Parser *p, Type *type) {
       if (type->kind == TYPE_VOID && !p->m->is_lowered_text)
         fail_at(p->m->ctx, here(p), "there are no pointers to void: write 'ptr'");
       expect(p, '*');
-      p->has_typed_pointers = !p->m->is_lowered_text; // which keeps them
+      p->has_typed_pointers = !p->m->is_lowered_text; // lowered IR keeps its pointees
       type = type_pointer_to(p->m, type, space);
     } else {
       Type *laid_out = p->m->is_lowered_text ? parse_lowered_type_suffix(p, type) : type;
