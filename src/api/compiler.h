@@ -11,7 +11,8 @@ enum {
   OPTION_COUNT
 };
 
-// From a kind of input to a kind of output. A report on IR is made from the SPIR-V that it compiles to.
+// A route leads from a kind of input to a kind of output. A report on IR counts as IR_TO_SPIRV, since it is made from
+// the SPIR-V that the IR compiles to.
 typedef enum Route {
   IR_TO_SPIRV = 1 << 0,
   IR_TO_IR = 1 << 1,

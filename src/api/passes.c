@@ -12,7 +12,8 @@ enum { CHECKS_PROMISES = false };
 enum { CHECKS_PROMISES = true };
 #endif
 
-// With "-" for "_". A pass that the pipeline has run before gets a number: "simplify:2".
+// The pass's name in flags: its C name with "-" for "_". A pass that the pipeline has run before gets a number, as in
+// "simplify:2".
 static Str command_line_name(Context *ctx, Pipeline pipeline, const Pass *pass) {
   Buffer name = {.arena = &ctx->arena};
   for (const char *c = pass->name; *c; c++) buffer_char(&name, *c == '_' ? '-' : *c);
@@ -28,7 +29,7 @@ static const Pass *find_pass(Context *ctx, Pipeline pipeline, Str name) {
   return NULL;
 }
 
-// NULL for `other_word`, which the option takes besides.
+// The pass of that name, or a failure that lists the names. The option also takes `other_word`, which gives NULL.
 static const Pass *require_pass(Context *ctx, Pipeline pipeline, Str name, const char *other_word) {
   if (str_is(name, other_word)) return NULL;
   const Pass *pass = find_pass(ctx, pipeline, name);

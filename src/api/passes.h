@@ -9,7 +9,8 @@
 void run_pipeline(llspv_compiler *c, Pipeline pipeline);
 // Runs the passes that --passes lists, each once its needs are seen to hold, and makes the IR the output.
 void run_chosen_passes(llspv_compiler *c, Pipeline pipeline);
-bool starts_with_pass_of(Context *ctx, Pipeline pipeline); // that list
+// Whether the first pass in that list belongs to the pipeline.
+bool starts_with_pass_of(Context *ctx, Pipeline pipeline);
 
 // properties.c
 typedef struct Breach {

@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-// Names come from the input, and must not steer a terminal.
+// Escapes control characters, since names come from the input and the report goes to a terminal.
 static void write_name(Buffer *out, Str name) {
   for (size_t i = 0; i < name.size; i++) {
     unsigned char c = (unsigned char)name.data[i];
@@ -16,7 +16,7 @@ static void write_name(Buffer *out, Str name) {
   }
 }
 
-// Calls of overloaded intrinsics run to hundreds of characters.
+// Cuts a long line short. Calls of overloaded intrinsics run to hundreds of characters.
 static void write_start_of(Buffer *out, Str line) {
   enum { LONGEST = 120 };
   size_t size = line.size < LONGEST ? line.size : LONGEST;
@@ -67,11 +67,9 @@ static void write_limit(Buffer *out, const Finding *finding) {
 static void write_views(Buffer *out, const SpirvIndex *index, const Finding *finding) {
   StrMap seen = {0};
   for (uint32_t i = 0; i < index->variables.count; i++) {
-    const IdFacts *variable = id_facts(index, spirv_result(index->variables.items[i]));
+    const IdFacts *variable = index->variables.items[i];
     if (!(variable->format_features >> finding->number & 1)) continue;
-    void **slot = strmap_slot(out->arena, &seen, descriptor_key(index, variable));
-    if (*slot) continue;
-    *slot = out;
+    if (!strmap_add_key(out->arena, &seen, descriptor_key(index, variable))) continue;
     buffer_format(out, "  host: check for it in the format of the view at set %u, binding %u\n",
                   decoration_number(variable, SpvDecorationDescriptorSet),
                   decoration_number(variable, SpvDecorationBinding));

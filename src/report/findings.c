@@ -6,12 +6,12 @@ const char *finding_kind_name(FindingKind kind) {
   return names[kind];
 }
 
-// A module may declare any number of unknown extensions, so the search goes by name.
+// A module may declare any number of unknown extensions, so the list is searched only if the name is already in it.
 void add_finding(Report *report, Finding finding) {
   Arena *arena = &report->ctx->arena;
-  void **slot = strmap_slot(arena, &report->names, finding.name);
-  if (*slot && !finding.cause) return;
-  for (uint32_t i = 0; *slot && i < report->findings.count; i++) {
+  bool is_known = !strmap_add_key(arena, &report->names, finding.name);
+  if (is_known && !finding.cause) return;
+  for (uint32_t i = 0; is_known && i < report->findings.count; i++) {
     Finding *other = &report->findings.items[i];
     if (!str_equal(other->name, finding.name) || other->kind != finding.kind) continue;
     if (other->storage != finding.storage || other->width != finding.width) continue;
@@ -20,13 +20,11 @@ void add_finding(Report *report, Finding finding) {
       *other = finding;
     return;
   }
-  *slot = report;
   VEC_PUSH(arena, &report->findings, finding);
 }
 
 static void declare_capability(Report *report, Map *declared, uint32_t capability) {
-  if (map_get(declared, capability)) return;
-  map_put(&report->ctx->arena, declared, capability, report);
+  if (!map_add_key(&report->ctx->arena, declared, capability)) return;
   const GrammarEntry *entry = spirv_enumerant(SpvKindCapability, capability);
   for (uint32_t i = 0; entry && i < entry->capability_count; i++)
     declare_capability(report, declared, spirv_entry_capabilities(entry)[i]);
@@ -64,7 +62,7 @@ static Solution solve(Report *report, Target *target, const Map *declared) {
   Section body = {index->words.items + index->body, index->words.count - index->body};
   Solution solution = solve_requirements(report->ctx, target, &body, 1, bound);
   if (!solution.unmet) return solution;
-  // The module lacks a capability.
+  // The module needs a capability that it does not declare. Allow them all, to find out which.
   target->avoided_capabilities.count = 0;
   solution = solve_requirements(report->ctx, target, &body, 1, bound);
   if (solution.unmet) warn(report->ctx, "the report is incomplete: %s", solution.unmet);
@@ -79,7 +77,7 @@ static Str capability_name(Report *report, uint32_t capability) {
 static Finding finding_of(Report *report, FindingKind kind, Str name, const Need *need) {
   const SpirvIndex *index = &report->index;
   Finding finding = {.kind = kind, .name = name, .storage = need->storage, .detail = need->detail};
-  // What the module as a whole needs is laid to the first instruction of the kind that the solver names.
+  // A need of the module as a whole has no position, so its cause is the first instruction with the solver's opcode.
   FOR_SPIRV(inst, index, index->body + need->word) {
     if (spirv_opcode(inst) != need->opcode) continue;
     finding.cause = inst;
@@ -99,7 +97,8 @@ static void add_version(Report *report, const Solution *solution) {
   add_finding(report, finding_of(report, FINDING_VERSION, name, newest));
 }
 
-// The float controls and OpFmaKHR are one capability each, and a setting for each width.
+// A float control, or OpFmaKHR, is one capability, but Vulkan has a setting for each width of float. This adds a
+// finding for each width in use. For any other capability it returns false.
 static bool add_each_width(Report *report, Finding finding) {
   SpvOp opcode = finding.cause ? spirv_opcode(finding.cause) : SpvOpNop;
   uint32_t mode = opcode == SpvOpExecutionMode ? spirv_word(finding.cause, 2) : 0;
@@ -141,17 +140,12 @@ static void add_declarations(Report *report) {
   }
 }
 
-// For SPIR-V with no target named: the oldest Vulkan that takes its version, so that the advice suits any device.
-static uint32_t vulkan_minor_for(const Report *report) {
-  static const uint8_t oldest[] = {0, 1, 1, 1, 2, 2, 3};
-  uint32_t minor = spirv_minor(report->index.words.items[1]);
-  bool is_named = report->ir || report->ctx->options.triple.size || minor >= COUNT_OF(oldest);
-  return is_named ? report->target->vulkan_minor : oldest[minor];
-}
-
 Report report_build(Context *ctx, const Target *target, WordVec module, Module *ir, const Emitted *emitted) {
   Report report = {.ctx = ctx, .target = target, .ir = ir, .emitted = emitted, .index = spirv_index_build(ctx, module)};
-  report.vulkan_minor = vulkan_minor_for(&report);
+  // For SPIR-V with no target named, assume the oldest Vulkan that takes its version, so that the advice suits any
+  // device.
+  bool is_named = ir || ctx->options.triple.size;
+  report.vulkan_minor = is_named ? target->vulkan_minor : first_vulkan_minor(spirv_minor(module.items[1]));
   Map declared = {0};
   Target *own_target = target_of_declarations(&report, &declared);
   Solution solution = solve(&report, own_target, &declared);

@@ -4,6 +4,7 @@
 
 #include "emit/emit.h"
 #include "report/index.h"
+#include "report/json.h"
 
 // One way for a host to meet a need. Unused fields are empty.
 typedef struct HostSetting {
@@ -18,7 +19,7 @@ typedef enum FindingKind {
   FINDING_VERSION,
   FINDING_CAPABILITY,
   FINDING_EXTENSION,
-  // No capability stands for the rest. OpenCL has only the first.
+  // The rest are needs that no capability stands for. Of these, OpenCL has only features.
   FINDING_FEATURE,
   FINDING_PROPERTY,
   FINDING_LIMIT,
@@ -42,8 +43,8 @@ typedef struct Finding {
   bool is_missing;       // needed, but not declared
   const uint32_t *cause; // NULL if it is only declared
   const char *detail;    // completes the cause's name; or NULL
-  const char
-      *value; // of a property, a bit or VK_TRUE; of a limit, NULL or the enumerants that will do, with spaces between
+  // Of a property: a bit's name, or VK_TRUE. Of a limit: NULL, or the enumerants that will do, separated by spaces.
+  const char *value;
   int64_t number;      // of a limit, what the device must reach; of a format, the FormatFeature
   HostSetting host;    // all NULL if there is nothing to do
   bool is_unavailable; // no Vulkan device can offer it
@@ -67,21 +68,24 @@ typedef struct Report {
 
 Report report_build(Context *ctx, const Target *target, WordVec module, Module *ir, const Emitted *emitted);
 const char *finding_kind_name(FindingKind kind);
-// Adds a finding, unless there is one like it already. One with no cause is like any of its name. Of two limits, the
-// harder one stays.
+// Adds a finding, unless it repeats one. A finding with no cause repeats any that has its name. If a limit repeats, the
+// more demanding number is kept.
 void add_finding(Report *report, Finding finding);
-static inline Finding vulkan_finding(FindingKind kind, const char *name, const uint32_t *cause, const char *detail) {
+static inline Finding finding_new(FindingKind kind, const char *name, const uint32_t *cause, const char *detail) {
   return (Finding){.kind = kind, .name = str_of(name), .storage = NO_STORAGE_CLASS, .cause = cause, .detail = detail};
 }
 // Whether a limit is met by a device whose number is lower, as minTexelOffset is.
 static inline bool is_lower_limit(Str name) { return str_starts_with(name, "min"); }
 
-// Its parts, in the order that they run.
+// The steps of report_build, in order.
 void find_vulkan_features(Report *report);
 void find_vulkan_limits(Report *report);
 void find_opencl_features(Report *report);
 void locate_finding(Report *report, Finding *finding);
 void choose_host_setting(const Report *report, Finding *finding);
+
+// Writes "entry_points", "bindings", "push_constants", "specialization_constants", "exports" and "imports".
+void reflect_interface(Json *json, const Report *report);
 
 // How the names of Vulkan's atomic features spell a storage class.
 const char *vulkan_memory_word(uint32_t storage);

@@ -13,7 +13,8 @@ static const FormatRow format_rows[] = {
 #include "gen/vulkan.def"
 };
 
-// A table of settings is a struct with one array for each row, so its bytes are the rows' texts, end to end.
+// A table of settings is one run of NUL-terminated fields, six to a row. C limits the length of a string literal, so
+// it is declared as a struct with a char array for each row.
 #define ROW_TEXT(subject, minor, extensions, structure, member, value) \
   subject "\0" #minor "\0" extensions "\0" structure "\0" member "\0" value
 #define ROW_NAME_(line) row##line

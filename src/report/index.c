@@ -45,7 +45,8 @@ IdFacts *variable_pointee(const SpirvIndex *index, const uint32_t *variable) {
   return id_at(index, id_at(index, variable, 1)->inst, 3);
 }
 
-IdFacts *innermost_element(const SpirvIndex *index, IdFacts *type) {
+IdFacts *variable_element(const SpirvIndex *index, const IdFacts *variable) {
+  IdFacts *type = variable_pointee(index, variable->inst);
   for (uint32_t depth = 0; depth < LIMIT_NESTING; depth++) {
     if (id_opcode(type) != SpvOpTypeArray && id_opcode(type) != SpvOpTypeRuntimeArray) break;
     type = id_at(index, type->inst, 2);
@@ -53,11 +54,15 @@ IdFacts *innermost_element(const SpirvIndex *index, IdFacts *type) {
   return type;
 }
 
+uint32_t member_count(const IdFacts *type) {
+  return id_opcode(type) == SpvOpTypeStruct ? spirv_word_count(type->inst) - 2 : 0;
+}
+
 IdFacts *last_member(const SpirvIndex *index, const IdFacts *type) {
   return id_at(index, type->inst, spirv_word_count(type->inst) - 1);
 }
 
-// Loads, access chains and sampled images all have their source in the same word.
+// Follows loads, access chains and sampled images back. All three have their source in word 3.
 IdFacts *source_variable(const SpirvIndex *index, IdFacts *image) {
   for (uint32_t steps = 0; steps < LIMIT_NESTING && image != index->undefined; steps++) {
     if (id_opcode(image) == SpvOpVariable) return image;
@@ -84,13 +89,13 @@ const uint32_t *entry_workgroup_size(const SpirvIndex *index, const EntryFacts *
   return inst;
 }
 
-// Blocks overlap. Other variables are laid out as in std430, in any order, so each may come after some padding.
+// Variables that are blocks overlap, so the largest counts. The others are laid out as in std430, in any order, so each
+// may come after some padding.
 uint64_t entry_workgroup_memory(const SpirvIndex *index, const EntryFacts *entry) {
   uint64_t largest_block = 0, total = 0, count = 0, least_alignment = UINT32_MAX;
   for (uint32_t i = 0; i < entry->variables.count; i++) {
-    const uint32_t *variable = id_facts(index, entry->variables.items[i])->inst;
-    if (spirv_word(variable, 3) != SpvStorageClassWorkgroup) continue;
-    const IdFacts *type = variable_pointee(index, variable);
+    if (variable_storage(entry->variables.items[i]) != SpvStorageClassWorkgroup) continue;
+    const IdFacts *type = variable_pointee(index, entry->variables.items[i]->inst);
     if (id_decoration(type, SpvDecorationBlock)) {
       largest_block = max_u64(largest_block, type->layout.size);
       continue;
@@ -106,8 +111,8 @@ uint64_t entry_workgroup_memory(const SpirvIndex *index, const EntryFacts *entry
 const char *descriptor_type(const SpirvIndex *index, const IdFacts *variable) {
   if (!id_decoration(variable, SpvDecorationDescriptorSet) || !id_decoration(variable, SpvDecorationBinding))
     return NULL;
-  const IdFacts *type = innermost_element(index, variable_pointee(index, variable->inst));
-  uint32_t storage = spirv_word(variable->inst, 3);
+  const IdFacts *type = variable_element(index, variable);
+  uint32_t storage = variable_storage(variable);
   if (storage == SpvStorageClassStorageBuffer || id_decoration(type, SpvDecorationBufferBlock)) return "STORAGE_BUFFER";
   if (storage == SpvStorageClassUniform) return "UNIFORM_BUFFER";
   uint32_t dim = image_field(type->inst, IMAGE_DIM);
@@ -125,7 +130,7 @@ const char *descriptor_type(const SpirvIndex *index, const IdFacts *variable) {
 }
 
 uint64_t descriptor_count(const SpirvIndex *index, const IdFacts *variable) {
-  IdFacts *whole = variable_pointee(index, variable->inst), *element = innermost_element(index, whole);
+  IdFacts *whole = variable_pointee(index, variable->inst), *element = variable_element(index, variable);
   uint64_t count = 1;
   for (const IdFacts *array = whole; array != element; array = id_at(index, array->inst, 2))
     count *= id_number(id_at(index, array->inst, 3));
@@ -138,7 +143,7 @@ Str descriptor_key(const SpirvIndex *index, const IdFacts *variable) {
 }
 
 uint32_t descriptor_access(const SpirvIndex *index, const IdFacts *variable) {
-  const IdFacts *type = innermost_element(index, variable_pointee(index, variable->inst));
+  const IdFacts *type = variable_element(index, variable);
   uint32_t access = id_opcode(type) == SpvOpTypeStruct ? type->member_access : ACCESS_READ | ACCESS_WRITE;
   if (id_decoration(variable, SpvDecorationNonWritable)) access &= ACCESS_READ;
   if (id_decoration(variable, SpvDecorationNonReadable)) access &= ACCESS_WRITE;
@@ -146,23 +151,15 @@ uint32_t descriptor_access(const SpirvIndex *index, const IdFacts *variable) {
 }
 
 static IdFacts *ensure_facts(SpirvIndex *index, uint32_t id) {
-  IdFacts *facts = map_get(&index->ids, id);
-  if (facts) return facts;
-  facts = ARENA_NEW(&index->ctx->arena, IdFacts);
-  facts->id = id;
-  facts->inst = no_instruction;
-  map_put(&index->ctx->arena, &index->ids, id, facts);
+  IdFacts *facts = MAP_ENSURE(&index->ctx->arena, &index->ids, id, IdFacts);
+  if (!facts->inst) *facts = (IdFacts){.id = id, .inst = no_instruction};
   return facts;
 }
 
 // For an OpMemberName or an OpMemberDecorate.
 static Member *ensure_member(SpirvIndex *index, const uint32_t *inst) {
-  IdFacts *type = ensure_facts(index, spirv_word(inst, 1));
-  Member *member = map_get(&type->members, spirv_word(inst, 2));
-  if (member) return member;
-  member = ARENA_NEW(&index->ctx->arena, Member);
-  map_put(&index->ctx->arena, &type->members, spirv_word(inst, 2), member);
-  return member;
+  return MAP_ENSURE(&index->ctx->arena, &ensure_facts(index, spirv_word(inst, 1))->members, spirv_word(inst, 2),
+                    Member);
 }
 
 static void decorate_member(Member *member, const uint32_t *inst) {
@@ -216,7 +213,7 @@ static void note_type(const SpirvIndex *index, IdFacts *type) {
   case SpvOpTypeStruct: locations = 0; break;
   default: break;
   }
-  for (uint32_t i = 0; id_opcode(type) == SpvOpTypeStruct && i + 2 < spirv_word_count(type->inst); i++) {
+  for (uint32_t i = 0; i < member_count(type); i++) {
     Member member = id_member(type, i);
     type->member_access |= (member.is_write_only ? 0U : ACCESS_READ) | (member.is_read_only ? 0U : ACCESS_WRITE);
     type->float_widths |= id_at(index, type->inst, 2 + i)->float_widths;
@@ -238,7 +235,7 @@ static void note_declaration(SpirvIndex *index, const uint32_t *inst) {
     index->addressing = subject;
     index->is_kernel = spirv_word(inst, 2) == SpvMemoryModelOpenCL;
     break;
-  case SpvOpVariable: VEC_PUSH(arena, &index->variables, inst); break;
+  case SpvOpVariable: VEC_PUSH(arena, &index->variables, id_facts(index, spirv_result(inst))); break;
   case SpvOpExecutionMode:
   case SpvOpExecutionModeId: {
     IdFacts *function = ensure_facts(index, subject);
@@ -258,7 +255,7 @@ static void note_declaration(SpirvIndex *index, const uint32_t *inst) {
   }
   case SpvOpSpecConstant:
   case SpvOpSpecConstantTrue:
-  case SpvOpSpecConstantFalse: VEC_PUSH(arena, &index->specializations, inst); break;
+  case SpvOpSpecConstantFalse: VEC_PUSH(arena, &index->specializations, id_facts(index, spirv_result(inst))); break;
   default:
     if (!spirv_op_has_type(spirv_opcode(inst)) && id_facts(index, subject)->inst == inst)
       note_type(index, id_facts(index, subject));
@@ -294,8 +291,8 @@ static void find_variables(SpirvIndex *index, EntryFacts *entry, uint32_t mark) 
     IdFacts *facts = id_facts(index, pending.items[i]);
     if (facts->mark == mark) continue;
     facts->mark = mark;
-    if (is_global_variable(index, facts)) VEC_PUSH(arena, &entry->variables, facts->id);
-    if (id_opcode(facts) == SpvOpFunction) VEC_PUSH(arena, &entry->functions, facts->id);
+    if (is_global_variable(index, facts)) VEC_PUSH(arena, &entry->variables, facts);
+    if (id_opcode(facts) == SpvOpFunction) VEC_PUSH(arena, &entry->functions, facts);
     for (uint32_t r = 0; r < facts->references.count; r++) VEC_PUSH(arena, &pending, facts->references.items[r]);
   }
 }
@@ -316,7 +313,7 @@ SpirvIndex spirv_index_build(Context *ctx, WordVec module) {
     if (opcode == SpvOpFunction) {
       if (!function) index.code = at;
       function = ensure_facts(&index, spirv_result(inst));
-      VEC_PUSH(&ctx->arena, &index.functions, inst);
+      VEC_PUSH(&ctx->arena, &index.functions, function);
     }
     if (function)
       note_references(&index, function, inst);

@@ -44,12 +44,14 @@ typedef struct IdFacts {
   uint32_t mark;
 } IdFacts;
 
+typedef VEC(IdFacts *) FactsVec;
+
 typedef struct EntryFacts {
   const uint32_t *inst;
   Str name;
   IdFacts *function;
-  WordVec variables; // those that it lists or reaches, once each
-  WordVec functions; // likewise
+  FactsVec variables; // those that it lists or reaches, once each
+  FactsVec functions; // likewise
 } EntryFacts;
 
 typedef struct SpirvIndex {
@@ -61,7 +63,7 @@ typedef struct SpirvIndex {
   uint32_t code;       // the first word of the functions
   Map ids;
   VEC(EntryFacts) entry_points;
-  InstVec variables, functions, specializations;
+  FactsVec variables, functions, specializations;
   const uint32_t *workgroup_size; // the constant that is this built-in, or NULL
   IdFacts *undefined;
 } SpirvIndex;
@@ -75,7 +77,8 @@ SpirvIndex spirv_index_build(Context *ctx, WordVec module);
 Str inst_string(const SpirvIndex *index, const uint32_t *inst, uint32_t at);
 
 IdFacts *id_facts(const SpirvIndex *index, uint32_t id);
-// The facts of the id in a word of an instruction, if it is defined earlier. So following types always ends.
+// The facts of the id in a word of an instruction, if it is defined before that instruction; else `undefined`.
+// So a walk from a type to its parts ends, even in a module whose types form a cycle.
 IdFacts *id_at(const SpirvIndex *index, const uint32_t *inst, uint32_t at);
 static inline SpvOp id_opcode(const IdFacts *facts) { return spirv_opcode(facts->inst); }
 // The OpDecorate, or NULL.
@@ -86,8 +89,10 @@ uint64_t id_number(const IdFacts *facts);
 // A decoration's first operand, or 0.
 uint32_t decoration_number(const IdFacts *facts, SpvDecoration kind);
 IdFacts *variable_pointee(const SpirvIndex *index, const uint32_t *variable);
-// The type inside any arrays.
-IdFacts *innermost_element(const SpirvIndex *index, IdFacts *type);
+// What a variable holds, inside any arrays.
+IdFacts *variable_element(const SpirvIndex *index, const IdFacts *variable);
+static inline uint32_t variable_storage(const IdFacts *variable) { return spirv_word(variable->inst, 3); }
+uint32_t member_count(const IdFacts *type); // 0 if it is no struct
 // The last member of a struct.
 IdFacts *last_member(const SpirvIndex *index, const IdFacts *type);
 // The variable that an image or a sampler was loaded from, or `undefined`.

@@ -1,6 +1,6 @@
-#include "report/interface.h"
-
+// What a module offers its host, as members of the reflection's top object.
 #include "base/limits.h"
+#include "report/findings.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -163,10 +163,8 @@ static void write_stage_variable(const InterfaceWriter *in, const IdFacts *varia
 static void write_stage_variables(const InterfaceWriter *in, const char *key, const EntryFacts *entry,
                                   uint32_t storage) {
   json_open(in->json, key, '[');
-  for (uint32_t i = 0; i < entry->variables.count; i++) {
-    const IdFacts *variable = id_facts(in->index, entry->variables.items[i]);
-    if (spirv_word(variable->inst, 3) == storage) write_stage_variable(in, variable);
-  }
+  for (uint32_t i = 0; i < entry->variables.count; i++)
+    if (variable_storage(entry->variables.items[i]) == storage) write_stage_variable(in, entry->variables.items[i]);
   json_close(in->json, ']');
 }
 
@@ -187,10 +185,9 @@ static void write_entry_point(const InterfaceWriter *in, const EntryFacts *entry
 // Resources
 
 static void note_users(InterfaceWriter *in, uint32_t entry) {
-  const WordVec *variables = &in->index->entry_points.items[entry].variables;
+  const FactsVec *variables = &in->index->entry_points.items[entry].variables;
   for (uint32_t i = 0; i < variables->count; i++) {
-    WordVec *users = map_get(&in->users, variables->items[i]);
-    if (!users) map_put(in->arena, &in->users, variables->items[i], users = ARENA_NEW(in->arena, WordVec));
+    WordVec *users = MAP_ENSURE(in->arena, &in->users, variables->items[i]->id, WordVec);
     VEC_PUSH(in->arena, users, entry);
   }
 }
@@ -218,12 +215,13 @@ static void write_block_size(const InterfaceWriter *in, const DescriptorGroup *b
   const IdFacts *last = last_member(in->index, block);
   uint32_t stride = id_opcode(last) == SpvOpTypeRuntimeArray ? decoration_number(last, SpvDecorationArrayStride) : 0;
   if (stride) json_number(in->json, "stride", stride);
-  // A word that is partly outside the range is out of bounds, and so may read as 0.
+  // The host must then round the buffer's range up: a word that is partly outside it is out of bounds, and may read as
+  // 0.
   if (binding->has_word_view && (block->layout.size | stride) % 4) json_number(in->json, "range_multiple", 4);
 }
 
 static void write_binding(const InterfaceWriter *in, const DescriptorGroup *binding) {
-  const IdFacts *type = innermost_element(in->index, variable_pointee(in->index, binding->variable->inst));
+  const IdFacts *type = variable_element(in->index, binding->variable);
   json_open(in->json, NULL, '{');
   json_str(in->json, "name", binding->variable->name);
   write_decoration(in, "set", binding->variable, SpvDecorationDescriptorSet);
@@ -243,14 +241,13 @@ static void write_bindings(const InterfaceWriter *in) {
   VEC(DescriptorGroup *) bindings = {0};
   StrMap known = {0};
   for (uint32_t i = 0; i < in->index->variables.count; i++) {
-    const uint32_t *inst = in->index->variables.items[i];
-    const IdFacts *variable = id_facts(in->index, spirv_result(inst));
+    const IdFacts *variable = in->index->variables.items[i];
     DescriptorGroup found = {.descriptor_type = descriptor_type(in->index, variable), .variable = variable};
     if (!found.descriptor_type) continue;
     void **slot = strmap_slot(in->arena, &known, descriptor_key(in->index, variable));
     if (!*slot) VEC_PUSH(in->arena, &bindings, *slot = arena_copy(in->arena, &found, sizeof found));
     DescriptorGroup *binding = *slot;
-    const IdFacts *view = innermost_element(in->index, variable_pointee(in->index, inst));
+    const IdFacts *view = variable_element(in->index, variable);
     binding->has_word_view |= variable != binding->variable && view->layout.alignment[RULES_SCALAR] >= 4;
     binding->format_features |= variable->format_features;
     binding->access |= descriptor_access(in->index, variable);
@@ -267,7 +264,7 @@ static void write_push_constants(const InterfaceWriter *in, const IdFacts *varia
   json_str(in->json, "name", variable->name);
   json_number(in->json, "size", block->layout.size);
   json_open(in->json, "members", '[');
-  for (uint32_t i = 0; id_opcode(block) == SpvOpTypeStruct && i + 2 < spirv_word_count(block->inst); i++) {
+  for (uint32_t i = 0; i < member_count(block); i++) {
     json_open(in->json, NULL, '{');
     json_str(in->json, "name", id_member(block, i).name);
     write_type(in, "type", id_at(in->index, block->inst, 2 + i));
@@ -285,6 +282,7 @@ static void write_push_constants(const InterfaceWriter *in, const IdFacts *varia
 // The rest
 
 static void write_specialization(const InterfaceWriter *in, const IdFacts *constant) {
+  if (!id_decoration(constant, SpvDecorationSpecId)) return;
   const IdFacts *type = id_at(in->index, constant->inst, 1);
   uint64_t bits = id_opcode(constant) == SpvOpSpecConstantTrue ? 1 : id_number(constant);
   json_open(in->json, NULL, '{');
@@ -297,11 +295,11 @@ static void write_specialization(const InterfaceWriter *in, const IdFacts *const
 }
 
 static void write_linked(const InterfaceWriter *in, const char *key, bool are_imports) {
-  const InstVec *lists[] = {&in->index->variables, &in->index->functions};
+  const FactsVec *lists[] = {&in->index->variables, &in->index->functions};
   json_open(in->json, key, '[');
   for (size_t list = 0; list < COUNT_OF(lists); list++) {
     for (uint32_t i = 0; i < lists[list]->count; i++) {
-      const IdFacts *symbol = id_facts(in->index, spirv_result(lists[list]->items[i]));
+      const IdFacts *symbol = lists[list]->items[i];
       const uint32_t *linkage = id_decoration(symbol, SpvDecorationLinkageAttributes);
       if (!linkage || id_decoration(symbol, SpvDecorationBuiltIn)) continue;
       if ((linkage[spirv_word_count(linkage) - 1] == SpvLinkageTypeImport) == are_imports)
@@ -324,15 +322,13 @@ void reflect_interface(Json *json, const Report *report) {
 
   json_open(json, "push_constants", '[');
   for (uint32_t i = 0; i < index->variables.count; i++)
-    if (spirv_word(index->variables.items[i], 3) == SpvStorageClassPushConstant)
-      write_push_constants(&in, id_facts(index, spirv_result(index->variables.items[i])));
+    if (variable_storage(index->variables.items[i]) == SpvStorageClassPushConstant)
+      write_push_constants(&in, index->variables.items[i]);
   json_close(json, ']');
 
   json_open(json, "specialization_constants", '[');
-  for (uint32_t i = 0; i < index->specializations.count; i++) {
-    const IdFacts *constant = id_facts(index, spirv_result(index->specializations.items[i]));
-    if (id_decoration(constant, SpvDecorationSpecId)) write_specialization(&in, constant);
-  }
+  for (uint32_t i = 0; i < index->specializations.count; i++)
+    write_specialization(&in, index->specializations.items[i]);
   json_close(json, ']');
   write_linked(&in, "exports", false);
   write_linked(&in, "imports", true);

@@ -68,8 +68,7 @@ void json_number(Json *json, const char *key, uint64_t number) {
 
 void json_signed(Json *json, const char *key, int64_t number) {
   start_item(json, key);
-  if (number < 0) buffer_char(json->out, '-');
-  buffer_unsigned(json->out, number < 0 ? 0 - (uint64_t)number : (uint64_t)number);
+  buffer_signed(json->out, number);
 }
 
 void json_bool(Json *json, const char *key, bool value) {

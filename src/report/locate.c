@@ -32,7 +32,8 @@ static uint32_t subject_of(const uint32_t *inst) {
   }
 }
 
-// An instruction in a body says more than a signature does, since only it has a line.
+// The first instruction in a function that uses what `cause` declares, directly or not. One in a body is preferred to
+// a parameter or a variable, because only it has a source line.
 static const uint32_t *first_user(const SpirvIndex *index, const uint32_t *cause) {
   const uint32_t *code = index->words.items + index->code, *signature = NULL;
   if (cause >= code) return cause;
@@ -40,13 +41,13 @@ static const uint32_t *first_user(const SpirvIndex *index, const uint32_t *cause
   Arena *scratch = &index->ctx->scratch;
   ArenaMark mark = arena_mark(scratch);
   Map dependents = {0};
-  map_put(scratch, &dependents, subject_of(cause), scratch);
+  map_add_key(scratch, &dependents, subject_of(cause));
   const uint32_t *user = NULL;
   FOR_SPIRV(inst, index, cause - index->words.items) {
     if (!uses_any(inst, &dependents)) continue;
     SpvOp opcode = spirv_opcode(inst);
     if (inst < code) {
-      if (spirv_result(inst)) map_put(scratch, &dependents, spirv_result(inst), scratch);
+      if (spirv_result(inst)) map_add_key(scratch, &dependents, spirv_result(inst));
     } else if (opcode == SpvOpFunction || opcode == SpvOpFunctionParameter || opcode == SpvOpVariable) {
       if (!signature) signature = inst;
     } else {

@@ -2,9 +2,8 @@
 #include "report/findings.h"
 
 static void need(Report *report, const char *name, const uint32_t *cause, const char *detail, HostSetting host) {
-  Finding finding = {.kind = FINDING_FEATURE, .name = str_of(name), .storage = NO_STORAGE_CLASS, .host = host};
-  finding.cause = cause;
-  finding.detail = detail;
+  Finding finding = finding_new(FINDING_FEATURE, name, cause, detail);
+  finding.host = host;
   add_finding(report, finding);
 }
 
@@ -32,16 +31,15 @@ static void check_scope(Report *report, const uint32_t *inst, uint32_t at) {
   if (scope == SpvScopeSubgroup) need_extension(report, "cl_khr_subgroups", inst, "with Subgroup scope");
 }
 
-// Every device has `barrier`, which is sequentially consistent, and fences that acquire and release.
+// OpControlBarrier needs no feature, nor does a fence that acquires or releases: every device has those.
 static void check_semantics(Report *report, const uint32_t *inst, uint32_t at) {
   const uint32_t acquire_or_release =
       SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask | SpvMemorySemanticsAcquireReleaseMask;
   uint64_t semantics = 0;
-  bool is_atomic = str_starts_with(str_of(spirv_op_name(spirv_opcode(inst))), "OpAtomic");
   if (!constant_at(&report->index, inst, at, &semantics) || spirv_opcode(inst) == SpvOpControlBarrier) return;
   if (semantics & SpvMemorySemanticsSequentiallyConsistentMask)
     need_feature(report, "__opencl_c_atomic_order_seq_cst", inst, "that is sequentially consistent");
-  else if (is_atomic && semantics & acquire_or_release)
+  else if (spirv_op_is_atomic(spirv_opcode(inst)) && semantics & acquire_or_release)
     need_feature(report, "__opencl_c_atomic_order_acq_rel", inst, "that acquires or releases");
 }
 
@@ -95,13 +93,12 @@ static void check_opcode(Report *report, const uint32_t *inst) {
     check_half_rounding(report, inst);
 }
 
-static void check_variable(Report *report, const uint32_t *variable) {
-  if (spirv_word(variable, 3) == SpvStorageClassCrossWorkgroup)
-    need_feature(report, "__opencl_c_program_scope_global_variables", variable, "in global memory");
-  const uint32_t *built_in = id_decoration(id_facts(&report->index, spirv_result(variable)), SpvDecorationBuiltIn);
-  if (built_in && spirv_word(built_in, 3) >= SpvBuiltInSubgroupSize &&
-      spirv_word(built_in, 3) <= SpvBuiltInSubgroupLocalInvocationId)
-    need_extension(report, "cl_khr_subgroups", variable, "that describes subgroups");
+static void check_variable(Report *report, const IdFacts *variable) {
+  if (variable_storage(variable) == SpvStorageClassCrossWorkgroup)
+    need_feature(report, "__opencl_c_program_scope_global_variables", variable->inst, "in global memory");
+  uint32_t built_in = decoration_number(variable, SpvDecorationBuiltIn);
+  if (built_in >= SpvBuiltInSubgroupSize && built_in <= SpvBuiltInSubgroupLocalInvocationId)
+    need_extension(report, "cl_khr_subgroups", variable->inst, "that describes subgroups");
 }
 
 // A depth-first search of the calls from each kernel.

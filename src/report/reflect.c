@@ -1,8 +1,8 @@
 // The reflection's top object, and the findings in it.
-#include "report/interface.h"
+#include "report/findings.h"
 #include "report/report.h"
 
-// It rises only when a member goes or changes its meaning.
+// The schema's version rises only when a member goes or changes its meaning.
 enum { SCHEMA_VERSION = 1 };
 
 static void write_version(Json *json, const char *key, uint32_t minor) {
@@ -22,14 +22,6 @@ static void write_cause(Json *json, const Finding *finding) {
   json_close(json, '}');
 }
 
-// Says whether the name is new to the set, and adds it.
-static bool is_first(Arena *arena, StrMap *seen, Str name) {
-  void **slot = strmap_slot(arena, seen, name);
-  bool is_new = !*slot;
-  *slot = seen;
-  return is_new;
-}
-
 static void write_members(Json *json, const char *key, const Finding *findings, uint32_t count, bool with_value) {
   Arena *arena = json->out->arena;
   StrMap seen = {0};
@@ -38,7 +30,7 @@ static void write_members(Json *json, const char *key, const Finding *findings, 
     const HostSetting *host = &findings[i].host;
     if (!host->member || !host->member[0] || (host->value[0] != 0) != with_value) continue;
     if (findings[i].kind == FINDING_LIMIT) continue;
-    if (!is_first(arena, &seen, str_format(arena, "%s %s", host->member, host->value))) continue;
+    if (!strmap_add_key(arena, &seen, str_format(arena, "%s %s", host->member, host->value))) continue;
     json_open(json, NULL, '{');
     if (host->structure[0]) json_text(json, "struct", host->structure);
     json_text(json, "name", host->member);
@@ -80,7 +72,7 @@ static void write_device(Json *json, const Finding *findings, uint32_t count) {
   for (uint32_t i = 0; i < count; i++) {
     for (Str names = str_of(findings[i].host.extensions ? findings[i].host.extensions : ""); names.size;) {
       Str name = str_split(&names, ' ');
-      if (is_first(json->out->arena, &seen, name)) json_str(json, NULL, name);
+      if (strmap_add_key(json->out->arena, &seen, name)) json_str(json, NULL, name);
     }
   }
   json_close(json, ']');

@@ -6,7 +6,8 @@
 
 enum { ROW = 16, EVERYWHERE = 0xFFFF };
 
-// The starts of a whole at which a part, `offset` bytes in, starts at one of `starts`.
+// `starts` has a bit for each position, modulo 16, at which a part may start. Returns the positions at which the whole
+// may start, if the part is `offset` bytes into it.
 static uint16_t shift_starts(uint16_t starts, uint64_t offset) {
   return (uint16_t)(((uint32_t)starts << ROW | starts) >> offset % ROW);
 }
@@ -65,7 +66,7 @@ static TypeLayout struct_layout(const SpirvIndex *index, const IdFacts *type) {
   layout.size = 0;
   bool is_packed = id_decoration(type, SpvDecorationCPacked) != NULL;
   uint64_t previous_offset = 0, free_from[RULES_COUNT] = {0};
-  for (uint32_t i = 0; i + 2 < spirv_word_count(type->inst); i++) {
+  for (uint32_t i = 0; i < member_count(type); i++) {
     TypeLayout part = member_layout(index, type, i);
     Member member = id_member(type, i);
     bool is_vector = id_opcode(id_at(index, type->inst, 2 + i)) == SpvOpTypeVector;

@@ -3,9 +3,8 @@
 #include "base/bits.h"
 #include "report/findings.h"
 
-#include <string.h>
-
-// From Vulkan's table "Required Limits": what every device offers before version 1.4, and from it on. 0 is nothing.
+// From Vulkan's table "Required Limits": LIMIT(id, name, what every device offers before version 1.4, and from 1.4 on).
+// 0 means that nothing is guaranteed.
 #define LIMITS(LIMIT)                                                     \
   LIMIT(GROUP_X, "maxComputeWorkGroupSize[0]", 128, 256)                  \
   LIMIT(GROUP_Y, "maxComputeWorkGroupSize[1]", 128, 256)                  \
@@ -75,7 +74,7 @@ static const struct {
 
 static void need_signed(Report *report, Limit limit, int64_t number, const uint32_t *cause) {
   int32_t offered = report->vulkan_minor < 4 ? limits[limit].before_1_4 : limits[limit].from_1_4;
-  Finding finding = vulkan_finding(FINDING_LIMIT, limits[limit].name, cause, NULL);
+  Finding finding = finding_new(FINDING_LIMIT, limits[limit].name, cause, NULL);
   finding.number = number;
   if (!offered || (is_lower_limit(finding.name) ? number < offered : number > offered)) add_finding(report, finding);
 }
@@ -118,11 +117,10 @@ typedef struct Tally {
 } Tally;
 
 static void count_descriptor(const SpirvIndex *index, Tally *tally, const IdFacts *variable) {
-  void **slot = strmap_slot(&index->ctx->arena, &tally->descriptors, descriptor_key(index, variable));
-  if (*slot) return;
-  *slot = tally;
+  const char *type = descriptor_type(index, variable);
+  if (!type || !strmap_add_key(&index->ctx->arena, &tally->descriptors, descriptor_key(index, variable))) return;
   for (size_t row = 0; row < COUNT_OF(descriptor_limits); row++) {
-    if (strcmp(descriptor_limits[row].type, descriptor_type(index, variable)) != 0) continue;
+    if (strcmp(descriptor_limits[row].type, type) != 0) continue;
     for (size_t i = 0; i < COUNT_OF(descriptor_limits[row].limits); i++)
       tally->used[descriptor_limits[row].limits[i]] += max_u64(descriptor_count(index, variable), 1);
   }
@@ -145,15 +143,14 @@ static void count_builtin(Side *side, uint32_t builtin, const IdFacts *type) {
 static Side count_side(const SpirvIndex *index, const EntryFacts *entry, uint32_t storage) {
   Side side = {0};
   for (uint32_t i = 0; i < entry->variables.count; i++) {
-    const IdFacts *variable = id_facts(index, entry->variables.items[i]),
-                  *type = variable_pointee(index, variable->inst);
-    if (spirv_word(variable->inst, 3) != storage) continue;
+    const IdFacts *variable = entry->variables.items[i], *type = variable_pointee(index, variable->inst);
+    if (variable_storage(variable) != storage) continue;
     if (id_decoration(variable, SpvDecorationBuiltIn))
       count_builtin(&side, decoration_number(variable, SpvDecorationBuiltIn), type);
     if (id_decoration(variable, SpvDecorationLocation))
       side.locations =
           max_u64(side.locations, (uint64_t)decoration_number(variable, SpvDecorationLocation) + type->locations);
-    for (uint32_t at = 0; id_opcode(type) == SpvOpTypeStruct && at + 2 < spirv_word_count(type->inst); at++) {
+    for (uint32_t at = 0; at < member_count(type); at++) {
       Member member = id_member(type, at);
       const IdFacts *part = id_at(index, type->inst, 2 + at);
       if (member.builtin) count_builtin(&side, spirv_word(member.builtin, 4), part);
@@ -196,12 +193,11 @@ static void check_independence(Report *report, const EntryFacts *entry, const ch
     if (!cause) cause = inst;
   }
   uint32_t all = with_one | with_other, narrow_and_wide = 16 | 64;
-  for (uint32_t i = 0; i < entry->functions.count; i++)
-    all |= id_facts(&report->index, entry->functions.items[i])->float_widths;
+  for (uint32_t i = 0; i < entry->functions.count; i++) all |= entry->functions.items[i]->float_widths;
   if (!cause || with_one == all || with_other == all) return;
   bool needs_all = (all & narrow_and_wide) == narrow_and_wide &&
                    (is_power_of_two(with_one & narrow_and_wide) || is_power_of_two(with_other & narrow_and_wide));
-  Finding finding = vulkan_finding(FINDING_LIMIT, property, cause, "for only some widths of float");
+  Finding finding = finding_new(FINDING_LIMIT, property, cause, "for only some widths of float");
   finding.number = needs_all;
   finding.value = needs_all
                       ? "VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL"
@@ -215,10 +211,7 @@ static void check_entry_point(Report *report, const EntryFacts *entry) {
   Tally tally = {0};
   tally.used[SMALLEST_SUBGROUP] = tally.used[LARGEST_SUBGROUP] = entry_subgroup_size(report, entry);
   if (model == SpvExecutionModelGLCompute) check_workgroup(report, entry, tally.used[LARGEST_SUBGROUP]);
-  for (uint32_t i = 0; i < entry->variables.count; i++) {
-    const IdFacts *variable = id_facts(index, entry->variables.items[i]);
-    if (descriptor_type(index, variable)) count_descriptor(index, &tally, variable);
-  }
+  for (uint32_t i = 0; i < entry->variables.count; i++) count_descriptor(index, &tally, entry->variables.items[i]);
   if (model == SpvExecutionModelVertex || model == SpvExecutionModelFragment)
     count_stage_variables(index, &tally, entry, model == SpvExecutionModelVertex);
   if (model != SpvExecutionModelFragment) tally.used[FRAGMENT_RESOURCES] = 0;
@@ -231,8 +224,8 @@ static void check_entry_point(Report *report, const EntryFacts *entry) {
 
 static void check_variable(Report *report, const IdFacts *variable) {
   const SpirvIndex *index = &report->index;
-  uint64_t size = innermost_element(index, variable_pointee(index, variable->inst))->layout.size;
-  if (spirv_word(variable->inst, 3) == SpvStorageClassPushConstant)
+  uint64_t size = variable_element(index, variable)->layout.size;
+  if (variable_storage(variable) == SpvStorageClassPushConstant)
     need(report, PUSH_BYTES, align_up(size, 4), variable->inst);
   const char *type = descriptor_type(index, variable);
   if (!type) return;
@@ -268,8 +261,7 @@ static void check_image_operands(Report *report, const uint32_t *inst, uint32_t 
 void find_vulkan_limits(Report *report) {
   const SpirvIndex *index = &report->index;
   for (uint32_t i = 0; i < index->entry_points.count; i++) check_entry_point(report, &index->entry_points.items[i]);
-  for (uint32_t i = 0; i < index->variables.count; i++)
-    check_variable(report, id_facts(index, spirv_result(index->variables.items[i])));
+  for (uint32_t i = 0; i < index->variables.count; i++) check_variable(report, index->variables.items[i]);
   FOR_SPIRV(inst, index, index->body) {
     if (spirv_opcode(inst) == SpvOpTypeVector) need(report, LANES, spirv_word(inst, 3), inst);
     if (spirv_opcode(inst) == SpvOpTypeVectorIdEXT) need(report, LANES, id_number(id_at(index, inst, 3)), inst);

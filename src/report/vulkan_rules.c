@@ -4,8 +4,6 @@
 #include "report/findings.h"
 #include "spirv/stage.h"
 
-#include <string.h>
-
 typedef struct ModeRule {
   uint16_t mode;
   char feature[34];
@@ -25,12 +23,12 @@ static const ModeRule mode_rules[] = {
 };
 
 static void need_feature(Report *report, const char *feature, const uint32_t *cause, const char *detail) {
-  add_finding(report, vulkan_finding(FINDING_FEATURE, feature, cause, detail));
+  add_finding(report, finding_new(FINDING_FEATURE, feature, cause, detail));
 }
 
 static void need_property(Report *report, const char *property, const char *value, const uint32_t *cause,
                           const char *detail) {
-  Finding finding = vulkan_finding(FINDING_PROPERTY, property, cause, detail);
+  Finding finding = finding_new(FINDING_PROPERTY, property, cause, detail);
   finding.value = value;
   add_finding(report, finding);
 }
@@ -60,7 +58,8 @@ static void check_block(Report *report, const uint32_t *variable, const IdFacts 
 
 static bool has_finding(const Report *report, const char *name) { return strmap_get(&report->names, str_of(name)); }
 
-// Before Vulkan 1.3, what the decorations allow counts, whether or not the shader does it (07954, 07955).
+// Before Vulkan 1.3, an image of unknown format needs the feature for each access that its decorations allow, even if
+// the shader never makes that access (07954, 07955).
 static void check_image_variable(Report *report, const IdFacts *variable, const uint32_t *image) {
   if (image_field(image, IMAGE_DIM) == SpvDimSubpassData) {
     if (!id_decoration(variable, SpvDecorationInputAttachmentIndex))
@@ -79,25 +78,25 @@ static void check_image_variable(Report *report, const IdFacts *variable, const 
                  "of a writable image of unknown format");
 }
 
-static void check_variable(Report *report, const uint32_t *variable) {
-  const SpirvIndex *index = &report->index;
-  uint32_t storage = spirv_word(variable, 3);
-  const IdFacts *type = innermost_element(index, variable_pointee(index, variable));
-  if (storage == SpvStorageClassWorkgroup && spirv_word_count(variable) > 4)
-    need_feature(report, "shaderZeroInitializeWorkgroupMemory", variable, "in Workgroup memory with an initialiser");
+static void check_variable(Report *report, const IdFacts *variable) {
+  uint32_t storage = variable_storage(variable);
+  const IdFacts *type = variable_element(&report->index, variable);
+  if (storage == SpvStorageClassWorkgroup && spirv_word_count(variable->inst) > 4)
+    need_feature(report, "shaderZeroInitializeWorkgroupMemory", variable->inst,
+                 "in Workgroup memory with an initialiser");
   if (storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassUniform ||
       storage == SpvStorageClassPushConstant ||
       (storage == SpvStorageClassWorkgroup && id_decoration(type, SpvDecorationBlock)))
-    check_block(report, variable, type);
+    check_block(report, variable->inst, type);
   if (storage == SpvStorageClassUniformConstant && id_opcode(type) == SpvOpTypeImage)
-    check_image_variable(report, id_facts(index, spirv_result(variable)), type->inst);
+    check_image_variable(report, variable, type->inst);
 }
 
 // Entry points
 
 static bool is_writable_descriptor(const SpirvIndex *index, const IdFacts *variable) {
-  uint32_t storage = spirv_word(variable->inst, 3);
-  const IdFacts *type = innermost_element(index, variable_pointee(index, variable->inst));
+  uint32_t storage = variable_storage(variable);
+  const IdFacts *type = variable_element(index, variable);
   bool is_storage = storage == SpvStorageClassStorageBuffer || id_decoration(type, SpvDecorationBufferBlock) ||
                     (id_opcode(type) == SpvOpTypeImage && image_field(type->inst, IMAGE_SAMPLED) == IMAGE_USE_STORAGE &&
                      image_field(type->inst, IMAGE_DIM) != SpvDimSubpassData);
@@ -112,7 +111,7 @@ static void need_subgroups_in(Report *report, const Stage *stage, const uint32_t
 
 static void check_stage(Report *report, const EntryFacts *entry, const Stage *stage) {
   for (uint32_t i = 0; i < entry->functions.count; i++)
-    id_facts(&report->index, entry->functions.items[i])->stages |= stage_of_model(stage->model);
+    entry->functions.items[i]->stages |= stage_of_model(stage->model);
   const uint32_t *uniform_flow = entry_mode(entry, SpvExecutionModeSubgroupUniformControlFlowKHR);
   if (uniform_flow) need_subgroups_in(report, stage, uniform_flow, "SubgroupUniformControlFlowKHR");
   if (entry_subgroup_size(report, entry)) {
@@ -125,7 +124,7 @@ static void check_entry_point(Report *report, const EntryFacts *entry) {
   uint32_t model = spirv_word(entry->inst, 1);
   if (stage_of_model(model)) check_stage(report, entry, first_stage(stage_of_model(model)));
   for (uint32_t i = 0; i < entry->variables.count && model <= SpvExecutionModelFragment; i++) {
-    const IdFacts *variable = id_facts(&report->index, entry->variables.items[i]);
+    const IdFacts *variable = entry->variables.items[i];
     if (!is_writable_descriptor(&report->index, variable)) continue;
     need_feature(report,
                  model == SpvExecutionModelFragment ? "fragmentStoresAndAtomics" : "vertexPipelineStoresAndAtomics",
@@ -210,12 +209,12 @@ static void need_format(Report *report, FormatFeature feature, const uint32_t *c
                         const char *detail) {
   IdFacts *variable = source_variable(&report->index, image);
   if (descriptor_type(&report->index, variable)) variable->format_features |= 1U << feature;
-  Finding finding = vulkan_finding(FINDING_FORMAT, format_feature_name(feature), cause, detail);
+  Finding finding = finding_new(FINDING_FORMAT, format_feature_name(feature), cause, detail);
   finding.number = feature;
   add_finding(report, finding);
 }
 
-// From Vulkan 1.3 on, the view's format allows this, and not a feature of the device.
+// From Vulkan 1.3 on, access to an image of unknown format depends on the format of its view, not on a device feature.
 static void check_texel_access(Report *report, const uint32_t *inst, uint32_t image_word, FormatFeature feature) {
   IdFacts *image = id_at(&report->index, inst, image_word);
   const uint32_t *type = id_at(&report->index, image->inst, 1)->inst;

@@ -2,6 +2,8 @@
 
 #include "spirv/grammar.h"
 
+#include <assert.h>
+
 static uint32_t load_word(const char *bytes, bool big_endian) {
   const unsigned char *b = (const unsigned char *)bytes;
   if (big_endian) return (uint32_t)b[0] << 24 | (uint32_t)b[1] << 16 | (uint32_t)b[2] << 8 | b[3];
@@ -69,7 +71,7 @@ static uint32_t *host_words(Context *ctx, Str input) {
 
 WordVec read_spirv_binary(Context *ctx, Str input) {
   size_t count = input.size / sizeof(uint32_t);
-  if (!is_spirv_binary(input)) fail(ctx, "the input is not a SPIR-V binary");
+  assert(is_spirv_binary(input));
   if (input.size % sizeof(uint32_t)) fail(ctx, "the SPIR-V binary ends inside a word");
   if (count < SPIRV_HEADER_WORDS) fail(ctx, "the SPIR-V binary ends inside its header");
   WordVec module = {host_words(ctx, input), (uint32_t)count, (uint32_t)count};

@@ -1,4 +1,5 @@
-// SPIR-V's stored forms. In memory a module is its words, header included, in the host's byte order.
+// SPIR-V's stored forms. In memory a module is its words, header included, in the host's byte order. A reader
+// takes only input that passes its form's test, such as is_spirv_binary.
 #ifndef LLSPV_SPIRV_FORMATS_H
 #define LLSPV_SPIRV_FORMATS_H
 

@@ -1,5 +1,5 @@
-// What the text forms must remember as they go through a module: some operands take their meaning from a type or from
-// an imported set.
+// The types and imported sets that a reader or writer of SPIR-V as text has met so far. Some operands depend on them:
+// the size of a literal on its type, and the name of an extended instruction on its set.
 #ifndef LLSPV_SPIRV_LISTING_H
 #define LLSPV_SPIRV_LISTING_H
 

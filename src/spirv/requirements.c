@@ -113,8 +113,8 @@ static void refuse_capability(Solver *s, const Demand *demand, const GrammarEntr
 static void add_implied(Solver *s, const GrammarEntry *capability) {
   for (uint32_t i = 0; i < capability->capability_count; i++) {
     uint32_t implied = spirv_entry_capabilities(capability)[i];
-    map_put(&s->ctx->scratch, &s->present, implied, s);
-    map_put(&s->ctx->scratch, &s->implied, implied, s);
+    map_add_key(&s->ctx->scratch, &s->present, implied);
+    map_add_key(&s->ctx->scratch, &s->implied, implied);
     add_implied(s, capability_entry(implied));
   }
 }
@@ -135,13 +135,14 @@ static void choose_capability(Solver *s, const Demand *demand) {
   }
   if (best_cost == COST_PRESENT && demand->capability_count > 1) return;
   add_need(s, demand->cause, NEED_CAPABILITY, best);
-  map_put(&s->ctx->scratch, &s->present, best, s);
+  map_add_key(&s->ctx->scratch, &s->present, best);
   if (!entry) return;
   add_implied(s, entry);
   VEC_PUSH(&s->ctx->scratch, &s->gates, gate_of(entry, demand->cause));
 }
 
-// Drivers and tests look for these by name, and both of LLVM's producers declare them even where they are implied.
+// Whether to declare a capability that another one implies. Drivers and tests look for these by name, and both of
+// LLVM's producers declare them.
 static bool is_expected(const Solver *s, uint32_t capability) {
   return capability == SpvCapabilityShader || capability == SpvCapabilityKernel || capability == SpvCapabilityInt64 ||
          capability == SpvCapabilityImageBasic || s->ctx->options.profile.declares_implied_capabilities;
@@ -159,9 +160,9 @@ static void choose_capabilities(Solver *s) {
   for (uint32_t i = 0; i < s->solution.needs.count; i++) {
     const Need *need = &s->solution.needs.items[i];
     bool is_wanted = need->opcode == SpvOpCapability || is_expected(s, need->value);
-    if (map_get(&listed, need->value) || (map_get(&s->implied, need->value) && !is_wanted)) continue;
-    map_put(&s->ctx->scratch, &listed, need->value, s);
-    VEC_PUSH(&s->ctx->arena, &s->solution.capabilities, need->value);
+    if (map_get(&s->implied, need->value) && !is_wanted) continue;
+    if (map_add_key(&s->ctx->scratch, &listed, need->value))
+      VEC_PUSH(&s->ctx->arena, &s->solution.capabilities, need->value);
   }
 }
 
@@ -210,12 +211,10 @@ static void declare_stated_extensions(Solver *s) {
   for (uint32_t i = 0; i < s->demands.stated_extensions.count; i++) {
     Str name = s->demands.stated_extensions.items[i];
     SpvExtension extension = SpvExtensionCount;
-    if (spirv_extension_named(name, &extension)) {
+    if (spirv_extension_named(name, &extension))
       declare_extension(s, extension);
-    } else if (!strmap_get(&unknown, name)) {
-      *strmap_slot(&s->ctx->scratch, &unknown, name) = s;
+    else if (strmap_add_key(&s->ctx->scratch, &unknown, name))
       VEC_PUSH(&s->ctx->arena, &s->solution.extensions, name);
-    }
   }
 }
 

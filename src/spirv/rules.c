@@ -423,59 +423,6 @@ static void decoration_rule(Scan *s) {
   }
 }
 
-static bool apply_type_rules(Scan *s) {
-  switch (spirv_opcode(s->inst)) {
-  case SpvOpTypeInt: integer_rule(s); break;
-  case SpvOpTypeFloat: float_rule(s); break;
-  case SpvOpTypeImage: image_rule(s); break;
-  case SpvOpTypeVector:
-    vector_rule(s);
-    inherit_traits(s, 3, ID_NARROW);
-    break;
-  case SpvOpTypeCooperativeMatrixKHR:
-    matrix_rule(s);
-    inherit_traits(s, 3, ID_NARROW);
-    break;
-  case SpvOpTypeMatrix:
-  case SpvOpTypeVectorIdEXT: inherit_traits(s, 3, ID_NARROW); break;
-  case SpvOpTypeArray:
-  case SpvOpTypeRuntimeArray: inherit_traits(s, 3, ID_NARROW | ID_BLOCK | ID_BUFFER_BLOCK); break;
-  case SpvOpTypeStruct: inherit_traits(s, spirv_word_count(s->inst), ID_NARROW); break;
-  default: return false;
-  }
-  return true;
-}
-
-static bool apply_header_rules(Scan *s) {
-  switch (spirv_opcode(s->inst)) {
-  case SpvOpCapability:
-    if (word(s, 1) > UINT16_MAX) fail(s->ctx, "the capability %u is not one of SPIR-V's", word(s, 1));
-    need(s, (SpvCapability)word(s, 1), NULL);
-    break;
-  case SpvOpExtension:
-    VEC_PUSH(&s->ctx->scratch, &s->demands.stated_extensions,
-             spirv_string(&s->ctx->arena, s->inst + 1, spirv_word_count(s->inst) - 1));
-    break;
-  case SpvOpExtInstImport: import_rule(s); break;
-  case SpvOpMemoryModel:
-    need(s, is_vulkan(s) ? SpvCapabilityShader : SpvCapabilityKernel, NULL);
-    s->has_vulkan_memory_model = word(s, 2) == SpvMemoryModelVulkan;
-    break;
-  case SpvOpEntryPoint:
-    s->has_entry_point = true;
-    s->has_vertex_stage |= word(s, 1) == SpvExecutionModelVertex;
-    break;
-  case SpvOpExecutionMode:
-    if (word(s, 2) == SpvExecutionModeFloatingPointModeALTINTEL ||
-        word(s, 2) == SpvExecutionModeFloatingPointModeIEEEINTEL)
-      need(s, SpvCapabilityFloatingPointModeINTEL, "with a floating-point mode");
-    break;
-  case SpvOpDecorate: decoration_rule(s); break;
-  default: return false;
-  }
-  return true;
-}
-
 static bool apply_shader_rules(Scan *s) {
   switch (spirv_opcode(s->inst)) {
   case SpvOpTypePointer: pointer_rule(s); break;
@@ -489,39 +436,6 @@ static bool apply_shader_rules(Scan *s) {
     break;
   default: return false;
   }
-  return true;
-}
-
-static bool apply_instruction_rules(Scan *s) {
-  SpvOp opcode = spirv_opcode(s->inst);
-  switch (opcode) {
-  case SpvOpExtInst: extended_rule(s); return true;
-  case SpvOpSelect: select_rule(s); return true;
-  case SpvOpCopyMemory:
-  case SpvOpCopyMemorySized: copy_rule(s); return true;
-  case SpvOpImageRead:
-  case SpvOpImageSparseRead: image_access_rule(s, 3, 5, SpvCapabilityStorageImageReadWithoutFormat); return true;
-  case SpvOpImageWrite: image_access_rule(s, 1, 4, SpvCapabilityStorageImageWriteWithoutFormat); return true;
-  case SpvOpImageSampleExplicitLod:
-    if (!is_vulkan(s)) kernel_sample_rule(s);
-    return true;
-  case SpvOpDot:
-    if (scan_traits(s, word(s, 1)) & ID_BFLOAT) need(s, SpvCapabilityBFloat16DotProductKHR, "on bfloat16");
-    return true;
-  case SpvOpGroupNonUniformBroadcast:
-  case SpvOpGroupNonUniformQuadBroadcast:
-    if (!is_constant_id(s, 5)) need_version(s, 5, "from a lane that is not constant");
-    return true;
-  default: break;
-  }
-  if (spirv_op_is_atomic(opcode))
-    atomic_rule(s);
-  else if (opcode >= SpvOpGroupNonUniformIAdd && opcode <= SpvOpGroupNonUniformLogicalXor)
-    group_arithmetic_rule(s);
-  else if (opcode >= SpvOpSDot && opcode <= SpvOpSUDotAccSat)
-    dot_product_rule(s);
-  else
-    return false;
   return true;
 }
 
@@ -563,9 +477,79 @@ static void motion_estimation_rule(Scan *s) {
 }
 
 bool apply_rules(Scan *s) {
+  SpvOp opcode = spirv_opcode(s->inst);
   motion_estimation_rule(s);
-  return apply_instruction_rules(s) || apply_header_rules(s) || apply_type_rules(s) ||
-         (is_vulkan(s) ? apply_shader_rules(s) : apply_intel_rules(s));
+  switch (opcode) {
+  case SpvOpCapability:
+    if (word(s, 1) > UINT16_MAX) fail(s->ctx, "the capability %u is not one of SPIR-V's", word(s, 1));
+    need(s, (SpvCapability)word(s, 1), NULL);
+    break;
+  case SpvOpExtension:
+    VEC_PUSH(&s->ctx->scratch, &s->demands.stated_extensions,
+             spirv_string(&s->ctx->arena, s->inst + 1, spirv_word_count(s->inst) - 1));
+    break;
+  case SpvOpExtInstImport: import_rule(s); break;
+  case SpvOpMemoryModel:
+    need(s, is_vulkan(s) ? SpvCapabilityShader : SpvCapabilityKernel, NULL);
+    s->has_vulkan_memory_model = word(s, 2) == SpvMemoryModelVulkan;
+    break;
+  case SpvOpEntryPoint:
+    s->has_entry_point = true;
+    s->has_vertex_stage |= word(s, 1) == SpvExecutionModelVertex;
+    break;
+  case SpvOpExecutionMode:
+    if (word(s, 2) == SpvExecutionModeFloatingPointModeALTINTEL ||
+        word(s, 2) == SpvExecutionModeFloatingPointModeIEEEINTEL)
+      need(s, SpvCapabilityFloatingPointModeINTEL, "with a floating-point mode");
+    break;
+  case SpvOpDecorate: decoration_rule(s); break;
+
+  case SpvOpTypeInt: integer_rule(s); break;
+  case SpvOpTypeFloat: float_rule(s); break;
+  case SpvOpTypeImage: image_rule(s); break;
+  case SpvOpTypeVector:
+    vector_rule(s);
+    inherit_traits(s, 3, ID_NARROW);
+    break;
+  case SpvOpTypeCooperativeMatrixKHR:
+    matrix_rule(s);
+    inherit_traits(s, 3, ID_NARROW);
+    break;
+  case SpvOpTypeMatrix:
+  case SpvOpTypeVectorIdEXT: inherit_traits(s, 3, ID_NARROW); break;
+  case SpvOpTypeArray:
+  case SpvOpTypeRuntimeArray: inherit_traits(s, 3, ID_NARROW | ID_BLOCK | ID_BUFFER_BLOCK); break;
+  case SpvOpTypeStruct: inherit_traits(s, spirv_word_count(s->inst), ID_NARROW); break;
+
+  case SpvOpExtInst: extended_rule(s); break;
+  case SpvOpSelect: select_rule(s); break;
+  case SpvOpCopyMemory:
+  case SpvOpCopyMemorySized: copy_rule(s); break;
+  case SpvOpImageRead:
+  case SpvOpImageSparseRead: image_access_rule(s, 3, 5, SpvCapabilityStorageImageReadWithoutFormat); break;
+  case SpvOpImageWrite: image_access_rule(s, 1, 4, SpvCapabilityStorageImageWriteWithoutFormat); break;
+  case SpvOpImageSampleExplicitLod:
+    if (!is_vulkan(s)) kernel_sample_rule(s);
+    break;
+  case SpvOpDot:
+    if (scan_traits(s, word(s, 1)) & ID_BFLOAT) need(s, SpvCapabilityBFloat16DotProductKHR, "on bfloat16");
+    break;
+  case SpvOpGroupNonUniformBroadcast:
+  case SpvOpGroupNonUniformQuadBroadcast:
+    if (!is_constant_id(s, 5)) need_version(s, 5, "from a lane that is not constant");
+    break;
+
+  default:
+    if (spirv_op_is_atomic(opcode))
+      atomic_rule(s);
+    else if (opcode >= SpvOpGroupNonUniformIAdd && opcode <= SpvOpGroupNonUniformLogicalXor)
+      group_arithmetic_rule(s);
+    else if (opcode >= SpvOpSDot && opcode <= SpvOpSUDotAccSat)
+      dot_product_rule(s);
+    else
+      return is_vulkan(s) ? apply_shader_rules(s) : apply_intel_rules(s);
+  }
+  return true;
 }
 
 // Makes the id's definition the current instruction, and gives its opcode.

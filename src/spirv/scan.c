@@ -28,13 +28,6 @@ const uint32_t *scan_definition(const Scan *s, uint32_t id) {
   return &section->words[word];
 }
 
-// Whether the key is seen for the first time. A key may be an address, as keys never decide the order of the output.
-static bool is_first(Scan *s, uint64_t key) {
-  if (map_get(&s->seen, key)) return false;
-  map_put(&s->ctx->scratch, &s->seen, key, s);
-  return true;
-}
-
 static void add_demand(Scan *s, Demand demand, const char *detail, uint32_t storage) {
   demand.cause = (Need){.storage = storage, .word = s->word, .opcode = spirv_opcode(s->inst), .detail = detail};
   VEC_PUSH(&s->ctx->scratch, &s->demands.list, demand);
@@ -44,7 +37,7 @@ void demand_any(Scan *s, Demand demand, const char *detail, uint32_t storage) {
   uint64_t key = hash_mix(hash_mix(storage, demand.first_minor), demand.is_optional);
   for (uint32_t i = 0; i < demand.capability_count; i++) key = hash_mix(key, demand.capabilities[i]);
   for (uint32_t i = 0; i < demand.extension_count; i++) key = hash_mix(key, ~(uint64_t)demand.extensions[i]);
-  if (!is_first(s, key)) return;
+  if (!map_add_key(&s->ctx->scratch, &s->seen, key)) return;
   Arena *arena = &s->ctx->scratch;
   if (demand.capability_count)
     demand.capabilities = arena_copy(arena, demand.capabilities, demand.capability_count * sizeof(uint16_t));
@@ -55,7 +48,7 @@ void demand_any(Scan *s, Demand demand, const char *detail, uint32_t storage) {
 }
 
 void demand_entry(Scan *s, const GrammarEntry *entry) {
-  if (!entry || !(entry->flags & ENTRY_HAS_NEEDS) || !is_first(s, (uintptr_t)entry)) return;
+  if (!entry || !(entry->flags & ENTRY_HAS_NEEDS) || !map_add_key(&s->ctx->scratch, &s->seen, (uintptr_t)entry)) return;
   Demand demand = {spirv_entry_capabilities(entry),
                    spirv_entry_extensions(entry),
                    entry->capability_count,
@@ -92,7 +85,8 @@ static bool has_new_operands(Scan *s) {
   const uint32_t *inst = s->inst;
   if (spirv_opcode(inst) == SpvOpVariable) return spirv_word(inst, 3) != SpvStorageClassFunction;
   if (spirv_opcode(inst) != SpvOpDecorate || spirv_word_count(inst) > 4) return true;
-  return is_first(s, hash_mix(hash_mix(SpvOpDecorate, spirv_word(inst, 2)), spirv_word(inst, 3)));
+  return map_add_key(&s->ctx->scratch, &s->seen,
+                     hash_mix(hash_mix(SpvOpDecorate, spirv_word(inst, 2)), spirv_word(inst, 3)));
 }
 
 // Collects the current instruction's demands, and returns what to do with later instructions of its opcode.

@@ -33,7 +33,7 @@ typedef struct Scan {
 
   const uint32_t *inst;
   size_t word;
-  Map seen;
+  Map seen; // a set of hashes and addresses, to skip repeated demands; it never decides the output's order
   Demands demands;
 } Scan;
 

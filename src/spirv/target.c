@@ -100,7 +100,8 @@ static _Noreturn void fail_unknown(Context *ctx, const char *what, const Spellin
   fail_option(ctx, "unknown %s '%.*s'; did you mean '%.*s'?", what, STR_ARG(spelling->typed), STR_ARG(spelling->best));
 }
 
-// These would be in nearly every module, and few drivers have them, so only their own name makes lowerings use them.
+// "all" and "KHR" do not enable these; the user must name them. Lowerings would use them in nearly every module, and
+// few drivers have them.
 static bool is_pervasive(SpvExtension e) {
   return e == SpvExtensionKHR_untyped_pointers || e == SpvExtensionKHR_float_controls2 ||
          e == SpvExtensionKHR_poison_freeze;

@@ -10,7 +10,8 @@ typedef enum Environment { ENV_OPENCL, ENV_VULKAN } Environment;
 typedef enum EntryKind { ENTRY_KIND_KERNEL, ENTRY_KIND_SHADER } EntryKind;
 
 typedef struct Target {
-  // Who it is. Only reports and the environment's own rules look at these; lowering asks for a fact below.
+  // Which environment it is. Only reports and the environment's own rules look at these; lowering asks for a fact
+  // below.
   Environment environment;
   uint32_t vulkan_minor; // Vulkan 1.x
 
@@ -38,7 +39,7 @@ typedef struct Target {
   // What may_use and the solver go by
   uint32_t version;        // the newest SPIR-V that may be used
   bool version_is_exact;   // else the module declares the oldest that suffices
-  bool takes_shortcuts;    // of that version: see as_shortcut
+  bool takes_shortcuts;    // may_use allows features that are marked with as_shortcut
   uint32_t named_version;  // by the triple or by the option for an exact one; or 0
   uint32_t newest_version; // that the consumer takes, which may be newer than the default in `version`
   // An extension is enabled by the user, tolerated (Vulkan: fine where no lowering can replace it), or neither.
@@ -73,13 +74,14 @@ typedef struct Feature {
 #define EXTENSION(name) ((Feature){.kind = FEATURE_EXTENSION, .value = SpvExtension##name})
 #define SPIRV_1(minor) ((Feature){.kind = FEATURE_VERSION, .value = (minor)})
 
-// An older form does as well. Drivers lag, so an open version is not raised for it, unless the profile says so.
+// Marks a feature that an older form can replace. If the module declares the oldest version that suffices, that version
+// is not raised for such a feature, because drivers lag. A profile may say otherwise.
 static inline Feature as_shortcut(Feature feature) {
   feature.is_shortcut = true;
   return feature;
 }
 
-// Every other way is worse, so an extension that is only tolerated will do.
+// Marks a feature whose every alternative is worse. An extension that is only tolerated is then enough to use it.
 static inline Feature as_last_resort(Feature feature) {
   feature.is_last_resort = true;
   return feature;

@@ -5,6 +5,8 @@
 #include "base/limits.h"
 #include "spirv/listing.h"
 
+#include <assert.h>
+
 enum { BOUND_WORD = 3 };
 
 typedef struct TextReader {
@@ -124,12 +126,12 @@ static void read_instruction(TextReader *r) {
   const char *fault = spirv_instruction_fault(inst);
   if (fault) fail_at(ctx, position, "%s %s", spirv_op_name(opcode), fault);
   listing_note(&r->listing, inst);
-  uint32_t id = spirv_op_has_result(opcode) ? inst[spirv_op_has_type(opcode) ? 2 : 1] : 0;
+  uint32_t id = spirv_result(inst);
   if (id >= r->module.items[BOUND_WORD]) r->module.items[BOUND_WORD] = id + 1;
 }
 
 WordVec read_spirv_text(Context *ctx, Str input) {
-  if (!is_spirv_text(input)) fail(ctx, "the input is not SPIR-V text: it must start with %d", SpvMagicNumber);
+  assert(is_spirv_text(input));
   TextReader r = {.listing = {.ctx = ctx}, .input = input, .rest = input};
   for (int i = 0; i < SPIRV_HEADER_WORDS; i++) {
     skip_empty_lines(&r.rest);
