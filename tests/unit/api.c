@@ -77,6 +77,8 @@ static void check_options(llspv_compiler *c) {
   CHECK(llspv_compile(c, "k", kernel, strlen(kernel)) == LLSPV_OK);
   CHECK(strstr((const char *)llspv_output(c), "OpCapability Float64"));
   CHECK(set(c, LLSPV_OPTION_OUTPUT, NULL) == LLSPV_OK);
+  CHECK(set(c, (llspv_option)63, "on") == LLSPV_ERROR_OPTION);
+  CHECK(strstr(llspv_diagnostic_at(c, 0)->message, "this version of llspv has no option 63"));
 }
 
 static void check_strictness(llspv_compiler *c) {
@@ -96,6 +98,11 @@ static void check_diagnostics(llspv_compiler *c) {
   CHECK(d->severity == LLSPV_SEVERITY_ERROR && strcmp(d->file, "k.ll") == 0 && strcmp(d->function, "k") == 0);
   CHECK(d->line >= 2 && d->line <= 3 && d->column > 0 && strstr(d->message, "Float64") && strstr(d->text, d->message));
   CHECK(llspv_compile(c, NULL, NULL, 0) == LLSPV_ERROR_INPUT);
+  const size_t limit = (size_t)1 << 31;
+  void *huge = malloc(limit); // never touched, so it takes no memory
+  CHECK(huge && llspv_compile(c, "huge", huge, limit) == LLSPV_ERROR_INPUT);
+  CHECK(strstr(llspv_diagnostic_at(c, 0)->message, "the input is 2 GiB or more, which is the limit"));
+  free(huge);
   CHECK(llspv_set(c, LLSPV_OPTION_AVOID_CAPABILITIES, NULL) == LLSPV_OK);
   CHECK(llspv_compile(c, "k.ll", kernel, strlen(kernel)) == LLSPV_OK);
 }
