@@ -129,10 +129,7 @@ static void print_instruction(Disassembler *p, const uint32_t *inst) {
     buffer_str(p->out, result);
   }
   if (!p->as_llc) pad_to(p->out, line + RESULT_COLUMNS);
-  if (spirv_op_entry(opcode))
-    buffer_text(p->out, spirv_op_name(opcode));
-  else
-    buffer_format(p->out, "OpUnknown(%u, %u)", opcode, spirv_word_count(inst));
+  buffer_text(p->out, spirv_op_name(opcode));
   OperandWalk walk = listing_walk(&p->listing, inst);
   while (spirv_walk_next(&walk))
     if (walk.kind != SpvKindIdResult) print_operand(p, &walk);

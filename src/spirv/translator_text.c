@@ -198,7 +198,7 @@ void write_spirv_text(Context *ctx, WordVec module, Buffer *out) {
   for (uint32_t at = SPIRV_HEADER_WORDS; at < module.count; at += spirv_word_count(&module.items[at])) {
     const uint32_t *inst = &module.items[at];
     const GrammarEntry *entry = spirv_op_entry(spirv_opcode(inst));
-    if (!entry) fail(ctx, "opcode %u has no name in the text format; write a binary", spirv_opcode(inst));
+    assert(entry); // the readers and the final check refuse other opcodes
     if (entry->value == SpvOpFunction || entry->value == SpvOpLabel || entry->value == SpvOpFunctionEnd)
       buffer_char(out, '\n');
     buffer_format(out, "%u ", spirv_word_count(inst));
