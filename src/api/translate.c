@@ -1,6 +1,7 @@
 // The routes from each kind of input to each kind of output.
 #include "api/passes.h"
 #include "emit/emit.h"
+#include "ir/intrinsic.h"
 #include "ir/verify.h"
 #include "opencl/pointees.h"
 #include "report/report.h"
@@ -83,6 +84,9 @@ static void translate_llvm(llspv_compiler *c) {
     return;
   }
   if (is_llvm_output(c->ctx.options.output_kind)) {
+    FOR_FUNCTIONS (fn, m)
+      if (fn->intrinsic == INTRINSIC_VA_ARG)
+        fail(m->ctx, "va_arg can be compiled to SPIR-V, but not written as LLVM IR again");
     if (m->options->llvm_version < FIRST_OPAQUE_LLVM)
       choose_pointees(m);
     else

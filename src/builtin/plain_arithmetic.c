@@ -70,7 +70,7 @@ void define_as_plain_arithmetic(Module *m, Function *fn, uint32_t opcode, Type *
   Builder b = builder_at_end(m, block_append_new(m, fn));
   Operation o = {&b, opcode, type, fn->arguments + has_room, fn->type->member_count - has_room};
   Value *relaxed_atomic[] = {o.operands[0], NULL, const_i32(m, 0), o.operands[1]};
-  Value *result = is_atomic_opcode(opcode)
+  Value *result = spirv_op_is_atomic(opcode)
                       ? build_plain_atomic(&(Operation){&b, opcode, type, relaxed_atomic, 4}, SCOPE_DEFAULT)
                       : build_plain_arithmetic(&o);
   if (has_room) build_store(&b, fn->arguments[0], result, 1);

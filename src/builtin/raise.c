@@ -69,7 +69,7 @@ static Value *raise_with_rows(Raiser *raiser, Raising *r) {
 static Value *call_owed_function(Raiser *raiser, Raising *r) {
   Value *result = raise_with_rows(raiser, r);
   if (!result) result = raise_spirv_call(r);
-  if (r->call && (!is_atomic_opcode(r->operation) || call_argument_count(r->call) == 2))
+  if (r->call && (!spirv_op_is_atomic(r->operation) || call_argument_count(r->call) == 2))
     VEC_PUSH(r->m->arena, &raiser->owed, (OwedFunction){called_function(r->call), r->operation, r->type});
   return result;
 }
@@ -77,7 +77,7 @@ static Value *call_owed_function(Raiser *raiser, Raising *r) {
 static Value *raise_to_opencl(Raiser *raiser, Raising *r) {
   if (is_plain_arithmetic(r))
     return keeps_translator_name(r) ? call_owed_function(raiser, r) : build_plain_arithmetic(OPERATION_OF(r));
-  if (is_atomic_opcode(r->operation) && keeps_translator_name(r)) return call_owed_function(raiser, r);
+  if (spirv_op_is_atomic(r->operation) && keeps_translator_name(r)) return call_owed_function(raiser, r);
   Value *result = substitute_instruction(r);
   if (!result) result = raise_with_rows(raiser, r);
   if (!result) result = raise_vector_memory(r);

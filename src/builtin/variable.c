@@ -31,6 +31,7 @@ Global *builtin_input(Module *m, uint32_t built_in, Type *type) {
 typedef struct Place {
   Global *variable; // the one to load from
   Value *offset;    // in bytes, as an i32
+  Value *chosen;    // or the whole value, if the pointer was a choice among variables of that one's type
 } Place;
 
 typedef struct Rewriter {
@@ -76,10 +77,17 @@ static Value *offset_of(const Rewriter *w, Builder *b, const Value *pointer) {
   return pointer->op == OP_GEP ? gep_offset(b, pointer, offset) : offset;
 }
 
-static Value *read_place(Builder *b, Place place, Type *type) {
+static Value *whole_value(const Rewriter *w, Builder *b, const Value *pointer) {
+  if (is_instruction(pointer) && w->places[pointer->id].chosen) return w->places[pointer->id].chosen;
+  Global *variable = variable_under(w, pointer);
+  return build_load(b, variable->value_type, &variable->value, 0);
+}
+
+static Value *read_place(const Rewriter *w, Builder *b, const Value *pointer, Type *type) {
   Module *m = b->m;
-  Type *whole_type = place.variable->value_type;
-  Value *whole = build_load(b, whole_type, &place.variable->value, 0);
+  Value *whole = whole_value(w, b, pointer);
+  Place place = {.offset = offset_of(w, b, pointer)};
+  Type *whole_type = whole->type;
   uint64_t offset = 0;
   bool is_fixed = const_as_int(place.offset, &offset);
   if (type == whole_type && is_fixed && offset == 0) return whole;
@@ -89,17 +97,43 @@ static Value *read_place(Builder *b, Place place, Type *type) {
   return build_load(b, type, build_byte_offset(b, build_private_copy(b, whole), place.offset), 1);
 }
 
-// A phi or a select of pointers into one variable becomes one of offsets.
-static Value *merged_offset(Rewriter *w, Builder *b, Value *inst, const Global *variable) {
-  uint32_t first = inst->op == OP_SELECT, step = inst->op == OP_SELECT ? 1 : 2;
-  for (uint32_t i = first; i < inst->count; i += step)
-    if (variable_under(w, operand(inst, i)) != variable) return NULL;
-  if (inst->op == OP_SELECT)
-    return build_select(b, operand(inst, 0), offset_of(w, b, operand(inst, 1)), offset_of(w, b, operand(inst, 2)));
-  Value *phi = build_phi(b, w->m->i32);
-  for (uint32_t i = 0; i < phi_count(inst); i++)
-    phi_add(w->m, phi, offset_of(w, b, phi_value(inst, i)), phi_block(inst, i));
+typedef Value *PartOfPlace(const Rewriter *w, Builder *b, const Value *pointer);
+
+static Value *build_merged(Rewriter *w, Value *inst, PartOfPlace *part, Type *type) {
+  Builder b = builder_before(w->m, inst);
+  if (inst->op == OP_SELECT) {
+    Value *if_true = part(w, &b, operand(inst, 1));
+    return build_select(&b, operand(inst, 0), if_true, part(w, &b, operand(inst, 2)));
+  }
+  Value *phi = build_phi(&b, type);
+  for (uint32_t i = 0; i < phi_count(inst); i++) {
+    b = builder_before(w->m, phi_block(inst, i)->last);
+    phi_add(w->m, phi, part(w, &b, phi_value(inst, i)), phi_block(inst, i));
+  }
   return phi;
+}
+
+// A phi or a select of pointers becomes one of offsets, and one of values too if the variables differ.
+static Place merged_place(Rewriter *w, Value *inst, Global *variable) {
+  uint32_t first = inst->op == OP_SELECT, step = inst->op == OP_SELECT ? 1 : 2;
+  bool is_choice = false;
+  for (uint32_t i = first; i < inst->count; i += step) {
+    const Value *pointer = operand(inst, i);
+    const Global *other = variable_under(w, pointer);
+    if (!other || other->value_type != variable->value_type) return (Place){0};
+    is_choice |= other != variable || (is_instruction(pointer) && w->places[pointer->id].chosen);
+  }
+  Value *offset = build_merged(w, inst, offset_of, w->m->i32);
+  return (Place){variable, offset, is_choice ? build_merged(w, inst, whole_value, variable->value_type) : NULL};
+}
+
+// The copy reads a private copy of the whole variable instead.
+static void copy_from_variable(Rewriter *w, Builder *b, Value *call) {
+  Value *room = build_private_copy(b, whole_value(w, b, operand(call, 1)));
+  Value *source = build_byte_offset(b, room, offset_of(w, b, operand(call, 1)));
+  build_intrinsic(b, INTRINSIC_MEMCPY, call->type,
+                  VALUES(operand(call, 0), source, operand(call, 2), operand(call, 3)));
+  value_remove(call);
 }
 
 static _Noreturn void fail_variable_use(Module *m, const Value *inst, const Global *variable) {
@@ -111,22 +145,28 @@ static void rewrite_use(Rewriter *w, Value *inst, Global *variable) {
   Builder b = builder_before(m, inst);
   if (inst->op == OP_LOAD) {
     if (operand(inst, 0) == &variable->value && inst->type == variable->value_type) return;
-    value_replace(inst, read_place(&b, (Place){variable, offset_of(w, &b, operand(inst, 0))}, inst->type));
+    value_replace(inst, read_place(w, &b, operand(inst, 0), inst->type));
     return;
   }
-  Value *offset = NULL;
-  if (derives_pointer(inst)) {
-    offset = offset_of(w, &b, operand(inst, 0));
-    if (inst->op == OP_GEP) offset = gep_offset(&b, inst, offset);
-  } else if (inst->op == OP_SELECT || inst->op == OP_PHI) {
-    offset = merged_offset(w, &b, inst, variable);
+  bool copies = intrinsic_of(inst) == INTRINSIC_MEMCPY || intrinsic_of(inst) == INTRINSIC_MEMMOVE;
+  if (copies && !variable_under(w, operand(inst, 0))) {
+    copy_from_variable(w, &b, inst);
+    return;
   }
-  if (!offset) fail_variable_use(m, inst, variable);
+  Place place = {0};
+  if (derives_pointer(inst)) {
+    const Value *base = operand(inst, 0);
+    place = (Place){variable, offset_of(w, &b, base), is_instruction(base) ? w->places[base->id].chosen : NULL};
+    if (inst->op == OP_GEP) place.offset = gep_offset(&b, inst, place.offset);
+  } else if (inst->op == OP_SELECT || inst->op == OP_PHI) {
+    place = merged_place(w, inst, variable);
+  }
+  if (!place.offset) fail_variable_use(m, inst, variable);
   if (!w->places) {
     w->place_count = inst->block->function->value_count;
     w->places = ARENA_ARRAY(m->scratch, Place, w->place_count);
   }
-  w->places[inst->id] = (Place){variable, offset};
+  w->places[inst->id] = place;
   VEC_PUSH(m->scratch, &w->pointers, inst);
 }
 

@@ -18,11 +18,6 @@ static Value *assembly_of(Module *m, Map *made, Value *assembly, Type *type) {
 
 static void lower_assembly(Module *m, Map *made, Value *call) {
   Value *assembly = call_callee(call);
-  // Empty assembly is only a barrier to LLVM's optimisers. They have run, so it can go.
-  if (operand(assembly, 0)->string->size == 0 && call->type == m->void_type && !may_use(m->target, OPCODE(AsmINTEL))) {
-    value_remove(call);
-    return;
-  }
   Builder b = builder_before(m, call);
   ValueVec values = {0};
   VEC_PUSH(m->scratch, &values, assembly_of(m, made, assembly, call->source_type));

@@ -8,6 +8,9 @@
 
 #include "ir/module.h"
 
+// Where the target has no function pointers, turns indirect calls into choices among direct ones. It needs the entry
+// points. It leaves a module alone whose callees may be in another.
+void number_functions(Module *m);
 // Turns metadata, string attributes and annotations into decorations and execution modes. It needs the entry points,
 // and runs before builtins are lowered, while calls still have their metadata.
 void lower_extensions(Module *m);

@@ -135,7 +135,7 @@ static Value *expand_core(const Operation *o, Value *inst) {
   if (lacks_arithmetic(o)) return build_plain_arithmetic(o);
   if (is_avoided_float_atomic(o)) return expand_atomic(o);
   if (m->target->has_kernel_operations) return build_plain_group_operation(o);
-  if (is_atomic_opcode(o->code)) return expand_atomic(o);
+  if (spirv_op_is_atomic(o->code)) return expand_atomic(o);
   if (o->code == SpvOpControlBarrier || o->code == SpvOpMemoryBarrier) return adapt_barrier(m, inst);
   // Vulkan has no workgroup's clock, but the device's is also one that a workgroup shares.
   if (o->code == SpvOpReadClockKHR && is_number(o->operands[0], SpvScopeWorkgroup))

@@ -1,5 +1,7 @@
 #include "llvm/reading.h"
 
+#include "ir/intrinsic.h"
+
 bool debug_intrinsic_record(Str name, DebugRecord *kind) {
   if (!str_eat(&name, "llvm.dbg.")) return false;
   if (str_is(name, "value") || str_is(name, "assign"))
@@ -89,4 +91,41 @@ Op bitcast_op(Type *from, Type *to) {
   TypeKind source = type_scalar(from)->kind, result = type_scalar(to)->kind;
   if (source == TYPE_INT && result == TYPE_POINTER) return OP_INTTOPTR;
   return source == TYPE_POINTER && result == TYPE_INT ? OP_PTRTOINT : OP_BITCAST;
+}
+
+Value *block_address(Module *m, uint64_t number, Type *type) {
+  if (type->kind != TYPE_POINTER) fail(m->ctx, "the address of a block must be a pointer, not %s", type_text(m, type));
+  return const_cast(m, OP_INTTOPTR, const_int(m, m->i32, number), type);
+}
+
+// The first destination is the default. One that is listed again keeps its edge, under a number that no block has.
+Value *computed_goto_new(Module *m, Block *block, Value *address, Value *const *targets, uint32_t count) {
+  Function *fn = block->function;
+  if (!count) return inst_new(m, fn, OP_UNREACHABLE, m->void_type, 0);
+  Value *number = inst_new(m, fn, OP_PTRTOINT, m->i32, 1), *inst = inst_new(m, fn, OP_SWITCH, m->void_type, count);
+  number->slots[0] = address;
+  inst_append_unnoted(block, number);
+  memcpy(inst->slots, targets, count * sizeof(Value *));
+  Map seen = {0};
+  for (uint32_t i = 0; i < count; i += 2) {
+    if (map_get(&seen, targets[i]->id)) inst->slots[i] = const_i32(m, 0 - i);
+    map_put(m->scratch, &seen, targets[i]->id, inst);
+  }
+  inst->slots[0] = number;
+  return inst;
+}
+
+Value *next_argument_new(Module *m, Function *fn, Value *list, Type *type) {
+  Type *signature = type_function(m, type, &list->type, 1, false);
+  uint64_t key = (uint64_t)signature->id * INTRINSIC_COUNT + INTRINSIC_VA_ARG;
+  Function *callee = map_get(&m->intrinsic_declarations, key);
+  if (!callee) {
+    callee = function_new(m, STR("llvm.va_arg"), signature);
+    map_put(m->arena, &m->intrinsic_declarations, key, callee);
+  }
+  Value *call = inst_new(m, fn, OP_CALL, type, 2);
+  call->slots[0] = list;
+  call->slots[1] = &callee->value;
+  call->source_type = signature;
+  return call;
 }

@@ -33,6 +33,14 @@ static inline bool keeps_minor_names(const Module *m) {
 // The address space that a data layout gives to allocas ('A'), globals ('G') or functions ('P'); by default 0.
 uint32_t layout_address_space(Str layout, char letter);
 
+// A computed goto is read as a switch. The address of a block is a number, from 1, that is unique in its function.
+Value *block_address(Module *m, uint64_t number, Type *type);
+// Appends the address's conversion to `block`, and gives the switch, outside any block. `targets` holds the number and
+// then the block of each destination.
+Value *computed_goto_new(Module *m, Block *block, Value *address, Value *const *targets, uint32_t count);
+// The instruction va_arg, as a call outside any block.
+Value *next_argument_new(Module *m, Function *fn, Value *list, Type *type);
+
 // The operation to use for a bitcast. LLVM 23 can bitcast between a byte type and a pointer. We read byte types as
 // integers, so that becomes inttoptr or ptrtoint.
 Op bitcast_op(Type *from, Type *to);

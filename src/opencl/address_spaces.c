@@ -208,6 +208,7 @@ static Value *with_casts_pushed_down(ConstMap *map, Value *constant) {
   Module *m = map->m;
   if (is_symbol(constant) || !(constant->flags & FLAG_COMPUTED)) return constant;
   Value shape = const_map_operands(map, constant);
+  if (is_missing_cast(m, &shape) && shape.slots[0]->op == OP_CONST_NULL) return const_zero(m, shape.type);
   bool bypasses = (shape.op == OP_GEP || shape.op == OP_ADDRSPACECAST) && shape.type->kind == TYPE_POINTER &&
                   is_missing_cast(m, shape.slots[0]);
   if (bypasses) shape.slots[0] = operand(shape.slots[0], 0);
@@ -219,7 +220,9 @@ static Value *with_casts_pushed_down(ConstMap *map, Value *constant) {
 // Flattening cannot change the types of inline assembly or of function pointers, nor the size of a pointer.
 static bool can_flatten(Module *m) {
   FOR_DEFINITIONS (fn, m)
-    if (fn->traits & TRAIT_INDIRECT_CALL) return false;
+    for (Block *block = fn->traits & TRAIT_INDIRECT_CALL ? fn->first : NULL; block; block = block->next)
+      FOR_INSTS (inst, block)
+        if ((inst->op == OP_CALL && !called_function(inst)) || is_spirv(inst, SpvOpAsmCallINTEL)) return false;
   return type_address_int(m, SPACE_FUNCTION) == type_address_int(m, SPACE_GENERIC);
 }
 

@@ -10,6 +10,8 @@
 void declare_kernels(Module *m);
 // Turns the first constructors into initialisers, as far as they can be evaluated, and takes them off their list.
 void evaluate_constructors(Module *m);
+// Leaves to a constructor the addresses by which variables point to themselves or to each other.
+void break_circular_initializers(Module *m);
 // Has the first kernel that is launched run the constructors that are left.
 void construct_at_first_launch(Module *m);
 // Has a kernel take a byte for a bool, and a buffer for a generic or private pointer.

@@ -17,12 +17,16 @@ static void promote_allocas_on_request(Module *m) {
 
 static const Pass passes[] = {
     PASS(resolve_aliases, .gives = NO_ALIASES),
+    PASS(lower_variadic_functions, .needs = NO_ALIASES),
+    PASS(adapt_calls, .needs = NO_ALIASES),
     PASS(apply_contraction_mode),
     PASS(promote_allocas_on_request),
     PASS(declare_source),
     PASS(declare_kernels, .needs = NO_ALIASES, .gives = ENTRY_POINTS),
     PASS(evaluate_constructors, .needs = NO_ALIASES), // while the IR is still LLVM's
     PASS(confine_poison),                             // likewise
+    PASS(number_functions, .needs = ENTRY_POINTS),
+    PASS(break_circular_initializers, .needs = ENTRY_POINTS), // once constructors have been evaluated
 
     // Adds modes to the entry points, and takes the intrinsics that only extensions have:
     PASS(lower_extensions, .needs = ENTRY_POINTS),

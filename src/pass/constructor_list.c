@@ -33,3 +33,20 @@ Constructors read_constructor_list(Module *m, const Global *list) {
   if (sorted.count) qsort(sorted.items, sorted.count, sizeof *sorted.items, compare_constructors);
   return sorted;
 }
+
+void add_first_constructor(Module *m, Function *fn) {
+  Global *list = find_constructor_list(m, "llvm.global_ctors");
+  Constructors later = read_constructor_list(m, list);
+  Type *entry = type_struct(m, (Type *[]){m->i32, fn->value.type}, 2, false);
+  Value **entries = ARENA_ARRAY(m->scratch, Value *, later.count + 1);
+  for (uint32_t i = 0; i <= later.count; i++) {
+    Value *function = i ? &later.items[i - 1].function->value : &fn->value;
+    entries[i] =
+        const_aggregate(m, entry, VALUES(const_i32(m, i), const_cast(m, OP_ADDRSPACECAST, function, fn->value.type)));
+  }
+  Type *type = type_array(m, entry, later.count + 1);
+  if (!list) list = global_new(m, STR("llvm.global_ctors"), type, SPACE_GLOBAL);
+  list->linkage = LINKAGE_APPENDING;
+  list->value_type = type;
+  global_set_initializer(m, list, const_aggregate(m, type, entries, later.count + 1));
+}

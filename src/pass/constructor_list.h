@@ -16,5 +16,7 @@ typedef VEC(Constructor) Constructors;
 Global *find_constructor_list(const Module *m, const char *name);
 // Its functions by rising priority, in the scratch arena. `list` may be NULL.
 Constructors read_constructor_list(Module *m, const Global *list);
+// Puts the function at the head of llvm.global_ctors.
+void add_first_constructor(Module *m, Function *fn);
 
 #endif

@@ -2,13 +2,20 @@
 #ifndef LLSPV_PASS_PASSES_H
 #define LLSPV_PASS_PASSES_H
 
-#include "ir/module.h"
+#include "ir/builder.h"
 
 // Leaves only the calls that a shader can make: direct, not recursive, and passing plain data to a function whose
 // body needs nothing from its caller. Fails on recursion and on function pointers. Local functions that nothing
 // uses are removed, so give local linkage first to all that is neither exported nor an entry point. A function
 // with `entry_point` set is always kept, and is never left called.
 void inline_calls(Module *m);
+
+// Gives each variadic function a last parameter that points to its further arguments.
+void lower_variadic_functions(Module *m);
+// Makes each direct call fit its callee, and removes assembly with no text, unless an extension can say either.
+void adapt_calls(Module *m);
+// A call of `callee` with the arguments and the type of `call`. Fails where a number would have to become a float.
+Value *build_adapted_call(Builder *b, Value *call, Function *callee);
 
 // Makes llvm.trap, llvm.ubsantrap and each call that cannot return end the work-item, by returning from every function
 // up to the entry point. It needs entry points that nothing calls.

@@ -19,9 +19,4 @@ static inline SpvSet operation_set(uint32_t operation) {
 
 static inline bool is_integer_dot(uint32_t op) { return op >= SpvOpSDot && op <= SpvOpSUDotAccSat; }
 
-static inline bool is_atomic_opcode(uint32_t op) {
-  return (op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor) || op == SpvOpAtomicFlagTestAndSet ||
-         op == SpvOpAtomicFlagClear || op == SpvOpAtomicFAddEXT || op == SpvOpAtomicFMinEXT || op == SpvOpAtomicFMaxEXT;
-}
-
 #endif

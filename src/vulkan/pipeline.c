@@ -14,6 +14,8 @@
 
 static const Pass passes[] = {
     PASS(resolve_aliases, .gives = NO_ALIASES),
+    PASS(lower_variadic_functions, .needs = NO_ALIASES),
+    PASS(adapt_calls, .needs = NO_ALIASES),
     PASS(apply_contraction_mode),
     PASS(expand_constant_expressions, .gives = NO_CONSTANT_EXPRESSIONS),
     // Only metadata ties members to their buffers, so nothing may be removed yet:
@@ -21,6 +23,8 @@ static const Pass passes[] = {
     PASS(choose_entry_points, .gives = ENTRY_POINTS),
     PASS(call_constructors, .needs = ENTRY_POINTS),
     PASS(define_static_guards),
+    PASS(number_functions, .needs = ENTRY_POINTS, .undoes = NO_CONSTANT_EXPRESSIONS),
+    PASS(expand_constant_expressions, .gives = NO_CONSTANT_EXPRESSIONS),
     // Adds modes to the entry points; inlining then copies decorations with their values:
     PASS(lower_extensions, .needs = ENTRY_POINTS),
 

@@ -2,7 +2,6 @@
 ; RUN: split-file %s %t
 ; RUN: llspv --ext=+SPV_INTEL_function_pointers %t/pointers.ll -o %t/pointers.spv && spirv-val %t/pointers.spv
 ; RUN: run-opencl %t/pointers.spv kernel=k inout:i32:10 i32:0 kernel=k inout:i32:10 i32:1 | FileCheck %s --check-prefix=VALUE
-; RUN: not llspv %t/pointers.ll -o %t/out 2>&1 | FileCheck %s --check-prefix=MISSING -DNAME=SPV_INTEL_function_pointers
 ; RUN: llspv --target spirv64-intel --emit=spvasm %t/attributes.ll -o - | FileCheck %s --check-prefix=ATTRIBUTES
 ; RUN: llspv --ext=+SPV_INTEL_inline_assembly --emit=spvasm %t/assembly.ll -o - | FileCheck %s --check-prefix=ASSEMBLY
 ; RUN: not llspv %t/assembly.ll -o %t/out 2>&1 | FileCheck %s --check-prefix=MISSING -DNAME=SPV_INTEL_inline_assembly

@@ -3,6 +3,7 @@
 #include "base/bits.h"
 #include "base/limits.h"
 #include "llvm/bitcode/reader.h"
+#include "llvm/reading.h"
 
 struct PendingConstant {
   Type *type; // NULL for a constant with no operands, which is built at once
@@ -75,7 +76,10 @@ static Value *read_leaf(BitcodeReader *r, Type *type) {
   case CONSTANT_STRING: return read_data(r, type, false);
   case CONSTANT_C_STRING: return read_data(r, type, true);
   case CONSTANT_ASSEMBLY: return read_assembly(r, type);
-  case CONSTANT_BLOCK_ADDRESS: bitcode_refuse(r, "the address of a block");
+  case CONSTANT_BLOCK_ADDRESS: // the function's type, the function, and the block's index
+    take_field(r);
+    take_field(r);
+    return block_address(r->m, take_field(r) + 1, type);
   default: return NULL;
   }
 }

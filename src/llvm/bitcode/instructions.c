@@ -154,6 +154,23 @@ static Value *read_switch(BitcodeReader *r) {
   return inst;
 }
 
+static Value *read_computed_goto(BitcodeReader *r) {
+  Value *address = take_value_of_type(r, take_type(r));
+  uint32_t count = 2 * fields_left(r);
+  Value **targets = ARENA_ARRAY(r->m->scratch, Value *, count);
+  for (uint32_t i = 0; i < count; i += 2) {
+    targets[i] = const_i32(r->m, (uint32_t)*r->field + 1);
+    targets[i + 1] = take_block(r);
+  }
+  if (!r->block) bitcode_fail(r, "an instruction is outside any block");
+  return computed_goto_new(r->m, r->block, address, targets, count);
+}
+
+static Value *read_next_argument(BitcodeReader *r) {
+  Value *list = take_value_of_type(r, take_type(r));
+  return next_argument_new(r->m, r->function, list, take_type(r));
+}
+
 static Value *read_phi(BitcodeReader *r) {
   Type *type = take_type(r);
   Value *phi = inst_allocate(r->m, r->function, OP_PHI, type, fields_left(r) / 2 * 2);
@@ -384,8 +401,6 @@ static _Noreturn void refuse_instruction(const BitcodeReader *r) {
   case INST_CATCH_PAD:
   case INST_CLEANUP_PAD:
   case INST_CATCH_SWITCH: bitcode_refuse(r, "exceptions; compile with -fno-exceptions");
-  case INST_VA_ARG: bitcode_refuse(r, "va_arg");
-  case INST_INDIRECT_BR: bitcode_refuse(r, "indirectbr");
   case INST_CALL_BR: bitcode_refuse(r, "callbr");
   default:
     fail(r->m->ctx, "the bitcode has an instruction of unknown kind %u; is it from an LLVM newer than 23?",
@@ -424,6 +439,8 @@ void bitcode_read_instruction(BitcodeReader *r) {
   case INST_RET: inst = read_ret(r); break;
   case INST_BR: inst = read_br(r); break;
   case INST_SWITCH: inst = read_switch(r); break;
+  case INST_INDIRECT_BR: inst = read_computed_goto(r); break;
+  case INST_VA_ARG: inst = read_next_argument(r); break;
   case INST_UNREACHABLE: inst = make(r, OP_UNREACHABLE, r->m->void_type, NO_VALUES); break;
   case INST_PHI: inst = read_phi(r); break;
   case INST_GEP: inst = read_gep(r); break;

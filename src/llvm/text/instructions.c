@@ -58,6 +58,27 @@ static Value *parse_switch(Parser *p) {
   return finish(p, OP_SWITCH, p->m->void_type);
 }
 
+static Value *parse_computed_goto(Parser *p, Block *block) {
+  Value *address = parse_typed_value(p);
+  expect(p, ',');
+  expect(p, '[');
+  for (bool more = !at(p, ']'); more; more = accept(p, ',')) {
+    parser_expect_word(p, KW_label);
+    push(p, parser_block_number(p));
+    push(p, &parse_block_name(p)->value);
+  }
+  expect(p, ']');
+  uint32_t count = p->values.count;
+  p->values.count = 0;
+  return computed_goto_new(p->m, block, address, p->values.items, count);
+}
+
+static Value *parse_next_argument(Parser *p) {
+  Value *list = parse_typed_value(p);
+  expect(p, ',');
+  return next_argument_new(p->m, p->fn, list, parse_type(p));
+}
+
 static Value *parse_phi(Parser *p) {
   uint16_t flags = parse_flags(p);
   Type *type = parse_type(p);
@@ -292,8 +313,7 @@ static Op parse_other_opcode(Parser *p) {
   if (k >= KW_invoke && k <= KW_cleanupret)
     fail_at(p->m->ctx, here(p), "SPIR-V has no exceptions, so '%s' cannot be compiled; build with -fno-exceptions",
             keyword_spelling(k));
-  if (k >= KW_indirectbr && k <= KW_va_arg)
-    fail_at(p->m->ctx, here(p), "SPIR-V cannot express '%s'", keyword_spelling(k));
+  if (k == KW_callbr) fail_at(p->m->ctx, here(p), "SPIR-V cannot express '%s'", keyword_spelling(k));
   if (!at(p, TOKEN_WORD) || k != KW_NONE) expected(p, "an instruction");
   Str word = current(p)->text;
   fail_at(p->m->ctx, here(p), "unknown instruction '%.*s'%s", STR_ARG(word),
@@ -301,7 +321,7 @@ static Op parse_other_opcode(Parser *p) {
 }
 
 // NULL for a debug intrinsic that is not kept.
-static Value *parse_instruction(Parser *p) {
+static Value *parse_instruction(Parser *p, Block *block) {
   Keyword keyword = current(p)->keyword;
   Value shape;
   if (keyword == KW_NONE && parse_spirv_operation(p, &shape)) {
@@ -309,6 +329,8 @@ static Value *parse_instruction(Parser *p) {
     if (accept(p, '[')) parse_bundles(p, inst, STR(""));
     return inst;
   }
+  if (accept_word(p, KW_indirectbr)) return parse_computed_goto(p, block);
+  if (accept_word(p, KW_va_arg)) return parse_next_argument(p);
   Op op = keyword_is_op(keyword) ? (Op)(keyword - KW_FIRST_OP) : parse_other_opcode(p);
   advance(p);
   switch (op) {
@@ -337,7 +359,7 @@ static bool parse_statement(Parser *p, Block *block) {
   Token name = *current(p);
   bool is_named = accept(p, TOKEN_LOCAL);
   if (is_named) expect(p, '=');
-  Value *inst = at(p, TOKEN_RECORD) ? parse_debug_record(p) : parse_instruction(p);
+  Value *inst = at(p, TOKEN_RECORD) ? parse_debug_record(p) : parse_instruction(p, block);
   if (p->m->is_lowered_text && inst) parse_lowered_suffix(p, inst);
   // A list of operands may have taken the first comma.
   while (accept(p, ',') || at(p, TOKEN_METADATA_NAME)) parse_attachment(p, inst);

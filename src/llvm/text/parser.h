@@ -59,6 +59,8 @@ typedef struct Parser {
   Names types, symbols, locals, metadata, spirv_constants;
   Map groups; // to an AttrList
   StrMap unknown_attributes;
+  StrMap block_numbers; // by label, for the addresses of blocks
+  uint32_t block_address_count;
   Map erased_types;
   bool has_typed_pointers;
   uint32_t program_space; // of functions
@@ -170,6 +172,8 @@ Value *parse_typed_value(Parser *p);
 Value *parse_constant(Parser *p, Type *type);
 Value *parse_callee(Parser *p, uint32_t address_space);
 Block *parse_block_name(Parser *p);
+// The number that stands for the address of the block whose name is the current token.
+Value *parser_block_number(Parser *p);
 void parser_define_value(Parser *p, Names *names, const Token *name, Value *value);
 Value *parse_integer(Parser *p, Type *type);
 Value *parse_float(Parser *p, Type *type);

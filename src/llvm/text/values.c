@@ -1,6 +1,8 @@
 // Reads operands: names of locals, blocks and symbols, and constants.
 #include "llvm/text/parser.h"
 
+#include "llvm/reading.h"
+
 _Noreturn static void fail_type(Parser *p, const Token *name, const char *has, Type *actual, const char *but,
                                 Type *wanted) {
   fail_at(p->m->ctx, position_of(p, name), "'%s' %s %s, but %s %s", name_spelling(p, name), has,
@@ -138,6 +140,24 @@ static Value *parse_expression(Parser *p, Op op, Type *type) {
   return op_in(op, OPS_CAST) && !m->is_lowered_text ? const_cast(m, op, shape.slots[0], type) : const_intern(m, &shape);
 }
 
+Value *parser_block_number(Parser *p) {
+  if (!at(p, TOKEN_LOCAL)) expected(p, "the name of a block");
+  void **number = strmap_slot(p->m->arena, &p->block_numbers, current(p)->text);
+  if (!*number) *number = const_i32(p->m, ++p->block_address_count);
+  return *number;
+}
+
+static Value *parse_block_address(Parser *p, Type *type) {
+  advance(p);
+  expect(p, '(');
+  if (!accept(p, TOKEN_GLOBAL)) expected(p, "the name of a function");
+  expect(p, ',');
+  Value *number = parser_block_number(p);
+  advance(p);
+  expect(p, ')');
+  return block_address(p->m, number->bits, type);
+}
+
 static Value *parse_compound_constant(Parser *p, Type *type) {
   if (at(p, TOKEN_COMDAT) && p->m->is_lowered_text) return parse_spirv_constant(p, type);
   Keyword keyword = current(p)->keyword;
@@ -147,7 +167,7 @@ static Value *parse_compound_constant(Parser *p, Type *type) {
   case KW_splat: return parse_splat(p, type);
   case KW_dso_local_equivalent:
   case KW_no_cfi: advance(p); return parse_constant(p, type);
-  case KW_blockaddress: fail_at(p->m->ctx, here(p), "SPIR-V cannot take the address of a block");
+  case KW_blockaddress: return parse_block_address(p, type);
   case KW_ptrauth: fail_at(p->m->ctx, here(p), "SPIR-V has no signed pointers");
   default: return at(p, '<') ? parse_vector(p, type) : parse_aggregate(p, type);
   }

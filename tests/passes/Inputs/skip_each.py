@@ -27,7 +27,8 @@ OPTIONAL = {
     "it makes more input compile, and without it that input is refused": """lower-extensions recover-handles
         construct-at-first-launch divide-long-arrays resolve-address-spaces select-extension-instructions
         bind-constant-buffers call-constructors define-static-guards derive-inputs unwrap-texture-operands
-        raise-debug-info raise-extensions""",
+        raise-debug-info raise-extensions lower-variadic-functions adapt-calls number-functions
+        break-circular-initializers""",
 }
 IS_OPTIONAL = set(" ".join(OPTIONAL.values()).split())
 IDLE = {"expand-operations:2"}  # it has a promise, but no input gives it work
