@@ -160,14 +160,13 @@ static Value *lower_access_chain(Call *c) {
                          type_pointer_to(m, part, c->type->address_space), values + 1, c->count);
 }
 
-// A matrix's stride counts in pointees. SYCL's templates point to its elements, perhaps wrapped in a class.
+// A matrix's stride counts in pointees. SYCL's functions point to its elements, perhaps wrapped in a class.
 static Type *matrix_pointee(const Call *c, const Invocation *call) {
   const Type *matrix = call->type;
   for (uint32_t i = 0; i < call->count && matrix->kind != TYPE_TARGET; i++) matrix = call->values[i]->type;
+  bool is_mangled = c->builtin->signature.is_template || c->builtin->signature.parameters.count;
   bool is_transfer = str_contains(c->builtin->stem, "MatrixLoad") || str_contains(c->builtin->stem, "MatrixStore");
-  return is_transfer && c->builtin->signature.is_template && matrix->kind == TYPE_TARGET && matrix->member_count
-             ? matrix->members[0]
-             : NULL;
+  return is_transfer && is_mangled && matrix->kind == TYPE_TARGET && matrix->member_count ? matrix->members[0] : NULL;
 }
 
 static Value *id_operand(Call *c, const Invocation *call, uint32_t index) {

@@ -197,7 +197,8 @@ void check_decorations(Module *m, const Value *v) {
 
 void check_global(Module *m, const Value *global) {
   const Decoration *list = value_decorations(global);
-  check_decorations(m, global);
+  // Lowering's own variables, a shader's descriptors among them, have no attachments.
+  if (m->names_spirv || value_attachments(global)) check_decorations(m, global);
   if (is_shader(m) && sites_of(m, global) & ON_DESCRIPTOR &&
       !(decoration_find(list, SpvDecorationDescriptorSet, NO_MEMBER) &&
         decoration_find(list, SpvDecorationBinding, NO_MEMBER)))

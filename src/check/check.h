@@ -14,8 +14,8 @@ void check_call_types(Module *m, const Value *call, uint32_t operation, Type *re
 // For a builtin of OpenCL C whose operands fit its row: the rules of its instruction that no row can state.
 bool fits_further_rules(Module *m, uint32_t operation, Type *result, Value *const *values, uint32_t count);
 
-// The last pass. It checks every mode and every global's decorations, and if m->names_spirv is set, every other
-// decoration and instruction too.
+// The last pass. It checks every mode and the decorations that metadata gave to globals, and if m->names_spirv is set,
+// every other decoration and instruction too.
 void check_spirv(Module *m);
 // The shader stages that can run an OP_SPIRV instruction.
 uint32_t stages_that_run(const Module *m, const Value *inst);

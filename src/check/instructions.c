@@ -281,10 +281,11 @@ void check_instruction(Module *m, Value *inst) {
 }
 
 uint32_t stages_that_run(const Module *m, const Value *inst) {
-  const Row *row = row_of(inst->spirv.opcode);
+  // Most are access chains, and nothing before the images depends on the stage.
+  const Row *row = inst->spirv.opcode > SpvOpSampledImage ? row_of(inst->spirv.opcode) : NULL;
   if (!row) return SHADERS;
   uint64_t scope = 0;
-  if (role_of(row, 0) == ROLE_EXECUTION_SCOPE && const_as_int(operand(inst, 0), &scope) &&
+  if (operand_rules(&row->signature)[0] == EXECUTION_SCOPE && const_as_int(operand(inst, 0), &scope) &&
       (scope == SpvScopeWorkgroup || m->target->version < SPIRV_VERSION(1, 3)))
     return STAGE_COMPUTE;
   const Type *image = is_spirv(inst, SpvOpImageRead) ? operand(inst, 0)->type : NULL;
