@@ -328,7 +328,9 @@ static bool can_be_called(const GrammarEntry *entry) {
 
 static Value *lower_spirv_constant(Call *c) {
   Invocation call = invocation_of(c);
-  require_signature(c, c->type->kind == TYPE_TARGET);
+  require_signature(c, call.operation == SpvOpConstantSampler
+                           ? c->type->handle == HANDLE_SAMPLER
+                           : c->type->handle == HANDLE_OTHER && str_is(c->type->name, "spirv.PipeStorage"));
   match_operands(c, &call, spirv_op_entry(call.operation));
   return const_spirv(c->m, call.operation, c->type, call.values, call.count);
 }

@@ -195,8 +195,17 @@ void check_decorations(Module *m, const Value *v) {
   }
 }
 
+static bool holds_matrix(const Type *type) {
+  if (!(type->traits & TRAIT_HANDLE) || !type_is_aggregate(type)) return is_matrix(type);
+  for (uint32_t i = 0; i < type->member_count; i++)
+    if (holds_matrix(type->members[i])) return true;
+  return type->element && holds_matrix(type->element);
+}
+
 void check_global(Module *m, const Value *global) {
   const Decoration *list = value_decorations(global);
+  if (global->type->address_space != SPACE_PRIVATE && holds_matrix(as_global(global)->value_type))
+    fail_on(m, global, "a cooperative matrix can only be in private memory");
   // Lowering's own variables, a shader's descriptors among them, have no attachments.
   if (m->names_spirv || value_attachments(global)) check_decorations(m, global);
   if (is_shader(m) && sites_of(m, global) & ON_DESCRIPTOR &&

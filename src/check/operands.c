@@ -120,7 +120,9 @@ static bool is_transform(Module *m, const Type *t) {
 void check_matrix_shapes(const Candidate *o) {
   const Type *first = o->values[0]->type;
   if (o->code == SpvOpVectorExtractDynamic || o->code == SpvOpVectorInsertDynamic) {
-    require_of(o, is_matrix(first) || first->kind == TYPE_VECTOR, "a vector");
+    bool takes_matrices =
+        o->m->options->profile.trusts_matrix_parameters || may_use(o->m->target, CAPABILITY(JointMatrixINTEL));
+    require_of(o, first->kind == TYPE_VECTOR || (is_matrix(first) && takes_matrices), "a vector");
     return;
   }
   require_of(o, is_matrix(first) || o->code != SpvOpMatrixTimesScalar, "a cooperative matrix");
@@ -278,6 +280,9 @@ static void check_memory_operands(const Candidate *o) {
 void check_operand_values(const Candidate *o) {
   uint64_t number = 1;
   check_memory_operands(o);
+  bool takes_pair = o->code == SpvOpCopyObject || str_starts_with(str_of(o->name), "OpImage");
+  for (uint32_t i = 0; i < o->count && !takes_pair; i++)
+    require_of(o, !is_spirv(o->values[i], SpvOpSampledImage), "another operand than the result of OpSampledImage");
   if (o->code >= SpvOpGroupNonUniformIAdd && o->code <= SpvOpGroupNonUniformLogicalXor) check_group_operation(o);
   if (o->code == SpvOpGroupNonUniformRotateKHR) check_cluster_size(o, false);
   if (o->code == SpvOpCopyMemorySized) require_of(o, !const_as_int(o->values[2], &number) || number, "a size above 0");

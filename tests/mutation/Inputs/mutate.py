@@ -209,7 +209,9 @@ class Mutator:
                 program.call = self.change_call(program.call)
         elif kind < 19:
             site = rng.choice(self.sites) if kind < 17 else "mode"
-            program.statements = tuple(self.new_statement(site) for _ in range(rng.choice((1, 1, 2))))
+            statements = [self.new_statement(site) for _ in range(rng.choice((1, 1, 2)))]
+            # Intel's extensions let some decorations repeat, which spirv-val does not know.
+            program.statements = tuple({statement.number: statement for statement in statements}.values())
         elif self.chance(0.7):
             program.capabilities = (self.enumerant("Capability")["value"],)
         else:
