@@ -36,6 +36,28 @@ Block *block_append_new(Module *m, Function *fn) {
   return block;
 }
 
+// Searches outwards from `near`, where the last entry was found. Passes mostly ask for a phi's entries in order, so
+// this keeps a pass over many predecessors linear.
+static uint32_t find_entry(const Value *phi, const Block *from, uint32_t near) {
+  uint32_t count = phi_count(phi);
+  if (near >= count) near = 0;
+  for (uint32_t distance = 0; distance < count; distance++) {
+    if (near + distance < count && phi_block(phi, near + distance) == from) return near + distance;
+    if (distance < near && phi_block(phi, near - distance - 1) == from) return near - distance - 1;
+  }
+  return count;
+}
+
+// In the phis of `block`, entries from `old` come from `replacement` instead.
+static void phis_retarget(Block *block, const Block *old, Block *replacement) {
+  FOR_PHIS (phi, block) {
+    uint32_t index = find_entry(phi, old, (uint32_t)block->value.bits);
+    if (index == phi_count(phi)) continue;
+    block->value.bits = index; // a block has no other use for its payload
+    phi->slots[2 * index + 1] = &replacement->value;
+  }
+}
+
 Block *block_split(Module *m, Value *first) {
   Block *head = first->block, *tail = block_new(m, head->function);
   block_place_after(tail, head);
@@ -68,30 +90,4 @@ void phi_add(Module *m, Value *phi, Value *value, Block *from) {
   phi->slots[phi->count++] = value;
   phi->slots[phi->count++] = &from->value;
   if (value && (value->flags & FLAG_COMPUTED)) from->function->traits |= TRAIT_CONSTANT_EXPRESSION;
-}
-
-// Passes go through blocks in order, and so mostly do a phi's entries. Searching outwards from the last find keeps
-// a pass over many predecessors linear. The block's own payload holds that place.
-static uint32_t find_entry(const Value *phi, const Block *from, uint32_t near) {
-  uint32_t count = phi_count(phi);
-  if (near >= count) near = 0;
-  for (uint32_t distance = 0; distance < count; distance++) {
-    if (near + distance < count && phi_block(phi, near + distance) == from) return near + distance;
-    if (distance < near && phi_block(phi, near - distance - 1) == from) return near - distance - 1;
-  }
-  return count;
-}
-
-void phis_retarget(Block *block, const Block *old, Block *replacement) {
-  FOR_PHIS (phi, block) {
-    uint32_t index = find_entry(phi, old, (uint32_t)block->value.bits);
-    if (index == phi_count(phi)) continue;
-    block->value.bits = index;
-    if (replacement) {
-      phi->slots[2 * index + 1] = &replacement->value;
-    } else {
-      phi->count -= 2;
-      memmove(&phi->slots[2 * index], &phi->slots[2 * index + 2], (phi->count - 2 * index) * sizeof *phi->slots);
-    }
-  }
 }

@@ -2,13 +2,12 @@
 
 static void note_calls(CallGraph *graph, Function *fn) {
   if (!(fn->ops & OP_BIT(OP_CALL))) return;
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) {
-      Function *callee = called_function(inst);
-      if (!callee || callee->intrinsic) continue;
-      VEC_PUSH(graph->m->scratch, &graph->calls[callee->value.id], inst);
-      VEC_PUSH(graph->m->scratch, &graph->callees[fn->value.id], &callee->value);
-    }
+  FOR_BODY (inst, fn) {
+    Function *callee = called_function(inst);
+    if (!callee || callee->intrinsic) continue;
+    VEC_PUSH(graph->m->scratch, &graph->calls[callee->value.id], inst);
+    VEC_PUSH(graph->m->scratch, &graph->callees[fn->value.id], &callee->value);
+  }
 }
 
 CallGraph call_graph_build(Module *m) {
@@ -64,8 +63,7 @@ ValueVec *globals_of_entry_points(Module *m, GlobalTest *is_wanted) {
   uint32_t *owners = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count), owner = 0;
   FOR_DEFINITIONS (fn, m) {
     owner++;
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) take_new(m, &named[fn->value.id], inst->slots, inst->count, owners, owner);
+    FOR_BODY (inst, fn) take_new(m, &named[fn->value.id], inst->slots, inst->count, owners, owner);
   }
 
   ValueVec *globals = ARENA_ARRAY(m->scratch, ValueVec, m->constant_count), reached = {0};

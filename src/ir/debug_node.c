@@ -166,19 +166,15 @@ void di_set_string(Module *m, Md *node, DiField field, Str to) {
   di_set_node(node, field, to.size ? md_new_string(m, to) : NULL);
 }
 
-// The first scope of that kind, or that names a node of that kind in `field`. Scopes may form a cycle, which a
-// second cursor at half the speed detects.
-static Md *find_in_scopes(const Md *node, uint16_t kind, DiField field) {
+// Scopes may form a cycle, which a second cursor at half the speed detects.
+Md *di_file_of(const Md *node) {
   const Md *slow = node;
   for (uint32_t step = 0; node; step++) {
-    if (node->kind == kind) return (Md *)node;
-    if (di_is(di_node(node, field), kind)) return di_node(node, field);
+    if (node->kind == MD_FILE) return (Md *)node;
+    if (di_is(di_node(node, DI_FILE), MD_FILE)) return di_node(node, DI_FILE);
     node = di_node(node, DI_SCOPE);
     if (step & 1) slow = di_node(slow, DI_SCOPE);
     if (node == slow) break;
   }
   return NULL;
 }
-
-Md *di_file_of(const Md *node) { return find_in_scopes(node, MD_FILE, DI_FILE); }
-Md *di_subprogram_of(const Md *node) { return find_in_scopes(node, MD_SUBPROGRAM, DI_SCOPE); }

@@ -96,8 +96,7 @@ void di_set_node(Md *node, DiField field, Md *to);
 void di_set_number(Md *node, DiField field, uint64_t to);
 void di_set_string(Module *m, Md *node, DiField field, Str to); // the text must outlive the module
 
-// The DIFile of a location, a scope, a variable or a type, and the DISubprogram around one. NULL if there is none.
+// The DIFile of a location, a scope, a variable or a type. NULL if there is none.
 Md *di_file_of(const Md *node);
-Md *di_subprogram_of(const Md *node);
 
 #endif

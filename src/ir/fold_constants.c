@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "ir/fold.h"
 #include "ir/intrinsic.h"
+#include "ir/typing.h"
 
 #include <float.h>
 #include <math.h>
@@ -94,9 +95,7 @@ static bool evaluate_address(Module *m, const Value *pointer, uint64_t *address)
   for (uint32_t i = 1; i < pointer->count; i++) {
     const Value *index = operand(pointer, i);
     if (!is_number(index)) return false;
-    uint64_t number = (uint64_t)sign_extend(index->bits, index->type->bits);
-    *address += i == 1 ? number * type_size(m, type) : type_part_offset(m, type, number);
-    if (i > 1) type = type_part(type, number);
+    *address += gep_step(m, pointer, i, index->bits, &type);
   }
   return true;
 }

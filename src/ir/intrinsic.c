@@ -3,7 +3,7 @@
 
 #include "ir/signature.h"
 
-typedef enum Kind { KIND_EFFECT, KIND_PURE, KIND_LANEWISE } Kind;
+typedef enum Kind { KIND_EFFECT, KIND_HINT, KIND_PURE_HINT, KIND_PURE, KIND_LANEWISE } Kind;
 
 typedef struct Row {
   char spelling[33];
@@ -45,7 +45,10 @@ Intrinsic intrinsic_named(Str name) {
 }
 
 const char *intrinsic_spelling(Intrinsic intrinsic) { return rows[intrinsic].spelling; }
-bool intrinsic_is_pure(Intrinsic intrinsic) { return rows[intrinsic].kind != KIND_EFFECT; }
+bool intrinsic_is_pure(Intrinsic intrinsic) { return rows[intrinsic].kind >= KIND_PURE_HINT; }
+bool intrinsic_is_hint(Intrinsic intrinsic) {
+  return rows[intrinsic].kind == KIND_HINT || rows[intrinsic].kind == KIND_PURE_HINT;
+}
 bool intrinsic_is_lanewise(Intrinsic intrinsic) { return rows[intrinsic].kind == KIND_LANEWISE; }
 
 // The form that a function of this type has, or NULL.

@@ -27,6 +27,7 @@ static inline Intrinsic intrinsic_of(const Value *v) {
 
 // Whether an unused call may go.
 bool intrinsic_is_pure(Intrinsic intrinsic);
+bool intrinsic_is_hint(Intrinsic intrinsic); // see intrinsic.def
 // Whether a call on vectors is the same as a call on each lane, with scalar operands repeated.
 bool intrinsic_is_lanewise(Intrinsic intrinsic);
 

@@ -266,8 +266,6 @@ static inline uint32_t phi_count(const Value *phi) { return phi->count / 2; }
 static inline Value *phi_value(const Value *phi, uint32_t index) { return operand(phi, 2 * index); }
 static inline Block *phi_block(const Value *phi, uint32_t index) { return as_block(phi->slots[2 * index + 1]); }
 void phi_add(Module *m, Value *phi, Value *value, Block *from); // amortised constant time
-// In the phis of `block`, entries from `old` come from `replacement` instead; if that is NULL, they go.
-void phis_retarget(Block *block, const Block *old, Block *replacement);
 
 // A terminator's edges, repeats included. A switch's default comes first.
 static inline uint32_t successor_count(const Value *t) {
@@ -316,6 +314,10 @@ static inline Global *module_next_global(const Module *m, uint32_t *index) {
 #define FOR_INSTS_BACKWARDS(inst, block)                                                                  \
   for (Value *inst = (block)->last, *inst##_next = NULL; inst && (inst##_next = inst_before(inst), true); \
        inst = inst##_next)
+// FOR_INSTS in each block of the function. `break` only leaves the current block.
+#define FOR_BODY(inst, fn)      \
+  FOR_BLOCKS (inst##_block, fn) \
+    FOR_INSTS (inst, inst##_block)
 #define FOR_PHIS(phi, block)                                                                                        \
   for (Value *phi = (block)->first, *phi##_next = NULL; phi && phi->op == OP_PHI && (phi##_next = phi->next, true); \
        phi = phi##_next)

@@ -172,12 +172,6 @@ static const char *rule_text(Module *m, TypeRule rule, const Generics *generics)
       .data;
 }
 
-void fail_operand_type(Module *m, const Value *subject, Str name, uint32_t index, TypeRule rule, Type *type,
-                       const Generics *generics) {
-  fail_on(m, subject, "argument %u of %.*s must be %s, not %s", (unsigned)index + 1, STR_ARG(name),
-          rule_text(m, rule, generics), type_text(m, type_plain(m, type)));
-}
-
 void check_signature(Module *m, const Value *subject, Str name, const Signature *s, Type *result, Value *const *values,
                      uint32_t count) {
   Type *types[MAX_RULES];
@@ -196,8 +190,10 @@ void check_signature(Module *m, const Value *subject, Str name, const Signature 
   if (at == COUNT_MISFITS)
     fail_on(m, subject, "%.*s takes %u argument%s, not %u", STR_ARG(name), (unsigned)wanted, wanted == 1 ? "" : "s",
             (unsigned)count);
+  const char *wanted_type = rule_text(m, s->rules[at], &generics);
+  const char *given_type = type_text(m, type_plain(m, pairing.types[at]));
   if (pairing.owners[at] >= 0)
-    fail_operand_type(m, subject, name, (uint32_t)pairing.owners[at], s->rules[at], pairing.types[at], &generics);
-  fail_on(m, subject, "the result of %.*s must be %s, not %s", STR_ARG(name), rule_text(m, s->rules[at], &generics),
-          type_text(m, type_plain(m, pairing.types[at])));
+    fail_on(m, subject, "argument %d of %.*s must be %s, not %s", (int)pairing.owners[at] + 1, STR_ARG(name),
+            wanted_type, given_type);
+  fail_on(m, subject, "the result of %.*s must be %s, not %s", STR_ARG(name), wanted_type, given_type);
 }

@@ -66,8 +66,5 @@ bool signature_fits(Module *m, const Signature *s, const Type *function, Generic
 // Fails, at `subject`, unless the values and the result fit. The message calls the operation `name`.
 void check_signature(Module *m, const Value *subject, Str name, const Signature *s, Type *result, Value *const *values,
                      uint32_t count);
-// That message for one operand, counted from 0.
-_Noreturn void fail_operand_type(Module *m, const Value *subject, Str name, uint32_t index, TypeRule rule, Type *type,
-                                 const Generics *generics);
 
 #endif

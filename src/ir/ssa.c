@@ -224,7 +224,7 @@ Value *ssa_value_at_end(Ssa *ssa, Block *block) {
   return value;
 }
 
-Value *trivial_phi_value(const Cfg *cfg, Value *phi) {
+static Value *trivial_phi_value(const Cfg *cfg, Value *phi) {
   Value *only = NULL, *undefined = NULL;
   for (uint32_t i = 0; i < phi_count(phi); i++) {
     Value *value = phi_value(phi, i);

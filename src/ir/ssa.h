@@ -23,9 +23,8 @@ void ssa_look_no_further(Ssa *ssa, const Block *last);
 Value *ssa_value_at_start(Ssa *ssa, Block *block);
 Value *ssa_value_at_end(Ssa *ssa, Block *block);
 
-// The one value that a phi can be, apart from itself and undefined ones, if that is available in its place; or NULL.
-Value *trivial_phi_value(const Cfg *cfg, Value *phi);
-// Replaces each such phi, and those that this makes so.
+// Replaces each phi that can be only one value, apart from itself and undefined ones, if that is available in its
+// place. It goes on to those that this makes so.
 void remove_trivial_phis(Module *m, Function *fn, const Cfg *cfg);
 
 #endif

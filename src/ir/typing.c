@@ -148,6 +148,13 @@ Type *gep_target_type(const Value *gep) {
   return type;
 }
 
+uint64_t gep_step(Module *m, const Value *gep, uint32_t position, uint64_t index, Type **type) {
+  Type *whole = *type;
+  if (position > 1) *type = type_part(whole, index);
+  if (position > 1 && whole->kind == TYPE_STRUCT) return type_part_offset(m, whole, index);
+  return (uint64_t)sign_extend(index, scalar_bits(operand(gep, position)->type)) * type_size(m, *type);
+}
+
 static Fault check_gep(Module *m, const Value *v) {
   if (v->count == 0 || scalar_kind(operand_type(v, 0)) != TYPE_POINTER) return "it needs a pointer";
   if (!v->source_type || !is_sized(v->source_type)) return "its source type has no size";

@@ -7,6 +7,7 @@
 #include "base/limits.h"
 #include "ir/builder.h"
 #include "legalize/legalize.h"
+#include "pass/move_body.h"
 
 // How deep a constant nests once aliases are replaced, from 1. `depths` is by id, and 0 until known. An alias that is
 // defined through itself nests without end.
@@ -27,9 +28,7 @@ static void export_wrapper(Module *m, Str name, const Global *alias, Function *c
   wrapper->visibility = alias->visibility;
   wrapper->convention = callee->convention;
   wrapper->attrs = callee->attrs;
-  Builder b = builder_at_end(m, block_append_new(m, wrapper));
-  Value *result = build_call(&b, callee, wrapper->arguments, callee->type->member_count);
-  build_ret(&b, result);
+  define_as_call(m, wrapper, callee);
 }
 
 void resolve_aliases(Module *m) {
@@ -56,6 +55,5 @@ void resolve_aliases(Module *m) {
   }
   // An operand that was a symbol may be an expression now, and a call may have become direct.
   FOR_DEFINITIONS (fn, m)
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) inst_note(inst);
+    FOR_BODY (inst, fn) inst_note(inst);
 }

@@ -38,8 +38,7 @@ static void expand_operands(Module *m, Value *inst) {
 void expand_constant_expressions(Module *m) {
   FOR_DEFINITIONS (fn, m) {
     if (!(fn->traits & TRAIT_CONSTANT_EXPRESSION)) continue;
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) expand_operands(m, inst);
+    FOR_BODY (inst, fn) expand_operands(m, inst);
     fn->traits &= ~(uint32_t)TRAIT_CONSTANT_EXPRESSION;
   }
 }

@@ -72,17 +72,11 @@ static Value *expand_stack_marker(Builder *b, Value *call) {
 
 static Value *expand_hint(Builder *b, Value *call) {
   Module *m = b->m;
+  if (intrinsic_is_hint(intrinsic_of(call))) return call->type->kind == TYPE_VOID ? call : operand(call, 0);
   switch (intrinsic_of(call)) {
   case INTRINSIC_ASSUME: return may_use(m->target, CAPABILITY(ExpectAssumeKHR)) ? NULL : call;
   case INTRINSIC_EXPECT_WITH_PROBABILITY: return call_binary(b, INTRINSIC_EXPECT, operand(call, 0), operand(call, 1));
-  case INTRINSIC_EXPECT:
-  case INTRINSIC_SSA_COPY:
-  case INTRINSIC_ANNOTATION:
-  case INTRINSIC_PTR_ANNOTATION:
-  case INTRINSIC_LAUNDER_INVARIANT_GROUP:
-  case INTRINSIC_STRIP_INVARIANT_GROUP:
-  case INTRINSIC_PRESERVE_STATIC_OFFSET:
-  case INTRINSIC_THREAD_LOCAL_ADDRESS: return operand(call, 0);
+  case INTRINSIC_EXPECT: return operand(call, 0);
   case INTRINSIC_IS_CONSTANT:
     return const_bool(m, is_constant(operand(call, 0)) && !is_symbol(operand(call, 0)) &&
                              !(operand(call, 0)->flags & FLAG_COMPUTED));
@@ -98,18 +92,6 @@ static Value *expand_hint(Builder *b, Value *call) {
   case INTRINSIC_READ_STEADY_COUNTER: return expand_counter(b, call);
   case INTRINSIC_LIFETIME_START:
   case INTRINSIC_LIFETIME_END: return m->target->has_kernel_operations ? NULL : call;
-  case INTRINSIC_INVARIANT_END:
-  case INTRINSIC_PREFETCH:
-  case INTRINSIC_VAR_ANNOTATION:
-  case INTRINSIC_CODEVIEW_ANNOTATION:
-  case INTRINSIC_NOALIAS_SCOPE:
-  case INTRINSIC_DO_NOTHING:
-  case INTRINSIC_SIDE_EFFECT:
-  case INTRINSIC_FAKE_USE:
-  case INTRINSIC_PSEUDO_PROBE:
-  case INTRINSIC_PC_MARKER:
-  case INTRINSIC_DEBUG_TRAP:
-  case INTRINSIC_INSTRPROF: return call;
   default: return NULL;
   }
 }
@@ -180,20 +162,18 @@ static void refuse_if_inexpressible(Module *m, const Value *inst, Type *type) {
 }
 
 static void refuse_inexpressible_types(Module *m, Function *fn) {
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) {
-      refuse_if_inexpressible(m, inst, inst->type);
-      for (uint32_t i = 0; i < inst->count; i++) refuse_if_inexpressible(m, inst, operand(inst, i)->type);
-    }
+  FOR_BODY (inst, fn) {
+    refuse_if_inexpressible(m, inst, inst->type);
+    for (uint32_t i = 0; i < inst->count; i++) refuse_if_inexpressible(m, inst, operand(inst, i)->type);
+  }
 }
 
 static bool casts_shared_memory_to_private(const Function *fn) {
   if (!(fn->ops & OP_BIT(OP_ADDRSPACECAST))) return false;
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block)
-      if (inst->op == OP_ADDRSPACECAST && type_scalar(inst->type)->address_space == SPACE_FUNCTION &&
-          type_scalar(operand(inst, 0)->type)->address_space != SPACE_GENERIC)
-        return true;
+  FOR_BODY (inst, fn)
+    if (inst->op == OP_ADDRSPACECAST && type_scalar(inst->type)->address_space == SPACE_FUNCTION &&
+        type_scalar(operand(inst, 0)->type)->address_space != SPACE_GENERIC)
+      return true;
   return false;
 }
 

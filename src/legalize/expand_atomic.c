@@ -1,5 +1,7 @@
 // Leaves only the atomics that have an instruction. The rest work on the bits of their value, in a compare-exchange
 // loop if need be. OpenCL has none narrower than 32 bits, so those work on the word around their value.
+//
+//   %old = atomicrmw nand %p, %x  ->  do { %guess = %old; %old = cmpxchg %p, %guess, ~(%guess & %x) } until equal
 #include "base/bits.h"
 #include "legalize/expand.h"
 #include "legalize/legalize.h"

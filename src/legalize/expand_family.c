@@ -1,5 +1,7 @@
 // The two families of intrinsics that wrap another operation: llvm.experimental.constrained.* and llvm.vp.*. Their
 // rows leave the types open, so they are checked here.
+//
+//   call @llvm.vp.add(%x, %y, %mask, %length)  ->  add %x, %y
 #include "ir/typing.h"
 #include "legalize/expand.h"
 #include "spirv/target.h"

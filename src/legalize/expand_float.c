@@ -118,8 +118,8 @@ Value *expand_float_instruction(Module *m, Value *inst) {
     return inst->op == OP_FPTRUNC ? soft_truncate(&b, x, inst->type)
                                   : soft_int_to_float(&b, x, inst->type, inst->op == OP_SITOFP);
   if (tests_order) {
-    Value *y = operand(inst, 1), *unordered = build_compare(&b, FCMP_UNE, x, x);
-    if (y != x && !const_is_zero(y)) unordered = bit_or(&b, unordered, build_compare(&b, FCMP_UNE, y, y));
+    Value *y = operand(inst, 1), *unordered = is_nan(&b, x);
+    if (y != x && !const_is_zero(y)) unordered = bit_or(&b, unordered, is_nan(&b, y));
     return inst->predicate == FCMP_UNO ? unordered : build_not(&b, unordered);
   }
   // Vulkan's OpFRem is only as good as x - y * trunc(x / y).
@@ -136,7 +136,7 @@ static Value *ordered_extremum(Builder *b, Value *call, bool is_maximum, bool pa
     result = call_binary(b, is_maximum ? INTRINSIC_MAXNUM : INTRINSIC_MINNUM, x, y);
   } else {
     Value *takes_x = build_compare(b, is_maximum ? FCMP_OGT : FCMP_OLT, x, y);
-    if (!passes_nan) takes_x = bit_or(b, takes_x, build_compare(b, FCMP_UNE, y, y));
+    if (!passes_nan) takes_x = bit_or(b, takes_x, is_nan(b, y));
     result = build_select(b, takes_x, x, y);
     Value *x_bits = float_bits(b, x);
     Value *merged = bitcast(b, build_binary(b, is_maximum ? OP_AND : OP_OR, x_bits, float_bits(b, y)), x->type);
@@ -197,7 +197,7 @@ static Value *convert_saturating(Builder *b, Value *call, bool is_signed) {
   Value *too_high = build_compare(b, FCMP_OGE, x, power_of_two(b, x->type, value_bits, false));
   Value *too_low = build_compare(b, FCMP_OLE, x, is_signed ? power_of_two(b, x->type, value_bits, true) : zero);
   Value *outside = bit_or(b, too_high, too_low);
-  outside = bit_or(b, outside, build_compare(b, FCMP_UNE, x, x));
+  outside = bit_or(b, outside, is_nan(b, x));
   Value *result = build_cast(b, op, build_select(b, outside, zero, x), type);
   result = build_select(b, too_high, const_low_ones(m, type, value_bits), result);
   return is_signed ? build_select(b, too_low, const_bit(m, type, value_bits), result) : result;
@@ -207,8 +207,8 @@ static Value *convert_saturating(Builder *b, Value *call, bool is_signed) {
 static Value *round_half_away(Builder *b, Value *x) {
   Value *whole = call_unary(b, INTRINSIC_TRUNC, x);
   Value *step = build_select(b, compare_with(b, FCMP_OLT, x, 0), number_like(b, x, -1), number_like(b, x, 1));
-  Value *away = build_binary(b, OP_FADD, whole, step);
-  return build_select(b, compare_with(b, FCMP_OGE, absolute(b, build_binary(b, OP_FSUB, x, whole)), 0.5), away, whole);
+  Value *away = fadd(b, whole, step);
+  return build_select(b, compare_with(b, FCMP_OGE, absolute(b, fsub(b, x, whole)), 0.5), away, whole);
 }
 
 // By squaring, as LLVM's run-time library does.
@@ -223,7 +223,7 @@ static Value *integer_power(Builder *b, Value *x, Value *exponent) {
   loop_continue_with(b, square, fmul(b, square, square));
   loop_continue_with(b, rest, next_rest);
   loop_end(b, &loop, is_nonzero(b, next_rest));
-  return build_select(b, inverts, build_binary(b, OP_FDIV, one, next_product), next_product);
+  return build_select(b, inverts, fdiv(b, one, next_product), next_product);
 }
 
 // As an i32. Past that range the result no longer depends on more than the sign and the parity.
@@ -268,7 +268,7 @@ static Value *split_number(Builder *b, Value *call) {
     second = build_int_resize(b, second, second_type, true);
   } else if (b->m->target->maths_set == SpvSetGLSL) {
     second = call_unary(b, INTRINSIC_TRUNC, x);
-    Value *fraction = build_binary(b, OP_FSUB, x, second);
+    Value *fraction = fsub(b, x, second);
     first = copy_sign(b, build_select(b, build_compare(b, FCMP_OEQ, x, second), zero_like(b, x), fraction), x);
   } else {
     first = call_with_second_result(b, OpenCLstd_Modf, x, x->type, &second);
@@ -286,9 +286,9 @@ static Value *sine_and_cosine(Builder *b, Value *angle, Type *pair) {
 static Value *sine_and_cosine_of_turns(Builder *b, Value *call) {
   Value *x = at_least_single(b, operand(call, 0));
   if (b->m->target->maths_set == SpvSetGLSL) {
-    Value *turns = call_unary(b, INTRINSIC_ROUNDEVEN, fmul(b, x, number_like(b, x, 0.5)));
-    Value *rest = build_binary(b, OP_FSUB, x, build_binary(b, OP_FADD, turns, turns));
-    return sine_and_cosine(b, fmul(b, rest, number_like(b, x, 3.14159265358979323846)), call->type);
+    Value *turns = call_unary(b, INTRINSIC_ROUNDEVEN, fmul_by(b, x, 0.5));
+    Value *rest = fsub(b, x, fadd(b, turns, turns));
+    return sine_and_cosine(b, fmul_by(b, rest, 3.14159265358979323846), call->type);
   }
   if (!fits_extended_set(b->m, x->type)) return scalarize(b, call);
   Type *type = call->type->members[0];
@@ -297,7 +297,7 @@ static Value *sine_and_cosine_of_turns(Builder *b, Value *call) {
   return build_composite(b, call->type, VALUES(sine, cosine));
 }
 
-// An operation that may not be reassociated or contracted is a fence of its own.
+// llvm.arithmetic.fence: takes from the operand the flags that would let a driver combine it with its uses.
 static Value *fence_arithmetic(Value *x) {
   if (is_instruction(x)) x->flags &= ~(FLAG_REASSOC | FLAG_CONTRACT);
   return x;
@@ -344,15 +344,13 @@ Value *expand_float_intrinsic(Builder *b, Value *call) {
   case INTRINSIC_LLROUND: return build_cast(b, OP_FPTOSI, call_unary(b, INTRINSIC_ROUND, x), call->type);
   case INTRINSIC_LRINT:
   case INTRINSIC_LLRINT: return build_cast(b, OP_FPTOSI, call_unary(b, INTRINSIC_RINT, x), call->type);
-  case INTRINSIC_CANONICALIZE: return build_select(b, build_compare(b, FCMP_UNE, x, x), quiet_nan(b, x->type), x);
+  case INTRINSIC_CANONICALIZE: return build_select(b, is_nan(b, x), quiet_nan(b, x->type), x);
   case INTRINSIC_POWI:
   case INTRINSIC_LDEXP: return expand_with_exponent(b, call);
   default: break;
   }
   if (scalar_bits(x->type) == 64) fail_on(b->m, call, "Vulkan has no %s for double", intrinsic_spelling(intrinsic));
-  if (intrinsic == INTRINSIC_LOG10)
-    return fmul(b, call_unary(b, INTRINSIC_LOG2, x), number_like(b, x, 0.3010299956639812));
+  if (intrinsic == INTRINSIC_LOG10) return fmul_by(b, call_unary(b, INTRINSIC_LOG2, x), 0.3010299956639812);
   Value *wide = at_least_single(b, x);
-  return convert_either_way(b, call_unary(b, INTRINSIC_EXP2, fmul(b, wide, number_like(b, wide, 3.321928094887362))),
-                            x->type);
+  return convert_either_way(b, call_unary(b, INTRINSIC_EXP2, fmul_by(b, wide, 3.321928094887362)), x->type);
 }

@@ -1,5 +1,7 @@
-// Core SPIR-V has no freeze, and a driver may give an undefined value differently to each use. So the sources of
-// undefined values go from all that a freeze depends on: through arithmetic, calls, parameters and memory.
+// Removes each freeze, which core SPIR-V lacks. A driver may give an undefined value differently to each use, so all
+// that a freeze depends on is first made defined: through arithmetic, calls, parameters and memory.
+//
+//   freeze (add nsw %x, undef)  ->  add %x, 0
 #include "base/bits.h"
 #include "ir/const_map.h"
 #include "legalize/expand.h"
@@ -36,12 +38,11 @@ static void add_to_list(Freezer *f, Map *lists, uint64_t key, Value *inst) {
 static void index_module(Freezer *f) {
   f->is_indexed = true;
   FOR_DEFINITIONS (fn, f->m)
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        if (inst->op == OP_STORE) add_to_list(f, &f->stores, place_key(inst), inst);
-        if (inst->op == OP_RET && inst->count) add_to_list(f, &f->returns, fn->value.id, inst);
-        if (called_function(inst)) add_to_list(f, &f->calls, call_callee(inst)->id, inst);
-      }
+    FOR_BODY (inst, fn) {
+      if (inst->op == OP_STORE) add_to_list(f, &f->stores, place_key(inst), inst);
+      if (inst->op == OP_RET && inst->count) add_to_list(f, &f->returns, fn->value.id, inst);
+      if (called_function(inst)) add_to_list(f, &f->calls, call_callee(inst)->id, inst);
+    }
 }
 
 static ValueVec *find_list(Freezer *f, const Map *lists, uint64_t key) {
@@ -132,12 +133,11 @@ void remove_freezes(Module *m) {
   Freezer f = {.m = m, .constants = {m, defined_constant}};
   FOR_DEFINITIONS (fn, m) {
     if (!(fn->ops & OP_BIT(OP_FREEZE))) continue;
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        if (inst->op != OP_FREEZE) continue;
-        define_operand(&f, inst, 0);
-        value_replace(inst, operand(inst, 0));
-      }
+    FOR_BODY (inst, fn) {
+      if (inst->op != OP_FREEZE) continue;
+      define_operand(&f, inst, 0);
+      value_replace(inst, operand(inst, 0));
+    }
     fn->ops &= ~OP_BIT(OP_FREEZE);
   }
   while (f.work.count) {

@@ -4,6 +4,7 @@
 
 #include "base/bits.h"
 #include "base/limits.h"
+#include "ir/typing.h"
 
 enum { DROPPED = -1 };
 
@@ -241,10 +242,7 @@ static Value *byte_offset_constant(Module *m, Value *gep, const Value *owner) {
   for (uint32_t i = 1; i < gep->count; i++) {
     const Value *index = operand(gep, i);
     if (index->op != OP_CONST_INT) refuse_constant(m, gep, owner);
-    uint64_t n = (uint64_t)sign_extend(const_word_array(index)[0], index->type->bits);
-    Type *part = i == 1 ? type : type_part(type, n);
-    offset += i > 1 && type->kind == TYPE_STRUCT ? type_part_offset(m, type, n) : n * type_size(m, part);
-    type = part;
+    offset += gep_step(m, gep, i, const_word_array(index)[0], &type);
   }
   return const_int(m, type_address_int(m, type_scalar(gep->type)->address_space), offset);
 }

@@ -126,12 +126,7 @@ static Value *packed_constant(Splitter *s, Value *constant) {
 
 Split split_value(Splitter *s, Value *v) {
   if (!needs_split(s, v->type)) return split_of_piece(s, v->type, v);
-  if (!is_constant(v)) return (Split){v->type, s->pieces[v->id]};
-  Value *packed = packed_constant(s, v);
-  uint32_t count = shape_of(s, v->type)->count;
-  Split x = split_new(s, v->type);
-  for (uint32_t i = 0; i < count; i++) x.pieces[i] = count == 1 ? packed : const_part(s->m, packed, i);
-  return x;
+  return is_constant(v) ? split_unpack(s, v->type, packed_constant(s, v)) : (Split){v->type, s->pieces[v->id]};
 }
 
 Value *split_pack(Splitter *s, Split x) {

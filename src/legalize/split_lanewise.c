@@ -147,7 +147,7 @@ static Split integer_binary(Splitter *s, Op op, Split x, Split y) {
   return is_signed || op == OP_SHL ? clear_spare_bits(s, result) : result;
 }
 
-// The only defined divisor is true, and the only defined shift is by false.
+// Arithmetic on i1 as logic. A division or a shift gives x, since only dividing by 1 and shifting by 0 are defined.
 static Value *bool_binary(Builder *b, Op op, Value *x, Value *y) {
   switch (op) {
   case OP_ADD:

@@ -67,7 +67,8 @@ static const AttrList *legal_attributes(Splitter *s, const AttrList *attrs, cons
   return copy;
 }
 
-// Another module, or the host, may leave anything above an odd width.
+// Splits an argument or a call's result. It clears the bits above an odd width, where the host or another module may
+// have left anything.
 static Split receive(Splitter *s, Type *type, Value *packed) {
   Split x = split_unpack(s, type, packed);
   if (type->kind != TYPE_INT || type->bits > 64 || packed->type == type) return x;
@@ -240,16 +241,15 @@ static Value **legalize_body(Splitter *s, Function *fn, const Type *signature) {
   uint32_t first_new = fn->value_count;
   Value **stand_ins = signature != fn->type ? split_arguments(s, fn, signature) : NULL;
   ValueVec phis = {0};
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) {
-      if (inst->id >= first_new) continue;
-      for (uint32_t i = 0; stand_ins && i < inst->count; i++) {
-        Value *input = operand(inst, i);
-        if (input->op == OP_ARGUMENT && s->pieces[input->id] && !needs_split(s, input->type))
-          set_operand(inst, i, s->pieces[input->id][0]);
-      }
-      if ((splits && first_illegal_type(s, inst)) || misuses_legal_types(s, inst)) legalize_instruction(s, inst, &phis);
+  FOR_BODY (inst, fn) {
+    if (inst->id >= first_new) continue;
+    for (uint32_t i = 0; stand_ins && i < inst->count; i++) {
+      Value *input = operand(inst, i);
+      if (input->op == OP_ARGUMENT && s->pieces[input->id] && !needs_split(s, input->type))
+        set_operand(inst, i, s->pieces[input->id][0]);
     }
+    if ((splits && first_illegal_type(s, inst)) || misuses_legal_types(s, inst)) legalize_instruction(s, inst, &phis);
+  }
   for (uint32_t i = 0; i < phis.count; i++) {
     s->b.before = phis.items[i];
     fill_phi(s, phis.items[i]);

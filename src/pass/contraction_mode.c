@@ -25,11 +25,10 @@ void apply_contraction_mode(Module *m) {
   // A kernel may fuse anything unless its entry point says otherwise, so "fast" needs no flags there.
   if (mode == FP_CONTRACT_ON || (mode == FP_CONTRACT_FAST && m->target->entry_kind == ENTRY_KIND_KERNEL)) return;
   FOR_DEFINITIONS (fn, m)
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        if (mode == FP_CONTRACT_OFF)
-          forbid_contraction(m, inst);
-        else if (inst->op == OP_FMUL || inst->op == OP_FADD || inst->op == OP_FSUB)
-          inst->flags |= FLAG_CONTRACT;
-      }
+    FOR_BODY (inst, fn) {
+      if (mode == FP_CONTRACT_OFF)
+        forbid_contraction(m, inst);
+      else if (inst->op == OP_FMUL || inst->op == OP_FADD || inst->op == OP_FSUB)
+        inst->flags |= FLAG_CONTRACT;
+    }
 }

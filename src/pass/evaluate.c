@@ -5,6 +5,7 @@
 #include "base/bits.h"
 #include "ir/fold.h"
 #include "ir/intrinsic.h"
+#include "ir/typing.h"
 #include "pass/evaluate_memory.h"
 
 #include <float.h>
@@ -122,13 +123,7 @@ static bool compute_address(const Frame *f, const Value *gep, Byte *result) {
   for (uint32_t i = 1; i < gep->count; i++) {
     uint64_t index;
     if (!integer_of(f, operand(gep, i), &index) || !can_evaluate_type(type)) return false;
-    if (i > 1 && type->kind == TYPE_STRUCT) {
-      address.offset += type_part_offset(m, type, index);
-      type = type->members[index];
-      continue;
-    }
-    if (i > 1) type = type->element;
-    address.offset += (uint64_t)sign_extend(index, operand(gep, i)->type->bits) * type_size(m, type);
+    address.offset += gep_step(m, gep, i, index, &type);
   }
   write_address(m, result, gep->type, address);
   return true;

@@ -68,17 +68,16 @@ Byte *memory_at(EvaluatedMemory *memory, ObjectAddress address, uint64_t size, b
   return object->bytes + address.offset;
 }
 
+// A number has the form of an address in no object.
 bool read_number(Module *m, const Byte *from, Type *type, uint64_t *bits) {
-  *bits = 0;
-  for (uint64_t i = type_store_size(m, type); i-- > 0;) {
-    if (from[i].object) return false;
-    *bits = *bits << 8 | from[i].value;
-  }
-  return true;
+  ObjectAddress address;
+  bool is_number = read_address(m, from, type, &address) && !address.object;
+  *bits = address.offset;
+  return is_number;
 }
 
 void write_number(Module *m, Byte *to, Type *type, uint64_t bits) {
-  for (uint64_t i = 0; i < type_store_size(m, type); i++, bits >>= 8) to[i] = (Byte){.value = (uint8_t)bits};
+  write_address(m, to, type, (ObjectAddress){0, bits});
 }
 
 bool read_address(Module *m, const Byte *from, Type *type, ObjectAddress *address) {
@@ -121,7 +120,7 @@ static Value *bytes_as_constant(const EvaluatedMemory *memory, const Byte *from,
   if (type->kind == TYPE_INT || type->kind == TYPE_FLOAT) {
     uint64_t bits;
     if (!read_number(m, from, type, &bits) || bits > low_bits_mask(type->bits)) return NULL;
-    return type->kind == TYPE_INT ? const_int(m, type, bits) : const_float_bits(m, type, bits);
+    return const_words(m, type, &bits, 1);
   }
   uint32_t count = (uint32_t)type_part_count(type);
   Value **parts = ARENA_ARRAY(m->scratch, Value *, count);

@@ -6,7 +6,7 @@
 
 // Addresses are not known yet, so the bytes of a pointer hold an offset, and each names the object that it is in.
 typedef struct Byte {
-  uint32_t object; // an index into Memory.objects, plus one; 0 in a number
+  uint32_t object; // an index into EvaluatedMemory.objects, plus one; 0 in a number
   uint8_t value;
   uint8_t place; // in the pointer, so that a mixture of two is not taken for one
 } Byte;

@@ -17,9 +17,8 @@ enum {
 typedef struct Inliner {
   Module *m;
   uint64_t copied;
-  uint64_t *sizes; // by function id: the instructions that inlining it would copy
-  bool has_indirect_calls;
-
+  uint64_t *sizes;            // by function id: the instructions that inlining it would copy
+  const Value *indirect_call; // the first that measure_functions last met
   Function *caller;
   VEC(Block *) unscanned;
   Map exits; // from a split block's id to the block that has its terminator
@@ -58,6 +57,7 @@ static bool measure_functions(Inliner *in) {
   in->sizes = ARENA_ARRAY(m->scratch, uint64_t, m->constant_count);
   bool *is_open = ARENA_ARRAY(m->scratch, bool, m->constant_count), has_work = false;
   ValueVec calls = {0};
+  in->indirect_call = NULL;
   FOR_DEFINITIONS (root, m) {
     for (Value *inst = in->sizes[root->value.id] ? NULL : root->first->first; inst;) {
       uint32_t id = inst->block->function->value.id;
@@ -71,7 +71,7 @@ static bool measure_functions(Inliner *in) {
       }
       bool is_inlined = callee && must_inline(callee);
       has_work = has_work || is_inlined;
-      in->has_indirect_calls = in->has_indirect_calls || is_indirect_call(inst);
+      if (!in->indirect_call && is_indirect_call(inst)) in->indirect_call = inst;
       in->sizes[id] = min_u64(in->sizes[id] + (is_inlined ? in->sizes[callee->value.id] : 1), UINT32_MAX);
       inst = next_instruction(inst);
       if (inst) continue;
@@ -105,15 +105,14 @@ static Value *pass_argument(Builder *b, const Value *call, const Function *calle
 
 // Leaves the copies outside any block, with the callee's operands.
 static void copy_instructions(Inliner *in, const Value *call, const Function *callee) {
-  FOR_BLOCKS (block, callee)
-    FOR_INSTS (inst, block) {
-      // The callee's invocations start out converged as the call's were.
-      if (intrinsic_of(inst) == INTRINSIC_CONVERGENCE_ENTRY && value_token(call))
-        in->values.items[inst->id] = value_token(call);
-      else if (inst->op != OP_RET && inst->op != OP_DEBUG_RECORD)
-        in->values.items[inst->id] = inst_clone(in->m, in->caller, inst);
-      in->copied++;
-    }
+  FOR_BODY (inst, callee) {
+    // The callee's invocations start out converged as the call's were.
+    if (intrinsic_of(inst) == INTRINSIC_CONVERGENCE_ENTRY && value_token(call))
+      in->values.items[inst->id] = value_token(call);
+    else if (inst->op != OP_RET && inst->op != OP_DEBUG_RECORD)
+      in->values.items[inst->id] = inst_clone(in->m, in->caller, inst);
+    in->copied++;
+  }
 }
 
 static void place_copy(Inliner *in, const Value *inst, Block *block, Value *before) {
@@ -238,14 +237,6 @@ static bool remains(const Function *fn) {
   return fn->entry_point || !linkage_is_local(fn->linkage) || !must_inline(fn);
 }
 
-static const Value *find_indirect_call(Module *m) {
-  FOR_DEFINITIONS (fn, m)
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block)
-        if (is_indirect_call(inst)) return inst;
-  return NULL;
-}
-
 static bool has_local_function(const Module *m) {
   FOR_DEFINITIONS (fn, m)
     if (!fn->entry_point && linkage_is_local(fn->linkage)) return true;
@@ -254,22 +245,25 @@ static bool has_local_function(const Module *m) {
 
 void inline_calls(Module *m) {
   Inliner in = {.m = m};
+  bool has_indirect_calls = false;
   // A function that is never called may be recursive.
   if (has_local_function(m)) remove_dead_code(m);
   for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
     bool has_work = measure_functions(&in);
+    has_indirect_calls |= in.indirect_call != NULL;
     if (has_work) {
       FOR_DEFINITIONS (fn, m)
         if (remains(fn)) inline_into(&in, fn);
       remove_dead_code(m);
     }
-    if (!in.has_indirect_calls) return;
+    if (!has_indirect_calls) return;
     if (round > 0 && !has_work) break;
     // Unoptimised code keeps even a known callee in a variable.
     promote_allocas(m);
     remove_dead_code(m);
   }
   measure_functions(&in);
-  const Value *call = find_indirect_call(m);
-  if (call) fail_on(m, call, "the call is through a function pointer, and Vulkan has none; call the function by name");
+  if (in.indirect_call)
+    fail_on(m, in.indirect_call,
+            "the call is through a function pointer, and Vulkan has none; call the function by name");
 }

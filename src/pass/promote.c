@@ -9,6 +9,7 @@
 //   ret i32 (load i32, ptr %v)  ->  ret i32 %x
 #include "base/bits.h"
 #include "ir/intrinsic.h"
+#include "ir/rewrite.h"
 #include "ir/ssa.h"
 #include "pass/leaves.h"
 #include "pass/passes.h"
@@ -95,20 +96,19 @@ static void find_addresses(Promoter *p) {
   VEC_RESERVE(m->scratch, &p->addresses, p->fn->value_count);
   p->addresses.count = p->fn->value_count;
   memset(p->addresses.items, 0, p->addresses.count * sizeof(VariableAddress));
-  FOR_BLOCKS (block, p->fn)
-    FOR_INSTS (inst, block) {
-      if (inst->type->kind != TYPE_POINTER) continue;
-      Type *type = allocated_type(inst);
-      VariableAddress address = inst->count ? address_of(p, operand(inst, 0)) : (VariableAddress){0};
-      if (is_sized(type)) {
-        Candidate *variable = ARENA_NEW(m->scratch, Candidate);
-        *variable = (Candidate){inst, type, .is_whole = !type_is_aggregate(type)};
-        VEC_PUSH(m->scratch, &p->variables, variable);
-        p->addresses.items[inst->id].variable = variable;
-      } else if (address.variable && derives_address(m, inst, &address.offset)) {
-        p->addresses.items[inst->id] = address;
-      }
+  FOR_BODY (inst, p->fn) {
+    if (inst->type->kind != TYPE_POINTER) continue;
+    Type *type = allocated_type(inst);
+    VariableAddress address = inst->count ? address_of(p, operand(inst, 0)) : (VariableAddress){0};
+    if (is_sized(type)) {
+      Candidate *variable = ARENA_NEW(m->scratch, Candidate);
+      *variable = (Candidate){inst, type, .is_whole = !type_is_aggregate(type)};
+      VEC_PUSH(m->scratch, &p->variables, variable);
+      p->addresses.items[inst->id].variable = variable;
+    } else if (address.variable && derives_address(m, inst, &address.offset)) {
+      p->addresses.items[inst->id] = address;
     }
+  }
 }
 
 // Whether a value of this type at this offset is made of the variable's leaves and their lanes.
@@ -181,28 +181,24 @@ static void add_access(Module *m, Candidate *variable, Value *inst, uint64_t off
 }
 
 static void find_accesses(Promoter *p) {
-  FOR_BLOCKS (block, p->fn)
-    FOR_INSTS (inst, block)
-      for (uint32_t i = 0; i < inst->count; i++) {
-        VariableAddress address = address_of(p, operand(inst, i));
-        if (!address.variable || address.variable->must_stay) continue;
-        if (can_promote_use(p, address, inst, i))
-          add_access(p->m, address.variable, inst, address.offset);
-        else
-          address.variable->must_stay = true;
-      }
+  FOR_BODY (inst, p->fn)
+    for (uint32_t i = 0; i < inst->count; i++) {
+      VariableAddress address = address_of(p, operand(inst, i));
+      if (!address.variable || address.variable->must_stay) continue;
+      if (can_promote_use(p, address, inst, i))
+        add_access(p->m, address.variable, inst, address.offset);
+      else
+        address.variable->must_stay = true;
+    }
 }
 
 static Value *repeated_byte(Module *m, Type *type, uint64_t byte) {
-  if (byte == 0) return const_zero(m, type);
-  uint64_t bits = byte * (UINT64_MAX / UINT8_MAX);
-  return type_scalar(type)->kind == TYPE_FLOAT ? const_float_bits(m, type, bits) : const_int(m, type, bits);
+  return byte ? const_words(m, type, &(uint64_t){byte * (UINT64_MAX / UINT8_MAX)}, 1) : const_zero(m, type);
 }
 
 // What is known of the alignment of an address within a memory intrinsic's operand.
 static uint64_t alignment_within(const Value *call, uint32_t index, uint64_t offset) {
-  uint64_t bits = offset | max_u64(attrs_of_parameter(call_attrs(call), index)->alignment, 1);
-  return bits & (~bits + 1);
+  return alignment_at(max_u64(attrs_of_parameter(call_attrs(call), index)->alignment, 1), offset);
 }
 
 // All the loads come before the stores, since the ranges may overlap.
@@ -289,7 +285,8 @@ static void make_ssa(Promoter *p, const Candidate *variable) {
   }
 }
 
-// Padding that passes through would take narrow accesses to other memory, which may be slow or need a feature.
+// A variable whose padding is copied both in and out stays in memory, unless it holds a pointer or a handle. Splitting
+// it would make narrow accesses to other memory, which may be slow or need a feature.
 static bool is_worth_promoting(const Candidate *variable) {
   return !(variable->moves_spare_bits && variable->is_filled && variable->is_copied) ||
          (variable->type->traits & (TRAIT_POINTER | TRAIT_HANDLE));

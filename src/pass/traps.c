@@ -44,9 +44,8 @@ static bool ends_work_item(const Value *inst) {
 }
 
 static bool holds_trap(const Function *fn) {
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block)
-      if (ends_work_item(inst)) return true;
+  FOR_BODY (inst, fn)
+    if (ends_work_item(inst)) return true;
   return false;
 }
 
@@ -84,16 +83,15 @@ static void gather_facts(TrapLowering *l) {
   FOR_GLOBALS (g, m) note_references(l, &g->value, g->value.count, &referenced);
   FOR_DEFINITIONS (fn, m) {
     bool returns = false;
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        const Function *callee = called_function(inst);
-        note_references(l, inst, callee ? call_argument_count(inst) : inst->count, &referenced);
-        returns |= inst->op == OP_RET;
-        if (ends_work_item(inst)) note_may_trap(l, fn);
-        if (callee && inst->source_type != callee->type) facts_of(l, callee)->is_referenced = true;
-        if (!callee && inst->op == OP_CALL && call_callee(inst)->op != OP_INLINE_ASM)
-          VEC_PUSH(m->scratch, &l->indirect_calls, inst);
-      }
+    FOR_BODY (inst, fn) {
+      const Function *callee = called_function(inst);
+      note_references(l, inst, callee ? call_argument_count(inst) : inst->count, &referenced);
+      returns |= inst->op == OP_RET;
+      if (ends_work_item(inst)) note_may_trap(l, fn);
+      if (callee && inst->source_type != callee->type) facts_of(l, callee)->is_referenced = true;
+      if (!callee && inst->op == OP_CALL && call_callee(inst)->op != OP_INLINE_ASM)
+        VEC_PUSH(m->scratch, &l->indirect_calls, inst);
+    }
     facts_of(l, fn)->never_returns = !returns;
   }
   while (referenced.count) {

@@ -67,10 +67,7 @@ void call_constructors(Module *m) {
     Function *fn = constructors.items[i].function;
     if (!function_is_declaration(fn) && !fn->entry_point) fn->linkage = LINKAGE_INTERNAL;
   }
-  if (!m->target->is_library) {
-    FOR_DEFINITIONS (fn, m) {
-      if (fn->entry_point) call_around(m, fn, &constructors, &destructors);
-    }
-  }
+  FOR_DEFINITIONS (fn, m)
+    if (fn->entry_point && !m->target->is_library) call_around(m, fn, &constructors, &destructors);
   if (constructors.count) construct_for_exports(m, &constructors);
 }

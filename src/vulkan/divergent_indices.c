@@ -29,13 +29,12 @@ static bool is_marked(const Value *v) { return is_instruction(v) && find_decorat
 
 // The mark must be on the operand that an access takes: the pointer, the image or the sampled image.
 static void spread_marks(Module *m, Function *fn) {
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) {
-      if (inst->type->kind != TYPE_POINTER && inst->type->kind != TYPE_TARGET) continue;
-      for (uint32_t i = 0; i < inst->count; i++)
-        if (operand(inst, i)->type->traits & (TRAIT_POINTER | TRAIT_HANDLE) && is_marked(operand(inst, i)))
-          decorate(m, inst, SpvDecorationNonUniform, NO_VALUES);
-    }
+  FOR_BODY (inst, fn) {
+    if (inst->type->kind != TYPE_POINTER && inst->type->kind != TYPE_TARGET) continue;
+    for (uint32_t i = 0; i < inst->count; i++)
+      if (operand(inst, i)->type->traits & (TRAIT_POINTER | TRAIT_HANDLE) && is_marked(operand(inst, i)))
+        decorate(m, inst, SpvDecorationNonUniform, NO_VALUES);
+  }
 }
 
 // All that the chains with one pattern of constant indices can reach, in one function.
@@ -128,12 +127,11 @@ static void keep_divergent(Module *m, ValueVec *chains) {
 void settle_divergent_indices(Module *m) {
   ValueVec chains = {0}, markers = {0};
   FOR_DEFINITIONS (fn, m)
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        if (inst->op != OP_SPIRV) continue;
-        if (is_nonuniform_marker(inst)) VEC_PUSH(m->scratch, &markers, inst);
-        if (has_variable_index(inst)) VEC_PUSH(m->scratch, &chains, inst);
-      }
+    FOR_BODY (inst, fn) {
+      if (inst->op != OP_SPIRV) continue;
+      if (is_nonuniform_marker(inst)) VEC_PUSH(m->scratch, &markers, inst);
+      if (has_variable_index(inst)) VEC_PUSH(m->scratch, &chains, inst);
+    }
   if (chains.count) keep_divergent(m, &chains);
   for (uint32_t n = 0; n < markers.count; n++) {
     extra_of(markers.items[n])->decorations = NULL;

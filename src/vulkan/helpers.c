@@ -6,6 +6,8 @@
 // - A target without OpDemoteToHelperInvocation has only OpKill, which may end the invocation and so leave its
 //   neighbours' derivatives undefined. If one can follow, the invocation only sets the flag. It then skips its stores
 //   and atomics, and is killed as soon as none can follow.
+//
+//   discard; store %x, @buffer; ddx(%y)  ->  is_helper = true; if (!is_helper) store; ddx(%y); if (is_helper) OpKill
 #include "ir/cfg.h"
 #include "ir/rewrite.h"
 #include "spirv/target.h"
@@ -22,8 +24,8 @@ enum Fact {
   FACT_LOOPS = 64,
 };
 
-// Of the point before an instruction. A function is needed if a point after a call of it is, and discarded if a call is
-// both.
+// What holds just before an instruction. A function has MARK_NEEDED if the point after a call to it has, and
+// MARK_DISCARDED if a call to it has both marks.
 enum Mark {
   MARK_NEEDED = 1,   // something that needs its neighbours can follow
   MARK_DISCARDED = 2 // an invocation that has only set the flag can come here
@@ -74,10 +76,9 @@ static void mark_needed(const Helpers *h, Function *fn, const Cfg *cfg, uint8_t 
   bool cannot_kill = is_shader_export(fn) || h->stages[fn->value.id] & ~STAGE_PIXEL;
   bool is_needed_after = cannot_kill || h->function_marks[fn->value.id] & MARK_NEEDED;
   ValueVec work = {0};
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block)
-      if (!inst->next && !successor_count(inst) ? is_needed_after : has_fact(h, inst, FACT_NEEDS_NEIGHBOURS))
-        VEC_PUSH(scratch, &work, inst);
+  FOR_BODY (inst, fn)
+    if (!inst->next && !successor_count(inst) ? is_needed_after : has_fact(h, inst, FACT_NEEDS_NEIGHBOURS))
+      VEC_PUSH(scratch, &work, inst);
   while (work.count) {
     const Value *inst = VEC_POP(&work);
     if (marks[inst->id]) continue;
@@ -96,9 +97,8 @@ static void mark_discarded(Helpers *h, Function *fn, const Cfg *cfg, uint8_t *ma
   Arena *scratch = h->m->scratch;
   ValueVec work = {0};
   if (h->function_marks[fn->value.id] & MARK_DISCARDED) VEC_PUSH(scratch, &work, fn->first->first);
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block)
-      if (has_fact(h, inst, FACT_DISCARDS)) VEC_PUSH(scratch, &work, inst->next);
+  FOR_BODY (inst, fn)
+    if (has_fact(h, inst, FACT_DISCARDS)) VEC_PUSH(scratch, &work, inst->next);
   while (work.count) {
     const Value *inst = VEC_POP(&work);
     while (inst->op == OP_PHI || inst->op == OP_ALLOCA) inst = inst->next;
@@ -166,8 +166,7 @@ static void set_flag(const Helpers *h, Builder b, Value *value) {
 static void follow_flag(const Helpers *h, Function *fn) {
   Module *m = h->m;
   ValueVec work = {0};
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) VEC_PUSH(m->scratch, &work, inst);
+  FOR_BODY (inst, fn) VEC_PUSH(m->scratch, &work, inst);
   while (work.count) { // backwards, so that each split moves an instruction once
     Value *inst = VEC_POP(&work);
     uint32_t marks = h->defers_discards ? h->marks[fn->value.id][inst->id] : 0;
@@ -185,9 +184,9 @@ static void follow_flag(const Helpers *h, Function *fn) {
   set_flag(h, b, build_builtin_load(&b, SpvBuiltInHelperInvocation, m->i1));
 }
 
-// Some shaders keep the instruction, and need its extension. A library may be linked with anything. One that asks
-// whether it is a helper must get the driver's answer. And only the driver can keep a helper out of a wave operation,
-// or end one that loops on what a skipped atomic gave.
+// Chooses between OpKill, the flag and OpDemoteToHelperInvocation. That last, and so its extension, is needed by a
+// library, which may be linked with anything; by a shader that asks whether it is a helper; and where a helper could
+// reach a wave operation, or loop on what a skipped atomic gave.
 static void choose_discards(Helpers *h, uint32_t all_facts) {
   Module *m = h->m;
   if (may_use(m->target, OPCODE(DemoteToHelperInvocation)) || all_facts & FACT_ASKS_IF_HELPER) return;
@@ -214,8 +213,7 @@ void lower_helper_invocations(Module *m) {
   Helpers h = {m, graph, stages_of_functions(&graph), ARENA_ARRAY(m->scratch, uint32_t, m->constant_count)};
   uint32_t all_facts = 0, pixel_facts = 0;
   FOR_DEFINITIONS (fn, m) {
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) h.facts[fn->value.id] |= facts_of(inst);
+    FOR_BODY (inst, fn) h.facts[fn->value.id] |= facts_of(inst);
     all_facts |= h.facts[fn->value.id];
     if (h.stages[fn->value.id] & STAGE_PIXEL) pixel_facts |= h.facts[fn->value.id];
   }

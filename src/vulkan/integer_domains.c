@@ -50,8 +50,8 @@ static bool only_offers_operands(const Value *inst) {
   return space == SPACE_FUNCTION || space == SPACE_PRIVATE || space == SPACE_WORKGROUP;
 }
 
-// The same goes for a float that its integer cannot hold. A program can rely on that poison only by choosing not to use
-// it, so a conversion is left alone if its own block surely uses the result.
+// Clamps the floats that become integers. One that is out of range only gives poison in LLVM, but is undefined
+// behaviour in SPIR-V. That matters only if the result may go unused, so one that its block surely uses is left alone.
 static void bound_speculated_conversions(Module *m, Function *fn) {
   ArenaMark mark = arena_mark(m->scratch);
   bool *may_be_unused = ARENA_ARRAY(m->scratch, bool, fn->value_count);
@@ -70,10 +70,9 @@ void guard_integer_domains(Module *m) {
   FOR_DEFINITIONS (fn, m) {
     if (fn->ops & (OP_BIT(OP_FPTOUI) | OP_BIT(OP_FPTOSI))) bound_speculated_conversions(m, fn);
     if (!(fn->ops & (OP_BIT(OP_SREM) | OP_BIT(OP_EXTRACT_ELEMENT) | OP_BIT(OP_INSERT_ELEMENT)))) continue;
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        if (inst->op == OP_EXTRACT_ELEMENT || inst->op == OP_INSERT_ELEMENT) bound_lane_index(m, inst);
-        if (inst->op == OP_SREM) replace_signed_remainder(m, inst);
-      }
+    FOR_BODY (inst, fn) {
+      if (inst->op == OP_EXTRACT_ELEMENT || inst->op == OP_INSERT_ELEMENT) bound_lane_index(m, inst);
+      if (inst->op == OP_SREM) replace_signed_remainder(m, inst);
+    }
   }
 }

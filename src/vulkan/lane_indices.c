@@ -7,13 +7,12 @@
 void narrow_lane_indices(Module *m) {
   FOR_DEFINITIONS (fn, m) {
     if (!(fn->ops & (OP_BIT(OP_EXTRACT_ELEMENT) | OP_BIT(OP_INSERT_ELEMENT)))) continue;
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        if (inst->op != OP_EXTRACT_ELEMENT && inst->op != OP_INSERT_ELEMENT) continue;
-        Value *index = operand(inst, inst->count - 1);
-        if (is_constant(index) || index->type->bits <= 32) continue;
-        Builder b = builder_before(m, inst);
-        set_operand(inst, inst->count - 1, build_word_index(&b, index, false));
-      }
+    FOR_BODY (inst, fn) {
+      if (inst->op != OP_EXTRACT_ELEMENT && inst->op != OP_INSERT_ELEMENT) continue;
+      Value *index = operand(inst, inst->count - 1);
+      if (is_constant(index) || index->type->bits <= 32) continue;
+      Builder b = builder_before(m, inst);
+      set_operand(inst, inst->count - 1, build_word_index(&b, index, false));
+    }
   }
 }

@@ -10,14 +10,10 @@
 // The first use of each symbol, by id.
 static Value **find_uses(Module *m) {
   Value **uses = ARENA_ARRAY(m->scratch, Value *, m->constant_count);
-  FOR_DEFINITIONS (fn, m) {
-    FOR_BLOCKS (block, fn) {
-      FOR_INSTS (inst, block) {
-        for (uint32_t i = 0; i < inst->count; i++)
-          if (is_symbol(operand(inst, i)) && !uses[operand(inst, i)->id]) uses[operand(inst, i)->id] = inst;
-      }
-    }
-  }
+  FOR_DEFINITIONS (fn, m)
+    FOR_BODY (inst, fn)
+      for (uint32_t i = 0; i < inst->count; i++)
+        if (is_symbol(operand(inst, i)) && !uses[operand(inst, i)->id]) uses[operand(inst, i)->id] = inst;
   return uses;
 }
 
@@ -63,8 +59,8 @@ void declare_shader_linkage(Module *m) {
 
   bool is_library = is_shader_library(m);
   FOR_FUNCTIONS (fn, m) {
-    if (!is_library && (declares_capability(m, SpvCapabilityLinkage) ||
-                        decoration_find(value_decorations(&fn->value), SpvDecorationLinkageAttributes, NO_MEMBER)))
+    if (!is_library &&
+        (declares_capability(m, SpvCapabilityLinkage) || find_decoration(&fn->value, SpvDecorationLinkageAttributes)))
       fail_on(m, &fn->value, "only a library can have the capability Linkage, or LinkageAttributes");
     if (!is_shader_import(fn)) continue;
     if (!uses[fn->value.id])

@@ -6,9 +6,8 @@
 #include "vulkan/stages.h"
 
 static bool is_located_output(const Global *g) {
-  const Decoration *list = value_decorations(&g->value);
-  return g->value.type->address_space == SPACE_OUTPUT && decoration_find(list, SpvDecorationLocation, NO_MEMBER) &&
-         !decoration_find(list, SpvDecorationBuiltIn, NO_MEMBER);
+  return g->value.type->address_space == SPACE_OUTPUT && find_decoration(&g->value, SpvDecorationLocation) &&
+         !find_decoration(&g->value, SpvDecorationBuiltIn);
 }
 
 static bool is_seen_unwritten(const Global *output, uint32_t stage) {

@@ -1,4 +1,5 @@
-// What an instruction or a mode asks of its stage. Code that only exports reach has no stage, and is let be.
+// Checks that each stage can run its instructions, and adds the modes that they need. Code that only exports reach has
+// no stage, and is not checked.
 //
 //   store float %z, ptr @FragDepth  ->  modes(DepthReplacing)
 #include "check/check.h"
@@ -12,13 +13,6 @@ enum Fact { FACT_DERIVATIVES = 1, FACT_WRITES_DEPTH = 2, FACT_WRITES_STENCIL = 4
 static bool is_scope(const Value *scope, SpvScope which) {
   uint64_t number = 0;
   return const_as_int(scope, &number) && number == which;
-}
-
-// The operand that holds a memory scope, or one past the last.
-static uint32_t memory_scope_operand(const Value *inst) {
-  uint32_t opcode = inst->spirv.opcode;
-  if (opcode == SpvOpMemoryBarrier) return 0;
-  return opcode == SpvOpControlBarrier || spirv_op_is_atomic(opcode) ? 1 : inst->count;
 }
 
 // Only a compute shader has the Workgroup scope, and Subgroup would ask the device for wave operations in this stage.
@@ -45,32 +39,28 @@ static uint32_t check_function(Module *m, Function *fn, uint32_t stages) {
   uint32_t facts = 0;
   ValueVec scoped = {0};
   bool has_core_waves = false; // which declare GroupNonUniform
-  FOR_BLOCKS (block, fn) {
-    FOR_INSTS (inst, block) {
-      bool is_kill = inst->op == OP_UNREACHABLE && inst->count;
-      uint32_t lacking = stages & ~(inst->op == OP_SPIRV ? stages_that_run(m, inst)
-                                    : is_kill            ? STAGE_PIXEL
-                                                         : STAGE_ANY);
-      if (lacking)
-        fail_on(m, inst, "a %s shader cannot run %s", stage_name(lacking),
-                spirv_op_name(inst->op == OP_SPIRV ? inst->spirv.opcode : (uint32_t)operand(inst, 0)->bits));
-      if (inst->op == OP_SPIRV) {
-        uint32_t opcode = inst->spirv.opcode;
-        if (opcode_takes_derivatives(opcode)) facts |= FACT_DERIVATIVES;
-        if (opcode == SpvOpBeginInvocationInterlockEXT || opcode == SpvOpEndInvocationInterlockEXT)
-          facts |= FACT_INTERLOCKS;
-        has_core_waves |= opcode >= SpvOpGroupNonUniformElect && opcode <= SpvOpGroupNonUniformQuadSwap;
-        if (memory_scope_operand(inst) < inst->count) VEC_PUSH(m->scratch, &scoped, inst);
-      }
-      for (uint32_t i = 0; i < inst->count; i++)
-        if (operand(inst, i)->op == OP_GLOBAL) facts |= facts_of_variable(m, inst, operand(inst, i), stages);
+  FOR_BODY (inst, fn) {
+    bool is_kill = inst->op == OP_UNREACHABLE && inst->count;
+    uint32_t lacking = stages & ~(inst->op == OP_SPIRV ? stages_that_run(m, inst) : is_kill ? STAGE_PIXEL : STAGE_ANY);
+    if (lacking)
+      fail_on(m, inst, "a %s shader cannot run %s", stage_name(lacking),
+              spirv_op_name(inst->op == OP_SPIRV ? inst->spirv.opcode : (uint32_t)operand(inst, 0)->bits));
+    if (inst->op == OP_SPIRV) {
+      uint32_t opcode = inst->spirv.opcode;
+      if (opcode_takes_derivatives(opcode)) facts |= FACT_DERIVATIVES;
+      if (opcode == SpvOpBeginInvocationInterlockEXT || opcode == SpvOpEndInvocationInterlockEXT)
+        facts |= FACT_INTERLOCKS;
+      has_core_waves |= opcode >= SpvOpGroupNonUniformElect && opcode <= SpvOpGroupNonUniformQuadSwap;
+      if (memory_scope_operand(inst) < inst->count) VEC_PUSH(m->scratch, &scoped, inst);
     }
+    for (uint32_t i = 0; i < inst->count; i++)
+      if (operand(inst, i)->op == OP_GLOBAL) facts |= facts_of_variable(m, inst, operand(inst, i), stages);
   }
   for (uint32_t i = 0; i < scoped.count; i++) widen_memory_scope(m, scoped.items[i], stages, has_core_waves);
   return facts;
 }
 
-// A size that a specialisation constant gives is the host's to keep right.
+// Checks the workgroup size against the mode. A specialisation constant's value is unknown here, so it passes.
 static void check_derivative_groups(Module *m, Function *fn, bool has_quads, bool has_lines) {
   const Decoration *mode = find_mode(fn->entry_point, SpvExecutionModeLocalSize);
   if (!mode) mode = find_mode(fn->entry_point, SpvExecutionModeLocalSizeId);
@@ -83,7 +73,7 @@ static void check_derivative_groups(Module *m, Function *fn, bool has_quads, boo
     fail_on(m, &fn->value, "DerivativeGroupLinearKHR needs a number of threads that is a multiple of 4");
 }
 
-// HLSL's rule: a line of threads is cut into fours, and a plane into squares.
+// Picks the threads that share derivatives, by HLSL's rule: squares of 2 by 2, or in a 1D workgroup runs of 4.
 static void choose_derivative_groups(Module *m, Function *fn) {
   EntryPoint *entry = fn->entry_point;
   uint32_t size[3] = {1, 1, 1};
@@ -111,11 +101,11 @@ static void settle_workgroup_modes(Module *m, Function *fn, uint32_t facts) {
 }
 
 static bool has_interlock_mode(const EntryPoint *entry) {
-  const Decoration *mode = entry->modes;
-  while (mode && (mode->kind < SpvExecutionModePixelInterlockOrderedEXT ||
-                  mode->kind > SpvExecutionModeShadingRateInterlockUnorderedEXT))
-    mode = mode->next;
-  return mode != NULL;
+  for (const Decoration *d = entry->modes; d; d = d->next)
+    if (d->kind >= SpvExecutionModePixelInterlockOrderedEXT &&
+        d->kind <= SpvExecutionModeShadingRateInterlockUnorderedEXT)
+      return true;
+  return false;
 }
 
 static void settle_modes(Module *m, Function *fn, uint32_t facts) {

@@ -63,7 +63,7 @@ static const BuiltinRule *rule_for(uint32_t builtin) {
   return NULL;
 }
 
-// An entry point may list each built-in once.
+// Leaves one variable for each built-in, as Vulkan demands. Says whether the module has any input or output.
 static bool merge_builtins(Module *m) {
   Map first = {0};
   bool any = false;
@@ -99,14 +99,12 @@ static void find_users(StageInterface *in, Function *fn) {
   uint32_t stages = in->stages[fn->value.id];
   for (uint32_t i = 0; fn->entry_point && i < fn->entry_point->interface.count; i++)
     note_variable(in, as_global(value_current(fn->entry_point->interface.items[i])), stages);
-  FOR_BLOCKS (block, fn) {
-    FOR_INSTS (inst, block) {
-      for (uint32_t i = 0; i < inst->count; i++) {
-        Value *v = operand(inst, i);
-        if (v->op != OP_GLOBAL || !is_stage_variable(as_global(v))) continue;
-        StageVariable *variable = note_variable(in, as_global(v), stages);
-        VEC_PUSH(in->m->scratch, &variable->users, inst);
-      }
+  FOR_BODY (inst, fn) {
+    for (uint32_t i = 0; i < inst->count; i++) {
+      Value *v = operand(inst, i);
+      if (v->op != OP_GLOBAL || !is_stage_variable(as_global(v))) continue;
+      StageVariable *variable = note_variable(in, as_global(v), stages);
+      VEC_PUSH(in->m->scratch, &variable->users, inst);
     }
   }
 }
@@ -129,7 +127,7 @@ static Value *convert_initializer(Module *m, Global *g, Type *type) {
   return type->kind == TYPE_VECTOR ? const_aggregate(m, type, lanes, type_lanes(type)) : lanes[0];
 }
 
-// Between booleans and the integers that stand for them.
+// Changes a variable from booleans to integers or back, and converts at each load and store.
 static void retype(Module *m, StageVariable *variable, Type *type) {
   Value *address = &variable->global->value;
   for (uint32_t i = 0; i < variable->users.count; i++) {

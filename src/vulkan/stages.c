@@ -40,6 +40,12 @@ bool opcode_needs_neighbours(uint32_t opcode) {
          opcode == SpvOpGroupNonUniformQuadSwap;
 }
 
+uint32_t memory_scope_operand(const Value *inst) {
+  uint32_t opcode = inst->spirv.opcode;
+  if (opcode == SpvOpMemoryBarrier) return 0;
+  return opcode == SpvOpControlBarrier || spirv_op_is_atomic(opcode) ? 1 : inst->count;
+}
+
 static Global *builtin_variable(Module *m, SpvBuiltIn builtin, Type *type) {
   FOR_GLOBALS (g, m) {
     const Decoration *d = find_decoration(&g->value, SpvDecorationBuiltIn);

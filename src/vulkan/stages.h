@@ -16,6 +16,8 @@ bool opcode_is_wave_operation(uint32_t opcode);
 bool opcode_is_convergent(uint32_t opcode);
 // Whether the instruction reads from the other invocations of its quad.
 bool opcode_needs_neighbours(uint32_t opcode);
+// The index of an OP_SPIRV's memory scope, which its semantics follow; or the number of its operands, if it has none.
+uint32_t memory_scope_operand(const Value *inst);
 // Reads a scalar built-in once pointers are lowered, through the module's own variable for it if there is one.
 Value *build_builtin_load(Builder *b, SpvBuiltIn builtin, Type *type);
 

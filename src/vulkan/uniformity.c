@@ -148,13 +148,12 @@ static bool run_round(FunctionUniformity *f, bool distrusts_loops) {
 }
 
 static void pass_to_callees(const Uniformity *uniformity, Function *fn) {
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) {
-      const Function *callee = called_function(inst);
-      for (uint32_t i = 0; callee && callee->first && i < callee->type->member_count; i++)
-        uniformity->functions[callee->value.id]->differs[callee->arguments[i]->id] |=
-            operand_may_differ(uniformity, inst, i);
-    }
+  FOR_BODY (inst, fn) {
+    const Function *callee = called_function(inst);
+    for (uint32_t i = 0; callee && callee->first && i < callee->type->member_count; i++)
+      uniformity->functions[callee->value.id]->differs[callee->arguments[i]->id] |=
+          operand_may_differ(uniformity, inst, i);
+  }
 }
 
 Uniformity uniformity_of(Module *m) {

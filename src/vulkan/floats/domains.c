@@ -303,15 +303,14 @@ void guard_float_domains(Module *m) {
   bool keeps_special_values = has_exact_float_flags(m);
   FOR_DEFINITIONS (fn, m) {
     if (!(fn->ops & (OP_BIT(OP_EXT_INST) | OP_BIT(OP_FDIV)))) continue;
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        if (!may_need_guard(inst)) continue;
-        Guard g = {builder_before(m, inst), !(inst->flags & FLAG_NNAN), !(inst->flags & FLAG_NINF),
-                   !(inst->flags & FLAG_NSZ), keeps_special_values};
-        if (minds_special_values(&g)) g.b.fast_math &= FLAGS_FINITE_MATH; // a driver must not rearrange the guard away
-        Value *guarded =
-            inst->op == OP_FDIV ? quotient(&g, operand(inst, 0), operand(inst, 1)) : guard_extended(&g, inst);
-        if (guarded) value_replace(inst, guarded);
-      }
+    FOR_BODY (inst, fn) {
+      if (!may_need_guard(inst)) continue;
+      Guard g = {builder_before(m, inst), !(inst->flags & FLAG_NNAN), !(inst->flags & FLAG_NINF),
+                 !(inst->flags & FLAG_NSZ), keeps_special_values};
+      if (minds_special_values(&g)) g.b.fast_math &= FLAGS_FINITE_MATH; // a driver must not rearrange the guard away
+      Value *guarded =
+          inst->op == OP_FDIV ? quotient(&g, operand(inst, 0), operand(inst, 1)) : guard_extended(&g, inst);
+      if (guarded) value_replace(inst, guarded);
+    }
   }
 }

@@ -72,9 +72,8 @@ static uint32_t allowed_masks(const Value *inst) {
 
 static bool forbids_anything(Module *m) {
   FOR_DEFINITIONS (fn, m)
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block)
-        if (is_fixed(inst)) return true;
+    FOR_BODY (inst, fn)
+      if (is_fixed(inst)) return true;
   return any_entry_point_has(m, SpvExecutionModeSignedZeroInfNanPreserve) ||
          any_entry_point_has(m, SpvExecutionModeFPFastMathDefault);
 }
@@ -88,23 +87,23 @@ static uint32_t take_preserved_widths(Module *m, Function *fn) {
   return widths;
 }
 
-// A width whose special values no entry point preserves keeps its freedom from them, which some devices need.
+// Gives each operation an FPFastMathMode, and each entry point a default. At a width where no entry point preserves
+// NaNs, infinities and signed zeros, both waive them, since some devices cannot preserve them.
 static void state_exact_flags(Module *m) {
   uint32_t preserved = 0, used = 0;
   FOR_DEFINITIONS (fn, m)
     if (fn->entry_point) preserved |= take_preserved_widths(m, fn);
   bool has_stated_default = any_entry_point_has(m, SpvExecutionModeFPFastMathDefault);
   FOR_DEFINITIONS (fn, m)
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        uint32_t widths = float_width(inst->type) | (inst->count ? float_width(operand(inst, 0)->type) : 0);
-        if (!(inst->type->traits & TRAIT_BFLOAT)) used |= float_width(inst->type);
-        take_decoration(m, inst, SpvDecorationNoContraction);
-        uint32_t masks = widths && (computes_float(inst) || inst->op == OP_FCMP) ? allowed_masks(inst) : 0;
-        if (!masks || find_decoration(inst, SpvDecorationFPFastMathMode)) continue;
-        bool is_free = !has_stated_default && !(widths & preserved);
-        decorate_word(m, inst, SpvDecorationFPFastMathMode, masks | (is_free ? SPECIAL_VALUE_MASKS : 0));
-      }
+    FOR_BODY (inst, fn) {
+      uint32_t widths = float_width(inst->type) | (inst->count ? float_width(operand(inst, 0)->type) : 0);
+      if (!(inst->type->traits & TRAIT_BFLOAT)) used |= float_width(inst->type);
+      take_decoration(m, inst, SpvDecorationNoContraction);
+      uint32_t masks = widths && (computes_float(inst) || inst->op == OP_FCMP) ? allowed_masks(inst) : 0;
+      if (!masks || find_decoration(inst, SpvDecorationFPFastMathMode)) continue;
+      bool is_free = !has_stated_default && !(widths & preserved);
+      decorate_word(m, inst, SpvDecorationFPFastMathMode, masks | (is_free ? SPECIAL_VALUE_MASKS : 0));
+    }
   FOR_DEFINITIONS (fn, m) {
     EntryPoint *entry = fn->entry_point;
     if (!entry || find_mode(entry, SpvExecutionModeFPFastMathDefault)) continue;
@@ -120,14 +119,13 @@ static void state_exact_flags(Module *m) {
 static void forbid_contraction(Module *m) {
   const Decoration *alone = decoration_new(m, NULL, SpvDecorationNoContraction, NO_MEMBER, NO_VALUES);
   FOR_DEFINITIONS (fn, m)
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        if (!is_fixed(inst)) continue;
-        if (!value_decorations(inst))
-          value_set_decorations(m, inst, alone);
-        else if (!find_decoration(inst, SpvDecorationFPFastMathMode))
-          decorate(m, inst, SpvDecorationNoContraction, NO_VALUES);
-      }
+    FOR_BODY (inst, fn) {
+      if (!is_fixed(inst)) continue;
+      if (!value_decorations(inst))
+        value_set_decorations(m, inst, alone);
+      else if (!find_decoration(inst, SpvDecorationFPFastMathMode))
+        decorate(m, inst, SpvDecorationNoContraction, NO_VALUES);
+    }
 }
 
 void state_float_freedom(Module *m) {

@@ -28,8 +28,7 @@ static void fuse(Module *m, Value *sum) {
 void fuse_products(Module *m) {
   FOR_DEFINITIONS (fn, m) {
     if (!(fn->ops & OP_BIT(OP_FMUL))) continue;
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block)
-        if (inst->flags & FLAG_CONTRACT && (inst->op == OP_FADD || inst->op == OP_FSUB)) fuse(m, inst);
+    FOR_BODY (inst, fn)
+      if (inst->flags & FLAG_CONTRACT && (inst->op == OP_FADD || inst->op == OP_FSUB)) fuse(m, inst);
   }
 }

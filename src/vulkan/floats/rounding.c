@@ -15,7 +15,7 @@ static void mark_operands(const Value *inst, bool *is_seen_exactly) {
     if (is_instruction(operand(inst, i))) is_seen_exactly[operand(inst, i)->id] = true;
 }
 
-// Only the latest LLVM has flags on these conversions, and its optimiser drops them.
+// Infers the flags of conversions from their uses. Only the latest LLVM has such flags, and its optimiser drops them.
 static void relax_function(Module *m, Function *fn) {
   ArenaMark mark = arena_mark(m->scratch);
   bool *is_seen_exactly = ARENA_ARRAY(m->scratch, bool, fn->value_count);
@@ -36,7 +36,7 @@ void relax_conversions(Module *m) {
     if (fn->ops & from_integer_ops) relax_function(m, fn);
 }
 
-// Only an entry point has modes, so it asks for both on behalf of an import, whose code it cannot see.
+// Asks for both special values and rounding to nearest. An import may need either, and only an entry point has modes.
 static void request_for_imports(Module *m, EntryPoint *entry, uint32_t widths) {
   if (may_use(m->target, as_last_resort(CAPABILITY(SignedZeroInfNanPreserve))))
     request_at_widths(m, entry, widths, SpvExecutionModeSignedZeroInfNanPreserve, SpvExecutionModeFPFastMathDefault);
@@ -49,12 +49,11 @@ void request_rounding(Module *m) {
   enum { ROUNDS = 1, IMPORTS = 2 }; // bits beside those of the widths
   uint32_t *facts = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count), any = 0;
   FOR_DEFINITIONS (fn, m) {
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        if (op_in(inst->op, OPS_CAST) && must_round_to_nearest(inst)) facts[fn->value.id] |= ROUNDS;
-        if (called_function(inst) && is_shader_import(called_function(inst))) facts[fn->value.id] |= IMPORTS | 32;
-        if (!(inst->type->traits & TRAIT_BFLOAT)) facts[fn->value.id] |= float_width(inst->type);
-      }
+    FOR_BODY (inst, fn) {
+      if (op_in(inst->op, OPS_CAST) && must_round_to_nearest(inst)) facts[fn->value.id] |= ROUNDS;
+      if (called_function(inst) && is_shader_import(called_function(inst))) facts[fn->value.id] |= IMPORTS | 32;
+      if (!(inst->type->traits & TRAIT_BFLOAT)) facts[fn->value.id] |= float_width(inst->type);
+    }
     any |= facts[fn->value.id];
   }
   if (!(any & (ROUNDS | IMPORTS))) return;

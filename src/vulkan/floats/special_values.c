@@ -57,8 +57,7 @@ void request_at_widths(Module *m, EntryPoint *entry, uint32_t widths, SpvExecuti
 void preserve_special_values(Module *m) {
   uint32_t *widths = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count), any = 0;
   FOR_DEFINITIONS (fn, m) {
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) widths[fn->value.id] |= widths_to_preserve(inst);
+    FOR_BODY (inst, fn) widths[fn->value.id] |= widths_to_preserve(inst);
     any |= widths[fn->value.id];
   }
   if (!any) return;

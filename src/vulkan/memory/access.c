@@ -40,8 +40,7 @@ Value *build_reinterpret(Builder *b, Value *value, Type *type) {
 }
 
 Value *build_bits_of(Builder *b, Value *whole, Value *shift, Type *type) {
-  Value *shifted = build_binary(b, OP_LSHR, whole, build_int_resize(b, shift, whole->type, false));
-  return build_int_resize(b, shifted, type, false);
+  return resize(b, lshr(b, whole, resize(b, shift, whole->type)), type);
 }
 
 static Value *build_bits_at(Builder *b, Value *part, Value *shift, Type *type) {

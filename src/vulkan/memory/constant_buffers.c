@@ -35,12 +35,11 @@ static bool is_fixed_handle(Module *m, const Value *v) {
 
 static void find_handles(Module *m, const Map *buffers) {
   FOR_DEFINITIONS (fn, m)
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        if (inst->op != OP_STORE || operand(inst, 0)->op != OP_GLOBAL) continue;
-        ConstantBuffer *buffer = map_get(buffers, operand(inst, 0)->id);
-        if (buffer && is_fixed_handle(m, operand(inst, 1))) buffer->handle = operand(inst, 1);
-      }
+    FOR_BODY (inst, fn) {
+      if (inst->op != OP_STORE || operand(inst, 0)->op != OP_GLOBAL) continue;
+      ConstantBuffer *buffer = map_get(buffers, operand(inst, 0)->id);
+      if (buffer && is_fixed_handle(m, operand(inst, 1))) buffer->handle = operand(inst, 1);
+    }
 }
 
 static void list_members(Module *m, const Md *tuple, const ConstantBuffer *buffer, Map *members) {
@@ -83,13 +82,12 @@ static void bind_members(Module *m, const Md *list) {
   find_handles(m, &buffers);
   for (uint32_t i = 0; i < md_count(list); i++) list_members(m, md_item(list, i), &all[i], &members);
   FOR_DEFINITIONS (fn, m)
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        for (uint32_t i = 0; i < inst->count; i++) {
-          BufferMember *member = operand(inst, i)->op == OP_GLOBAL ? map_get(&members, operand(inst, i)->id) : NULL;
-          if (member) set_operand(inst, i, member_address(m, fn, member, inst));
-        }
+    FOR_BODY (inst, fn) {
+      for (uint32_t i = 0; i < inst->count; i++) {
+        BufferMember *member = operand(inst, i)->op == OP_GLOBAL ? map_get(&members, operand(inst, i)->id) : NULL;
+        if (member) set_operand(inst, i, member_address(m, fn, member, inst));
       }
+    }
 }
 
 static void empty_list(Module *m, Str name) {

@@ -1,11 +1,15 @@
 // Expands memcpy, memmove and memset into ordinary loads and stores, in loops if they are long or their length
 // varies. Any way of cutting up the bytes is right. Following the type of the objects at either end, where that is
 // plain to see, lets them keep their types.
+//
+//   memcpy(%to, @pair, 8), where @pair is { i32, float }  ->  store (load i32, @pair), %to
+//                                                             store (load float, @pair + 4), %to + 4
 #include "vulkan/memory/model.h"
 
 #include "base/bits.h"
 #include "ir/intrinsic.h"
 #include "ir/rewrite.h"
+#include "ir/typing.h"
 
 // In bytes.
 enum { UNROLL_LIMIT = 128, WHOLE_LIMIT = 1024, STRUCT_LIMIT = 4096 };
@@ -63,13 +67,8 @@ static Type *object_type(Module *m, const Value *object) {
 static uint64_t constant_part(Module *m, const Value *gep) {
   uint64_t offset = 0, index;
   Type *type = gep->source_type;
-  for (uint32_t i = 1; i < gep->count; i++) {
-    if (!const_as_int(operand(gep, i), &index)) index = 0;
-    bool is_member = i > 1 && type->kind == TYPE_STRUCT;
-    if (is_member) offset += type_part_offset(m, type, index);
-    if (i > 1) type = type_part(type, index);
-    if (!is_member) offset += index * type_size(m, type);
-  }
+  for (uint32_t i = 1; i < gep->count; i++)
+    offset += gep_step(m, gep, i, const_as_int(operand(gep, i), &index) ? index : 0, &type);
   return offset;
 }
 
@@ -91,12 +90,8 @@ static End find_end(Memory *memory, const Value *call, uint32_t index) {
   return end;
 }
 
-static Value *pointer_at(Copy *c, const End *end, uint64_t position) {
-  return position ? build_byte_offset(&c->b, end->pointer, const_int(c->b.m, c->b.m->i64, position)) : end->pointer;
-}
-
 static void store_piece(Copy *c, Piece piece) {
-  Value *pointer = pointer_at(c, &c->to, piece.position);
+  Value *pointer = build_offset(&c->b, c->to.pointer, piece.position);
   build_store(&c->b, pointer, piece.value, alignment_at(c->to.alignment, piece.position))->flags |= c->flags;
 }
 
@@ -114,7 +109,8 @@ static void move_piece(Copy *c, uint64_t position, Type *type) {
   if (c->byte) {
     piece.value = repeated_byte(c, type);
   } else {
-    piece.value = build_load(&c->b, type, pointer_at(c, &c->from, position), alignment_at(c->from.alignment, position));
+    Value *pointer = build_offset(&c->b, c->from.pointer, position);
+    piece.value = build_load(&c->b, type, pointer, alignment_at(c->from.alignment, position));
     piece.value->flags |= c->flags;
   }
   if (c->may_overlap)
@@ -247,7 +243,7 @@ static void move_shape(Copy *c, const Shape *shape, uint64_t first, uint64_t end
   move_bytes(c, position + (padding - first), end - padding);
 }
 
-// References must be moved as such, and wider scalars say more than bytes.
+// Ranks an end's type as a guide for cutting up the copy. References win, as they must move whole; then wide scalars.
 static uint32_t guidance(Memory *memory, const End *end) {
   if (!end->shape || end->shape->size == 1) return 0;
   return type_holds_references(&memory->shapes, end->shape->source) ? UINT32_MAX : end->shape->alignment;

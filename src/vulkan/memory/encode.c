@@ -130,7 +130,7 @@ static void encode_operands(Memory *memory, Value *inst, const Address *const *i
   }
 }
 
-// A mere number that poses as a pointer keeps its high half as the key.
+// Whether the key must be computed at run time. So it must for an integer cast to a pointer, whose high half it is.
 static bool key_varies(const Source *source) {
   if (source->referents.count != 1) return source->referents.count > 1;
   const Referent *only = source->referents.items;

@@ -9,7 +9,7 @@
 #include "base/bits.h"
 #include "gen/spirv_enums.h"
 
-// More padding than any scalar can span.
+// The size reported for padding whose end is unknown. No scalar is longer.
 enum { ENDLESS_PADDING = 8 };
 
 typedef struct Descent {

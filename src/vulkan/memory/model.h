@@ -185,8 +185,6 @@ Place place_of_address(Builder *b, const Address *address, const Referent *refer
 
 // sites.c
 void lower_sites(Memory *memory);
-// Ends the cursor's block at the cursor, without a terminator, and returns the block that has the rest.
-
 // Removes a lowered instruction. With no result, its value is poison.
 void replace_site(Module *m, Value *inst, Value *result);
 
@@ -284,9 +282,9 @@ bool place_is_blank(Memory *memory, const Place *place, uint64_t size);
 Value *build_memory_access(Memory *memory, Builder *b, const Site *site, const Place *given);
 // The same bits as another type of that size. An i1 is a byte.
 Value *build_reinterpret(Builder *b, Value *value, Type *type);
-// `type` is an integer in both, and `shift` an i32 count of bits.
 // The site's instruction, on a pointer to its own type or the signed form of it.
 Value *build_atomic_copy(Builder *b, const Value *inst, Value *pointer);
+// (whole >> shift) as an integer of that type. `shift` is an i32.
 Value *build_bits_of(Builder *b, Value *whole, Value *shift, Type *type);
 
 // texels.c

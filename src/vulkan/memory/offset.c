@@ -118,7 +118,7 @@ void offset_add_index(Builder *b, Offset *offset, Value *index, uint64_t stride,
     offset_add_constant(offset, stride * (is_signed ? (uint64_t)sign_extend(low, index->type->bits) : low));
     return;
   }
-  // An index of bytes or halves mostly stands for one of something larger.
+  // An index of bytes or halves is mostly a scaled one, such as 4 * i + 8. Taking it apart recovers the real stride.
   bool is_fine = stride % 4 != 0;
   if (is_fine && is_signed) index = peel_index(offset, index, &stride);
   uint64_t max = known_upper_bound(index);

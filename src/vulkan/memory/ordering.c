@@ -14,20 +14,13 @@
 #include "gen/spirv_enums.h"
 #include "ir/rewrite.h"
 #include "vulkan/passes.h"
+#include "vulkan/stages.h"
 
 enum {
   RESOURCE_MEMORY = SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsImageMemoryMask,
   ORDERS = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask | SpvMemorySemanticsAcquireReleaseMask |
            SpvMemorySemanticsSequentiallyConsistentMask,
 };
-
-// NULL if the instruction has none.
-static const Value *semantics_operand(const Value *inst) {
-  uint32_t opcode = inst->spirv.opcode;
-  bool is_atomic = spirv_op_is_atomic(opcode);
-  uint32_t index = opcode == SpvOpMemoryBarrier ? 1 : is_atomic || opcode == SpvOpControlBarrier ? 2 : inst->count;
-  return index < inst->count ? operand(inst, index) : NULL;
-}
 
 void note_ordering(Memory *memory, const Value *inst) {
   if (op_in(inst->op, OPS_ACCESS) || inst->op == OP_FENCE) {
@@ -36,9 +29,9 @@ void note_ordering(Memory *memory, const Value *inst) {
     if (atomic.ordering > ORDER_MONOTONIC || atomic.failure_ordering > ORDER_MONOTONIC)
       memory->ordered_memory |= RESOURCE_MEMORY;
     memory->has_sequential_fence |= inst->op == OP_FENCE && atomic.ordering == ORDER_SEQ_CST;
-  } else if (inst->op == OP_SPIRV && semantics_operand(inst)) {
+  } else if (inst->op == OP_SPIRV && memory_scope_operand(inst) + 1 < inst->count) {
     uint64_t semantics = 0;
-    if (!const_as_int(semantics_operand(inst), &semantics)) semantics = ORDERS | RESOURCE_MEMORY;
+    if (!const_as_int(operand(inst, memory_scope_operand(inst) + 1), &semantics)) semantics = ORDERS | RESOURCE_MEMORY;
     if (semantics & ORDERS) memory->ordered_memory |= semantics & RESOURCE_MEMORY;
   } else if (inst->op == OP_RET ? is_shader_export(inst->block->function)
                                 : called_function(inst) && is_shader_import(called_function(inst))) {

@@ -6,7 +6,8 @@
 #include "ir/intrinsic.h"
 #include "spirv/target.h"
 
-// Blank padding stops being blank when its root becomes words, which can spread along a chain of copies.
+// A store that only copies a typed variable's padding is dropped. If that variable then becomes words, its padding has
+// storage and the store is needed, which may make its target words too. After this many rounds all such stores stay.
 enum { BLANK_ROUNDS = 3 };
 
 bool site_reaches(const Site *site, const Root *root) {
@@ -14,7 +15,7 @@ bool site_reaches(const Site *site, const Root *root) {
   return root->kind != ROOT_NULL && !(writes && root->is_read_only);
 }
 
-// A source with one possible descriptor needs nothing from memory.
+// Whether a loaded handle can be only one descriptor, so that the load is not needed.
 static bool is_known_handle(const Source *source) {
   if (!source || !type_is_descriptor(source->type) || source->referents.count > 1) return false;
   const Referent *referent = source->referents.items;

@@ -164,7 +164,7 @@ static void add_flow(SourceSolver *s, Flow described) {
 static void add_merge_flows(SourceSolver *s, Source *merge) {
   const Value *inst = merge->value;
   bool is_decoded = inst->op == OP_LOAD || inst->op == OP_INTTOPTR || inst->op == OP_EXTRACT_VALUE;
-  // Memory can be zeroed in many ways, and any number can be cast.
+  // Such a pointer may always be null: memory can be zeroed in many ways, and any number can be cast.
   if (is_decoded && !type_is_descriptor(merge->type))
     add_referent(s->memory, merge, (Referent){s->memory->roots.items[0], .modulus = inst->op == OP_INTTOPTR});
   Flow flow = {.kind = FLOW_COPY, .into = merge, .filter = is_decoded ? merge->type : NULL};

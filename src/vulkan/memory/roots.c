@@ -112,7 +112,7 @@ static Value *declare_local(Module *m, const Root *root, Type *type) {
     global->linkage = LINKAGE_INTERNAL;
     return &global->value;
   }
-  // At the very start, no split of the block can move it.
+  // The alloca goes first, so that no later split can move it out of the entry block.
   Block *entry = variable->block->function->first;
   if (variable->block != entry || variable->previous) {
     inst_unlink(variable);

@@ -22,13 +22,10 @@ typedef struct SiteLowering {
 } SiteLowering;
 
 void replace_site(Module *m, Value *inst, Value *result) {
-  if (inst->type->kind == TYPE_VOID) {
+  if (inst->type->kind == TYPE_VOID)
     value_remove(inst);
-    return;
-  }
-  if (result && is_instruction(result) && value_name(inst).size && !value_name(result).size)
-    value_set_name(m, result, value_name(inst));
-  value_replace(inst, result ? result : const_poison(m, inst->type));
+  else
+    value_replace(inst, result ? result : const_poison(m, inst->type));
 }
 
 static Value *build_length(Memory *memory, Builder *b, const Site *site, const Place *place) {

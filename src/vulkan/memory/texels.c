@@ -7,6 +7,7 @@
 #include "base/bits.h"
 #include "check/check.h"
 #include "ir/intrinsic.h"
+#include "ir/rewrite.h"
 #include "ir/storage.h"
 #include "legalize/plain.h"
 #include "spirv/target.h"
@@ -44,39 +45,12 @@ uint32_t image_coordinate_lanes(const Type *image) {
   return (dim == SpvDim1D || dim == SpvDimBuffer ? 1 : 2) + (image->numbers[IMAGE_ARRAYED] != 0);
 }
 
-// 0 if the format is unknown.
+// 0 if the format is unknown. Every other name starts with its channels: R32f, Rg16, Rgba8 or Rgb10A2.
 static uint32_t format_channels(uint32_t format) {
-  switch (format) {
-  case SpvImageFormatUnknown: return 0;
-  case SpvImageFormatR32f:
-  case SpvImageFormatR16f:
-  case SpvImageFormatR16:
-  case SpvImageFormatR8:
-  case SpvImageFormatR16Snorm:
-  case SpvImageFormatR8Snorm:
-  case SpvImageFormatR32i:
-  case SpvImageFormatR16i:
-  case SpvImageFormatR8i:
-  case SpvImageFormatR32ui:
-  case SpvImageFormatR16ui:
-  case SpvImageFormatR8ui:
-  case SpvImageFormatR64ui:
-  case SpvImageFormatR64i: return 1;
-  case SpvImageFormatRg32f:
-  case SpvImageFormatRg16f:
-  case SpvImageFormatRg16:
-  case SpvImageFormatRg8:
-  case SpvImageFormatRg16Snorm:
-  case SpvImageFormatRg8Snorm:
-  case SpvImageFormatRg32i:
-  case SpvImageFormatRg16i:
-  case SpvImageFormatRg8i:
-  case SpvImageFormatRg32ui:
-  case SpvImageFormatRg16ui:
-  case SpvImageFormatRg8ui: return 2;
-  case SpvImageFormatR11fG11fB10f: return 3;
-  default: return CHANNELS;
-  }
+  if (format == SpvImageFormatUnknown) return 0;
+  if (format == SpvImageFormatR11fG11fB10f) return 3;
+  Str name = str_of(spirv_enumerant_name(SpvKindImageFormat, format));
+  return str_starts_with(name, "Rgb") ? CHANNELS : str_starts_with(name, "Rg") ? 2 : 1;
 }
 
 void note_texel_size(Root *root, uint32_t size) {
@@ -109,7 +83,7 @@ Type *type_signed_int(Module *m, uint32_t bits) {
   return type_intern(m, &(Type){.kind = TYPE_INT, .bits = bits, .flags = TYPE_SIGNED});
 }
 
-// Atomics need a format, and only one can be meant.
+// The format for an image that has atomics, which need one: a single channel of their type.
 static uint32_t atomic_format(const Type *channel, bool is_signed) {
   if (channel->kind == TYPE_FLOAT) return SpvImageFormatR32f;
   if (channel->bits == 64) return is_signed ? SpvImageFormatR64i : SpvImageFormatR64ui;
@@ -155,8 +129,7 @@ static Value *build_padded_range(Builder *b, Value *value, uint32_t first, uint3
 }
 
 Value *build_coordinate(Builder *b, Value *coordinate, uint32_t lanes) {
-  Type *type = type_shaped_like(b->m, b->m->i32, coordinate->type);
-  return build_padded_range(b, build_int_resize(b, coordinate, type, true), 0, lanes);
+  return build_padded_range(b, build_int_resize(b, coordinate, int_like(b->m, coordinate->type, 32), true), 0, lanes);
 }
 
 static Type *lanes_of(Module *m, Type *lane, uint64_t count) { return count == 1 ? lane : type_vector(m, lane, count); }
@@ -296,7 +269,7 @@ static bool loads_part_of_channel(Module *m, const Site *site, const Place *plac
   return size < channel && place->offset.count == 0 && floor_mod(place->offset.constant, channel) + size <= channel;
 }
 
-// The optimiser narrows a load to the bits that are used.
+// Loads the whole channel and extracts the bits. The optimiser narrows loads to the bits that are used.
 static Value *load_part_of_channel(Memory *memory, Builder *b, const Site *site, Place place) {
   Module *m = b->m;
   Site whole = *site;

@@ -105,7 +105,7 @@ static Site *add_site(Tracer *t, SiteKind kind, Value *inst) {
   return &VEC_LAST(&t->memory->sites);
 }
 
-// The instruction is nothing but that address.
+// Gives the instruction that address, and lists it for removal: its uses will be rebuilt from the address.
 static void dissolve(Tracer *t, Value *inst, const Address *address) {
   t->addresses[inst->id] = address;
   VEC_PUSH(t->m->scratch, &t->memory->obsolete, inst);
@@ -121,7 +121,7 @@ static Source *add_merge(Tracer *t, Value *inst) {
   return address->source;
 }
 
-// settle_divergent_indices removes it again.
+// Wraps an index in a copy that is decorated NonUniform. settle_divergent_indices reads the copy and removes it.
 static Value *mark_nonuniform(Builder *b, Value *index) {
   if (is_constant(index)) return index;
   Value *marker = build_spirv(b, SpvOpCopyObject, index->type, VALUES(index));
@@ -199,7 +199,7 @@ static Value *add_access(Tracer *t, Builder *b, Op op, Type *type, const Address
   return inst;
 }
 
-// It gives the count before an increment, and after a decrement.
+// Makes it an atomic addition. HLSL wants the count from before an increment, but from after a decrement.
 static void trace_counter_update(Tracer *t, Value *call) {
   Builder b = builder_before(t->m, call);
   Value *step = build_int_resize(&b, operand(call, 1), call->type, true);
@@ -329,10 +329,9 @@ static void refuse_overlapping_allocas(Module *m, Function *fn) {
   ArenaMark mark = arena_mark(m->scratch);
   Cfg cfg = cfg_build(m, fn);
   const bool *overlaps = find_overlapping_allocas(m, fn, &cfg);
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block)
-      if (overlaps[inst->id])
-        fail_on(m, inst, "Vulkan has no stack, and this alloca's address may outlive a turn of its loop: hoist it");
+  FOR_BODY (inst, fn)
+    if (overlaps[inst->id])
+      fail_on(m, inst, "Vulkan has no stack, and this alloca's address may outlive a turn of its loop: hoist it");
   arena_release(m->scratch, mark);
 }
 
@@ -347,11 +346,10 @@ static void trace_function(Memory *memory, Function *fn) {
       t.addresses[argument->id] = root_address(memory, root_for_given(memory, argument), argument->type);
   }
   uint32_t first_merge = memory->merges.count;
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) {
-      note_ordering(memory, inst);
-      trace_instruction(&t, inst);
-    }
+  FOR_BODY (inst, fn) {
+    note_ordering(memory, inst);
+    trace_instruction(&t, inst);
+  }
   for (uint32_t i = first_merge; i < memory->merges.count; i++)
     memory->merges.items[i]->inputs = operand_addresses(&t, memory->merges.items[i]->value);
 }

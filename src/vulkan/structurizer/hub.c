@@ -45,7 +45,6 @@ typedef struct Goal {
 typedef struct OpenPhi {
   Value *phi;
   Hub *hub;
-  HubSlot *slot;
 } OpenPhi;
 
 struct Hubs {
@@ -139,7 +138,7 @@ static Value *value_on(Hubs *hubs, const Entry *entry, HubSlot *slot) {
   Builder b = builder_at_end(m, hub->block);
   value = build_phi(&b, slot->type);
   map_put(m->scratch, &hubs->values, pair(hub->id, slot->id), value);
-  VEC_PUSH(m->scratch, &hubs->open_phis, (OpenPhi){value, hub, slot});
+  VEC_PUSH(m->scratch, &hubs->open_phis, (OpenPhi){value, hub});
   return value;
 }
 

@@ -75,11 +75,10 @@ static const Block *last_block_of(const Cfg *cfg, const Use *uses) {
 void repair_dominance(Module *m, Function *fn, SsaFlow flow) {
   ArenaMark mark = arena_mark(m->scratch);
   Repair r = {.m = m, .fn = fn, .cfg = cfg_build(m, fn)};
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) {
-      check_operands(&r, inst, inst->op != OP_PHI);
-      while (r.unchecked.count) check_operands(&r, VEC_POP(&r.unchecked), false);
-    }
+  FOR_BODY (inst, fn) {
+    check_operands(&r, inst, inst->op != OP_PHI);
+    while (r.unchecked.count) check_operands(&r, VEC_POP(&r.unchecked), false);
+  }
 
   Ssa *ssa = ssa_new(m, &r.cfg, flow);
   for (uint32_t i = 0; i < r.definitions.count; i++) {

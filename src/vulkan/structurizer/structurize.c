@@ -17,11 +17,10 @@ static bool gives_token(Intrinsic intrinsic) {
 }
 
 static void remove_tokens(Function *fn) {
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) {
-      if (has_extra(inst)) extra_of(inst)->token = NULL;
-      if (gives_token(intrinsic_of(inst))) value_replace(inst, const_zero(fn->module, inst->type));
-    }
+  FOR_BODY (inst, fn) {
+    if (has_extra(inst)) extra_of(inst)->token = NULL;
+    if (gives_token(intrinsic_of(inst))) value_replace(inst, const_zero(fn->module, inst->type));
+  }
 }
 
 // A block that was merged with the one after its loop uses the loop's token and then an outer one. Only its first
@@ -83,15 +82,13 @@ static bool unshare_exits(Module *m, const Cfg *cfg, bool with_returns) {
 
 // Leaves every block reachable, and no conditional branch with just one target.
 static Cfg tidy_edges(Module *m, Function *fn) {
-  uint32_t block_count = 0;
   FOR_BLOCKS (block, fn) {
     Value *branch = block->last;
-    block_count++;
     if (branch->op == OP_COND_BR && successor(branch, 0) == successor(branch, 1))
       inst_become(branch, OP_BR, VALUES(operand(branch, 1)));
   }
   Cfg cfg = cfg_build(m, fn);
-  if (cfg.reachable_count == block_count) return cfg;
+  if (!cfg.unreachable_count) return cfg;
   order_blocks_by(fn, &cfg);
   return cfg_build(m, fn);
 }
