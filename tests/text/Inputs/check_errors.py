@@ -5,14 +5,14 @@ import sys
 from pathlib import Path
 
 
-def main(compiler: str, table: str) -> int:
+def main(compiler: str, table: str, *flags: str) -> int:
     lines = Path(table).read_text(encoding="utf-8").splitlines()
     cases = [
         (line.removeprefix("CASE: "), lines[n + 1].strip()) for n, line in enumerate(lines) if line[:6] == "CASE: "
     ]
     failures = 0
     for module, message in cases:
-        command = [compiler, "--emit=ll", "-", "-o", "-"]
+        command = [compiler, *flags, "-", "-o", "-"]
         ran = subprocess.run(command, input=module, capture_output=True, encoding="utf-8", check=False)
         if ran.returncode != 1 or message not in ran.stderr:
             print(f"{module}\n  expected: {message}\n  exit {ran.returncode}: {ran.stderr}")
