@@ -117,12 +117,22 @@ static Type *dictated_pointee(Call *c, const Invocation *call, uint32_t index) {
   }
 }
 
+// What a getelementptr says that it points to, if that holds a matrix or another handle; else NULL.
+static Type *addressed_type(const Value *gep) {
+  Type *type = gep->source_type;
+  for (uint32_t i = 2; i < gep->count; i++)
+    type = type_part(type, type->kind == TYPE_STRUCT ? operand(gep, i)->bits : 0);
+  return type->traits & TRAIT_HANDLE ? type : NULL;
+}
+
 // The type that a chain of indices starts from, which only the pointer's origin can tell.
 static Type *chain_base_type(Call *c, Value *pointer) {
   const Value *origin = strip_pointer_casts(pointer);
   Type *type = origin->op == OP_ALLOCA   ? origin->source_type
                : origin->op == OP_GLOBAL ? as_global(origin)->value_type
-                                         : declared_pointee(c, 0);
+               : origin->op == OP_GEP    ? addressed_type(origin)
+                                         : NULL;
+  if (!type) type = declared_pointee(c, 0);
   if (!type) fail_on(c->m, c->inst, "cannot tell what the base of this access chain points to");
   while (type->kind == TYPE_STRUCT && type->member_count == 1 && type->members[0]->kind == TYPE_TARGET)
     type = type->members[0];

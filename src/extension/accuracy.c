@@ -1,9 +1,11 @@
 // SPV_INTEL_fp_max_error. !fpmath only loosens the default accuracy, so it is a hint; a call of llvm.fpbuiltin.* with
-// "fpbuiltin-max-error" may tighten it, and needs the extension.
+// "fpbuiltin-max-error" needs the extension if it asks for more than OpenCL promises anyway.
 #include "extension/extension.h"
 #include "extension/parts.h"
 
 #include "base/floats.h"
+
+#include <math.h>
 
 enum { FLOAT_EXPONENT_BITS = 8, FLOAT_FRACTION_BITS = 23 };
 
@@ -47,6 +49,28 @@ static Value *build_operation(Builder *b, Str name, Value *call) {
   return build_ext_inst(b, SpvSetOpenCL, entry->value, call->type, arguments, count);
 }
 
+// The error in ulps that OpenCL's full profile allows the operation on a float. Halves and doubles are allowed no more.
+static double promised_error(Str name, Type *type) {
+  static const struct {
+    char names[72];
+    float ulps;
+  } bounds[] = {
+      {"fadd fsub fmul frem fmod ldexp", 0.5F},
+      {"cbrt log1p rsqrt", 2},
+      {"fdiv", 2.5F},
+      {"exp exp2 exp10 expm1 log log2 log10 sqrt", 3},
+      {"acos acosh asin asinh cos cosh cospi hypot sin sincos sinh sinpi", 4},
+      {"acospi asinpi atan atanh atanpi tan tanh", 5},
+      {"atan2 atan2pi tanpi", 6},
+      {"erf erfc pow powr tgamma", 16},
+  };
+  if (scalar_bits(type) == 64 && (str_is(name, "fdiv") || str_is(name, "sqrt"))) return 0.5;
+  for (size_t i = 0; i < COUNT_OF(bounds); i++)
+    for (Str rest = str_of(bounds[i].names); rest.size;)
+      if (str_equal(str_split(&rest, ' '), name)) return bounds[i].ulps;
+  return INFINITY;
+}
+
 void lower_accurate_builtin(Module *m, Value *call) {
   Str name = str_drop(function_name(called_function(call)), strlen("llvm.fpbuiltin."));
   name = str_split(&name, '.');
@@ -57,7 +81,10 @@ void lower_accurate_builtin(Module *m, Value *call) {
   uint64_t bits = 0;
   if (text && !float_parse(*text, FLOAT_EXPONENT_BITS, FLOAT_FRACTION_BITS, &bits))
     fail_on(m, call, "the attribute \"%s\" needs a number", max_error_key);
-  if (text) decorate_word(m, result, SpvDecorationFPMaxErrorDecorationINTEL, (uint32_t)bits);
+  bool is_met =
+      float_bits_to_double(bits, FLOAT_EXPONENT_BITS, FLOAT_FRACTION_BITS) >= promised_error(name, result->type);
+  if (text && (!is_met || may_use(m->target, CAPABILITY(FPMaxErrorINTEL))))
+    decorate_word(m, result, SpvDecorationFPMaxErrorDecorationINTEL, (uint32_t)bits);
   value_set_name(m, result, value_name(call));
   if (call->type == m->void_type)
     value_remove(call);

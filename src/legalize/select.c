@@ -125,6 +125,21 @@ static _Noreturn void refuse_intrinsic(Module *m, Value *call) {
           STR_ARG(function_name(called_function(call))), m->options->profile.unknown_intrinsics_flag);
 }
 
+static uint32_t opencl_number(const Module *m, const Value *call, uint32_t exact) {
+  static const uint8_t natives[][2] = {
+      {OpenCLstd_Cos, OpenCLstd_Native_cos},     {OpenCLstd_Exp, OpenCLstd_Native_exp},
+      {OpenCLstd_Exp2, OpenCLstd_Native_exp2},   {OpenCLstd_Exp10, OpenCLstd_Native_exp10},
+      {OpenCLstd_Log, OpenCLstd_Native_log},     {OpenCLstd_Log2, OpenCLstd_Native_log2},
+      {OpenCLstd_Log10, OpenCLstd_Native_log10}, {OpenCLstd_Sin, OpenCLstd_Native_sin},
+      {OpenCLstd_Sqrt, OpenCLstd_Native_sqrt},   {OpenCLstd_Tan, OpenCLstd_Native_tan},
+  };
+  if (!m->options->profile.uses_native_functions || !(call->flags & FLAG_AFN) || type_scalar(call->type) != m->f32)
+    return exact;
+  for (size_t i = 0; i < COUNT_OF(natives); i++)
+    if (natives[i][0] == exact) return natives[i][1];
+  return exact;
+}
+
 static Value *select_call(Selector *s, Value *call) {
   Module *m = s->m;
   bool is_glsl = m->target->maths_set == SpvSetGLSL;
@@ -162,7 +177,8 @@ static Value *select_call(Selector *s, Value *call) {
   }
   const Instruction *row = &instructions[intrinsic];
   if (!row->exists) refuse_intrinsic(m, call);
-  return become(call, OP_EXT_INST, m->target->maths_set, is_glsl ? row->glsl : row->opencl, count);
+  return become(call, OP_EXT_INST, m->target->maths_set, is_glsl ? row->glsl : opencl_number(m, call, row->opencl),
+                count);
 }
 
 bool select_plain_intrinsic(Module *m, Value *call) {
