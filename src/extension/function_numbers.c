@@ -231,18 +231,20 @@ static void choose_callee(Module *m, Value *call, Candidates candidates) {
 
 // Whether the module is a program.
 
-static bool holds_function(const Value *constant, Map *seen, Arena *arena) {
-  if (is_symbol(constant) || !(constant->flags & FLAG_COMPUTED)) return can_be_numbered(constant);
+// Any function, if `wanted` is NULL.
+static bool holds_function(const Value *constant, const Function *wanted, Map *seen, Arena *arena) {
+  if (is_symbol(constant) || !(constant->flags & FLAG_COMPUTED))
+    return wanted ? constant == &wanted->value : can_be_numbered(constant);
   if (map_get(seen, constant->id)) return false;
   for (uint32_t i = 0; i < constant->count; i++)
-    if (holds_function(operand(constant, i), seen, arena)) return true;
+    if (holds_function(operand(constant, i), wanted, seen, arena)) return true;
   map_put(arena, seen, constant->id, (void *)constant);
   return false;
 }
 
 static bool is_table(Module *m, const Global *g, Map *seen) {
   return g->value_type->traits & TRAIT_POINTER && global_initializer(g) && !is_list_for_tools(g) &&
-         holds_function(global_initializer(g), seen, m->scratch);
+         holds_function(global_initializer(g), NULL, seen, m->scratch);
 }
 
 static bool uses_function_pointers(Module *m) {
@@ -267,17 +269,20 @@ static bool may_call_back(Module *m, const Function *fn) {
   return traits & TRAIT_POINTER;
 }
 
+static bool has_entry_point(const Module *m) {
+  FOR_DEFINITIONS (fn, m)
+    if (fn->entry_point) return true;
+  return false;
+}
+
 static bool is_program(Module *m) {
-  bool has_entry_point = false;
-  FOR_FUNCTIONS (fn, m) {
+  FOR_FUNCTIONS (fn, m)
     if (may_call_back(m, fn)) return false;
-    has_entry_point |= fn->entry_point != NULL;
-  }
   FOR_GLOBALS (g, m)
     if (!global_initializer(g) && g->value_type->traits & TRAIT_POINTER &&
         !str_starts_with(value_name(&g->value), "_ZTVN10__cxxabi"))
       return false;
-  return has_entry_point;
+  return has_entry_point(m);
 }
 
 static bool is_discardable(Linkage linkage) {
@@ -304,7 +309,26 @@ static bool calls_into_data(Module *m) {
   return false;
 }
 
+// A program compares a weak function with null to learn if it is there. SPIR-V has no weak imports, so it is not.
+static void resolve_if_tested(Module *m, Function *weak) {
+  ValueVec calls = {0};
+  bool is_tested = false;
+  FOR_DEFINITIONS (fn, m)
+    FOR_BLOCKS (block, fn)
+      FOR_INSTS (inst, block) {
+        if (called_function(inst) == weak) VEC_PUSH(m->scratch, &calls, inst);
+        for (uint32_t i = 0; i < inst->count - (inst->op == OP_CALL); i++)
+          is_tested |= holds_function(operand(inst, i), weak, &(Map){0}, m->scratch);
+      }
+  if (!is_tested || !has_entry_point(m)) return;
+  for (uint32_t i = 0; i < calls.count; i++) choose_callee(m, calls.items[i], (Candidates){0});
+  value_replace(&weak->value, const_zero(m, weak->value.type));
+}
+
 void number_functions(Module *m) {
+  FOR_FUNCTIONS (fn, m)
+    if (fn->linkage == LINKAGE_EXTERN_WEAK && !may_use(m->target, CAPABILITY(FunctionPointersINTEL)))
+      resolve_if_tested(m, fn);
   if (!uses_function_pointers(m) || (may_use(m->target, CAPABILITY(FunctionPointersINTEL)) && !calls_into_data(m)))
     return;
   hide_functions(m, false);

@@ -64,3 +64,20 @@ define spir_kernel void @hidden(ptr addrspace(1) %out, i32 %x, i32 %y) {
   store i32 %flag, ptr addrspace(1) %last
   ret void
 }
+
+declare extern_weak i32 @hook(i32)
+
+; LAUNCH: kernel=optional out:i32:1
+; CHECK: optional[0]: 4
+define spir_kernel void @optional(ptr addrspace(1) %out) {
+entry:
+  %is_there = icmp ne ptr addrspace(4) addrspacecast (ptr @hook to ptr addrspace(4)), null
+  br i1 %is_there, label %call, label %done
+call:
+  %hooked = call i32 @hook(i32 4)
+  br label %done
+done:
+  %value = phi i32 [ %hooked, %call ], [ 4, %entry ]
+  store i32 %value, ptr addrspace(1) %out
+  ret void
+}
