@@ -17,6 +17,11 @@ Value *build_integer_dot(Call *c, uint32_t opcode, Value *const *values, uint32_
   return build_plain_arithmetic(&(Operation){&c->b, opcode, c->type, values, count});
 }
 
+static bool is_narrow_vector(const Module *m, const Type *type) {
+  return type->kind == TYPE_VECTOR && (type->element == m->i8 || type->element == m->i16);
+}
+
+// The name and the signs of the arguments choose the instruction. The rows' own operations are for the way back.
 Value *lower_dot(Call *c) {
   Module *m = c->m;
   require_signature(c, c->count >= 2 && c->arguments[0]->type == c->arguments[1]->type);
@@ -27,8 +32,7 @@ Value *lower_dot(Call *c) {
   bool accumulates = str_contains(name, "_acc_sat"), is_packed = str_contains(name, "packed_");
   require_signature(c, c->type == m->i32 && c->count == 2U + accumulates &&
                            (!accumulates || c->arguments[2]->type == c->type));
-  require_signature(c, is_packed ? type == m->i32
-                                 : type->kind == TYPE_VECTOR && (type->element == m->i8 || type->element == m->i16));
+  require_signature(c, is_packed ? type == m->i32 : is_narrow_vector(m, type));
   bool is_unsigned[2] = {is_packed ? str_contains(name, "packed_u") : argument_is_unsigned(c, 0),
                          is_packed ? str_contains(name, "u_") : argument_is_unsigned(c, 1)};
 
@@ -39,6 +43,16 @@ Value *lower_dot(Call *c) {
   if (accumulates) values[count++] = c->arguments[2];
   if (is_packed) values[count++] = const_literal(m, SpvPackedVectorFormatPackedVectorFormat4x8Bit);
   return build_integer_dot(c, accumulates ? opcode - SpvOpSDot + SpvOpSDotAccSat : opcode, values, count);
+}
+
+// The sum wraps, and SPIR-V only has an instruction for one that saturates.
+Value *lower_dot_and_add(Call *c) {
+  require_signature(c, c->count == 3 && c->type == c->m->i32 && c->arguments[2]->type == c->type);
+  Type *type = c->arguments[0]->type;
+  require_signature(c, c->arguments[1]->type == type && is_narrow_vector(c->m, type) &&
+                           argument_is_unsigned(c, 0) == argument_is_unsigned(c, 1));
+  Value *product = build_integer_dot(c, argument_is_unsigned(c, 0) ? SpvOpUDot : SpvOpSDot, c->arguments, 2);
+  return add(&c->b, product, c->arguments[2]);
 }
 
 Value *raise_dot(Raising *r, const Row *row) {

@@ -10,6 +10,7 @@
   FAMILY(PATTERN, lower_pattern, raise_pattern)                   \
   FAMILY(WORK_ITEM, lower_work_item, raise_nothing)               \
   FAMILY(DOT, lower_dot, raise_dot)                               \
+  FAMILY(DOT_AND_ADD, lower_dot_and_add, raise_nothing)           \
   FAMILY(ANY_ALL, lower_any_all, raise_any_all)                   \
   FAMILY(GET_FENCE, lower_get_fence, raise_get_fence)             \
   FAMILY(POINTER_CAST, lower_pointer_cast, raise_pointer_cast)    \

@@ -15,7 +15,7 @@ from pathlib import Path
 
 FLAGS = ["-x", "cl", "-target", "spirv64", "-cl-std=CL3.0", "-cl-no-stdinc", "-Xclang", "-cl-ext=+all", "-w"]
 # Vendors' functions that SPIR-V has no instruction for stay imports; so does one deprecated alias.
-IMPORTED = re.compile(r"amd_|arm_|intel_sub_group_ime_")
+IMPORTED = re.compile(r"amd_|intel_sub_group_ime_")
 # What may come back though the header lacks it. It declares block writes to read-only images only with "_ui".
 UNLISTED = re.compile(r"__spirv_|intel_convert_as_bfloat16|block_write\d*ocl_image2d_ro")
 

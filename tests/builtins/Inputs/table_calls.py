@@ -151,6 +151,8 @@ ONLY_FOR = [
     (r"cross", r"\D+[34]"),
     (r"distance|length|normalize", r"\D+[234]?"),
     (r"dot(_acc_sat)?", r"(half|float|double)[234]?|u?char4"),
+    (r"arm_dot(_acc_sat)?", r"u?char4"),
+    (r"arm_dot_acc", r"u?(char4|short2)"),
     (r"m(ad|ul)24", r"u?int\d*"),
     (r"upsample", r"u?(char|short|int)\d*"),
     (r"shuffle2?", r"\D+(2|4|8|16)"),
@@ -290,7 +292,7 @@ def generic_types(row: Row, types: Sequence[Type]) -> list[Type]:
     if not re.search(r"\bT\b|NO_RULE", rules):
         return [INT]
     pattern = next((allowed for name, allowed in ONLY_FOR if re.fullmatch(name, row.name)), ".*")
-    candidates = [*types, *types_named("char4 uchar4")] if row.family == "DOT" else types
+    candidates = [*types, *types_named("char4 uchar4")] if row.family.startswith("DOT") else types
     has_form = [t for t in candidates if row.operation(t) != "0" or row.family == "ATOMIC_INIT"]
     return [t for t in has_form if re.fullmatch(pattern, str(t))]
 
