@@ -275,9 +275,8 @@ Breach find_breach(Module *m, uint32_t properties) {
     if (breaks_any(&c, &fn->value, properties, &breach)) return breach;
     for (uint32_t i = 0; i < fn->type->member_count; i++)
       if (breaks_any(&c, fn->arguments[i], properties, &breach)) return breach;
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block)
-        if (breaks_any(&c, inst, properties, &breach)) return breach;
+    FOR_BODY (inst, fn)
+      if (breaks_any(&c, inst, properties, &breach)) return breach;
     arena_release(m->scratch, mark);
   }
   return breach;

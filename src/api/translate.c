@@ -61,9 +61,8 @@ static void read_llvm(llspv_compiler *c) {
 static void remove_debug_records(Module *m) {
   FOR_DEFINITIONS (fn, m) {
     if (!(fn->ops & OP_BIT(OP_DEBUG_RECORD))) continue;
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block)
-        if (inst->op == OP_DEBUG_RECORD) value_remove(inst);
+    FOR_BODY (inst, fn)
+      if (inst->op == OP_DEBUG_RECORD) value_remove(inst);
   }
 }
 

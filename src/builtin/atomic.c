@@ -109,6 +109,13 @@ static void store_on_failure(Builder *b, Value *pointer, Value *old, Value *succ
   value_extra(m, store)->attrs = attrs;
 }
 
+// A load only acquires and a store only releases. C leaves the other side undefined, but SPIR-V makes it invalid.
+static Value *one_sided(Module *m, Value *order, uint32_t side) {
+  uint64_t given = 0;
+  if (!const_as_int(order, &given) || given < MEMORY_ACQUIRE || given > MEMORY_ACQ_REL) return order;
+  return const_i32(m, given == side || given == MEMORY_ACQ_REL ? side : MEMORY_RELAXED);
+}
+
 Value *lower_atomic_call(Call *c) {
   Builder *b = &c->b;
   uint32_t value_count = operand_rule_count(&c->builtin->row->signature);
@@ -118,9 +125,13 @@ Value *lower_atomic_call(Call *c) {
   if (is_compare_exchange(opcode)) orders.failure = optional_argument(c, next++, MEMORY_SEQ_CST);
   orders.scope = optional_argument(c, next++, MEMORY_DEVICE);
   require_signature(c, c->count <= next);
+  if (opcode == SpvOpAtomicLoad) orders.success = one_sided(c->m, orders.success, MEMORY_ACQUIRE);
+  if (opcode == SpvOpAtomicStore || opcode == SpvOpAtomicFlagClear)
+    orders.success = one_sided(c->m, orders.success, MEMORY_RELEASE);
   if (!is_compare_exchange(opcode))
     return build_atomic(c, opcode, object, value_count ? c->arguments[1] : NULL, orders);
 
+  orders.failure = one_sided(c->m, orders.failure, MEMORY_ACQUIRE);
   require_signature(c, c->arguments[1]->type->kind == TYPE_POINTER);
   Value *expected = build_load(b, type_int(c->m, object->bits), c->arguments[1], 0);
   Value *old = build_compare_exchange(c, expected, c->arguments[2], orders);

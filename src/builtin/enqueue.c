@@ -29,11 +29,10 @@ void forget_block_invokers(Module *m) {
   if (!has_blocks) return;
   FOR_GLOBALS (g, m) forget_invoker_in_global(m, g);
   FOR_DEFINITIONS (fn, m)
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        if (inst->op == OP_STORE && is_block_invoker(operand(inst, 1)))
-          set_operand(inst, 1, const_zero(m, operand(inst, 1)->type));
-      }
+    FOR_BODY (inst, fn) {
+      if (inst->op == OP_STORE && is_block_invoker(operand(inst, 1)))
+        set_operand(inst, 1, const_zero(m, operand(inst, 1)->type));
+    }
 }
 
 static Type *range_part_type(Module *m, const Row *row) {

@@ -358,8 +358,7 @@ static void mend_operands(Recovery *r, Value *inst, Type *const *old_types) {
 static Type **note_types(Module *m, const Function *fn) {
   Type **types = ARENA_ARRAY(m->scratch, Type *, fn->value_count);
   for (uint32_t i = 0; i < fn->type->member_count; i++) types[fn->arguments[i]->id] = fn->type->members[i];
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) types[inst->id] = inst->type;
+  FOR_BODY (inst, fn) types[inst->id] = inst->type;
   return types;
 }
 
@@ -375,18 +374,15 @@ void recover_handles(Module *m) {
   FOR_DEFINITIONS (fn, m) {
     r.current = nodes_of(&r, fn);
     old_types[fn->value.id] = note_types(m, fn);
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) link_instruction(&r, inst);
+    FOR_BODY (inst, fn) link_instruction(&r, inst);
   }
   seed_sampled_images(&r);
   FOR_FUNCTIONS (fn, m) retype_signature(&r, fn);
   FOR_DEFINITIONS (fn, m) {
     r.current = nodes_of(&r, fn);
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) retype_instruction(&r, inst);
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        if (inst->id < r.current->count) mend_operands(&r, inst, old_types[fn->value.id]);
-      }
+    FOR_BODY (inst, fn) retype_instruction(&r, inst);
+    FOR_BODY (inst, fn) {
+      if (inst->id < r.current->count) mend_operands(&r, inst, old_types[fn->value.id]);
+    }
   }
 }

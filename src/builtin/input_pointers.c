@@ -106,14 +106,12 @@ void raise_input_pointers(Module *m, Global *const *variables, uint32_t id_bound
   add_fields_of_initializers(&record);
   if (!record.fields.count && !code_has_some) return;
   FOR_DEFINITIONS (fn, m)
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block)
-        for (uint32_t i = 0; i < inst->count; i++) add_fields(&record, operand(inst, i));
+    FOR_BODY (inst, fn)
+      for (uint32_t i = 0; i < inst->count; i++) add_fields(&record, operand(inst, i));
   FOR_DEFINITIONS (fn, m) {
     record.copy = NULL;
     fn->traits |= TRAIT_CONSTANT_EXPRESSION; // which the variables are about to become
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) rewrite_instruction(&record, inst);
+    FOR_BODY (inst, fn) rewrite_instruction(&record, inst);
   }
   for (uint32_t i = 0; i < record.fields.count; i++) {
     Value *variable = &record.fields.items[i].variable->value;

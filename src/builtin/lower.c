@@ -67,23 +67,22 @@ static void lower_function(Lowering *l, Function *fn) {
   // Most calls end here, and those that stay are noted anew.
   fn->ops &= ~OP_BIT(OP_CALL);
   fn->traits &= ~(uint32_t)(TRAIT_INTRINSIC | TRAIT_EXTERNAL_CALL);
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) {
-      if (!(ops & OP_BIT(inst->op))) continue;
-      Builtin *builtin = inst->op == OP_CALL ? builtin_of(l, call_callee(inst)) : NULL;
-      for (uint32_t i = 0, count = inst->count - (builtin != NULL); i < count; i++) {
-        const Value *v = operand(inst, i);
-        if (v->op == OP_FUNCTION || (v->flags & FLAG_COMPUTED)) visit_constant_operand(l, inst, i);
-      }
-      if (builtin) {
-        lower_call(l, inst, builtin);
-      } else if (is_handle_cast(inst)) {
-        Builder b = builder_before(l->m, inst);
-        value_replace(inst, lower_handle_cast(&b, inst));
-      }
-      if (inst->op == OP_CALL && (l->m->target->maths_set == SpvSetGLSL || !select_plain_intrinsic(l->m, inst)))
-        inst_note(inst);
+  FOR_BODY (inst, fn) {
+    if (!(ops & OP_BIT(inst->op))) continue;
+    Builtin *builtin = inst->op == OP_CALL ? builtin_of(l, call_callee(inst)) : NULL;
+    for (uint32_t i = 0, count = inst->count - (builtin != NULL); i < count; i++) {
+      const Value *v = operand(inst, i);
+      if (v->op == OP_FUNCTION || (v->flags & FLAG_COMPUTED)) visit_constant_operand(l, inst, i);
     }
+    if (builtin) {
+      lower_call(l, inst, builtin);
+    } else if (is_handle_cast(inst)) {
+      Builder b = builder_before(l->m, inst);
+      value_replace(inst, lower_handle_cast(&b, inst));
+    }
+    if (inst->op == OP_CALL && (l->m->target->maths_set == SpvSetGLSL || !select_plain_intrinsic(l->m, inst)))
+      inst_note(inst);
+  }
 }
 
 void lower_builtins(Module *m) {

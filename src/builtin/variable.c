@@ -180,11 +180,10 @@ static Global *variable_used_by(const Rewriter *w, const Value *inst) {
 }
 
 static void rewrite_uses(Rewriter *w, Function *fn) {
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) {
-      Global *variable = variable_used_by(w, inst);
-      if (variable) rewrite_use(w, inst, variable);
-    }
+  FOR_BODY (inst, fn) {
+    Global *variable = variable_used_by(w, inst);
+    if (variable) rewrite_use(w, inst, variable);
+  }
   if (!w->pointers.count) return;
   // The walk met each phi before the values that reach it along a back edge.
   FOR_BLOCKS (block, fn)
@@ -204,14 +203,13 @@ void load_variables_whole(Module *m, Function *fn, Global *const *to, uint32_t i
 // A definition comes before its uses, except for a phi's, which is why those are looked at last.
 bool only_loads_variables(Module *m, Function *fn, Global *const *variables, uint32_t id_bound) {
   Rewriter w = {m, variables, id_bound, ARENA_ARRAY(m->scratch, Place, fn->value_count), fn->value_count};
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) {
-      Global *variable = variable_used_by(&w, inst);
-      if (variable && derives_pointer(inst))
-        w.places[inst->id].variable = variable;
-      else if (variable && inst->op != OP_LOAD)
-        return false;
-    }
+  FOR_BODY (inst, fn) {
+    Global *variable = variable_used_by(&w, inst);
+    if (variable && derives_pointer(inst))
+      w.places[inst->id].variable = variable;
+    else if (variable && inst->op != OP_LOAD)
+      return false;
+  }
   FOR_BLOCKS (block, fn)
     FOR_PHIS (phi, block)
       if (variable_used_by(&w, phi)) return false;

@@ -4,11 +4,10 @@
 static void check_function(Module *m, Function *fn) {
   check_decorations(m, &fn->value);
   for (uint32_t i = 0; i < fn->type->member_count; i++) check_decorations(m, fn->arguments[i]);
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) {
-      if (inst->op == OP_SPIRV || inst->op == OP_EXT_INST) check_instruction(m, inst);
-      if (has_extra(inst)) check_decorations(m, inst);
-    }
+  FOR_BODY (inst, fn) {
+    if (inst->op == OP_SPIRV || inst->op == OP_EXT_INST) check_instruction(m, inst);
+    if (has_extra(inst)) check_decorations(m, inst);
+  }
 }
 
 void check_spirv(Module *m) {

@@ -111,6 +111,5 @@ static void raise_instruction(Module *m, Value *inst) {
 void raise_accuracy(Module *m) {
   if (!declares_capability(m, SpvCapabilityFPMaxErrorINTEL)) return;
   FOR_DEFINITIONS (fn, m)
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) raise_instruction(m, inst);
+    FOR_BODY (inst, fn) raise_instruction(m, inst);
 }

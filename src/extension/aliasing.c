@@ -40,10 +40,9 @@ void lower_alias_scopes(Module *m) {
   Map declared = {0};
   FOR_DEFINITIONS (fn, m) {
     if (!(fn->traits & TRAIT_METADATA)) continue;
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        if (inst->op == OP_LOAD || inst->op == OP_STORE || inst->op == OP_CALL) lower_access(m, &declared, inst);
-      }
+    FOR_BODY (inst, fn) {
+      if (inst->op == OP_LOAD || inst->op == OP_STORE || inst->op == OP_CALL) lower_access(m, &declared, inst);
+    }
   }
 }
 

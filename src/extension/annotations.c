@@ -353,8 +353,7 @@ void raise_annotations(Module *m) {
   FOR_FUNCTIONS (fn, m) {
     raise_symbol(&r, &fn->value);
     if (!may_be_anywhere && !(fn->traits & TRAIT_DECORATION)) continue;
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) raise_instruction(&r, inst);
+    FOR_BODY (inst, fn) raise_instruction(&r, inst);
   }
   if (!r.global_rows.count) return;
   Type *type = type_array(m, r.global_rows.items[0]->type, r.global_rows.count);

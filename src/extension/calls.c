@@ -58,13 +58,12 @@ void lower_indirect_calls(Module *m) {
   Map made = {0};
   FOR_DEFINITIONS (fn, m) {
     if (!(fn->traits & TRAIT_INDIRECT_CALL)) continue;
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        if (inst->op != OP_CALL || called_function(inst)) continue;
-        if (call_callee(inst)->op == OP_INLINE_ASM)
-          lower_assembly(m, &made, inst);
-        else if (has_extra(inst))
-          describe_arguments(m, inst);
-      }
+    FOR_BODY (inst, fn) {
+      if (inst->op != OP_CALL || called_function(inst)) continue;
+      if (call_callee(inst)->op == OP_INLINE_ASM)
+        lower_assembly(m, &made, inst);
+      else if (has_extra(inst))
+        describe_arguments(m, inst);
+    }
   }
 }

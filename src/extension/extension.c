@@ -35,20 +35,19 @@ static bool is_accurate_builtin(const Function *fn) {
 }
 
 static void lower_body(Module *m, Function *fn) {
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) {
-      if (value_attachments(inst)) {
-        lower_stated_decorations(m, inst);
-        lower_cache_controls(m, inst);
-        lower_accuracy_hint(m, inst);
-        lower_conversion_decorations(m, inst);
-      }
-      const Function *callee = called_function(inst);
-      if (callee && is_annotation(callee))
-        lower_annotation(m, inst);
-      else if (callee && is_accurate_builtin(callee))
-        lower_accurate_builtin(m, inst);
+  FOR_BODY (inst, fn) {
+    if (value_attachments(inst)) {
+      lower_stated_decorations(m, inst);
+      lower_cache_controls(m, inst);
+      lower_accuracy_hint(m, inst);
+      lower_conversion_decorations(m, inst);
     }
+    const Function *callee = called_function(inst);
+    if (callee && is_annotation(callee))
+      lower_annotation(m, inst);
+    else if (callee && is_accurate_builtin(callee))
+      lower_accurate_builtin(m, inst);
+  }
 }
 
 static void lower_symbol(Module *m, Value *symbol) {
@@ -127,11 +126,10 @@ void raise_extensions(Module *m) {
     raise_string_attributes(m, &fn->value);
     if (fn->traits & small_float_traits) raise_small_floats(m, fn);
     if (!(fn->traits & TRAIT_DECORATION) && !has_intrinsics) continue;
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        if (value_decorations(inst)) raise_alias_scopes(m, &alias_nodes, inst);
-        if (inst->op == OP_SPIRV && inst->spirv.opcode >= SpvOpArithmeticFenceEXT) raise_intrinsic(m, inst);
-      }
+    FOR_BODY (inst, fn) {
+      if (value_decorations(inst)) raise_alias_scopes(m, &alias_nodes, inst);
+      if (inst->op == OP_SPIRV && inst->spirv.opcode >= SpvOpArithmeticFenceEXT) raise_intrinsic(m, inst);
+    }
   }
   raise_annotations(m);
 }

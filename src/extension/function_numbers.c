@@ -122,18 +122,17 @@ static Value *convert_constant(ConstMap *map, Value *constant) {
 }
 
 static void visit_function(Numbering *n, Function *fn) {
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) {
-      const Function *callee = called_function(inst);
-      if (!n->rewrites && is_indirect_call(inst)) VEC_PUSH(n->m->scratch, &n->calls, inst);
-      if (inst->op == OP_GEP && !n->rewrites && note_address_point(n, inst)) continue;
-      if (callee && function_is_declaration(callee) && str_contains(function_name(callee), "__spirv_")) continue;
-      for (uint32_t i = 0; i < inst->count - (callee != NULL); i++) {
-        Value *v = operand(inst, i);
-        if (is_symbol(v) || v->flags & FLAG_COMPUTED) set_operand(inst, i, const_map(&n->elsewhere, v));
-      }
-      inst_note(inst);
+  FOR_BODY (inst, fn) {
+    const Function *callee = called_function(inst);
+    if (!n->rewrites && is_indirect_call(inst)) VEC_PUSH(n->m->scratch, &n->calls, inst);
+    if (inst->op == OP_GEP && !n->rewrites && note_address_point(n, inst)) continue;
+    if (callee && function_is_declaration(callee) && str_contains(function_name(callee), "__spirv_")) continue;
+    for (uint32_t i = 0; i < inst->count - (callee != NULL); i++) {
+      Value *v = operand(inst, i);
+      if (is_symbol(v) || v->flags & FLAG_COMPUTED) set_operand(inst, i, const_map(&n->elsewhere, v));
     }
+    inst_note(inst);
+  }
 }
 
 static bool is_list_for_tools(const Global *g) { return is_llvm_own(g) || g->linkage == LINKAGE_APPENDING; }
@@ -314,12 +313,11 @@ static void resolve_if_tested(Module *m, Function *weak) {
   ValueVec calls = {0};
   bool is_tested = false;
   FOR_DEFINITIONS (fn, m)
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        if (called_function(inst) == weak) VEC_PUSH(m->scratch, &calls, inst);
-        for (uint32_t i = 0; i < inst->count - (inst->op == OP_CALL); i++)
-          is_tested |= holds_function(operand(inst, i), weak, &(Map){0}, m->scratch);
-      }
+    FOR_BODY (inst, fn) {
+      if (called_function(inst) == weak) VEC_PUSH(m->scratch, &calls, inst);
+      for (uint32_t i = 0; i < inst->count - (inst->op == OP_CALL); i++)
+        is_tested |= holds_function(operand(inst, i), weak, &(Map){0}, m->scratch);
+    }
   if (!is_tested || !has_entry_point(m)) return;
   for (uint32_t i = 0; i < calls.count; i++) choose_callee(m, calls.items[i], (Candidates){0});
   value_replace(&weak->value, const_zero(m, weak->value.type));

@@ -90,13 +90,12 @@ void outline_intrinsics(Module *m) {
     if (fn->value.op != OP_FUNCTION || !(fn->traits & TRAIT_INTRINSIC) ||
         str_starts_with(function_name(fn), HELPER_PREFIX))
       continue;
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        if (!intrinsic_of(inst) || !has_helper(m, intrinsic_of(inst), inst->source_type) || !is_worth_a_call(inst))
-          continue;
-        set_operand(inst, inst->count - 1, &helper_for(m, &helpers, called_function(inst))->value);
-        inst->convention = CONVENTION_SPIR_FUNC;
-      }
+    FOR_BODY (inst, fn) {
+      if (!intrinsic_of(inst) || !has_helper(m, intrinsic_of(inst), inst->source_type) || !is_worth_a_call(inst))
+        continue;
+      set_operand(inst, inst->count - 1, &helper_for(m, &helpers, called_function(inst))->value);
+      inst->convention = CONVENTION_SPIR_FUNC;
+    }
   }
 }
 

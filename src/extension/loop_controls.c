@@ -55,12 +55,11 @@ static void note_index_group(Loops *l, const Md *group, Value *pointer) {
 }
 
 static void find_index_groups(Loops *l) {
-  FOR_BLOCKS (block, l->fn)
-    FOR_INSTS (inst, block) {
-      const Md *groups = inst->op == OP_GEP ? md_attached(inst, "llvm.index.group") : NULL;
-      if (groups && !md_count(groups)) note_index_group(l, groups, operand(inst, 0));
-      for (uint32_t i = 0; i < md_count(groups); i++) note_index_group(l, md_item(groups, i), operand(inst, 0));
-    }
+  FOR_BODY (inst, l->fn) {
+    const Md *groups = inst->op == OP_GEP ? md_attached(inst, "llvm.index.group") : NULL;
+    if (groups && !md_count(groups)) note_index_group(l, groups, operand(inst, 0));
+    for (uint32_t i = 0; i < md_count(groups); i++) note_index_group(l, md_item(groups, i), operand(inst, 0));
+  }
 }
 
 // Adds a (pointer, safe length) pair for each array that the hint names. A pointer that is not yet defined in the

@@ -134,12 +134,11 @@ void lower_small_floats(Module *m) {
   }
   if (!has_any) return;
   FOR_DEFINITIONS (fn, m)
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        const Function *callee = called_function(inst);
-        if (callee && function_is_declaration(callee) && parse_conversion(function_name(callee), &c))
-          lower_conversion(m, inst, c);
-      }
+    FOR_BODY (inst, fn) {
+      const Function *callee = called_function(inst);
+      if (callee && function_is_declaration(callee) && parse_conversion(function_name(callee), &c))
+        lower_conversion(m, inst, c);
+    }
 }
 
 static const SmallFormat *format_of(Module *m, Type *type) {
@@ -197,18 +196,16 @@ static void raise_conversion(Module *m, Value *inst, const Operation *operation)
 }
 
 void raise_small_floats(Module *m, Function *fn) {
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) {
-      const Operation *operation = operation_of(inst);
-      if (operation) raise_conversion(m, inst, operation);
-    }
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) {
-      inst->type = storage_type(m, inst->type);
-      if (!is_spirv(inst, SpvOpBitcast)) continue;
-      Builder b = builder_before(m, inst);
-      Value *source = operand(inst, 0);
-      if (source->type == inst->type || !((source->type->traits | inst->type->traits) & TRAIT_HANDLE))
-        value_replace(inst, build_cast(&b, OP_BITCAST, source, inst->type));
-    }
+  FOR_BODY (inst, fn) {
+    const Operation *operation = operation_of(inst);
+    if (operation) raise_conversion(m, inst, operation);
+  }
+  FOR_BODY (inst, fn) {
+    inst->type = storage_type(m, inst->type);
+    if (!is_spirv(inst, SpvOpBitcast)) continue;
+    Builder b = builder_before(m, inst);
+    Value *source = operand(inst, 0);
+    if (source->type == inst->type || !((source->type->traits | inst->type->traits) & TRAIT_HANDLE))
+      value_replace(inst, build_cast(&b, OP_BITCAST, source, inst->type));
+  }
 }

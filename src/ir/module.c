@@ -108,5 +108,6 @@ void function_set_type(Module *m, Function *fn, Type *type) {
 bool is_llvm_own(const Global *g) {
   Str name = value_name(&g->value);
   if (str_is(name, "llvm.global_ctors") || str_is(name, "llvm.global_dtors")) return g->value_type->length == 0;
+  if (attr_string(&g->attrs, "VCGlobalVariable")) return false; // Intel's vector compiler reads its lists back
   return str_starts_with(name, "llvm.") || str_is(g->section, "llvm.metadata");
 }

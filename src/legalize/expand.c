@@ -49,6 +49,9 @@ typedef struct Expansion {
 static bool import_if_allowed(Module *m, Function *callee) {
   if (m->target->entry_kind == ENTRY_KIND_SHADER && str_starts_with(function_name(callee), "llvm.spv.")) return false;
   if (!may_import(m, function_name(callee))) return false;
+  for (uint32_t i = 0; i < callee->type->member_count; i++)
+    if (callee->type->members[i]->kind == TYPE_METADATA)
+      fail_on(m, &callee->value, "the intrinsic takes metadata, so it cannot be imported");
   callee->intrinsic = INTRINSIC_NONE;
   return true;
 }

@@ -64,6 +64,20 @@ static bool is_table_of_local_addresses(Module *m, const Global *g) {
   return false;
 }
 
+// A list such as llvm.used only names its members, so its type can follow them to where they have moved.
+static void follow_members(Module *m, Global *list) {
+  Value *entries = global_initializer(list);
+  if (!entries || entries->op != OP_CONST_AGGREGATE || entries->type->kind != TYPE_ARRAY) return;
+  Value **members = ARENA_ARRAY(m->scratch, Value *, entries->count);
+  for (uint32_t i = 0; i < entries->count; i++) {
+    members[i] = operand(entries, i);
+    while (members[i]->op == OP_ADDRSPACECAST) members[i] = operand(members[i], 0);
+    if (members[i]->type != members[0]->type) return;
+  }
+  list->value_type = type_array(m, members[0]->type, entries->count);
+  global_set_initializer(m, list, const_aggregate(m, list->value_type, members, entries->count));
+}
+
 void move_globals(Module *m) {
   bool has_casts = false;
   uint32_t old_count = m->globals.count;
@@ -75,7 +89,10 @@ void move_globals(Module *m) {
     else if ((space == SPACE_FUNCTION || space == SPACE_GENERIC) && !is_llvm_own(g))
       move_global(m, g, home_of(m, g, has_casts));
   }
-  if (m->globals.count > old_count) note_moved_globals(m);
+  if (m->globals.count == old_count) return;
+  note_moved_globals(m);
+  FOR_GLOBALS (g, m)
+    if (g->linkage == LINKAGE_APPENDING && !is_llvm_own(g)) follow_members(m, g);
 }
 
 static bool is_missing_cast(const Module *m, const Value *v) {
@@ -162,10 +179,9 @@ static void visit_cast(Module *m, Value *cast, ValueVec *casts) {
 
 static void remove_unused(Module *m, Function *fn, ValueVec casts, ValueVec *remaining) {
   bool *is_used = ARENA_ARRAY(m->scratch, bool, fn->value_count);
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block)
-      for (uint32_t i = 0; i < inst->count; i++)
-        if (is_instruction(operand(inst, i))) is_used[operand(inst, i)->id] = true;
+  FOR_BODY (inst, fn)
+    for (uint32_t i = 0; i < inst->count; i++)
+      if (is_instruction(operand(inst, i))) is_used[operand(inst, i)->id] = true;
   for (uint32_t i = 0; i < casts.count; i++) {
     if (is_used[casts.items[i]->id])
       VEC_PUSH(m->arena, remaining, casts.items[i]);
@@ -240,17 +256,16 @@ static Value *as_global_memory(Module *m, Value *user, Value *pointer) {
 
 // The two spaces of unified shared memory are parts of global memory, but generic casts and atomics name only that.
 static void pass_through_global_memory(Module *m, Function *fn) {
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) {
-      bool is_cast = inst->op == OP_ADDRSPACECAST;
-      bool is_access = inst->op == OP_EXT_INST || (inst->op == OP_SPIRV && inst->type->kind != TYPE_POINTER);
-      for (uint32_t i = 0; (is_cast || is_access) && i < inst->count; i++) {
-        uint32_t from = type_scalar(operand(inst, i)->type)->address_space;
-        uint32_t to = is_cast ? type_scalar(inst->type)->address_space : SPACE_GENERIC;
-        if ((is_usm_space(from) && to == SPACE_GENERIC) || (from == SPACE_GENERIC && is_usm_space(to)))
-          set_operand(inst, i, as_global_memory(m, inst, operand(inst, i)));
-      }
+  FOR_BODY (inst, fn) {
+    bool is_cast = inst->op == OP_ADDRSPACECAST;
+    bool is_access = inst->op == OP_EXT_INST || (inst->op == OP_SPIRV && inst->type->kind != TYPE_POINTER);
+    for (uint32_t i = 0; (is_cast || is_access) && i < inst->count; i++) {
+      uint32_t from = type_scalar(operand(inst, i)->type)->address_space;
+      uint32_t to = is_cast ? type_scalar(inst->type)->address_space : SPACE_GENERIC;
+      if ((is_usm_space(from) && to == SPACE_GENERIC) || (from == SPACE_GENERIC && is_usm_space(to)))
+        set_operand(inst, i, as_global_memory(m, inst, operand(inst, i)));
     }
+  }
 }
 
 void resolve_address_spaces(Module *m) {

@@ -12,13 +12,12 @@ static uint32_t scan(const Function *fn) {
   if (function_is_declaration(fn)) return IS_EXACT;
   if (!(fn->ops & (OP_BIT(OP_FMUL) | OP_BIT(OP_FADD) | OP_BIT(OP_FSUB) | OP_BIT(OP_CALL)))) return 0;
   uint32_t facts = 0;
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) {
-      bool may_fuse = inst->op == OP_FMUL || inst->op == OP_FADD || inst->op == OP_FSUB;
-      if (may_fuse && !(inst->flags & (FLAG_CONTRACT | FLAG_REASSOC))) return IS_EXACT;
-      if (inst->op == OP_CALL && !called_function(inst)) return IS_EXACT;
-      if (inst->op == OP_CALL) facts = MAKES_CALLS;
-    }
+  FOR_BODY (inst, fn) {
+    bool may_fuse = inst->op == OP_FMUL || inst->op == OP_FADD || inst->op == OP_FSUB;
+    if (may_fuse && !(inst->flags & (FLAG_CONTRACT | FLAG_REASSOC))) return IS_EXACT;
+    if (inst->op == OP_CALL && !called_function(inst)) return IS_EXACT;
+    if (inst->op == OP_CALL) facts = MAKES_CALLS;
+  }
   return facts;
 }
 

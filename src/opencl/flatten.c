@@ -78,8 +78,7 @@ static void flatten_function(Flattener *f, Function *fn) {
   fn->attrs = attrs;
   function_set_type(m, fn, flat_type(f, fn->type));
   fn->result_pointee_hint = flat_type(f, fn->result_pointee_hint);
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) flatten_instruction(f, inst);
+  FOR_BODY (inst, fn) flatten_instruction(f, inst);
   for (uint32_t i = 0; i < old->member_count; i++) {
     Argument *argument = fn->arguments[i]->argument;
     argument->pointee_hint = flat_type(f, argument->pointee_hint);

@@ -16,11 +16,10 @@ static bool has_default(const EntryPoint *entry, const Type *type) {
 static uint32_t formats_in_use(Module *m) {
   uint32_t formats = 0;
   FOR_DEFINITIONS (fn, m)
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        const Type *type = type_scalar(inst->op == OP_FCMP ? operand(inst, 0)->type : inst->type);
-        if (type->kind == TYPE_FLOAT) formats |= 1U << type->format;
-      }
+    FOR_BODY (inst, fn) {
+      const Type *type = type_scalar(inst->op == OP_FCMP ? operand(inst, 0)->type : inst->type);
+      if (type->kind == TYPE_FLOAT) formats |= 1U << type->format;
+    }
   return formats;
 }
 

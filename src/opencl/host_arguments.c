@@ -12,10 +12,9 @@ static void receive_argument_as(Module *m, Function *kernel, uint32_t index, Typ
   Value *argument = kernel->arguments[index];
   Builder b = builder_at_entry(m, kernel);
   Value *cast = build(&b, conversion, argument->type, VALUES(argument));
-  FOR_BLOCKS (block, kernel)
-    FOR_INSTS (inst, block)
-      for (uint32_t i = 0; i < inst->count && inst != cast; i++)
-        if (operand(inst, i) == argument) set_operand(inst, i, cast);
+  FOR_BODY (inst, kernel)
+    for (uint32_t i = 0; i < inst->count && inst != cast; i++)
+      if (operand(inst, i) == argument) set_operand(inst, i, cast);
   const Type *type = kernel->type;
   Type **parameters = arena_copy(m->scratch, type->members, type->member_count * sizeof(Type *));
   parameters[index] = parameter;
@@ -38,10 +37,9 @@ static bool lacks_a_host_form(const Function *kernel, uint32_t index) {
 static const bool *find_enqueued_kernels(Module *m) {
   bool *is_enqueued = ARENA_ARRAY(m->scratch, bool, m->constant_count);
   FOR_DEFINITIONS (fn, m)
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block)
-        for (uint32_t i = 0; inst->op == OP_SPIRV && i < inst->count; i++)
-          if (operand(inst, i)->op == OP_FUNCTION) is_enqueued[operand(inst, i)->id] = true;
+    FOR_BODY (inst, fn)
+      for (uint32_t i = 0; inst->op == OP_SPIRV && i < inst->count; i++)
+        if (operand(inst, i)->op == OP_FUNCTION) is_enqueued[operand(inst, i)->id] = true;
   return is_enqueued;
 }
 

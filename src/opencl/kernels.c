@@ -96,11 +96,10 @@ static void redirect_calls_to_kernels(Module *m) {
   ValueVec calls = {0};
   FOR_DEFINITIONS (fn, m) {
     if (!(fn->traits & TRAIT_KERNEL_CALL)) continue;
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        const Function *callee = called_function(inst);
-        if (callee && is_kernel(callee) && !function_is_declaration(callee)) VEC_PUSH(m->scratch, &calls, inst);
-      }
+    FOR_BODY (inst, fn) {
+      const Function *callee = called_function(inst);
+      if (callee && is_kernel(callee) && !function_is_declaration(callee)) VEC_PUSH(m->scratch, &calls, inst);
+    }
   }
   Map bodies = {0};
   for (uint32_t i = 0; i < calls.count; i++) {

@@ -33,17 +33,15 @@ static void confine_in_function(Module *m, Function *fn) {
       if (phi->type->handle == HANDLE_SAMPLED_IMAGE) merge_in_memory(m, phi);
   uint32_t id_bound = fn->value_count;
   uint8_t *states = ARENA_ARRAY(m->scratch, uint8_t, id_bound);
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block)
-      for (uint32_t i = 0; i < inst->count; i++) {
-        Value *pair = operand(inst, i);
-        if (is_instruction(pair) && is_spirv(pair, SpvOpSampledImage))
-          set_operand(inst, i, usable_pair(m, pair, inst, &states[pair->id]));
-      }
+  FOR_BODY (inst, fn)
+    for (uint32_t i = 0; i < inst->count; i++) {
+      Value *pair = operand(inst, i);
+      if (is_instruction(pair) && is_spirv(pair, SpvOpSampledImage))
+        set_operand(inst, i, usable_pair(m, pair, inst, &states[pair->id]));
+    }
   // Removes the pairs that have lost all their uses: Intel's runtime cannot link a module with an unused one.
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block)
-      if (inst->id < id_bound && states[inst->id] == HAS_LOST_A_USE) value_remove(inst);
+  FOR_BODY (inst, fn)
+    if (inst->id < id_bound && states[inst->id] == HAS_LOST_A_USE) value_remove(inst);
 }
 
 void confine_sampled_images(Module *m) {

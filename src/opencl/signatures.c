@@ -69,14 +69,13 @@ static Type *pointee_used_by(const Value *inst) {
 static bool is_untyped(const Type *type) { return type->kind == TYPE_POINTER && !type->element; }
 
 static void take_first_uses(const Function *fn, Type **pointees, uint32_t missing) {
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) {
-      if (inst->count == 0 || operand(inst, 0)->op != OP_ARGUMENT) continue;
-      uint32_t index = operand(inst, 0)->argument->index;
-      if (pointees[index] || !is_untyped(operand(inst, 0)->type)) continue;
-      pointees[index] = pointee_used_by(inst);
-      if (pointees[index] && --missing == 0) return;
-    }
+  FOR_BODY (inst, fn) {
+    if (inst->count == 0 || operand(inst, 0)->op != OP_ARGUMENT) continue;
+    uint32_t index = operand(inst, 0)->argument->index;
+    if (pointees[index] || !is_untyped(operand(inst, 0)->type)) continue;
+    pointees[index] = pointee_used_by(inst);
+    if (pointees[index] && --missing == 0) return;
+  }
 }
 
 void choose_signature(Module *m, Function *fn) {

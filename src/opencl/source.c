@@ -25,12 +25,11 @@ void declare_source(Module *m) {
 }
 
 static bool has_atomic_beyond_opencl_1_2(const Function *fn) {
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) {
-      if (inst->op != OP_SPIRV || !spirv_op_is_atomic(inst->spirv.opcode)) continue;
-      uint32_t space = operand(inst, 0)->type->address_space;
-      if (space == SPACE_FUNCTION || space == SPACE_GENERIC) return true;
-    }
+  FOR_BODY (inst, fn) {
+    if (inst->op != OP_SPIRV || !spirv_op_is_atomic(inst->spirv.opcode)) continue;
+    uint32_t space = operand(inst, 0)->type->address_space;
+    if (space == SPACE_FUNCTION || space == SPACE_GENERIC) return true;
+  }
   return false;
 }
 

@@ -133,12 +133,11 @@ void lower_variadic_functions(Module *m) {
   FOR_DEFINITIONS (fn, m) {
     bool is_variadic = fn->type->flags & TYPE_VARIADIC;
     if (is_variadic) function_set_type(m, fn, with_cursor(&v, fn->type));
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        if (intrinsic_of(inst) == INTRINSIC_VA_START && !is_variadic)
-          fail_on(m, inst, "va_start is used in a function with a fixed number of arguments");
-        if (inst->op == OP_CALL) lower_variadic_call(&v, inst);
-      }
+    FOR_BODY (inst, fn) {
+      if (intrinsic_of(inst) == INTRINSIC_VA_START && !is_variadic)
+        fail_on(m, inst, "va_start is used in a function with a fixed number of arguments");
+      if (inst->op == OP_CALL) lower_variadic_call(&v, inst);
+    }
   }
 }
 
@@ -193,10 +192,9 @@ void adapt_calls(Module *m) {
     if (!(fn->traits & TRAIT_INDIRECT_CALL)) continue;
     rewrite_function(m, fn, OP_BIT(OP_CALL), adapt_call, m);
     bool *is_used = ARENA_ARRAY(m->scratch, bool, fn->value_count);
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block)
-        for (uint32_t i = 0; i < inst->count; i++)
-          if (is_instruction(operand(inst, i))) is_used[operand(inst, i)->id] = true;
+    FOR_BODY (inst, fn)
+      for (uint32_t i = 0; i < inst->count; i++)
+        if (is_instruction(operand(inst, i))) is_used[operand(inst, i)->id] = true;
     rewrite_function(m, fn, OP_BIT(OP_BITCAST), remove_function_cast, is_used);
   }
 }

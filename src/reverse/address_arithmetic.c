@@ -37,10 +37,9 @@ static const Value *find_unwritable(AddressSearch *search, const Value *v) {
 
 static bool needs_instructions(AddressSearch *search, const Function *fn) {
   if (!(fn->traits & TRAIT_CONSTANT_EXPRESSION)) return false;
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block)
-      for (uint32_t i = 0; i < inst->count; i++)
-        if (find_unwritable(search, operand(inst, i))) return true;
+  FOR_BODY (inst, fn)
+    for (uint32_t i = 0; i < inst->count; i++)
+      if (find_unwritable(search, operand(inst, i))) return true;
   return false;
 }
 

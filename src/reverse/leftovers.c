@@ -86,7 +86,6 @@ void remove_spirv_forms(Module *m) {
     keep_decorations(m, &fn->value);
     keep_parameter_decorations(m, fn);
     if (!(fn->traits & TRAIT_DECORATION) && !(fn->ops & OP_BIT(OP_BITCAST))) continue;
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) finish_instruction(m, inst);
+    FOR_BODY (inst, fn) finish_instruction(m, inst);
   }
 }

@@ -62,12 +62,11 @@ static void mark_function(Module *m, Function *fn) {
   VolatileMarker marker = {m, ARENA_ARRAY(m->scratch, bool, fn->value_count)};
   for (bool found_more = true; found_more;) {
     found_more = false;
-    FOR_BLOCKS (block, fn)
-      FOR_INSTS (inst, block) {
-        mark_access(&marker, inst);
-        if (inst->type->kind != TYPE_POINTER || marker.is_volatile[inst->id]) continue;
-        found_more |= marker.is_volatile[inst->id] = gives_volatile_pointer(&marker, inst);
-      }
+    FOR_BODY (inst, fn) {
+      mark_access(&marker, inst);
+      if (inst->type->kind != TYPE_POINTER || marker.is_volatile[inst->id]) continue;
+      found_more |= marker.is_volatile[inst->id] = gives_volatile_pointer(&marker, inst);
+    }
   }
   arena_release(m->scratch, mark);
 }

@@ -87,19 +87,18 @@ static Global *set_in_entry_points(Module *m, const Global *g, uint32_t built_in
 }
 
 static void replace_uses(Module *m, Function *fn, Global *g, uint32_t built_in, Global **copy) {
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block)
-      for (uint32_t i = 0, count = inst->count; i < count; i++) {
-        if (operand(inst, i) != &g->value) continue;
-        if (inst->op == OP_LOAD && inst->type == g->value_type && (fn->entry_point || !needs_entry_point(built_in))) {
-          Builder b = builder_before(m, inst);
-          value_replace(inst, derive_as(&b, built_in, g, inst));
-          continue;
-        }
-        if (!*copy) *copy = set_in_entry_points(m, g, built_in, inst);
-        Builder b = builder_at_entry(m, fn);
-        set_operand(inst, i, build(&b, OP_ADDRSPACECAST, g->value.type, VALUES(&(*copy)->value)));
+  FOR_BODY (inst, fn)
+    for (uint32_t i = 0, count = inst->count; i < count; i++) {
+      if (operand(inst, i) != &g->value) continue;
+      if (inst->op == OP_LOAD && inst->type == g->value_type && (fn->entry_point || !needs_entry_point(built_in))) {
+        Builder b = builder_before(m, inst);
+        value_replace(inst, derive_as(&b, built_in, g, inst));
+        continue;
       }
+      if (!*copy) *copy = set_in_entry_points(m, g, built_in, inst);
+      Builder b = builder_at_entry(m, fn);
+      set_operand(inst, i, build(&b, OP_ADDRSPACECAST, g->value.type, VALUES(&(*copy)->value)));
+    }
 }
 
 void derive_inputs(Module *m) {

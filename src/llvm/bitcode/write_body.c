@@ -319,8 +319,7 @@ static void prepare_body(BitcodeWriter *w, const Function *fn) {
     if (block->last->op == OP_SWITCH) count_switch_edges(w, block->last);
   // Gathering any local metadata also gathers the empty tuple. Without that tuple, there is none to look for.
   if (!w->metadata_numbers[w->empty_tuple->id]) return;
-  FOR_BLOCKS (block, fn)
-    FOR_INSTS (inst, block) visit_metadata_operands(w, inst, number_local_metadata);
+  FOR_BODY (inst, fn) visit_metadata_operands(w, inst, number_local_metadata);
 }
 
 static void write_and_clear(BitcodeWriter *w, uint32_t id, BitWriter *contents) {

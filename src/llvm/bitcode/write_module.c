@@ -103,10 +103,8 @@ static void declare_record_function(BitcodeWriter *w, DebugRecord kind) {
 static void declare_record_functions(BitcodeWriter *w) {
   FOR_DEFINITIONS (fn, w->m) {
     if (!(fn->ops & OP_BIT(OP_DEBUG_RECORD))) continue;
-    FOR_BLOCKS (block, fn) {
-      FOR_INSTS (inst, block)
-        if (inst->op == OP_DEBUG_RECORD && !w->record_functions[inst->record]) declare_record_function(w, inst->record);
-    }
+    FOR_BODY (inst, fn)
+      if (inst->op == OP_DEBUG_RECORD && !w->record_functions[inst->record]) declare_record_function(w, inst->record);
   }
 }
 
