@@ -10,17 +10,17 @@
 #include "base/bits.h"
 #include "ir/intrinsic.h"
 
-typedef struct Field {
+typedef struct RecordField {
   Global *variable;
   uint64_t offset;
-} Field;
+} RecordField;
 
 typedef struct Record {
   Module *m;
   Global *const *variables;
   bool *is_seen; // by constant id, as are the variables
   uint32_t id_bound;
-  VEC(Field) fields;
+  VEC(RecordField) fields;
   uint64_t size;
   uint32_t alignment;
   Value *copy; // the current function's, once it needs one
@@ -36,7 +36,7 @@ static void add_fields(Record *record, Value *v) {
   if (v->op == OP_GLOBAL && record->variables[v->id]) {
     Type *type = as_global(v)->value_type;
     uint32_t alignment = type_alignment(record->m, type);
-    Field field = {as_global(v), align_up(record->size, alignment)};
+    RecordField field = {as_global(v), align_up(record->size, alignment)};
     record->size = field.offset + type_size(record->m, type);
     record->alignment = (uint32_t)max_u64(record->alignment, alignment);
     VEC_PUSH(record->m->scratch, &record->fields, field);
@@ -51,7 +51,7 @@ static Value *build_copy(const Record *record, Function *fn) {
   Value *copy = build_alloca(&r.b, type_array(m, m->i8, record->size));
   value_set_alignment(copy, record->alignment);
   for (uint32_t i = 0; i < record->fields.count; i++) {
-    const Field *field = &record->fields.items[i];
+    const RecordField *field = &record->fields.items[i];
     Value *value = raise_variable(&r, field->variable, NULL);
     build_store(&r.b, build_byte_offset(&r.b, copy, const_int(m, m->i32, field->offset)), value, 0);
   }

@@ -28,17 +28,17 @@ Global *builtin_input(Module *m, uint32_t built_in, Type *type) {
 }
 
 // A pointer into a builtin variable.
-typedef struct Place {
+typedef struct InputPlace {
   Global *variable; // the one to load from
   Value *offset;    // in bytes, as an i32
   Value *chosen;    // or the whole value, if the pointer was a choice among variables of that one's type
-} Place;
+} InputPlace;
 
 typedef struct Rewriter {
   Module *m;
   Global *const *to;
   uint32_t id_bound;
-  Place *places; // by value id, made when the first is needed
+  InputPlace *places; // by value id, made when the first is needed
   uint32_t place_count;
   ValueVec pointers; // the instructions that have places
 } Rewriter;
@@ -86,7 +86,7 @@ static Value *whole_value(const Rewriter *w, Builder *b, const Value *pointer) {
 static Value *read_place(const Rewriter *w, Builder *b, const Value *pointer, Type *type) {
   Module *m = b->m;
   Value *whole = whole_value(w, b, pointer);
-  Place place = {.offset = offset_of(w, b, pointer)};
+  InputPlace place = {.offset = offset_of(w, b, pointer)};
   Type *whole_type = whole->type;
   uint64_t offset = 0;
   bool is_fixed = const_as_int(place.offset, &offset);
@@ -114,17 +114,17 @@ static Value *build_merged(Rewriter *w, Value *inst, PartOfPlace *part, Type *ty
 }
 
 // A phi or a select of pointers becomes one of offsets, and one of values too if the variables differ.
-static Place merged_place(Rewriter *w, Value *inst, Global *variable) {
+static InputPlace merged_place(Rewriter *w, Value *inst, Global *variable) {
   uint32_t first = inst->op == OP_SELECT, step = inst->op == OP_SELECT ? 1 : 2;
   bool is_choice = false;
   for (uint32_t i = first; i < inst->count; i += step) {
     const Value *pointer = operand(inst, i);
     const Global *other = variable_under(w, pointer);
-    if (!other || other->value_type != variable->value_type) return (Place){0};
+    if (!other || other->value_type != variable->value_type) return (InputPlace){0};
     is_choice |= other != variable || (is_instruction(pointer) && w->places[pointer->id].chosen);
   }
   Value *offset = build_merged(w, inst, offset_of, w->m->i32);
-  return (Place){variable, offset, is_choice ? build_merged(w, inst, whole_value, variable->value_type) : NULL};
+  return (InputPlace){variable, offset, is_choice ? build_merged(w, inst, whole_value, variable->value_type) : NULL};
 }
 
 // The copy reads a private copy of the whole variable instead.
@@ -153,10 +153,10 @@ static void rewrite_use(Rewriter *w, Value *inst, Global *variable) {
     copy_from_variable(w, &b, inst);
     return;
   }
-  Place place = {0};
+  InputPlace place = {0};
   if (derives_pointer(inst)) {
     const Value *base = operand(inst, 0);
-    place = (Place){variable, offset_of(w, &b, base), is_instruction(base) ? w->places[base->id].chosen : NULL};
+    place = (InputPlace){variable, offset_of(w, &b, base), is_instruction(base) ? w->places[base->id].chosen : NULL};
     if (inst->op == OP_GEP) place.offset = gep_offset(&b, inst, place.offset);
   } else if (inst->op == OP_SELECT || inst->op == OP_PHI) {
     place = merged_place(w, inst, variable);
@@ -164,7 +164,7 @@ static void rewrite_use(Rewriter *w, Value *inst, Global *variable) {
   if (!place.offset) fail_variable_use(m, inst, variable);
   if (!w->places) {
     w->place_count = inst->block->function->value_count;
-    w->places = ARENA_ARRAY(m->scratch, Place, w->place_count);
+    w->places = ARENA_ARRAY(m->scratch, InputPlace, w->place_count);
   }
   w->places[inst->id] = place;
   VEC_PUSH(m->scratch, &w->pointers, inst);
@@ -202,7 +202,7 @@ void load_variables_whole(Module *m, Function *fn, Global *const *to, uint32_t i
 
 // A definition comes before its uses, except for a phi's, which is why those are looked at last.
 bool only_loads_variables(Module *m, Function *fn, Global *const *variables, uint32_t id_bound) {
-  Rewriter w = {m, variables, id_bound, ARENA_ARRAY(m->scratch, Place, fn->value_count), fn->value_count};
+  Rewriter w = {m, variables, id_bound, ARENA_ARRAY(m->scratch, InputPlace, fn->value_count), fn->value_count};
   FOR_BODY (inst, fn) {
     Global *variable = variable_used_by(&w, inst);
     if (variable && derives_pointer(inst))

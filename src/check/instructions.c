@@ -43,12 +43,12 @@ typedef enum Role {
 #define SCAN AS(SCAN, ANYTHING) // a group operation with no clusters
 #define LITERAL ANYTHING
 
-typedef struct Row {
+typedef struct InstructionRow {
   uint16_t first, last, where;
   Signature signature;
-} Row;
+} InstructionRow;
 
-static const Row rows[] = {
+static const InstructionRow rows[] = {
 #define OPS(first, last, where, ...) {SpvOp##first, SpvOp##last, where, {{__VA_ARGS__, AND_MORE}}},
 #define OPENCL(name, ...) {IN_OPENCL(name), IN_OPENCL(name), ANYWHERE, {{__VA_ARGS__, AND_MORE}}},
 #include "check/instruction.def"
@@ -72,7 +72,7 @@ static const struct {
     [ROLE_PRIVATE] = {1 << SPACE_FUNCTION},
 };
 
-static const Row *row_of(uint32_t operation) {
+static const InstructionRow *row_of(uint32_t operation) {
   for (size_t low = 0, high = COUNT_OF(rows); low < high;) {
     size_t middle = (low + high) / 2;
     assert(middle == 0 || rows[middle - 1].last < rows[middle].first);
@@ -86,7 +86,7 @@ static const Row *row_of(uint32_t operation) {
   return NULL;
 }
 
-static Role role_of(const Row *row, uint32_t index) {
+static Role role_of(const InstructionRow *row, uint32_t index) {
   return index < operand_rule_count(&row->signature)
              ? (Role)(operand_rules(&row->signature)[index] >> RULE_FIRST_FREE_BIT)
              : ROLE_NONE;
@@ -100,7 +100,7 @@ static bool is_allowed(const Candidate *o, Role role, uint64_t choice) {
 
 // The type that the rules see: a matrix's or an encoded float's is an ordinary number, and once pointees are chosen an
 // opaque pointer points to bytes.
-static Type *seen_type(Module *m, const Row *row, Type *type, bool is_final) {
+static Type *seen_type(Module *m, const InstructionRow *row, Type *type, bool is_final) {
   if (is_matrix(type) && row->where & OR_MATRICES) return seen_type(m, row, type->members[0], is_final);
   if (type->handle == HANDLE_ENCODED_FLOAT) return type_float(m, FLOAT_BFLOAT);
   if (type->handle == HANDLE_ENCODED_VECTOR && type->members[0]->handle == HANDLE_ENCODED_FLOAT)
@@ -122,7 +122,7 @@ static bool has_joint_matrix(const Candidate *o) {
   return false;
 }
 
-static void check_types(const Candidate *o, const Row *row, bool is_final) {
+static void check_types(const Candidate *o, const InstructionRow *row, bool is_final) {
   Module *m = o->m;
   if (has_joint_matrix(o)) return;
   Value stand_ins[MAX_RULES], *values[MAX_RULES];
@@ -150,7 +150,7 @@ static const char *operation_name(uint32_t operation) {
 void check_call_types(Module *m, const Value *call, uint32_t operation, Type *result, Value *const *values,
                       uint32_t count) {
   Candidate o = {m, call, operation, operation_name(operation), result, values, count};
-  const Row *row = row_of(operation);
+  const InstructionRow *row = row_of(operation);
   if (!row) fail_on(m, call, "%s is not supported: llspv cannot check its rules", o.name);
   check_types(&o, row, false);
 }
@@ -268,7 +268,7 @@ void check_instruction(Module *m, Value *inst) {
   if (is_extended && inst->spirv.set != SpvSetOpenCL) return;
   uint32_t operation = inst->spirv.opcode | (is_extended ? OPERATION_EXTENDED : 0);
   Candidate o = {m, inst, operation, operation_name(operation), inst->type, operands(inst), inst->count};
-  const Row *row = row_of(operation);
+  const InstructionRow *row = row_of(operation);
   if (is_extended) check_opencl_operands(&o);
   if (is_extended || row) check_numbers(&o, row ? row->where : 0);
   if (!row) return; // no call can have named it
@@ -282,7 +282,7 @@ void check_instruction(Module *m, Value *inst) {
 
 uint32_t stages_that_run(const Module *m, const Value *inst) {
   // Most are access chains, and nothing before the images depends on the stage.
-  const Row *row = inst->spirv.opcode > SpvOpSampledImage ? row_of(inst->spirv.opcode) : NULL;
+  const InstructionRow *row = inst->spirv.opcode > SpvOpSampledImage ? row_of(inst->spirv.opcode) : NULL;
   if (!row) return SHADERS;
   uint64_t scope = 0;
   if (operand_rules(&row->signature)[0] == EXECUTION_SCOPE && const_as_int(operand(inst, 0), &scope) &&

@@ -10,6 +10,7 @@
 #include "extension/extension.h"
 #include "ir/const_map.h"
 #include "ir/rewrite.h"
+#include "ir/typing.h"
 #include "pass/passes.h"
 #include "spirv/target.h"
 
@@ -80,8 +81,7 @@ static bool constant_offset(Module *m, const Value *gep, uint64_t *offset) {
   for (uint32_t i = 1; i < gep->count; i++) {
     uint64_t index = 0;
     if (!const_as_int(operand(gep, i), &index)) return false;
-    *offset += i == 1 ? index * type_size(m, type) : type_part_offset(m, type, index);
-    if (i > 1) type = type_part(type, index);
+    *offset += gep_step(m, gep, i, index, &type);
   }
   return true;
 }

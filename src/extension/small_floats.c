@@ -27,23 +27,23 @@ static const SmallFormat formats[] = {
 };
 static const SmallFormat *const half = &formats[0], *const bfloat = &formats[1], *const int4 = &formats[2];
 
-typedef struct Operation {
+typedef struct SmallFloatOperation {
   char name[24];
   uint32_t to_float, to_integer; // opcodes
   uint32_t most_operands;
-} Operation;
+} SmallFloatOperation;
 
 // Clamping to an 8-bit float is also an OpFConvert with a decoration, which is what is written.
-static const Operation operations[] = {
+static const SmallFloatOperation operations[] = {
     {"Convert", SpvOpFConvert, SpvOpConvertFToS, 1},
     {"ClampConvert", SpvOpClampConvertFToFINTEL, SpvOpClampConvertFToSINTEL, 1},
     {"StochasticRound", SpvOpStochasticRoundFToFINTEL, SpvOpNop, 3},
     {"ClampStochasticRound", SpvOpClampStochasticRoundFToFINTEL, SpvOpClampStochasticRoundFToSINTEL, 3},
 };
-static const Operation *const convert = &operations[0], *const clamp = &operations[1];
+static const SmallFloatOperation *const convert = &operations[0], *const clamp = &operations[1];
 
 typedef struct Conversion {
-  const Operation *operation;
+  const SmallFloatOperation *operation;
   const SmallFormat *from, *to;
 } Conversion;
 
@@ -158,18 +158,18 @@ static Type *storage_type(Module *m, Type *type) {
   return type->member_count ? type_vector(m, integer, type->numbers[0]) : integer;
 }
 
-static const Operation *operation_of(const Value *inst) {
+static const SmallFloatOperation *operation_of(const Value *inst) {
   if (inst->op == OP_FPTOSI || inst->op == OP_SITOFP || is_spirv(inst, SpvOpConvertSToF)) return convert;
   if (inst->op != OP_SPIRV || inst->spirv.opcode == SpvOpNop) return NULL;
   if (find_decoration(inst, SpvDecorationSaturatedToLargestFloat8NormalConversionEXT))
     return inst->spirv.opcode == SpvOpStochasticRoundFToFINTEL ? &operations[3] : clamp;
-  for (const Operation *o = operations; o < operations + COUNT_OF(operations); o++)
+  for (const SmallFloatOperation *o = operations; o < operations + COUNT_OF(operations); o++)
     if (inst->spirv.opcode == o->to_float || inst->spirv.opcode == o->to_integer) return o;
   return NULL;
 }
 
 // The call keeps SPIR-V's types for now, since later conversions need them.
-static void raise_conversion(Module *m, Value *inst, const Operation *operation) {
+static void raise_conversion(Module *m, Value *inst, const SmallFloatOperation *operation) {
   const SmallFormat *from = format_of(m, operand(inst, 0)->type);
   const SmallFormat *to = format_of(m, inst->type);
   if (!from || !to || (from->bits == 16 && to->bits == 16) || inst->count > operation->most_operands) return;
@@ -197,7 +197,7 @@ static void raise_conversion(Module *m, Value *inst, const Operation *operation)
 
 void raise_small_floats(Module *m, Function *fn) {
   FOR_BODY (inst, fn) {
-    const Operation *operation = operation_of(inst);
+    const SmallFloatOperation *operation = operation_of(inst);
     if (operation) raise_conversion(m, inst, operation);
   }
   FOR_BODY (inst, fn) {

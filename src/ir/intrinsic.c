@@ -5,13 +5,13 @@
 
 typedef enum Kind { KIND_EFFECT, KIND_HINT, KIND_PURE_HINT, KIND_PURE, KIND_LANEWISE } Kind;
 
-typedef struct Row {
+typedef struct IntrinsicRow {
   char spelling[33];
   uint8_t kind;
   Signature signature;
-} Row;
+} IntrinsicRow;
 
-static const Row rows[INTRINSIC_COUNT] = {
+static const IntrinsicRow rows[INTRINSIC_COUNT] = {
 #define INTRINSIC(name, spelling, kind, ...) [INTRINSIC_##name] = {spelling, KIND_##kind, {{__VA_ARGS__}}},
 #define OTHER_FORM(...)
 #include "ir/intrinsic.def"
@@ -74,7 +74,7 @@ void intrinsic_check_call(Module *m, Value *call) {
   Function *fn = called_function(call);
   if (!fn || fn->intrinsic == INTRINSIC_NONE || fn->intrinsic == INTRINSIC_UNKNOWN) return;
   if (fn->intrinsic == INTRINSIC_MISTYPED) {
-    const Row *row = &rows[intrinsic_named(function_name(fn))];
+    const IntrinsicRow *row = &rows[intrinsic_named(function_name(fn))];
     check_signature(m, call, str_format(m->arena, "llvm.%s", row->spelling), &row->signature, fn->type->element,
                     fn->arguments, fn->type->member_count);
     fail_on(m, call, "llvm.%s takes a fixed number of arguments", row->spelling);
