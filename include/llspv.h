@@ -71,7 +71,8 @@ typedef enum llspv_option {
    * "ll", "bc"        LLVM text; LLVM bitcode
    * "explain"         what the module needs, why, and what the host must enable, for people
    * "reflect"         the same and the module's interface, as JSON
-   * "specializations" a SPIR-V module's specialisation constants, as llvm-spirv --spec-const-info lists them */
+   * "specializations" a SPIR-V module's specialisation constants, as llvm-spirv --spec-const-info lists them
+   * "summary"         its version, models, capabilities and extensions, as llvm-spirv --spirv-print-report does */
   LLSPV_OPTION_OUTPUT = 1,
   /* "native", "llc" or "llvm-spirv": whose defaults to follow where the three differ. */
   LLSPV_OPTION_PROFILE = 2,
@@ -123,7 +124,12 @@ typedef enum llspv_option {
   /* For work on llspv itself: "a,b" runs only these passes, and "none" runs none. The output is the IR as text, in
    * the form that LLSPV_OPTION_PRINT_AFTER gives, and the input may have that form too. Neither the form nor the
    * passes' names are stable. */
-  LLSPV_OPTION_PASSES = 25
+  LLSPV_OPTION_PASSES = 25,
+
+  /* "spirv32", "spirv64" or "spirv": replaces the triple's architecture, on the way to SPIR-V. */
+  LLSPV_OPTION_ARCHITECTURE = 26,
+  /* A switch: llvm.fmuladd becomes a multiplication and an addition, which the driver may still fuse. */
+  LLSPV_OPTION_SPLIT_FMULADD = 27
 } llspv_option;
 
 /* Sets an option for all later compilations, and copies the value. NULL restores the default. A value that depends

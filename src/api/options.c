@@ -61,6 +61,9 @@ void apply_settings(llspv_compiler *c) {
 #include "base/option.def"
   o->profile = profile_in(o->profile_column);
   o->emits_all_names |= o->debug_format != DEBUG_FORMAT_NONE || o->profile.keeps_all_names;
+  if (o->profile.keeps_debug_info_if_allowed && !c->settings[LLSPV_OPTION_DEBUG_INFO] &&
+      list_enables(o->extensions, SpvExtensionKHR_non_semantic_info))
+    o->debug_format = DEBUG_FORMAT_SHADER100;
   bool is_for_any_llvm = o->output_kind == OUTPUT_BITCODE && o->builtin_dialect != DIALECT_SPIRV;
   if (!o->llvm_version) o->llvm_version = is_for_any_llvm ? OLDEST_LLVM : FIRST_OPAQUE_LLVM;
 }

@@ -33,6 +33,7 @@ static void write_spirv(llspv_compiler *c, const Target *target, WordVec words, 
   case OUTPUT_EXPLANATION: write_explanation(ctx, target, words, c->module, emitted, &out); break;
   case OUTPUT_REFLECTION: write_reflection(ctx, target, words, c->module, emitted, &out); break;
   case OUTPUT_SPECIALIZATIONS: write_specialization_info(ctx, words, &out); break;
+  case OUTPUT_SUMMARY: write_summary(ctx, words, &out); break;
   default:
     c->output = (Str){(const char *)words.items, words.count * sizeof *words.items};
     if (!emitted) c->output = arena_copy_str(&ctx->arena, c->output); // the caller owns the input
@@ -122,7 +123,8 @@ static void translate_spirv(llspv_compiler *c, Route route) {
 static Route route_of(bool is_spirv, OutputKind output) {
   if (!is_spirv) return is_llvm_output(output) ? IR_TO_IR : IR_TO_SPIRV;
   if (output == OUTPUT_AUTO || is_llvm_output(output)) return SPIRV_TO_IR;
-  return is_report(output) || output == OUTPUT_SPECIALIZATIONS ? SPIRV_TO_REPORT : SPIRV_TO_SPIRV;
+  return is_report(output) || output == OUTPUT_SPECIALIZATIONS || output == OUTPUT_SUMMARY ? SPIRV_TO_REPORT
+                                                                                           : SPIRV_TO_SPIRV;
 }
 
 void translate(llspv_compiler *c) {

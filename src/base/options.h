@@ -16,6 +16,7 @@ typedef enum OutputKind {
   OUTPUT_EXPLANATION,
   OUTPUT_REFLECTION,
   OUTPUT_SPECIALIZATIONS,
+  OUTPUT_SUMMARY,
 } OutputKind;
 
 typedef enum DebugFormat {

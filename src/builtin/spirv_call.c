@@ -64,7 +64,7 @@ static Invocation invocation_of(Call *c) {
     const AttrSet *attrs = attrs_of_parameter(called_function(c->inst)->attrs, call.first + i);
     if (attr_has(attrs, ATTR_BY_VAL) && attrs->type && value->type->kind == TYPE_POINTER) {
       Type *type = unwrapped(c, attrs->type);
-      if (!type_is_aggregate(type) || call.operation == SpvOpCompositeConstruct)
+      if (!type_is_aggregate(type) || call.operation == SpvOpCompositeConstruct || call.operation == SpvOpAbortKHR)
         value = build_load(&c->b, type, value, 0);
     }
     if (takes_bools(call.operation, i) && type_scalar(value->type)->kind == TYPE_INT &&
@@ -345,8 +345,16 @@ static Value *lower_spirv_constant(Call *c) {
   return const_spirv(c->m, call.operation, c->type, call.values, call.count);
 }
 
+// The call leaves out the first operand, which is the message's type.
+static Value *lower_abort(Call *c) {
+  Invocation call = invocation_of(c);
+  require_signature(c, call.count == 1 && call.type->kind == TYPE_VOID);
+  return build_operation(c, SpvOpAbortKHR, call.type, call.values, 1);
+}
+
 static LowerCall *opcode_lowering(const GrammarEntry *entry) {
   switch (entry->value) {
+  case SpvOpAbortKHR: return lower_abort;
   case SpvOpSpecConstant: return lower_spec_constant;
   case SpvOpSpecConstantComposite: return lower_spec_composite;
   case SpvOpConstantSampler:

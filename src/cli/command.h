@@ -28,7 +28,8 @@ typedef struct Command {
   char *lists[MOST_OPTIONS]; // by option: the values of a flag that repeats, joined
   char *default_output_path;
   bool reads_spirv, writes_text_format, regularizes, discards_output;
-  bool is_finished; // --help or --version was answered
+  bool writes_assembly, avoids_mad, prefers_opencl_set; // llvm-spirv's, which count only once all flags are known
+  bool is_finished;                                     // --help or --version was answered
 } Command;
 
 typedef struct Bytes {

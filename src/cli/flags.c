@@ -15,7 +15,11 @@ typedef enum FlagAction {
   ACTION_LEVEL,
   ACTION_TEXT_FORMAT,
   ACTION_REGULARIZE,
+  ACTION_ASSEMBLY,
+  ACTION_MAD,
+  ACTION_INSTRUCTION_SET,
   ACTION_NOTHING,
+  ACTION_REFUSE,
   ACTION_HELP,
   ACTION_VERSION,
 } FlagAction;
@@ -32,6 +36,8 @@ static const Flag flags[] = {
 #define SWITCHES(name) SETS(name), .bare = "on", .if_false = "off"
 #define APPENDS_TO(name) DOES(APPEND), .option = LLSPV_OPTION_##name
 #define FLAG(for_commands, name, value, help, ...) {.commands = for_commands, name, value, help, __VA_ARGS__},
+#define IGNORED(commands, name, value) FLAG(commands, name, value, "", DOES(NOTHING))
+#define REFUSED(commands, name, reason) FLAG(commands, name, "[=X]", reason, DOES(REFUSE))
 #include "cli/flag.def"
 };
 
@@ -41,7 +47,7 @@ static void print_help(const Command *command) {
          command->personality == LLC ? "Compiles LLVM IR to SPIR-V."
                                      : "Compiles LLVM IR to SPIR-V, and SPIR-V back to LLVM IR.");
   for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
-    if (!(flag->commands & command->personality) || !flag->help[0]) continue;
+    if (!(flag->commands & command->personality) || !flag->help[0] || flag->action == ACTION_REFUSE) continue;
     int width = flag->name[1] ? printf("  --%s%s", flag->name, flag->value)
                               : printf("  -%s %s", flag->name, flag->value + (flag->value[0] == '='));
     if (width >= NAME_WIDTH) putchar('\n');
@@ -93,7 +99,14 @@ static bool apply(Command *command, const Flag *flag, const char *value) {
     return str_is_one_of(str_of(value), "0 1 2 3") || complain(command, "unknown level '-O%s'; use -O0 to -O3", value);
   case ACTION_TEXT_FORMAT: command->writes_text_format = true; break;
   case ACTION_REGULARIZE: command->regularizes = true; return choose_output(command, "bc");
+  case ACTION_ASSEMBLY: command->writes_assembly = true; break;
+  case ACTION_MAD: command->avoids_mad = strcmp(value, "off") == 0; break;
+  case ACTION_INSTRUCTION_SET:
+    command->prefers_opencl_set = strcmp(value, "OpenCL.std") == 0;
+    return command->prefers_opencl_set || strcmp(value, "none") == 0 ||
+           complain(command, "unknown instruction set '%s'; use none or OpenCL.std", value);
   case ACTION_NOTHING: break;
+  case ACTION_REFUSE: return complain(command, "'--%s' is not supported: %s", flag->name, flag->help);
   case ACTION_HELP:
   case ACTION_VERSION:
     (flag->action == ACTION_HELP ? print_help : print_version)(command);

@@ -34,7 +34,8 @@ static Str suffix_of(const char *path) {
 
 static const char *default_form(const Command *command) {
   if (command->personality == LLC) return "spvasm";
-  if (command->personality == LLVM_SPIRV) return command->writes_text_format ? "spt" : "spv";
+  if (command->personality == LLVM_SPIRV)
+    return command->writes_assembly ? "spvasm" : command->writes_text_format ? "spt" : "spv";
   Str suffix = suffix_of(command->output_path ? command->output_path : "");
   if (str_is_one_of(suffix, ".spv .spvasm .spt .ll .bc")) return suffix.data + 1;
   return str_is_one_of(suffix_of(command->input_path), ".spv .spt") ? "ll" : "auto";
@@ -43,7 +44,7 @@ static const char *default_form(const Command *command) {
 // The input's path with the form's suffix, as llc and llvm-spirv have it.
 static bool choose_output_path(Command *command) {
   const char *input = command->input_path, *form = command->output_form;
-  if (strcmp(input, "-") == 0 || str_is_one_of(str_of(form), "explain reflect specializations")) {
+  if (strcmp(input, "-") == 0 || str_is_one_of(str_of(form), "explain reflect specializations summary")) {
     command->output_path = "-";
     return true;
   }
@@ -66,6 +67,8 @@ static bool settle_defaults(Command *command) {
   if (!command->input_path) command->input_path = "-";
   if (command->regularizes && command->reads_spirv) return complain(command, "-s takes IR, so it cannot go with -r");
   if (!command->output_form) command->output_form = default_form(command);
+  if (command->avoids_mad && !command->prefers_opencl_set && !set_option(command, LLSPV_OPTION_SPLIT_FMULADD, "on"))
+    return false;
   const char *input = command->reads_spirv ? "spirv" : command->personality == NATIVE ? "auto" : "llvm";
   return set_option(command, LLSPV_OPTION_INPUT, input) &&
          set_option(command, LLSPV_OPTION_OUTPUT, command->output_form) &&

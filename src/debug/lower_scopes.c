@@ -63,13 +63,11 @@ Value *lower_file_name(DebugLowering *l, const Md *file) {
 }
 
 static Value *lower_file(DebugLowering *l, const Md *file) {
-  Value *values[4] = {lower_file_name(l, file)};
+  Value *values[2] = {lower_file_name(l, file)};
   uint32_t count = 1;
-  Str text = l->is_non_semantic ? di_string(file, DI_SOURCE) : STR(""), part = string_prefix(text);
-  if (l->set == SpvSetShaderDebug200 && di_number(file, DI_CHECKSUM_KIND)) {
-    values[count++] = debug_number(l, di_number(file, DI_CHECKSUM_KIND) - CSK_MD5);
-    values[count++] = debug_string(l, di_string(file, DI_CHECKSUM));
-  }
+  // In version 200, the Khronos translator takes the second operand for a checksum's kind, and spirv-val for the text.
+  // Only the name alone suits both.
+  Str text = l->set == SpvSetShaderDebug100 ? di_string(file, DI_SOURCE) : STR(""), part = string_prefix(text);
   // Drivers built on the Khronos translator up to version 15 crash unless there is a text.
   if (text.size || !l->is_non_semantic) values[count++] = debug_string(l, part);
   if (part.size == text.size) return debug_shared(l, SpvDebugSource, values, count);

@@ -22,6 +22,7 @@ static void emit_block(Emitter *e, const Block *block) {
       emit_instruction(e, inst);
     else if (!is_entry)
       fail_on(e->m, inst, "SPIR-V cannot allocate stack memory outside the entry block");
+    if (is_spirv(inst, SpvOpAbortKHR)) break; // it stands for the `unreachable` that follows it
   }
 }
 

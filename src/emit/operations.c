@@ -187,6 +187,9 @@ static ALWAYS_INLINE void put_operands(Writer *w, const Value *v, uint32_t opcod
     put_operand(w, call_callee(v));
     put_values(w, v, 0, call_argument_count(v));
     return;
+  case OP_SPIRV:
+    if (opcode == SpvOpAbortKHR) put_word(w, type_id(w->e, operand(v, 0)->type));
+    break;
   case OP_EXT_INST:
     put_word(w, import_id(w->e, v->spirv.set));
     put_word(w, v->spirv.opcode);

@@ -9,9 +9,8 @@
 #include "pass/passes.h"
 #include "spirv/target.h"
 
-static void forbid_contraction(Module *m, Value *inst) {
-  inst->flags &= ~(FLAG_CONTRACT | FLAG_REASSOC); // a driver that may reassociate may fuse too
-  if (intrinsic_of(inst) != INTRINSIC_FMULADD) return;
+static void split_fmuladd(Module *m, Value *inst) {
+  if (m->options->fp_contract != FP_CONTRACT_OFF) inst->flags |= FLAG_CONTRACT;
   Builder b = builder_before(m, inst);
   Value *product = build(&b, OP_FMUL, inst->type, VALUES(operand(inst, 0), operand(inst, 1)));
   Value *sum = build(&b, OP_FADD, inst->type, VALUES(product, operand(inst, 2)));
@@ -23,12 +22,15 @@ static void forbid_contraction(Module *m, Value *inst) {
 void apply_contraction_mode(Module *m) {
   FpContract mode = m->options->fp_contract;
   // A kernel may fuse anything unless its entry point says otherwise, so "fast" needs no flags there.
-  if (mode == FP_CONTRACT_ON || (mode == FP_CONTRACT_FAST && m->target->entry_kind == ENTRY_KIND_KERNEL)) return;
+  bool allows_all = mode == FP_CONTRACT_FAST && m->target->entry_kind != ENTRY_KIND_KERNEL;
+  bool splits = mode == FP_CONTRACT_OFF || m->options->splits_fmuladd;
+  if (!allows_all && !splits) return;
   FOR_DEFINITIONS (fn, m)
     FOR_BODY (inst, fn) {
-      if (mode == FP_CONTRACT_OFF)
-        forbid_contraction(m, inst);
-      else if (inst->op == OP_FMUL || inst->op == OP_FADD || inst->op == OP_FSUB)
+      // A driver that may reassociate may fuse too.
+      if (mode == FP_CONTRACT_OFF) inst->flags &= ~(FLAG_CONTRACT | FLAG_REASSOC);
+      if (allows_all && (inst->op == OP_FMUL || inst->op == OP_FADD || inst->op == OP_FSUB))
         inst->flags |= FLAG_CONTRACT;
+      if (splits && intrinsic_of(inst) == INTRINSIC_FMULADD) split_fmuladd(m, inst);
     }
 }

@@ -18,7 +18,7 @@ void adapt_calls(Module *m);
 Value *build_adapted_call(Builder *b, Value *call, Function *callee);
 
 // Makes llvm.trap, llvm.ubsantrap and each call that cannot return end the work-item, by returning from every function
-// up to the entry point. It needs entry points that nothing calls.
+// up to the entry point. It needs entry points that nothing calls. With SPV_KHR_abort, a trap aborts instead.
 void lower_traps(Module *m);
 
 // Makes the instructions' flags say what options->fp_contract asks for.

@@ -1,4 +1,4 @@
-// SPIR-V has no instruction that ends a work-item, so a trap returns, and so does each caller up to the entry point.
+// Core SPIR-V cannot end a work-item, so a trap returns, and so does each caller up to the entry point.
 // A function that may also return normally tells its callers which it was, in a bool beside its result.
 //
 //   define i32 @at(i32 %i) {             define { i32, i1 } @at(i32 %i) {
@@ -9,11 +9,17 @@
 //                                        br i1 (%pair's bool), label %return, label %go_on
 //
 // An export, and a function whose address is taken, keeps its signature as a wrapper around such a function.
+//
+// With SPV_KHR_abort, none of that is needed for a trap:
+//
+//   call void @llvm.trap()               spirv OpAbortKHR i32 -1
+//   br label %next                       unreachable
 #include "ir/call_graph.h"
 #include "ir/cfg.h"
 #include "ir/rewrite.h"
 #include "pass/move_body.h"
 #include "pass/passes.h"
+#include "spirv/target.h"
 
 typedef struct TrapFacts {
   Function *reporter; // what its callers call to learn whether it trapped
@@ -245,7 +251,34 @@ static void lower_calls(const TrapLowering *l, Function *fn, bool reports) {
   order_blocks(l->m, fn);
 }
 
+// The messages are those of LLVM's back end: all ones, or the kind of check that failed.
+static Value *abort_in_place_of(Module *m, Value *trap) {
+  Builder b = builder_before(m, trap);
+  Value *message = intrinsic_of(trap) == INTRINSIC_TRAP ? const_i32(m, UINT32_MAX)
+                                                        : build_int_resize(&b, operand(trap, 0), m->i32, false);
+  Value *inst = build_spirv(&b, SpvOpAbortKHR, m->void_type, &message, 1);
+  value_remove(trap);
+  return inst;
+}
+
+// Leaves only `unreachable` after each OpAbortKHR, as the emitter expects.
+static void end_blocks_at_aborts(Module *m, Function *fn, bool traps_abort) {
+  bool has_split = false;
+  for (Block *block = fn->last; block; block = block->previous)
+    FOR_INSTS_BACKWARDS (inst, block) {
+      Value *last = traps_abort && is_trap(intrinsic_of(inst)) ? abort_in_place_of(m, inst) : inst;
+      if (!is_spirv(last, SpvOpAbortKHR)) continue;
+      block_split(m, last->next);
+      Builder b = builder_after(m, last);
+      build(&b, OP_UNREACHABLE, m->void_type, NO_VALUES);
+      has_split = true;
+    }
+  if (has_split) order_blocks(m, fn);
+}
+
 void lower_traps(Module *m) {
+  if (may_use(m->target, as_last_resort(CAPABILITY(AbortKHR))))
+    FOR_DEFINITIONS (fn, m) end_blocks_at_aborts(m, fn, may_use(m->target, CAPABILITY(AbortKHR)));
   if (!module_may_trap(m)) return;
   TrapLowering l = {m, ARENA_ARRAY(m->scratch, TrapFacts, m->constant_count), m->constant_count, call_graph_build(m)};
   gather_facts(&l);

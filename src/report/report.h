@@ -12,4 +12,7 @@ void write_explanation(Context *ctx, const Target *target, WordVec module, Modul
 void write_reflection(Context *ctx, const Target *target, WordVec module, Module *ir, const Emitted *emitted,
                       Buffer *out);
 
+// Lists the version, models, capabilities, extensions and imported sets, as llvm-spirv --spirv-print-report does.
+void write_summary(Context *ctx, WordVec words, Buffer *out);
+
 #endif

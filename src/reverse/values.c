@@ -265,6 +265,9 @@ Value *read_opaque_instruction(SpirvReader *r, const uint32_t *inst) {
   Type *type = result_type(r, inst);
   uint32_t first = push_all_operands(r, inst, set, true), count = r->operands.count - first;
   r->operands.count = first;
+  // The first operand is only the type of the second.
+  if (spirv_opcode(inst) == SpvOpAbortKHR && count == 2)
+    return build_spirv(&r->b, SpvOpAbortKHR, type, r->operands.items + first + 1, 1);
   if (!is_extended(inst)) return build_spirv(&r->b, spirv_opcode(inst), type, r->operands.items + first, count);
   return build_ext_inst(&r->b, set, inst[4], type, r->operands.items + first, count);
 }

@@ -14,6 +14,8 @@ uint32_t first_vulkan_minor(uint32_t spirv_minor) {
   return minor;
 }
 
+typedef enum Architecture { OF_TRIPLE, SPIRV_32, SPIRV_64, SPIRV_LOGICAL } Architecture;
+
 typedef struct Triple {
   uint32_t pointer_bits;
   uint32_t spirv_minor, vulkan_minor; // or UNSTATED
@@ -41,10 +43,12 @@ static bool parse_architecture(Str name, Triple *triple) {
 }
 
 // Gives what is wrong with the triple, or NULL.
-static const char *parse_triple(Str text, Triple *triple) {
+static const char *parse_triple(Str text, Architecture architecture, Triple *triple) {
   *triple = (Triple){.spirv_minor = UNSTATED, .vulkan_minor = UNSTATED};
-  if (!parse_architecture(str_split(&text, '-'), triple))
+  if (!parse_architecture(str_split(&text, '-'), triple) && architecture == OF_TRIPLE)
     return "it must start with spir, spir64, spirv32, spirv64 or spirv, and name no SPIR-V past 1.6";
+  if (architecture != OF_TRIPLE)
+    triple->pointer_bits = architecture == SPIRV_32 ? 32 : architecture == SPIRV_64 ? 64 : 0;
   for (bool first = true; text.size; first = false) {
     Str part = str_split(&text, '-');
     if (str_eat(&part, "vulkan")) {
@@ -64,7 +68,7 @@ static const char *parse_triple(Str text, Triple *triple) {
 
 uint32_t triple_pointer_bits(Str text) {
   Triple triple;
-  return parse_triple(text, &triple) ? 0 : triple.pointer_bits;
+  return parse_triple(text, OF_TRIPLE, &triple) ? 0 : triple.pointer_bits;
 }
 
 static void choose_version(Context *ctx, Target *t, const Triple *triple) {
@@ -100,16 +104,39 @@ static _Noreturn void fail_unknown(Context *ctx, const char *what, const Spellin
   fail_option(ctx, "unknown %s '%.*s'; did you mean '%.*s'?", what, STR_ARG(spelling->typed), STR_ARG(spelling->best));
 }
 
-// "all" and "KHR" do not enable these; the user must name them. Lowerings would use them in nearly every module, and
+// "all" and "KHR" do not enable these; the user must name them. Lowerings would use them in a great many modules, and
 // few drivers have them.
 static bool is_pervasive(SpvExtension e) {
   return e == SpvExtensionKHR_untyped_pointers || e == SpvExtensionKHR_float_controls2 ||
-         e == SpvExtensionKHR_poison_freeze;
+         e == SpvExtensionKHR_poison_freeze || e == SpvExtensionKHR_abort;
+}
+
+// What the names start with for which "all" or "KHR" stands. NULL for any other name.
+static const char *group_prefix(Str name) {
+  return str_is(name, "all") ? "SPV_" : str_is_one_of(name, "KHR khr") ? "SPV_KHR_" : NULL;
+}
+
+// Takes the first name off a list such as "+SPV_A,-all".
+static Str next_extension(Str *list, bool *enable) {
+  Str name = str_split(list, ',');
+  *enable = str_eat(&name, "+") || !str_eat(&name, "-");
+  return name;
+}
+
+bool list_enables(Str list, SpvExtension extension) {
+  const char *wanted = spirv_extension_name(extension);
+  bool is_enabled = false, enable = false;
+  while (list.size) {
+    Str name = next_extension(&list, &enable);
+    const char *prefix = group_prefix(name);
+    if (prefix ? str_starts_with(str_of(wanted), prefix) : str_is(name, wanted)) is_enabled = enable;
+  }
+  return is_enabled;
 }
 
 static void apply_extension(Context *ctx, Target *t, Str name, bool enable) {
   SpvExtension named = SpvExtensionCount;
-  const char *prefix = str_is(name, "all") ? "SPV_" : str_is(name, "KHR") ? "SPV_KHR_" : NULL;
+  const char *prefix = group_prefix(name);
   if (prefix) {
     for (SpvExtension e = 0; e < SpvExtensionCount; e++) {
       if (!str_starts_with(str_of(spirv_extension_name(e)), prefix)) continue;
@@ -148,8 +175,8 @@ static void choose_extensions(Context *ctx, Target *t, const Triple *triple) {
   if (options->debug_format == DEBUG_FORMAT_SHADER100 || options->debug_format == DEBUG_FORMAT_SHADER200)
     t->enabled[SpvExtensionKHR_non_semantic_info] = true;
   for (Str list = options->extensions; list.size;) {
-    Str name = str_split(&list, ',');
-    bool enable = str_eat(&name, "+") || !str_eat(&name, "-");
+    bool enable = false;
+    Str name = next_extension(&list, &enable);
     if (name.size) apply_extension(ctx, t, name, enable);
   }
   if (t->forbidden[SpvExtensionEXT_shader_atomic_float_add])
@@ -208,7 +235,7 @@ static void add_facts_of_capabilities(Target *t) {
 Target *target_new(Context *ctx, Str module_triple) {
   Str text = ctx->options.triple.size ? ctx->options.triple : module_triple.size ? module_triple : STR("spirv64");
   Triple triple;
-  const char *fault = parse_triple(text, &triple);
+  const char *fault = parse_triple(text, (Architecture)ctx->options.architecture, &triple);
   if (fault && ctx->options.triple.size) fail_option(ctx, "unsupported target '%.*s': %s", STR_ARG(text), fault);
   if (fault) fail(ctx, "unsupported target triple '%.*s' in the module: %s", STR_ARG(text), fault);
 

@@ -22,6 +22,7 @@ typedef struct Target {
   bool has_kernel_operations;  // those of the Kernel capability: OpOrdered, saturation, rounding modes, ...
   bool has_only_32_bit_counts; // OpBitCount, OpBitReverse and the searches for a bit take no other width
   bool rounds_to_nearest;      // conversions do, or can be told to
+  bool is_for_amd_runtime;     // which turns the module back into LLVM IR: see opencl/amd.c
 
   // Memory
   SpvAddressingModel addressing_model;
@@ -52,6 +53,8 @@ typedef struct Target {
 Target *target_new(Context *ctx, Str module_triple);
 // 32 or 64; 0 for Vulkan's, and for one that is not SPIR-V's.
 uint32_t triple_pointer_bits(Str text);
+// Whether a list of extensions, as the user gives it, leaves that one switched on.
+bool list_enables(Str list, SpvExtension extension);
 // The oldest Vulkan 1.x that takes SPIR-V 1.`spirv_minor`.
 uint32_t first_vulkan_minor(uint32_t spirv_minor);
 

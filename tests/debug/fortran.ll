@@ -2,12 +2,13 @@
 ; RUN: llspv --debug-info=nonsemantic-shader-200 %s -o - | llspv - --emit=ll -o %t.ll
 ; RUN: FileCheck %s < %t.ll && llvm-as %t.ll -o %t.bc 2>&1 | count 0
 ; RUN: llspv --debug-info=nonsemantic-shader-100 %s -o %t.spv && spirv-val %t.spv
+; RUN: llspv %t.spv --emit=ll -o - | grep -F 'source: "program a'
 ; RUN: llspv -g --ext=+SPV_INTEL_debug_module %s -o %t.spv && spirv-val %t.spv
 ; RUN: llspv %t.spv --emit=ll -o - | FileCheck %s --check-prefix=OCL
 target triple = "spirv64-unknown-unknown"
 
 ; CHECK-DAG: !DICompileUnit(language: DW_LANG_Fortran95, {{.*}}producer: "fc", isOptimized: false, flags: "-g", runtimeVersion: 0, splitDebugFilename: "a.dwo", {{.*}}dwoId: 77
-; CHECK-DAG: !DIFile(filename: "a.f90", directory: "", source: "program a\0Aend\0A")
+; CHECK-DAG: !DIFile(filename: "a.f90", directory: "")
 ; CHECK-DAG: targetFuncName: "other"
 ; CHECK-DAG: !DIModule({{.*}}name: "tools", includePath: "/inc", line: 1, isDecl: true)
 ; CHECK-DAG: !DIImportedEntity(tag: DW_TAG_imported_module

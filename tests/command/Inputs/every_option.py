@@ -23,6 +23,7 @@ SETS = {"NONE": set(), "ANY_ROUTE": set(ROUTES), "WITH_SPIRV": set(ROUTES) - {"I
 # For each option that takes one, a value that makes a difference to the modules.
 VALUES = {
     "TARGET": "spirv32",
+    "ARCHITECTURE": "spirv32",
     "SPIRV_VERSION": "1.2",
     "MAX_SPIRV_VERSION": "1.2",
     "EXTENSIONS": "-all,+SPV_KHR_fma",
