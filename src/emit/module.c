@@ -44,9 +44,9 @@ static Solution solve(Emitter *e) {
 }
 
 static void emit_header(Emitter *e, const Solution *solution) {
-  enum { UNREGISTERED_GENERATOR = 0 };
-  const uint32_t header[SPIRV_HEADER_WORDS] = {SpvMagicNumber, solution->version, UNREGISTERED_GENERATOR, e->id_bound,
-                                               0};
+  enum { UNREGISTERED_GENERATOR = 0, AMD_FLAVOUR = 0xffff }; // by which AMD's run time knows its own modules
+  uint32_t generator = e->m->target->is_for_amd_runtime ? AMD_FLAVOUR : UNREGISTERED_GENERATOR;
+  const uint32_t header[SPIRV_HEADER_WORDS] = {SpvMagicNumber, solution->version, generator, e->id_bound, 0};
   e->sections[SECTION_DECLARED].count = e->origins[SECTION_DECLARED].count = 0;
   e->cause = NULL;
   for (size_t i = 0; i < COUNT_OF(header); i++) VEC_PUSH(e->arena, &e->sections[SECTION_DECLARED], header[i]);

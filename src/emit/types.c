@@ -50,6 +50,9 @@ static uint32_t number_id(Emitter *e, uint64_t number) {
   return constant_id(e, const_int(e->m, number > UINT32_MAX ? e->m->i64 : e->m->i32, number));
 }
 
+// SPIR-V has no array of length 0. AMD's run time reads the greatest length as that.
+static uint64_t empty_array_length(const Target *target) { return target->is_for_amd_runtime ? UINT64_MAX : 1; }
+
 _Noreturn static void fail_type(Emitter *e, Type *type, const char *why) {
   fail_on(e->m, e->cause, "the type %s %s", type_text(e->m, type), why);
 }
@@ -158,7 +161,7 @@ static void spell(Emitter *e, Type *type, WordVec *words) {
     if (type->length_constant)
       add(e, words, constant_id(e, type->length_constant));
     else if (!(type->flags & TYPE_RUNTIME))
-      add(e, words, number_id(e, max_u64(type->length, 1)));
+      add(e, words, number_id(e, type->length ? type->length : empty_array_length(e->m->target)));
     return;
   case TYPE_STRUCT:
   case TYPE_FUNCTION:

@@ -109,5 +109,7 @@ bool is_llvm_own(const Global *g) {
   Str name = value_name(&g->value);
   if (str_is(name, "llvm.global_ctors") || str_is(name, "llvm.global_dtors")) return g->value_type->length == 0;
   if (attr_string(&g->attrs, "VCGlobalVariable")) return false; // Intel's vector compiler reads its lists back
+  // AMD's run time reads these two.
+  if (str_is_one_of(name, "llvm.cmdline llvm.amdgcn.feature.predicate.ids")) return g->section.size != 0;
   return str_starts_with(name, "llvm.") || str_is(g->section, "llvm.metadata");
 }

@@ -16,6 +16,8 @@ void break_circular_initializers(Module *m);
 void construct_at_first_launch(Module *m);
 // Has a kernel take a byte for a bool, and a buffer for a generic or private pointer.
 void adapt_host_arguments(Module *m);
+// For HIP's spirv64-amd-amdhsa, hands AMD's run time its intrinsics, its predicates and the variables that hosts write.
+void adapt_to_amd_runtime(Module *m);
 // Keeps what is only poison in LLVM from being undefined behaviour in SPIR-V.
 void confine_poison(Module *m);
 // Records the source language and the extensions that it used.

@@ -30,7 +30,8 @@ static const Pass passes[] = {
 
     // Adds modes to the entry points, and takes the intrinsics that only extensions have:
     PASS(lower_extensions, .needs = ENTRY_POINTS),
-    PASS(recover_handles), // builtins need the types of their images
+    PASS(adapt_to_amd_runtime), // before any intrinsic is lowered
+    PASS(recover_handles),      // builtins need the types of their images
     PASS(lower_builtins, .needs = NO_ALIASES, .gives = BUILTINS_LOWERED),
     PASS(expand_instructions, .needs = BUILTINS_LOWERED, .gives = OWN_INSTRUCTIONS),
     PASS(rename_builtin_namesakes, .needs = ENTRY_POINTS),

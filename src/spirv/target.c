@@ -19,7 +19,7 @@ typedef enum Architecture { OF_TRIPLE, SPIRV_32, SPIRV_64, SPIRV_LOGICAL } Archi
 typedef struct Triple {
   uint32_t pointer_bits;
   uint32_t spirv_minor, vulkan_minor; // or UNSTATED
-  bool names_vulkan;
+  bool names_vulkan, names_amdhsa;
   Str vendor, stage;
 } Triple;
 
@@ -51,6 +51,7 @@ static const char *parse_triple(Str text, Architecture architecture, Triple *tri
     triple->pointer_bits = architecture == SPIRV_32 ? 32 : architecture == SPIRV_64 ? 64 : 0;
   for (bool first = true; text.size; first = false) {
     Str part = str_split(&text, '-');
+    triple->names_amdhsa |= str_is(part, "amdhsa");
     if (str_eat(&part, "vulkan")) {
       triple->names_vulkan = true;
       if (!parse_minor(part, NEWEST_VULKAN_MINOR, &triple->vulkan_minor))
@@ -80,7 +81,7 @@ static void choose_version(Context *ctx, Target *t, const Triple *triple) {
                 spirv_minor(options->max_spirv_version));
   t->version_is_exact = exact || (!options->max_spirv_version && !options->profile.declares_oldest_version);
   t->takes_shortcuts = t->version_is_exact || options->profile.raises_version_for_shortcuts;
-  t->version = SPIRV_VERSION(1, t->version_is_exact ? LLC_DEFAULT_MINOR : NEWEST_SPIRV_MINOR);
+  t->version = SPIRV_VERSION(1, t->version_is_exact && !t->is_for_amd_runtime ? LLC_DEFAULT_MINOR : NEWEST_SPIRV_MINOR);
   if (options->max_spirv_version) t->version = options->max_spirv_version;
   if (exact) t->version = exact;
   t->named_version = exact;
@@ -170,6 +171,7 @@ static void choose_extensions(Context *ctx, Target *t, const Triple *triple) {
     t->enabled[SpvExtensionINTEL_function_pointers] = true;
     t->enabled[SpvExtensionEXT_relaxed_printf_string_address_space] = true;
   }
+  if (t->is_for_amd_runtime) apply_extension(ctx, t, STR("all"), true);
   // An option that asks for a non-semantic instruction set also allows the extension that such sets need.
   t->tolerated[SpvExtensionKHR_non_semantic_info] |= options->preserve_auxiliary_data;
   if (options->debug_format == DEBUG_FORMAT_SHADER100 || options->debug_format == DEBUG_FORMAT_SHADER200)
@@ -242,6 +244,7 @@ Target *target_new(Context *ctx, Str module_triple) {
   Target *t = ARENA_NEW(&ctx->arena, Target);
   *t = target_of_environment(triple.pointer_bits);
   t->is_library = str_is(triple.stage, "library");
+  t->is_for_amd_runtime = triple.pointer_bits == 64 && str_is(triple.vendor, "amd") && triple.names_amdhsa;
   choose_version(ctx, t, &triple);
   choose_extensions(ctx, t, &triple);
   choose_avoided_capabilities(ctx, t);
