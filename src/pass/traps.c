@@ -268,6 +268,9 @@ static void end_blocks_at_aborts(Module *m, Function *fn, bool traps_abort) {
     FOR_INSTS_BACKWARDS (inst, block) {
       Value *last = traps_abort && is_trap(intrinsic_of(inst)) ? abort_in_place_of(m, inst) : inst;
       if (!is_spirv(last, SpvOpAbortKHR)) continue;
+      const Value *message = operand(last, 0);
+      if (message->type->traits & (TRAIT_BOOL | TRAIT_HANDLE) || message->op == OP_METADATA)
+        fail_on(m, last, "an abort's message may hold only numbers and pointers, and no i1");
       block_split(m, last->next);
       Builder b = builder_after(m, last);
       build(&b, OP_UNREACHABLE, m->void_type, NO_VALUES);

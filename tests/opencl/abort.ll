@@ -23,6 +23,15 @@
 ; DISABLED: error: {{.*}}SPV_KHR_abort
 ; RUN: not llspv shader.ll --ext=+SPV_KHR_abort 2>&1 | FileCheck %s --check-prefix=SHADER
 ; SHADER: shader.ll:3:{{.*}}error: {{.*}}AbortKHR
+; RUN: not llspv bool.ll --ext=+SPV_KHR_abort 2>&1 | FileCheck %s --check-prefix=BOOL
+; BOOL: bool.ll:3:{{.*}}an abort's message may hold only numbers and pointers, and no i1
+
+;--- bool.ll
+target triple = "spirv64"
+define spir_func void @f({ i32, i1 } %message) {
+  call void @llvm.spv.abort.sl_i32i1s({ i32, i1 } %message)
+  unreachable
+}
 
 ;--- traps.ll
 target triple = "spirv64"
