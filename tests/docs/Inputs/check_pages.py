@@ -48,7 +48,7 @@ def anchors(page: Path) -> set[str]:
 
 def flags_of(command: str) -> set[str]:
     """The command is named as in the table: NATIVE, LLC or LLVM_SPIRV."""
-    rows = re.findall(r'^FLAG\(([^,]*), "([^"]*)"', (ROOT / "src/cli/flag.def").read_text(), re.MULTILINE)
+    rows = re.findall(r'^[A-Z]+\(([^,]*), "([^"]*)"', (ROOT / "src/cli/flag.def").read_text(), re.MULTILINE)
     return {flag for commands, flag in rows if commands == "ALL" or command in commands}
 
 
