@@ -33,7 +33,7 @@ if(LLSPV_COMMAND)
   file(READ src/cli/flag.def rows)
   string(REGEX REPLACE "FLAG\\((ALL|NATIVE[^,]*), \"([^\"]*)\", \"([^\"]*)\", \"([^\n]+)\", [A-Z][^\n]*"
                        ".TP\n.B --\\2\\3\n\\4." rows "${rows}")
-  string(REGEX REPLACE "(FLAG\\(|//|#undef)[^\n]*" "" rows "${rows}")
+  string(REGEX REPLACE "((FLAG|IGNORED|REFUSED)\\(|//|#undef)[^\n]*" "" rows "${rows}")
   string(REGEX REPLACE "\n+" "\n" rows "${rows}")
   string(REGEX REPLACE "--([a-z])(=|\n)" "-\\1 \\2" rows "${rows}")
   string(REPLACE " =" " " rows "${rows}")

@@ -76,6 +76,13 @@ static Pipeline choose_target(Module *m) {
   return target->entry_kind == ENTRY_KIND_SHADER ? vulkan_pipeline() : opencl_pipeline();
 }
 
+// A triple may enable the extension too, but that is known only once the module has been read.
+static bool has_skipped_wanted_debug_info(const llspv_compiler *c) {
+  const Module *m = c->module;
+  return m->options->profile.keeps_debug_info_if_allowed && !c->settings[LLSPV_OPTION_DEBUG_INFO] &&
+         m->options->debug_format == DEBUG_FORMAT_NONE && m->target->enabled[SpvExtensionKHR_non_semantic_info];
+}
+
 static void translate_llvm(llspv_compiler *c) {
   read_llvm(c);
   Module *m = c->module;
@@ -94,7 +101,14 @@ static void translate_llvm(llspv_compiler *c) {
     write_llvm(c);
     return;
   }
-  run_pipeline(c, choose_target(m));
+  Pipeline pipeline = choose_target(m);
+  if (has_skipped_wanted_debug_info(c)) {
+    c->ctx.options.debug_format = DEBUG_FORMAT_SHADER100;
+    read_llvm(c);
+    m = c->module;
+    pipeline = choose_target(m);
+  }
+  run_pipeline(c, pipeline);
   Emitted emitted = emit_module(m, is_report(c->ctx.options.output_kind));
   write_spirv(c, m->target, emitted.words, &emitted);
 }
