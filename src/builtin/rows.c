@@ -52,10 +52,16 @@ const Row *row_of_symbol(Str name) {
 }
 
 const Row *called_intrinsic_row(const Value *inst) {
-  return intrinsic_of(inst) == INTRINSIC_UNKNOWN ? row_of_symbol(function_name(called_function(inst))) : NULL;
+  if (intrinsic_of(inst) != INTRINSIC_UNKNOWN) return NULL;
+  Function *callee = called_function(inst);
+  if (!callee->row) callee->row = row_of_symbol(function_name(callee));
+  return callee->row;
 }
 
 void check_intrinsic_call(Module *m, const Value *call, const Row *row) {
+  Function *callee = called_function(call);
+  if (callee->checked_type == call->source_type) return;
+  callee->checked_type = call->source_type;
   Value *values[MAX_RULES];
   for (uint32_t i = 0; i < call_argument_count(call) && i < MAX_RULES; i++) values[i] = operand(call, i);
   check_signature(m, call, str_of(row->name), &row->signature, call->type, values, call_argument_count(call));

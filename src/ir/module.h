@@ -75,6 +75,8 @@ struct Function {
   Block *first, *last;
   uint32_t value_count, block_count; // bounds on the ids
   uint32_t intrinsic;                // Intrinsic; 0 unless the name starts with "llvm."
+  const struct Row *row;             // of an llvm.spv.* intrinsic, once builtin/rows.c has looked it up
+  const Type *checked_type;          // of the last call that was found to fit that row
   // Supersets of what the body holds. The verifier computes them, and insertion adds to them. A pass that rids a
   // function of something may clear its bit.
   uint64_t ops; // OP_BIT of each instruction

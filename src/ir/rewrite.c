@@ -169,7 +169,8 @@ Value **build_lanes(Builder *b, Value *vector) {
 void bound_lane_index(Module *m, Value *inst) {
   Value *index = operand(inst, inst->count - 1);
   uint64_t lanes = operand(inst, 0)->type->length;
-  if (known_upper_bound(index) < lanes) return;
+  if (index->op == OP_CONST_INT && index->type->bits <= 64 ? index->bits < lanes : known_upper_bound(index) < lanes)
+    return;
   Builder b = builder_before(m, inst);
   Value *last = const_int(m, index->type, lanes - 1);
   set_operand(inst, inst->count - 1,

@@ -188,14 +188,19 @@ static Value *compute_without_bfloat(const Operation *o) {
   return convert(b, build_coded(b, o->code, type_shaped_like(b->m, b->m->f32, o->type), values, o->count), o->type);
 }
 
+// Most instructions of most kernels, so this is quick.
+static bool is_plainly_fine(const Module *m, const Value *inst) {
+  uint32_t code = operation_code(inst);
+  if (!code || !inst->count || (code >= SpvOpSampledImage && code <= SpvOpImageQuerySamples)) return true;
+  uint32_t traits = inst->type->traits | operand(inst, 0)->type->traits;
+  return code & OPERATION_EXTENDED && m->target->maths_set == SpvSetOpenCL &&
+         !(traits & (TRAIT_ODD_VECTOR | TRAIT_BFLOAT));
+}
+
 static Value *expand_instruction(void *state, Value *inst) {
   Module *m = state;
-  uint32_t code = operation_code(inst);
-  if (!code || !inst->count) return NULL;
-  uint32_t traits = inst->type->traits | operand(inst, 0)->type->traits;
-  if (code & OPERATION_EXTENDED && m->target->maths_set == SpvSetOpenCL &&
-      !(traits & (TRAIT_ODD_VECTOR | TRAIT_BFLOAT)))
-    return NULL;
+  if (is_plainly_fine(m, inst)) return NULL;
+  uint32_t code = operation_code(inst), traits = inst->type->traits | operand(inst, 0)->type->traits;
   Builder b = builder_before(m, inst);
   Operation o = {&b, code, inst->type, operands(inst), inst->count, value_decorations(inst)};
   if (code & OPERATION_EXTENDED && traits & TRAIT_BFLOAT && !m->target->has_bfloat_arithmetic)

@@ -39,6 +39,7 @@ static void index_module(Freezer *f) {
   f->is_indexed = true;
   FOR_DEFINITIONS (fn, f->m)
     FOR_BODY (inst, fn) {
+      if (!(OP_BIT(inst->op) & (OP_BIT(OP_STORE) | OP_BIT(OP_RET) | OP_BIT(OP_CALL)))) continue;
       if (inst->op == OP_STORE) add_to_list(f, &f->stores, place_key(inst), inst);
       if (inst->op == OP_RET && inst->count) add_to_list(f, &f->returns, fn->value.id, inst);
       if (called_function(inst)) add_to_list(f, &f->calls, call_callee(inst)->id, inst);

@@ -36,6 +36,7 @@ static void confine_in_function(Module *m, Function *fn, uint16_t wrap_flags, ui
   FOR_BLOCKS (block, fn) {
     stretch++;
     FOR_INSTS_BACKWARDS (inst, block) {
+      if (op_in(inst->op, OPS_FLOAT_BINARY) || inst->op == OP_PHI) continue; // common, and with no bearing
       uint32_t relied_on = relies_on_first_operand(inst);
       if (relied_on_in[inst->id] == stretch && passes_poison_on(inst))
         relied_on = inst->count;
