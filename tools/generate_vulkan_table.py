@@ -118,7 +118,8 @@ class Registry:
         while (operator := next(tokens, ")")) != ")":
             more = self.evaluate_term(tokens, minor)
             if operator == ",":
-                names = min((choice for choice in (names, more) if choice is not None), key=len, default=None)
+                choices = [choice for choice in (names, more) if choice is not None]
+                names = min(choices, key=len) if choices else None
             else:
                 names = None if names is None or more is None else names + more
         return names

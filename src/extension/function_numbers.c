@@ -20,6 +20,7 @@ typedef struct Callee {
   Function *function;
   uint32_t number;
   bool is_loose; // its address is also used outside C++'s tables of virtual functions
+  const Value *marked_for;
 } Callee;
 
 // A place in such a table that objects point to. A virtual call reads at a constant distance from one.
@@ -164,18 +165,20 @@ static const Value *entry_at(Module *m, Value *table, uint64_t offset) {
 
 // Virtual functions with the same signature are common, and taking each for a callee would make up recursions. A call
 // through `load (load %object + distance)` reaches only the functions at that distance from an address point.
-static bool may_be_in_slot(Numbering *n, const Value *call, const Callee *callee) {
+// This marks them, or gives false if the call is of another kind.
+static bool mark_callees_in_slot(Numbering *n, const Value *call) {
   uint64_t distance = 0, cast_offset = 0;
   const Value *pointer = strip_offsets(n->m, call_callee(call), &cast_offset);
-  if (callee->is_loose || n->has_unknown_point || pointer->op != OP_LOAD ||
+  if (n->has_unknown_point || pointer->op != OP_LOAD ||
       strip_offsets(n->m, operand(pointer, 0), &distance)->op != OP_LOAD || distance > INT32_MAX)
-    return true;
+    return false;
   for (uint32_t i = 0; i < n->points.count; i++) {
     AddressPoint point = n->points.items[i];
-    if (entry_at(n->m, global_initializer(point.table), point.offset + distance) == &callee->function->value)
-      return true;
+    const Value *entry = entry_at(n->m, global_initializer(point.table), point.offset + distance);
+    Callee *callee = entry ? map_get(&n->by_function, entry->id) : NULL;
+    if (callee) callee->marked_for = call;
   }
-  return false;
+  return true;
 }
 
 // C programs cast between functions that differ in what their pointers point to, or in a result that is ignored.
@@ -192,10 +195,11 @@ typedef VEC(const Callee *) Candidates;
 
 static Candidates candidates_of(Numbering *n, const Value *call) {
   Candidates candidates = {0};
+  bool goes_by_slot = mark_callees_in_slot(n, call);
   for (uint32_t i = 0; i < n->callees.count; i++) {
     const Callee *callee = n->callees.items[i];
     if (!is_placeholder(callee->function) && signature_may_fit(call->source_type, callee->function->type) &&
-        may_be_in_slot(n, call, callee))
+        (!goes_by_slot || callee->is_loose || callee->marked_for == call))
       VEC_PUSH(n->m->scratch, &candidates, callee);
   }
   return candidates;
@@ -318,14 +322,15 @@ static void resolve_if_tested(Module *m, Function *weak) {
       for (uint32_t i = 0; i < inst->count - (inst->op == OP_CALL); i++)
         is_tested |= holds_function(operand(inst, i), weak, &(Map){0}, m->scratch);
     }
-  if (!is_tested || !has_entry_point(m)) return;
+  if (!is_tested) return;
   for (uint32_t i = 0; i < calls.count; i++) choose_callee(m, calls.items[i], (Candidates){0});
   value_replace(&weak->value, const_zero(m, weak->value.type));
 }
 
 void number_functions(Module *m) {
   FOR_FUNCTIONS (fn, m)
-    if (fn->linkage == LINKAGE_EXTERN_WEAK && !may_use(m->target, CAPABILITY(FunctionPointersINTEL)))
+    if (fn->linkage == LINKAGE_EXTERN_WEAK && !may_use(m->target, CAPABILITY(FunctionPointersINTEL)) &&
+        has_entry_point(m))
       resolve_if_tested(m, fn);
   if (!uses_function_pointers(m) || (may_use(m->target, CAPABILITY(FunctionPointersINTEL)) && !calls_into_data(m)))
     return;
