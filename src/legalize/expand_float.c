@@ -333,6 +333,9 @@ Value *expand_float_intrinsic(Builder *b, Value *call) {
   Intrinsic intrinsic = intrinsic_of(call);
   Value *result = expand_for_any_format(b, call), *x = operand(call, 0);
   if (result || !intrinsic_is_lanewise(intrinsic)) return result;
+  // By way of float it would round twice after the sum, which is neither the fused nor the separate result.
+  if (is_bfloat(x->type) && intrinsic == INTRINSIC_FMULADD)
+    return fadd(b, fmul(b, x, operand(call, 1)), operand(call, 2));
   if (is_bfloat(x->type)) return compute_in_float(b, call);
   switch (intrinsic) {
   case INTRINSIC_MINIMUM: return ordered_extremum(b, call, false, true);
