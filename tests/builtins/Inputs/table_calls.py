@@ -142,7 +142,7 @@ LEFT_OUT = re.compile(
 )
 # What a result depends on beside the arguments.
 IMPURE = re.compile(
-    r"Group|Subgroup|Clock|Atomic|Barrier|VARIABLE|DERIVATIVE|ALL_EQUAL|COUNT_VOTES|Demote|Pr(intf|efetch)"
+    r"Abort|Group|Subgroup|Clock|Atomic|Barrier|VARIABLE|DERIVATIVE|ALL_EQUAL|COUNT_VOTES|Demote|Pr(intf|efetch)"
 )
 # Rows do not say which types OpenCL C has a function for.
 ONLY_FOR = [
