@@ -260,6 +260,10 @@ static Value *power(Guard *g, Value *x, Value *y) {
 static Value *quotient(Guard *g, Value *x, Value *y) {
   Builder *b = &g->b;
   double limit = scalar_bits(y->type) == 16 ? 0x1p14 : 0x1p126, divisor = 0;
+  // Lavapipe takes a division by a constant zero for undefined. The product with an infinity is the same.
+  if (is_number(g, y, &divisor) && divisor == 0)
+    return times(g, x, number(g, y, signbit(divisor) ? -INFINITY : INFINITY));
+  if (scalar_bits(y->type) == 64) return NULL;
   if (is_number(g, y, &divisor) && divisor >= -limit && divisor <= limit) return NULL;
   Value *is_large = compare(g, FCMP_OGT, y, limit);
   is_large = bit_or(b, is_large, compare(g, FCMP_OLT, y, -limit));
@@ -295,8 +299,7 @@ static Value *guard_extended(Guard *g, Value *inst) {
 
 static bool may_need_guard(const Value *inst) {
   if (inst->op == OP_EXT_INST) return inst->spirv.set == SpvSetGLSL && float_width(inst->type);
-  return inst->op == OP_FDIV && !(inst->flags & (FLAG_ARCP | FLAG_AFN | FLAG_REASSOC)) &&
-         scalar_bits(inst->type) <= 32 && !is_bfloat(inst->type);
+  return inst->op == OP_FDIV && !(inst->flags & (FLAG_ARCP | FLAG_AFN | FLAG_REASSOC)) && !is_bfloat(inst->type);
 }
 
 void guard_float_domains(Module *m) {
