@@ -219,7 +219,8 @@ static inline void note_uses(Raiser *raiser, Value *inst) {
     const Value *v = operand(inst, i);
     bool is_marked = is_instruction(v) & (v->id < raiser->value_bound);
     raiser->is_used[is_marked ? v->id : raiser->value_bound] = true;
-    if (!(is_constant(v) & (op_in(v->op, OPS_EXPRESSION) | (v->op == OP_SPIRV) | (v->op == OP_GLOBAL)))) continue;
+    bool is_special = (int)op_in(v->op, OPS_EXPRESSION) | (v->op == OP_SPIRV) | (v->op == OP_GLOBAL);
+    if (!(is_constant(v) & is_special)) continue;
     if (v->op == OP_SPIRV)
       raise_constant_operands(raiser, inst);
     else if (is_constant_expression(v) || builtin_variable(raiser, v))

@@ -67,12 +67,14 @@ static void check_subgroup_type(Report *report, const uint32_t *inst) {
     need_extension(report, "cl_khr_subgroup_extended_types", inst, "on a vector or a narrow integer");
 }
 
+static const HostSetting half_rounding = {0, "", "clGetDeviceInfo", "CL_DEVICE_HALF_FP_CONFIG",
+                                          "CL_FP_ROUND_TO_NEAREST"};
+
 static void check_half_rounding(Report *report, const uint32_t *inst) {
   const IdFacts *type = id_at(&report->index, inst, 1);
   if (id_opcode(type) == SpvOpTypeVector) type = id_at(&report->index, type->inst, 2);
   if (id_opcode(type) != SpvOpTypeFloat || spirv_word(type->inst, 2) != 16 || spirv_word_count(type->inst) > 3) return;
-  need(report, "CL_FP_ROUND_TO_NEAREST", inst, "on halves, which a device may round towards zero",
-       (HostSetting){0, "", "clGetDeviceInfo", "CL_DEVICE_HALF_FP_CONFIG", "CL_FP_ROUND_TO_NEAREST"});
+  need(report, "CL_FP_ROUND_TO_NEAREST", inst, "on halves, which a device may round towards zero", half_rounding);
 }
 
 static void check_opcode(Report *report, const uint32_t *inst) {
