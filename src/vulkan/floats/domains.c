@@ -302,11 +302,21 @@ static bool may_need_guard(const Value *inst) {
   return inst->op == OP_FDIV && !(inst->flags & (FLAG_ARCP | FLAG_AFN | FLAG_REASSOC)) && !is_bfloat(inst->type);
 }
 
+// Optimisers turn an integer's flipped top bit into an fneg, and a device's negation may flush a subnormal to zero.
+static void negate_as_bits(Module *m, Value *cast) {
+  const Value *negation = operand(cast, 0);
+  if (negation->op != OP_FNEG || cast->type != int_like(m, negation->type, scalar_bits(negation->type))) return;
+  Builder b = builder_before(m, cast);
+  value_replace(
+      cast, bit_xor(&b, float_bits(&b, operand(negation, 0)), const_bit(m, cast->type, scalar_bits(cast->type) - 1)));
+}
+
 void guard_float_domains(Module *m) {
   bool keeps_special_values = has_exact_float_flags(m);
   FOR_DEFINITIONS (fn, m) {
-    if (!(fn->ops & (OP_BIT(OP_EXT_INST) | OP_BIT(OP_FDIV)))) continue;
+    if (!(fn->ops & (OP_BIT(OP_EXT_INST) | OP_BIT(OP_FDIV) | OP_BIT(OP_FNEG)))) continue;
     FOR_BODY (inst, fn) {
+      if (inst->op == OP_BITCAST) negate_as_bits(m, inst);
       if (!may_need_guard(inst)) continue;
       Guard g = {builder_before(m, inst), !(inst->flags & FLAG_NNAN), !(inst->flags & FLAG_NINF),
                  !(inst->flags & FLAG_NSZ), keeps_special_values};
