@@ -263,6 +263,9 @@ static Value *quotient(Guard *g, Value *x, Value *y) {
   // Lavapipe takes a division by a constant zero for undefined. The product with an infinity is the same.
   if (is_number(g, y, &divisor) && divisor == 0)
     return times(g, x, number(g, y, signbit(divisor) ? -INFINITY : INFINITY));
+  // And it takes a constant zero dividend for the result, whatever the divisor.
+  if (const_is_zero(x) && minds_special_values(g))
+    return except_where(g, except_where(g, number(g, x, NAN), y, FCMP_OGT, 0, 0), y, FCMP_OLT, 0, -0.0);
   if (scalar_bits(y->type) == 64) return NULL;
   if (is_number(g, y, &divisor) && divisor >= -limit && divisor <= limit) return NULL;
   Value *is_large = compare(g, FCMP_OGT, y, limit);
