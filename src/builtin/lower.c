@@ -62,8 +62,14 @@ static uint64_t ops_that_may_hold_addresses(const Function *fn) {
   return fn->traits & TRAIT_CONSTANT_EXPRESSION ? UINT64_MAX : ~numeric;
 }
 
+static void note_expansions(const Lowering *l, Function *fn, const Value *first, const Value *end) {
+  for (const Value *inst = first; inst != end && fn->needs_no_expansion; inst = inst->next)
+    fn->needs_no_expansion = (inst->op != OP_SPIRV && inst->op != OP_EXT_INST) || is_plainly_fine(l->m, inst);
+}
+
 static void lower_function(Lowering *l, Function *fn) {
   uint64_t ops = ops_that_may_hold_addresses(fn);
+  fn->needs_no_expansion = !(fn->ops & (OP_BIT(OP_SPIRV) | OP_BIT(OP_EXT_INST)));
   // Most calls end here, and those that stay are noted anew.
   fn->ops &= ~OP_BIT(OP_CALL);
   fn->traits &= ~(uint32_t)(TRAIT_INTRINSIC | TRAIT_EXTERNAL_CALL);
@@ -75,7 +81,11 @@ static void lower_function(Lowering *l, Function *fn) {
       if (v->op == OP_FUNCTION || (v->flags & FLAG_COMPUTED)) visit_constant_operand(l, inst, i);
     }
     if (builtin) {
+      const Value *previous = inst->previous, *next = inst->next;
+      const Block *block = inst->block;
       lower_call(l, inst, builtin);
+      if (previous && !is_instruction(previous)) fn->needs_no_expansion = false; // it went with the call
+      note_expansions(l, fn, previous ? previous->next : block->first, next);
     } else if (is_handle_cast(inst)) {
       Builder b = builder_before(l->m, inst);
       value_replace(inst, lower_handle_cast(&b, inst));

@@ -81,6 +81,7 @@ struct Function {
   // function of something may clear its bit.
   uint64_t ops; // OP_BIT of each instruction
   uint32_t traits;
+  bool needs_no_expansion; // lower_builtins has seen all its SPIR-V instructions, and spares the next pass a walk
   // Set by lowering, for the emitter.
   EntryPoint *entry_point;
   uint32_t control; // SpvFunctionControlMask

@@ -188,8 +188,7 @@ static Value *compute_without_bfloat(const Operation *o) {
   return convert(b, build_coded(b, o->code, type_shaped_like(b->m, b->m->f32, o->type), values, o->count), o->type);
 }
 
-// Most instructions of most kernels, so this is quick.
-static bool is_plainly_fine(const Module *m, const Value *inst) {
+bool is_plainly_fine(const Module *m, const Value *inst) {
   uint32_t code = operation_code(inst);
   if (!code || !inst->count || (code >= SpvOpSampledImage && code <= SpvOpImageQuerySamples)) return true;
   uint32_t traits = inst->type->traits | operand(inst, 0)->type->traits;
@@ -213,5 +212,5 @@ static Value *expand_instruction(void *state, Value *inst) {
 void expand_instructions(Module *m) {
   const uint64_t ops = OP_BIT(OP_SPIRV) | OP_BIT(OP_EXT_INST);
   FOR_DEFINITIONS (fn, m)
-    if (fn->ops & ops) rewrite_function(m, fn, ops, expand_instruction, m);
+    if (fn->ops & ops && !fn->needs_no_expansion) rewrite_function(m, fn, ops, expand_instruction, m);
 }

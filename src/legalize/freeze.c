@@ -15,7 +15,8 @@ typedef struct Freezer {
   ConstMap constants;
 
   // Each is a map to ValueVecs, which `index_module` fills when one is first needed.
-  bool is_indexed;
+  Map indexed; // the functions whose instructions are in the lists
+  bool has_indexed_all;
   Map calls;   // by the callee's id
   Map returns; // by the function's id
   Map stores;  // by the place_key of their address
@@ -35,19 +36,23 @@ static void add_to_list(Freezer *f, Map *lists, uint64_t key, Value *inst) {
   VEC_PUSH(f->m->scratch, list, inst);
 }
 
-static void index_module(Freezer *f) {
-  f->is_indexed = true;
-  FOR_DEFINITIONS (fn, f->m)
-    FOR_BODY (inst, fn) {
-      if (!(OP_BIT(inst->op) & (OP_BIT(OP_STORE) | OP_BIT(OP_RET) | OP_BIT(OP_CALL)))) continue;
-      if (inst->op == OP_STORE) add_to_list(f, &f->stores, place_key(inst), inst);
-      if (inst->op == OP_RET && inst->count) add_to_list(f, &f->returns, fn->value.id, inst);
-      if (called_function(inst)) add_to_list(f, &f->calls, call_callee(inst)->id, inst);
-    }
+static void index_function(Freezer *f, const Function *fn) {
+  if (!map_add_key(f->m->scratch, &f->indexed, fn->value.id)) return;
+  FOR_BODY (inst, fn) {
+    if (inst->op == OP_STORE) add_to_list(f, &f->stores, place_key(inst), inst);
+    if (inst->op == OP_RET && inst->count) add_to_list(f, &f->returns, fn->value.id, inst);
+    if (called_function(inst)) add_to_list(f, &f->calls, call_callee(inst)->id, inst);
+  }
 }
 
-static ValueVec *find_list(Freezer *f, const Map *lists, uint64_t key) {
-  if (!f->is_indexed) index_module(f);
+// The list must be of instructions in `home`, or anywhere if that is NULL.
+static ValueVec *find_list(Freezer *f, const Map *lists, uint64_t key, const Function *home) {
+  if (home) {
+    index_function(f, home);
+  } else if (!f->has_indexed_all) {
+    FOR_DEFINITIONS (fn, f->m) index_function(f, fn);
+    f->has_indexed_all = true;
+  }
   return map_get(lists, key);
 }
 
@@ -101,12 +106,13 @@ static void bound_conversion(Module *m, Value *inst) {
 static void define_load(Freezer *f, Value *load) {
   uint32_t space = type_scalar(pointer_root(operand(load, 0))->type)->address_space;
   if (space == SPACE_FUNCTION || space == SPACE_WORKGROUP) load->flags |= FLAG_VOLATILE;
-  if (space != SPACE_CONSTANT) define_operand_of_all(f, find_list(f, &f->stores, place_key(load)), 1);
+  if (space != SPACE_CONSTANT)
+    define_operand_of_all(f, find_list(f, &f->stores, place_key(load), load->block->function), 1);
 }
 
 static void define_argument(Freezer *f, const Argument *argument) {
   if (argument->function->entry_point) return;
-  const ValueVec *calls = find_list(f, &f->calls, argument->function->value.id);
+  const ValueVec *calls = find_list(f, &f->calls, argument->function->value.id, NULL);
   for (uint32_t i = 0; calls && i < calls->count; i++)
     if (calls->items[i]->op == OP_CALL && argument->index < call_argument_count(calls->items[i]))
       define_operand(f, calls->items[i], argument->index);
@@ -119,7 +125,8 @@ static void define_instruction(Freezer *f, Value *inst) {
     return;
   }
   if (inst->op == OP_CALL && !intrinsic_is_lanewise(intrinsic_of(inst))) {
-    if (called_function(inst)) define_operand_of_all(f, find_list(f, &f->returns, call_callee(inst)->id), 0);
+    if (called_function(inst))
+      define_operand_of_all(f, find_list(f, &f->returns, call_callee(inst)->id, called_function(inst)), 0);
     return;
   }
   for (uint32_t i = 0; i < inst->count; i++) define_operand(f, inst, i);

@@ -32,6 +32,9 @@ static inline Value *build_coded(Builder *b, uint32_t code, Type *type, Value *c
                                   : build_spirv(b, code, type, values, count);
 }
 
+// A quick test that expand_instructions would leave an OP_SPIRV or an OP_EXT_INST alone. It holds for most in a kernel.
+bool is_plainly_fine(const Module *m, const Value *inst);
+
 // plain_lanes.c
 // `count` lanes from `first` on, at most four. One lane is a scalar, and a scalar stays as it is.
 Value *build_lane_range(Builder *b, Value *vector, uint32_t first, uint32_t count);
