@@ -1,8 +1,7 @@
 // Replaces each call to a builtin with what its family makes of it. A builtin is recognised once, at its declaration.
 //
 //   %r = call float @_Z5hypotff(float %x, float %y)   ->   %r = OpenCL.std hypot %x, %y
-//   %i = call i32 @llvm.spv.thread.id(i32 0)          ->   %ids = load <3 x i32>, ptr
-//   @__spirv_BuiltInGlobalInvocationId
+//   %i = call i32 @llvm.spv.thread.id(i32 0)          ->   %ids = load <3 x i32>, ptr @GlobalInvocationId
 //                                                          %i = extractelement %ids, 0
 #include "builtin/builtin.h"
 #include "builtin/family.h"

@@ -59,8 +59,7 @@ bool is_builtin(Module *m, const Function *fn) { return resolve_builtin(m, fn, &
 void rename_builtin_namesakes(Module *m) {
   FOR_DEFINITIONS (fn, m) {
     Builtin builtin;
-    bool is_discardable = linkage_is_local(fn->linkage) ||
-                          (fn->linkage >= LINKAGE_AVAILABLE_EXTERNALLY && fn->linkage <= LINKAGE_LINKONCE_ODR);
+    bool is_discardable = linkage_is_local(fn->linkage) || linkage_is_discardable(fn->linkage);
     if (!is_discardable || fn->entry_point || !resolve_name(m, function_name(fn), &builtin)) continue;
     fn->linkage = LINKAGE_INTERNAL;
     symbol_set_name(m, &fn->value, str_format(m->arena, "own.%.*s", STR_ARG(function_name(fn))));

@@ -45,10 +45,6 @@ static bool is_virtual_table(const Value *v) {
          (str_starts_with(value_name(v), "_ZTV") || str_starts_with(value_name(v), "_ZTC"));
 }
 
-static bool is_indirect_call(const Value *inst) {
-  return inst->op == OP_CALL && !called_function(inst) && call_callee(inst)->op != OP_INLINE_ASM;
-}
-
 // Kernels and blocks are named to the builtins that enqueue them, which lower_builtins sees to.
 static bool can_be_numbered(const Value *v) {
   return v->op == OP_FUNCTION && !as_function(v)->entry_point && !str_contains(value_name(v), "_block_invoke");
@@ -288,18 +284,15 @@ static bool is_program(Module *m) {
   return has_entry_point(m);
 }
 
-static bool is_discardable(Linkage linkage) {
-  return linkage >= LINKAGE_AVAILABLE_EXTERNALLY && linkage <= LINKAGE_LINKONCE_ODR;
-}
-
 // Makes functions and constant tables local, all of them or those that any module has a copy of, and removes the
 // unused.
 static void hide_functions(Module *m, bool all) {
   Map seen = {0};
   FOR_DEFINITIONS (fn, m)
-    if (!fn->entry_point && (all || is_discardable(fn->linkage))) fn->linkage = LINKAGE_INTERNAL;
+    if (!fn->entry_point && (all || linkage_is_discardable(fn->linkage))) fn->linkage = LINKAGE_INTERNAL;
   FOR_GLOBALS (g, m)
-    if ((all || (g->is_constant && is_discardable(g->linkage))) && is_table(m, g, &seen)) g->linkage = LINKAGE_INTERNAL;
+    if ((all || (g->is_constant && linkage_is_discardable(g->linkage))) && is_table(m, g, &seen))
+      g->linkage = LINKAGE_INTERNAL;
   remove_dead_code(m);
 }
 

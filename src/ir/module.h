@@ -156,6 +156,10 @@ static inline Function *as_function(const Value *v) { return (Function *)v; }
 static inline Block *as_block(const Value *v) { return (Block *)v; }
 static inline Str function_name(const Function *fn) { return value_name(&fn->value); }
 static inline bool function_is_declaration(const Function *fn) { return !fn->first; }
+// Whether each module that uses the symbol has a copy of its own.
+static inline bool linkage_is_discardable(Linkage linkage) {
+  return linkage >= LINKAGE_AVAILABLE_EXTERNALLY && linkage <= LINKAGE_LINKONCE_ODR;
+}
 static inline bool linkage_is_local(Linkage linkage) {
   return linkage == LINKAGE_INTERNAL || linkage == LINKAGE_PRIVATE;
 }
@@ -263,6 +267,10 @@ static inline Value *call_callee(const Value *call) { return operand(call, call-
 // The function that `v` calls directly, or NULL if it is anything else.
 static inline Function *called_function(const Value *v) {
   return v->op == OP_CALL && call_callee(v)->op == OP_FUNCTION ? as_function(call_callee(v)) : NULL;
+}
+
+static inline bool is_indirect_call(const Value *inst) {
+  return inst->op == OP_CALL && !called_function(inst) && call_callee(inst)->op != OP_INLINE_ASM;
 }
 
 static inline uint32_t phi_count(const Value *phi) { return phi->count / 2; }

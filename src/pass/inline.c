@@ -31,10 +31,6 @@ static Function *defined_callee(const Value *inst) {
   return callee && !function_is_declaration(callee) ? callee : NULL;
 }
 
-static bool is_indirect_call(const Value *inst) {
-  return inst->op == OP_CALL && !called_function(inst) && call_callee(inst)->op != OP_INLINE_ASM;
-}
-
 static bool must_inline(const Function *fn) {
   uint32_t traits = fn->type->element->traits;
   for (uint32_t i = 0; i < fn->type->member_count; i++) traits |= fn->type->members[i]->traits;

@@ -95,8 +95,7 @@ static void gather_facts(TrapLowering *l) {
       returns |= inst->op == OP_RET;
       if (ends_work_item(inst)) note_may_trap(l, fn);
       if (callee && inst->source_type != callee->type) facts_of(l, callee)->is_referenced = true;
-      if (!callee && inst->op == OP_CALL && call_callee(inst)->op != OP_INLINE_ASM)
-        VEC_PUSH(m->scratch, &l->indirect_calls, inst);
+      if (is_indirect_call(inst)) VEC_PUSH(m->scratch, &l->indirect_calls, inst);
     }
     facts_of(l, fn)->never_returns = !returns;
   }
