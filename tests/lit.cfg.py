@@ -17,7 +17,7 @@ build, tools, llvm = (Path(lit_config.params[name]) for name in ("build", "tools
 config.name = "llspv"
 config.test_format = lit.formats.ShTest(execute_external=False)
 config.suffixes = [".ll", ".cl", ".clcpp", ".hlsl", ".spvasm", ".spt", ".test"]
-config.excludes = ["Inputs", *([] if "soak" in lit_config.params else ["gpu", "soak"])]
+config.excludes = ["Inputs", *([] if "soak" in lit_config.params else ["clients", "gpu", "soak"])]
 config.test_source_root = str(source)
 config.test_exec_root = str(build / "tests")
 
