@@ -3,7 +3,18 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER sources EXCLUDE REGEX "/src/cli/[^/]*$")
 add_library(llspv_objects OBJECT ${sources})
-target_include_directories(llspv_objects PUBLIC include src)
+target_include_directories(llspv_objects PUBLIC include src PRIVATE ${PROJECT_BINARY_DIR}/embedded)
+
+# The bitcode of the built-in library, as lists of numbers for src/legalize/library.c to include.
+file(GLOB parts CONFIGURE_DEPENDS src/gen/library/*.bc)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${parts})
+foreach(part ${parts})
+  cmake_path(GET part STEM name)
+  file(READ ${part} bytes HEX)
+  string(REGEX REPLACE "(..)(..)(..)(..)" "0x\\1,0x\\2,0x\\3,0x\\4,\n" bytes "${bytes}")
+  file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "${bytes}")
+endforeach()
+
 set_target_properties(llspv_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 # Nearly all the time goes into reading, verifying and writing, so the rest is made small rather than fast.
 set(fast_sources ${sources})

@@ -22,7 +22,7 @@ LAYERS = {
     "llvm": "handle_names.h llvm.h reading.h",
     "pass": "alloca_instances.h constructor_list.h evaluate.h move_body.h passes.h pipeline.h workgroup_initializers.h",
     "check": "check.h",
-    "legalize": "float_formula.h legality.h legalize.h plain.h select.h soft_float.h",
+    "legalize": "float_formula.h legality.h legalize.h library.h plain.h select.h soft_float.h",
     "builtin": "builtin.h mangle.h rows.h",
     "debug": "debug.h",
     "extension": "extension.h helpers.h loop_control.def",

@@ -1,0 +1,13 @@
+// The built-in library, whose sources and rules are in library/.
+#ifndef LLSPV_LEGALIZE_LIBRARY_H
+#define LLSPV_LEGALIZE_LIBRARY_H
+
+#include "ir/builder.h"
+
+// Calls __llspv_NAME, which stays a declaration until the next link_library.
+Value *build_library_call(Builder *b, const char *name, Type *result, Value *const *arguments, uint32_t count);
+// Gives those declarations their bodies, which are plain LLVM IR.
+void link_library(Module *m);
+bool is_library_function(const Function *fn);
+
+#endif
