@@ -222,13 +222,20 @@ static Target target_of_environment(uint32_t pointer_bits) {
                   .least_int_bits = 32}; // a narrower one costs a device feature
 }
 
+// Every OpenCL device has Int8 and Int16, and one with 64-bit addresses has Int64.
+static uint32_t missing_widths(const Target *t) {
+  uint32_t narrow = (may_use(t, CAPABILITY(Int8)) ? 0 : 8) | (may_use(t, CAPABILITY(Int16)) ? 0 : 16);
+  return (t->has_logical_pointers ? narrow : 0) | (t->pointer_bits == 64 || may_use(t, CAPABILITY(Int64)) ? 0 : 64);
+}
+
 static void add_facts_of_capabilities(Target *t) {
+  t->missing_widths = missing_widths(t);
   t->rounds_to_nearest |= may_use(t, as_last_resort(CAPABILITY(RoundingModeRTE)));
   t->has_untyped_pointers = !t->has_logical_pointers && may_use(t, CAPABILITY(UntypedPointersKHR));
   t->most_lanes = may_use(t, CAPABILITY(Vector16)) ? 16 : 4;
   t->has_any_length = may_use(t, CAPABILITY(VectorAnyINTEL)) || may_use(t, CAPABILITY(LongVectorEXT));
   t->has_pointer_vectors = may_use(t, CAPABILITY(MaskedGatherScatterINTEL));
-  t->has_any_width = may_use(t, CAPABILITY(ArbitraryPrecisionIntegersINTEL));
+  t->has_any_width = !t->missing_widths && may_use(t, CAPABILITY(ArbitraryPrecisionIntegersINTEL));
   t->has_int4 = may_use(t, CAPABILITY(Int4TypeINTEL));
   t->has_bfloat = may_use(t, CAPABILITY(BFloat16TypeKHR));
   t->has_bfloat_arithmetic = t->has_bfloat && may_use(t, CAPABILITY(BFloat16ArithmeticINTEL));
