@@ -24,13 +24,42 @@ typedef enum Linkage {
 
 typedef enum Visibility { VISIBILITY_DEFAULT, VISIBILITY_HIDDEN, VISIBILITY_PROTECTED } Visibility;
 
+// LLVM's numbers, less one.
+typedef enum ComdatKind {
+  COMDAT_ANY,
+  COMDAT_EXACT_MATCH,
+  COMDAT_LARGEST,
+  COMDAT_NO_DEDUPLICATE,
+  COMDAT_SAME_SIZE
+} ComdatKind;
+
+// A group of symbols that a linker takes from one input, whole. Its kind says which input.
+typedef struct Comdat {
+  Str name;
+  ComdatKind kind;
+} Comdat;
+
 // What globals and functions share. Both start with these fields, and `value` is the address.
-#define SYMBOL_FIELDS                                                  \
+#define SYMBOL_MEMBERS                                                 \
   Value value; /* holds the name, the alignment and the attachments */ \
   Linkage linkage;                                                     \
   Visibility visibility;                                               \
   bool unnamed_address;                                                \
+  const Comdat *comdat;                                                \
   Str section
+
+typedef struct Symbol {
+  SYMBOL_MEMBERS;
+} Symbol;
+
+// The union lets either be used through as_symbol.
+#define SYMBOL_FIELDS \
+  union {             \
+    Symbol symbol;    \
+    struct {          \
+      SYMBOL_MEMBERS; \
+    };                \
+  }
 
 typedef struct Global {
   SYMBOL_FIELDS;
@@ -96,6 +125,8 @@ typedef struct NamedMetadata {
   Position position;
 } NamedMetadata;
 
+typedef VEC(NamedMetadata) NamedMetadataVec;
+
 struct Module {
   Context *ctx;
   Arena *arena, *scratch;      // the context's
@@ -107,7 +138,7 @@ struct Module {
   DataLayout *data_layout;
   VEC(Global *) globals; // with aliases. Removed symbols stay in both lists: the FOR_ macros skip them
   VEC(Function *) functions;
-  VEC(NamedMetadata) named_metadata;
+  NamedMetadataVec named_metadata;
   ValueVec roots;          // module-level SPIR-V instructions to emit even if unused, in order
   bool has_debug_info;     // in the input, whether or not it was kept
   bool keeps_debug_info;   // and the other details that only people read
@@ -132,6 +163,7 @@ struct Module {
   Table type_table, constant_table;
   StrMap symbols, named_metadata_index;
   Map intrinsic_declarations;
+  struct LinkedFile *linked_files; // what link_definitions has read from
 };
 
 Module *module_new(Context *ctx);
@@ -151,6 +183,7 @@ Function *function_new(Module *m, Str name, Type *type);
 // Changes the signature. The arguments that remain keep their identity, and take their new types.
 void function_set_type(Module *m, Function *fn, Type *type);
 
+static inline Symbol *as_symbol(const Value *v) { return (Symbol *)v; }
 static inline Global *as_global(const Value *v) { return (Global *)v; }
 static inline Function *as_function(const Value *v) { return (Function *)v; }
 static inline Block *as_block(const Value *v) { return (Block *)v; }

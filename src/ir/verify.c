@@ -20,7 +20,7 @@ static const Span everywhere = {0, UINT32_MAX};
 
 typedef struct Verifier {
   Module *m;
-  bool is_input;
+  bool is_input, orders_blocks;
   uint16_t *heights; // by constant id: how deep a checked constant is nested
   uint32_t constant_count;
   // For the current function.
@@ -230,13 +230,18 @@ static void check_body(Verifier *v, Function *fn) {
   for (uint32_t i = 0; i < fn->type->member_count && v->is_input; i++) v->spans[fn->arguments[i]->id + 1] = everywhere;
   v->edges = ARENA_ARRAY(m->scratch, Edge, fn->block_count);
   FOR_BLOCKS (block, fn) check_block(v, block);
-  if (v->is_input && !m->is_lowered_text) order_blocks_by(fn, &v->cfg);
+  if (v->orders_blocks) order_blocks_by(fn, &v->cfg);
   arena_release(m->scratch, mark);
+}
+
+static Verifier verifier_new(Module *m, bool is_input, bool orders_blocks) {
+  return (Verifier){m, is_input, orders_blocks, ARENA_ARRAY(m->scratch, uint16_t, m->constant_count),
+                    m->constant_count};
 }
 
 static void verify(Module *m, bool is_input) {
   ArenaMark mark = arena_mark(m->scratch);
-  Verifier v = {m, is_input, ARENA_ARRAY(m->scratch, uint16_t, m->constant_count), m->constant_count};
+  Verifier v = verifier_new(m, is_input, is_input && !m->is_lowered_text);
   FOR_GLOBALS (g, m) check_global(&v, g);
   FOR_FUNCTIONS (fn, m) check_signature(&v, fn);
   FOR_DEFINITIONS (fn, m) check_body(&v, fn);
@@ -246,6 +251,20 @@ static void verify(Module *m, bool is_input) {
 void verify_input(Module *m) {
   verify(m, true);
   m->is_verified = true;
+}
+
+void verify_arrivals(Module *m, Value *const *symbols, uint32_t count) {
+  ArenaMark mark = arena_mark(m->scratch);
+  Verifier v = verifier_new(m, true, true);
+  for (uint32_t i = 0; i < count; i++) {
+    if (symbols[i]->op == OP_FUNCTION)
+      check_signature(&v, as_function(symbols[i]));
+    else
+      check_global(&v, as_global(symbols[i]));
+  }
+  for (uint32_t i = 0; i < count; i++)
+    if (symbols[i]->op == OP_FUNCTION && as_function(symbols[i])->first) check_body(&v, as_function(symbols[i]));
+  arena_release(m->scratch, mark);
 }
 
 void verify_lowered(Module *m) { verify(m, false); }

@@ -161,8 +161,7 @@ Str handle_spirv_name(Module *m, const Type *handle) {
   return buffer_finish(&out);
 }
 
-// LLVM makes a struct's name unique by adding a dot and a number.
-static Str without_serial_number(Str name) {
+Str without_serial_number(Str name) {
   size_t size = name.size;
   while (size && name.data[size - 1] >= '0' && name.data[size - 1] <= '9') size--;
   return size && size < name.size && name.data[size - 1] == '.' ? str_take(name, size - 1) : name;

@@ -19,4 +19,7 @@ Type *handle_from_struct_name(Module *m, Str name);
 Str handle_struct_name(Module *m, const Type *handle);
 uint32_t handle_address_space(const Type *handle);
 
+// LLVM makes a struct's name unique by adding a dot and a number.
+Str without_serial_number(Str name);
+
 #endif

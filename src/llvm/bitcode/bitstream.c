@@ -138,7 +138,7 @@ static ALWAYS_INLINE uint64_t *start_array(Bitstream *s, ReadCursor *at) {
   uint64_t length = read_vbr6(s, at);
   if (length > s->capacity - s->count) {
     if (length > bitstream_bits_left(s)) fail(s->ctx, "the bitcode is cut short");
-    s->fields = vec_grow(&s->ctx->scratch, s->fields, &s->capacity, s->count + length, sizeof *s->fields);
+    s->fields = vec_grow(s->arena, s->fields, &s->capacity, s->count + length, sizeof *s->fields);
   }
   s->count += (uint32_t)length;
   return s->fields + s->count - length;
@@ -214,8 +214,7 @@ static AbbreviationField read_field_description(Bitstream *s, Tail *tail) {
 OUT_OF_LINE static void read_abbreviation(Bitstream *s, AbbreviationVec *list) {
   uint64_t left = bitstream_read_vbr(s, 5);
   if (left > MAX_ABBREVIATION_FIELDS) fail_stream(s, "an abbreviation is too long");
-  Abbreviation *abbreviation =
-      arena_alloc(&s->ctx->scratch, sizeof *abbreviation + (size_t)left * sizeof(AbbreviationField));
+  Abbreviation *abbreviation = arena_alloc(s->arena, sizeof *abbreviation + (size_t)left * sizeof(AbbreviationField));
   for (; left > 0 && abbreviation->tail == TAIL_NONE; left--) {
     AbbreviationField field = read_field_description(s, &abbreviation->tail);
     abbreviation->is_unusual |= field.is_char6 || (abbreviation->count == 0 && field.width);
@@ -227,7 +226,7 @@ OUT_OF_LINE static void read_abbreviation(Bitstream *s, AbbreviationVec *list) {
     abbreviation->element = read_field_description(s, &abbreviation->tail);
     if (abbreviation->element.width == 0) fail_stream(s, "an array's elements have no width");
   }
-  VEC_PUSH(&s->ctx->scratch, list, abbreviation);
+  VEC_PUSH(s->arena, list, abbreviation);
 }
 
 static inline const Abbreviation *find_abbreviation(const Bitstream *s, uint32_t index) {
@@ -339,10 +338,17 @@ Bitstream bitstream_of_numbers(Context *ctx, Str bytes) {
                      .near_end = bytes.size < 8 ? 0 : ((uint64_t)bytes.size - 7) * 8};
 }
 
-Bitstream bitstream_open(Context *ctx, Str bytes) {
-  Bitstream s = bitstream_of_numbers(ctx, bytes);
+Bitstream bitstream_open(Arena *arena, Str bytes) {
+  Bitstream s = bitstream_of_numbers(arena->ctx, bytes);
+  s.arena = arena;
   s.position = 32;
   s.scope.entry_width = 2;
-  s.fields = vec_grow(&ctx->scratch, NULL, &s.capacity, MAX_ABBREVIATION_FIELDS, sizeof *s.fields);
+  s.fields = vec_grow(arena, NULL, &s.capacity, MAX_ABBREVIATION_FIELDS, sizeof *s.fields);
+  return s;
+}
+
+Bitstream bitstream_reopen(Context *ctx, const Bitstream *earlier) {
+  Bitstream s = bitstream_open(&ctx->scratch, (Str){(const char *)earlier->bytes, earlier->size});
+  memcpy(s.shared, earlier->shared, sizeof s.shared);
   return s;
 }

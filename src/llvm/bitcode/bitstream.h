@@ -19,6 +19,7 @@ typedef struct BitScope {
 
 typedef struct Bitstream {
   Context *ctx;
+  Arena *arena;
   const unsigned char *bytes;
   size_t size;
   uint64_t position; // in bits
@@ -36,8 +37,10 @@ typedef struct Bitstream {
 
 typedef enum BitEntry { BIT_END, BIT_BLOCK, BIT_RECORD } BitEntry;
 
-// Starts reading `bytes` just past the magic number. The stream allocates from the scratch arena.
-Bitstream bitstream_open(Context *ctx, Str bytes);
+// Starts reading `bytes` just past the magic number.
+Bitstream bitstream_open(Arena *arena, Str bytes);
+// Another stream over the same bytes, in the scratch arena. It knows the abbreviations that blocks share.
+Bitstream bitstream_reopen(Context *ctx, const Bitstream *earlier);
 // After BIT_BLOCK, the caller either skips the block or enters it. Block-info blocks are dealt with inside.
 BitEntry bitstream_next(Bitstream *s);
 void bitstream_skip_block(Bitstream *s);

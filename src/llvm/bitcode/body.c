@@ -61,7 +61,7 @@ void bitcode_read_body(BitcodeReader *r, Function *fn) {
   r->blocks.count = r->instructions.count = r->forward_values.count = 0;
   r->location = NULL;
   for (uint32_t i = 0; i < fn->type->member_count; i++) VEC_PUSH(r->m->scratch, &r->values, fn->arguments[i]);
-  r->variables_end = r->values.count;
+  r->variables_end = bitcode_next_id(r);
 
   BitScope outer = bitstream_enter(&r->stream);
   for (BitEntry entry; (entry = bitstream_next(&r->stream)) != BIT_END;) {

@@ -50,9 +50,18 @@ enum BitcodeModuleCode {
   MODULE_SECTION = 5,
   MODULE_GLOBAL = 7,
   MODULE_FUNCTION = 8,
+  MODULE_COMDAT = 12,
   MODULE_ALIAS = 14,
   MODULE_SOURCE_NAME = 16,
   MODULE_IFUNC = 18,
+};
+
+// Places in a symbol's record. FIELD_DEFINITION is a variable's initialiser plus one, an alias's aliasee, or whether a
+// function is only declared.
+enum BitcodeSymbolField {
+  FIELD_AFTER_NAME = 2,
+  FIELD_DEFINITION = 4,
+  FIELD_COMDAT = 14, // of a variable or a function
 };
 
 static inline uint32_t bitcode_linkage_code(Linkage linkage) {

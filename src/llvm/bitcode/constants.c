@@ -62,8 +62,8 @@ static Type *numeric_type(const BitcodeReader *r, Type *type, TypeKind kind) {
 }
 
 // NULL if the constant has operands.
-static Value *read_leaf(BitcodeReader *r, Type *type) {
-  switch (r->stream.code) {
+static ALWAYS_INLINE Value *read_leaf(BitcodeReader *r, uint32_t code, Type *type) {
+  switch (code) {
   case CONSTANT_NULL: return const_zero(r->m, type);
   case CONSTANT_UNDEF: return const_undef(r->m, type);
   case CONSTANT_POISON: return const_poison(r->m, type);
@@ -86,9 +86,9 @@ static Value *read_leaf(BitcodeReader *r, Type *type) {
 
 // Constants with operands.
 
-static Value *build_pending(BitcodeReader *r, uint32_t id, uint32_t depth);
+static Value *build_pending(BitcodeReader *r, uint32_t place, uint32_t depth);
 
-static _Noreturn void fail_too_deep(const BitcodeReader *r) {
+void bitcode_fail_too_deep(const BitcodeReader *r) {
   fail(r->m->ctx, "constants are nested more than %d deep", LIMIT_NESTING);
 }
 
@@ -98,7 +98,7 @@ static Value *take_operand(BitcodeReader *r, uint32_t depth) {
   Value *value = bitcode_value(r, id);
   if (!value) {
     const uint64_t *field = r->field, *fields_end = r->fields_end;
-    value = build_pending(r, (uint32_t)id, depth + 1);
+    value = build_pending(r, (uint32_t)id - r->first_value, depth + 1);
     r->field = field;
     r->fields_end = fields_end;
   }
@@ -189,18 +189,14 @@ static void note_depth(BitcodeReader *r, const Value *constant) {
     const uint32_t *below = part->count ? map_get(&r->constant_depths, part->id) : NULL;
     *depth = (uint32_t)max_u64(*depth, below ? *below + 1 : 1);
   }
-  if (*depth > LIMIT_NESTING) fail_too_deep(r);
+  if (*depth > LIMIT_NESTING) bitcode_fail_too_deep(r);
   map_put(r->m->scratch, &r->constant_depths, constant->id, depth);
 }
 
-static Value *build_pending(BitcodeReader *r, uint32_t id, uint32_t depth) {
-  if (depth > LIMIT_NESTING) fail_too_deep(r);
-  const PendingConstant *pending = &r->pending_constants.items[r->pending_constants.count - (r->values.count - id)];
-  r->field = r->pending_fields.items + pending->first_field;
-  r->fields_end = r->field + pending->field_count;
+static Value *read_compound(BitcodeReader *r, uint32_t code, Type *type, uint32_t depth) {
   uint32_t first = r->operands.count;
-  Value shape = {.type = pending->type};
-  take_compound(r, pending->code, &shape, depth);
+  Value shape = {.type = type};
+  take_compound(r, code, &shape, depth);
   shape.slots = r->operands.items + first;
   shape.count = r->operands.count - first;
 
@@ -213,7 +209,28 @@ static Value *build_pending(BitcodeReader *r, uint32_t id, uint32_t depth) {
     constant = const_intern(r->m, &shape);
   note_depth(r, constant);
   r->operands.count = first;
-  return r->values.items[id] = constant;
+  return constant;
+}
+
+// `place` is in r->values.
+static Value *build_pending(BitcodeReader *r, uint32_t place, uint32_t depth) {
+  if (depth > LIMIT_NESTING) bitcode_fail_too_deep(r);
+  const PendingConstant *pending = &r->pending_constants.items[r->pending_constants.count - (r->values.count - place)];
+  r->field = r->pending_fields.items + pending->first_field;
+  r->fields_end = r->field + pending->field_count;
+  return r->values.items[place] = read_compound(r, pending->code, pending->type, depth);
+}
+
+static Type *constant_type(const BitcodeReader *r, Type *type) {
+  if ((type->traits & TRAIT_UNSIZED) && type->kind != TYPE_TOKEN && !type_is_aggregate(type))
+    bitcode_fail(r, "a constant does not fit its type");
+  return type;
+}
+
+Value *bitcode_read_constant(BitcodeReader *r, uint32_t code, Type *type) {
+  Value *leaf = read_leaf(r, code, constant_type(r, type));
+  if (!leaf && !fields_left(r)) bitcode_fail(r, "a record is too short");
+  return leaf ? leaf : read_compound(r, code, type, 0);
 }
 
 static PendingConstant set_aside(BitcodeReader *r, Type *type) {
@@ -232,17 +249,15 @@ void bitcode_read_constants(BitcodeReader *r) {
   Type *type = r->m->i32;
   FOR_RECORDS (r) {
     if (r->stream.code == CONSTANT_SET_TYPE) {
-      type = take_type(r);
-      if ((type->traits & TRAIT_UNSIZED) && type->kind != TYPE_TOKEN && !type_is_aggregate(type))
-        bitcode_fail(r, "a constant does not fit its type");
+      type = constant_type(r, take_type(r));
       continue;
     }
-    Value *leaf = read_leaf(r, type);
+    Value *leaf = read_leaf(r, r->stream.code, type);
     PendingConstant pending = leaf ? (PendingConstant){0} : set_aside(r, type);
     VEC_PUSH(scratch, &r->pending_constants, pending);
     VEC_PUSH(scratch, &r->values, leaf);
   }
   r->operands.count = 0;
-  for (uint32_t id = first; id < r->values.count; id++)
-    if (!r->values.items[id]) build_pending(r, id, 0);
+  for (uint32_t place = first; place < r->values.count; place++)
+    if (!r->values.items[place]) build_pending(r, place, 0);
 }

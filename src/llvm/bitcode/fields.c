@@ -3,16 +3,16 @@
 #include "llvm/reading.h"
 
 static _Noreturn void fail_in_function(const BitcodeReader *r, Str message) {
-  fail_with(r->m->ctx, (Failure){.kind = FAILURE_INPUT, .message = message.data, .function = r->function});
+  fail_with(r->stream.ctx, (Failure){.kind = FAILURE_INPUT, .message = message.data, .function = r->function});
 }
 
 void bitcode_fail(const BitcodeReader *r, const char *problem) {
   unsigned long long offset = r->stream.position / 8;
-  fail_in_function(r, str_format(r->m->arena, "the bitcode is damaged near byte %llu: %s", offset, problem));
+  fail_in_function(r, str_format(&r->stream.ctx->arena, "the bitcode is damaged near byte %llu: %s", offset, problem));
 }
 
 void bitcode_refuse(const BitcodeReader *r, const char *what) {
-  fail_in_function(r, str_format(r->m->arena, "SPIR-V cannot express %s", what));
+  fail_in_function(r, str_format(&r->stream.ctx->arena, "SPIR-V cannot express %s", what));
 }
 
 bool bitcode_next_record(BitcodeReader *r, const BitScope *outer) {
@@ -25,7 +25,7 @@ bool bitcode_next_record(BitcodeReader *r, const BitScope *outer) {
 
 Str bitcode_take_characters(BitcodeReader *r, uint64_t size) {
   if (size > fields_left(r)) bitcode_fail(r, "a record is too short");
-  char *text = arena_alloc_uninitialized(r->m->arena, (size_t)size + 1);
+  char *text = arena_alloc_uninitialized(r->text_arena, (size_t)size + 1);
   for (size_t i = 0; i < size; i++) text[i] = (char)r->field[i];
   text[size] = '\0';
   r->field += size;

@@ -7,20 +7,22 @@
 
 // Operands.
 
-static inline uint32_t take_relative_id(BitcodeReader *r) { return r->values.count - (uint32_t)take_field(r); }
+// An operand's place in r->values, or past its end.
+static inline uint32_t take_place(BitcodeReader *r) { return r->values.count - (uint32_t)take_field(r); }
 
-static inline Value *take_value(BitcodeReader *r) {
-  uint32_t id = take_relative_id(r);
-  return id < r->values.count ? r->values.items[id] : bitcode_forward_value(r, id, take_type(r));
+// One that is made on demand, or a forward reference. If that has no `type`, the record gives it next.
+OUT_OF_LINE static Value *absent_value(BitcodeReader *r, uint32_t place, Type *type) {
+  uint32_t id = place + r->first_value;
+  return id < r->first_value ? bitcode_module_value(r, id) : bitcode_forward_value(r, id, type ? type : take_type(r));
 }
 
-static inline Value *value_of_type(BitcodeReader *r, uint32_t id, Type *type) {
-  return id < r->values.count ? r->values.items[id] : bitcode_forward_value(r, id, type);
+static inline Value *value_of_type(BitcodeReader *r, uint32_t place, Type *type) {
+  return place < r->values.count ? r->values.items[place] : absent_value(r, place, type);
 }
 
-static inline Value *take_value_of_type(BitcodeReader *r, Type *type) {
-  return value_of_type(r, take_relative_id(r), type);
-}
+static inline Value *take_value(BitcodeReader *r) { return value_of_type(r, take_place(r), NULL); }
+
+static inline Value *take_value_of_type(BitcodeReader *r, Type *type) { return value_of_type(r, take_place(r), type); }
 
 static inline Value *take_block(BitcodeReader *r) {
   uint64_t id = take_field(r);
@@ -175,9 +177,9 @@ static Value *read_phi(BitcodeReader *r) {
   Type *type = take_type(r);
   Value *phi = inst_allocate(r->m, r->function, OP_PHI, type, fields_left(r) / 2 * 2);
   for (uint32_t i = 0; i < phi->count; i += 2) {
-    uint32_t id = r->values.count - (uint32_t)decode_signed(take_field(r));
-    phi->slots[i] = id < r->values.count ? r->values.items[id] : NULL;
-    if (!phi->slots[i]) VEC_PUSH(r->m->scratch, &r->forward_values, (ForwardValue){phi, i, id});
+    uint32_t place = r->values.count - (uint32_t)decode_signed(take_field(r));
+    phi->slots[i] = place < r->values.count ? r->values.items[place] : NULL;
+    if (!phi->slots[i]) VEC_PUSH(r->m->scratch, &r->forward_values, (ForwardValue){phi, i, place + r->first_value});
     phi->slots[i + 1] = take_block(r);
   }
   return with_fast_math(r, phi);
@@ -223,14 +225,14 @@ static Value *read_gep(BitcodeReader *r) {
 
 static Value *read_alloca(BitcodeReader *r) {
   Type *allocated = take_type(r), *count_type = take_type(r);
-  Value *count = value_of_type(r, (uint32_t)take_field(r), count_type);
+  Value *count = value_of_type(r, (uint32_t)take_field(r) - r->first_value, count_type);
   uint64_t packed = take_field(r), number;
   if (!(packed & ALLOCA_HAS_TYPE)) bitcode_fail(r, "an alloca has no type");
   uint32_t space = fields_left(r) ? (uint32_t)take_field(r) : r->alloca_space;
   bool is_single = const_as_int(count, &number) && number == 1;
   Value *inst = make(r, OP_ALLOCA, type_pointer(r->m, space), &count, is_single ? 0 : 1);
   inst->source_type = allocated;
-  r->variables_end = r->values.count + 1;
+  r->variables_end = bitcode_next_id(r) + 1;
   uint64_t low = packed & ((1 << ALLOCA_LOW_ALIGN_BITS) - 1), high = packed >> ALLOCA_HIGH_ALIGN_SHIFT & 7;
   set_alignment(r, inst, low | high << ALLOCA_LOW_ALIGN_BITS, allocated);
   return inst;
@@ -305,7 +307,9 @@ static void apply_bundles(BitcodeReader *r, Value *call, const Value *callee) {
   r->unknown_bundle = STR("");
 }
 
-static Md *take_metadata_argument(BitcodeReader *r) { return bitcode_metadata(r, take_relative_id(r)); }
+static Md *take_metadata_argument(BitcodeReader *r) {
+  return bitcode_metadata(r, (uint32_t)(take_place(r) + r->first_value));
+}
 
 static Value *read_debug_call(BitcodeReader *r, DebugRecord kind) {
   if (!r->m->keeps_debug_info) return NULL;

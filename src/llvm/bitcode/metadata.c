@@ -68,9 +68,9 @@ static void read_strings(BitcodeReader *r) {
 static void read_value(BitcodeReader *r) {
   Type *type = take_type(r);
   uint64_t id = take_field(r);
-  if (id < r->values.count || !r->function) {
-    Value *value = bitcode_value(r, id);
-    define_node(r, MD_VALUE)->value = value;
+  if (id < bitcode_next_id(r) || !r->function) {
+    Md *node = define_node(r, MD_VALUE);
+    if (!r->on_demand || !bitcode_postpone_value(r, id, node)) node->value = bitcode_value(r, id);
   } else if (r->m->keeps_debug_info) {
     define_node(r, MD_VALUE)->value = bitcode_forward_value(r, id, type);
   } else {
@@ -155,7 +155,7 @@ void bitcode_read_metadata_kinds(BitcodeReader *r) {
     if (r->stream.code == METADATA_KIND) read_kind(r);
 }
 
-static void attach_rest(BitcodeReader *r, Value *owner) {
+void bitcode_attach_rest(BitcodeReader *r, Value *owner) {
   while (fields_left(r)) {
     uint64_t id = take_field(r);
     const AttachmentKind *kind = map_get(&r->metadata_kinds, id);
@@ -179,8 +179,27 @@ void bitcode_read_attachments(BitcodeReader *r) {
       if (number >= r->instructions.count) bitcode_fail(r, "metadata is attached to no instruction");
       owner = r->instructions.items[number];
     }
-    if (owner) attach_rest(r, owner);
+    if (owner) bitcode_attach_rest(r, owner);
   }
+}
+
+static void read_symbol_attachments(BitcodeReader *r) {
+  uint64_t id = take_field(r);
+  if (bitcode_postpone_attachments(r, id)) return;
+  Value *symbol = bitcode_value(r, id);
+  if (!is_symbol(symbol)) bitcode_fail(r, "metadata is attached to a constant");
+  bitcode_attach_rest(r, symbol);
+}
+
+static void read_named(BitcodeReader *r, Str name) {
+  if (!r->m->keeps_debug_info && str_is(name, "llvm.dbg.cu")) return;
+  if (!r->on_demand) {
+    while (fields_left(r)) md_named_append(r->m, name, node_at(r, take_field(r)));
+    return;
+  }
+  Md *tuple = md_new(r->m, MD_TUPLE, fields_left(r));
+  for (uint32_t i = 0; i < tuple->count; i++) tuple->fields[i].node = node_at(r, take_field(r));
+  VEC_PUSH(r->m->scratch, &r->named_metadata, (NamedMetadata){name, tuple});
 }
 
 void bitcode_read_metadata(BitcodeReader *r) {
@@ -193,16 +212,8 @@ void bitcode_read_metadata(BitcodeReader *r) {
     case METADATA_DISTINCT_TUPLE: read_tuple(r); break;
     case METADATA_KIND: read_kind(r); break;
     case METADATA_NAME: name = bitcode_take_text(r); break;
-    case METADATA_NAMED:
-      if (!r->m->keeps_debug_info && str_is(name, "llvm.dbg.cu")) break;
-      while (fields_left(r)) md_named_append(r->m, name, node_at(r, take_field(r)));
-      break;
-    case METADATA_SYMBOL_ATTACHMENT: {
-      Value *symbol = bitcode_value(r, take_field(r));
-      if (!is_symbol(symbol)) bitcode_fail(r, "metadata is attached to a constant");
-      attach_rest(r, symbol);
-      break;
-    }
+    case METADATA_NAMED: read_named(r, name); break;
+    case METADATA_SYMBOL_ATTACHMENT: read_symbol_attachments(r); break;
     case METADATA_INDEX_OFFSET:
     case METADATA_INDEX: break;
     default: read_debug_node(r);

@@ -19,9 +19,9 @@ static void skip_fields(BitcodeReader *r, uint32_t count) {
 
 static Str take_symbol_name(BitcodeReader *r) {
   uint64_t offset = take_field(r), size = take_field(r);
-  if (offset > r->string_table.size || size > r->string_table.size - offset)
+  if (offset > r->tables.strings.size || size > r->tables.strings.size - offset)
     bitcode_fail(r, "a name is not in the string table");
-  return str_take(str_drop(r->string_table, (size_t)offset), (size_t)size);
+  return str_take(str_drop(r->tables.strings, (size_t)offset), (size_t)size);
 }
 
 static Linkage take_linkage(BitcodeReader *r) {
@@ -38,15 +38,20 @@ static Visibility take_visibility(BitcodeReader *r) {
 
 static Str take_section(BitcodeReader *r) {
   uint64_t id = take_field(r);
-  if (id > r->sections.count) bitcode_fail(r, "a section is not defined");
-  return id ? r->sections.items[id - 1] : STR("");
+  if (id > r->tables.sections.count) bitcode_fail(r, "a section is not defined");
+  return id ? r->tables.sections.items[id - 1] : STR("");
+}
+
+static const Comdat *take_comdat(BitcodeReader *r) {
+  uint64_t id = take_optional_field(r);
+  if (id > r->tables.comdats.count) bitcode_fail(r, "a comdat is not defined");
+  return id ? r->tables.comdats.items[id - 1] : NULL;
 }
 
 // 2 is local_unnamed_addr, which promises too little to be of use.
 static bool take_unnamed_address(BitcodeReader *r) { return take_optional_field(r) == 1; }
 
-static void read_global(BitcodeReader *r) {
-  Str name = take_symbol_name(r);
+static Value *read_global(BitcodeReader *r, Str name) {
   Type *type = take_type(r);
   uint64_t flags = take_field(r);
   if (!(flags & GLOBAL_HAS_TYPE)) bitcode_fail(r, "a variable has no type");
@@ -61,14 +66,14 @@ static void read_global(BitcodeReader *r) {
   g->is_thread_local = take_optional_field(r) != 0;
   g->unnamed_address = take_unnamed_address(r);
   g->externally_initialized = take_optional_field(r) != 0;
-  skip_fields(r, 2); // DLL storage and comdat
+  skip_fields(r, 1); // DLL storage
+  g->comdat = take_comdat(r);
   const AttributeEntry *attributes = take_attributes(r);
   if (attributes) g->attrs = attributes->list->function;
-  VEC_PUSH(r->m->scratch, &r->values, &g->value);
+  return &g->value;
 }
 
-static void read_alias(BitcodeReader *r) {
-  Str name = take_symbol_name(r);
+static Value *read_alias(BitcodeReader *r, Str name) {
   Type *type = take_type(r);
   Global *g = global_new(r->m, name, type, (uint32_t)take_field(r));
   g->value.op = OP_GLOBAL_ALIAS;
@@ -78,11 +83,10 @@ static void read_alias(BitcodeReader *r) {
   g->visibility = take_visibility(r);
   skip_fields(r, 2); // DLL storage and thread-local mode
   g->unnamed_address = take_unnamed_address(r);
-  VEC_PUSH(r->m->scratch, &r->values, &g->value);
+  return &g->value;
 }
 
-static void read_function(BitcodeReader *r) {
-  Str name = take_symbol_name(r);
+static Value *read_function(BitcodeReader *r, Str name) {
   const TypeEntry *type = take_type_entry(r);
   if (type->type->kind != TYPE_FUNCTION) bitcode_fail(r, "a function's type is not a function type");
   Function *fn = function_new(r->m, name, type->type);
@@ -97,20 +101,59 @@ static void read_function(BitcodeReader *r) {
   fn->visibility = take_visibility(r);
   skip_fields(r, 1); // garbage collector
   fn->unnamed_address = take_unnamed_address(r);
-  skip_fields(r, 6); // prologue, DLL storage, comdat, prefix, personality and preemption
+  skip_fields(r, 2); // prologue and DLL storage
+  fn->comdat = take_comdat(r);
+  skip_fields(r, 3); // prefix, personality and preemption
   fn->value.type = type_pointer(r->m, (uint32_t)take_optional_field(r));
-  VEC_PUSH(r->m->scratch, &r->values, &fn->value);
+  return &fn->value;
+}
+
+Value *bitcode_read_symbol(BitcodeReader *r, uint32_t code, Str name) {
+  return code == MODULE_FUNCTION ? read_function(r, name)
+         : code == MODULE_GLOBAL ? read_global(r, name)
+                                 : read_alias(r, name);
+}
+
+ListedSymbol bitcode_list_symbol(BitcodeReader *r) {
+  uint32_t code = r->stream.code;
+  ListedSymbol symbol = {take_symbol_name(r)};
+  symbol.op = code == MODULE_FUNCTION ? OP_FUNCTION : code == MODULE_GLOBAL ? OP_GLOBAL : OP_GLOBAL_ALIAS;
+  skip_fields(r, FIELD_DEFINITION - FIELD_AFTER_NAME);
+  uint64_t definition = take_field(r);
+  symbol.is_defined = code == MODULE_ALIAS || (code == MODULE_FUNCTION ? !definition : definition != 0);
+  symbol.linkage = (uint8_t)take_linkage(r);
+  skip_fields(r, FIELD_COMDAT - FIELD_DEFINITION - 2);
+  if (code != MODULE_ALIAS) symbol.comdat = take_comdat(r);
+  return symbol;
 }
 
 // The module.
 
-static void read_module_record(BitcodeReader *r) {
-  bitcode_start_record(r);
+static void read_comdat(BitcodeReader *r) {
+  Comdat *comdat = ARENA_NEW(r->text_arena, Comdat);
+  comdat->name = take_symbol_name(r);
+  uint64_t kind = take_field(r) - 1;
+  comdat->kind = kind > COMDAT_SAME_SIZE ? COMDAT_ANY : (ComdatKind)kind;
+  VEC_PUSH(r->stream.arena, &r->tables.comdats, comdat);
+}
+
+void bitcode_read_table_record(BitcodeReader *r) {
   switch (r->stream.code) {
   case MODULE_VERSION:
     if (take_field(r) != BITCODE_MODULE_VERSION)
-      fail(r->m->ctx, "this bitcode is not from LLVM 14 to 23; convert it with a newer llvm-dis");
+      fail(r->stream.ctx, "this bitcode is not from LLVM 14 to 23; convert it with a newer llvm-dis");
     break;
+  case MODULE_SECTION: VEC_PUSH(r->stream.arena, &r->tables.sections, bitcode_take_text(r)); break;
+  case MODULE_COMDAT: read_comdat(r); break;
+  case MODULE_ASSEMBLY: bitcode_refuse(r, "module-level assembly");
+  case MODULE_IFUNC: bitcode_refuse(r, "an ifunc");
+  default: break;
+  }
+}
+
+static void read_module_record(BitcodeReader *r) {
+  bitcode_start_record(r);
+  switch (r->stream.code) {
   case MODULE_TRIPLE:
     r->m->triple = bitcode_take_text(r);
     module_set_data_layout(r->m, r->m->data_layout_text);
@@ -120,13 +163,14 @@ static void read_module_record(BitcodeReader *r) {
     r->alloca_space = layout_address_space(r->m->data_layout_text, 'A');
     break;
   case MODULE_SOURCE_NAME: r->m->source_name = bitcode_take_text(r); break;
-  case MODULE_SECTION: VEC_PUSH(r->m->scratch, &r->sections, bitcode_take_text(r)); break;
-  case MODULE_GLOBAL: read_global(r); break;
-  case MODULE_ALIAS: read_alias(r); break;
-  case MODULE_FUNCTION: read_function(r); break;
-  case MODULE_ASSEMBLY: bitcode_refuse(r, "module-level assembly");
-  case MODULE_IFUNC: bitcode_refuse(r, "an ifunc");
-  default: break;
+  case MODULE_GLOBAL:
+  case MODULE_ALIAS:
+  case MODULE_FUNCTION: {
+    Value *symbol = bitcode_read_symbol(r, r->stream.code, take_symbol_name(r));
+    VEC_PUSH(r->m->scratch, &r->values, symbol);
+    break;
+  }
+  default: bitcode_read_table_record(r);
   }
 }
 
@@ -141,7 +185,7 @@ static void read_sync_scopes(BitcodeReader *r) {
   }
 }
 
-static void read_module_block(BitcodeReader *r, uint32_t *bodies_read) {
+void bitcode_read_table_block(BitcodeReader *r) {
   switch (r->stream.code) {
   case BLOCK_TYPES: bitcode_read_types(r); break;
   case BLOCK_ATTRIBUTE_GROUPS: bitcode_read_attribute_groups(r); break;
@@ -151,10 +195,6 @@ static void read_module_block(BitcodeReader *r, uint32_t *bodies_read) {
   case BLOCK_METADATA: bitcode_read_metadata(r); break;
   case BLOCK_BUNDLE_TAGS: read_bundle_tags(r); break;
   case BLOCK_SYNC_SCOPES: read_sync_scopes(r); break;
-  case BLOCK_FUNCTION:
-    if (*bodies_read == r->definitions.count) bitcode_fail(r, "a body belongs to no function");
-    bitcode_read_body(r, r->definitions.items[(*bodies_read)++]);
-    break;
   default: bitstream_skip_block(&r->stream);
   }
 }
@@ -165,8 +205,12 @@ static void read_module(BitcodeReader *r) {
   for (BitEntry entry; (entry = bitstream_next(&r->stream)) != BIT_END;) {
     if (entry == BIT_RECORD)
       read_module_record(r);
+    else if (r->stream.code != BLOCK_FUNCTION)
+      bitcode_read_table_block(r);
+    else if (bodies_read < r->definitions.count)
+      bitcode_read_body(r, r->definitions.items[bodies_read++]);
     else
-      read_module_block(r, &bodies_read);
+      bitcode_fail(r, "a body belongs to no function");
   }
   bitstream_leave(&r->stream, outer);
   if (bodies_read < r->definitions.count) bitcode_fail(r, "a function's body is missing");
@@ -194,9 +238,9 @@ static Str unwrap(Context *ctx, Str input) {
   return inner;
 }
 
-// Returns the module's position, and finds the string table. That table holds the symbols' names but follows the
-// module, so the outer blocks are all visited before the module is read.
-static uint64_t find_module(BitcodeReader *r) {
+// The string table holds the symbols' names but follows the module, so the outer blocks are all visited first.
+void bitcode_find_module(BitcodeReader *r, Arena *arena, Str input) {
+  r->stream = bitstream_open(arena, unwrap(arena->ctx, input));
   Bitstream *s = &r->stream;
   uint64_t module = 0;
   enum { SMALLEST_BLOCK_BITS = 96 };
@@ -206,21 +250,19 @@ static uint64_t find_module(BitcodeReader *r) {
       module = s->position;
     }
     if (s->code == BLOCK_STRING_TABLE)
-      FOR_RECORDS (r) r->string_table = s->blob;
+      FOR_RECORDS (r) r->tables.strings = s->blob;
     else
       bitstream_skip_block(s);
   }
   if (!module) fail(s->ctx, "the bitcode holds no module");
-  return module;
+  s->position = module;
+  s->code = BLOCK_MODULE;
 }
 
 void read_bitcode(Module *m, Str input) {
   ArenaMark mark = arena_mark(m->scratch);
-  BitcodeReader r = {.m = m};
-  r.stream = bitstream_open(m->ctx, unwrap(m->ctx, input));
-  r.skipped = md_new(m, MD_SKIPPED, 0);
-  r.stream.position = find_module(&r);
-  r.stream.code = BLOCK_MODULE;
+  BitcodeReader r = {.m = m, .text_arena = m->arena, .skipped = md_new(m, MD_SKIPPED, 0)};
+  bitcode_find_module(&r, m->scratch, input);
   read_module(&r);
   arena_release(m->scratch, mark);
 }

@@ -3,8 +3,8 @@
 #ifndef LLSPV_LLVM_BITCODE_READER_H
 #define LLSPV_LLVM_BITCODE_READER_H
 
-#include "ir/module.h"
 #include "llvm/bitcode/bitstream.h"
+#include "llvm/lazy.h"
 
 typedef struct TypeEntry {
   Type *type;
@@ -29,26 +29,43 @@ typedef struct ForwardValue {
   uint32_t id;
 } ForwardValue;
 
-typedef struct PendingConstant PendingConstant;
+// What a symbol's record refers to.
+typedef struct ModuleTables {
+  Str strings;
+  StrVec sections;
+  VEC(const Comdat *) comdats;
+} ModuleTables;
 
-typedef struct BitcodeReader {
+typedef struct PendingConstant PendingConstant;
+typedef struct OnDemand OnDemand;
+
+struct BitcodeReader {
   Bitstream stream;
   const uint64_t *field, *fields_end; // what is left of the record
   Module *m;
-  Str string_table;
+  Arena *text_arena; // the module's, or an index's
+  ModuleTables tables;
   uint32_t alloca_space;
+
+  // Only a reader of an indexed file has these.
+  OnDemand *on_demand;
+  TypeMerger *merger;
+  NamedMetadataVec named_metadata;
 
   VEC(TypeEntry) types;
   Map erased_types;
   Map attribute_groups;
   VEC(AttributeEntry) attribute_lists;
-  StrVec sections, bundle_tags;
+  StrVec bundle_tags;
   WordVec sync_scopes;
   VEC(AwaitedInitializer) initializers;
   VEC(Function *) definitions; // in the order of their bodies
 
   // By id. A function's own values and nodes follow the module's, and are dropped at its end.
+  // Where the module's values are made on demand, `values` starts after them, at `first_value`. So they take the path
+  // that a forward reference takes, and cost the usual reader no test.
   ValueVec values;
+  uint32_t first_value;
   VEC(Md *) metadata;
   uint32_t metadata_defined; // those past it are forward references, or NULL
   Map metadata_kinds;
@@ -68,7 +85,7 @@ typedef struct BitcodeReader {
   Md *location;           // the latest
   Value *token;           // for the next call
   Str unknown_bundle;     // likewise
-} BitcodeReader;
+};
 
 // Each of these reads a block whose start the stream has just reported.
 void bitcode_read_types(BitcodeReader *r);
@@ -79,6 +96,26 @@ void bitcode_read_metadata(BitcodeReader *r);
 void bitcode_read_metadata_kinds(BitcodeReader *r);
 void bitcode_read_attachments(BitcodeReader *r);
 void bitcode_read_body(BitcodeReader *r, Function *fn);
+void bitcode_read_table_block(BitcodeReader *r); // any of the module's but a body. It skips one that it does not know
+
+// Opens the stream, which then allocates from `arena`, and leaves it at the start of the module's block.
+void bitcode_find_module(BitcodeReader *r, Arena *arena, Str input);
+// A record of the module's own that is about neither a symbol nor the target.
+void bitcode_read_table_record(BitcodeReader *r);
+ListedSymbol bitcode_list_symbol(BitcodeReader *r);
+// The rest of a symbol's record, after its name.
+Value *bitcode_read_symbol(BitcodeReader *r, uint32_t code, Str name);
+// A constant's record, whose operands are all made on demand.
+Value *bitcode_read_constant(BitcodeReader *r, uint32_t code, Type *type);
+// The rest of the record is pairs of a kind and a node.
+void bitcode_attach_rest(BitcodeReader *r, Value *owner);
+
+// A value that is not in r->values: one that is made on demand, or else a failure.
+Value *bitcode_module_value(BitcodeReader *r, uint64_t id);
+// If the id is of a symbol that is made on demand, these return true, and do their work if it ever is: putting it in
+// the node, or attaching the rest of the record to it.
+bool bitcode_postpone_value(BitcodeReader *r, uint64_t id, Md *node);
+bool bitcode_postpone_attachments(BitcodeReader *r, uint64_t id);
 
 // Reads the current record as an instruction, a location or a debug record.
 void bitcode_read_instruction(BitcodeReader *r);
@@ -86,11 +123,12 @@ void bitcode_read_instruction(BitcodeReader *r);
 // For input that breaks the format's rules, and for valid IR that SPIR-V cannot express.
 _Noreturn void bitcode_fail(const BitcodeReader *r, const char *problem);
 _Noreturn void bitcode_refuse(const BitcodeReader *r, const char *what);
+_Noreturn void bitcode_fail_too_deep(const BitcodeReader *r);
 
 // A stand-in for the value of this id, replaced at the end of the function.
 Value *bitcode_forward_value(BitcodeReader *r, uint64_t id, Type *type);
 Md *bitcode_metadata(BitcodeReader *r, uint64_t id);
-// The next `size` fields as text, in the module's arena.
+// The next `size` fields as text.
 Str bitcode_take_characters(BitcodeReader *r, uint64_t size);
 void bitcode_skip_range(BitcodeReader *r, uint64_t bits);
 // The operation that a record's number stands for.
@@ -137,9 +175,11 @@ static inline const AttributeEntry *take_attributes(BitcodeReader *r) {
   return id ? &r->attribute_lists.items[id - 1] : NULL;
 }
 
-static inline Value *bitcode_value(const BitcodeReader *r, uint64_t id) {
-  if (id >= r->values.count) bitcode_fail(r, "a value is not defined");
-  return r->values.items[id];
+static inline uint32_t bitcode_next_id(const BitcodeReader *r) { return r->first_value + r->values.count; }
+
+static inline Value *bitcode_value(BitcodeReader *r, uint64_t id) {
+  uint64_t place = id - r->first_value;
+  return place < r->values.count ? r->values.items[place] : bitcode_module_value(r, id);
 }
 
 // The sign is in the lowest bit. "Minus zero" is the most negative number.

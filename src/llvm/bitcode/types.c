@@ -116,6 +116,14 @@ static Type *read_type(TypeReader *t) {
   }
 }
 
+static void merge_types(BitcodeReader *r) {
+  for (uint32_t i = 0; i < r->types.count; i++) {
+    TypeEntry *entry = &r->types.items[i];
+    entry->type = type_merged(r->merger, entry->type);
+    entry->written = type_merged(r->merger, entry->written);
+  }
+}
+
 void bitcode_read_types(BitcodeReader *r) {
   TypeReader t = {.r = r};
   bool has_pointees = false;
@@ -132,4 +140,5 @@ void bitcode_read_types(BitcodeReader *r) {
   }
   if (t.early_count) bitcode_fail(r, "a type is not defined");
   if (t.early.table.count) types_settle(r->m);
+  if (r->merger) merge_types(r);
 }
