@@ -12,7 +12,7 @@ foreach(part ${parts})
   cmake_path(GET part STEM name)
   file(READ ${part} bytes HEX)
   string(REGEX REPLACE "(..)(..)(..)(..)" "0x\\1,0x\\2,0x\\3,0x\\4,\n" bytes "${bytes}")
-  file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "${bytes}")
+  file(CONFIGURE OUTPUT embedded/gen/library/${name}.inc CONTENT "${bytes}")
 endforeach()
 
 set_target_properties(llspv_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)

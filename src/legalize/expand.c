@@ -4,6 +4,7 @@
 #include "legalize/expand.h"
 
 #include "legalize/legalize.h"
+#include "legalize/library.h"
 #include "legalize/select.h"
 #include "spirv/target.h"
 
@@ -180,25 +181,32 @@ static bool casts_shared_memory_to_private(const Function *fn) {
   return false;
 }
 
+static void expand_function(Expansion *expansion, Function *fn) {
+  Module *m = expansion->m;
+  const uint32_t own_traits = TRAIT_INTRINSIC | TRAIT_ATOMIC | TRAIT_ODD_INT | TRAIT_BFLOAT | TRAIT_ODD_COMPARISON;
+  // An expansion may build any of these, whatever the function held before.
+  const uint64_t ops = OP_BIT(OP_FCMP) | (m->target->has_logical_pointers ? 0 : OP_BIT(OP_ICMP)) | OP_BIT(OP_CALL) |
+                       OP_BIT(OP_UDIV) | OP_BIT(OP_SDIV) | OP_BIT(OP_UREM) | OP_BIT(OP_SREM) | OP_BIT(OP_FPTOUI) |
+                       OP_BIT(OP_FPTOSI) | OP_BIT(OP_UITOFP) | OP_BIT(OP_SITOFP) | OP_BIT(OP_LOAD) | OP_BIT(OP_STORE) |
+                       OP_BIT(OP_ATOMIC_RMW) | OP_BIT(OP_CMPXCHG);
+  const uint64_t bfloat_ops = OP_BIT(OP_FNEG) | OP_BIT(OP_FADD) | OP_BIT(OP_FSUB) | OP_BIT(OP_FMUL) | OP_BIT(OP_FDIV) |
+                              OP_BIT(OP_FPEXT) | OP_BIT(OP_FPTRUNC);
+  // These may be less exact than they have to be.
+  uint64_t rough_ops = OP_BIT(OP_FREM);
+  if (!m->target->rounds_to_nearest) rough_ops |= OP_BIT(OP_FPTRUNC) | OP_BIT(OP_UITOFP) | OP_BIT(OP_SITOFP);
+
+  if (m->options->unknown_intrinsics.size) fn->traits |= TRAIT_EXTERNAL_CALL; // if an intrinsic is imported
+  if (fn->traits & TRAIT_INEXPRESSIBLE) refuse_inexpressible_types(m, fn);
+  if (fn->ops & rough_ops || fn->traits & own_traits)
+    rewrite_function(m, fn, ops | rough_ops | (fn->traits & TRAIT_BFLOAT ? bfloat_ops : 0), expand_instruction,
+                     expansion);
+}
+
 void expand_operations(Module *m) {
   Expansion expansion = {.m = m};
   FOR_DEFINITIONS (fn, m) expansion.private_may_be_shared |= casts_shared_memory_to_private(fn);
-  const uint32_t own_traits = TRAIT_INTRINSIC | TRAIT_ATOMIC | TRAIT_ODD_INT | TRAIT_BFLOAT | TRAIT_ODD_COMPARISON;
-  // An expansion may build any of these, whatever the function held before.
-  const uint64_t ops = OP_BIT(OP_FCMP) | OP_BIT(OP_FREM) | (m->target->has_logical_pointers ? 0 : OP_BIT(OP_ICMP)) |
-                       OP_BIT(OP_CALL) | OP_BIT(OP_UDIV) | OP_BIT(OP_SDIV) | OP_BIT(OP_UREM) | OP_BIT(OP_SREM) |
-                       OP_BIT(OP_FPTOUI) | OP_BIT(OP_FPTOSI) | OP_BIT(OP_UITOFP) | OP_BIT(OP_SITOFP) | OP_BIT(OP_LOAD) |
-                       OP_BIT(OP_STORE) | OP_BIT(OP_ATOMIC_RMW) | OP_BIT(OP_CMPXCHG);
-  const uint64_t bfloat_ops = OP_BIT(OP_FNEG) | OP_BIT(OP_FADD) | OP_BIT(OP_FSUB) | OP_BIT(OP_FMUL) | OP_BIT(OP_FDIV) |
-                              OP_BIT(OP_FPEXT) | OP_BIT(OP_FPTRUNC);
-  const uint64_t rounding_ops =
-      m->target->rounds_to_nearest ? 0 : OP_BIT(OP_FPTRUNC) | OP_BIT(OP_UITOFP) | OP_BIT(OP_SITOFP);
-  FOR_DEFINITIONS (fn, m) {
-    if (m->options->unknown_intrinsics.size) fn->traits |= TRAIT_EXTERNAL_CALL; // if an intrinsic is imported
-    if (fn->traits & TRAIT_INEXPRESSIBLE) refuse_inexpressible_types(m, fn);
-    if (fn->ops & (OP_BIT(OP_FREM) | rounding_ops) || fn->traits & own_traits)
-      rewrite_function(m, fn, ops | rounding_ops | (fn->traits & TRAIT_BFLOAT ? bfloat_ops : 0), expand_instruction,
-                       &expansion);
-  }
+  FOR_DEFINITIONS (fn, m) expand_function(&expansion, fn);
+  for (ValueVec linked = link_library(m); linked.count; linked = link_library(m))
+    for (uint32_t i = 0; i < linked.count; i++) expand_function(&expansion, as_function(linked.items[i]));
   if (!may_use(m->target, CAPABILITY(PoisonFreezeKHR))) remove_freezes(m);
 }

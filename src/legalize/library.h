@@ -4,10 +4,12 @@
 
 #include "ir/builder.h"
 
-// Calls __llspv_NAME, which stays a declaration until the next link_library.
+// Calls __llspv_NAME, which stays a declaration until the next link_library. expand_operations links what it calls.
 Value *build_library_call(Builder *b, const char *name, Type *result, Value *const *arguments, uint32_t count);
-// Gives those declarations their bodies, which are plain LLVM IR.
-void link_library(Module *m);
+// Gives those declarations their bodies, which are plain LLVM IR. The result, in the scratch arena, lists the functions
+// that came in.
+ValueVec link_library(Module *m);
+// Whether it belongs to the library's maths or its software doubles, whose divisions and roots may be inexact.
 bool is_library_function(const Function *fn);
 
 #endif
