@@ -54,6 +54,27 @@ static void reorder_early_matrix_access(Invocation *call) {
   call->count--;
 }
 
+// C++ gives a compare-exchange one order for both outcomes, or any two, and SYCL passes them on. The instruction's
+// order for failure may neither release, as nothing is stored then, nor be stronger than that for success.
+static void fit_exchange_orders(Module *m, Invocation *call) {
+  enum {
+    ACQUIRE = SpvMemorySemanticsAcquireMask,
+    RELEASE = SpvMemorySemanticsReleaseMask,
+    BOTH = SpvMemorySemanticsAcquireReleaseMask,
+    ORDERS = ACQUIRE | RELEASE | BOTH | SpvMemorySemanticsSequentiallyConsistentMask,
+  };
+  uint64_t success = 0, failure = 0;
+  if ((call->operation != SpvOpAtomicCompareExchange && call->operation != SpvOpAtomicCompareExchangeWeak) ||
+      call->count < 4 || !const_as_int(call->values[3], &failure))
+    return;
+  failure = (failure & ~(uint64_t)(RELEASE | BOTH)) | (failure & BOTH ? ACQUIRE : 0);
+  call->values[3] = const_int(m, call->values[3]->type, failure);
+  if (!(failure & ORDERS) || !const_as_int(call->values[2], &success)) return;
+  uint64_t order = (success & ORDERS) == RELEASE ? BOTH : success & ORDERS;
+  if ((failure & ORDERS) > order) order = failure & ORDERS;
+  call->values[2] = const_int(m, call->values[2]->type, ((success | failure) & ~(uint64_t)ORDERS) | order);
+}
+
 static Invocation invocation_of(Call *c) {
   Type *in_memory = struct_result_type(c);
   Invocation call = {c->builtin->operation, c->type, NULL, c->count - (in_memory != NULL), in_memory != NULL};
@@ -73,6 +94,7 @@ static Invocation invocation_of(Call *c) {
     call.values[i] = value;
   }
   reorder_early_matrix_access(&call);
+  fit_exchange_orders(c->m, &call);
   return call;
 }
 

@@ -198,11 +198,8 @@ static void check_semantics(const Candidate *o, Role role, uint32_t index) {
   require_of(o, role != ROLE_LOAD_SEMANTICS || !(order & (RELEASE | BOTH)),
              "an order for its load that does not release");
   require_of(o, role != ROLE_STORE_SEMANTICS || !(order & (ACQUIRE | BOTH)), "an order that does not acquire");
-  bool knows_before = const_as_int(o->values[index - 1], &before);
-  if (o->code == SpvOpAtomicCompareExchange && role == ROLE_LOAD_SEMANTICS)
-    require_of(o, !knows_before || (order <= (before & ORDERS) && !(is_shader(o->m) && mask & ~before & SHADER_MEMORY)),
-               "semantics for failure no stronger than those for success");
-  else if (is_shader(o->m))
+  bool is_for_failure = o->code == SpvOpAtomicCompareExchange && role == ROLE_LOAD_SEMANTICS;
+  if (is_shader(o->m) && !is_for_failure && const_as_int(o->values[index - 1], &before))
     require_of(o, !order || before != SpvScopeInvocation, "a wider scope than Invocation to order memory in a shader");
   if (is_shader(o->m))
     require_of(o, order != SEQUENTIAL && !order == !(mask & SHADER_MEMORY) && (order || o->code != SpvOpMemoryBarrier),

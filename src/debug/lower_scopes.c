@@ -161,17 +161,15 @@ static Value *lower_subprogram(DebugLowering *l, const Md *node) {
   if (di_is(di_node(node, DI_UNIT), MD_COMPILE_UNIT)) l->unit = di_node(node, DI_UNIT);
   DeclarationSite at = lower_place(l, node);
   Value *type = lower_function_type(l, di_node(node, DI_TYPE)), *symbol = lowered(l, node)->auxiliary;
-  Value *values[12] = {debug_name(l, node),
-                       type,
-                       at.source,
-                       at.line,
-                       at.column,
-                       at.parent,
-                       debug_string(l, di_string(node, DI_LINKAGE_NAME)),
-                       debug_flags(l, node)};
+  bool is_definition = di_number(node, DI_SP_FLAGS) & DISPFlagDefinition;
+  // A declaration cannot have template parameters. Without them, LLVM takes methods with the same linkage name for one,
+  // even across modules, and Intel's CPU runtime crashes when it builds a module again. The definition has the name.
+  bool has_linkage_name = is_definition || !md_count(di_node(node, DI_TEMPLATE_PARAMS));
+  Value *name = debug_name(l, node);
+  Value *linkage_name = debug_string(l, has_linkage_name ? di_string(node, DI_LINKAGE_NAME) : STR(""));
+  Value *values[12] = {name, type, at.source, at.line, at.column, at.parent, linkage_name, debug_flags(l, node)};
   uint32_t count = DECLARATION_OPERANDS;
-  if (!(di_number(node, DI_SP_FLAGS) & DISPFlagDefinition))
-    return debug_distinct(l, SpvDebugFunctionDeclaration, values, count);
+  if (!is_definition) return debug_distinct(l, SpvDebugFunctionDeclaration, values, count);
 
   values[count++] = debug_number(l, di_number(node, DI_SCOPE_LINE));
   if (!l->is_non_semantic) values[count++] = symbol ? symbol : debug_none(l);
