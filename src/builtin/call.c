@@ -83,13 +83,6 @@ Value *build_truth_value(Builder *b, Value *condition, Type *type) {
                       const_zero(b->m, type));
 }
 
-Value *strip_pointer_casts(Value *pointer) {
-  while ((pointer->op == OP_BITCAST || pointer->op == OP_ADDRSPACECAST) &&
-         operand(pointer, 0)->type->kind == TYPE_POINTER)
-    pointer = operand(pointer, 0);
-  return pointer;
-}
-
 void replace_instruction(Value *inst, Value *result, uint32_t first_new_id) {
   if (inst->type->kind == TYPE_VOID)
     value_remove(inst);

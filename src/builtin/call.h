@@ -68,7 +68,6 @@ bool argument_is_unsigned(const Call *c, uint32_t index);
 Type *struct_result_type(const Call *c);
 // C's truth value, as an integer of `type`: 1, or -1 in a vector.
 Value *build_truth_value(Builder *b, Value *condition, Type *type);
-Value *strip_pointer_casts(Value *pointer);
 // `result` is ignored if the instruction has none.
 // `first_new_id` is that of the first instruction that was built for it. `result` must not be used afterwards.
 void replace_instruction(Value *inst, Value *result, uint32_t first_new_id);

@@ -20,6 +20,14 @@ void rewrite_function(Module *m, Function *fn, uint64_t ops, Rewrite *rewrite, v
   arena_release(m->scratch, mark);
 }
 
+const bool *find_used_instructions(Module *m, const Function *fn) {
+  bool *is_used = ARENA_ARRAY(m->scratch, bool, fn->value_count);
+  FOR_BODY (inst, fn)
+    for (uint32_t i = 0; i < inst->count; i++)
+      if (is_instruction(operand(inst, i))) is_used[operand(inst, i)->id] = true;
+  return is_used;
+}
+
 void inst_become(Value *inst, Op op, Value *const *values, uint32_t count) {
   if (!op_in(inst->op, OPS_ACCESS) || !op_in(op, OPS_ACCESS)) inst->detail = 0;
   inst->op = (uint8_t)op;
@@ -146,6 +154,13 @@ uint64_t alignment_at(uint64_t alignment, uint64_t offset) {
 Value *build_offset(Builder *b, Value *pointer, uint64_t offset) {
   if (!offset) return pointer;
   return build_byte_offset(b, pointer, const_int(b->m, offset <= INT32_MAX ? b->m->i32 : b->m->i64, offset));
+}
+
+Value *strip_pointer_casts(Value *pointer) {
+  while ((pointer->op == OP_BITCAST || pointer->op == OP_ADDRSPACECAST) &&
+         operand(pointer, 0)->type->kind == TYPE_POINTER)
+    pointer = operand(pointer, 0);
+  return pointer;
 }
 
 const Value *pointer_root(const Value *pointer) {

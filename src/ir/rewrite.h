@@ -13,6 +13,9 @@ typedef Value *Rewrite(void *state, Value *inst);
 // so that splitting blocks takes linear time.
 void rewrite_function(Module *m, Function *fn, uint64_t ops, Rewrite *rewrite, void *state);
 
+// By value id, in the scratch arena: whether an instruction is an operand of another.
+const bool *find_used_instructions(Module *m, const Function *fn);
+
 // The one way to change what an instruction is, in place. It keeps its type, its flags, its name and its decorations,
 // and an access that stays one keeps its alignment and its ordering.
 void inst_become(Value *inst, Op op, Value *const *values, uint32_t count);
@@ -56,6 +59,7 @@ Type *int_like(Module *m, Type *shape, uint32_t bits);
 // The alignment of an address `offset` bytes after an aligned one.
 uint64_t alignment_at(uint64_t alignment, uint64_t offset);
 Value *build_offset(Builder *b, Value *pointer, uint64_t offset);
+Value *strip_pointer_casts(Value *pointer);
 // What a pointer is an offset or a cast of, as far as a short search finds.
 const Value *pointer_root(const Value *pointer);
 // In the scratch arena.

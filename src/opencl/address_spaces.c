@@ -7,6 +7,7 @@
 //
 // If the cast reaches anything else, its two sides move to spaces that have a cast. If they cannot, the emitter fails.
 #include "ir/const_map.h"
+#include "ir/rewrite.h"
 #include "ir/storage.h"
 #include "legalize/legalize.h"
 #include "opencl/opencl.h"
@@ -178,10 +179,7 @@ static void visit_cast(Module *m, Value *cast, ValueVec *casts) {
 }
 
 static void remove_unused(Module *m, Function *fn, ValueVec casts, ValueVec *remaining) {
-  bool *is_used = ARENA_ARRAY(m->scratch, bool, fn->value_count);
-  FOR_BODY (inst, fn)
-    for (uint32_t i = 0; i < inst->count; i++)
-      if (is_instruction(operand(inst, i))) is_used[operand(inst, i)->id] = true;
+  const bool *is_used = find_used_instructions(m, fn);
   for (uint32_t i = 0; i < casts.count; i++) {
     if (is_used[casts.items[i]->id])
       VEC_PUSH(m->arena, remaining, casts.items[i]);

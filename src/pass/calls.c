@@ -169,32 +169,28 @@ static Value *build_empty_assembly(Builder *b, Value *call) {
 
 static Value *adapt_call(void *state, Value *call) {
   Builder b = builder_before(state, call);
-  const Value *callee = call_callee(call);
+  Value *callee = call_callee(call);
   if (callee->op == OP_INLINE_ASM)
     return operand(callee, 0)->string->size || may_use(b.m->target, OPCODE(AsmINTEL)) ? NULL
                                                                                       : build_empty_assembly(&b, call);
   // The verifier puts a cast before a function whose type is not the call's.
   if (callee->op == OP_FUNCTION || may_use(b.m->target, CAPABILITY(FunctionPointersINTEL))) return NULL;
-  while (callee->op == OP_BITCAST || callee->op == OP_ADDRSPACECAST) callee = operand(callee, 0);
+  callee = strip_pointer_casts(callee);
   if (callee->op != OP_FUNCTION || function_is_declaration(as_function(callee))) return NULL;
   Value *result = build_adapted_call(&b, call, as_function(callee));
   return call->type->kind == TYPE_VOID ? call : result;
 }
 
-static Value *remove_function_cast(void *is_used, Value *cast) {
-  return operand(cast, 0)->op == OP_FUNCTION && cast->type == operand(cast, 0)->type && !((bool *)is_used)[cast->id]
-             ? cast
-             : NULL;
+static bool is_function_cast(const Value *v) {
+  return v->op == OP_BITCAST && operand(v, 0)->op == OP_FUNCTION && v->type == operand(v, 0)->type;
 }
 
 void adapt_calls(Module *m) {
   FOR_DEFINITIONS (fn, m) {
     if (!(fn->traits & TRAIT_INDIRECT_CALL)) continue;
     rewrite_function(m, fn, OP_BIT(OP_CALL), adapt_call, m);
-    bool *is_used = ARENA_ARRAY(m->scratch, bool, fn->value_count);
-    FOR_BODY (inst, fn)
-      for (uint32_t i = 0; i < inst->count; i++)
-        if (is_instruction(operand(inst, i))) is_used[operand(inst, i)->id] = true;
-    rewrite_function(m, fn, OP_BIT(OP_BITCAST), remove_function_cast, is_used);
+    const bool *is_used = find_used_instructions(m, fn);
+    FOR_BODY (cast, fn)
+      if (is_function_cast(cast) && !is_used[cast->id]) value_remove(cast);
   }
 }

@@ -1,5 +1,7 @@
 #include "pass/constructor_list.h"
 
+#include "ir/rewrite.h"
+
 #include <stdlib.h>
 
 static int compare_constructors(const void *left, const void *right) {
@@ -14,7 +16,7 @@ Global *find_constructor_list(const Module *m, const char *name) {
 }
 
 static Function *function_behind_casts(Value *v) {
-  while (v->op == OP_BITCAST || v->op == OP_ADDRSPACECAST) v = operand(v, 0);
+  v = strip_pointer_casts(v);
   return v->op == OP_FUNCTION ? as_function(v) : NULL;
 }
 
