@@ -29,6 +29,7 @@ Type *builtin_parameter_pointee(Module *m, const Function *fn, uint32_t index) {
   Type *pointee = mangled_pointee(m, fn, index);
   if (!pointee) pointee = kernel_pointee(m, fn, index);
   // Types are legal by the time that pointees are chosen, and must stay so.
+  if (pointee && m->target && is_emulated_int(m, pointee)) return NULL;
   uint32_t suspects = m->target ? suspect_traits(m) : 0;
   return pointee && !(pointee->traits & (suspects | TRAIT_ODD_VECTOR | TRAIT_BOOL | TRAIT_BFLOAT)) ? pointee : NULL;
 }

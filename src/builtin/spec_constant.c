@@ -1,5 +1,6 @@
 // Specialisation constants: __spirv_SpecConstant(id, default) and __spirv_SpecConstantComposite(parts...).
 #include "builtin/family.h"
+#include "legalize/legality.h"
 
 static Value *new_spec_constant(Module *m, uint32_t id, Value *initial) {
   Type *type = initial->type;
@@ -25,6 +26,12 @@ Value *lower_spec_constant(Call *c) {
   // A bool's default may be a byte.
   if (c->type == m->i1 && initial->op == OP_CONST_INT) initial = const_bool(m, !const_is_zero(initial));
   require_signature(c, initial->type == c->type);
+  // The host sets an emulated narrow one as a word. No id can cover two words.
+  if (is_emulated_int(m, c->type)) {
+    if (c->type->bits == 64)
+      fail_on(m, c->inst, "a 64-bit specialisation constant cannot be emulated: it needs the capability Int64");
+    initial = const_i32(m, (uint32_t)initial->bits);
+  }
   // Calls that agree share one constant, and those that differ only share the id.
   uint64_t key = (uint64_t)initial->id << 32 | id;
   Value *constant = map_get(c->spec_constants, key);
@@ -32,7 +39,7 @@ Value *lower_spec_constant(Call *c) {
     constant = new_spec_constant(m, (uint32_t)id, initial);
     map_put(m->scratch, c->spec_constants, key, constant);
   }
-  return constant;
+  return is_emulated_int(m, c->type) ? resize(&c->b, constant, c->type) : constant;
 }
 
 Value *lower_spec_composite(Call *c) {
@@ -40,7 +47,7 @@ Value *lower_spec_composite(Call *c) {
   Value *const *parts = c->arguments + (in_memory != NULL);
   uint32_t count = c->count - (in_memory != NULL);
   require_signature(c, count && type_part_count(type) == count);
-  bool is_fixed = true;
+  bool is_fixed = !holds_emulated_int(c->m, type);
   for (uint32_t i = 0; i < count; i++) {
     require_signature(c, parts[i]->type == type_part(type, i));
     is_fixed = is_fixed && is_constant(parts[i]) && !(parts[i]->flags & FLAG_COMPUTED);

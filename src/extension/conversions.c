@@ -9,7 +9,8 @@
 static bool stays_one_instruction(Module *m, const Value *inst) {
   Type *from = operand(inst, 0)->type;
   return m->target->has_kernel_operations && is_legal_scalar(m, type_scalar(inst->type)) &&
-         scalar_bits(inst->type) > 1 && !is_wide_int(m, from) && (!is_bfloat(from) || m->target->has_bfloat);
+         scalar_bits(inst->type) > 1 && !is_wide_int(m, from) && !is_wide_int(m, inst->type) &&
+         (!is_bfloat(from) || m->target->has_bfloat);
 }
 
 void lower_conversion_decorations(Module *m, Value *inst) {

@@ -197,7 +197,7 @@ static void expand_function(Expansion *expansion, Function *fn) {
 
   if (m->options->unknown_intrinsics.size) fn->traits |= TRAIT_EXTERNAL_CALL; // if an intrinsic is imported
   if (fn->traits & TRAIT_INEXPRESSIBLE) refuse_inexpressible_types(m, fn);
-  if (fn->ops & rough_ops || fn->traits & own_traits)
+  if (fn->ops & rough_ops || fn->traits & own_traits || m->target->missing_widths & 64)
     rewrite_function(m, fn, ops | rough_ops | (fn->traits & TRAIT_BFLOAT ? bfloat_ops : 0), expand_instruction,
                      expansion);
 }

@@ -16,6 +16,9 @@ Value *expand_predicated(Builder *b, Value *call);
 
 // The upper half of the full product.
 Value *build_high_product(Builder *b, Value *x, Value *y, bool is_signed);
+static inline Value *negate_if(Builder *b, Value *condition, Value *x) {
+  return build_select(b, condition, negate(b, x), x);
+}
 Value *expand_wide_division(Builder *b, Value *inst);
 // For arithmetic, comparisons and conversions.
 Value *expand_float_instruction(Module *m, Value *inst);

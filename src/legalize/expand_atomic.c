@@ -54,18 +54,23 @@ static Value *build_updated_value(Builder *b, RmwOp operation, Value *old, Value
   }
 }
 
+AtomicUpdate build_atomic_update(Builder *b, const Value *inst, Value *old) {
+  Value *value = operand(inst, 1);
+  if (inst->op == OP_ATOMIC_RMW) return (AtomicUpdate){build_updated_value(b, inst->atomic.operation, old, value), old};
+  Value *matches = build_compare(b, ICMP_EQ, old, value), *stored = build_select(b, matches, operand(inst, 2), old);
+  return (AtomicUpdate){stored, build_composite(b, inst->type, VALUES(old, matches))};
+}
+
 Value *build_unshared_access(Builder *b, Value *inst) {
   if (inst->op == OP_LOAD || inst->op == OP_STORE) {
     inst->atomic = (Atomic){0};
     return NULL;
   }
-  Value *pointer = operand(inst, 0), *value = operand(inst, 1);
-  Value *old = build_load(b, value->type, pointer, value_alignment(inst));
-  Value *matches = inst->op == OP_CMPXCHG ? build_compare(b, ICMP_EQ, old, value) : NULL;
-  Value *updated = matches ? build_select(b, matches, operand(inst, 2), old)
-                           : build_updated_value(b, inst->atomic.operation, old, value);
-  build_store(b, pointer, updated, value_alignment(inst));
-  return matches ? build_composite(b, inst->type, VALUES(old, matches)) : old;
+  Value *pointer = operand(inst, 0);
+  AtomicUpdate update =
+      build_atomic_update(b, inst, build_load(b, operand(inst, 1)->type, pointer, value_alignment(inst)));
+  build_store(b, pointer, update.stored, value_alignment(inst));
+  return update.result;
 }
 
 static Value *to_bits(Builder *b, const AtomicCell *cell, Value *value) {

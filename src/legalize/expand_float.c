@@ -98,6 +98,14 @@ static Value *expand_bfloat_instruction(Builder *b, Value *inst) {
   }
 }
 
+// An integer that was only widened to an emulated one converts as it was.
+static Value *wide_int_to_float(Builder *b, Value *inst) {
+  Value *x = operand(inst, 0);
+  bool is_signed = inst->op == OP_SITOFP, is_widened = x->op == OP_ZEXT || (x->op == OP_SEXT && is_signed);
+  if (!is_widened || !is_emulated_int(b->m, x->type)) return soft_int_to_float(b, x, inst->type, is_signed);
+  return build_cast(b, x->op == OP_SEXT ? OP_SITOFP : OP_UITOFP, operand(x, 0), inst->type);
+}
+
 Value *expand_float_instruction(Module *m, Value *inst) {
   Value *x = operand(inst, 0);
   bool is_compare = inst->op == OP_FCMP;
@@ -106,12 +114,12 @@ Value *expand_float_instruction(Module *m, Value *inst) {
   bool tests_order = is_compare && (inst->predicate == FCMP_ORD || inst->predicate == FCMP_UNO);
   bool rounds_itself = !m->target->rounds_to_nearest && must_round_to_nearest(inst);
   if (!((inst->type->traits | x->type->traits) & (TRAIT_BFLOAT | TRAIT_ODD_INT)) && !rounds_itself &&
-      !(tests_order && !m->target->has_kernel_operations) &&
+      !is_wide_int(m, x->type) && !is_wide_int(m, inst->type) && !(tests_order && !m->target->has_kernel_operations) &&
       !(inst->op == OP_FREM && m->target->maths_set == SpvSetGLSL))
     return NULL;
 
   Builder b = builder_before(m, inst);
-  if (is_wide_int(m, x->type)) return soft_int_to_float(&b, x, inst->type, inst->op == OP_SITOFP);
+  if (is_wide_int(m, x->type)) return wide_int_to_float(&b, inst);
   if (is_wide_int(m, inst->type)) return soft_float_to_int(&b, x, inst->type);
   if (is_bfloat(inst->type) || is_bfloat(x->type)) return expand_bfloat_instruction(&b, inst);
   if (rounds_itself)
@@ -187,7 +195,8 @@ static Value *convert_saturating(Builder *b, Value *call, bool is_signed) {
   Module *m = b->m;
   Type *type = call->type;
   Op op = is_signed ? OP_FPTOSI : OP_FPTOUI;
-  if (m->options->profile.uses_saturated_conversion && m->target->has_kernel_operations && is_machine_int(type)) {
+  if (m->options->profile.uses_saturated_conversion && m->target->has_kernel_operations && is_machine_int(type) &&
+      !is_emulated_int(m, type)) {
     Value *result = build(b, op, type, operands(call), 1);
     decorate(m, result, SpvDecorationSaturatedConversion, NO_VALUES);
     return result;

@@ -129,6 +129,20 @@ static bool is_avoided_float_atomic(const Operation *o) {
          !has_atomic_instruction(o->b->m, atomic_update_of(o->code), o->type);
 }
 
+// NULL if it has no such form. emulate_integers then has a few more, and refuses the rest.
+static Value *expand_for_emulated_ints(const Operation *o, Value *inst) {
+  Module *m = o->b->m;
+  if (o->code & OPERATION_GLSL) return build_plain_glsl(o);
+  if (o->code & OPERATION_EXTENDED) return build_plain_opencl(o);
+  Value *result = build_plain_conversion(o);
+  if (!result) result = build_plain_arithmetic(o);
+  if (!result) result = build_plain_integer(o);
+  if (!result && !m->target->has_kernel_operations) result = as_non_uniform(o);
+  if (!result) result = build_group_in_words(o);
+  if (result && has_extra(inst)) extra_of(inst)->decorations = NULL; // or the result would inherit them
+  return result;
+}
+
 static Value *expand_core(const Operation *o, Value *inst) {
   Module *m = o->b->m;
   if (o->type->kind == TYPE_TARGET) return NULL;
@@ -192,7 +206,7 @@ bool is_plainly_fine(const Module *m, const Value *inst) {
   uint32_t code = operation_code(inst);
   if (!code || !inst->count || (code >= SpvOpSampledImage && code <= SpvOpImageQuerySamples)) return true;
   uint32_t traits = inst->type->traits | operand(inst, 0)->type->traits;
-  return code & OPERATION_EXTENDED && m->target->maths_set == SpvSetOpenCL &&
+  return code & OPERATION_EXTENDED && m->target->maths_set == SpvSetOpenCL && !m->target->missing_widths &&
          !(traits & (TRAIT_ODD_VECTOR | TRAIT_BFLOAT));
 }
 
@@ -204,7 +218,8 @@ static Value *expand_instruction(void *state, Value *inst) {
   Operation o = {&b, code, inst->type, operands(inst), inst->count, value_decorations(inst)};
   if (code & OPERATION_EXTENDED && traits & TRAIT_BFLOAT && !m->target->has_bfloat_arithmetic)
     return compute_without_bfloat(&o);
-  Value *result = is_in_extended_set(code) ? expand_extended(&o, inst) : expand_core(&o, inst);
+  Value *result = emulated_int_in(m, inst) ? expand_for_emulated_ints(&o, inst) : NULL;
+  if (!result) result = is_in_extended_set(code) ? expand_extended(&o, inst) : expand_core(&o, inst);
   if (!result) result = fit_lanes(&o);
   return result && inst->type->kind == TYPE_VOID ? inst : result;
 }

@@ -1,5 +1,5 @@
-// Integer intrinsics at any width, and division of integers that take several words. No formula here shifts by the
-// width or more, or overflows in a way that SPIR-V leaves undefined.
+// Integer intrinsics at any width. No formula here shifts by the width or more, or overflows in a way that SPIR-V
+// leaves undefined.
 #include "base/bits.h"
 #include "gen/spirv_enums.h"
 #include "legalize/expand.h"
@@ -44,8 +44,6 @@ static Value *pick(Builder *b, Predicate predicate, Value *x, Value *y) {
   return build_select(b, build_compare(b, predicate, x, y), x, y);
 }
 
-static Value *negate_if(Builder *b, Value *condition, Value *x) { return build_select(b, condition, negate(b, x), x); }
-
 // The signed limit on the side of `x`.
 static Value *limit_towards(Builder *b, Value *x) {
   return build_select(b, is_negative(b, x), signed_minimum(b, x->type), signed_maximum(b, x->type));
@@ -88,7 +86,8 @@ static Value *as_pair(Builder *b, Type *type, Checked checked) {
 // Not all OpenCL drivers can link the instructions with a carry, so they serve only where they are expected.
 static Value *unsigned_with_carry(Builder *b, Value *call, bool subtracts) {
   Value *x = operand(call, 0), *y = operand(call, 1);
-  if (!b->m->options->profile.uses_carry_instructions || !is_machine_int(x->type) || !is_legal_type(b->m, x->type))
+  if (!b->m->options->profile.uses_carry_instructions || !is_machine_int(x->type) || !is_legal_type(b->m, x->type) ||
+      is_emulated_int(b->m, x->type))
     return as_pair(b, call->type, (subtracts ? checked_sub : checked_add)(b, x, y, false));
   Type *type = type_struct(b->m, (Type *[]){x->type, x->type}, 2, false);
   Value *pair = build_spirv(b, subtracts ? SpvOpISubBorrow : SpvOpIAddCarry, type, VALUES(x, y));
@@ -182,6 +181,7 @@ static Value *expand_bit_intrinsic(Builder *b, Value *call) {
   uint32_t bits = scalar_bits(x->type),
            widest = b->m->target->has_only_32_bit_counts && intrinsic != INTRINSIC_BSWAP ? 32 : 64;
   if (intrinsic == INTRINSIC_BSWAP && bits % 16) fail_on(b->m, call, "llvm.bswap needs an even number of bytes");
+  if (is_wide_int(b->m, x->type)) return bits_in_two_parts(b, intrinsic, x);
   if (is_machine_int(x->type) && intrinsic == INTRINSIC_BSWAP) return reverse_groups(b, x, 8);
   if (is_machine_int(x->type) && intrinsic == INTRINSIC_BITREVERSE && !b->m->target->has_only_32_bit_counts)
     return reverse_groups(b, x, 1);
@@ -297,33 +297,4 @@ Value *expand_integer_intrinsic(Builder *b, Value *call) {
   case INTRINSIC_MASKED_SREM: return divide_active_lanes(b, OP_SREM, call);
   default: return NULL;
   }
-}
-
-// Restoring division, a bit a round: the dividend moves up into the remainder, and the quotient takes its place.
-Value *expand_wide_division(Builder *b, Value *inst) {
-  Type *type = inst->type;
-  uint32_t bits = scalar_bits(type);
-  bool is_signed = inst->op == OP_SDIV || inst->op == OP_SREM,
-       wants_quotient = inst->op == OP_UDIV || inst->op == OP_SDIV;
-  Value *x = operand(inst, 0), *y = operand(inst, 1);
-  Value *dividend = is_signed ? negate_if(b, is_negative(b, x), x) : x;
-  Value *divisor = is_signed ? negate_if(b, is_negative(b, y), y) : y;
-
-  Loop loop = loop_begin(b);
-  Value *quotient = loop_variable(b, &loop, dividend), *remainder = loop_variable(b, &loop, zero_like(b, x));
-  Value *round = loop_variable(b, &loop, const_i32(b->m, bits));
-  // The remainder has no more bits than there have been rounds, so none is lost.
-  Value *next_bit = lshr_by(b, quotient, bits - 1);
-  Value *partial = bit_or(b, shl_by(b, remainder, 1), next_bit);
-  Value *fits = build_compare(b, ICMP_UGE, partial, divisor);
-  Value *next_remainder = build_select(b, fits, sub(b, partial, divisor), partial);
-  Value *digit = one_if(b, fits, type);
-  Value *next_quotient = bit_or(b, shl_by(b, quotient, 1), digit), *next_round = add_int(b, round, -1);
-  loop_continue_with(b, quotient, next_quotient);
-  loop_continue_with(b, remainder, next_remainder);
-  loop_continue_with(b, round, next_round);
-  loop_end(b, &loop, is_nonzero(b, next_round));
-
-  Value *result = wants_quotient ? next_quotient : next_remainder;
-  return is_signed ? negate_if(b, is_negative(b, wants_quotient ? bit_xor(b, x, y) : x), result) : result;
 }

@@ -32,10 +32,28 @@ bool is_legal_type(const Module *m, Type *type) {
 }
 
 bool fits_extended_set(const Module *m, Type *type) {
-  return is_legal_type(m, type) && (m->target->maths_set == SpvSetGLSL || !(type->traits & suspect_traits(m)));
+  return is_legal_type(m, type) && !is_emulated_int(m, type) &&
+         (m->target->maths_set == SpvSetGLSL || !(type->traits & suspect_traits(m)));
 }
 
 bool is_wide_int(const Module *m, Type *type) {
   Type *scalar = type_scalar(type);
-  return scalar->kind == TYPE_INT && scalar->bits > 64 && !m->target->has_any_width;
+  return scalar->kind == TYPE_INT && scalar->bits > (m->target->missing_widths & 64 ? 32 : 64) &&
+         !m->target->has_any_width;
+}
+
+bool holds_emulated_int(const Module *m, Type *type) {
+  if (!m->target->missing_widths) return false;
+  if (type->kind == TYPE_ARRAY) return holds_emulated_int(m, type->element);
+  for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->member_count; i++)
+    if (holds_emulated_int(m, type->members[i])) return true;
+  return is_emulated_int(m, type);
+}
+
+Type *emulated_int_in(const Module *m, const Value *inst) {
+  if (!m->target->missing_widths) return NULL;
+  if (is_emulated_int(m, inst->type)) return inst->type;
+  for (uint32_t i = 0; i < inst->count; i++)
+    if (is_emulated_int(m, operand(inst, i)->type)) return operand(inst, i)->type;
+  return NULL;
 }

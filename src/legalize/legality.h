@@ -23,4 +23,16 @@ bool fits_extended_set(const Module *m, Type *type);
 // An integer, or a vector of them, that takes several words.
 bool is_wide_int(const Module *m, Type *type);
 
+// Whether it is an integer, or a vector of them, with one of these widths: a mask of 8, 16 and 64.
+static inline bool is_int_of_widths(Type *type, uint32_t widths) {
+  return scalar_bits(type) & widths && type_scalar(type)->kind == TYPE_INT && is_machine_int(type);
+}
+// Such a type counts as legal until emulate_integers, but no instruction that computes with it may be chosen.
+static inline bool is_emulated_int(const Module *m, Type *type) {
+  return is_int_of_widths(type, m->target->missing_widths);
+}
+bool holds_emulated_int(const Module *m, Type *type); // at any depth
+// The first of the instruction's result and operands that has such a type, or NULL.
+Type *emulated_int_in(const Module *m, const Value *inst);
+
 #endif

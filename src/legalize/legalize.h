@@ -27,11 +27,21 @@ void legalize_types(Module *m);
 // lacks, which may add blocks. On Vulkan it leaves llvm.spv.* and the convergence intrinsics.
 void select_operations(Module *m);
 
+// Leaves no value of i8, i16 or i64 where the target lacks that type, but for one that goes straight from or to a
+// buffer. It runs after every pass that may make one, and gives only instructions that are selected already.
+void emulate_integers(Module *m);
+_Noreturn void refuse_wide_atomic(Module *m, const Value *inst);
+
 // Leaves only image types that the target has. No later pass may make another.
 void settle_image_types(Module *m);
 
 // Does an atomic access to a value of that type at bit `shift` in a wider integer, which `pointer` points to. All but a
 // load become a compare-exchange loop, in IR that these passes take. Gives the result, or for a store `inst` itself.
 Value *build_atomic_in_word(Builder *b, Value *inst, Type *type, Value *pointer, Type *word, Value *shift);
+// What an atomicrmw or a cmpxchg stores and gives, if it finds `old` in memory.
+typedef struct AtomicUpdate {
+  Value *stored, *result;
+} AtomicUpdate;
+AtomicUpdate build_atomic_update(Builder *b, const Value *inst, Value *old);
 
 #endif

@@ -27,6 +27,10 @@ static Type *bytes_type(Module *m, uint64_t size, uint64_t widest) {
   return unit == size ? word : type_array(m, word, size / unit);
 }
 
+static bool may_hold(const MemoryForms *forms, Type *type) {
+  return is_legal_type(forms->m, type) && !is_int_of_widths(type, forms->missing_widths);
+}
+
 static MemoryForm form_as(MemoryForms *forms, Type *type) {
   return (MemoryForm){type, form_of(forms, type)->alignment};
 }
@@ -36,7 +40,7 @@ static MemoryForm number_form(MemoryForms *forms, Type *type) {
   Type *scalar = type_scalar(type);
   uint64_t size = type_size(m, type);
   if (type == m->i1 && m->target->has_logical_pointers) return (MemoryForm){type, 1};
-  if (scalar != m->i1 && is_legal_type(m, type)) {
+  if (scalar != m->i1 && may_hold(forms, type)) {
     if (m->target->has_logical_pointers) return (MemoryForm){type, type_alignment(m, type)};
     uint64_t natural_size = power_of_two_at_least(type_store_size(m, type));
     if (natural_size == size || is_bit_packed(type))
@@ -48,7 +52,7 @@ static MemoryForm number_form(MemoryForms *forms, Type *type) {
       return form_as(forms, type_array(m, form_of(forms, scalar)->type, size / lane_size));
   }
   // A layout that pads even bytes leaves nothing to build on.
-  Type *bytes = bytes_type(m, size, 8);
+  Type *bytes = bytes_type(m, size, forms->missing_widths & 64 ? 4 : 8);
   if (type_size(m, bytes) != size || type_size(m, m->i8) != 1) bytes = bytes_type(m, size, 1);
   if (type_size(m, bytes) != size) fail(m->ctx, "the data layout gives i8 more than one byte");
   return form_as(forms, bytes);
@@ -230,9 +234,9 @@ static Value *aggregate_constant(MemoryForms *forms, Value *constant, const Memo
   return const_aggregate(m, form->type, parts, (uint32_t)type_part_count(form->type));
 }
 
-static bool has_legal_indices(const Module *m, const Value *gep) {
+static bool has_legal_indices(const MemoryForms *forms, const Value *gep) {
   for (uint32_t i = 1; i < gep->count; i++)
-    if (!is_machine_int(operand(gep, i)->type) || !is_legal_type(m, operand(gep, i)->type)) return false;
+    if (!is_machine_int(operand(gep, i)->type) || !may_hold(forms, operand(gep, i)->type)) return false;
   return true;
 }
 
@@ -251,9 +255,10 @@ static Value *byte_offset_constant(Module *m, Value *gep, const Value *owner) {
 static Value *expression_constant(MemoryForms *forms, Value *constant, Type *form, const Value *owner) {
   Module *m = forms->m;
   Op op = (Op)constant->op;
-  if (form->kind == TYPE_ARRAY && op == OP_PTRTOINT && constant->type->kind == TYPE_INT && form->element == m->i64) {
+  if (form->kind == TYPE_ARRAY && op == OP_PTRTOINT && constant->type->kind == TYPE_INT &&
+      form->element->bits >= (forms->missing_widths & 64 ? 32 : 64)) {
     Value **words = new_parts(m, form, owner);
-    words[0] = const_cast(m, op, memory_constant(forms, operand(constant, 0), owner), m->i64);
+    words[0] = const_cast(m, op, memory_constant(forms, operand(constant, 0), owner), form->element);
     return const_aggregate(m, form, words, (uint32_t)form->length);
   }
   bool may_widen = op == OP_PTRTOINT || op == OP_TRUNC || op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_XOR;
@@ -264,7 +269,7 @@ static Value *expression_constant(MemoryForms *forms, Value *constant, Type *for
   shape.type = form;
   shape.slots = ARENA_ARRAY(m->scratch, Value *, constant->count + 1);
   if (op == OP_GEP && constant->count > 1 &&
-      !(gep_keeps_type(forms, constant->source_type, operand(constant, 1)) && has_legal_indices(m, constant))) {
+      !(gep_keeps_type(forms, constant->source_type, operand(constant, 1)) && has_legal_indices(forms, constant))) {
     shape.source_type = m->i8;
     shape.count = 2;
     shape.slots[1] = byte_offset_constant(m, constant, owner);

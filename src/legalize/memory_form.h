@@ -8,7 +8,8 @@
 
 typedef struct MemoryForms {
   Module *m;
-  Map by_type, constants; // by id
+  uint32_t missing_widths; // of the integers that a form may not hold
+  Map by_type, constants;  // by id
 } MemoryForms;
 
 // The type itself if it will do.

@@ -44,8 +44,16 @@ Value *build_lane_reduction(Builder *b, Op op, Value *vector);
 bool is_lanewise_operation(uint32_t code);
 // The same operation on every `step` lanes of its result in turn.
 Value *build_in_pieces(const Operation *o, uint32_t step);
+// The operand that a group instruction shares or combines, or 0 if it is no such instruction.
+uint32_t group_value_index(uint32_t op);
 // With scalar numbers only, and shuffles in place of swaps, as OpenCL has them.
 Value *build_plain_group_operation(const Operation *o);
+
+// plain_groups.c: a group instruction on integers that the target lacks, by way of ones on 32 bits.
+Value *build_group_in_words(const Operation *o);
+
+// plain_integer.c: the instructions on integers that LLVM has too.
+Value *build_plain_integer(const Operation *o);
 
 // plain_arithmetic.c: dot products, bit fields, carries and tests of a float's class.
 Value *build_plain_arithmetic(const Operation *o);

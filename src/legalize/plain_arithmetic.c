@@ -1,4 +1,5 @@
 // Plain forms of SPIR-V's own arithmetic: dot products, bit fields, carries and tests of a float's class.
+#include "legalize/expand.h"
 #include "legalize/float_formula.h"
 #include "legalize/plain.h"
 
@@ -66,7 +67,9 @@ static Value *extended_product(const Operation *o) {
   bool is_signed = o->code == SpvOpSMulExtended;
   Value *x = o->operands[0], *y = o->operands[1], *low = mul(b, x, y), *high = NULL;
   uint32_t bits = scalar_bits(x->type);
-  if (bits == 64) {
+  if (is_emulated_int(b->m, x->type)) {
+    high = build_high_product(b, x, y, is_signed);
+  } else if (bits == 64) {
     high = build_coded(b, is_signed ? IN_OPENCL(SMul_hi) : IN_OPENCL(UMul_hi), x->type, o->operands, 2);
   } else {
     Type *wide = int_like(b->m, x->type, 2 * bits);

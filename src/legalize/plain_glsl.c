@@ -1,6 +1,7 @@
 // Plain forms of the GLSL.std.450 instructions that llvm.spv.* intrinsics become: for a target that has only
 // OpenCL.std, and for the types that GLSL.std.450 does not take.
 #include "legalize/float_formula.h"
+#include "legalize/legality.h"
 #include "legalize/plain.h"
 #include "spirv/target.h"
 
@@ -49,7 +50,7 @@ Value *build_plain_glsl(const Operation *o) {
   Builder *b = o->b;
   Module *m = b->m;
   Value *x = o->operands[0], *y = o->operands[o->count > 1], *last = o->operands[o->count - 1];
-  for (size_t i = 0; i < COUNT_OF(twins) && m->target->maths_set == SpvSetOpenCL; i++)
+  for (size_t i = 0; i < COUNT_OF(twins) && (m->target->maths_set == SpvSetOpenCL || is_emulated_int(m, o->type)); i++)
     if (twins[i][0] == o->code) return build_coded(b, twins[i][1], o->type, o->operands, o->count);
   switch (operation_number(o->code)) {
   case GLSLstd450Degrees: return fmul_by(b, x, degrees_in_a_radian);
@@ -59,6 +60,11 @@ Value *build_plain_glsl(const Operation *o) {
     Value *from_x = fmul(b, x, fsub(b, number_like(b, x, 1), last));
     return fadd(b, from_x, fmul(b, y, last));
   }
+  case GLSLstd450SAbs: return call_binary(b, INTRINSIC_ABS, x, const_bool(m, false));
+  case GLSLstd450SMin: return call_binary(b, INTRINSIC_SMIN, x, y);
+  case GLSLstd450SMax: return call_binary(b, INTRINSIC_SMAX, x, y);
+  case GLSLstd450UMin: return call_binary(b, INTRINSIC_UMIN, x, y);
+  case GLSLstd450UMax: return call_binary(b, INTRINSIC_UMAX, x, y);
   case GLSLstd450SSign: return build_intrinsic(b, INTRINSIC_SCMP, o->type, VALUES(x, zero_like(b, x)));
   case GLSLstd450FindILsb:
   case GLSLstd450FindSMsb:

@@ -18,8 +18,7 @@ Value *build_lane_reduction(Builder *b, Op op, Value *vector) {
   return result;
 }
 
-// The operand that a group instruction shares or combines, or 0 if it is no such instruction.
-static uint32_t group_value_index(uint32_t op) {
+uint32_t group_value_index(uint32_t op) {
   if ((op >= SpvOpGroupIAdd && op <= SpvOpGroupSMax) || (op >= SpvOpGroupIMulKHR && op <= SpvOpGroupLogicalXorKHR) ||
       (op >= SpvOpGroupNonUniformIAdd && op <= SpvOpGroupNonUniformLogicalXor))
     return 2;

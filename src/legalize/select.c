@@ -38,6 +38,7 @@ bool has_lanewise_instruction(Module *m, Value *call) {
   Intrinsic intrinsic = intrinsic_of(call);
   Type *type = call->type;
   uint32_t bits = scalar_bits(type);
+  if (is_emulated_int(m, type)) return false;
   if (intrinsic == INTRINSIC_EXPECT)
     return is_legal_scalar(m, type_scalar(type)) && may_use(target, CAPABILITY(ExpectAssumeKHR));
   if (!is_machine_int(type) || is_bfloat(type)) return false;

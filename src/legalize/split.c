@@ -14,7 +14,7 @@ static Type *packed_aggregate(Splitter *s, Type *type) {
   Module *m = s->m;
   if (type->kind == TYPE_ARRAY)
     return needs_split(s, type->element) ? type_array(m, shape_of(s, type->element)->packed, type->length) : type;
-  if (type->member_count == 0) return type_struct(m, &m->i32, 1, false);
+  if (type->member_count == 0) return m->target->has_logical_pointers ? type_struct(m, &m->i32, 1, false) : type;
   Type **members = ARENA_ARRAY(m->arena, Type *, type->member_count);
   bool changes = false;
   for (uint32_t i = 0; i < type->member_count; i++) {
@@ -33,16 +33,28 @@ static Type *packed_pieces(Module *m, const Shape *shape, uint32_t lanes) {
   return type_struct(m, members, shape->count, false);
 }
 
+static bool has_spare_bits(Splitter *s, Type *type) {
+  if (type->kind == TYPE_ARRAY) return shape_of(s, type->element)->has_spare_bits;
+  for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->member_count; i++)
+    if (shape_of(s, type->members[i])->has_spare_bits) return true;
+  return type->traits & TRAIT_ODD_INT || is_int_of_widths(type, s->missing_widths & (8 | 16));
+}
+
 static Shape compute_shape(Splitter *s, Type *type) {
   Module *m = s->m;
   uint32_t lanes = type_lanes(type);
   Shape shape = {.packed = type, .word = type_scalar(type), .words = 1, .group = lanes, .count = 1};
-  if (!(type->traits & s->suspect_traits)) return shape;
+  if (!(type->traits & s->suspect_traits) && !s->missing_widths) return shape;
+  shape.has_spare_bits = has_spare_bits(s, type);
+  bool is_missing = is_int_of_widths(type, s->missing_widths);
   if (type_is_aggregate(type)) shape.packed = shape.word = packed_aggregate(s, type);
-  if (type_is_aggregate(type) || is_legal_type(s->m, type)) return shape;
+  if (type_is_aggregate(type) || (is_legal_type(s->m, type) && !is_missing)) return shape;
 
   uint32_t bits = shape.word->bits;
-  if (!is_legal_scalar(s->m, shape.word)) {
+  if (is_missing) {
+    shape.word = m->i32;
+    shape.words = (bits + 31) / 32;
+  } else if (!is_legal_scalar(s->m, shape.word)) {
     uint32_t least = shape.word->kind == TYPE_INT ? s->m->target->least_int_bits : 8;
     shape.word = type_int(m, (uint32_t)min_u64(max_u64(power_of_two_at_least(bits), least), 64));
     shape.words = (bits + 63) / 64;
@@ -87,7 +99,8 @@ static Value *word_constant(Splitter *s, const Shape *shape, Value *scalar, uint
   if (is_undefined(scalar)) return const_zero(s->m, shape->word);
   if (scalar->op != OP_CONST_INT && scalar->op != OP_CONST_FLOAT)
     fail_on(s->m, s->b.before, "the target has no constant like this of type %s", type_text(s->m, scalar->type));
-  return const_int(s->m, shape->word, const_word_array(scalar)[word]);
+  uint32_t position = word * shape->word->bits;
+  return const_int(s->m, shape->word, const_word_array(scalar)[position / 64] >> position % 64);
 }
 
 static Value *piece_constant(Splitter *s, Value *constant, uint32_t index) {
@@ -107,7 +120,7 @@ static Value *packed_constant(Splitter *s, Value *constant) {
   if (!needs_split(s, type)) return constant;
   const Shape *shape = shape_of(s, type);
   // The bits above an odd width must be zero even in an undefined value.
-  if (is_undefined(constant) && !(type->traits & TRAIT_ODD_INT)) return const_undef(m, shape->packed);
+  if (is_undefined(constant) && !shape->has_spare_bits) return const_undef(m, shape->packed);
   if (is_undefined(constant) || const_is_zero(constant)) return const_zero(m, shape->packed);
   if (constant->op != OP_CONST_AGGREGATE && type_part_count(type))
     fail_on(m, s->b.before, "the target has no constant like this of type %s", type_text(m, type));

@@ -1,4 +1,5 @@
-// The inside of legalize_types. A value of a type that the target lacks is split into pieces of types that it has:
+// The inside of legalize_types and emulate_integers. A value of a type that the target lacks is split into pieces of
+// types that it has:
 //
 //   an integer of an odd width    the next machine integer, with zeros above
 //   one of more than 64 bits      i64 words, the lowest first, with zeros above
@@ -7,17 +8,23 @@
 //                                 if the lanes are wide integers or pointers, the pieces of each lane
 //   an empty struct, on Vulkan    {i32}, since drivers reject a value with no members
 //   an aggregate                  one aggregate, whose parts are packed: several pieces make an array or a struct
+//
+// emulate_integers then splits once more:
+//
+//   i8 and i16                    i32, with zeros above
+//   i64                           two i32 words, the lowest first
 #ifndef LLSPV_LEGALIZE_SPLIT_H
 #define LLSPV_LEGALIZE_SPLIT_H
 
 #include "legalize/memory_form.h"
 
 typedef struct Shape {
-  Type *packed;   // the type itself if it is legal
-  Type *word;     // the scalar that pieces are made of
-  uint32_t words; // for each lane
-  uint32_t group; // lanes in a piece
-  uint32_t count; // of pieces
+  Type *packed;        // the type itself if it is legal
+  Type *word;          // the scalar that pieces are made of
+  uint32_t words;      // for each lane
+  uint32_t group;      // lanes in a piece
+  uint32_t count;      // of pieces
+  bool has_spare_bits; // above the width of an integer in it
 } Shape;
 
 typedef struct Split {
@@ -28,6 +35,7 @@ typedef struct Split {
 typedef struct Splitter {
   Module *m;
   uint32_t suspect_traits; // a type with none of these needs no splitting
+  uint32_t missing_widths; // unless it holds an integer with one of these
   MemoryForms forms;
   Map shapes, constants; // by id
   bool layouts_differ;   // some type needs a memory form, though nothing in it is illegal
@@ -35,6 +43,9 @@ typedef struct Splitter {
   Value ***pieces; // by id
   Builder b;       // before the instruction that is being rewritten
 } Splitter;
+
+// types.c
+void split_types(Module *m, uint32_t missing_widths);
 
 // split.c
 const Shape *shape_of(Splitter *s, Type *type);
@@ -52,7 +63,7 @@ Split split_join(Splitter *s, Type *type, const Split *slices, uint32_t step);
 Value *build_copy(Splitter *s, Type *type, Value *const *values, uint32_t count);
 
 static inline bool needs_split(Splitter *s, Type *type) {
-  return type->traits & s->suspect_traits && shape_of(s, type)->packed != type;
+  return ((type->traits & s->suspect_traits) | s->missing_widths) && shape_of(s, type)->packed != type;
 }
 
 // split_lanewise.c
@@ -72,5 +83,8 @@ Split split_bitcast(Splitter *s, Value *inst);
 Split split_load(Splitter *s, Type *type, Value *pointer, uint64_t alignment);
 void split_store(Splitter *s, Split x, Value *pointer, uint64_t alignment);
 bool is_whole_access(Splitter *s, Type *type);
+// For a narrow integer in a buffer, on a target that can store it but not compute with it.
+Split split_narrow_load(Splitter *s, Value *load);
+void split_narrow_store(Splitter *s, Value *store);
 
 #endif

@@ -15,7 +15,30 @@ typedef struct BitString {
 } BitString;
 
 static uint32_t word_bits(Splitter *s, Type *type, uint32_t word) {
-  return shape_of(s, type)->words == 1 ? scalar_bits(type) : (uint32_t)min_u64(64, scalar_bits(type) - 64 * word);
+  const Shape *shape = shape_of(s, type);
+  if (shape->words == 1) return scalar_bits(type);
+  return (uint32_t)min_u64(shape->word->bits, scalar_bits(type) - shape->word->bits * word);
+}
+
+// Whether it is a float as wide as a missing integer. A half's bits then go by way of two halves, and a double's by way
+// of two words.
+static bool lacks_float_bits(const Splitter *s, const Type *scalar) {
+  return scalar->kind == TYPE_FLOAT && scalar->bits & s->missing_widths;
+}
+
+static void push_field(Splitter *s, BitString *string, Value *value, uint32_t bits) {
+  VEC_PUSH(s->m->scratch, &string->fields, (BitField){value, bits});
+}
+
+static void push_float(Splitter *s, BitString *string, Value *x) {
+  Module *m = s->m;
+  if (x->type->bits == 16) {
+    Value *pair = build_insert(&s->b, const_zero(m, type_vector(m, x->type, 2)), x, 0);
+    push_field(s, string, bitcast(&s->b, pair, m->i32), 16);
+    return;
+  }
+  Value *words = bitcast(&s->b, x, type_vector(m, m->i32, 2));
+  for (uint32_t i = 0; i < 2; i++) push_field(s, string, build_extract(&s->b, words, i), 32);
 }
 
 static BitString bits_of(Splitter *s, Split x) {
@@ -23,8 +46,11 @@ static BitString bits_of(Splitter *s, Split x) {
   for (uint32_t lane = 0; lane < type_lanes(x.type); lane++) {
     Split slice = split_slice(s, x, lane, 1);
     for (uint32_t word = 0; word < shape_of(s, x.type)->words; word++) {
-      BitField field = {float_bits(&s->b, slice.pieces[word]), word_bits(s, x.type, word)};
-      VEC_PUSH(s->m->scratch, &string.fields, field);
+      Value *piece = slice.pieces[word];
+      if (lacks_float_bits(s, piece->type))
+        push_float(s, &string, piece);
+      else
+        push_field(s, &string, float_bits(&s->b, piece), word_bits(s, x.type, word));
     }
   }
   return string;
@@ -59,15 +85,23 @@ static Value *take_bits(Builder *b, BitString *string, uint32_t bits, Type *type
   return result;
 }
 
+static Value *take_word(Splitter *s, BitString *string, uint32_t bits, Type *word) {
+  Module *m = s->m;
+  Builder *b = &s->b;
+  if (!lacks_float_bits(s, word)) return bitcast(b, take_bits(b, string, bits, type_int(m, word->bits)), word);
+  Value *low = take_bits(b, string, (uint32_t)min_u64(bits, 32), m->i32);
+  if (bits == 16) return build_extract(b, bitcast(b, low, type_vector(m, word, 2)), 0);
+  Value *high = take_bits(b, string, 32, m->i32);
+  return bitcast(b, build_composite(b, type_vector(m, m->i32, 2), VALUES(low, high)), word);
+}
+
 static Split value_from_bits(Splitter *s, BitString *string, Type *type) {
   const Shape *shape = shape_of(s, type);
   Split *lanes = ARENA_ARRAY(s->m->scratch, Split, type_lanes(type));
   for (uint32_t lane = 0; lane < type_lanes(type); lane++) {
     lanes[lane] = split_new(s, type_scalar(type));
-    for (uint32_t word = 0; word < shape->words; word++) {
-      Value *bits = take_bits(&s->b, string, word_bits(s, type, word), type_int(s->m, shape->word->bits));
-      lanes[lane].pieces[word] = bitcast(&s->b, bits, shape->word);
-    }
+    for (uint32_t word = 0; word < shape->words; word++)
+      lanes[lane].pieces[word] = take_word(s, string, word_bits(s, type, word), shape->word);
   }
   return split_join(s, type, lanes, 1);
 }
@@ -96,7 +130,8 @@ Split split_bitcast(Splitter *s, Value *inst) {
   Split x = split_value(s, operand(inst, 0));
   Type *type = inst->type;
   const Shape *shape = shape_of(s, type);
-  if (scalar_bits(type) == scalar_bits(x.type)) {
+  bool is_emulated = is_int_of_widths(type, s->missing_widths) || is_int_of_widths(x.type, s->missing_widths);
+  if (!is_emulated && scalar_bits(type) == scalar_bits(x.type)) {
     Split result = split_new(s, type);
     if (shape->count > 1 || type_lanes(type) > 1) {
       for (uint32_t i = 0; i < shape->count; i++)
@@ -106,7 +141,7 @@ Split split_bitcast(Splitter *s, Value *inst) {
     result = split_of_piece(s, type_scalar(type), bitcast(&s->b, split_slice(s, x, 0, 1).pieces[0], shape->word));
     return split_join(s, type, &result, 1);
   }
-  if (!is_bit_packed(type) && !is_bit_packed(x.type)) {
+  if (!is_emulated && !is_bit_packed(type) && !is_bit_packed(x.type)) {
     uint64_t ratio = max_u64(scalar_bits(type), scalar_bits(x.type)) / min_u64(scalar_bits(type), scalar_bits(x.type));
     if (is_legal_length(s->m, ratio)) return regroup_lanes(s, x, type, (uint32_t)ratio);
   }
@@ -139,7 +174,8 @@ static Type *unit_type(Module *m, Type *type, uint64_t left) {
 }
 
 static uint64_t piece_offset(Splitter *s, Type *type, uint32_t index) {
-  return (uint64_t)index * shape_of(s, type)->group * type_store_size(s->m, type_scalar(type));
+  const Shape *shape = shape_of(s, type);
+  return (uint64_t)index * shape->group * type_store_size(s->m, shape->word);
 }
 
 static uint32_t parts_to_access(Splitter *s, Type *type) {
@@ -171,8 +207,7 @@ static Split load_at(Splitter *s, Type *type, Value *pointer, uint64_t alignment
   BitString string = {0};
   for (uint64_t done = 0, size = type_store_size(m, type); done < size;) {
     Type *unit = unit_type(m, type, size - done);
-    BitField field = {build_access(s, unit, pointer, NULL, alignment, offset + done), unit->bits};
-    VEC_PUSH(m->scratch, &string.fields, field);
+    push_field(s, &string, build_access(s, unit, pointer, NULL, alignment, offset + done), unit->bits);
     done += unit->bits / 8;
   }
   return value_from_bits(s, &string, type);
@@ -208,4 +243,15 @@ Split split_load(Splitter *s, Type *type, Value *pointer, uint64_t alignment) {
 
 void split_store(Splitter *s, Split x, Value *pointer, uint64_t alignment) {
   store_at(s, x, pointer, alignment ? alignment : type_alignment(s->m, x.type), 0);
+}
+
+// The conversions are SPIR-V's own, so that nothing folds them into a narrow constant, which such a target also lacks.
+Split split_narrow_load(Splitter *s, Value *load) {
+  Value *narrow = build_copy(s, load->type, operands(load), 1);
+  return split_of_piece(s, load->type, build_spirv(&s->b, SpvOpUConvert, piece_type(s, load->type, 0), &narrow, 1));
+}
+
+void split_narrow_store(Splitter *s, Value *store) {
+  Split x = split_value(s, operand(store, 1));
+  set_operand(store, 1, build_spirv(&s->b, SpvOpUConvert, x.type, x.pieces, 1));
 }

@@ -51,14 +51,17 @@ Split split_resize(Splitter *s, Split x, Type *type, bool is_signed) {
     for (uint32_t i = 0; i < known && i < count; i++)
       result.pieces[i] = build_int_resize(b, x.pieces[i], word, is_signed);
   }
-  Value *fill = count <= known ? NULL : is_signed ? ashr_by(b, result.pieces[known - 1], 63) : const_zero(s->m, word);
+  Value *fill = count <= known ? NULL
+                : is_signed    ? ashr_by(b, result.pieces[known - 1], word->bits - 1)
+                               : const_zero(s->m, word);
   for (uint32_t i = known; i < count; i++) result.pieces[i] = fill;
   return widens && !is_signed ? result : clear_spare_bits(s, result);
 }
 
 Value *split_to_index(Splitter *s, Split x, bool is_signed) {
   if (!is_bool(x.type) && !needs_split(s, x.type)) return x.pieces[0];
-  return split_resize(s, x, int_like(s->m, x.type, scalar_bits(x.type) <= 32 ? 32 : 64), is_signed).pieces[0];
+  uint32_t bits = scalar_bits(x.type) <= 32 || s->missing_widths & 64 ? 32 : 64;
+  return split_resize(s, x, int_like(s->m, x.type, bits), is_signed).pieces[0];
 }
 
 static Split add_words(Splitter *s, Split x, Split y, bool subtracts) {
@@ -105,7 +108,7 @@ static Split multiply_words(Splitter *s, Split x, Split y) {
 // Whole words move by each bit of the amount in turn, and then bits move across neighbours.
 static Split shift_words(Splitter *s, Op op, Split x, Value *amount) {
   Builder *b = &s->b;
-  uint32_t count = word_count(s, x.type);
+  uint32_t count = word_count(s, x.type), width = amount->type->bits;
   bool is_left = op == OP_SHL;
   x = extended(s, x, op == OP_ASHR);
   Value *fill = fill_word(s, x, op == OP_ASHR);
@@ -113,16 +116,16 @@ static Split shift_words(Splitter *s, Op op, Split x, Value *amount) {
   Value **first = is_left ? &x.pieces[count - 1] : x.pieces;
   ptrdiff_t way = is_left ? -1 : 1;
   for (uint32_t step = 1; step < count; step *= 2) {
-    Value *moves = is_nonzero(b, build_binary_int(b, OP_AND, amount, 64 * (uint64_t)step));
+    Value *moves = is_nonzero(b, build_binary_int(b, OP_AND, amount, (uint64_t)width * step));
     for (uint32_t i = 0; i < count; i++)
       first[way * i] = build_select(b, moves, i + step < count ? first[way * (i + step)] : fill, first[way * i]);
   }
-  Value *bits = build_binary_int(b, OP_AND, amount, 63), *rest = build_binary_int(b, OP_XOR, bits, 63);
+  Value *bits = build_binary_int(b, OP_AND, amount, width - 1), *rest = build_binary_int(b, OP_XOR, bits, width - 1);
   if (const_is_zero(bits)) return x;
   for (uint32_t i = 0; i + 1 < count; i++) {
     Op outwards = is_left ? OP_SHL : OP_LSHR, inwards = is_left ? OP_LSHR : OP_SHL;
     Value *own = build_binary(b, outwards, first[way * i], bits), *neighbour = first[way * (i + 1)];
-    neighbour = bits->op == OP_CONST_INT ? build_binary_int(b, inwards, neighbour, 64 - bits->bits)
+    neighbour = bits->op == OP_CONST_INT ? build_binary_int(b, inwards, neighbour, width - bits->bits)
                                          : build_binary(b, inwards, build_binary_int(b, inwards, neighbour, 1), rest);
     first[way * i] = bit_or(b, own, neighbour);
   }
@@ -177,6 +180,13 @@ static Value *bool_compare(Builder *b, Predicate predicate, Value *x, Value *y) 
   }
 }
 
+// Whether the lowest word of `y` is such that x's cannot change the result, as in x < 0 and x > -1.
+static bool ignores_low_word(Predicate as_unsigned, const Value *low) {
+  if (low->op != OP_CONST_INT) return false;
+  if (as_unsigned == ICMP_ULT || as_unsigned == ICMP_UGE) return low->bits == 0;
+  return (as_unsigned == ICMP_UGT || as_unsigned == ICMP_ULE) && low->bits == low_bits_mask(low->type->bits);
+}
+
 // The highest words that differ decide.
 Value *split_compare(Splitter *s, Predicate predicate, Split x, Split y) {
   Builder *b = &s->b;
@@ -186,7 +196,8 @@ Value *split_compare(Splitter *s, Predicate predicate, Split x, Split y) {
   x = extended(s, x, is_signed);
   y = extended(s, y, is_signed);
   Value *result = NULL;
-  for (uint32_t i = 0, count = word_count(s, x.type); i < count; i++) {
+  uint32_t first = is_int_of_widths(x.type, s->missing_widths & 64) && ignores_low_word(lower, y.pieces[0]);
+  for (uint32_t i = first, count = word_count(s, x.type); i < count; i++) {
     Value *here = build_compare(b, i + 1 == count ? predicate : lower, x.pieces[i], y.pieces[i]);
     result = !result                ? here
              : predicate == ICMP_EQ ? bit_and(b, result, here)
@@ -238,7 +249,7 @@ static Split convert(Splitter *s, Value *inst, Type *type, Split x) {
     x = extended(s, x, op == OP_SITOFP);
     return copy_on_pieces(s, inst, type, &x, 1);
   case OP_PTRTOINT:
-    if (is_machine_int(type)) return copy_on_pieces(s, inst, type, &x, 1);
+    if (is_machine_int(type) && !needs_split(s, type)) return copy_on_pieces(s, inst, type, &x, 1);
     x = copy_on_pieces(s, inst, type_shaped_like(m, type_address_int(m, type_scalar(x.type)->address_space), type), &x,
                        1);
     return split_resize(s, x, type, false);
@@ -251,7 +262,7 @@ static Split convert(Splitter *s, Value *inst, Type *type, Split x) {
 }
 
 static Split lower_slice(Splitter *s, Value *inst, Type *type, const Split *inputs, uint32_t count) {
-  Op op = (Op)inst->op;
+  Op op = is_spirv(inst, SpvOpFreezeKHR) ? OP_FREEZE : (Op)inst->op;
   if (op_in(op, OPS_CAST)) return convert(s, inst, type, inputs[0]);
   if (op == OP_GEP) return address(s, inst, type, inputs);
   if (op == OP_ICMP) return split_of_piece(s, type, split_compare(s, inst->predicate, inputs[0], inputs[1]));

@@ -71,7 +71,7 @@ static const AttrList *legal_attributes(Splitter *s, const AttrList *attrs, cons
 // have left anything.
 static Split receive(Splitter *s, Type *type, Value *packed) {
   Split x = split_unpack(s, type, packed);
-  if (type->kind != TYPE_INT || type->bits > 64 || packed->type == type) return x;
+  if (type->kind != TYPE_INT || shape_of(s, type)->words > 1 || packed->type == type) return x;
   return split_resize(s, (Split){packed->type, x.pieces}, type, false);
 }
 
@@ -131,7 +131,7 @@ static Type *first_illegal_type(Splitter *s, const Value *inst) {
 }
 
 static Split split_spirv(Splitter *s, Value *inst) {
-  if (!is_lanewise_spirv(inst))
+  if (!is_spirv(inst, SpvOpFreezeKHR) && (s->missing_widths || !is_lanewise_spirv(inst)))
     fail_on(s->m, inst, "this needs the type %s, which the target lacks without an extension",
             type_text(s->m, first_illegal_type(s, inst)));
   return split_lanewise(s, inst);
@@ -186,17 +186,24 @@ static void fill_phi(Splitter *s, Value *phi) {
 
 static void legalize_instruction(Splitter *s, Value *inst, ValueVec *phis) {
   s->b = builder_before(s->m, inst);
+  bool keeps_memory = s->missing_widths != s->forms.missing_widths;
   Split x;
   switch (inst->op) {
   case OP_SWITCH: legalize_switch(s, inst); return;
   case OP_ALLOCA: legalize_alloca(s, inst); return;
   case OP_RET: set_operand(inst, 0, split_pack(s, split_value(s, operand(inst, 0)))); return;
   case OP_STORE:
+    if (keeps_memory) {
+      split_narrow_store(s, inst);
+      return;
+    }
     split_store(s, split_value(s, operand(inst, 1)), operand(inst, 0), value_alignment(inst));
     value_remove(inst);
     return;
   case OP_PHI: s->pieces[inst->id] = split_phi(s, inst, phis).pieces; return;
-  case OP_LOAD: x = split_load(s, inst->type, operand(inst, 0), value_alignment(inst)); break;
+  case OP_LOAD:
+    x = keeps_memory ? split_narrow_load(s, inst) : split_load(s, inst->type, operand(inst, 0), value_alignment(inst));
+    break;
   case OP_BITCAST: x = split_bitcast(s, inst); break;
   case OP_EXTRACT_ELEMENT: x = split_extract_element(s, inst); break;
   case OP_INSERT_ELEMENT: x = split_insert_element(s, inst); break;
@@ -233,7 +240,7 @@ static Value **split_arguments(Splitter *s, Function *fn, const Type *signature)
 }
 
 static Value **legalize_body(Splitter *s, Function *fn, const Type *signature) {
-  bool splits = fn->traits & s->suspect_traits || signature != fn->type;
+  bool splits = fn->traits & s->suspect_traits || s->missing_widths || signature != fn->type;
   if (splits) {
     order_blocks(s->m, fn);
     s->pieces = ARENA_ARRAY(s->m->scratch, Value **, fn->value_count);
@@ -307,12 +314,14 @@ static void legalize_function(Splitter *s, Function *fn, bool needs_walk) {
   arena_release(m->scratch, mark);
 }
 
-void legalize_types(Module *m) {
-  Splitter s = {.m = m, .suspect_traits = suspect_traits(m), .forms = {.m = m}};
+void split_types(Module *m, uint32_t missing_widths) {
+  Splitter s = {.m = m, .suspect_traits = suspect_traits(m), .missing_widths = missing_widths, .forms = {.m = m}};
+  // With logical pointers, lower_memory has declared each variable without the missing integers.
+  if (!m->target->has_logical_pointers) s.forms.missing_widths = missing_widths;
   if (m->target->has_logical_pointers && has_empty_struct(m)) s.suspect_traits |= TRAIT_AGGREGATE;
   s.layouts_differ = any_layout_differs(&s);
   // No trait shows a type that only a call's attribute names.
-  bool walks_all = s.layouts_differ;
+  bool walks_all = s.layouts_differ || missing_widths;
   FOR_FUNCTIONS (fn, m) walks_all |= has_illegal_attribute(&s, fn->attrs);
   const uint32_t traits =
       s.suspect_traits | TRAIT_BOOL_AS_NUMBER | (m->target->has_logical_pointers ? 0 : TRAIT_EMPTY_ARRAY);
@@ -320,3 +329,5 @@ void legalize_types(Module *m) {
     if (!fn->intrinsic) legalize_function(&s, fn, walks_all || fn->traits & traits);
   FOR_GLOBALS (g, m) legalize_global(&s, g);
 }
+
+void legalize_types(Module *m) { split_types(m, 0); }

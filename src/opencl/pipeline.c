@@ -51,6 +51,7 @@ static const Pass passes[] = {
     PASS(legalize_types, .needs = NO_CONSTANT_EXPRESSIONS | EXPANDED, .gives = LEGAL_TYPES),
     PASS(divide_long_arrays),
     PASS(select_operations, .needs = EXPANDED | LEGAL_TYPES, .gives = SELECTED),
+    PASS(emulate_integers, .needs = LEGAL_TYPES | SELECTED),
     // Once copies are instructions, which take any space:
     PASS(resolve_address_spaces, .needs = NO_CONSTANT_EXPRESSIONS | SELECTED),
     PASS(select_extension_instructions, .needs = LEGAL_TYPES),

@@ -34,6 +34,8 @@ void settle_divergent_indices(Module *m);
 void keep_stage_outputs(Module *m);
 // Gives Input and Output variables their final types and decorations, and checks them against their stages.
 void settle_stage_variables(Module *m);
+// Gives those with 16-bit or 64-bit components 32-bit ones, where the target needs that.
+void widen_stage_variables(Module *m);
 // Adds the execution modes that instructions call for, widens memory scopes that a stage lacks, and fails on anything
 // else that it lacks.
 void apply_stage_rules(Module *m);

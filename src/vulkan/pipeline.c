@@ -45,6 +45,7 @@ static const Pass passes[] = {
     // After inlining, so that few functions need report one:
     PASS(lower_traps, .needs = ENTRY_POINTS, .gives = NO_TRAPS),
     PASS(settle_stage_variables, .needs = ENTRY_POINTS | NO_CONSTANT_EXPRESSIONS, .gives = STAGE_VARIABLES),
+    PASS(widen_stage_variables, .needs = STAGE_VARIABLES),
     PASS(narrow_lane_indices), // before a long vector's index becomes comparisons
     PASS(expand_operations, .needs = NO_CONSTANT_EXPRESSIONS | NO_TRAPS | OWN_INSTRUCTIONS, .gives = EXPANDED),
     PASS(legalize_types, .needs = NO_CONSTANT_EXPRESSIONS | EXPANDED, .gives = LEGAL_TYPES),
@@ -68,6 +69,8 @@ static const Pass passes[] = {
     // On the code that will be emitted, and no other:
     PASS(apply_stage_rules, .needs = ENTRY_POINTS | SELECTED, .gives = STAGE_RULES),
     PASS(request_rounding, .needs = ENTRY_POINTS),
+    // After all that makes an integer, or goes by a conversion's types:
+    PASS(emulate_integers, .needs = LEGAL_TYPES | SELECTED | TYPED_POINTERS),
     PASS(state_float_freedom, .needs = ENTRY_POINTS | SELECTED),
     PASS(declare_shader_linkage, .needs = ENTRY_POINTS, .gives = LINKED),
     PASS(structurize, .needs = LEGAL_TYPES | TYPED_POINTERS, .gives = STRUCTURED), // after all that adds a branch

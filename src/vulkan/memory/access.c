@@ -8,6 +8,7 @@
 #include "base/bits.h"
 #include "base/limits.h"
 #include "ir/rewrite.h"
+#include "legalize/legality.h"
 #include "legalize/legalize.h"
 #include "legalize/plain.h"
 #include "spirv/target.h"
@@ -179,10 +180,16 @@ static bool value_fits(Transfer *t, Offset offset, Type *type) {
   return true;
 }
 
-// No other invocation can see an atomic load or store of memory that is not shared.
-static bool needs_atomic(const Site *site, const Root *root) {
-  return is_atomic_access(site->inst) &&
-         (root_is_shared(root) || (site->inst->op != OP_LOAD && site->inst->op != OP_STORE));
+static bool lacks_atomic_word(Module *m, const Site *site) {
+  return m->target->missing_widths & 64 && type_store_size(m, site->type) == 8;
+}
+
+// No other invocation can see an atomic access to memory that is not shared. An update still works on one leaf, if the
+// target has an integer as wide.
+static bool needs_atomic(Module *m, const Site *site, const Root *root) {
+  if (!is_atomic_access(site->inst)) return false;
+  return root_is_shared(root) ||
+         (site->inst->op != OP_LOAD && site->inst->op != OP_STORE && !lacks_atomic_word(m, site));
 }
 
 // An atomic works on a leaf, but for the additions and extremes of a vector of halves, which take it whole.
@@ -194,7 +201,7 @@ static Location find_atomic(Transfer *t, Builder *b, Offset offset) {
 bool access_fits(Memory *memory, const Site *site, const Place *place, View *view, bool *splits_rows) {
   Transfer t = {memory, NULL, site, place, view};
   bool fits;
-  if (needs_atomic(site, place->root)) {
+  if (needs_atomic(memory->m, site, place->root)) {
     Location at = find_atomic(&t, NULL, place->offset);
     fits = at.outcome == LOCATED && offset_is_zero(&at.rest) && at.shape->type == site->type &&
            (at.shape->size >= 4 || !root_is_shared(place->root));
@@ -357,6 +364,14 @@ void assume_access_alignment(Memory *memory, Builder *b, const Site *site, Place
   offset_assume_aligned(b, &place->offset, alignment);
 }
 
+// A device that lacks a narrow type mostly lacks its storage too, so that is then used only if it was asked for.
+static bool may_view_as(const Module *m, Type *narrow) {
+  bool is_byte = narrow->bits == 8;
+  return may_use(m->target, is_byte ? CAPABILITY(StorageBuffer8BitAccess) : CAPABILITY(StorageBuffer16BitAccess)) &&
+         (!is_emulated_int(m, narrow) ||
+          may_use(m->target, is_byte ? EXTENSION(KHR_8bit_storage) : EXTENSION(KHR_16bit_storage)));
+}
+
 // A buffer can have a view for each width. A narrow one saves a store from atomics, and a load from reading past
 // the end of the buffer.
 static Type *buffer_word(Module *m, const Site *site, const Place *place) {
@@ -367,8 +382,8 @@ static Type *buffer_word(Module *m, const Site *site, const Place *place) {
   if (!is_scalar(lane) || (site->inst->op == OP_LOAD && (lane->bits == 1 || lane->bits >= 32))) return m->i32;
   int64_t unit = stride_gcd(stride_gcd(offset_step(&place->offset), place->offset.constant),
                             stride_gcd((int64_t)type_store_size(m, type), 4));
-  if (unit == 2 && may_use(m->target, CAPABILITY(StorageBuffer16BitAccess))) return lane->bits == 16 ? lane : m->i16;
-  return unit == 1 && may_use(m->target, CAPABILITY(StorageBuffer8BitAccess)) ? m->i8 : m->i32;
+  Type *narrow = unit == 1 ? m->i8 : lane->bits == 16 ? lane : m->i16;
+  return unit < 4 && may_view_as(m, narrow) ? narrow : m->i32;
 }
 
 static View *choose_view(Memory *memory, const Site *site, const Place *place) {
@@ -384,14 +399,18 @@ Value *build_memory_access(Memory *memory, Builder *b, const Site *site, const P
   Place place = *given;
   assume_access_alignment(memory, b, site, &place);
   Transfer t = {memory, b, site, &place, choose_view(memory, site, &place)};
-  if (needs_atomic(site, place.root)) {
+  if (needs_atomic(memory->m, site, place.root)) {
     Location at = find_atomic(&t, b, place.offset);
     if (at.outcome != LOCATED) return NULL;
+    if (lacks_atomic_word(b->m, site) && (site->type != b->m->f64 || at.shape->type != site->type))
+      refuse_wide_atomic(b->m, site->inst);
     Value *pointer = chain_to(&t, &at);
     if (at.shape->type == site->type) return build_atomic_copy(b, site->inst, pointer);
     return build_atomic_in_word(b, site->inst, site->type, pointer, pointer->type->element, build_shift(b, &at));
   }
   if (site->inst->op == OP_LOAD) return load_value(&t, place.offset, site->type);
-  store_value(&t, place.offset, site->type, operand(site->inst, 1));
-  return NULL;
+  AtomicUpdate update = {operand(site->inst, 1), NULL};
+  if (site->inst->op != OP_STORE) update = build_atomic_update(b, site->inst, load_value(&t, place.offset, site->type));
+  store_value(&t, place.offset, site->type, update.stored);
+  return update.result;
 }

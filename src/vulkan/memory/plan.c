@@ -58,7 +58,7 @@ static void note_kind_of_use(Module *m, const Site *site, Root *root) {
   root->has_plain_access |= site->kind != SITE_LENGTH && !is_atomic;
   root->is_volatile |= is_access && inst->flags & FLAG_VOLATILE && (is_atomic || root_is_opaque(root));
   root->has_atomics |= is_atomic;
-  root->has_wide_atomics |= is_atomic && type_store_size(m, site->type) == 8;
+  root->has_wide_atomics |= is_atomic && type_store_size(m, site->type) == 8 && !(m->target->missing_widths & 64);
   root->has_narrow_atomics |= is_atomic && type_store_size(m, site->type) < 4;
 }
 
@@ -130,7 +130,8 @@ static void prepare_root(Memory *memory, Root *root) {
   // A narrow atomic rewrites its whole word, which would race with a plain store to a neighbour.
   bool shares_words = root->has_narrow_atomics && root_is_shared(root);
   bool is_undeclarable =
-      space_is_laid_out(root->space) && (shape->is_undeclarable || !may_store_narrow(m->target, shape, root->space));
+      shape->has_emulated_int ||
+      (space_is_laid_out(root->space) && (shape->is_undeclarable || !may_store_narrow(m->target, shape, root->space)));
   root->is_fixed = shape->has_opaque;
   root->is_punned = !root->is_fixed &&
                     (m->options->force_word_access || is_bytes || shares_words || shape->size == 0 || is_undeclarable);

@@ -4,6 +4,7 @@
 
 #include "base/bits.h"
 #include "gen/spirv_enums.h"
+#include "legalize/legality.h"
 
 static const uint64_t RUNTIME_SIZE = (uint64_t)1 << 47;
 
@@ -59,6 +60,7 @@ static Shape *leaf_shape(Shapes *shapes, Type *type, uint64_t size) {
   Shape *leaf = new_shape(shapes, (Shape){.type = type, .source = type, .size = size, .alignment = (uint32_t)size});
   leaf->scalar_sizes = type->kind == TYPE_TARGET ? 0 : (uint8_t)size;
   leaf->has_padding = type_is_int(type, 1); // seven bits of it
+  leaf->has_emulated_int = is_emulated_int(shapes->m, type);
   return leaf;
 }
 
@@ -117,6 +119,7 @@ static Shape *vector_shape(Shapes *shapes, Type *type, ShapeForm form) {
                                    .stride = lane->size,
                                    .element = lane,
                                    .scalar_sizes = lane->scalar_sizes,
+                                   .has_emulated_int = lane->has_emulated_int,
                                    .alignment = lane->alignment});
 }
 
@@ -157,6 +160,7 @@ static Shape *struct_shape(Shapes *shapes, const Field *fields, uint32_t count, 
     shape.scalar_sizes |= part->scalar_sizes;
     shape.has_padding |= part->has_padding;
     shape.has_opaque |= part->has_opaque;
+    shape.has_emulated_int |= part->has_emulated_int;
     shape.is_undeclarable |= part->is_undeclarable || fields[i].offset % part->alignment || fields[i].offset < end;
     end = fields[i].offset + data_end(part);
     filled += part->size;

@@ -33,6 +33,7 @@ struct Shape {
   uint8_t scalar_sizes; // the sizes in bytes of its scalars, as a mask
   bool has_struct;
   bool has_padding;
+  bool has_emulated_int;
   bool has_opaque;      // it holds a type that has no bits
   bool is_undeclarable; // Vulkan forbids the layout: a scalar is misaligned, or members overlap
 };

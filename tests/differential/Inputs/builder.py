@@ -41,6 +41,7 @@ class Dialect:
     constant_space: int
     has_descriptors: bool = False
     has_all_widths: bool = True  # or else no 8-, 16- and 64-bit types
+    has_wide_atomics: bool = True
     is_swiftshader: bool = False  # which lacks more, and has the bugs that ../soak shows
 
 

@@ -184,7 +184,8 @@ def bulk(b: Builder, places: list[Place]) -> None:
 
 def atomic(b: Builder, places: list[Place]) -> None:
     root = b.rng.choice([place for place in places if place.is_shared])
-    t = Int(b.any_width(*(bits for bits in (8, 16, 32, 32, 32, 64) if bits // 8 <= min(root.room, root.align))))
+    most = min(root.room, root.align, 8 if b.dialect.has_wide_atomics else 4)
+    t = Int(b.any_width(*(bits for bits in (8, 16, 32, 32, 32, 64) if bits // 8 <= most)))
     pointer = b.emit(root.pointer.type, f"getelementptr {t}, {root.pointer}, {b.index(root.room // size(t))}")
     scope = b.rng.choice(["", 'syncscope("workgroup") ', 'syncscope("device") '])
     ordering, kind = scope + b.rng.choice(["monotonic", "seq_cst"]), b.rng.randrange(6)

@@ -20,7 +20,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, groupby
 from pathlib import Path
 
 import targets
@@ -54,6 +54,10 @@ def tool(kind: str, *command: str | Path) -> str:
         kind = "host" if kind == "generator" and done.returncode < 0 else kind  # LLVM crashed, rather than refused
         raise Failure(kind, " ".join((done.stderr + done.stdout).split()) or f"exit {done.returncode}")
     return done.stdout
+
+
+def module_of(seed: int) -> int:
+    return seed // PROGRAMS_PER_MODULE
 
 
 def parse(text: str) -> Output:
@@ -99,10 +103,11 @@ class Bench:
         source.write_text(text)
         if passes != AS_WRITTEN:
             text = tool("generator", "opt", f"-passes={passes}", "-S", source)
+        flags = [*self.target.flags(module_of(int(programs[0].name[1:]))), *self.flags]
         while programs:
-            source.write_text(targets.launches(self.target, programs) + text)
+            source.write_text(f"; FLAGS: {' '.join(flags)}\n{targets.launches(self.target, programs)}{text}")
             try:
-                tool("refused", "llspv", *self.target.compiler_flags, *self.flags, source, "-o", binary)
+                tool("refused", "llspv", *flags, source, "-o", binary)
             except Failure as failure:
                 lacks_type = re.search(r"capability (Int|Float)\d+, which --avoid", str(failure))
                 if not (lacks_type and failure.program and passes == OPTIMISED):
@@ -206,14 +211,15 @@ def main() -> int:
 
     deadline = time.monotonic() + options.seconds
     seeds = range(options.first, options.first + options.count)
+    modules = [list(group) for _, group in groupby(seeds, module_of)]
 
-    def judge_module(start: int) -> Iterable[str]:
+    def judge_module(module: Sequence[int]) -> Iterable[str]:
         if time.monotonic() > deadline:
             return []
-        return bench.verdicts([bench.generate(seed) for seed in seeds[start : start + PROGRAMS_PER_MODULE]])
+        return bench.verdicts([bench.generate(seed) for seed in module])
 
     with ThreadPoolExecutor(options.jobs, thread_name_prefix="job") as pool:
-        verdicts = Counter(chain.from_iterable(pool.map(judge_module, range(0, len(seeds), PROGRAMS_PER_MODULE))))
+        verdicts = Counter(chain.from_iterable(pool.map(judge_module, modules)))
     print(f"{verdicts.total()} programs:", ", ".join(f"{count} {kind}" for kind, count in sorted(verdicts.items())))
     if bench.unfit:
         print(f"{len(bench.unfit)} ran only as written, since opt gave them a type that the device lacks")

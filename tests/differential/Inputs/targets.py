@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -27,6 +28,16 @@ class Target:
     launch: str  # with {} for the name and the buffer's words
     validator_flags: tuple[str, ...] = ()
     compiler_flags: tuple[str, ...] = ()
+    may_lack: tuple[str, ...] = ()  # capabilities, of which each module avoids a random choice
+
+    def flags(self, module: int) -> list[str]:
+        if not self.may_lack:
+            return list(self.compiler_flags)
+        rng = random.Random(module)
+        avoided = ",".join(name for name in self.may_lack if rng.random() < 0.5)
+        # These promise narrow storage even without the type.
+        extensions = rng.choice([[], ["--ext=+SPV_KHR_8bit_storage,+SPV_KHR_16bit_storage"]])
+        return [*self.compiler_flags, f"--avoid-capability={avoided}", *extensions]
 
 
 OPENCL = Target(
@@ -67,6 +78,17 @@ declare {ELEMENT}({BUFFER}, i32)""",
     ("--target-env", "vulkan1.3", "--scalar-block-layout"),
 )
 
+EMULATED = replace(
+    VULKAN,
+    name="emulated",
+    dialect=replace(VULKAN.dialect, has_wide_atomics=False),
+    may_lack=(
+        *("Int8", "Int16", "Int64", "RoundingModeRTE"),
+        *("StorageBuffer8BitAccess", "UniformAndStorageBuffer8BitAccess", "StoragePushConstant8"),
+        *("StorageBuffer16BitAccess", "UniformAndStorageBuffer16BitAccess", "StoragePushConstant16"),
+    ),
+)
+
 SWIFTSHADER = replace(
     VULKAN,
     name="swiftshader",
@@ -74,7 +96,7 @@ SWIFTSHADER = replace(
     head=VULKAN.head.replace("n8:16:32:64", "n32-p:64:64:64:32"),  # so that opt keeps to 32 bits, mostly
     compiler_flags=("--avoid-capability=Int8,Int16,Int64,Float16,Float64,RoundingModeRTE",),
 )
-TARGETS = {target.name: target for target in (OPENCL, VULKAN, SWIFTSHADER)}
+TARGETS = {target.name: target for target in (OPENCL, VULKAN, EMULATED, SWIFTSHADER)}
 
 
 def _module(head: str, programs: Sequence[Program], signature: Callable[[str], str], prologue: str) -> str:
