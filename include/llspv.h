@@ -129,7 +129,12 @@ typedef enum llspv_option {
   /* "spirv32", "spirv64" or "spirv": replaces the triple's architecture, on the way to SPIR-V. */
   LLSPV_OPTION_ARCHITECTURE = 26,
   /* A switch: llvm.fmuladd becomes a multiplication and an addition, which the driver may still fuse. */
-  LLSPV_OPTION_SPLIT_FMULADD = 27
+  LLSPV_OPTION_SPLIT_FMULADD = 27,
+
+  /* What the device offers, by Vulkan's or OpenCL's names, with commas or white space between them:
+   * "vulkan1.2 shaderInt64" or "cl_khr_fp64 SPIR-V_1.2". The module uses the best of it, and needs no more. The empty
+   * list offers nothing, and NULL stands for any device. */
+  LLSPV_OPTION_DEVICE_FEATURES = 28
 } llspv_option;
 
 /* Sets an option for all later compilations, and copies the value. NULL restores the default. A value that depends

@@ -60,7 +60,18 @@ static bool attempt(llspv_compiler *c, Step *step, const void *argument) {
   return true;
 }
 
-static void describe(llspv_compiler *c, const void *failure) { add_error(c, *(const Failure *)failure); }
+// The same work may be done twice, so repeats are left out.
+static void add_warnings(llspv_compiler *c) {
+  StrMap seen = {0};
+  for (uint32_t i = 0; i < c->ctx.warnings.count; i++)
+    if (strmap_add_key(&c->ctx.arena, &seen, c->ctx.warnings.items[i])) add_warning(c, c->ctx.warnings.items[i]);
+}
+
+// A warning may be why it failed, as that of a mistyped feature is.
+static void describe(llspv_compiler *c, const void *failure) {
+  add_error(c, *(const Failure *)failure);
+  add_warnings(c);
+}
 
 static llspv_status report(llspv_compiler *c, Failure failure) {
   c->output = (Str){0};
@@ -99,7 +110,7 @@ static void compile(llspv_compiler *c, const void *name) {
   c->name = arena_copy_str(&c->ctx.arena, str_of(name ? name : "<input>")).data;
   apply_settings(c);
   translate(c);
-  for (uint32_t i = 0; i < c->ctx.warnings.count; i++) add_warning(c, c->ctx.warnings.items[i]);
+  add_warnings(c);
 }
 
 // Compiles again with debug locations and names, which the first try skipped for speed, to locate the failure in the

@@ -60,6 +60,7 @@ void apply_settings(llspv_compiler *c) {
 #define VERSION(name, field, ...) o->field = version(text(c, LLSPV_OPTION_##name));
 #include "base/option.def"
   o->profile = profile_in(o->profile_column);
+  o->has_device_features = c->settings[LLSPV_OPTION_DEVICE_FEATURES] != NULL;
   o->emits_all_names |= o->debug_format != DEBUG_FORMAT_NONE || o->profile.keeps_all_names;
   if (o->profile.keeps_debug_info_if_allowed && !c->settings[LLSPV_OPTION_DEBUG_INFO] &&
       list_enables(o->extensions, SpvExtensionKHR_non_semantic_info))

@@ -83,6 +83,14 @@ static bool has_skipped_wanted_debug_info(const llspv_compiler *c) {
          m->options->debug_format == DEBUG_FORMAT_NONE && m->target->enabled[SpvExtensionKHR_non_semantic_info];
 }
 
+// Origins cost time and memory, so a module is emitted again with them only to say where it needs too much.
+static void check_device(Module *m, const Emitted *emitted) {
+  Shortfall shortfall = find_shortfall(m->ctx, m->target, emitted->words, m);
+  if (!shortfall.message) return;
+  Emitted with_origins = emit_module(m, true);
+  fail_on(m, emitted_origin(&with_origins, shortfall.word), "%s", shortfall.message);
+}
+
 static void translate_llvm(llspv_compiler *c) {
   read_llvm(c);
   Module *m = c->module;
@@ -110,6 +118,7 @@ static void translate_llvm(llspv_compiler *c) {
   }
   run_pipeline(c, pipeline);
   Emitted emitted = emit_module(m, is_report(c->ctx.options.output_kind));
+  if (m->target->device) check_device(m, &emitted);
   write_spirv(c, m->target, emitted.words, &emitted);
 }
 
@@ -117,8 +126,12 @@ static void translate_spirv(llspv_compiler *c, Route route) {
   Context *ctx = &c->ctx;
   WordVec words = is_spirv_binary(c->input) ? read_spirv_binary(ctx, c->input) : read_spirv_text(ctx, c->input);
   admit_spirv(ctx, words, route == SPIRV_TO_SPIRV);
+  bool has_device = ctx->options.has_device_features;
+  const Target *target = has_device || is_report(ctx->options.output_kind) ? target_of_spirv(ctx, words) : NULL;
+  const char *shortfall = has_device ? find_shortfall(ctx, target, words, NULL).message : NULL;
+  if (shortfall) fail(ctx, "%s; compile the module again from its IR", shortfall);
   if (route != SPIRV_TO_IR) {
-    write_spirv(c, is_report(c->ctx.options.output_kind) ? target_of_spirv(ctx, words) : NULL, words, NULL);
+    write_spirv(c, target, words, NULL);
     return;
   }
   c->module = module_new(ctx);

@@ -43,6 +43,7 @@ typedef struct Profile {
 
 typedef struct Options {
   Profile profile;
+  bool has_device_features; // even if the list is empty
 #define TEXT(option, field, ...) Str field;
 #define SWITCH(option, field, ...) bool field;
 #define CHOICE(option, Enum, field, ...) Enum field;

@@ -54,7 +54,7 @@ bool set_option(const Command *command, llspv_option option, const char *value);
 bool parse_command_line(Command *command, int count, char **arguments);
 
 // files.c; "-" is a standard stream.
-// The bytes come from the pool, which is first reserved to suit the file.
+// The bytes come from the pool, which is first reserved to suit the file. There is room for one more.
 bool read_file(Command *command, const char *path, Bytes *bytes);
 // A regular file is replaced whole or not at all.
 bool write_file(const Command *command, const char *path, const void *data, size_t size);

@@ -65,8 +65,20 @@ static bool append(Command *command, llspv_option option, const char *value) {
   size_t length = command->lists[option] ? strlen(command->lists[option]) : 0, more = strlen(value) + 2;
   char *list = realloc(command->lists[option], length + more);
   if (!list) return complain(command, "out of memory");
-  snprintf(list + length, more, "%s%s", length == 0 ? "" : option == LLSPV_OPTION_SPECIALIZATIONS ? " " : ",", value);
+  bool has_spaces = option == LLSPV_OPTION_SPECIALIZATIONS, has_lines = option == LLSPV_OPTION_DEVICE_FEATURES;
+  snprintf(list + length, more, "%s%s", length == 0 ? "" : has_spaces ? " " : has_lines ? "\n" : ",", value);
   return set_option(command, option, command->lists[option] = list);
+}
+
+// All that vulkaninfo prints may be longer than an argument can be, so "@FILE" reads the list from a file.
+static bool append_file(Command *command, llspv_option option, const char *path) {
+  Bytes file = {0};
+  bool is_read = read_file(command, path, &file);
+  if (is_read) file.data[file.size] = '\0';
+  if (is_read && strlen(file.data) != file.size) is_read = complain(command, "'%s' is not text in UTF-8", path);
+  is_read = is_read && append(command, option, file.data);
+  if (file.data) pool_reallocate(&command->pool, file.data, 0);
+  return is_read;
 }
 
 static bool choose_output(Command *command, const char *form) {
@@ -87,7 +99,9 @@ static bool apply(Command *command, const Flag *flag, const char *value) {
   llspv_option option = (llspv_option)flag->option;
   switch ((FlagAction)flag->action) {
   case ACTION_SET: return set_option(command, option, value);
-  case ACTION_APPEND: return append(command, option, value);
+  case ACTION_APPEND:
+    return option == LLSPV_OPTION_DEVICE_FEATURES && value[0] == '@' ? append_file(command, option, value + 1)
+                                                                     : append(command, option, value);
   case ACTION_OUTPUT: return choose_output(command, value);
   case ACTION_OUTPUT_PATH: command->output_path = value; break;
   case ACTION_PASSES:

@@ -37,6 +37,7 @@ static Target *target_of_declarations(Report *report, Map *declared) {
   target->version = index->words.items[1];
   target->version_is_exact = true;
   target->avoided_capabilities = (WordVec){0};
+  target->device = NULL;
   for (uint32_t i = 0; i < SpvExtensionCount; i++) {
     target->enabled[i] = false;
     target->tolerated[i] = true;
@@ -113,13 +114,23 @@ static bool add_each_width(Report *report, Finding finding) {
   return true;
 }
 
+// OpenCL has a feature for float atomics on global memory and one for local memory. A generic pointer needs both.
+static bool add_each_memory(Report *report, Finding finding) {
+  if (finding.storage != SpvStorageClassGeneric || !str_starts_with(finding.name, "AtomicFloat")) return false;
+  finding.storage = SpvStorageClassCrossWorkgroup;
+  add_finding(report, finding);
+  finding.storage = SpvStorageClassWorkgroup;
+  add_finding(report, finding);
+  return true;
+}
+
 static void add_needs(Report *report, const Solution *solution, const Target *target, const Map *declared) {
   for (uint32_t i = 0; i < solution->needs.count; i++) {
     const Need *need = &solution->needs.items[i];
     if (need->kind == NEED_CAPABILITY) {
       Finding finding = finding_of(report, FINDING_CAPABILITY, capability_name(report, need->value), need);
       finding.is_missing = !map_get(declared, need->value);
-      if (!add_each_width(report, finding)) add_finding(report, finding);
+      if (!add_each_width(report, finding) && !add_each_memory(report, finding)) add_finding(report, finding);
     } else if (need->kind == NEED_EXTENSION) {
       Str name = str_of(spirv_extension_name((SpvExtension)need->value));
       Finding finding = finding_of(report, FINDING_EXTENSION, name, need);
@@ -140,11 +151,11 @@ static void add_declarations(Report *report) {
   }
 }
 
-Report report_build(Context *ctx, const Target *target, WordVec module, Module *ir, const Emitted *emitted) {
-  Report report = {.ctx = ctx, .target = target, .ir = ir, .emitted = emitted, .index = spirv_index_build(ctx, module)};
+Report report_gather(Context *ctx, const Target *target, WordVec module, Module *ir) {
+  Report report = {.ctx = ctx, .target = target, .ir = ir, .index = spirv_index_build(ctx, module)};
   // For SPIR-V with no target named, assume the oldest Vulkan that takes its version, so that the advice suits any
   // device.
-  bool is_named = ir || ctx->options.triple.size;
+  bool is_named = ir || ctx->options.triple.size || (target->device && target->device->list.vulkan_minor != NO_VERSION);
   report.vulkan_minor = is_named ? target->vulkan_minor : first_vulkan_minor(spirv_minor(module.items[1]));
   Map declared = {0};
   Target *own_target = target_of_declarations(&report, &declared);
@@ -158,9 +169,14 @@ Report report_build(Context *ctx, const Target *target, WordVec module, Module *
     find_opencl_features(&report);
   }
   add_declarations(&report);
-  for (uint32_t i = 0; i < report.findings.count; i++) {
+  for (uint32_t i = 0; i < report.findings.count; i++) choose_host_setting(&report, &report.findings.items[i]);
+  return report;
+}
+
+Report report_build(Context *ctx, const Target *target, WordVec module, Module *ir, const Emitted *emitted) {
+  Report report = report_gather(ctx, target, module, ir);
+  report.emitted = emitted;
+  for (uint32_t i = 0; i < report.findings.count; i++)
     if (report.findings.items[i].cause) locate_finding(&report, &report.findings.items[i]);
-    choose_host_setting(&report, &report.findings.items[i]);
-  }
   return report;
 }

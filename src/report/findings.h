@@ -5,15 +5,7 @@
 #include "emit/emit.h"
 #include "report/index.h"
 #include "report/json.h"
-
-// One way for a host to meet a need. Unused fields are empty.
-typedef struct HostSetting {
-  uint32_t vulkan_minor;
-  const char *extensions; // separated by spaces
-  const char *structure;  // Vulkan's, which holds the member
-  const char *member;     // a feature to enable, a limit, or with a value a property to check
-  const char *value;
-} HostSetting;
+#include "spirv/device.h"
 
 typedef enum FindingKind {
   FINDING_VERSION,
@@ -66,6 +58,8 @@ typedef struct Report {
   StrMap names; // of the findings
 } Report;
 
+// The findings and their settings, without their places.
+Report report_gather(Context *ctx, const Target *target, WordVec module, Module *ir);
 Report report_build(Context *ctx, const Target *target, WordVec module, Module *ir, const Emitted *emitted);
 const char *finding_kind_name(FindingKind kind);
 // Adds a finding, unless it repeats one. A finding with no cause repeats any that has its name. If a limit repeats, the
@@ -87,10 +81,6 @@ void choose_host_setting(const Report *report, Finding *finding);
 // Writes "entry_points", "bindings", "push_constants", "specialization_constants", "exports" and "imports".
 void reflect_interface(Json *json, const Report *report);
 
-// How the names of Vulkan's atomic features spell a storage class.
-const char *vulkan_memory_word(uint32_t storage);
-// NULL if Vulkan has none.
-const char *vulkan_format_name(uint32_t image_format);
 const char *format_feature_name(FormatFeature feature);
 // The subgroup size that an entry point was written for, or 0.
 uint64_t entry_subgroup_size(const Report *report, const EntryFacts *entry);

@@ -1,18 +1,9 @@
 // What the OpenCL SPIR-V environment specification makes optional in prose, where no capability stands for it.
 #include "report/findings.h"
 
-static void need(Report *report, const char *name, const uint32_t *cause, const char *detail, HostSetting host) {
-  Finding finding = finding_new(FINDING_FEATURE, name, cause, detail);
-  finding.host = host;
-  add_finding(report, finding);
-}
-
-static void need_feature(Report *report, const char *feature, const uint32_t *cause, const char *detail) {
-  need(report, feature, cause, detail, (HostSetting){0, "", "", feature, ""});
-}
-
-static void need_extension(Report *report, const char *extension, const uint32_t *cause, const char *detail) {
-  need(report, extension, cause, detail, (HostSetting){0, extension, "", "", ""});
+// The name is a subject of opencl_host.def.
+static void need(Report *report, const char *name, const uint32_t *cause, const char *detail) {
+  add_finding(report, finding_new(FINDING_FEATURE, name, cause, detail));
 }
 
 // False for a value that is only known on the device.
@@ -25,10 +16,9 @@ static bool constant_at(const SpirvIndex *index, const uint32_t *inst, uint32_t 
 static void check_scope(Report *report, const uint32_t *inst, uint32_t at) {
   uint64_t scope = 0;
   if (!constant_at(&report->index, inst, at, &scope) || spirv_opcode(inst) == SpvOpReadClockKHR) return;
-  if (scope == SpvScopeCrossDevice)
-    need_feature(report, "__opencl_c_atomic_scope_all_devices", inst, "with CrossDevice scope");
-  if (scope == SpvScopeDevice) need_feature(report, "__opencl_c_atomic_scope_device", inst, "with Device scope");
-  if (scope == SpvScopeSubgroup) need_extension(report, "cl_khr_subgroups", inst, "with Subgroup scope");
+  if (scope == SpvScopeCrossDevice) need(report, "__opencl_c_atomic_scope_all_devices", inst, "with CrossDevice scope");
+  if (scope == SpvScopeDevice) need(report, "__opencl_c_atomic_scope_device", inst, "with Device scope");
+  if (scope == SpvScopeSubgroup) need(report, "cl_khr_subgroups", inst, "with Subgroup scope");
 }
 
 // OpControlBarrier needs no feature, nor does a fence that acquires or releases: every device has those.
@@ -38,21 +28,21 @@ static void check_semantics(Report *report, const uint32_t *inst, uint32_t at) {
   uint64_t semantics = 0;
   if (!constant_at(&report->index, inst, at, &semantics) || spirv_opcode(inst) == SpvOpControlBarrier) return;
   if (semantics & SpvMemorySemanticsSequentiallyConsistentMask)
-    need_feature(report, "__opencl_c_atomic_order_seq_cst", inst, "that is sequentially consistent");
+    need(report, "__opencl_c_atomic_order_seq_cst", inst, "that is sequentially consistent");
   else if (spirv_op_is_atomic(spirv_opcode(inst)) && semantics & acquire_or_release)
-    need_feature(report, "__opencl_c_atomic_order_acq_rel", inst, "that acquires or releases");
+    need(report, "__opencl_c_atomic_order_acq_rel", inst, "that acquires or releases");
 }
 
 static void check_level(Report *report, const uint32_t *inst, uint32_t at) {
   uint64_t level = 0;
   if (constant_at(&report->index, inst, at, &level) && level == 0) return;
   bool writes = spirv_opcode(inst) == SpvOpImageWrite;
-  need_extension(report, writes ? "cl_khr_mipmap_image_writes" : "cl_khr_mipmap_image", inst, "with a level of detail");
+  need(report, writes ? "cl_khr_mipmap_image_writes" : "cl_khr_mipmap_image", inst, "with a level of detail");
 }
 
 static void check_image_operands(Report *report, const uint32_t *inst, uint32_t at) {
   if (inst[at] & SpvImageOperandsLodMask) check_level(report, inst, at + 1);
-  if (inst[at] & SpvImageOperandsGradMask) need_extension(report, "cl_khr_mipmap_image", inst, "with gradients");
+  if (inst[at] & SpvImageOperandsGradMask) need(report, "cl_khr_mipmap_image", inst, "with gradients");
 }
 
 static const uint32_t *type_of_operand(const SpirvIndex *index, const uint32_t *inst, uint32_t at) {
@@ -64,7 +54,7 @@ static void check_subgroup_type(Report *report, const uint32_t *inst) {
   bool is_extended =
       spirv_opcode(type) == SpvOpTypeVector || (spirv_opcode(type) == SpvOpTypeInt && spirv_word(type, 2) < 32);
   if (is_extended && id_number(id_at(&report->index, inst, 3)) == SpvScopeSubgroup)
-    need_extension(report, "cl_khr_subgroup_extended_types", inst, "on a vector or a narrow integer");
+    need(report, "cl_khr_subgroup_extended_types", inst, "on a vector or a narrow integer");
 }
 
 static const HostSetting half_rounding = {0, "", "clGetDeviceInfo", "CL_DEVICE_HALF_FP_CONFIG",
@@ -74,22 +64,25 @@ static void check_half_rounding(Report *report, const uint32_t *inst) {
   const IdFacts *type = id_at(&report->index, inst, 1);
   if (id_opcode(type) == SpvOpTypeVector) type = id_at(&report->index, type->inst, 2);
   if (id_opcode(type) != SpvOpTypeFloat || spirv_word(type->inst, 2) != 16 || spirv_word_count(type->inst) > 3) return;
-  need(report, "CL_FP_ROUND_TO_NEAREST", inst, "on halves, which a device may round towards zero", half_rounding);
+  Finding finding =
+      finding_new(FINDING_FEATURE, half_rounding.value, inst, "on halves, which a device may round towards zero");
+  finding.host = half_rounding;
+  add_finding(report, finding);
 }
 
 static void check_opcode(Report *report, const uint32_t *inst) {
   const SpirvIndex *index = &report->index;
   SpvOp opcode = spirv_opcode(inst);
   if (opcode == SpvOpTypeImage && image_field(inst, IMAGE_MULTISAMPLED))
-    need_extension(report, "cl_khr_gl_msaa_sharing", inst, "that is multisampled");
+    need(report, "cl_khr_gl_msaa_sharing", inst, "that is multisampled");
   if (opcode == SpvOpTypeImage && image_field(inst, IMAGE_DEPTH) == 1)
-    need_extension(report, "cl_khr_depth_images", inst, "of depths");
+    need(report, "cl_khr_depth_images", inst, "of depths");
   if (opcode == SpvOpImageWrite && image_field(type_of_operand(index, inst, 1), IMAGE_DIM) == SpvDim3D)
-    need_extension(report, "cl_khr_3d_image_writes", inst, "to a 3D image");
+    need(report, "cl_khr_3d_image_writes", inst, "to a 3D image");
   if (opcode == SpvOpImageQuerySizeLod) check_level(report, inst, 4);
-  if (opcode == SpvOpImageQueryLevels) need_extension(report, "cl_khr_mipmap_image", inst, NULL);
+  if (opcode == SpvOpImageQueryLevels) need(report, "cl_khr_mipmap_image", inst, NULL);
   if (opcode == SpvOpExtInstImport && str_is(inst_string(index, inst, 2), "OpenCL.DebugInfo.100"))
-    need_extension(report, "cl_khr_spirv_extended_debug_info", inst, "of OpenCL.DebugInfo.100");
+    need(report, "cl_khr_spirv_extended_debug_info", inst, "of OpenCL.DebugInfo.100");
   if (opcode >= SpvOpGroupBroadcast && opcode <= SpvOpGroupSMax) check_subgroup_type(report, inst);
   if (opcode == SpvOpFAdd || opcode == SpvOpFSub || opcode == SpvOpFMul || opcode == SpvOpFDiv)
     check_half_rounding(report, inst);
@@ -97,10 +90,10 @@ static void check_opcode(Report *report, const uint32_t *inst) {
 
 static void check_variable(Report *report, const IdFacts *variable) {
   if (variable_storage(variable) == SpvStorageClassCrossWorkgroup)
-    need_feature(report, "__opencl_c_program_scope_global_variables", variable->inst, "in global memory");
+    need(report, "__opencl_c_program_scope_global_variables", variable->inst, "in global memory");
   uint32_t built_in = decoration_number(variable, SpvDecorationBuiltIn);
   if (built_in >= SpvBuiltInSubgroupSize && built_in <= SpvBuiltInSubgroupLocalInvocationId)
-    need_extension(report, "cl_khr_subgroups", variable->inst, "that describes subgroups");
+    need(report, "cl_khr_subgroups", variable->inst, "that describes subgroups");
 }
 
 // A depth-first search of the calls from each kernel.
@@ -124,8 +117,7 @@ static void check_recursion(Report *report) {
                                 : index->entry_points.items[entry++].function;
     Visit *visit = map_get(&visits, callee->id);
     if (visit && visit->is_open)
-      need(report, "recursion", callee->inst, "that calls itself, which OpenCL's specification does not allow",
-           (HostSetting){0});
+      need(report, "recursion", callee->inst, "that calls itself, which OpenCL's specification does not allow");
     if (visit) continue;
     visit = ARENA_NEW(arena, Visit);
     *visit = (Visit){callee, 0, true};

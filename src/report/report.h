@@ -12,6 +12,14 @@ void write_explanation(Context *ctx, const Target *target, WordVec module, Modul
 void write_reflection(Context *ctx, const Target *target, WordVec module, Module *ir, const Emitted *emitted,
                       Buffer *out);
 
+// The first need of a module that the target's device does not meet.
+typedef struct Shortfall {
+  const char *message; // or NULL if there is none
+  size_t word;         // where the instruction starts that has the need
+} Shortfall;
+
+Shortfall find_shortfall(Context *ctx, const Target *target, WordVec module, Module *ir);
+
 // Lists the version, models, capabilities, extensions and imported sets, as llvm-spirv --spirv-print-report does.
 void write_summary(Context *ctx, WordVec words, Buffer *out);
 

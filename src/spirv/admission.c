@@ -56,7 +56,7 @@ static void check_declaration(Context *ctx, const Target *target, const uint32_t
 void admit_spirv(Context *ctx, WordVec words, bool writes_spirv) {
   const Options *options = &ctx->options;
   if (!options->triple.size && !options->spirv_version && !options->max_spirv_version && !options->extensions.size &&
-      !options->avoided_capabilities.size)
+      !options->avoided_capabilities.size && !options->has_device_features)
     return;
   const Target *target = target_of_spirv(ctx, words);
   uint32_t pointer_bits = triple_pointer_bits(triple_of(ctx, words));

@@ -7,8 +7,6 @@
 
 typedef enum NeedKind { NEED_CAPABILITY, NEED_EXTENSION, NEED_VERSION } NeedKind;
 
-enum { NO_STORAGE_CLASS = 0x7fffffff };
-
 // One thing that the module needs, at its first cause. A capability has one for each storage class that it serves.
 typedef struct Need {
   NeedKind kind;

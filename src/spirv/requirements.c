@@ -3,6 +3,7 @@
 #include "spirv/requirements.h"
 
 #include "base/map.h"
+#include "spirv/device.h"
 
 typedef struct Solver {
   Context *ctx;
@@ -14,8 +15,17 @@ typedef struct Solver {
   Solution solution;
 } Solver;
 
-// How a capability can be had, best first.
-typedef enum Cost { COST_PRESENT, COST_CORE, COST_ENABLED, COST_TOLERATED, COST_NOT_ALLOWED, COST_IMPOSSIBLE } Cost;
+// How a capability can be had, best first. One that the device lacks is chosen if nothing better is left, since the
+// device's check can then name the missing feature.
+typedef enum Cost {
+  COST_PRESENT,
+  COST_CORE,
+  COST_ENABLED,
+  COST_TOLERATED,
+  COST_NOT_ON_DEVICE,
+  COST_NOT_ALLOWED,
+  COST_IMPOSSIBLE
+} Cost;
 
 static const GrammarEntry *capability_entry(uint32_t capability) {
   return spirv_enumerant(SpvKindCapability, capability);
@@ -44,10 +54,14 @@ static Cost cost_of(const Solver *s, uint32_t capability, bool is_stated) {
   if (!entry) return COST_CORE; // only the source can name one that the grammar lacks
   if (target_obstacle(s->target, entry) || (!is_stated && !target_environment_has(s->target, entry)))
     return COST_IMPOSSIBLE;
+  const Device *device = s->target->device;
+  if (device && !device_has_capability(device, capability, NO_STORAGE_CLASS, 0)) return COST_NOT_ON_DEVICE;
   if (entry->first_minor <= spirv_minor(s->target->version)) return COST_CORE;
   Demand gate = gate_of(entry, (Need){0});
   if (usable_extension(s, &gate, false) != SpvExtensionCount) return COST_ENABLED;
-  return usable_extension(s, &gate, true) != SpvExtensionCount ? COST_TOLERATED : COST_NOT_ALLOWED;
+  SpvExtension extension = usable_extension(s, &gate, true);
+  if (extension == SpvExtensionCount) return COST_NOT_ALLOWED;
+  return device && !device->has_extension[extension] ? COST_NOT_ON_DEVICE : COST_TOLERATED;
 }
 
 static void add_need(Solver *s, Need cause, NeedKind kind, uint32_t value) {
@@ -80,6 +94,10 @@ static void describe_gate(const Solver *s, Buffer *text, const Demand *gate) {
   buffer_text(text, "needs ");
   if (has_version) buffer_format(text, "SPIR-V 1.%u%s", gate->first_minor, extension ? " or " : "");
   if (extension) buffer_format(text, "the extension %s", extension);
+  if (s->target->device && !extension && gate->first_minor > device_spirv_minor(s->target, s->target->vulkan_minor)) {
+    buffer_text(text, ", which the device lacks");
+    return;
+  }
   buffer_text(text, "; allow it with ");
   if (extension)
     buffer_format(text, "%s=+%s", profile->extensions_flag, extension);
@@ -129,8 +147,9 @@ static void choose_capability(Solver *s, const Demand *demand) {
     best_cost = cost;
   }
   const GrammarEntry *entry = capability_entry(best);
+  if (best_cost >= COST_NOT_ON_DEVICE && demand->is_optional) return;
   if (best_cost >= COST_NOT_ALLOWED) {
-    if (!demand->is_optional) refuse_capability(s, demand, entry, best_cost);
+    refuse_capability(s, demand, entry, best_cost);
     return;
   }
   if (best_cost == COST_PRESENT && demand->capability_count > 1) return;

@@ -1,9 +1,10 @@
 #include "spirv/target.h"
 
 #include "base/bits.h"
+#include "spirv/device.h"
 #include "spirv/stage.h"
 
-enum { LLC_DEFAULT_MINOR = 4, NEWEST_VULKAN_MINOR = 4, UNSTATED = 255 };
+enum { LLC_DEFAULT_MINOR = 4, UNSTATED = NO_VERSION };
 
 // The newest SPIR-V 1.x of each Vulkan 1.x.
 static const uint8_t vulkan_spirv_minors[NEWEST_VULKAN_MINOR + 1] = {0, 3, 5, 6, 6};
@@ -72,6 +73,26 @@ uint32_t triple_pointer_bits(Str text) {
   return parse_triple(text, OF_TRIPLE, &triple) ? 0 : triple.pointer_bits;
 }
 
+uint32_t device_spirv_minor(const Target *t, uint32_t vulkan_minor) {
+  if (!t->device) return UNSTATED;
+  if (!target_is_vulkan(t)) return t->device->list.spirv_minor;
+  if (vulkan_minor == UNSTATED) return UNSTATED;
+  return vulkan_minor == 1 && list_has(&t->device->list, STR("VK_KHR_spirv_1_4")) ? 4
+                                                                                  : vulkan_spirv_minors[vulkan_minor];
+}
+
+// A front end writes its triple without knowing the device, so the versions in it give way to a device's older ones.
+static void fit_triple_to_device(Context *ctx, const Target *t, Triple *triple) {
+  uint32_t listed = t->device->list.vulkan_minor;
+  if (listed != UNSTATED)
+    triple->vulkan_minor = (uint32_t)min_u64(triple->vulkan_minor, min_u64(listed, NEWEST_VULKAN_MINOR));
+  uint32_t newest = device_spirv_minor(t, triple->vulkan_minor);
+  if (triple->spirv_minor != UNSTATED && triple->spirv_minor > newest) triple->spirv_minor = newest;
+  if (spirv_minor(ctx->options.spirv_version) > newest)
+    fail_option(ctx, "SPIR-V 1.%u is asked for, but the device takes up to 1.%u",
+                spirv_minor(ctx->options.spirv_version), newest);
+}
+
 static void choose_version(Context *ctx, Target *t, const Triple *triple) {
   const Options *options = &ctx->options;
   uint32_t stated = triple->spirv_minor == UNSTATED ? 0 : SPIRV_VERSION(1, triple->spirv_minor);
@@ -86,6 +107,9 @@ static void choose_version(Context *ctx, Target *t, const Triple *triple) {
   if (exact) t->version = exact;
   t->named_version = exact;
   t->newest_version = exact || options->max_spirv_version ? t->version : SPIRV_VERSION(1, NEWEST_SPIRV_MINOR);
+  uint32_t of_device = SPIRV_VERSION(1, device_spirv_minor(t, triple->vulkan_minor));
+  t->version = (uint32_t)min_u64(t->version, of_device);
+  t->newest_version = (uint32_t)min_u64(t->newest_version, of_device);
   if (!target_is_vulkan(t)) return;
 
   t->vulkan_minor = triple->vulkan_minor != UNSTATED ? triple->vulkan_minor : spirv_minor(exact) == 6 ? 3 : 2;
@@ -185,6 +209,24 @@ static void choose_extensions(Context *ctx, Target *t, const Triple *triple) {
     t->enabled[SpvExtensionEXT_shader_atomic_float16_add] = false;
 }
 
+// The device's extensions are enabled, but for those that change a module without making its code better. The others
+// are tolerated, so that a module that cannot do without one gets as far as the error that names what the device lacks.
+static void choose_device_extensions(Context *ctx, Target *t, Device *device) {
+  // A name in --ext is the user's word that the device has it, where no feature can say so.
+  for (SpvExtension e = 0; e < SpvExtensionCount; e++)
+    if (t->enabled[e] && !t->tolerated[e]) list_add(&ctx->arena, &device->list, str_of(spirv_extension_name(e)));
+  // size_t is as wide as a pointer.
+  if (t->pointer_bits == 64) list_add(&ctx->arena, &device->list, STR("__opencl_c_int64"));
+  device_settle(&ctx->arena, device, t->environment, t->vulkan_minor);
+  for (SpvExtension e = 0; e < SpvExtensionCount; e++) {
+    if (t->forbidden[e]) continue;
+    bool is_better =
+        e != SpvExtensionKHR_non_semantic_info && (!is_pervasive(e) || e == SpvExtensionKHR_float_controls2);
+    t->enabled[e] = device->has_extension[e] && (t->enabled[e] || is_better);
+    t->tolerated[e] = true;
+  }
+}
+
 static void choose_avoided_capabilities(Context *ctx, Target *t) {
   for (Str list = ctx->options.avoided_capabilities; list.size;) {
     Spelling spelling = {.typed = str_split(&list, ',')};
@@ -228,9 +270,42 @@ static uint32_t missing_widths(const Target *t) {
   return (t->has_logical_pointers ? narrow : 0) | (t->pointer_bits == 64 || may_use(t, CAPABILITY(Int64)) ? 0 : 64);
 }
 
+static uint32_t device_float_widths(const Target *t) {
+  static const SpvCapability with_halves[] = {SpvCapabilityFloat16, SpvCapabilityStorageBuffer16BitAccess,
+                                              SpvCapabilityUniformAndStorageBuffer16BitAccess,
+                                              SpvCapabilityStoragePushConstant16, SpvCapabilityStorageInputOutput16};
+  uint32_t widths = may_use(t, CAPABILITY(Float64)) ? 32 | 64 : 32;
+  for (size_t i = 0; i < COUNT_OF(with_halves); i++)
+    if (may_use(t, ENUMERANT(Capability, with_halves[i]))) widths |= 16;
+  return widths;
+}
+
+// The widths that can have a float control whichever others a shader uses. A device may tie all widths to one setting,
+// or 16 to 64 bits, and one that does not say is taken to tie all.
+static uint32_t controlled_widths(const Target *t, Feature control, Str independence) {
+  const FeatureList *list = &t->device->list;
+  uint32_t present = device_float_widths(t), lacking = 0;
+  for (uint32_t width = 16; width <= 64; width *= 2)
+    if (!may_use(t, at_width(control, width))) lacking |= width & present;
+  if (!lacking || list_has_value(list, independence, STR("VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL")))
+    return present & ~lacking;
+  if (!list_has_value(list, independence, STR("VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY"))) return 0;
+  return present & ~lacking & (lacking & (16 | 64) ? 32 : 16 | 64);
+}
+
+static void add_facts_of_float_controls(Target *t) {
+  if (!t->device) {
+    t->rounds_to_nearest |= may_use(t, as_last_resort(CAPABILITY(RoundingModeRTE)));
+  } else if (target_is_vulkan(t)) {
+    t->nearest_widths = controlled_widths(t, CAPABILITY(RoundingModeRTE), STR("roundingModeIndependence"));
+    t->denormal_widths = controlled_widths(t, CAPABILITY(DenormPreserve), STR("denormBehaviorIndependence"));
+    t->rounds_to_nearest = t->nearest_widths == device_float_widths(t);
+  }
+}
+
 static void add_facts_of_capabilities(Target *t) {
   t->missing_widths = missing_widths(t);
-  t->rounds_to_nearest |= may_use(t, as_last_resort(CAPABILITY(RoundingModeRTE)));
+  add_facts_of_float_controls(t);
   t->has_untyped_pointers = !t->has_logical_pointers && may_use(t, CAPABILITY(UntypedPointersKHR));
   t->most_lanes = may_use(t, CAPABILITY(Vector16)) ? 16 : 4;
   t->has_any_length = may_use(t, CAPABILITY(VectorAnyINTEL)) || may_use(t, CAPABILITY(LongVectorEXT));
@@ -252,8 +327,15 @@ Target *target_new(Context *ctx, Str module_triple) {
   *t = target_of_environment(triple.pointer_bits);
   t->is_library = str_is(triple.stage, "library");
   t->is_for_amd_runtime = triple.pointer_bits == 64 && str_is(triple.vendor, "amd") && triple.names_amdhsa;
+  Device *device = ctx->options.has_device_features ? ARENA_NEW(&ctx->arena, Device) : NULL;
+  if (device) {
+    device->list = read_feature_list(ctx, t->environment, ctx->options.device_features);
+    t->device = device;
+    fit_triple_to_device(ctx, t, &triple);
+  }
   choose_version(ctx, t, &triple);
   choose_extensions(ctx, t, &triple);
+  if (device) choose_device_extensions(ctx, t, device);
   choose_avoided_capabilities(ctx, t);
   add_facts_of_capabilities(t);
   return t;
@@ -288,6 +370,7 @@ bool target_environment_has(const Target *t, const GrammarEntry *capability) {
 }
 
 static bool has_extension(const Target *t, uint32_t extension, Feature feature) {
+  if (t->device && !t->device->has_extension[extension]) return false;
   return t->enabled[extension] || (feature.is_last_resort && t->tolerated[extension]);
 }
 
@@ -304,12 +387,16 @@ static bool has_version_or_extension(const Target *t, const GrammarEntry *entry,
 
 static bool has_capability(const Target *t, uint32_t capability, Feature feature) {
   const GrammarEntry *entry = spirv_enumerant(SpvKindCapability, capability);
+  uint32_t storage = feature.is_in_memory ? feature.storage : NO_STORAGE_CLASS;
+  if (t->device && !device_has_capability(t->device, capability, storage, feature.width)) return false;
   return has_version_or_extension(t, entry, feature) && target_environment_has(t, entry) && !target_obstacle(t, entry);
 }
 
 bool may_use(const Target *t, Feature feature) {
   if (feature.kind == FEATURE_VERSION) return has_version(t, feature.value, feature);
   if (feature.kind == FEATURE_EXTENSION) return has_extension(t, feature.value, feature);
+  if (feature.kind == FEATURE_OF_DEVICE)
+    return t->device ? device_has_named(t->device, str_of(feature.name)) : feature.is_last_resort;
   bool is_opcode = feature.kind == FEATURE_OPCODE;
   if (!is_opcode && feature.enumerant_kind == SpvKindCapability) return has_capability(t, feature.value, feature);
   const GrammarEntry *entry =

@@ -4,9 +4,8 @@
 #define LLSPV_SPIRV_TARGET_H
 
 #include "base/context.h"
-#include "spirv/grammar.h"
+#include "spirv/host_table.h"
 
-typedef enum Environment { ENV_OPENCL, ENV_VULKAN } Environment;
 typedef enum EntryKind { ENTRY_KIND_KERNEL, ENTRY_KIND_SHADER } EntryKind;
 
 typedef struct Target {
@@ -23,6 +22,9 @@ typedef struct Target {
   bool has_only_32_bit_counts; // OpBitCount, OpBitReverse and the searches for a bit take no other width
   bool rounds_to_nearest;      // conversions do, or can be told to
   bool is_for_amd_runtime;     // which turns the module back into LLVM IR: see opencl/amd.c
+  // The widths of float, as the bits 16, 32 and 64, at which a listed device promises that strict code rounds to
+  // nearest and keeps denormals. Both are 0 without a list.
+  uint32_t nearest_widths, denormal_widths;
 
   // Memory
   SpvAddressingModel addressing_model;
@@ -48,6 +50,7 @@ typedef struct Target {
   bool enabled[SpvExtensionCount], tolerated[SpvExtensionCount];
   bool forbidden[SpvExtensionCount + 1]; // switched off by the user; the last stands for all that are unknown
   WordVec avoided_capabilities;
+  const struct Device *device; // NULL unless the user has listed its features
 } Target;
 
 // From the context's options and the module's triple. Fails on a triple that is not SPIR-V's.
@@ -65,10 +68,12 @@ static inline bool pointers_are_untyped(const Target *t) { return t && t->has_un
 
 // A part of SPIR-V that a target may lack. The macros below make one.
 typedef struct Feature {
-  enum { FEATURE_ENUMERANT, FEATURE_OPCODE, FEATURE_EXTENSION, FEATURE_VERSION } kind;
+  enum { FEATURE_ENUMERANT, FEATURE_OPCODE, FEATURE_EXTENSION, FEATURE_VERSION, FEATURE_OF_DEVICE } kind;
   SpvKind enumerant_kind;
   uint32_t value;
-  bool is_shortcut, is_last_resort;
+  const char *name; // of a device's feature
+  bool is_shortcut, is_last_resort, is_in_memory;
+  uint32_t storage, width;
 } Feature;
 
 #define ENUMERANT(of, number) ((Feature){.kind = FEATURE_ENUMERANT, .enumerant_kind = SpvKind##of, .value = (number)})
@@ -77,6 +82,22 @@ typedef struct Feature {
 // Only for an extension that has no capability. Otherwise ask for the capability, which the user may avoid.
 #define EXTENSION(name) ((Feature){.kind = FEATURE_EXTENSION, .value = SpvExtension##name})
 #define SPIRV_1(minor) ((Feature){.kind = FEATURE_VERSION, .value = (minor)})
+// A need that is no capability, by its subject in the host's table: DEVICE_FEATURE("scalarBlockLayout"). With no list
+// of the device's features, it counts as tolerated.
+#define DEVICE_FEATURE(subject) ((Feature){.kind = FEATURE_OF_DEVICE, .name = (subject)})
+
+// Narrows a capability that a device offers for each width of float, as it does FMAKHR and the float controls.
+static inline Feature at_width(Feature feature, uint32_t width) {
+  feature.width = width;
+  return feature;
+}
+
+// Narrows a capability that a device offers for each kind of memory, as it does those of atomics.
+static inline Feature in_memory(Feature feature, SpvStorageClass storage) {
+  feature.is_in_memory = true;
+  feature.storage = storage;
+  return feature;
+}
 
 // Marks a feature that an older form can replace. If the module declares the oldest version that suffices, that version
 // is not raised for such a feature, because drivers lag. A profile may say otherwise.
@@ -91,8 +112,9 @@ static inline Feature as_last_resort(Feature feature) {
   return feature;
 }
 
-// Whether a lowering may choose the feature: the version has it or an extension for it is enabled, and it needs no
-// capability that is avoided. A lowering with no other way does not ask, and the solver reports what is missing.
+// Whether a lowering may choose the feature: the version has it or an extension for it is enabled, it needs no
+// capability that is avoided, and the device has it. A lowering with no other way does not ask, and the solver or the
+// device's check reports what is missing.
 //   may_use(m->target, CAPABILITY(DotProduct))      may_use(m->target, as_shortcut(SPIRV_1(4)))
 bool may_use(const Target *t, Feature feature);
 
@@ -100,6 +122,8 @@ bool may_use(const Target *t, Feature feature);
 
 // Whether the user has switched off the extension of that name, which need not be a known one.
 bool target_forbids(const Target *t, Str extension);
+// The newest SPIR-V 1.x that the device takes under that version of Vulkan. NO_VERSION if nothing says.
+uint32_t device_spirv_minor(const Target *t, uint32_t vulkan_minor);
 bool target_avoids(const Target *t, SpvCapability capability);
 // The capability itself or one that it implies, if it is avoided or is the other environment's; else NULL.
 const GrammarEntry *target_obstacle(const Target *t, const GrammarEntry *capability);

@@ -28,6 +28,7 @@ VALUES = {
     "MAX_SPIRV_VERSION": "1.2",
     "EXTENSIONS": "-all,+SPV_KHR_fma",
     "AVOID_CAPABILITIES": "Float64",
+    "DEVICE_FEATURES": "SPIR-V_1.2",
     "DEBUG_INFO": "lines",
     "FP_CONTRACT": "off",
     "PRINT_AFTER": "all",
