@@ -13,3 +13,10 @@ enum { PRECISION = 24 };
 EXPORT(_Float16, fma_f16, _Float16 x, _Float16 y, _Float16 z) {
   return (_Float16)rounded_to_odd(exact_sum((float)x * (float)y, (float)z));
 }
+
+// OpenCL allows a float's square root 3 ULP, which one step of Newton's method reaches.
+EXPORT(float, near_sqrt_f32, float x) {
+  Unpacked u = unpack_square(x);
+  float s = ROUGH_ROOT(u.significand);
+  return with_special_roots(x, (s + ROUGH_QUOTIENT(u.significand - s * s, s + s)) * power_of_two(u.exponent));
+}

@@ -8,13 +8,17 @@ INLINE static Unpacked unpack_square(Real x) {
   return (Unpacked){u.significand * power_of_two(u.exponent & 1), u.exponent >> 1};
 }
 
+INLINE static Real with_special_roots(Real x, Real root) {
+  return is_negative(x) ? NOT_A_NUMBER : is_ordinary(x) ? root : x;
+}
+
 // Correctly rounded. The root s is at most one step off, and its exact residual says if it is: (s + step/2)^2 is
 // s^2 + s * step, and a quarter of the residual's last bit.
 FUNCTION(Real, sqrt, Real x) {
   Unpacked u = unpack_square(x);
   Real step = power_of_two(-FRACTION_BITS), s = total(root(u.significand)), rest = residual(u.significand, s, s);
   s += rest > s * step ? step : rest <= -s * step ? -step : 0;
-  return is_negative(x) || is_nan(x) ? NOT_A_NUMBER : is_ordinary(x) ? s * power_of_two(u.exponent) : x;
+  return with_special_roots(x, s * power_of_two(u.exponent));
 }
 
 // If m * y^2 = 1 - e, then 1 / sqrt(m) = y * (1 + e/2 + 3/8 e^2 + ...).
