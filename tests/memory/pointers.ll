@@ -154,4 +154,31 @@ define void @copies() #0 {
   ret void
 }
 
+; A number that is loaded as a pointer, as a union's is when it is copied, comes out as it went in.
+; LAUNCH: entry=numbers 0=inout:i32:1,77,5,0,0,0,0,0,0
+; CHECK: numbers[0]: 1 77 5 77 5 -2 -1 0 1{{$}}
+@unions = internal addrspace(10) global [2 x i64] [i64 8, i64 -2]
+define void @numbers() #0 {
+  %word = call ptr addrspace(11) @word(i32 0)
+  %i = load i32, ptr addrspace(11) %word
+  %given = getelementptr i32, ptr addrspace(11) %word, i32 1
+  %from.host = load ptr, ptr addrspace(11) %given, align 4
+  %copy = getelementptr i32, ptr addrspace(11) %word, i32 3
+  store ptr %from.host, ptr addrspace(11) %copy, align 4
+  %union = getelementptr i64, ptr addrspace(10) @unions, i32 %i
+  %large = load ptr, ptr addrspace(10) %union
+  %other.copy = getelementptr i32, ptr addrspace(11) %word, i32 5
+  store ptr %large, ptr addrspace(11) %other.copy, align 4
+  %is.null = icmp eq ptr %large, null
+  %null.flag = zext i1 %is.null to i32
+  %null.word = getelementptr i32, ptr addrspace(11) %word, i32 7
+  store i32 %null.flag, ptr addrspace(11) %null.word
+  %small = inttoptr i32 %i to ptr
+  %is.above = icmp ugt ptr %large, %small
+  %above.flag = zext i1 %is.above to i32
+  %above.word = getelementptr i32, ptr addrspace(11) %word, i32 8
+  store i32 %above.flag, ptr addrspace(11) %above.word
+  ret void
+}
+
 attributes #0 = { "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" }

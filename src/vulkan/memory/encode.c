@@ -232,8 +232,30 @@ static void index_counter(Module *m, Source *counter) {
     counter->index = build_descriptor_index(&b, buffer, buffer->referents.items);
 }
 
+static bool may_be_number(const Address *address) {
+  const Referent *first = address->source->referents.items;
+  return address->source->referents.count && first->root->kind == ROOT_NULL && first->modulus;
+}
+
+// Numbers are ordered by their two words. A key and an offset will not do: they make a small negative number of -1.
+static Value *build_number_comparison(Builder *b, const Site *site) {
+  Predicate predicate = site->inst->predicate;
+  Value *lows[2], *highs[2];
+  for (uint32_t i = 0; i < 2; i++) {
+    Value *words = build_encoded(b, site->inputs[i], site->inst);
+    lows[i] = build_extract(b, words, 0);
+    highs[i] = build_extract(b, words, 1);
+  }
+  Predicate as_unsigned = predicate >= ICMP_SGT ? predicate - (ICMP_SGT - ICMP_UGT) : predicate;
+  Value *is_tied = build_compare(b, ICMP_EQ, highs[0], highs[1]);
+  Value *by_lows = build_compare(b, as_unsigned, lows[0], lows[1]);
+  return build_select(b, is_tied, by_lows, build_compare(b, predicate, highs[0], highs[1]));
+}
+
 static Value *build_comparison(Builder *b, const Site *site) {
   Predicate predicate = site->inst->predicate;
+  if (predicate >= ICMP_UGT && (may_be_number(site->inputs[0]) || may_be_number(site->inputs[1])))
+    return build_number_comparison(b, site);
   Value *keys[2], *offsets[2];
   for (uint32_t i = 0; i < 2; i++) {
     refuse_texel(b->m, site->inputs[i], site->inst);

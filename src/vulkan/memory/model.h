@@ -73,10 +73,12 @@ typedef struct Root {
 enum { INDEX_VARIES = -1, NO_ANCHOR = -1, LIMIT_REFERENTS = 1024 };
 
 // A root that a source may refer to. The offset in it is `residue` plus a multiple of `modulus`, which may be 0.
+// The null root with a modulus stands for any number that is no address, such as the other member of a union.
 typedef struct Referent {
   Root *root;
   int64_t residue, modulus;
-  int64_t index; // of the descriptor, or INDEX_VARIES
+  int64_t index;       // of the descriptor, or INDEX_VARIES
+  const Value *origin; // of such a number, if the program may have meant it as a physical address
 } Referent;
 
 typedef struct Address Address;

@@ -53,8 +53,10 @@ static bool add_referent(Memory *memory, Source *source, Referent added) {
   Referent *known = &source->referents.items[low];
   int64_t modulus = stride_gcd(stride_gcd(known->modulus, added.modulus), known->residue - added.residue);
   int64_t index = known->index == added.index ? known->index : INDEX_VARIES;
-  if (modulus == known->modulus && index == known->index) return false;
-  *known = (Referent){known->root, modulus ? floor_mod(known->residue, modulus) : known->residue, modulus, index};
+  const Value *origin = known->origin ? known->origin : added.origin;
+  if (modulus == known->modulus && index == known->index && origin == known->origin) return false;
+  int64_t residue = modulus ? floor_mod(known->residue, modulus) : known->residue;
+  *known = (Referent){known->root, residue, modulus, index, origin};
   return true;
 }
 
@@ -75,6 +77,15 @@ static void enqueue(SourceSolver *s, Flow *flow) {
   VEC_PUSH(s->arena, &s->queue, flow);
 }
 
+static void enqueue_readers(SourceSolver *s, const Source *source) {
+  for (uint32_t i = 0; i < source->readers.count; i++) enqueue(s, source->readers.items[i]);
+}
+
+static void add_any_number(SourceSolver *s, Source *source, const Value *origin) {
+  Referent number = {s->memory->roots.items[0], .modulus = 1, .origin = origin};
+  if (add_referent(s->memory, source, number)) enqueue_readers(s, source);
+}
+
 static void propagate(SourceSolver *s, const Source *from, const Offset *offset, Source *into, const Type *filter) {
   bool wants_handle = filter && type_is_descriptor(filter), wants_pointer = filter && filter->kind == TYPE_POINTER;
   bool grew = false;
@@ -82,10 +93,10 @@ static void propagate(SourceSolver *s, const Source *from, const Offset *offset,
     Referent referent = displaced(from->referents.items[i], offset);
     if (wants_handle ? referent.root->handle != filter : wants_pointer && root_is_opaque(referent.root)) continue;
     if (wants_handle) referent.residue = referent.modulus = 0;
-    if (into == s->integers.source) referent = (Referent){referent.root, 0, 1, INDEX_VARIES};
+    if (into == s->integers.source) referent = (Referent){referent.root, 0, 1, INDEX_VARIES, referent.origin};
     grew |= add_referent(s->memory, into, referent);
   }
-  for (uint32_t i = 0; grew && i < into->readers.count; i++) enqueue(s, into->readers.items[i]);
+  if (grew) enqueue_readers(s, into);
 }
 
 static uint64_t cell_key(uint32_t owner, uint32_t slot) { return (uint64_t)owner << 32 | slot; }
@@ -124,6 +135,10 @@ static void write_cells(SourceSolver *s, Root *root, uint32_t slot, const Addres
   if (value != &s->integers) root->holds_references = true;
 }
 
+static bool is_filled_from_outside(const Root *root) {
+  return space_is_laid_out(root->space) || root->space == SPACE_INPUT;
+}
+
 static void run_flow(SourceSolver *s, Flow *flow) {
   if (flow->kind == FLOW_COPY) {
     propagate(s, flow->from->source, &flow->from->offset, flow->into, flow->filter);
@@ -134,6 +149,8 @@ static void run_flow(SourceSolver *s, Flow *flow) {
     Referent at = displaced(source->referents.items[i], &flow->pointer->offset);
     uint32_t slot = slot_at(at, flow->size);
     if (at.root->kind == ROOT_NULL) continue;
+    if (flow->filter && !type_is_descriptor(flow->filter) && is_filled_from_outside(at.root))
+      add_any_number(s, flow->into, flow->into->value);
     if (flow->kind == FLOW_STORE) {
       write_cells(s, at.root, slot, flow->from);
     } else if (slot == CELL_ANYWHERE) {
@@ -164,9 +181,8 @@ static void add_flow(SourceSolver *s, Flow described) {
 static void add_merge_flows(SourceSolver *s, Source *merge) {
   const Value *inst = merge->value;
   bool is_decoded = inst->op == OP_LOAD || inst->op == OP_INTTOPTR || inst->op == OP_EXTRACT_VALUE;
-  // Such a pointer may always be null: memory can be zeroed in many ways, and any number can be cast.
-  if (is_decoded && !type_is_descriptor(merge->type))
-    add_referent(s->memory, merge, (Referent){s->memory->roots.items[0], .modulus = inst->op == OP_INTTOPTR});
+  // Any bytes can be loaded as a pointer, and any number cast to one. They must come out again as they were.
+  if (is_decoded && !type_is_descriptor(merge->type)) add_any_number(s, merge, inst->op == OP_INTTOPTR ? inst : NULL);
   Flow flow = {.kind = FLOW_COPY, .into = merge, .filter = is_decoded ? merge->type : NULL};
   if (inst->op == OP_LOAD) {
     flow.kind = FLOW_LOAD;
@@ -195,7 +211,7 @@ static void expose_term(SourceSolver *s, const Value *term) {
 
 // For the expressions that fold_address_arithmetic takes, which may come to any number.
 static void expose_number(SourceSolver *s, const Value *number) {
-  add_referent(s->memory, s->integers.source, (Referent){s->memory->roots.items[0], 0, 1, INDEX_VARIES});
+  add_any_number(s, s->integers.source, number);
   expose_term(s, number);
   for (uint32_t i = 0; i < number->count; i++) expose_term(s, operand(number, i));
 }
@@ -239,23 +255,22 @@ static void follow_integers(SourceSolver *s) {
   run_queue(s);
 }
 
-static bool is_filled_from_outside(const Source *source) {
-  for (uint32_t i = 0; i < source->referents.count; i++) {
-    const Root *root = source->referents.items[i].root;
-    if (space_is_laid_out(root->space) || root->space == SPACE_INPUT) return true;
-  }
-  return false;
-}
-
 static void check_merge(Module *m, const Source *merge) {
   const Value *inst = merge->value;
   if (inst->op == OP_INTTOPTR && type_size(m, inst->type) != CELL_SIZE)
     fail_on(m, inst, "on Vulkan an integer can be cast to a pointer only if the data layout gives it 64 bits");
-  if (merge->type->kind != TYPE_POINTER || merge->referents.count > 1) return;
-  if (inst->op == OP_INTTOPTR && !is_constant(operand(inst, 0)))
-    fail_on(m, inst, "Vulkan has no physical addresses, and this integer does not come from a pointer");
-  if (inst->op == OP_LOAD && is_filled_from_outside(merge->inputs[0]->source))
-    fail_on(m, inst, "Vulkan has no physical addresses, and this pointer was not stored by the shader");
+}
+
+// A pointer that is only a number can be kept and compared, but nothing can be reached through it.
+static void refuse_physical_address(Module *m, const Site *site) {
+  const Source *source = site->inputs[0]->source;
+  const Value *origin = source->referents.count == 1 ? source->referents.items[0].origin : NULL;
+  if (!origin) return;
+  if (origin->op == OP_LOAD)
+    fail_on(m, origin, "Vulkan has no physical addresses, and this pointer was not stored by the shader");
+  if (is_instruction(origin) && !is_constant(operand(origin, 0)))
+    fail_on(m, origin, "Vulkan has no physical addresses, and this integer does not come from a pointer");
+  fail_on(m, site->inst, "Vulkan has no physical addresses, and this pointer does not point into any variable");
 }
 
 static void bind_counter(Module *m, const Source *counter) {
@@ -294,4 +309,6 @@ void solve_sources(Memory *memory) {
     else
       bind_counter(m, source);
   }
+  for (uint32_t i = 0; i < memory->sites.count; i++)
+    if (memory->sites.items[i].kind == SITE_ACCESS) refuse_physical_address(m, &memory->sites.items[i]);
 }

@@ -167,8 +167,7 @@ static void check_rootless(Module *m, const Site *site, const Source *source) {
   const Referent *last = source->referents.count ? &VEC_LAST(&source->referents) : NULL;
   if (last && last->root->kind != ROOT_NULL) fail_on(m, site->inst, "this writes to memory that is read-only");
   if (type_is_descriptor(source->type)) fail_on(m, site->inst, "this uses a handle that is never bound to a resource");
-  if (site->kind == SITE_ESCAPE || (last && last->modulus))
-    fail_on(m, site->inst, "Vulkan has no physical addresses, and this pointer does not point into any variable");
+  if (site->kind == SITE_ESCAPE) fail_on(m, site->inst, "this pointer does not point into any variable");
 }
 
 // False if an operand has no root.
