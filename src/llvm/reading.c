@@ -115,6 +115,13 @@ Value *computed_goto_new(Module *m, Block *block, Value *address, Value *const *
   return inst;
 }
 
+Value *landing_pad_new(Module *m, Block *block, Type *type) {
+  FOR_PHIS (phi, block) phi->count = 0;
+  Value *pad = inst_new(m, block->function, OP_FREEZE, type, 1);
+  pad->slots[0] = const_undef(m, type);
+  return pad;
+}
+
 Value *next_argument_new(Module *m, Function *fn, Value *list, Type *type) {
   Type *signature = type_function(m, type, &list->type, 1, false);
   uint64_t key = (uint64_t)signature->id * INTRINSIC_COUNT + INTRINSIC_VA_ARG;

@@ -38,6 +38,10 @@ Value *block_address(Module *m, uint64_t number, Type *type);
 // Appends the address's conversion to `block`, and gives the switch, outside any block. `targets` holds the number and
 // then the block of each destination.
 Value *computed_goto_new(Module *m, Block *block, Value *address, Value *const *targets, uint32_t count);
+// Nothing can throw in SPIR-V. So an `invoke` is read as a call and a branch to its normal destination, and `resume` as
+// `unreachable`. This gives what stands for the `landingpad` of `block`, outside any block, and empties the phis before
+// it. No edge leads to that block now, so the verifier will remove it.
+Value *landing_pad_new(Module *m, Block *block, Type *type);
 // The instruction va_arg, as a call outside any block.
 Value *next_argument_new(Module *m, Function *fn, Value *list, Type *type);
 

@@ -319,10 +319,8 @@ static Value *read_debug_call(BitcodeReader *r, DebugRecord kind) {
   return debug_record_new(r->m, r->function, kind, location, variable, expression);
 }
 
-// NULL if it is a debug intrinsic that is not wanted.
-static Value *read_call(BitcodeReader *r) {
-  const AttributeEntry *attributes = take_attributes(r);
-  uint64_t flags = take_field(r);
+// Reads from the function's type on. NULL if it is a debug intrinsic that is not wanted.
+static ALWAYS_INLINE Value *finish_call(BitcodeReader *r, const AttributeEntry *attributes, uint64_t flags) {
   uint16_t fast_math = flags & CALL_HAS_FAST_MATH ? decode_fast_math(take_field(r)) : 0;
   Type *type = take_type(r);
   if (!(flags & CALL_HAS_TYPE) || type->kind != TYPE_FUNCTION) bitcode_fail(r, "a call has no function type");
@@ -351,6 +349,11 @@ static Value *read_call(BitcodeReader *r) {
     value_extra(r->m, call)->attrs = attrs_after_erasure(r->m, attributes->list, type);
   if (r->token || r->unknown_bundle.size) apply_bundles(r, call, callee);
   return call;
+}
+
+static Value *read_call(BitcodeReader *r) {
+  const AttributeEntry *attributes = take_attributes(r);
+  return finish_call(r, attributes, take_field(r));
 }
 
 // Debug information, which follows the instruction that it belongs to.
@@ -397,14 +400,11 @@ static void read_debug_record(BitcodeReader *r) {
 
 static _Noreturn void refuse_instruction(const BitcodeReader *r) {
   switch (r->stream.code) {
-  case INST_INVOKE:
-  case INST_RESUME:
-  case INST_LANDING_PAD:
   case INST_CLEANUP_RET:
   case INST_CATCH_RET:
   case INST_CATCH_PAD:
   case INST_CLEANUP_PAD:
-  case INST_CATCH_SWITCH: bitcode_refuse(r, "exceptions; compile with -fno-exceptions");
+  case INST_CATCH_SWITCH: bitcode_refuse(r, "exceptions in the style of Windows; compile with -fno-exceptions");
   case INST_CALL_BR: bitcode_refuse(r, "callbr");
   default:
     fail(r->m->ctx, "the bitcode has an instruction of unknown kind %u; is it from an LLVM newer than 23?",
@@ -420,6 +420,22 @@ static inline void append(BitcodeReader *r, Value *inst) {
   inst_append_unnoted(block, inst);
   if (inst->type->kind != TYPE_VOID) VEC_PUSH(r->m->scratch, &r->values, inst);
   if (is_terminator(inst)) r->block = block->next;
+}
+
+// The branch has no record of its own, so it takes no number among the instructions.
+OUT_OF_LINE static void append_invoke(BitcodeReader *r) {
+  const AttributeEntry *attributes = take_attributes(r);
+  uint64_t convention = take_field(r) & CALL_CONVENTION_MASK;
+  Value *next = take_block(r);
+  take_block(r); // the landing pad
+  append(r, finish_call(r, attributes, convention << CALL_CONVENTION_SHIFT | CALL_HAS_TYPE));
+  append(r, make(r, OP_BR, r->m->void_type, &next, 1));
+  r->instructions.count--;
+}
+
+static Value *read_landing_pad(BitcodeReader *r) {
+  if (!r->block) bitcode_fail(r, "an instruction is outside any block");
+  return landing_pad_new(r->m, r->block, take_type(r));
 }
 
 void bitcode_read_instruction(BitcodeReader *r) {
@@ -445,6 +461,7 @@ void bitcode_read_instruction(BitcodeReader *r) {
   case INST_SWITCH: inst = read_switch(r); break;
   case INST_INDIRECT_BR: inst = read_computed_goto(r); break;
   case INST_VA_ARG: inst = read_next_argument(r); break;
+  case INST_RESUME:
   case INST_UNREACHABLE: inst = make(r, OP_UNREACHABLE, r->m->void_type, NO_VALUES); break;
   case INST_PHI: inst = read_phi(r); break;
   case INST_GEP: inst = read_gep(r); break;
@@ -457,7 +474,9 @@ void bitcode_read_instruction(BitcodeReader *r) {
   case INST_CMPXCHG: inst = read_cmpxchg(r); break;
   case INST_FENCE: inst = read_fence(r); break;
   case INST_CALL: inst = read_call(r); break;
+  case INST_LANDING_PAD: inst = read_landing_pad(r); break;
 
+  case INST_INVOKE: append_invoke(r); return;
   case INST_BUNDLE: read_bundle(r); return;
   case INST_BLOCK_ADDRESS_USERS: return;
   case INST_LOCATION:

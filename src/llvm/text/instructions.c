@@ -288,6 +288,28 @@ static Value *parse_call(Parser *p) {
   return call;
 }
 
+// The rest of an invoke, after its call.
+static Value *parse_invoke_branch(Parser *p) {
+  parser_expect_word(p, KW_to);
+  push_label(p);
+  parser_expect_word(p, KW_unwind);
+  parser_expect_word(p, KW_label);
+  parse_block_name(p);
+  return finish(p, OP_BR, p->m->void_type);
+}
+
+static Value *parse_landing_pad(Parser *p, Block *block) {
+  Type *type = parse_type(p);
+  accept_word(p, KW_cleanup);
+  while (accept_word(p, KW_catch) || accept_word(p, KW_filter)) parse_typed_value(p);
+  return landing_pad_new(p->m, block, type);
+}
+
+static Value *parse_resume(Parser *p) {
+  parse_typed_value(p);
+  return finish(p, OP_UNREACHABLE, p->m->void_type);
+}
+
 static Value *parse_pure_instruction(Parser *p, Op op) {
   Value shape;
   shape.op = (uint8_t)op;
@@ -305,12 +327,13 @@ static Value *parse_pure_instruction(Parser *p, Op op) {
 static Op parse_other_opcode(Parser *p) {
   Keyword k = current(p)->keyword;
   if (k == KW_ptrtoaddr) return OP_PTRTOINT;
+  if (k == KW_invoke) return OP_CALL;
   if (k >= KW_tail && k <= KW_notail) {
     advance(p);
     if (!at_word(p, keyword_of_op(OP_CALL))) expected(p, "'call'");
     return OP_CALL;
   }
-  if (k >= KW_invoke && k <= KW_cleanupret)
+  if (k >= KW_catchswitch && k <= KW_cleanupret)
     fail_at(p->m->ctx, here(p), "SPIR-V has no exceptions, so '%s' cannot be compiled; build with -fno-exceptions",
             keyword_spelling(k));
   if (k == KW_callbr) fail_at(p->m->ctx, here(p), "SPIR-V cannot express '%s'", keyword_spelling(k));
@@ -331,6 +354,8 @@ static Value *parse_instruction(Parser *p, Block *block) {
   }
   if (accept_word(p, KW_indirectbr)) return parse_computed_goto(p, block);
   if (accept_word(p, KW_va_arg)) return parse_next_argument(p);
+  if (accept_word(p, KW_landingpad)) return parse_landing_pad(p, block);
+  if (accept_word(p, KW_resume)) return parse_resume(p);
   Op op = keyword_is_op(keyword) ? (Op)(keyword - KW_FIRST_OP) : parse_other_opcode(p);
   advance(p);
   switch (op) {
@@ -359,7 +384,9 @@ static bool parse_statement(Parser *p, Block *block) {
   Token name = *current(p);
   bool is_named = accept(p, TOKEN_LOCAL);
   if (is_named) expect(p, '=');
+  bool is_invoke = at_word(p, KW_invoke);
   Value *inst = at(p, TOKEN_RECORD) ? parse_debug_record(p) : parse_instruction(p, block);
+  Value *branch = is_invoke && inst ? parse_invoke_branch(p) : NULL;
   if (p->m->is_lowered_text && inst) parse_lowered_suffix(p, inst);
   // A list of operands may have taken the first comma.
   while (accept(p, ',') || at(p, TOKEN_METADATA_NAME)) parse_attachment(p, inst);
@@ -368,12 +395,13 @@ static bool parse_statement(Parser *p, Block *block) {
   if (!inst) return false;
   value_set_position(inst, position);
   inst_insert(block, NULL, inst);
-  if (inst->type->kind == TYPE_VOID) return is_terminator(inst);
+  if (branch) inst_insert(block, NULL, branch);
+  if (inst->type->kind == TYPE_VOID) return is_terminator(block->last);
   if (!is_named) name = (Token){.start = name.start};
   parser_define_value(p, &p->locals, &name, inst);
   if (name_text(&name).size && (keeps_minor_names(p->m) || !has_minor_name(inst)))
     value_set_name(p->m, inst, name.text);
-  return false;
+  return is_invoke;
 }
 
 static Block *start_block(Parser *p) {
