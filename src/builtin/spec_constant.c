@@ -47,7 +47,7 @@ Value *lower_spec_composite(Call *c) {
   Value *const *parts = c->arguments + (in_memory != NULL);
   uint32_t count = c->count - (in_memory != NULL);
   require_signature(c, count && type_part_count(type) == count);
-  bool is_fixed = !holds_emulated_int(c->m, type);
+  bool is_fixed = !emulated_int_within(c->m, type);
   for (uint32_t i = 0; i < count; i++) {
     require_signature(c, parts[i]->type == type_part(type, i));
     is_fixed = is_fixed && is_constant(parts[i]) && !(parts[i]->flags & FLAG_COMPUTED);

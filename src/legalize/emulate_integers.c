@@ -88,8 +88,10 @@ static void point_to_words(Module *m, Value *cast) {
 // array of narrow elements.
 static void check_access(Module *m, const Value *inst) {
   Type *type = inst->op == OP_LOAD ? inst->type : operand(inst, 1)->type;
-  if (!holds_emulated_int(m, type) || (!type_is_aggregate(type) && scalar_bits(type) < 32)) return;
-  fail_on(m, inst, "this object cannot change its type, so %s cannot be emulated in it", type_text(m, type));
+  Type *missing = emulated_int_within(m, type);
+  if (!missing || (missing == type && scalar_bits(type) < 32)) return;
+  fail_on(m, inst, "this object cannot change its type, so %s cannot be emulated in it: it needs the capability Int%u",
+          type_text(m, missing), scalar_bits(missing));
 }
 
 static Value *adapt_instruction(void *state, Value *inst) {

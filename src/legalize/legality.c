@@ -42,12 +42,13 @@ bool is_wide_int(const Module *m, Type *type) {
          !m->target->has_any_width;
 }
 
-bool holds_emulated_int(const Module *m, Type *type) {
-  if (!m->target->missing_widths) return false;
-  if (type->kind == TYPE_ARRAY) return holds_emulated_int(m, type->element);
-  for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->member_count; i++)
-    if (holds_emulated_int(m, type->members[i])) return true;
-  return is_emulated_int(m, type);
+Type *emulated_int_within(const Module *m, Type *type) {
+  if (!m->target->missing_widths) return NULL;
+  if (type->kind == TYPE_ARRAY) return emulated_int_within(m, type->element);
+  Type *found = is_emulated_int(m, type) ? type : NULL;
+  for (uint32_t i = 0; !found && type->kind == TYPE_STRUCT && i < type->member_count; i++)
+    found = emulated_int_within(m, type->members[i]);
+  return found;
 }
 
 Type *emulated_int_in(const Module *m, const Value *inst) {

@@ -31,7 +31,8 @@ static inline bool is_int_of_widths(Type *type, uint32_t widths) {
 static inline bool is_emulated_int(const Module *m, Type *type) {
   return is_int_of_widths(type, m->target->missing_widths);
 }
-bool holds_emulated_int(const Module *m, Type *type); // at any depth
+// One that the type is or holds, or NULL.
+Type *emulated_int_within(const Module *m, Type *type);
 // The first of the instruction's result and operands that has such a type, or NULL.
 Type *emulated_int_in(const Module *m, const Value *inst);
 

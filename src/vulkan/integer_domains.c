@@ -5,6 +5,7 @@
 //   fptoui float %f to i8                ->   fptoui float (NClamp %f, 0, 255.99998) to i8
 #include "gen/spirv_enums.h"
 #include "ir/known_bits.h"
+#include "legalize/legality.h"
 #include "legalize/soft_float.h"
 #include "vulkan/passes.h"
 
@@ -66,12 +67,22 @@ static void bound_speculated_conversions(Module *m, Function *fn) {
   arena_release(m->scratch, mark);
 }
 
+// An emulated integer has no instruction for its minimum, so it first becomes a word.
+static void guard_lane_index(Module *m, Value *inst) {
+  Value *index = operand(inst, inst->count - 1);
+  if (is_emulated_int(m, index->type)) {
+    Builder b = builder_before(m, inst);
+    set_operand(inst, inst->count - 1, resize(&b, index, m->i32));
+  }
+  bound_lane_index(m, inst);
+}
+
 void guard_integer_domains(Module *m) {
   FOR_DEFINITIONS (fn, m) {
     if (fn->ops & (OP_BIT(OP_FPTOUI) | OP_BIT(OP_FPTOSI))) bound_speculated_conversions(m, fn);
     if (!(fn->ops & (OP_BIT(OP_SREM) | OP_BIT(OP_EXTRACT_ELEMENT) | OP_BIT(OP_INSERT_ELEMENT)))) continue;
     FOR_BODY (inst, fn) {
-      if (inst->op == OP_EXTRACT_ELEMENT || inst->op == OP_INSERT_ELEMENT) bound_lane_index(m, inst);
+      if (inst->op == OP_EXTRACT_ELEMENT || inst->op == OP_INSERT_ELEMENT) guard_lane_index(m, inst);
       if (inst->op == OP_SREM) replace_signed_remainder(m, inst);
     }
   }

@@ -364,11 +364,11 @@ void assume_access_alignment(Memory *memory, Builder *b, const Site *site, Place
   offset_assume_aligned(b, &place->offset, alignment);
 }
 
-// A device that lacks a narrow type mostly lacks its storage too, so that is then used only if it was asked for.
+// A device that lacks a narrow type mostly lacks its storage too, so that is then used only if the user vouches for it.
 static bool may_view_as(const Module *m, Type *narrow) {
   bool is_byte = narrow->bits == 8;
   return may_use(m->target, is_byte ? CAPABILITY(StorageBuffer8BitAccess) : CAPABILITY(StorageBuffer16BitAccess)) &&
-         (!is_emulated_int(m, narrow) ||
+         (!is_emulated_int(m, narrow) || m->target->device ||
           may_use(m->target, is_byte ? EXTENSION(KHR_8bit_storage) : EXTENSION(KHR_16bit_storage)));
 }
 

@@ -42,6 +42,7 @@ class Dialect:
     has_descriptors: bool = False
     has_all_widths: bool = True  # or else no 8-, 16- and 64-bit types
     has_wide_atomics: bool = True
+    has_wide_pointers: bool = True  # as the host has
     is_swiftshader: bool = False  # which lacks more, and has the bugs that ../soak shows
 
 

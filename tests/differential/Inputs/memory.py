@@ -124,7 +124,9 @@ def any_place(b: Builder, places: list[Place], writable: bool = False) -> Place:
     if b.chance(0.2):
         other = walk(b, b.rng.choice([p for p in usable if p.pointer.type == place.pointer.type]))
         place = either(place, other, b.select(b.condition(), place.pointer, other.pointer))
-    if b.chance(0.1) and b.dialect.has_all_widths:  # a pointer in memory is a 64-bit number
+    if (
+        b.chance(0.1) and b.dialect.has_all_widths and b.dialect.has_wide_pointers
+    ):  # a pointer in memory is a 64-bit number
         holder = b.alloca(place.pointer.type, 8)
         b.do(f"store {place.pointer}, ptr {holder}")
         place = replace(place, pointer=b.emit(place.pointer.type, f"load {place.pointer.type}, ptr {holder}"))

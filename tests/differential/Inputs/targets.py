@@ -56,6 +56,15 @@ declare spir_func i64 @_Z13get_global_idj(i32)""",
     f"kernel={{}} global={INVOCATIONS} local={INVOCATIONS} inout:x32:{{}}",
 )
 
+EMBEDDED = replace(
+    OPENCL,
+    name="embedded",
+    dialect=replace(OPENCL.dialect, has_wide_atomics=False, has_wide_pointers=False),
+    head=OPENCL.head.replace("spirv64", "spirv32").replace('"e-', '"e-p:32:32-').replace("i64 @", "i32 @"),
+    prologue=OPENCL.prologue.replace("trunc i64", "bitcast i32").replace("i64 @", "i32 @"),
+    compiler_flags=("--avoid-capability=Int64",),
+)
+
 VULKAN = Target(
     "vulkan",
     "run-vulkan",
@@ -96,7 +105,7 @@ SWIFTSHADER = replace(
     head=VULKAN.head.replace("n8:16:32:64", "n32-p:64:64:64:32"),  # so that opt keeps to 32 bits, mostly
     compiler_flags=("--avoid-capability=Int8,Int16,Int64,Float16,Float64,RoundingModeRTE",),
 )
-TARGETS = {target.name: target for target in (OPENCL, VULKAN, EMULATED, SWIFTSHADER)}
+TARGETS = {target.name: target for target in (OPENCL, EMBEDDED, VULKAN, EMULATED, SWIFTSHADER)}
 
 
 def _module(head: str, programs: Sequence[Program], signature: Callable[[str], str], prologue: str) -> str:
