@@ -28,7 +28,7 @@ FUNCTION(Real, divide, Real x, Real y) {
   Pair rounded = is_off ? pair(q + times_sign(step, sign_of(rest)), -rest) : pair(q, rest);
   Real result = scaled_with_rounding(rounded, a.exponent - b.exponent);
 
-  bool is_undefined = is_nan(x) | is_nan(y) | (magnitude_of(x) == magnitude_of(y));
+  bool is_undefined = is_nan(x) || is_nan(y) || magnitude_of(x) == magnitude_of(y);
   Real special = is_undefined ? NOT_A_NUMBER : is_smaller(x, y) ? 0 : INFINITE;
   return times_sign(is_ordinary(x) && is_ordinary(y) ? result : special, sign_of(x) ^ sign_of(y));
 }
@@ -57,12 +57,12 @@ SHARED static Real fma_of_extremes(Real x, Real y, Real z) {
 }
 
 INLINE static bool has_exponent_within(Real x, int limit) {
-  return !is_smaller(x, power_of_two(-limit)) & is_smaller(x, power_of_two(limit));
+  return !is_smaller(x, power_of_two(-limit)) && is_smaller(x, power_of_two(limit));
 }
 
 FUNCTION(Real, fma, Real x, Real y, Real z) {
   enum { SAFE = (BIAS - 2 * PRECISION) / 2 }; // no bit of a product of two such numbers is subnormal
   bool is_safe =
-      has_exponent_within(x, SAFE) & has_exponent_within(y, SAFE) & (has_exponent_within(z, 2 * SAFE) | is_zero(z));
+      has_exponent_within(x, SAFE) && has_exponent_within(y, SAFE) && (has_exponent_within(z, 2 * SAFE) || is_zero(z));
   return is_safe ? fused(x, y, z).hi : fma_of_extremes(x, y, z);
 }

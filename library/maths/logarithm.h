@@ -6,7 +6,7 @@
 INLINE static Unpacked unpack_around_one(Real x) { return unpack_from(x, (Real)0.70710678); }
 INLINE static Pair log_of_one_plus(Real f) { return pair(f, f * f * POLYNOMIAL(LOG_TERMS, f)); }
 // The high part of the product is exact, since k is short and the constant is split.
-INLINE static Pair multiple(int k, Pair constant) { return (Real)k * constant; }
+INLINE static Pair multiple(int k, Pair constant) { return real_of_integer(k) * constant; }
 
 INLINE static Real plus_doublings(Pair log, int k) {
   Pair doublings = multiple(k, LN_2);

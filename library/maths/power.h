@@ -29,7 +29,9 @@ FUNCTION(Real, powr, Real x, Real y) {
 }
 
 // A float cannot hold every int, but a split pair can.
-INLINE static Pair pair_of_integer(int n) { return split(pair((Real)(n >> 16) * 0x10000, (Real)(n & 0xffff))); }
+INLINE static Pair pair_of_integer(int n) {
+  return split(pair(real_of_integer(n >> 16) * 0x10000, real_of_integer(n & 0xffff)));
+}
 
 FUNCTION(Real, pown, Real x, int n) {
   Real power = times_sign(power_of_magnitude(x, pair_of_integer(n)), n & 1 ? sign_of(x) : 0);

@@ -28,15 +28,20 @@ INLINE static bool is_ordinary(Real x) { return magnitude_of(x) - 1 < INFINITE_B
 INLINE static bool is_negative(Real x) { return bits_of(x) > SIGN_BIT; }                    // not -0, but maybe a NaN
 INLINE static bool is_smaller(Real x, Real y) { return magnitude_of(x) < magnitude_of(y); } // a NaN is the largest
 
-INLINE static Real truncated(Real x) { return __builtin_elementwise_trunc(x); }
-INLINE static bool is_integer(Real x) { return truncated(x) == x; }
-INLINE static bool is_odd(Real integer) { return !is_integer(integer * HALF); }
-
 INLINE static int least(int a, int b) { return a < b ? a : b; }
 INLINE static int greatest(int a, int b) { return a > b ? a : b; }
 // Both let a NaN through.
 INLINE static Real at_most(Real x, Real limit) { return x > limit ? limit : x; }
 INLINE static Real clamped(Real x, Real low, Real high) { return x < low ? low : at_most(x, high); }
+
+INLINE static Real truncated(Real x) {
+  int exponent = (int)(magnitude_of(x) >> FRACTION_BITS) - BIAS;
+  Bits fraction = exponent < 0 ? ~SIGN_BIT : (SMALLEST_NORMAL_BITS - 1) >> least(exponent, FRACTION_BITS);
+  return real_of(bits_of(x) & ~fraction);
+}
+
+INLINE static bool is_integer(Real x) { return bits_of(truncated(x)) == bits_of(x); }
+INLINE static bool is_odd(Real integer) { return !is_integer(integer * HALF); }
 
 INLINE static Real power_of_two(int exponent) { return real_of(((Bits)exponent + BIAS) << FRACTION_BITS); }
 // Whether x^2 is lost beside 1, so that many functions are their first term.
@@ -52,10 +57,15 @@ typedef struct Rounded {
   int integer; // the low 32 bits
 } Rounded;
 
-// The integer nearest to x, for |x| < 2^(PRECISION - 2). Adding a large number pushes the fraction out.
+// The neighbours of this number are 1 apart, so its low bits can hold an integer below 2^(PRECISION - 2). That converts
+// both ways with no instruction that would ask the device for a rounding mode.
+static const Real CARRIER = 3 * (SMALLEST_NORMAL_BITS / 2);
+
+INLINE static Real real_of_integer(SignedBits n) { return real_of(bits_of(CARRIER) + (Bits)n) - CARRIER; }
+
 INLINE static Rounded nearest_integer(Real x) {
-  Real large = 3 * power_of_two(FRACTION_BITS - 1), sum = x + large;
-  return (Rounded){sum - large, (int)(bits_of(sum) - bits_of(large))};
+  Real sum = x + CARRIER;
+  return (Rounded){sum - CARRIER, (int)(bits_of(sum) - bits_of(CARRIER))};
 }
 
 typedef struct Unpacked {

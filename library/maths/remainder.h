@@ -25,13 +25,13 @@ SHARED static Pair long_division(Real x, Real y, bool to_nearest) {
 
   if (rest < 0) rest += divisor, n--;
   if (to_nearest && (2 * rest > divisor || (2 * rest == divisor && n & 1))) rest -= divisor, n++;
-  return pair(times_sign(scaled(rest, b.exponent), sign_of(x)), (Real)(int)(n & QUOTIENT_MASK));
+  return pair(times_sign(scaled(rest, b.exponent), sign_of(x)), real_of_integer(n & QUOTIENT_MASK));
 }
 
 FUNCTION(Real, fmod, Real x, Real y) { return long_division(x, y, false).hi; }
 FUNCTION(Real, remainder, Real x, Real y) { return long_division(x, y, true).hi; }
 
 FUNCTION(int, remquo_quotient, Real x, Real y) {
-  int n = (int)long_division(x, y, true).lo;
+  int n = nearest_integer(long_division(x, y, true).lo).integer;
   return sign_of(x) == sign_of(y) ? n : -n;
 }

@@ -36,7 +36,7 @@ FUNCTION(Real, rsqrt, Real x) {
 FUNCTION(Real, cbrt, Real x) {
   const Real third = (Real)1 / 3;
   Unpacked u = unpack(x);
-  int exponent = nearest_integer((Real)(u.exponent - 1) * third).integer;
+  int exponent = nearest_integer(real_of_integer(u.exponent - 1) * third).integer;
   Real m = u.significand * power_of_two(u.exponent - 3 * exponent), y = POLYNOMIAL(CBRT_TERMS, m);
 #pragma unroll
   for (int bits = 10; bits < PRECISION / 2 - 2; bits *= 2) y += (m - y * y * y) * ROUGH_QUOTIENT(third, y * y);

@@ -53,16 +53,16 @@ SHARED static PackedAngle reduce_huge(Real x) {
 
   // The other bits are the rest, in quarters, with a sign. Half a word converts exactly.
   Real unit = power_of_two(2 - HALF_WIDTH);
-  Pair rest = alone((Real)(int32_t)((SignedBits)(high << 2) >> (HALF_WIDTH + 2)) * unit);
+  Pair rest = alone(real_of_integer((SignedBits)(high << 2) >> (HALF_WIDTH + 2)) * unit);
   Bits digits[] = {low_digit(high), low >> HALF_WIDTH, low_digit(low)};
 #pragma unroll
   for (int i = 0; i < COUNT(digits); i++) {
     unit *= power_of_two(-HALF_WIDTH);
-    rest = ordered_plus(rest, alone((Real)(uint32_t)digits[i] * unit));
+    rest = ordered_plus(rest, alone(real_of_integer((SignedBits)digits[i]) * unit));
   }
   rest = times(split(rest), PI * HALF);
   rest = ordered_sum(rest.hi, rest.lo);
-  return (PackedAngle){rest.hi, rest.lo, (Real)quarters};
+  return (PackedAngle){rest.hi, rest.lo, real_of_integer(quarters)};
 }
 
 // Infinity and NaN take the short way, and leave a NaN.
@@ -70,7 +70,7 @@ INLINE static Angle reduce_radians(Real x) {
   x = absolute(x);
   if (is_smaller(x, LARGEST_MODERATE_ANGLE) || !is_finite(x)) return reduce_moderate(x);
   PackedAngle packed = reduce_huge(x);
-  return (Angle){(int)packed.z, pair(packed.x, packed.y)};
+  return (Angle){nearest_integer(packed.z).integer, pair(packed.x, packed.y)};
 }
 
 // In half turns the reduction is exact. Only the rest is multiplied by pi.
