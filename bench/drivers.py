@@ -30,7 +30,9 @@ def launch(is_vulkan: bool, module: Path, rounds: int) -> list[str]:
     return [str(module), "kernel=run", f"global={SIZE}", "local=64", *buffers, "clock"]
 
 
-def measure_on_driver(runners: Path, tools: Path, is_vulkan: bool, modules: list[Path]) -> list[DriverCost]:
+def measure_on_driver(
+    runners: Path, tools: Path, is_vulkan: bool, modules: list[Path], work: int = 0, repeats: int = REPEATS
+) -> list[DriverCost]:
     """The modules take turns in one process, and each keeps its least time. A launch with no work costs the build."""
     environment = os.environ | {
         "OCL_ICD_VENDORS": str(tools / "intel/etc/OpenCL/vendors"),
@@ -40,9 +42,9 @@ def measure_on_driver(runners: Path, tools: Path, is_vulkan: bool, modules: list
         "DPCPP_CPU_NUM_CUS": "1",
     }
     runner = [str(runners / "run-vulkan"), "--no-validation"] if is_vulkan else [str(runners / "run-opencl")]
-    work = 300 if is_vulkan else 2000  # enough to stand out from the build; lavapipe cuts longer loops short
+    work = work or (300 if is_vulkan else 2000)  # enough to stand out from the build; lavapipe cuts longer loops short
     turn = [word for module in modules for rounds in (0, work) for word in launch(is_vulkan, module, rounds)]
-    printed = subprocess.check_output([*runner, *turn * REPEATS], env=environment, text=True)
+    printed = subprocess.check_output([*runner, *turn * repeats], env=environment, text=True)
     times = [float(time) for time in re.findall(r"^clock: (\S+)", printed, re.MULTILINE)]
     least = [min(times[i :: 2 * len(modules)]) for i in range(2 * len(modules))]
     return [DriverCost(idle, busy - idle) for idle, busy in zip(least[::2], least[1::2], strict=True)]

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import drivers
+import maths
 import shapes
 from measure import Command, Cost, measure
 
@@ -192,8 +193,18 @@ def print_drivers(bench: Bench) -> None:
             print(f"| {title} | {len(theirs)} | {ours.build:.1f} | {build:.1f} | {ours.run:.1f} | {work:.1f} |")
 
 
+def print_maths(bench: Bench) -> None:
+    maths.print_times(bench.build, bench.tools, bench.work)
+
+
 def main() -> None:
-    parts = {"peers": print_peers, "growth": print_growth, "in-process": print_in_process, "drivers": print_drivers}
+    parts = {
+        "peers": print_peers,
+        "growth": print_growth,
+        "in-process": print_in_process,
+        "drivers": print_drivers,
+        "maths": print_maths,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the optimised build's folder")
     parser.add_argument("tools", type=Path, help="the folder of conda environments")
