@@ -65,7 +65,7 @@ typedef enum llspv_option {
   /* "auto", "llvm" or "spirv": what the input must be. Its form is always told from its content: LLVM bitcode or
    * text of versions 14 to 23, or SPIR-V as a binary or in the Khronos translator's text format. */
   LLSPV_OPTION_INPUT = 0,
-  /* "auto"            "spv" for LLVM input, "ll" for SPIR-V input
+  /* "auto"            "ll" for one SPIR-V input, and otherwise "spv"
    * "spv"             a SPIR-V binary, in the host's byte order
    * "spvasm", "spt"   SPIR-V assembly; the translator's text format
    * "ll", "bc"        LLVM text; LLVM bitcode
@@ -134,7 +134,10 @@ typedef enum llspv_option {
   /* What the device offers, by Vulkan's or OpenCL's names, with commas or white space between them:
    * "vulkan1.2 shaderInt64" or "cl_khr_fp64 SPIR-V_1.2". The module uses the best of it, and needs no more. The empty
    * list offers nothing, and NULL stands for any device. */
-  LLSPV_OPTION_DEVICE_FEATURES = 28
+  LLSPV_OPTION_DEVICE_FEATURES = 28,
+
+  /* The kernels or shaders to keep, with what they reach: "blur,sharpen". By default all, and all that is exported. */
+  LLSPV_OPTION_ENTRIES = 29
 } llspv_option;
 
 /* Sets an option for all later compilations, and copies the value. NULL restores the default. A value that depends
@@ -147,9 +150,25 @@ LLSPV_API llspv_status llspv_set(llspv_compiler *compiler, llspv_option option, 
  * input may have any alignment. It must not be this compiler's own output. */
 LLSPV_API llspv_status llspv_compile(llspv_compiler *compiler, const char *name, const void *input, size_t size);
 
-/* The output and the diagnostics belong to the compiler, and last until it is next given to llspv_set,
- * llspv_compile or llspv_destroy. A binary is aligned for 32-bit words; text is followed by a NUL, which the size
- * leaves out. With no output, these give NULL and 0. */
+typedef struct llspv_input {
+  const char *name; /* for diagnostics; it may be NULL */
+  const void *data;
+  size_t size;
+} llspv_input;
+
+/* Links the inputs by LLVM's rules, and compiles the result. Each may have any form that llspv_compile takes, but
+ * SPIR-V must be for OpenCL. With one input, this is llspv_compile. */
+LLSPV_API llspv_status llspv_link(llspv_compiler *compiler, const llspv_input *inputs, size_t count);
+
+/* Sets the libraries for all later compilations, in place of any earlier ones; after a failure there are none. A
+ * library gives only the definitions that the inputs reach and lack. Bitcode and SPIR-V are indexed here, once.
+ * The array and the names are copied. The data is not: it must stay unchanged until the libraries are set again or the
+ * compiler is destroyed. Several compilers may share it. */
+LLSPV_API llspv_status llspv_set_libraries(llspv_compiler *compiler, const llspv_input *libraries, size_t count);
+
+/* The output and the diagnostics belong to the compiler, and last until it is next given to a function that returns
+ * a status, or is destroyed. A binary is aligned for 32-bit words; text is followed by a NUL, which the size leaves
+ * out. With no output, these give NULL and 0. */
 LLSPV_API const void *llspv_output(const llspv_compiler *compiler);
 LLSPV_API size_t llspv_output_size(const llspv_compiler *compiler);
 

@@ -21,7 +21,7 @@ LAYERS = {
     "ir": "*",
     "llvm": "handle_names.h lazy.h llvm.h reading.h",
     "pass": "alloca_instances.h constructor_list.h evaluate.h move_body.h passes.h pipeline.h workgroup_initializers.h",
-    "link": "link.h",
+    "link": "link.h spirv_library.h",
     "check": "check.h",
     "legalize": "float_formula.h legality.h legalize.h library.h plain.h select.h soft_float.h",
     "builtin": "builtin.h mangle.h rows.h",

@@ -1,5 +1,7 @@
 // The public functions, and the boundary at which failures arrive.
 #include "api/compiler.h"
+#include "base/position.h"
+#include "llvm/llvm.h"
 
 #include <stdlib.h>
 
@@ -21,7 +23,9 @@ llspv_compiler *llspv_create_with_allocator(llspv_reallocate_fn *reallocate, voi
   llspv_compiler *c = reallocate(user_data, NULL, sizeof *c);
   if (c)
     *c = (llspv_compiler){
-        .ctx = {.arena.ctx = &c->ctx, .scratch.ctx = &c->ctx, .reallocate = reallocate, .allocator_data = user_data}};
+        .ctx = {.arena.ctx = &c->ctx, .scratch.ctx = &c->ctx, .reallocate = reallocate, .allocator_data = user_data},
+        .library_arena.ctx = &c->ctx,
+        .parked_scratch.ctx = &c->ctx};
   return c;
 }
 
@@ -33,6 +37,7 @@ void llspv_destroy(llspv_compiler *compiler) {
   if (!compiler) return;
   arena_destroy(&compiler->ctx.arena);
   arena_destroy(&compiler->ctx.scratch);
+  arena_destroy(&compiler->library_arena);
   for (size_t i = 0; i < OPTION_COUNT; i++) release(compiler, compiler->settings[i]);
   release(compiler, compiler);
 }
@@ -42,9 +47,10 @@ static void forget_results(llspv_compiler *c) {
   arena_reset(&c->ctx.scratch);
   c->ctx.warnings = (StrVec){0};
   c->ctx.suspect = NULL;
-  c->name = "";
-  c->input = c->output = (Str){0};
-  c->input_is_llvm_text = c->keeps_debug_info = c->is_out_of_memory = false;
+  memset(&c->ctx.inputs, 0, sizeof c->ctx.inputs);
+  c->ctx.input_start = 0;
+  c->output = (Str){0};
+  c->keeps_debug_info = c->is_out_of_memory = false;
   c->module = NULL;
   memset(&c->diagnostics, 0, sizeof c->diagnostics);
 }
@@ -55,7 +61,10 @@ typedef void Step(llspv_compiler *c, const void *argument);
 static bool attempt(llspv_compiler *c, Step *step, const void *argument) {
   jmp_buf escape;
   c->ctx.escape = &escape;
-  if (setjmp(escape)) return false;
+  if (setjmp(escape)) {
+    arena_reset(&c->parked_scratch);
+    return false;
+  }
   step(c, argument);
   return true;
 }
@@ -106,23 +115,58 @@ llspv_status llspv_set(llspv_compiler *compiler, llspv_option option, const char
   return attempt(compiler, store, &(Setting){option, value}) ? LLSPV_OK : report(compiler, compiler->ctx.failure);
 }
 
-static void compile(llspv_compiler *c, const void *name) {
-  c->name = arena_copy_str(&c->ctx.arena, str_of(name ? name : "<input>")).data;
+typedef struct GivenInputs {
+  const llspv_input *items;
+  size_t count;
+} GivenInputs;
+
+static Input *add_input(Context *ctx, const char *name, Str bytes) {
+  name = arena_copy_str(&ctx->arena, str_of(name ? name : "<input>")).data;
+  VEC_PUSH(&ctx->arena, &ctx->inputs, (Input){name, bytes});
+  return &VEC_LAST(&ctx->inputs);
+}
+
+// Gives each input a range of positions: one for itself, and if it may be text, one for each byte and for the end.
+static void space_inputs(Context *ctx) {
+  uint64_t next = 1;
+  for (uint32_t i = 0; i < ctx->inputs.count; i++) {
+    Input *input = &ctx->inputs.items[i];
+    input->start = (Position)next;
+    next += 1 + (is_bitcode(input->bytes) ? 0 : (uint64_t)input->bytes.size + 2);
+    if (next >= INT32_MAX) fail_option(ctx, "the inputs are 2 GiB or more in all, which is the limit");
+  }
+}
+
+static void list_inputs(llspv_compiler *c, const GivenInputs *given) {
+  Context *ctx = &c->ctx;
+  if (!given->count) fail_option(ctx, "there is no input");
+  ctx->inputs.count = ctx->input_start = 0;
+  for (size_t i = 0; i < given->count; i++)
+    add_input(ctx, given->items[i].name, (Str){given->items[i].data, given->items[i].size});
+  for (uint32_t i = 0; i < c->libraries.count; i++)
+    add_input(ctx, c->libraries.items[i].name, c->libraries.items[i].bytes);
+  c->links = ctx->inputs.count > 1 || ctx->options.entries.size;
+  if (c->links) space_inputs(ctx);
+}
+
+static void compile(llspv_compiler *c, const void *given) {
   apply_settings(c);
+  list_inputs(c, given);
   translate(c);
   add_warnings(c);
 }
 
 // Compiles again with debug locations and names, which the first try skipped for speed, to locate the failure in the
 // source.
-static Failure locate_in_source(llspv_compiler *c, const char *name, Failure failure) {
+static Failure locate_in_source(llspv_compiler *c, const GivenInputs *given, Failure failure) {
   if (failure.kind != FAILURE_INPUT || !failure.subject || c->ctx.suspect || c->keeps_debug_info ||
-      (c->input_is_llvm_text && !c->module->has_debug_info))
+
+      (input_at(&c->ctx, failure.position)->is_llvm_text && !c->module->has_debug_info))
     return failure;
   Module *first = c->module;
   uint32_t note_count = c->diagnostics.count;
   c->keeps_debug_info = true;
-  bool is_repeated = !attempt(c, compile, name) && strcmp(c->ctx.failure.message, failure.message) == 0;
+  bool is_repeated = !attempt(c, compile, given) && strcmp(c->ctx.failure.message, failure.message) == 0;
   c->diagnostics.count = note_count;
   if (is_repeated) return c->ctx.failure;
   c->ctx.suspect = NULL;
@@ -130,11 +174,36 @@ static Failure locate_in_source(llspv_compiler *c, const char *name, Failure fai
   return failure;
 }
 
-llspv_status llspv_compile(llspv_compiler *compiler, const char *name, const void *input, size_t size) {
+llspv_status llspv_link(llspv_compiler *compiler, const llspv_input *inputs, size_t count) {
   forget_results(compiler);
-  compiler->input = (Str){input, size};
-  if (attempt(compiler, compile, name)) return LLSPV_OK;
-  return report(compiler, locate_in_source(compiler, name, compiler->ctx.failure));
+  GivenInputs given = {inputs, count};
+  if (attempt(compiler, compile, &given)) return LLSPV_OK;
+  return report(compiler, locate_in_source(compiler, &given, compiler->ctx.failure));
+}
+
+llspv_status llspv_compile(llspv_compiler *compiler, const char *name, const void *input, size_t size) {
+  return llspv_link(compiler, &(llspv_input){name, input, size}, 1);
+}
+
+static void forget_libraries(llspv_compiler *c) {
+  arena_reset(&c->library_arena);
+  memset(&c->libraries, 0, sizeof c->libraries);
+}
+
+static void index_libraries(llspv_compiler *c, const void *argument) {
+  const GivenInputs *given = argument;
+  for (const llspv_input *library = given->items; library != given->items + given->count; library++) {
+    c->ctx.inputs.count = 0;
+    index_library(c, add_input(&c->ctx, library->name, (Str){library->data, library->size}));
+  }
+}
+
+llspv_status llspv_set_libraries(llspv_compiler *compiler, const llspv_input *libraries, size_t count) {
+  forget_results(compiler);
+  forget_libraries(compiler);
+  if (!count || attempt(compiler, index_libraries, &(GivenInputs){libraries, count})) return LLSPV_OK;
+  forget_libraries(compiler);
+  return report(compiler, compiler->ctx.failure);
 }
 
 const void *llspv_output(const llspv_compiler *compiler) { return compiler->output.data; }

@@ -2,7 +2,7 @@
 #ifndef LLSPV_API_COMPILER_H
 #define LLSPV_API_COMPILER_H
 
-#include "ir/module.h"
+#include "link/link.h"
 #include "llspv.h"
 
 enum {
@@ -21,14 +21,23 @@ typedef enum Route {
   SPIRV_TO_REPORT = 1 << 4,
 } Route;
 
+// With neither index, it is text.
+typedef struct Library {
+  const char *name;
+  Str bytes;
+  const BitcodeIndex *bitcode;
+  const SpirvLibrary *spirv;
+} Library;
+
 struct llspv_compiler {
   Context ctx;
   char *settings[OPTION_COUNT]; // as the caller gave them
+  Arena library_arena;
+  VEC(Library) libraries;
 
   // The current compilation.
-  const char *name;
-  Str input;
-  bool input_is_llvm_text;
+  bool links;           // there are several inputs, or libraries, or named entry points
+  Arena parked_scratch; // the linker's, while the way back from SPIR-V has one of its own
   bool keeps_debug_info;
   Module *module;
   Str output;
@@ -44,6 +53,13 @@ void check_route(llspv_compiler *c, Route route);
 
 // translate.c: from the input to the output, or to a failure.
 void translate(llspv_compiler *c);
+// Fails if the input is neither IR nor SPIR-V, or is not of the wanted kind.
+bool is_spirv_input(llspv_compiler *c, const Input *input, InputKind wanted);
+static inline bool is_llvm_output(OutputKind kind) { return kind == OUTPUT_LLVM_TEXT || kind == OUTPUT_BITCODE; }
+
+// linking.c
+void index_library(llspv_compiler *c, const Input *input); // and adds it to the compiler's
+void read_and_link(llspv_compiler *c, Module *m);
 
 // foreign.c: what the input is and what to do, if it is plainly neither IR nor SPIR-V; else NULL. The second is
 // for text that did not parse.

@@ -67,17 +67,20 @@ static void write_heading(Buffer *out, const llspv_diagnostic *d, const char *se
 void add_error(llspv_compiler *c, Failure failure) {
   Arena *arena = &c->ctx.arena;
   Module *m = c->module;
-  bool is_unparsed_text = c->input_is_llvm_text && failure.position && !failure.subject;
-  const char *foreign = is_unparsed_text ? identify_foreign_text(c->input, str_of(c->name)) : NULL;
+  const Input *input = input_at(&c->ctx, failure.position ? failure.position : c->ctx.input_start);
+  const Input no_input = {""};
+  if (!input) input = &no_input;
+  bool is_unparsed_text = input->is_llvm_text && is_within_text(input, failure.position) && !failure.subject;
+  const char *foreign = is_unparsed_text ? identify_foreign_text(input->bytes, str_of(input->name)) : NULL;
   if (foreign) failure = (Failure){.message = foreign};
   if (c->ctx.suspect)
     failure.message = str_format(arena, "internal error after %s: %s", c->ctx.suspect, failure.message).data;
 
   llspv_diagnostic d = {
-      LLSPV_SEVERITY_ERROR, "", failure.message, failure.kind == FAILURE_OPTION ? "" : c->name, 0, 0, ""};
+      LLSPV_SEVERITY_ERROR, "", failure.message, failure.kind == FAILURE_OPTION ? "" : input->name, 0, 0, ""};
   if (failure.function) d.function = arena_copy_str(arena, demangled_name(m, function_name(failure.function))).data;
-  bool has_place = failure.position && (c->input_is_llvm_text || !m);
-  TextPlace place = has_place ? text_place(c->input, failure.position) : (TextPlace){0};
+  bool has_place = is_within_text(input, failure.position) && (input->is_llvm_text || !m);
+  TextPlace place = has_place ? text_place(input, failure.position) : (TextPlace){0};
   bool is_in_source = place_in_source(m, failure.subject, &d);
   if (!is_in_source) {
     d.line = place.line;
@@ -87,7 +90,7 @@ void add_error(llspv_compiler *c, Failure failure) {
   Buffer text = {.arena = arena};
   write_heading(&text, &d, "error");
   if (has_place && is_in_source)
-    write_heading(&text, &(llspv_diagnostic){.message = "its IR is here", c->name, place.line, place.column, ""},
+    write_heading(&text, &(llspv_diagnostic){.message = "its IR is here", input->name, place.line, place.column, ""},
                   "note");
   if (has_place) write_line_with_caret(&text, place);
   if (failure.subject && failure.subject->op != OP_FUNCTION && (!has_place || c->ctx.suspect))
@@ -100,7 +103,7 @@ void add_error(llspv_compiler *c, Failure failure) {
 }
 
 void add_warning(llspv_compiler *c, Str message) {
-  llspv_diagnostic d = {LLSPV_SEVERITY_WARNING, "", message.data, c->name, 0, 0, ""};
+  llspv_diagnostic d = {LLSPV_SEVERITY_WARNING, "", message.data, input_at(&c->ctx, 0)->name, 0, 0, ""};
   Buffer text = {.arena = &c->ctx.arena};
   write_heading(&text, &d, "warning");
   d.text = buffer_finish(&text).data;

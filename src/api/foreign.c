@@ -9,8 +9,7 @@ const char *identify_foreign_file(Str input) {
   if (str_starts_with(input, "\177ELF") || str_starts_with(input, "\xCF\xFA\xED\xFE") ||
       str_starts_with(input, "MZ\x90") || str_starts_with(input, "\x64\x86"))
     return "this is an object file or a program, not LLVM IR; " MAKE_IR;
-  if (str_starts_with(input, "!<arch>\n"))
-    return "this is an archive; extract its members, or join them with llvm-link";
+  if (str_starts_with(input, "!<arch>\n")) return "this is an archive; extract its members, and pass those";
   if (str_starts_with(input, "DXBC"))
     return "this is a DirectX container; compile the HLSL for a spirv-unknown-vulkan triple, with -emit-llvm";
   if (str_starts_with(input, "\x1F\x8B") || str_starts_with(input, "\x28\xB5\x2F\xFD") ||

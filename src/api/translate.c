@@ -11,7 +11,6 @@
 #include "spirv/grammar.h"
 #include "llvm/llvm.h"
 
-static bool is_llvm_output(OutputKind kind) { return kind == OUTPUT_LLVM_TEXT || kind == OUTPUT_BITCODE; }
 static bool is_report(OutputKind kind) { return kind == OUTPUT_EXPLANATION || kind == OUTPUT_REFLECTION; }
 
 static void write_llvm(llspv_compiler *c) {
@@ -47,13 +46,13 @@ static void read_llvm(llspv_compiler *c) {
   c->keeps_debug_info |= m->options->debug_format != DEBUG_FORMAT_NONE || is_llvm_output(c->ctx.options.output_kind) ||
                          is_report(c->ctx.options.output_kind);
   m->keeps_debug_info = c->keeps_debug_info;
-  c->input_is_llvm_text = !is_bitcode(c->input);
-  if (c->input_is_llvm_text) {
-    m->input_text = c->input;
-    read_text(m, c->input);
-  } else {
-    read_bitcode(m, c->input);
+  if (c->links) {
+    read_and_link(c, m);
+    return;
   }
+  Input *input = c->ctx.inputs.items;
+  input->is_llvm_text = !is_bitcode(input->bytes);
+  (input->is_llvm_text ? read_text : read_bitcode)(m, input->bytes);
   arena_reset(m->scratch);
   verify_input(m);
 }
@@ -116,6 +115,8 @@ static void translate_llvm(llspv_compiler *c) {
     m = c->module;
     pipeline = choose_target(m);
   }
+  // A link makes a whole shader, so what is still undefined is an error.
+  if (c->links && m->target->entry_kind == ENTRY_KIND_SHADER && !m->target->is_library) hide_all_but_entry_points(m);
   run_pipeline(c, pipeline);
   Emitted emitted = emit_module(m, is_report(c->ctx.options.output_kind));
   if (m->target->device) check_device(m, &emitted);
@@ -124,7 +125,7 @@ static void translate_llvm(llspv_compiler *c) {
 
 static void translate_spirv(llspv_compiler *c, Route route) {
   Context *ctx = &c->ctx;
-  WordVec words = is_spirv_binary(c->input) ? read_spirv_binary(ctx, c->input) : read_spirv_text(ctx, c->input);
+  WordVec words = read_spirv_words(ctx, ctx->inputs.items[0].bytes);
   admit_spirv(ctx, words, route == SPIRV_TO_SPIRV);
   bool has_device = ctx->options.has_device_features;
   const Target *target = has_device || is_report(ctx->options.output_kind) ? target_of_spirv(ctx, words) : NULL;
@@ -154,18 +155,40 @@ static Route route_of(bool is_spirv, OutputKind output) {
                                                                                            : SPIRV_TO_SPIRV;
 }
 
+bool is_spirv_input(llspv_compiler *c, const Input *input, InputKind wanted) {
+  Context *ctx = &c->ctx;
+  ctx->input_start = input->start;
+  if (input->bytes.size >= INT32_MAX) fail(ctx, "the input is 2 GiB or more, which is the limit");
+  const char *foreign = identify_foreign_file(input->bytes);
+  if (foreign) fail(ctx, "%s", foreign);
+  bool is_spirv = is_spirv_binary(input->bytes) || is_spirv_text(input->bytes);
+  if (is_spirv && wanted == INPUT_LLVM) fail(ctx, "this is SPIR-V, not LLVM IR; llvm-spirv -r or llspv turns it back");
+  if (!is_spirv && wanted == INPUT_SPIRV)
+    fail(ctx, "this is %s",
+         is_bitcode(input->bytes) ? "LLVM bitcode, not SPIR-V"
+                                  : "not SPIR-V, as a binary or in the translator's text format");
+  return is_spirv;
+}
+
+static void translate_linked(llspv_compiler *c) {
+  Context *ctx = &c->ctx;
+  uint32_t count = ctx->inputs.count - c->libraries.count;
+  bool has_spirv = false;
+  for (uint32_t i = 0; i < count; i++) has_spirv |= is_spirv_input(c, &ctx->inputs.items[i], ctx->options.input_kind);
+  if (has_spirv && count == 1 && ctx->options.output_kind == OUTPUT_AUTO) ctx->options.output_kind = OUTPUT_LLVM_TEXT;
+  for (uint32_t i = 0; i < c->libraries.count; i++) has_spirv |= c->libraries.items[i].spirv != NULL;
+  check_route(c, route_of(false, ctx->options.output_kind) | (has_spirv ? SPIRV_TO_IR : 0));
+  if (runs_chosen_passes(&ctx->options)) fail_option(ctx, "--passes takes one input, and does not link");
+  translate_llvm(c);
+}
+
 void translate(llspv_compiler *c) {
   Context *ctx = &c->ctx;
-  if (c->input.size >= INT32_MAX) fail(ctx, "the input is 2 GiB or more, which is the limit");
-  const char *foreign = identify_foreign_file(c->input);
-  if (foreign) fail(ctx, "%s", foreign);
-  bool is_spirv = is_spirv_binary(c->input) || is_spirv_text(c->input);
-  if (is_spirv && c->ctx.options.input_kind == INPUT_LLVM)
-    fail(ctx, "this is SPIR-V, not LLVM IR; llvm-spirv -r or llspv turns it back");
-  if (!is_spirv && c->ctx.options.input_kind == INPUT_SPIRV)
-    fail(ctx, "this is %s",
-         is_bitcode(c->input) ? "LLVM bitcode, not SPIR-V"
-                              : "not SPIR-V, as a binary or in the translator's text format");
+  if (c->links) {
+    translate_linked(c);
+    return;
+  }
+  bool is_spirv = is_spirv_input(c, ctx->inputs.items, ctx->options.input_kind);
   Route route = route_of(is_spirv, c->ctx.options.output_kind);
   bool prints_ir = runs_chosen_passes(&ctx->options);
   if (prints_ir && ctx->options.output_kind == OUTPUT_AUTO) ctx->options.output_kind = OUTPUT_LLVM_TEXT;

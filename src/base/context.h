@@ -13,8 +13,16 @@
 // A size of 0 frees. Otherwise it behaves as realloc.
 typedef void *Reallocate(void *user, void *memory, size_t size);
 
-// A byte offset in the input text, plus one. Zero means unknown.
+// A place in the inputs: an input's `start` for that input as a whole, and one more than that for the first byte of its
+// text. Zero means unknown, and is the start of an input that is compiled alone.
 typedef uint32_t Position;
+
+typedef struct Input {
+  const char *name;
+  Str bytes;
+  Position start;
+  bool is_llvm_text;
+} Input;
 
 typedef enum FailureKind { FAILURE_INPUT, FAILURE_OPTION, FAILURE_MEMORY } FailureKind;
 
@@ -33,6 +41,8 @@ struct Context {
   Options options;
   Reallocate *reallocate;
   void *allocator_data;
+  VEC(Input) inputs;    // by rising start
+  Position input_start; // of the one that is being read, and that a failure with no position is in
   Failure failure;
   const char *suspect; // the pass whose result is being checked: a failure now is a bug in it
   StrVec warnings;

@@ -17,12 +17,25 @@ typedef struct Pool {
   size_t hole_start, hole_end; // the largest block that has been freed, or what is left of it
 } Pool;
 
+typedef struct Bytes {
+  char *data;
+  size_t size;
+  bool is_mapped;
+} Bytes;
+
+// Inputs or libraries. Each array has room for one of them for each argument.
+typedef struct Files {
+  llspv_input *inputs; // the names are the paths
+  Bytes *contents;
+  size_t count;
+} Files;
+
 typedef struct Command {
   const char *name; // as it was called, without the folder
   Personality personality;
   Pool pool;
   llspv_compiler *compiler;
-  const char *input_path;
+  Files inputs, libraries;
   const char *output_path;   // NULL until it is known
   const char *output_form;   // a value of LLSPV_OPTION_OUTPUT, or NULL
   char *lists[MOST_OPTIONS]; // by option: the values of a flag that repeats, joined
@@ -31,11 +44,6 @@ typedef struct Command {
   bool writes_assembly, avoids_mad, prefers_opencl_set; // llvm-spirv's, which count only once all flags are known
   bool is_finished;                                     // --help or --version was answered
 } Command;
-
-typedef struct Bytes {
-  char *data;
-  size_t size;
-} Bytes;
 
 // pool.c
 void pool_reserve(Pool *pool, size_t expected_size);
@@ -56,6 +64,9 @@ bool parse_command_line(Command *command, int count, char **arguments);
 // files.c; "-" is a standard stream.
 // The bytes come from the pool, which is first reserved to suit the file. There is room for one more.
 bool read_file(Command *command, const char *path, Bytes *bytes);
+// For a file of which little will be read. If it cannot be mapped, it is read.
+bool map_file(Command *command, const char *path, Bytes *bytes);
+void release_file(Command *command, Bytes *bytes);
 // A regular file is replaced whole or not at all.
 bool write_file(const Command *command, const char *path, const void *data, size_t size);
 

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -39,6 +40,25 @@ bool read_file(Command *command, const char *path, Bytes *bytes) {
   if (!is_read) complain(command, "cannot read '%s': %s", path, strerror(errno));
   if (file > STDIN_FILENO) close(file);
   return is_read;
+}
+
+bool map_file(Command *command, const char *path, Bytes *bytes) {
+  struct stat status;
+  bool is_regular = strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+  int file = is_regular ? open(path, O_RDONLY) : -1;
+  void *start = file >= 0 ? mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0) : MAP_FAILED;
+  if (file >= 0) close(file);
+  if (start == MAP_FAILED) return read_file(command, path, bytes);
+  *bytes = (Bytes){start, (size_t)status.st_size, true};
+  return true;
+}
+
+void release_file(Command *command, Bytes *bytes) {
+  if (bytes->is_mapped)
+    munmap(bytes->data, bytes->size);
+  else if (bytes->data)
+    pool_reallocate(&command->pool, bytes->data, 0);
+  *bytes = (Bytes){0};
 }
 
 // Closes the file too, since that is where some file systems report a full disk.

@@ -7,6 +7,7 @@
 typedef enum FlagAction {
   ACTION_SET,
   ACTION_APPEND,
+  ACTION_LIBRARY,
   ACTION_OUTPUT,
   ACTION_OUTPUT_PATH,
   ACTION_PASSES,
@@ -43,7 +44,8 @@ static const Flag flags[] = {
 
 static void print_help(const Command *command) {
   enum { NAME_WIDTH = 36 };
-  printf("Usage: %s [flags] [INPUT]\n\n%s\nWith no input, or with -, it reads the standard input.\n\n", command->name,
+  printf("Usage: %s [flags] [INPUT%s]\n\n%s\nWith no input, or with -, it reads the standard input.\n\n", command->name,
+         command->personality == NATIVE ? "..." : "",
          command->personality == LLC ? "Compiles LLVM IR to SPIR-V."
                                      : "Compiles LLVM IR to SPIR-V, and SPIR-V back to LLVM IR.");
   for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
@@ -102,6 +104,7 @@ static bool apply(Command *command, const Flag *flag, const char *value) {
   case ACTION_APPEND:
     return option == LLSPV_OPTION_DEVICE_FEATURES && value[0] == '@' ? append_file(command, option, value + 1)
                                                                      : append(command, option, value);
+  case ACTION_LIBRARY: command->libraries.inputs[command->libraries.count++].name = value; break;
   case ACTION_OUTPUT: return choose_output(command, value);
   case ACTION_OUTPUT_PATH: command->output_path = value; break;
   case ACTION_PASSES:
@@ -177,11 +180,11 @@ bool parse_command_line(Command *command, int count, char **arguments) {
       next++;
     } else if (takes_flags && (*next)[0] == '-' && (*next)[1]) {
       if (!parse_flag(command, &next, end)) return false;
-    } else if (command->input_path) {
-      return complain(command, "there are two inputs, '%s' and '%s'; join them with llvm-link first",
-                      command->input_path, *next);
+    } else if (command->inputs.count && command->personality != NATIVE) {
+      return complain(command, "there are two inputs, '%s' and '%s'; only the command llspv links",
+                      command->inputs.inputs[0].name, *next);
     } else {
-      command->input_path = *next++;
+      command->inputs.inputs[command->inputs.count++].name = *next++;
     }
   }
   return true;

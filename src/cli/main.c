@@ -38,12 +38,19 @@ static const char *default_form(const Command *command) {
     return command->writes_assembly ? "spvasm" : command->writes_text_format ? "spt" : "spv";
   Str suffix = suffix_of(command->output_path ? command->output_path : "");
   if (str_is_one_of(suffix, ".spv .spvasm .spt .ll .bc")) return suffix.data + 1;
-  return str_is_one_of(suffix_of(command->input_path), ".spv .spt") ? "ll" : "auto";
+  bool is_spirv = command->inputs.count == 1 && str_is_one_of(suffix_of(command->inputs.inputs[0].name), ".spv .spt");
+  return is_spirv ? "ll" : "auto";
 }
 
-// The input's path with the form's suffix, as llc and llvm-spirv have it.
+static bool has_path(const Files *files, const char *path) {
+  for (size_t i = 0; i < files->count; i++)
+    if (strcmp(files->inputs[i].name, path) == 0) return true;
+  return false;
+}
+
+// The first input's path with the form's suffix, as llc and llvm-spirv have it.
 static bool choose_output_path(Command *command) {
-  const char *input = command->input_path, *form = command->output_form;
+  const char *input = command->inputs.inputs[0].name, *form = command->output_form;
   if (strcmp(input, "-") == 0 || str_is_one_of(str_of(form), "explain reflect specializations summary")) {
     command->output_path = "-";
     return true;
@@ -57,14 +64,14 @@ static bool choose_output_path(Command *command) {
   command->output_path = command->default_output_path = malloc(size);
   if (!command->output_path) return complain(command, "out of memory");
   snprintf(command->default_output_path, size, "%.*s.%s", (int)(strlen(input) - suffix.size), input, form);
-  return strcmp(command->output_path, input) != 0 ||
-         complain(command, "the output would replace '%s'; name another with -o", input);
+  return !(has_path(&command->inputs, command->output_path) || has_path(&command->libraries, command->output_path)) ||
+         complain(command, "the output would replace '%s'; name another with -o", command->output_path);
 }
 
 static bool settle_defaults(Command *command) {
-  if (!command->input_path && isatty(STDIN_FILENO))
+  if (!command->inputs.count && isatty(STDIN_FILENO))
     return complain(command, "there is no input; see '%s --help'", command->name);
-  if (!command->input_path) command->input_path = "-";
+  if (!command->inputs.count) command->inputs.inputs[command->inputs.count++].name = "-";
   if (command->regularizes && command->reads_spirv) return complain(command, "-s takes IR, so it cannot go with -r");
   if (!command->output_form) command->output_form = default_form(command);
   if (command->avoids_mad && !command->prefers_opencl_set && !set_option(command, LLSPV_OPTION_SPLIT_FMULADD, "on"))
@@ -75,21 +82,39 @@ static bool settle_defaults(Command *command) {
          (command->output_path || choose_output_path(command));
 }
 
-static bool compile(const Command *command, Bytes input) {
-  const char *name = strcmp(command->input_path, "-") == 0 ? "<stdin>" : command->input_path;
-  return report_status(command, llspv_compile(command->compiler, name, input.data, input.size));
+static bool load_files(Command *command, Files *files, bool (*load)(Command *, const char *, Bytes *)) {
+  for (size_t i = 0; i < files->count; i++) {
+    const char *path = files->inputs[i].name;
+    if (!load(command, path, &files->contents[i])) return false;
+    files->inputs[i] =
+        (llspv_input){strcmp(path, "-") == 0 ? "<stdin>" : path, files->contents[i].data, files->contents[i].size};
+  }
+  return true;
+}
+
+static bool load_libraries(Command *command) {
+  Files *libraries = &command->libraries;
+  return load_files(command, libraries, map_file) &&
+         report_status(command, llspv_set_libraries(command->compiler, libraries->inputs, libraries->count));
+}
+
+static bool compile(const Command *command) {
+  return report_status(command, llspv_link(command->compiler, command->inputs.inputs, command->inputs.count));
 }
 
 // llvm-spirv -s: compiles the input to SPIR-V, and makes that the input of a translation back to bitcode.
-static bool regularize(Command *command, Bytes *input) {
+static bool regularize(Command *command) {
+  Bytes *input = command->inputs.contents;
   llspv_compiler *compiler = command->compiler;
   if (!set_option(command, LLSPV_OPTION_OUTPUT, "spv") || !set_option(command, LLSPV_OPTION_SPECIALIZATIONS, NULL) ||
-      !compile(command, *input))
+      !compile(command))
     return false;
   char *room = pool_reallocate(&command->pool, input->data, llspv_output_size(compiler));
   if (!room) return complain(command, "out of memory");
   *input = (Bytes){room, llspv_output_size(compiler)};
   memcpy(input->data, llspv_output(compiler), input->size);
+  command->inputs.inputs[0].data = input->data;
+  command->inputs.inputs[0].size = input->size;
   return set_option(command, LLSPV_OPTION_INPUT, "spirv") && set_option(command, LLSPV_OPTION_OUTPUT, "bc") &&
          set_option(command, LLSPV_OPTION_SPECIALIZATIONS, command->lists[LLSPV_OPTION_SPECIALIZATIONS]);
 }
@@ -97,13 +122,22 @@ static bool regularize(Command *command, Bytes *input) {
 static bool run(Command *command, int count, char **arguments) {
   if (!adopt_name(command) || !parse_command_line(command, count, arguments)) return false;
   if (command->is_finished) return fflush(stdout) == 0;
-  Bytes input = {0};
-  bool is_compiled = settle_defaults(command) && read_file(command, command->input_path, &input) &&
-                     (!command->regularizes || regularize(command, &input)) && compile(command, input);
-  if (input.data) pool_reallocate(&command->pool, input.data, 0);
+  bool is_compiled = settle_defaults(command) && load_files(command, &command->inputs, read_file) &&
+                     load_libraries(command) && (!command->regularizes || regularize(command)) && compile(command);
   if (!is_compiled || command->discards_output) return is_compiled;
   return write_file(command, command->output_path, llspv_output(command->compiler),
                     llspv_output_size(command->compiler));
+}
+
+static bool make_room(Files *files, int count) {
+  *files = (Files){calloc((size_t)count, sizeof *files->inputs), calloc((size_t)count, sizeof *files->contents)};
+  return files->inputs && files->contents;
+}
+
+static void release_files(Command *command, Files *files) {
+  for (size_t i = 0; i < files->count; i++) release_file(command, &files->contents[i]);
+  free(files->inputs);
+  free(files->contents);
 }
 
 int main(int argc, char **argv) {
@@ -111,8 +145,11 @@ int main(int argc, char **argv) {
   const char *slash = strrchr(argv[0], '/');
   Command command = {.name = slash ? slash + 1 : argv[0]};
   command.compiler = llspv_create_with_allocator(pool_reallocate, &command.pool);
-  bool succeeded = command.compiler ? run(&command, argc - 1, argv + 1) : complain(&command, "out of memory");
+  bool has_memory = command.compiler && make_room(&command.inputs, argc) && make_room(&command.libraries, argc);
+  bool succeeded = has_memory ? run(&command, argc - 1, argv + 1) : complain(&command, "out of memory");
   llspv_destroy(command.compiler);
+  release_files(&command, &command.inputs);
+  release_files(&command, &command.libraries);
   pool_destroy(&command.pool);
   for (size_t i = 0; i < COUNT_OF(command.lists); i++) free(command.lists[i]);
   free(command.default_output_path);

@@ -133,7 +133,6 @@ struct Module {
   const Options *options;      // likewise
   const struct Target *target; // NULL while reading
 
-  Str input_text; // what positions refer to; empty for a binary
   Str source_name, triple, data_layout_text;
   DataLayout *data_layout;
   VEC(Global *) globals; // with aliases. Removed symbols stay in both lists: the FOR_ macros skip them
@@ -189,6 +188,14 @@ static inline Function *as_function(const Value *v) { return (Function *)v; }
 static inline Block *as_block(const Value *v) { return (Block *)v; }
 static inline Str function_name(const Function *fn) { return value_name(&fn->value); }
 static inline bool function_is_declaration(const Function *fn) { return !fn->first; }
+static inline bool symbol_is_defined(const Value *v) {
+  return v->op == OP_FUNCTION ? as_function(v)->first != NULL : v->count != 0;
+}
+// A declaration is in none.
+static inline const Comdat *symbol_comdat(const Value *v) {
+  const Comdat *comdat = as_symbol(v)->comdat;
+  return symbol_is_defined(v) && comdat && comdat->name.size ? comdat : NULL;
+}
 // Whether each module that uses the symbol has a copy of its own.
 static inline bool linkage_is_discardable(Linkage linkage) {
   return linkage >= LINKAGE_AVAILABLE_EXTERNALLY && linkage <= LINKAGE_LINKONCE_ODR;

@@ -232,3 +232,9 @@ Type *type_shaped_like(Module *m, Type *scalar, const Type *shape) {
 uint64_t type_part_count(const Type *t) {
   return t->kind == TYPE_STRUCT ? t->member_count : t->kind == TYPE_ARRAY || t->kind == TYPE_VECTOR ? t->length : 0;
 }
+
+bool structs_have_same_members(const Type *a, const Type *b) {
+  if (a->kind != TYPE_STRUCT || b->kind != TYPE_STRUCT || a->member_count != b->member_count) return false;
+  if ((a->flags | b->flags) & TYPE_OPAQUE || (a->flags ^ b->flags) & TYPE_PACKED) return false;
+  return !a->member_count || memcmp(a->members, b->members, a->member_count * sizeof *a->members) == 0;
+}

@@ -169,6 +169,8 @@ Type *type_plain(Module *m, Type *type);
 
 static inline bool type_is_aggregate(const Type *t) { return t->kind == TYPE_ARRAY || t->kind == TYPE_STRUCT; }
 static inline bool type_is_int(const Type *t, uint32_t bits) { return t->kind == TYPE_INT && t->bits == bits; }
+// Whether both are structs that differ at most in their names.
+bool structs_have_same_members(const Type *a, const Type *b);
 static inline bool type_is_image(const Type *t) {
   return t->handle == HANDLE_IMAGE || t->handle == HANDLE_SIGNED_IMAGE;
 }

@@ -73,7 +73,7 @@ static void claim_declaration(Importer *im, Function *fn, uint32_t symbol) {
 }
 
 // The symbol that defines a declared function, or NO_SYMBOL.
-static uint32_t find_definition(const LinkedFile *file, const Function *fn) {
+static uint32_t defining_symbol(const LinkedFile *file, const Function *fn) {
   if (!function_is_declaration(fn) || fn->intrinsic) return NO_SYMBOL;
   const SymbolList *list = &file->index->list;
   uint32_t symbol = symbol_list_find(list, function_name(fn));
@@ -85,9 +85,9 @@ static uint32_t find_definition(const LinkedFile *file, const Function *fn) {
 void link_definitions(Module *m, Str bitcode) {
   Importer im = {m, find_file(m, bitcode)};
   ArenaMark mark = arena_mark(m->scratch);
-  TypeMerger merger = {m};
+  TypeMerger merger = {m, m->scratch};
   FOR_FUNCTIONS (fn, m) {
-    uint32_t symbol = find_definition(im.file, fn);
+    uint32_t symbol = defining_symbol(im.file, fn);
     if (symbol == NO_SYMBOL) continue;
     if (!im.reader) im.reader = bitcode_open(m, im.file->index, &merger, bind, &im);
     claim_declaration(&im, fn, symbol);

@@ -4,8 +4,9 @@
 void symbol_list_close(Arena *arena, SymbolList *list) {
   for (uint32_t i = 0; i < list->symbols.count; i++) {
     ListedSymbol *symbol = &list->symbols.items[i];
-    if (symbol->name.size && !linkage_is_local((Linkage)symbol->linkage))
-      table_add(arena, &list->by_name, str_hash(symbol->name), symbol);
+    if (!symbol->name.size || linkage_is_local((Linkage)symbol->linkage)) continue;
+    table_add(arena, &list->by_name, str_hash(symbol->name), symbol);
+    if (symbol->linkage == LINKAGE_APPENDING && symbol->is_defined) VEC_PUSH(arena, &list->appending, i);
   }
 }
 

@@ -17,7 +17,8 @@ typedef struct ListedSymbol {
 // A module's symbols, which are known by their places in this list.
 typedef struct SymbolList {
   VEC(ListedSymbol) symbols;
-  Table by_name; // those that are not local
+  Table by_name;     // those that are not local
+  WordVec appending; // the definitions with that linkage
 } SymbolList;
 
 enum { NO_SYMBOL = INT32_MAX };
@@ -42,11 +43,16 @@ typedef Value *SymbolBinder(void *state, BitcodeReader *r, uint32_t symbol);
 
 // The reader is in the scratch arena. It leaves the module's triple, layout and named metadata alone.
 BitcodeReader *bitcode_open(Module *m, const BitcodeIndex *index, TypeMerger *merger, SymbolBinder *bind, void *state);
+// What the binder gives for a symbol, as if something had named it.
+Value *bitcode_symbol(BitcodeReader *r, uint32_t symbol);
 // A new symbol without a name, a body or an initialiser.
 Value *bitcode_make_symbol(BitcodeReader *r, uint32_t symbol);
 // Reads a defined symbol's body or initialiser into `into`, which has the same type.
 void bitcode_define(BitcodeReader *r, uint32_t symbol, Value *into);
 // Gives the file's named metadata, and fills in the nodes that hold symbols: with null, if nothing else used one.
 NamedMetadataVec bitcode_close(BitcodeReader *r);
+
+// Text has no index, so it is read whole. This is read_text for one of several inputs.
+void read_text_merged(Module *m, Str input, TypeMerger *merger);
 
 #endif

@@ -13,9 +13,9 @@ static Type *literal_form(Module *m, const Type *named) {
 }
 
 // Structs that agree in this are taken for the same one of the source.
-static Str name_and_shape(Module *m, const Type *named) {
+static Str name_and_shape(TypeMerger *merger, const Type *named) {
   Str stem = without_serial_number(named->name);
-  return str_format(m->scratch, "%u %.*s", (unsigned)literal_form(m, named)->id, STR_ARG(stem));
+  return str_format(merger->arena, "%u %.*s", (unsigned)literal_form(merger->m, named)->id, STR_ARG(stem));
 }
 
 static void offer_once(void **slot, Type *named) {
@@ -24,26 +24,27 @@ static void offer_once(void **slot, Type *named) {
 
 static void offer(TypeMerger *merger, Type *named) {
   Module *m = merger->m;
-  offer_once(strmap_slot(m->scratch, &merger->by_name, without_serial_number(named->name)), named);
+  offer_once(strmap_slot(merger->arena, &merger->by_name, without_serial_number(named->name)), named);
   if (named->flags & TYPE_OPAQUE) return;
-  offer_once(strmap_slot(m->scratch, &merger->by_name_and_shape, name_and_shape(m, named)), named);
+  offer_once(strmap_slot(merger->arena, &merger->by_name_and_shape, name_and_shape(merger, named)), named);
   uint32_t shape = literal_form(m, named)->id;
   if (!has_telling_name(named) && !map_get(&merger->by_shape, shape))
-    map_put(m->scratch, &merger->by_shape, shape, named);
+    map_put(merger->arena, &merger->by_shape, shape, named);
 }
 
-void type_merger_start_input(TypeMerger *merger) {
+bool type_merger_start_input(TypeMerger *merger) {
   for (; merger->first_new < merger->m->types.count; merger->first_new++) {
     Type *t = merger->m->types.items[merger->first_new];
     const Type *merged = map_get(&merger->merged, t->id);
     if ((t->flags & TYPE_IDENTIFIED) && !t->decorations && (!merged || merged == t)) offer(merger, t);
   }
+  return merger->by_name.table.count != 0;
 }
 
 static Type *earlier_struct(TypeMerger *merger, Type *named) {
   if (named->flags & TYPE_OPAQUE)
     return named->name.size ? strmap_get(&merger->by_name, without_serial_number(named->name)) : NULL;
-  Type *namesake = strmap_get(&merger->by_name_and_shape, name_and_shape(merger->m, named));
+  Type *namesake = strmap_get(&merger->by_name_and_shape, name_and_shape(merger, named));
   return namesake || has_telling_name(named) ? namesake
                                              : map_get(&merger->by_shape, literal_form(merger->m, named)->id);
 }
@@ -65,6 +66,6 @@ Type *type_merged(TypeMerger *merger, Type *type) {
   bool has_parts = type->element || type->member_count || (type->flags & TYPE_IDENTIFIED);
   if (!has_parts || type->id < merger->first_new) return type;
   Type *merged = map_get(&merger->merged, type->id);
-  if (!merged) map_put(merger->m->scratch, &merger->merged, type->id, merged = merge_parts(merger, type));
+  if (!merged) map_put(merger->arena, &merger->merged, type->id, merged = merge_parts(merger, type));
   return merged;
 }

@@ -8,9 +8,10 @@
 
 #include "ir/module.h"
 
-// It is in the scratch arena. One with only `m` set is ready.
+// One with only the first two set is ready.
 typedef struct TypeMerger {
   Module *m;
+  Arena *arena;
   uint32_t first_new; // the id of the current input's first type
   Map merged;         // by type id
   // The structs of earlier inputs.
@@ -19,7 +20,8 @@ typedef struct TypeMerger {
 } TypeMerger;
 
 // Call it before each input's types are made. Structs of one input stay apart from each other.
-void type_merger_start_input(TypeMerger *merger);
+// False if there is no earlier struct.
+bool type_merger_start_input(TypeMerger *merger);
 // What stands for a type of the current input. Its structs must all have their bodies by now.
 Type *type_merged(TypeMerger *merger, Type *type);
 

@@ -9,10 +9,17 @@
 #include "pass/passes.h"
 #include "spirv/target.h"
 
+static Value *rename_struct(Builder *b, Value *value, Type *type) {
+  Value *result = const_poison(b->m, type);
+  for (uint32_t i = 0; i < type->member_count; i++) result = build_insert(b, result, build_extract(b, value, i), i);
+  return result;
+}
+
 // As a machine's registers would pass it. NULL where machines differ.
 static Value *adapt(Builder *b, Value *value, Type *type) {
   Type *given = value->type;
   if (given == type) return value;
+  if (structs_have_same_members(given, type)) return rename_struct(b, value, type);
   if (given->kind == TYPE_POINTER && type->kind == TYPE_POINTER) return build_cast(b, OP_ADDRSPACECAST, value, type);
   if (given->kind == TYPE_POINTER && type->kind == TYPE_INT) return build_cast(b, OP_PTRTOINT, value, type);
   if (given->kind == TYPE_INT && type->kind == TYPE_POINTER) return build_cast(b, OP_INTTOPTR, value, type);

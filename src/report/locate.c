@@ -82,8 +82,9 @@ static void read_origin(const Report *report, Finding *finding) {
     finding->file = di_string(di_file_of(location), DI_FILENAME);
     finding->line = (uint32_t)di_number(location, DI_LINE);
   }
-  if (!value_position(origin) || !report->ir->input_text.size) return;
-  TextPlace place = text_place(report->ir->input_text, value_position(origin));
+  const Input *input = input_at(report->ir->ctx, value_position(origin));
+  if (!input->is_llvm_text || !is_within_text(input, value_position(origin))) return;
+  TextPlace place = text_place(input, value_position(origin));
   finding->input_line = place.line;
   finding->input = place.line_text;
   while (str_eat(&finding->input, " ")) continue;

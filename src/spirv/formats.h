@@ -18,6 +18,11 @@ bool is_spirv_text(Str input);
 WordVec read_spirv_text(Context *ctx, Str input);
 void write_spirv_text(Context *ctx, WordVec module, Buffer *out);
 
+// Either form.
+static inline WordVec read_spirv_words(Context *ctx, Str input) {
+  return is_spirv_binary(input) ? read_spirv_binary(ctx, input) : read_spirv_text(ctx, input);
+}
+
 // Writes assembly that spirv-as reads back, or llc's form if the profile asks for it.
 void write_spirv_assembly(Context *ctx, WordVec module, Buffer *out);
 

@@ -38,7 +38,9 @@ bool is_spirv_text(Str input) {
   return skip_empty_lines(&input) && str_eat_number(&input, &magic) && magic == SpvMagicNumber;
 }
 
-static void start_token(TextReader *r) { r->token = (Position)(r->input.size - r->rest.size + 1); }
+static void start_token(TextReader *r) {
+  r->token = r->listing.ctx->input_start + (Position)(r->input.size - r->rest.size + 1);
+}
 
 static Str read_token(TextReader *r) {
   skip_blanks(&r->rest);

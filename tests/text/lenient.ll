@@ -29,7 +29,7 @@ $shared = comdat any
 ; CHECK: @"gr\C3\B6\C3\9Fe" = global i8 0
 @größe = global i8 0, partition "p"
 
-; CHECK-LABEL: define cc 9 i32 @numbers(i32 %0, i32 %1) #0 align 8 {
+; CHECK-LABEL: define cc 9 i32 @numbers(i32 %0, i32 %1) #0 comdat align 8 {
 ; CHECK-NEXT: %3 = or i32 %0, %1
 ; CHECK-NEXT: %4 = zext i32 %3 to i64
 ; CHECK-NEXT: %5 = trunc i64 %4 to i32

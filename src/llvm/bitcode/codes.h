@@ -61,7 +61,8 @@ enum BitcodeModuleCode {
 enum BitcodeSymbolField {
   FIELD_AFTER_NAME = 2,
   FIELD_DEFINITION = 4,
-  FIELD_COMDAT = 14, // of a variable or a function
+  FIELD_VARIABLE_COMDAT = 13,
+  FIELD_FUNCTION_COMDAT = 14,
 };
 
 static inline uint32_t bitcode_linkage_code(Linkage linkage) {

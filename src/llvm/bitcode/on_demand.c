@@ -113,6 +113,10 @@ static const ValuePlace *place_of_symbol(const BitcodeReader *r, uint32_t symbol
   return &places->values.items[places->symbols.items[symbol].value];
 }
 
+Value *bitcode_symbol(BitcodeReader *r, uint32_t symbol) {
+  return bitcode_module_value(r, r->on_demand->places->symbols.items[symbol].value);
+}
+
 Value *bitcode_make_symbol(BitcodeReader *r, uint32_t symbol) {
   const ValuePlace *place = place_of_symbol(r, symbol);
   Interruption outer = interrupt(r, place->fields + FIELD_AFTER_NAME, place->field_count - FIELD_AFTER_NAME);

@@ -8,6 +8,8 @@ typedef struct SymbolWriter {
   Buffer names;
   StrMap section_fields;
   uint32_t section_count;
+  StrMap comdat_fields;
+  uint32_t comdat_count;
 } SymbolWriter;
 
 // Symbols.
@@ -25,6 +27,17 @@ static void put_section(SymbolWriter *s, Str section) {
     write_text_record(s->w, &s->w->rest, MODULE_SECTION, section);
   }
   put_field(s->w, *field);
+}
+
+// Writes the record of the symbol's comdat, if it is new, and gives the field that names it.
+static uint32_t comdat_field(SymbolWriter *s, const Value *symbol) {
+  const Comdat *comdat = symbol_comdat(symbol);
+  if (!comdat) return 0;
+  uint32_t *field = STRMAP_ENSURE(s->w->m->scratch, &s->comdat_fields, comdat->name, uint32_t);
+  if (*field) return *field;
+  bits_put_record(&s->w->rest, MODULE_COMDAT, (uint64_t[]){s->names.size, comdat->name.size, comdat->kind + 1}, 3);
+  buffer_str(&s->names, comdat->name);
+  return *field = ++s->comdat_count;
 }
 
 static void put_zeros(BitcodeWriter *w, uint32_t count) {
@@ -57,7 +70,8 @@ static void write_global(SymbolWriter *s, const Global *g) {
   put_field(w, g->is_thread_local);
   put_field(w, g->unnamed_address);
   put_field(w, g->externally_initialized);
-  put_zeros(w, 2); // DLL storage and comdat
+  put_zeros(w, 1); // DLL storage
+  put_field(w, comdat_field(s, &g->value));
   AttrList *attrs = ARENA_NEW(w->m->scratch, AttrList);
   attrs->function = g->attrs;
   put_field(w, attribute_list_field(w, attrs));
@@ -77,7 +91,9 @@ static void write_function(SymbolWriter *s, const Function *fn) {
   put_field(w, fn->visibility);
   put_zeros(w, 1); // garbage collector
   put_field(w, fn->unnamed_address);
-  put_zeros(w, 6); // prologue, DLL storage, comdat, prefix, personality and preemption
+  put_zeros(w, 2); // prologue and DLL storage
+  put_field(w, comdat_field(s, &fn->value));
+  put_zeros(w, 3); // prefix, personality and preemption
   put_field(w, fn->value.type->address_space);
   end_record(w, &w->rest, MODULE_FUNCTION, 0);
 }

@@ -51,3 +51,12 @@ Keyword keyword_of_convention(uint32_t convention) {
   default: return KW_NONE;
   }
 }
+
+const char *comdat_spelling(ComdatKind kind) {
+  static const char kinds[][16] = {[COMDAT_ANY] = "any",
+                                   [COMDAT_EXACT_MATCH] = "exactmatch",
+                                   [COMDAT_LARGEST] = "largest",
+                                   [COMDAT_NO_DEDUPLICATE] = "nodeduplicate",
+                                   [COMDAT_SAME_SIZE] = "samesize"};
+  return kinds[kind];
+}

@@ -28,6 +28,7 @@ const char *keyword_spelling(Keyword keyword);
 Keyword keyword_of_predicate(Predicate predicate);
 Keyword keyword_of_rmw(RmwOp operation);
 Keyword keyword_of_linkage(Linkage linkage);
+const char *comdat_spelling(ComdatKind kind);
 Keyword keyword_of_convention(uint32_t convention); // KW_NONE if it is written as a number
 
 #endif

@@ -274,6 +274,7 @@ void lexer_start(Lexer *lexer, Context *ctx, Str input) {
   }
   lexer->ctx = ctx;
   lexer->input = input.data;
+  lexer->origin = (uintptr_t)input.data - 1 - ctx->input_start;
   lexer->end = input.data + input.size;
   for (uint32_t keyword = KW_FIRST_OP; keyword < KW_COUNT; keyword++) {
     Str word = str_of(keyword_spelling((Keyword)keyword));

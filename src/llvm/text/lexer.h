@@ -40,6 +40,7 @@ typedef struct Lexer {
   Token token;
   const char *at, *end, *input;
   const char *previous_start; // of the token before
+  uintptr_t origin;           // an address less this is its position
   Context *ctx;
   struct {
     uint64_t head; // the first eight bytes
@@ -57,7 +58,7 @@ void lexer_skip_parentheses(Lexer *lexer);
 bool lexer_token_starts_line(const Lexer *lexer);
 
 static inline Position lexer_position_of(const Lexer *lexer, const char *at) {
-  return (Position)(at - lexer->input) + 1;
+  return (Position)((uintptr_t)at - lexer->origin);
 }
 
 // "expected WHAT, found TOKEN", at the token.

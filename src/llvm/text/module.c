@@ -1,6 +1,7 @@
 // Reads the top level of LLVM's text: the target, globals and functions. Then it settles what had to wait for the end.
 #include "llvm/llvm.h"
 
+#include "llvm/lazy.h"
 #include "llvm/reading.h"
 #include "llvm/text/parser.h"
 #include "llvm/typed_pointer.h"
@@ -31,6 +32,34 @@ static SymbolPrefix parse_symbol_prefix(Parser *p) {
   return prefix;
 }
 
+// It may be used before the line that gives its kind.
+static Comdat *comdat_named(Parser *p, Str name) {
+  void **slot = strmap_slot(p->m->scratch, &p->comdats, name);
+  if (!*slot) *slot = arena_copy(p->m->arena, &(Comdat){name}, sizeof(Comdat));
+  return *slot;
+}
+
+// After "comdat". With no name of its own, it has the symbol's.
+static const Comdat *parse_comdat_use(Parser *p, const Value *symbol) {
+  if (!accept(p, '(')) return comdat_named(p, value_name(symbol));
+  Str name = current(p)->text;
+  if (!accept(p, TOKEN_COMDAT)) expected(p, "the name of a comdat");
+  expect(p, ')');
+  return comdat_named(p, name);
+}
+
+// "$name = comdat any"
+static void parse_comdat(Parser *p) {
+  Comdat *comdat = comdat_named(p, current(p)->text);
+  advance(p);
+  expect(p, '=');
+  parser_expect_word(p, KW_comdat);
+  uint32_t kind = 0;
+  while (kind <= COMDAT_SAME_SIZE && !str_is(current(p)->text, comdat_spelling((ComdatKind)kind))) kind++;
+  if (kind > COMDAT_SAME_SIZE || !accept(p, TOKEN_WORD)) expected(p, "a kind of selection, such as 'any'");
+  comdat->kind = (ComdatKind)kind;
+}
+
 // A section, an alignment or a comdat. False if it is none of them.
 static bool parse_placement(Parser *p, Value *symbol, Str *section) {
   if (accept_word(p, KW_section)) {
@@ -38,7 +67,7 @@ static bool parse_placement(Parser *p, Value *symbol, Str *section) {
   } else if (accept_word(p, KW_align)) {
     value_set_alignment(symbol, parse_alignment(p));
   } else if (accept_word(p, KW_comdat)) {
-    if (at(p, '(')) lexer_skip_parentheses(&p->lexer);
+    as_symbol(symbol)->comdat = parse_comdat_use(p, symbol);
   } else if (accept_word(p, KW_partition) || accept_word(p, KW_gc)) {
     parse_string(p);
   } else {
@@ -227,8 +256,8 @@ static void parse_target(Parser *p) {
   p->program_space = layout_address_space(p->data_layout, 'P');
 }
 
-// A comdat, "$name = comdat any", or an entry of a ThinLTO summary, "^0 = kind: (...)".
-static void skip_definition(Parser *p) {
+// An entry of a ThinLTO summary: "^0 = kind: (...)".
+static void skip_summary(Parser *p) {
   advance(p);
   expect(p, '=');
   advance(p);
@@ -303,15 +332,18 @@ static void finish_module(Parser *p) {
 static void parse_module(Parser *p) {
   ParameterVec parameters = {0};
   parse_lowered_heading(p);
+  if (p->merger) merge_structs_ahead(p, p->merger);
   while (!at(p, TOKEN_END)) {
     if (parse_lowered_entity(p)) continue;
     switch (current(p)->kind) {
-    case TOKEN_LOCAL: parse_type_definition(p); break;
+    case TOKEN_LOCAL:
+      if (!skip_type_read_ahead(p)) parse_type_definition(p);
+      break;
     case TOKEN_GLOBAL: parse_global(p); break;
     case TOKEN_METADATA_NUMBER: parse_metadata_definition(p); break;
     case TOKEN_METADATA_NAME: parse_named_metadata(p); break;
-    case TOKEN_COMDAT:
-    case TOKEN_SUMMARY: skip_definition(p); break;
+    case TOKEN_COMDAT: parse_comdat(p); break;
+    case TOKEN_SUMMARY: skip_summary(p); break;
     default: parse_worded_entity(p, &parameters);
     }
   }
@@ -336,10 +368,13 @@ static void parse_and_locate_failure(Parser *p) {
   fail_with(ctx, failure);
 }
 
-void read_text(Module *m, Str input) {
+void read_text(Module *m, Str input) { read_text_merged(m, input, NULL); }
+
+void read_text_merged(Module *m, Str input, TypeMerger *merger) {
   ArenaMark mark = arena_mark(m->scratch);
   Parser *p = ARENA_NEW(m->scratch, Parser);
   p->m = m;
+  p->merger = merger;
   p->skipped_node = md_new(m, MD_SKIPPED, 0);
   lexer_start(&p->lexer, m->ctx, input);
   parse_and_locate_failure(p);

@@ -4,6 +4,7 @@
 #define LLSPV_LLVM_TEXT_PARSER_H
 
 #include "ir/typing.h"
+#include "llvm/merge_types.h"
 #include "llvm/text/lexer.h"
 
 // What a name or a number stands for.
@@ -42,6 +43,12 @@ typedef struct EarlyIntrinsicCall {
   Token name;
 } EarlyIntrinsicCall;
 
+// A type's definition that was read ahead of its turn.
+typedef struct ReadType {
+  Token name;
+  const char *next; // the start of the token after it
+} ReadType;
+
 // A cache from a text "<...>" to the type or constant that it spells. Vectors are long to parse and much repeated.
 typedef struct Repeat {
   Str text;
@@ -59,6 +66,10 @@ typedef struct Parser {
   Names types, symbols, locals, metadata, spirv_constants;
   Map groups; // to an AttrList
   StrMap unknown_attributes;
+  StrMap comdats;
+  TypeMerger *merger; // NULL unless inputs are being linked
+  VEC(ReadType) read_types;
+  uint32_t skipped_types;
   StrMap block_numbers; // by label, for the addresses of blocks
   uint32_t block_address_count;
   Map erased_types;
@@ -152,6 +163,10 @@ Type *parse_type_as_written(Parser *p);
 Type *parser_erase(Parser *p, Type *type);
 uint32_t parse_address_space(Parser *p, uint32_t otherwise);
 void parse_type_definition(Parser *p);
+
+// merge_structs.c
+void merge_structs_ahead(Parser *p, TypeMerger *merger);
+bool skip_type_read_ahead(Parser *p); // false unless the current token starts such a definition
 
 // attributes.c
 // Leaves the numbers of the groups that it meets on p->group_numbers. False if nothing was kept.

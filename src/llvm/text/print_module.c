@@ -10,11 +10,24 @@ static void print_linkage(Printer *p, Linkage linkage, Visibility visibility) {
   if (visibility != VISIBILITY_DEFAULT) put_keyword(p, (Keyword)(KW_default + visibility));
 }
 
+// Lowering takes no notice of comdats, so lowered IR shows none.
+static void print_comdat_use(Printer *p, const Value *symbol, const char *separator) {
+  const Comdat *comdat = symbol_comdat(symbol);
+  if (!comdat || p->is_lowered) return;
+  if (strmap_add_key(p->arena, &p->comdat_names, comdat->name)) VEC_PUSH(p->arena, &p->comdats, comdat);
+  buffer_format(p->out, "%scomdat", separator);
+  if (str_equal(comdat->name, value_name(symbol))) return;
+  put(p, "($");
+  write_name(p->out, comdat->name);
+  put(p, ")");
+}
+
 static void print_placement(Printer *p, const Value *symbol, Str section, const char *separator) {
   if (section.size) {
     buffer_format(p->out, "%ssection ", separator);
     write_quoted(p->out, section);
   }
+  print_comdat_use(p, symbol, separator);
   if (value_alignment(symbol))
     buffer_format(p->out, "%salign %llu", separator, (unsigned long long)value_alignment(symbol));
 }
@@ -156,6 +169,14 @@ static void print_type_definitions(Printer *p) {
   }
 }
 
+static void print_comdat_definitions(Printer *p) {
+  for (uint32_t i = 0; i < p->comdats.count; i++) {
+    put(p, i ? "$" : "\n$");
+    write_name(p->out, p->comdats.items[i]->name);
+    buffer_format(p->out, " = comdat %s\n", comdat_spelling(p->comdats.items[i]->kind));
+  }
+}
+
 // The contents are printed to a buffer of their own first. That shows which structs are used, and LLVM needs their
 // definitions at the top.
 static void print_module(Module *m, Buffer *out, bool is_lowered) {
@@ -169,6 +190,7 @@ static void print_module(Module *m, Buffer *out, bool is_lowered) {
   print_setting(&p, "target datalayout", m->data_layout_text);
   print_setting(&p, "target triple", m->triple);
   print_type_definitions(&p);
+  print_comdat_definitions(&p);
   buffer_str(out, buffer_finish(&contents));
 }
 

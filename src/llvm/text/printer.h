@@ -39,6 +39,8 @@ typedef struct Printer {
   VEC(const Value *) spirv_values;
   StrMap group_numbers;
   StrVec groups;
+  StrMap comdat_names;
+  VEC(const Comdat *) comdats;
   uint32_t debug_intrinsics_used; // a bit for each DebugRecord
 
   const Function *fn;

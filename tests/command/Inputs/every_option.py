@@ -29,6 +29,7 @@ VALUES = {
     "EXTENSIONS": "-all,+SPV_KHR_fma",
     "AVOID_CAPABILITIES": "Float64",
     "DEVICE_FEATURES": "SPIR-V_1.2",
+    "ENTRIES": "absent",
     "DEBUG_INFO": "lines",
     "FP_CONTRACT": "off",
     "PRINT_AFTER": "all",

@@ -1,0 +1,128 @@
+#include "link/spirv_library.h"
+
+// The index.
+
+static void list_name(Arena *arena, SpirvLibrary *library, const uint32_t *inst, uint32_t id, bool is_defined) {
+  enum { NAME_WORD = 3 }; // in both OpEntryPoint and the decoration
+  Str name = spirv_string(arena, inst + NAME_WORD, spirv_word_count(inst) - NAME_WORD);
+  VEC_PUSH(arena, &library->list.symbols, (ListedSymbol){name, .is_defined = is_defined});
+  VEC_PUSH(arena, &library->ids, id);
+}
+
+static void list_symbol(Arena *arena, SpirvLibrary *library, const uint32_t *inst) {
+  if (spirv_opcode(inst) == SpvOpEntryPoint)
+    list_name(arena, library, inst, inst[2], true);
+  else if (spirv_opcode(inst) == SpvOpDecorate && inst[2] == SpvDecorationLinkageAttributes)
+    list_name(arena, library, inst, inst[1], inst[spirv_word_count(inst) - 1] != SpvLinkageTypeImport);
+}
+
+const SpirvLibrary *index_spirv_library(Arena *arena, WordVec words) {
+  SpirvLibrary *library = ARENA_NEW(arena, SpirvLibrary);
+  library->words = words;
+  bool is_in_function = false;
+  for (uint32_t at = SPIRV_HEADER_WORDS; at < words.count; at += spirv_word_count(words.items + at)) {
+    SpvOp opcode = spirv_opcode(words.items + at);
+    if (!is_in_function) VEC_PUSH(arena, &library->items, at);
+    is_in_function = is_in_function ? opcode != SpvOpFunctionEnd : opcode == SpvOpFunction;
+  }
+  VEC_PUSH(arena, &library->items, words.count);
+  for (uint32_t i = 0; i + 1 < library->items.count; i++) {
+    const uint32_t *inst = words.items + library->items.items[i];
+    if (spirv_result(inst)) map_put(arena, &library->item_of, spirv_result(inst), &library->items.items[i]);
+    list_symbol(arena, library, inst);
+  }
+  symbol_list_close(arena, &library->list);
+  return library;
+}
+
+// Extraction.
+
+typedef struct Extractor {
+  Arena *scratch;
+  const SpirvLibrary *library;
+  Map live;                       // ids
+  VEC(const uint32_t *) unwalked; // places in the library's `items`
+} Extractor;
+
+static void mark(Extractor *x, uint32_t id) {
+  if (!map_add_key(x->scratch, &x->live, id)) return;
+  const uint32_t *item = map_get(&x->library->item_of, id);
+  if (item) VEC_PUSH(x->scratch, &x->unwalked, item);
+}
+
+// Marks the ids from the word `first` on. To take a literal for an id only keeps too much, so words that the grammar
+// does not explain count too.
+static void mark_operands(Extractor *x, const uint32_t *inst, uint32_t first) {
+  OperandWalk walk = spirv_walk(inst);
+  bool is_explained = spirv_opcode(inst) != SpvOpSwitch; // whose literals may have any size
+  while (is_explained && spirv_walk_next(&walk))
+    if (walk.at >= first && spirv_kind_category(walk.kind) == KIND_ID) mark(x, inst[walk.at]);
+  for (uint32_t at = is_explained ? walk.at : first; at < spirv_word_count(inst); at++) mark(x, inst[at]);
+}
+
+// The id whose fate an instruction outside any function shares, or 0 if it always stays.
+static uint32_t owner_of(const uint32_t *inst) {
+  switch (spirv_opcode(inst)) {
+  case SpvOpName:
+  case SpvOpMemberName:
+  case SpvOpDecorate:
+  case SpvOpDecorateId:
+  case SpvOpDecorateString:
+  case SpvOpMemberDecorate:
+  case SpvOpMemberDecorateString:
+  case SpvOpExecutionMode:
+  case SpvOpExecutionModeId:
+  case SpvOpTypeForwardPointer: return inst[1];
+  case SpvOpEntryPoint: return inst[2];
+  case SpvOpString:
+  case SpvOpExtInstImport:
+  case SpvOpExtInst:
+  case SpvOpExtInstWithForwardRefsKHR:
+  case SpvOpDecorationGroup: return 0;
+  default: return spirv_result(inst);
+  }
+}
+
+static bool continues_previous(SpvOp opcode) {
+  return opcode == SpvOpTypeStructContinuedINTEL || opcode == SpvOpConstantCompositeContinuedINTEL ||
+         opcode == SpvOpSpecConstantCompositeContinuedINTEL;
+}
+
+// Marks what an instruction needs even though nothing may refer to it. That is done whether or not its owner stays.
+static void mark_as_root(Extractor *x, const uint32_t *inst) {
+  enum { FIRST_EXTENSION_NUMBER = 4096 };
+  SpvOp opcode = spirv_opcode(inst);
+  if (opcode == SpvOpName || (opcode == SpvOpDecorate && inst[2] < FIRST_EXTENSION_NUMBER)) return; // these have no ids
+  bool runs_by_itself =
+      opcode == SpvOpExecutionMode && (inst[2] == SpvExecutionModeInitializer || inst[2] == SpvExecutionModeFinalizer);
+  if (runs_by_itself || !owner_of(inst))
+    mark_operands(x, inst, 1);
+  else if (!spirv_result(inst))
+    mark_operands(x, inst, opcode == SpvOpEntryPoint ? 3 : 2);
+}
+
+WordVec extract_from_spirv_library(Context *ctx, const SpirvLibrary *library, WordVec symbols) {
+  ArenaMark start = arena_mark(&ctx->scratch);
+  Extractor x = {&ctx->scratch, library};
+  const uint32_t *words = library->words.items, *items = library->items.items, item_count = library->items.count - 1;
+  for (uint32_t i = 0; i < symbols.count; i++) mark(&x, library->ids.items[symbols.items[i]]);
+  for (uint32_t i = 0; i < item_count; i++) mark_as_root(&x, words + items[i]);
+  while (x.unwalked.count) {
+    const uint32_t *item = VEC_POP(&x.unwalked);
+    for (uint32_t at = item[0]; at < item[1]; at += spirv_word_count(words + at)) mark_operands(&x, words + at, 1);
+  }
+
+  WordVec part = {0};
+  for (uint32_t i = 0; i < SPIRV_HEADER_WORDS; i++) VEC_PUSH(&ctx->arena, &part, words[i]);
+  bool is_kept = true;
+  for (uint32_t i = 0; i < item_count; i++) {
+    const uint32_t *inst = words + items[i], owner = owner_of(inst), size = items[i + 1] - items[i];
+    if (!continues_previous(spirv_opcode(inst))) is_kept = !owner || map_get(&x.live, owner);
+    if (!is_kept) continue;
+    VEC_RESERVE(&ctx->arena, &part, size);
+    memcpy(part.items + part.count, inst, size * sizeof *inst);
+    part.count += size;
+  }
+  arena_release(&ctx->scratch, start);
+  return part;
+}
