@@ -33,19 +33,11 @@ static Type *packed_pieces(Module *m, const Shape *shape, uint32_t lanes) {
   return type_struct(m, members, shape->count, false);
 }
 
-static bool has_spare_bits(Splitter *s, Type *type) {
-  if (type->kind == TYPE_ARRAY) return shape_of(s, type->element)->has_spare_bits;
-  for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->member_count; i++)
-    if (shape_of(s, type->members[i])->has_spare_bits) return true;
-  return type->traits & TRAIT_ODD_INT || is_int_of_widths(type, s->missing_widths & (8 | 16));
-}
-
 static Shape compute_shape(Splitter *s, Type *type) {
   Module *m = s->m;
   uint32_t lanes = type_lanes(type);
   Shape shape = {.packed = type, .word = type_scalar(type), .words = 1, .group = lanes, .count = 1};
   if (!(type->traits & s->suspect_traits) && !s->missing_widths) return shape;
-  shape.has_spare_bits = has_spare_bits(s, type);
   bool is_missing = is_int_of_widths(type, s->missing_widths);
   if (type_is_aggregate(type)) shape.packed = shape.word = packed_aggregate(s, type);
   if (type_is_aggregate(type) || (is_legal_type(s->m, type) && !is_missing)) return shape;
@@ -120,7 +112,8 @@ static Value *packed_constant(Splitter *s, Value *constant) {
   if (!needs_split(s, type)) return constant;
   const Shape *shape = shape_of(s, type);
   // The bits above an odd width must be zero even in an undefined value.
-  if (is_undefined(constant) && !shape->has_spare_bits) return const_undef(m, shape->packed);
+  if (is_undefined(constant) && !(type->traits & TRAIT_ODD_INT) && !is_missing_narrow(s, type))
+    return const_undef(m, shape->packed);
   if (is_undefined(constant) || const_is_zero(constant)) return const_zero(m, shape->packed);
   if (constant->op != OP_CONST_AGGREGATE && type_part_count(type))
     fail_on(m, s->b.before, "the target has no constant like this of type %s", type_text(m, type));

@@ -11,7 +11,7 @@
 //
 // emulate_integers then splits once more:
 //
-//   i8 and i16                    i32, with zeros above
+//   i8 and i16                    i32, with zeros above; in an aggregate, with anything above
 //   i64                           two i32 words, the lowest first
 #ifndef LLSPV_LEGALIZE_SPLIT_H
 #define LLSPV_LEGALIZE_SPLIT_H
@@ -19,12 +19,11 @@
 #include "legalize/memory_form.h"
 
 typedef struct Shape {
-  Type *packed;        // the type itself if it is legal
-  Type *word;          // the scalar that pieces are made of
-  uint32_t words;      // for each lane
-  uint32_t group;      // lanes in a piece
-  uint32_t count;      // of pieces
-  bool has_spare_bits; // above the width of an integer in it
+  Type *packed;   // the type itself if it is legal
+  Type *word;     // the scalar that pieces are made of
+  uint32_t words; // for each lane
+  uint32_t group; // lanes in a piece
+  uint32_t count; // of pieces
 } Shape;
 
 typedef struct Split {
@@ -64,6 +63,10 @@ Value *build_copy(Splitter *s, Type *type, Value *const *values, uint32_t count)
 
 static inline bool needs_split(Splitter *s, Type *type) {
   return ((type->traits & s->suspect_traits) | s->missing_widths) && shape_of(s, type)->packed != type;
+}
+
+static inline bool is_missing_narrow(const Splitter *s, Type *type) {
+  return is_int_of_widths(type, s->missing_widths & (8 | 16));
 }
 
 // split_lanewise.c

@@ -81,6 +81,14 @@ static Value *copy_on_packed(Splitter *s, Value *inst) {
   return build_copy(s, shape_of(s, inst->type)->packed, values, inst->count);
 }
 
+// An undefined aggregate is not made zero for the sake of its narrow parts, since SwiftShader crashes on a constant
+// that is inserted into a null. So a part is cut to its width as it comes out.
+static Split split_extract_value(Splitter *s, Value *inst) {
+  Value *part = copy_on_packed(s, inst);
+  if (!is_missing_narrow(s, inst->type)) return split_unpack(s, inst->type, part);
+  return split_resize(s, split_of_piece(s, part->type, part), inst->type, false);
+}
+
 static Split split_call(Splitter *s, Value *call) {
   if (intrinsic_of(call)) fail_on(s->m, call, "the target lacks this intrinsic for these types");
   Value *copy = copy_on_packed(s, call);
@@ -208,7 +216,7 @@ static void legalize_instruction(Splitter *s, Value *inst, ValueVec *phis) {
   case OP_EXTRACT_ELEMENT: x = split_extract_element(s, inst); break;
   case OP_INSERT_ELEMENT: x = split_insert_element(s, inst); break;
   case OP_SHUFFLE: x = split_shuffle(s, inst); break;
-  case OP_EXTRACT_VALUE:
+  case OP_EXTRACT_VALUE: x = split_extract_value(s, inst); break;
   case OP_INSERT_VALUE: x = split_unpack(s, inst->type, copy_on_packed(s, inst)); break;
   case OP_CALL: x = intrinsic_is_lanewise(intrinsic_of(inst)) ? split_lanewise(s, inst) : split_call(s, inst); break;
   case OP_SPIRV:

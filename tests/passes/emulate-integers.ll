@@ -27,6 +27,17 @@ define <2 x i8> @product(<2 x i8> %x) {
   ret <2 x i8> %r
 }
 
+; CHECK-LABEL: define i32 @part(
+; CHECK-NEXT: insertvalue [2 x i32] undef, i32 7, 0
+; CHECK-NEXT: [[PART:%.*]] = select i1 %c, [2 x i32]
+; CHECK: and i32 {{%.*}}, 255
+define i8 @part(i1 %c, [2 x i8] %other) {
+  %half.set = insertvalue [2 x i8] undef, i8 7, 0
+  %either = select i1 %c, [2 x i8] %half.set, [2 x i8] %other
+  %r = extractvalue [2 x i8] %either, 1
+  ret i8 %r
+}
+
 ; CHECK-LABEL: define i16 @kept(i16 %x)
 define i16 @kept(i16 %x) {
   ret i16 %x
