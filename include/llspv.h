@@ -137,7 +137,9 @@ typedef enum llspv_option {
   LLSPV_OPTION_DEVICE_FEATURES = 28,
 
   /* The kernels or shaders to keep, with what they reach: "blur,sharpen". By default all, and all that is exported. */
-  LLSPV_OPTION_ENTRIES = 29
+  LLSPV_OPTION_ENTRIES = 29,
+  /* A switch: a float's quotient and square root are correctly rounded, unless fast-math flags waive that. */
+  LLSPV_OPTION_CORRECTLY_ROUNDED_DIVIDE_SQRT = 30
 } llspv_option;
 
 /* Sets an option for all later compilations, and copies the value. NULL restores the default. A value that depends

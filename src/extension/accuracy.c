@@ -1,9 +1,11 @@
 // SPV_INTEL_fp_max_error. !fpmath only loosens the default accuracy, so it is a hint; a call of llvm.fpbuiltin.* with
-// "fpbuiltin-max-error" needs the extension if it asks for more than OpenCL promises anyway.
+// "fpbuiltin-max-error" needs the extension if it asks for more than OpenCL promises anyway, or the built-in library
+// gives.
 #include "extension/extension.h"
 #include "extension/parts.h"
 
 #include "base/floats.h"
+#include "legalize/plain.h"
 
 #include <math.h>
 
@@ -75,16 +77,23 @@ void lower_accurate_builtin(Module *m, Value *call) {
   Str name = str_drop(function_name(called_function(call)), strlen("llvm.fpbuiltin."));
   name = str_split(&name, '.');
   Builder b = builder_before(m, call);
-  Value *result = m->target->maths_set == SpvSetOpenCL ? build_operation(&b, name, call) : NULL;
+  Value *result = build_operation(&b, name, call);
   if (!result) fail_on(m, call, "the target has no llvm.fpbuiltin.%.*s of these types", STR_ARG(name));
   const Str *text = call_attrs(call) ? attr_string(&call_attrs(call)->function, max_error_key) : NULL;
   uint64_t bits = 0;
   if (text && !float_parse(*text, FLOAT_EXPONENT_BITS, FLOAT_FRACTION_BITS, &bits))
     fail_on(m, call, "the attribute \"%s\" needs a number", max_error_key);
-  bool is_met =
-      float_bits_to_double(bits, FLOAT_EXPONENT_BITS, FLOAT_FRACTION_BITS) >= promised_error(name, result->type);
-  if (text && (!is_met || may_use(m->target, CAPABILITY(FPMaxErrorINTEL))))
-    decorate_word(m, result, SpvDecorationFPMaxErrorDecorationINTEL, (uint32_t)bits);
+  double allowed = float_bits_to_double(bits, FLOAT_EXPONENT_BITS, FLOAT_FRACTION_BITS);
+  bool has_extension = may_use(m->target, CAPABILITY(FPMaxErrorINTEL));
+  if (text && (has_extension || allowed < promised_error(name, result->type))) {
+    if (!has_extension && allowed >= 0.5 && str_is_one_of(name, "fdiv sqrt") && type_scalar(result->type) == m->f32) {
+      uint32_t code = result->op == OP_FDIV ? SpvOpFDiv : IN_OPENCL(Sqrt);
+      value_remove(result);
+      result = build_correctly_rounded(&(Operation){&b, code, call->type, operands(call), call_argument_count(call)});
+    } else {
+      decorate_word(m, result, SpvDecorationFPMaxErrorDecorationINTEL, (uint32_t)bits);
+    }
+  }
   value_set_name(m, result, value_name(call));
   if (call->type == m->void_type)
     value_remove(call);

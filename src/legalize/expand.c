@@ -5,6 +5,7 @@
 
 #include "legalize/legalize.h"
 #include "legalize/library.h"
+#include "legalize/plain.h"
 #include "legalize/select.h"
 #include "spirv/target.h"
 
@@ -100,6 +101,26 @@ static Value *expand_hint(Builder *b, Value *call) {
   }
 }
 
+// llvm.powi promises no accuracy, and so is not OpenCL's pown. A stated rounding mode or error is the driver's to keep.
+static Value *expand_maths(Module *m, Value *inst) {
+  Intrinsic intrinsic = intrinsic_of(inst);
+  uint32_t code = inst->op == OP_FDIV           ? SpvOpFDiv
+                  : inst->op == OP_FREM         ? IN_OPENCL(Fmod)
+                  : inst->op == OP_EXT_INST     ? operation_code(inst)
+                  : intrinsic == INTRINSIC_POWI ? 0
+                                                : opencl_code_of(intrinsic);
+  if (!code || find_decoration(inst, SpvDecorationFPRoundingMode) ||
+      find_decoration(inst, SpvDecorationFPMaxErrorDecorationINTEL))
+    return NULL;
+  Builder b = builder_before(m, inst);
+  uint32_t count = inst->count - (inst->op == OP_CALL);
+  Value *result = build_accurate_maths(&(Operation){&b, code, inst->type, operands(inst), count});
+  if (!result) return NULL;
+  take_decoration(m, inst, SpvDecorationFPFastMathMode); // or the call would inherit them
+  take_decoration(m, inst, SpvDecorationNoContraction);
+  return result;
+}
+
 static Value *expand_call(const Expansion *expansion, Value *call) {
   Module *m = expansion->m;
   Intrinsic intrinsic = intrinsic_of(call);
@@ -138,7 +159,11 @@ static Value *expand_pointer_comparison(Module *m, Value *inst) {
 static Value *expand_instruction(void *state, Value *inst) {
   const Expansion *expansion = state;
   Module *m = expansion->m;
+  bool may_be_maths = inst->op == OP_CALL || inst->op == OP_FDIV || inst->op == OP_FREM || inst->op == OP_EXT_INST;
+  Value *accurate = may_be_maths ? expand_maths(m, inst) : NULL;
+  if (accurate) return accurate;
   switch (inst->op) {
+  case OP_EXT_INST: return NULL;
   case OP_CALL: return expand_call(expansion, inst);
   case OP_ICMP: return expand_pointer_comparison(m, inst);
   case OP_UDIV:
@@ -194,6 +219,8 @@ static void expand_function(Expansion *expansion, Function *fn) {
   // These may be less exact than they have to be.
   uint64_t rough_ops = OP_BIT(OP_FREM);
   if (!m->target->rounds_to_nearest) rough_ops |= OP_BIT(OP_FPTRUNC) | OP_BIT(OP_UITOFP) | OP_BIT(OP_SITOFP);
+  if (m->target->maths_set == SpvSetGLSL) rough_ops |= OP_BIT(OP_FDIV);
+  if (m->options->rounds_division_and_root) rough_ops |= OP_BIT(OP_FDIV) | OP_BIT(OP_EXT_INST);
 
   if (m->options->unknown_intrinsics.size) fn->traits |= TRAIT_EXTERNAL_CALL; // if an intrinsic is imported
   if (fn->traits & TRAIT_INEXPRESSIBLE) refuse_inexpressible_types(m, fn);

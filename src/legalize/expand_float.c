@@ -2,6 +2,7 @@
 #include "base/bits.h"
 #include "legalize/expand.h"
 #include "legalize/float_formula.h"
+#include "legalize/plain.h"
 #include "legalize/soft_float.h"
 #include "spirv/target.h"
 
@@ -114,8 +115,7 @@ Value *expand_float_instruction(Module *m, Value *inst) {
   bool tests_order = is_compare && (inst->predicate == FCMP_ORD || inst->predicate == FCMP_UNO);
   bool rounds_itself = !m->target->rounds_to_nearest && must_round_to_nearest(inst);
   if (!((inst->type->traits | x->type->traits) & (TRAIT_BFLOAT | TRAIT_ODD_INT)) && !rounds_itself &&
-      !is_wide_int(m, x->type) && !is_wide_int(m, inst->type) && !(tests_order && !m->target->has_kernel_operations) &&
-      !(inst->op == OP_FREM && m->target->maths_set == SpvSetGLSL))
+      !is_wide_int(m, x->type) && !is_wide_int(m, inst->type) && !(tests_order && !m->target->has_kernel_operations))
     return NULL;
 
   Builder b = builder_before(m, inst);
@@ -130,9 +130,7 @@ Value *expand_float_instruction(Module *m, Value *inst) {
     if (y != x && !const_is_zero(y)) unordered = bit_or(&b, unordered, is_nan(&b, y));
     return inst->predicate == FCMP_UNO ? unordered : build_not(&b, unordered);
   }
-  // Vulkan's OpFRem is only as good as x - y * trunc(x / y).
-  if (inst->op != OP_FREM || has_flags(inst, FLAG_AFN | FLAGS_FINITE_MATH)) return NULL;
-  return inst->type->kind == TYPE_VECTOR ? scalarize(&b, inst) : soft_remainder(&b, x, operand(inst, 1));
+  return NULL;
 }
 
 // Orders -0 below +0: equal operands differ in the sign bit at most. It compares for itself where that matters, since
@@ -294,16 +292,18 @@ static Value *sine_and_cosine(Builder *b, Value *angle, Type *pair) {
 
 static Value *sine_and_cosine_of_turns(Builder *b, Value *call) {
   Value *x = at_least_single(b, operand(call, 0));
-  if (b->m->target->maths_set == SpvSetGLSL) {
+  Type *type = call->type->members[0];
+  Value *sine = build_accurate_maths(&(Operation){b, IN_OPENCL(Sinpi), x->type, VALUES(x)});
+  if (!sine && b->m->target->maths_set == SpvSetGLSL) {
     Value *turns = call_unary(b, INTRINSIC_ROUNDEVEN, fmul_by(b, x, 0.5));
     Value *rest = fsub(b, x, fadd(b, turns, turns));
     return sine_and_cosine(b, fmul_by(b, rest, 3.14159265358979323846), call->type);
   }
-  if (!fits_extended_set(b->m, x->type)) return scalarize(b, call);
-  Type *type = call->type->members[0];
-  Value *sine = convert(b, build_ext_inst(b, SpvSetOpenCL, OpenCLstd_Sinpi, x->type, VALUES(x)), type);
-  Value *cosine = convert(b, build_ext_inst(b, SpvSetOpenCL, OpenCLstd_Cospi, x->type, VALUES(x)), type);
-  return build_composite(b, call->type, VALUES(sine, cosine));
+  if (!sine && !fits_extended_set(b->m, x->type)) return scalarize(b, call);
+  Value *cosine = sine ? build_accurate_maths(&(Operation){b, IN_OPENCL(Cospi), x->type, VALUES(x)})
+                       : build_coded(b, IN_OPENCL(Cospi), x->type, VALUES(x));
+  sine = convert(b, sine ? sine : build_coded(b, IN_OPENCL(Sinpi), x->type, VALUES(x)), type);
+  return build_composite(b, call->type, VALUES(sine, convert(b, cosine, type)));
 }
 
 // llvm.arithmetic.fence: takes from the operand the flags that would let a driver combine it with its uses.
@@ -361,7 +361,6 @@ Value *expand_float_intrinsic(Builder *b, Value *call) {
   case INTRINSIC_LDEXP: return expand_with_exponent(b, call);
   default: break;
   }
-  if (scalar_bits(x->type) == 64) fail_on(b->m, call, "Vulkan has no %s for double", intrinsic_spelling(intrinsic));
   if (intrinsic == INTRINSIC_LOG10) return fmul_by(b, call_unary(b, INTRINSIC_LOG2, x), 0.3010299956639812);
   Value *wide = at_least_single(b, x);
   return convert_either_way(b, call_unary(b, INTRINSIC_EXP2, fmul_by(b, wide, 3.321928094887362)), x->type);

@@ -8,6 +8,9 @@
 // Replaces each alias by what it stands for.
 void resolve_aliases(Module *m);
 
+// Does the work of the functions of C's library that compilers call on their own, where the module only declares them.
+void lower_runtime_calls(Module *m);
+
 // Turns the constant expressions that instructions use into instructions. Those in initialisers stay.
 void expand_constant_expressions(Module *m);
 
@@ -15,8 +18,9 @@ void expand_constant_expressions(Module *m);
 void expand_instructions(Module *m);
 
 // Rewrites in plain IR the intrinsics and instructions that the target lacks, or lacks for their types, and drops
-// hints. It may add blocks and loops. llvm.structured.gep and .alloca become a GEP and an alloca. On Vulkan it leaves
-// llvm.memcpy, llvm.memmove and llvm.memset, with their variants turned into these three, and drops lifetime markers.
+// hints. It may add blocks, loops and functions of the built-in library. llvm.structured.gep and .alloca become a GEP
+// and an alloca. On Vulkan it leaves llvm.memcpy, llvm.memmove and llvm.memset, with their variants turned into these
+// three, and drops lifetime markers.
 void expand_operations(Module *m);
 
 // Leaves only types that the target has, and i1 only as a truth value. Memory keeps LLVM's layout: an access of

@@ -35,6 +35,17 @@ static inline Value *build_coded(Builder *b, uint32_t code, Type *type, Value *c
 // A quick test that expand_instructions would leave an OP_SPIRV or an OP_EXT_INST alone. It holds for most in a kernel.
 bool is_plainly_fine(const Module *m, const Value *inst);
 
+// Without the pointee that the instruction asked for.
+static inline Value *pointer_operand(const Operation *o, uint32_t index) {
+  Value *pointer = o->operands[index];
+  return pointer->op == OP_BITCAST && pointer->type->element ? operand(pointer, 0) : pointer;
+}
+
+// accurate_maths.c: for OpFDiv and OpenCL.std, with the builder's fast-math flags. NULL if the target's own will do.
+Value *build_accurate_maths(const Operation *o);
+// For OpFDiv and OpenCL.std's sqrt, of floats or doubles.
+Value *build_correctly_rounded(const Operation *o);
+
 // plain_lanes.c
 // `count` lanes from `first` on, at most four. One lane is a scalar, and a scalar stays as it is.
 Value *build_lane_range(Builder *b, Value *vector, uint32_t first, uint32_t count);

@@ -1,5 +1,5 @@
 // Plain forms of OpenCL.std's arithmetic, for a target that has only GLSL.std.450. A function with an LLVM intrinsic
-// becomes that. One with neither an intrinsic nor a formula that stays accurate everywhere, such as erf, has no form.
+// becomes that. The formulas for transcendental functions are rough: without `afn`, the built-in library has them.
 #include "legalize/float_formula.h"
 #include "legalize/plain.h"
 #include "legalize/select.h"
@@ -82,33 +82,26 @@ static Value *plain_integer(const Operation *o, Value *x, Value *y) {
 
 // Geometry.
 
-// A power of two that keeps the squares of the lanes from overflowing or vanishing.
-static Value *safe_scale(Builder *b, Value *x) {
+// A power of two that keeps the squares of the lanes from overflowing or vanishing, and its inverse if that is wanted.
+static Value *safe_scale(Builder *b, Value *x, Value **inverse) {
   bool is_double = scalar_bits(x->type) == 64;
   double limit = is_double ? 0x1p400 : 0x1p40, step = is_double ? 0x1p600 : 0x1p90;
   Value *largest = absolute(b, x);
   if (x->type->kind == TYPE_VECTOR) largest = build_intrinsic(b, INTRINSIC_REDUCE_FMAX, x->type->element, &largest, 1);
-  Value *scale = build_select(b, compare_with(b, FCMP_OLT, largest, 1 / limit), number_like(b, largest, step),
-                              number_like(b, largest, 1));
-  return build_select(b, compare_with(b, FCMP_OGT, largest, limit), number_like(b, largest, 1 / step), scale);
+  Value *is_tiny = compare_with(b, FCMP_OLT, largest, 1 / limit), *is_huge = compare_with(b, FCMP_OGT, largest, limit);
+  Value *up = number_like(b, largest, step), *down = number_like(b, largest, 1 / step),
+        *one = number_like(b, largest, 1);
+  if (inverse) *inverse = build_select(b, is_huge, up, build_select(b, is_tiny, down, one));
+  return build_select(b, is_huge, down, build_select(b, is_tiny, up, one));
 }
 
 static Value *length(Builder *b, Value *x, Type *type) {
   x = at_least_single(b, x);
-  Value *scale = safe_scale(b, x), *scaled = fmul(b, x, build_splat(b, x->type, scale));
-  return convert(b, fdiv(b, call_unary(b, INTRINSIC_SQRT, build_float_dot(b, scaled, scaled)), scale), type);
+  Value *inverse = NULL, *scaled = fmul(b, x, build_splat(b, x->type, safe_scale(b, x, &inverse)));
+  return convert(b, fmul(b, call_unary(b, INTRINSIC_SQRT, build_float_dot(b, scaled, scaled)), inverse), type);
 }
 
 static Value *is_infinite(Builder *b, Value *x) { return compare_with(b, FCMP_OEQ, absolute(b, x), INFINITY); }
-
-// An infinite side decides the result even if the other is a NaN.
-static Value *hypotenuse(const Operation *o) {
-  Builder *b = o->b;
-  if (o->type->kind == TYPE_VECTOR) return build_in_pieces(o, 1);
-  Value *sides = build_composite(b, type_vector(b->m, o->type, 2), o->operands, 2), *result = length(b, sides, o->type);
-  return build_select(b, build_lane_reduction(b, OP_OR, is_infinite(b, sides)), number_like(b, result, INFINITY),
-                      result);
-}
 
 // Infinite lanes count as 1, and the others beside them as 0. A zero stays as it is.
 static Value *normalize(Builder *b, Value *given) {
@@ -116,7 +109,7 @@ static Value *normalize(Builder *b, Value *given) {
   Value *sign = call_binary(b, INTRINSIC_COPYSIGN, number_like(b, x, 1), x);
   Value *limit = build_select(b, infinite, sign, fmul_by(b, x, 0));
   x = build_select(b, build_lane_reduction(b, OP_OR, infinite), limit, x);
-  Value *scale = build_splat(b, x->type, safe_scale(b, x)), *scaled = fmul(b, x, scale);
+  Value *scale = build_splat(b, x->type, safe_scale(b, x, NULL)), *scaled = fmul(b, x, scale);
   Value *size = call_unary(b, INTRINSIC_SQRT, build_float_dot(b, scaled, scaled));
   // Scaling down must come after the division, or a small lane beside a huge one would vanish.
   Value *shrinks = compare_with(b, FCMP_OLT, scale, 1), *dividend = build_select(b, shrinks, x, scaled);
@@ -184,66 +177,9 @@ static Value *in_half_turns(const Operation *o, Intrinsic intrinsic) {
   return fmul_by(o->b, build_intrinsic(o->b, intrinsic, o->type, o->operands, o->count), 1 / PI);
 }
 
-// c[0] + c[1] * x + c[2] * x^2 + ...
-static Value *polynomial(Builder *b, Value *x, const double *c, size_t count) {
-  Value *sum = number_like(b, x, c[--count]);
-  while (count--) sum = fadd_number(b, fmul(b, sum, x), c[count]);
-  return sum;
-}
-
-// Vulkan bounds only the absolute error of a logarithm between 0.5 and 2. There, this is 2 * atanh(x / (2 + x)).
-static Value *log_of_one_plus(Builder *b, Value *x) {
-  static const double series[] = {1, 1.0 / 3, 1.0 / 5, 1.0 / 7, 1.0 / 9, 1.0 / 11, 1.0 / 13};
-  Value *ratio = fdiv(b, x, fadd_number(b, fmul_by(b, x, 0.5), 1)), *square = fmul_by(b, fmul(b, ratio, ratio), 0.25);
-  Value *near = fmul(b, ratio, polynomial(b, square, series, COUNT_OF(series)));
-  Value *far = call_unary(b, INTRINSIC_LOG, fadd_number(b, x, 1));
-  return build_select(b, compare_with(b, FCMP_OLE, square, 1.0 / 9), near, far);
-}
-
-static Value *exp_minus_one(Builder *b, Value *x) {
-  double series[10] = {1};
-  for (size_t i = 1; i < COUNT_OF(series); i++) series[i] = series[i - 1] / (double)(i + 1);
-  Value *near = fmul(b, x, polynomial(b, x, series, COUNT_OF(series)));
-  Value *far = fadd_number(b, call_unary(b, INTRINSIC_EXP, x), -1);
-  return build_select(b, compare_with(b, FCMP_OLT, absolute(b, x), 1), near, far);
-}
-
-// asinh and acosh: log(1 + excess), or log(2 * x) where the square in the excess might overflow.
-static Value *area(Builder *b, Value *x, Value *excess) {
-  Value *is_large = compare_with(b, FCMP_OGT, x, 0x1p30), *doubling = number_like(b, x, 0.69314718055994530942);
-  Value *logarithm = log_of_one_plus(b, build_select(b, is_large, x, excess));
-  return fadd(b, logarithm, build_select(b, is_large, doubling, zero_like(b, x)));
-}
-
-// One step of Newton's method makes up for the logarithm's error.
-static Value *cube_root(Builder *b, Value *x) {
-  Value *guess = call_unary(b, INTRINSIC_EXP2, fmul_by(b, call_unary(b, INTRINSIC_LOG2, x), 1.0 / 3));
-  Value *error = fmul_by(b, fsub(b, guess, fdiv(b, x, fmul(b, guess, guess))), 1.0 / 3);
-  return build_select(b, is_nan(b, error), x, fsub(b, guess, error)); // as it is for a zero and an infinity
-}
-
-// The functions whose formulas take floats in place of halves. None loses digits near a zero of its function.
-static Value *elementary(const Operation *o) {
-  Builder *b = o->b;
-  uint32_t number = operation_number(o->code);
-  bool is_odd = number == OpenCLstd_Asinh || number == OpenCLstd_Atanh || number == OpenCLstd_Cbrt;
-  Value *given = at_least_single(b, o->operands[0]), *x = is_odd ? absolute(b, given) : given, *result = NULL;
-  if (number == OpenCLstd_Asinh) {
-    Value *square = fmul(b, x, x), *root = call_unary(b, INTRINSIC_SQRT, fadd_number(b, square, 1));
-    result = area(b, x, fadd(b, x, fdiv(b, square, fadd_number(b, root, 1))));
-  } else if (number == OpenCLstd_Acosh) {
-    Value *above = fadd_number(b, x, -1), *square = fmul(b, above, fadd_number(b, x, 1));
-    result = area(b, x, fadd(b, above, call_unary(b, INTRINSIC_SQRT, square)));
-    result = build_select(b, compare_with(b, FCMP_OLT, x, 1), number_like(b, x, NAN), result);
-  } else if (number == OpenCLstd_Atanh) {
-    result = fmul_by(b, log_of_one_plus(b, fdiv(b, x, fadd_number(b, fmul_by(b, x, -0.5), 0.5))), 0.5);
-  } else if (number == OpenCLstd_Powr) {
-    Value *y = at_least_single(b, o->operands[1]);
-    result = call_unary(b, INTRINSIC_EXP2, fmul(b, y, call_unary(b, INTRINSIC_LOG2, x)));
-  } else {
-    result = (number == OpenCLstd_Cbrt ? cube_root : number == OpenCLstd_Expm1 ? exp_minus_one : log_of_one_plus)(b, x);
-  }
-  return convert(b, is_odd ? call_binary(b, INTRINSIC_COPYSIGN, result, given) : result, o->type);
+static Value *positive_power(Builder *b, Value *x, Value *y) {
+  Value *logarithm = call_unary(b, INTRINSIC_LOG2, at_least_single(b, x));
+  return convert(b, call_unary(b, INTRINSIC_EXP2, fmul(b, at_least_single(b, y), logarithm)), x->type);
 }
 
 static Value *plain_float(const Operation *o, Value *x, Value *y) {
@@ -255,13 +191,7 @@ static Value *plain_float(const Operation *o, Value *x, Value *y) {
   case OpenCLstd_Atan2pi: return in_half_turns(o, INTRINSIC_ATAN2);
   case OpenCLstd_Sinpi: return part_of_pair(b, INTRINSIC_SINCOSPI, x, x->type, 0);
   case OpenCLstd_Cospi: return part_of_pair(b, INTRINSIC_SINCOSPI, x, x->type, 1);
-  case OpenCLstd_Acosh:
-  case OpenCLstd_Asinh:
-  case OpenCLstd_Atanh:
-  case OpenCLstd_Cbrt:
-  case OpenCLstd_Expm1:
-  case OpenCLstd_Log1p:
-  case OpenCLstd_Powr: return elementary(o);
+  case OpenCLstd_Powr: return positive_power(b, x, y);
   case OpenCLstd_Rsqrt: return call_binary(b, INTRINSIC_COPYSIGN, build_other(o, IN_GLSL(InverseSqrt), o->type, 1), x);
   case OpenCLstd_Fmod: return build_binary(b, OP_FREM, x, y);
   case OpenCLstd_Fdim: {
@@ -274,7 +204,6 @@ static Value *plain_float(const Operation *o, Value *x, Value *y) {
   case OpenCLstd_Logb: return exponent(b, x, o->type);
   case OpenCLstd_Nan: return const_float(b->m, o->type, NAN);
   case OpenCLstd_Nextafter: return next_after(b, x, y);
-  case OpenCLstd_Hypot: return hypotenuse(o);
 
   case OpenCLstd_FClamp: return clamp(o, INTRINSIC_MAXNUM, INTRINSIC_MINNUM);
   case OpenCLstd_FMax_common: return call_binary(b, INTRINSIC_MAXNUM, x, y);
@@ -315,12 +244,14 @@ Value *build_plain_opencl(const Operation *o) {
   Builder *b = o->b;
   uint32_t number = operation_number(o->code);
   Value *x = o->operands[0], *y = o->operands[o->count > 1];
+  Value *result = build_accurate_maths(o);
+  if (result) return result;
   Intrinsic intrinsic = intrinsic_computed_by(number);
   if (intrinsic == INTRINSIC_ABS || intrinsic == INTRINSIC_CTLZ || intrinsic == INTRINSIC_CTTZ)
     return call_binary(b, intrinsic, x, const_bool(b->m, false));
   if (intrinsic) return build_intrinsic(b, intrinsic, o->type, o->operands, o->count);
   if (number >= OpenCLstd_Half_cos && number <= OpenCLstd_Native_tan)
     return approximation(o, number - OpenCLstd_Half_cos);
-  Value *result = number < OpenCLstd_SAbs ? plain_float(o, x, y) : plain_integer(o, x, y);
+  result = number < OpenCLstd_SAbs ? plain_float(o, x, y) : plain_integer(o, x, y);
   return result ? result : build_plain_opencl_memory(o);
 }

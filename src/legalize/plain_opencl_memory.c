@@ -6,12 +6,6 @@
 
 #include <math.h>
 
-// Without the pointee that the instruction asked for.
-static Value *pointer_operand(const Operation *o, uint32_t index) {
-  Value *pointer = o->operands[index];
-  return pointer->op == OP_BITCAST && pointer->type->element ? operand(pointer, 0) : pointer;
-}
-
 // The operands are an offset, which counts in vectors, and a pointer. In the aligned forms 3 lanes take the room of 4.
 static Value *vector_address(const Operation *o, uint32_t first, Type *stored) {
   uint32_t number = operation_number(o->code), lanes = type_lanes(stored);
@@ -59,33 +53,6 @@ static Value *fraction(const Operation *o) {
   return build_select(b, compare_with(b, FCMP_OEQ, x, 0), x, rest);
 }
 
-// remainder, and remquo with the seven low bits of its quotient. frem takes away all the higher bits, and a long
-// division finds those. Each subtraction is of a number within a factor of two, and so is exact.
-static Value *nearest_remainder(const Operation *o) {
-  Builder *b = o->b;
-  Value *x = at_least_single(b, o->operands[0]), *y = at_least_single(b, o->operands[1]), *divisor = absolute(b, y);
-  uint32_t multiple = o->count == 3 ? 128 : 2;
-  Value *rest = absolute(b, x), *quotient = const_zero(b->m, int_like(b->m, o->type, 32)), *fits = NULL;
-  rest = build_binary(b, OP_FREM, rest, fmul_by(b, divisor, multiple));
-  while (multiple /= 2) {
-    Value *part = fmul_by(b, divisor, multiple);
-    fits = build_compare(b, FCMP_OGE, rest, part);
-    rest = build_select(b, fits, fsub(b, rest, part), rest);
-    quotient = build_select(b, fits, add_int(b, quotient, multiple), quotient);
-  }
-  // To the nearest, and on a tie to the even quotient.
-  Value *twice = fadd(b, rest, rest), *is_above = build_compare(b, FCMP_OGT, twice, divisor);
-  Value *goes_up = bit_or(b, is_above, bit_and(b, fits, build_compare(b, FCMP_OEQ, twice, divisor)));
-  rest = build_select(b, goes_up, fsub(b, rest, divisor), rest);
-  Value *x_is_negative = is_negative(b, float_bits(b, x));
-  if (o->count == 3) {
-    quotient = build_binary_int(b, OP_AND, add(b, quotient, one_if(b, goes_up, quotient->type)), 127);
-    Value *signs_differ = bit_xor(b, x_is_negative, is_negative(b, float_bits(b, y)));
-    build_store(b, pointer_operand(o, 2), build_select(b, signs_differ, negate(b, quotient), quotient), 0);
-  }
-  return convert(b, build_select(b, x_is_negative, build_fneg(b, rest), rest), o->type);
-}
-
 // The mask's low bits pick from the lanes of all the vectors in a row.
 static Value *shuffle(const Operation *o) {
   Builder *b = o->b;
@@ -124,8 +91,6 @@ Value *build_plain_opencl_memory(const Operation *o) {
   case OpenCLstd_Vstorea_halfn_r: return store_halves(o);
   case OpenCLstd_Prefetch: return b->before; // a hint
   case OpenCLstd_Fract: return fraction(o);
-  case OpenCLstd_Remainder:
-  case OpenCLstd_Remquo: return nearest_remainder(o);
   case OpenCLstd_Frexp: return with_second_result(o, INTRINSIC_FREXP, int_like(b->m, o->type, 32));
   case OpenCLstd_Modf: return with_second_result(o, INTRINSIC_MODF, o->type);
   case OpenCLstd_Sincos: return with_second_result(o, INTRINSIC_SINCOS, o->type);

@@ -6,6 +6,7 @@
 #include "base/bits.h"
 #include "ir/storage.h"
 #include "legalize/legalize.h"
+#include "spirv/operation.h"
 #include "spirv/target.h"
 
 enum { GLSLstd450None = 0, MAX_SELECTED_PARTS = 16 };
@@ -33,6 +34,10 @@ Intrinsic intrinsic_computed_by(uint32_t opencl_number) {
   return INTRINSIC_NONE;
 }
 
+uint32_t opencl_code_of(Intrinsic intrinsic) {
+  return instructions[intrinsic].exists ? OPERATION_EXTENDED | instructions[intrinsic].opencl : 0;
+}
+
 bool has_lanewise_instruction(Module *m, Value *call) {
   const Target *target = m->target;
   Intrinsic intrinsic = intrinsic_of(call);
@@ -52,10 +57,6 @@ bool has_lanewise_instruction(Module *m, Value *call) {
   case INTRINSIC_ARITHMETIC_FENCE: return may_use(target, CAPABILITY(ArithmeticFenceEXT));
   case INTRINSIC_POWI:
   case INTRINSIC_LDEXP: return m->target->maths_set == SpvSetOpenCL && operand(call, 1)->type == int_like(m, type, 32);
-  case INTRINSIC_FMA:
-    if (m->target->maths_set == SpvSetGLSL && !(call->flags & (FLAG_AFN | FLAG_REASSOC)))
-      return may_use(target, CAPABILITY(FMAKHR));
-    break;
   default: break;
   }
   return instructions[intrinsic].exists &&

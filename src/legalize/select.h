@@ -7,6 +7,8 @@
 
 // The intrinsic that this instruction of OpenCL.std computes, or INTRINSIC_NONE.
 Intrinsic intrinsic_computed_by(uint32_t opencl_number);
+// The other way round, as in spirv/operation.h.
+uint32_t opencl_code_of(Intrinsic intrinsic);
 // For a call to a lanewise intrinsic, once its vectors have legal lengths.
 bool has_lanewise_instruction(Module *m, Value *call);
 // On OpenCL, turns a call to an intrinsic into its extended instruction, in place, if no other pass has work to do on

@@ -176,28 +176,3 @@ Value *soft_fma(Builder *b, Value *x, Value *y, Value *z) {
   needs_fusing = bit_and(b, needs_fusing, is_finite(b, y));
   return build_select(b, needs_fusing, fused, build_binary(b, OP_FADD, build_binary(b, OP_FMUL, x, y), z));
 }
-
-// Long division, as many bits a round as the word has to spare.
-Value *soft_remainder(Builder *b, Value *x, Value *y) {
-  Unpacked dividend = unpack(b, x), divisor = unpack(b, y);
-  Type *word = dividend.magnitude->type;
-  Value *modulus = call_binary(b, INTRINSIC_UMAX, divisor.magnitude, const_int(b->m, word, 1));
-  Value *distance = sub(b, dividend.exponent, divisor.exponent), *first_distance = at_least(b, distance, 0);
-
-  Loop loop = loop_begin(b);
-  Value *remainder = loop_variable(b, &loop, dividend.magnitude), *left = loop_variable(b, &loop, first_distance);
-  Value *step = at_most(b, left, word->bits - float_precision(x->type));
-  Value *next_remainder = build_binary(b, OP_UREM, shl(b, remainder, resize(b, step, word)), modulus);
-  Value *next_left = sub(b, left, step);
-  loop_continue_with(b, remainder, next_remainder);
-  loop_continue_with(b, left, next_left);
-  loop_end(b, &loop, is_nonzero(b, next_left));
-
-  Value *result = pack(b, (Unpacked){dividend.negative, next_remainder, divisor.exponent}, x->type);
-  result = build_select(b, is_negative(b, distance), x, result);
-  Value *is_defined = is_finite(b, x);
-  is_defined = bit_and(b, is_defined, is_nonzero(b, divisor.magnitude));
-  is_defined = bit_and(b, is_defined, build_compare(b, FCMP_OEQ, y, y));
-  uint64_t nan = float_infinity_bits(x->type) | (uint64_t)1 << (float_precision(x->type) - 2);
-  return build_select(b, is_defined, result, const_float_bits(b->m, x->type, nan));
-}

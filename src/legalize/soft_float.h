@@ -16,7 +16,5 @@ Value *soft_float_to_int(Builder *b, Value *x, Type *type);
 Value *soft_ldexp(Builder *b, Value *x, Value *exponent);
 Value *soft_frexp(Builder *b, Value *x, Value **exponent);
 Value *soft_fma(Builder *b, Value *x, Value *y, Value *z);
-// For scalars.
-Value *soft_remainder(Builder *b, Value *x, Value *y);
 
 #endif

@@ -26,6 +26,7 @@ static const Pass passes[] = {
     PASS(evaluate_constructors, .needs = NO_ALIASES), // while the IR is still LLVM's
     PASS(confine_poison),                             // likewise
     PASS(number_functions, .needs = ENTRY_POINTS),
+    PASS(lower_runtime_calls, .needs = NO_ALIASES),           // once the calls are direct
     PASS(break_circular_initializers, .needs = ENTRY_POINTS), // once constructors have been evaluated
 
     // Adds modes to the entry points, and takes the intrinsics that only extensions have:

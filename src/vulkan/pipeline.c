@@ -25,6 +25,7 @@ static const Pass passes[] = {
     PASS(define_static_guards),
     PASS(number_functions, .needs = ENTRY_POINTS, .undoes = NO_CONSTANT_EXPRESSIONS),
     PASS(expand_constant_expressions, .gives = NO_CONSTANT_EXPRESSIONS),
+    PASS(lower_runtime_calls, .needs = NO_ALIASES), // once the calls are direct
     // Adds modes to the entry points; inlining then copies decorations with their values:
     PASS(lower_extensions, .needs = ENTRY_POINTS),
 

@@ -121,12 +121,3 @@ define void @f(ptr %p) {
   store [2000000 x i1] zeroinitializer, ptr %p
   ret void
 }
-
-;--- double-sine.ll
-; RUN: not llspv --target spirv1.6-unknown-vulkan1.3-library %t/double-sine.ll -o %t/out 2>&1 | FileCheck %s --check-prefix=DOUBLE-SINE
-; DOUBLE-SINE: double-sine.ll:{{[0-9:]+}} error: {{.*}}Vulkan has no sin for double
-declare double @llvm.sin.f64(double)
-define double @f(double %x) {
-  %r = call double @llvm.sin.f64(double %x)
-  ret double %r
-}

@@ -38,7 +38,7 @@ define void @through_integer() #1 {
   %wide = fpext float %x to double
   %int = fptosi double %wide to i32
   %wide_whole = sitofp i32 %int to double
-  %inverse = fdiv double 1.0, %wide_whole
+  %inverse = fdiv arcp double 1.0, %wide_whole
   %narrow = fptrunc double %inverse to float
   call void @float(float %narrow)
   ret void

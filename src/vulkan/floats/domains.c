@@ -9,6 +9,7 @@
 // Each step is left out if the instruction's fast-math flags waive it.
 #include "base/floats.h"
 #include "ir/rewrite.h"
+#include "legalize/library.h"
 #include "legalize/soft_float.h"
 #include "vulkan/floats/floats.h"
 
@@ -318,9 +319,10 @@ void guard_float_domains(Module *m) {
   bool keeps_special_values = has_exact_float_flags(m);
   FOR_DEFINITIONS (fn, m) {
     if (!(fn->ops & (OP_BIT(OP_EXT_INST) | OP_BIT(OP_FDIV) | OP_BIT(OP_FNEG)))) continue;
+    bool keeps_divisors_in_range = is_library_function(fn);
     FOR_BODY (inst, fn) {
       if (inst->op == OP_BITCAST) negate_as_bits(m, inst);
-      if (!may_need_guard(inst)) continue;
+      if (!may_need_guard(inst) || (inst->op == OP_FDIV && keeps_divisors_in_range)) continue;
       Guard g = {builder_before(m, inst), !(inst->flags & FLAG_NNAN), !(inst->flags & FLAG_NINF),
                  !(inst->flags & FLAG_NSZ), keeps_special_values};
       if (minds_special_values(&g)) g.b.fast_math &= FLAGS_FINITE_MATH; // a driver must not rearrange the guard away

@@ -3,6 +3,7 @@
 //
 //   sitofp i32 %i to float  ->  modes(RoundingModeRTE 32), unless every use has `reassoc`
 #include "legalize/legality.h"
+#include "legalize/library.h"
 #include "spirv/target.h"
 #include "vulkan/floats/floats.h"
 #include "vulkan/passes.h"
@@ -49,6 +50,9 @@ void request_rounding(Module *m) {
   enum { ROUNDS = 1, IMPORTS = 2 }; // bits beside those of the widths
   uint32_t *facts = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count), any = 0;
   FOR_DEFINITIONS (fn, m) {
+    // The library's maths counts on it for sums and products too.
+    if (is_library_function(fn) && fn->ops & OP_BIT(OP_FMUL) && m->target->rounds_to_nearest)
+      facts[fn->value.id] |= ROUNDS;
     FOR_BODY (inst, fn) {
       if (op_in(inst->op, OPS_CAST) && must_round_to_nearest(inst)) facts[fn->value.id] |= ROUNDS;
       if (called_function(inst) && is_shader_import(called_function(inst))) facts[fn->value.id] |= IMPORTS | 32;
