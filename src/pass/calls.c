@@ -148,6 +148,20 @@ void lower_variadic_functions(Module *m) {
   }
 }
 
+// Whether there is only white space and comments. Rust wants each operand named, and so writes "/* {0} */".
+static bool is_blank(Str text) {
+  bool in_comment = false;
+  while (text.size) {
+    if (str_eat(&text, in_comment ? "*/" : "/*"))
+      in_comment = !in_comment;
+    else if (in_comment || text.data[0] == ' ' || text.data[0] == '\t' || text.data[0] == '\n')
+      text = str_drop(text, 1);
+    else
+      return false;
+  }
+  return !in_comment;
+}
+
 // Assembly with no text only hides values from LLVM's optimisers, which are done. A constraint that is a number ties an
 // input to that output, so asm("", "=r,0") gives its argument. An output with no input is undefined.
 static Value *build_empty_assembly(Builder *b, Value *call) {
@@ -178,8 +192,9 @@ static Value *adapt_call(void *state, Value *call) {
   Builder b = builder_before(state, call);
   Value *callee = call_callee(call);
   if (callee->op == OP_INLINE_ASM)
-    return operand(callee, 0)->string->size || may_use(b.m->target, OPCODE(AsmINTEL)) ? NULL
-                                                                                      : build_empty_assembly(&b, call);
+    return is_blank(*operand(callee, 0)->string) && !may_use(b.m->target, OPCODE(AsmINTEL))
+               ? build_empty_assembly(&b, call)
+               : NULL;
   // The verifier puts a cast before a function whose type is not the call's.
   if (callee->op == OP_FUNCTION || may_use(b.m->target, CAPABILITY(FunctionPointersINTEL))) return NULL;
   callee = strip_pointer_casts(callee);

@@ -61,6 +61,7 @@ void choose_entry_points(Module *m) {
   FOR_GLOBALS (g, m) {
     // A private variable with no definition keeps its linkage, and is an error only if it is still used at the end.
     bool is_missing = !global_initializer(g) && g->value.type->address_space == SPACE_PRIVATE;
-    if (g->linkage != LINKAGE_APPENDING && !is_missing) g->linkage = LINKAGE_INTERNAL;
+    if (g->linkage != LINKAGE_APPENDING && g->linkage != LINKAGE_EXTERN_WEAK && !is_missing)
+      g->linkage = LINKAGE_INTERNAL;
   }
 }

@@ -6,6 +6,7 @@
 #include "vulkan/memory/model.h"
 
 #include "base/bits.h"
+#include "ir/const_map.h"
 #include "ir/fold.h"
 
 typedef enum Part { PART_KEY, PART_UNITS, PART_COORDINATE, PART_COUNT } Part;
@@ -94,7 +95,23 @@ static Value *fold_term(Memory *memory, Value *term) {
   return term;
 }
 
+// Computes what involves no variable, as the distance between two labels does. Anything else stays as it is.
+static Value *fold_numbers(ConstMap *map, Value *constant) {
+  Module *m = map->m;
+  if (!is_constant_expression(constant) || constant->type->kind != TYPE_INT) return constant;
+  Value *first = operand(constant, 0), *folded = NULL;
+  uint64_t number = 0;
+  if (constant->op == OP_PTRTOINT && first->op == OP_INTTOPTR && const_as_int(operand(first, 0), &number))
+    folded = number <= UINT32_MAX ? const_int(m, constant->type, number) : NULL;
+  else if (op_in(constant->op, OPS_INT_RESIZE))
+    folded = fold_cast(m, constant->op, const_map(map, first), constant->type);
+  else if (op_in(constant->op, OPS_INT_BINARY))
+    folded = fold_binary(m, constant->op, const_map(map, first), const_map(map, operand(constant, 1)));
+  return folded && folded->op == OP_CONST_INT ? folded : constant;
+}
+
 Value *fold_address_arithmetic(Memory *memory, Value *constant) {
+  constant = const_map(&(ConstMap){memory->m, fold_numbers}, constant);
   if (constant->op != OP_ADD && constant->op != OP_SUB && constant->op != OP_XOR) return fold_term(memory, constant);
   Value *left = fold_term(memory, operand(constant, 0));
   return fold_binary(memory->m, constant->op, left, fold_term(memory, operand(constant, 1)));

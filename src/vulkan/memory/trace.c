@@ -74,8 +74,16 @@ static const Address *derive_constant_address(Memory *memory, Value *constant) {
     return address;
   }
   case OP_FUNCTION: fail_on(m, constant, "Vulkan has no function pointers");
-  default: fail_on(m, constant, "this constant address does not point into any variable");
+  case OP_INLINE_ASM: fail_on(m, constant, "Vulkan has no inline assembly");
+  default: break;
   }
+  // A small number, such as a function's, is an offset from null.
+  uint64_t number = 0;
+  if (constant->op != OP_INTTOPTR || !const_as_int(operand(constant, 0), &number) || number > INT32_MAX)
+    fail_on(m, constant, "this constant address does not point into any variable");
+  Address *address = root_address(memory, memory->roots.items[0], constant->type);
+  offset_add_constant(&address->offset, number);
+  return address;
 }
 
 const Address *constant_address(Memory *memory, Value *constant) {
