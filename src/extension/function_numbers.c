@@ -1,5 +1,5 @@
 // Without function pointers, a module that shows every possible callee can still make indirect calls. Each function
-// whose address is used gets a number for an address, and a call chooses among the functions that could fit it:
+// whose address is used gets a number for an address, and a call chooses among the functions that can reach it:
 //
 //   %f = select i1 %c, ptr @add, ptr @scale   ->   %f = select i1 %c, ptr inttoptr (4), ptr inttoptr (8)
 //   %r = call i32 %f(i32 %x)                       %r = (ptrtoint %f == 4) ? @add(%x) : @scale(%x)
@@ -7,10 +7,10 @@
 // The numbers mean nothing to another module. So this is done only for a program: a module with an entry point, which
 // passes no pointer to an import. Such a module then exports no other function, and no table of functions.
 #include "builtin/builtin.h"
+#include "extension/callees.h"
 #include "extension/extension.h"
 #include "ir/const_map.h"
 #include "ir/rewrite.h"
-#include "ir/typing.h"
 #include "pass/passes.h"
 #include "spirv/target.h"
 
@@ -20,23 +20,23 @@ typedef struct Callee {
   Function *function;
   uint32_t number;
   bool is_loose; // its address is also used outside C++'s tables of virtual functions
-  const Value *marked_for;
 } Callee;
 
 // A place in such a table that objects point to. A virtual call reads at a constant distance from one.
 typedef struct AddressPoint {
-  const Global *table;
+  Value *table; // the initialiser, with its functions
   uint64_t offset;
 } AddressPoint;
 
 typedef struct Numbering {
   Module *m;
+  const CalleeFlow *flow; // NULL if the module is too large for one
   ConstMap in_tables, elsewhere;
-  bool rewrites; // else it only looks
   Map by_function;
   VEC(Callee *) callees;
   VEC(AddressPoint) points;
   bool has_unknown_point;
+  Map slots; // by distance: the set of the functions there
   ValueVec calls;
 } Numbering;
 
@@ -72,35 +72,13 @@ static Value *number_as_pointer(Module *m, uint32_t number, Type *pointer) {
   return const_cast(m, OP_INTTOPTR, const_int(m, type_address_int(m, pointer->address_space), number), pointer);
 }
 
-// False if an index is no constant.
-static bool constant_offset(Module *m, const Value *gep, uint64_t *offset) {
-  Type *type = gep->source_type;
-  for (uint32_t i = 1; i < gep->count; i++) {
-    uint64_t index = 0;
-    if (!const_as_int(operand(gep, i), &index)) return false;
-    *offset += gep_step(m, gep, i, index, &type);
-  }
-  return true;
-}
-
-// The pointer without its casts and constant offsets, which are added to `offset`.
-static const Value *strip_offsets(Module *m, const Value *pointer, uint64_t *offset) {
-  while (pointer->op == OP_ADDRSPACECAST || pointer->op == OP_BITCAST || pointer->op == OP_GEP) {
-    uint64_t step = 0;
-    if (pointer->op == OP_GEP && !constant_offset(m, pointer, &step)) break;
-    *offset += step;
-    pointer = operand(pointer, 0);
-  }
-  return pointer;
-}
-
 // False if the pointer is at no known offset in a table of virtual functions.
-static bool note_address_point(Numbering *n, const Value *pointer) {
+static bool note_address_point(Numbering *n, Value *pointer) {
   uint64_t offset = 0;
   const Value *base = strip_offsets(n->m, pointer, &offset);
   if (!is_virtual_table(base)) return false;
   n->has_unknown_point |= !offset; // instructions go on from here
-  VEC_PUSH(n->m->scratch, &n->points, (AddressPoint){as_global(base), offset});
+  VEC_PUSH(n->m->scratch, &n->points, (AddressPoint){global_initializer(as_global(base)), offset});
   return true;
 }
 
@@ -108,23 +86,26 @@ static Value *convert_constant(ConstMap *map, Value *constant) {
   Numbering *n = map->state;
   uint64_t offset = 0;
   const Value *base = constant->type->kind == TYPE_POINTER ? strip_offsets(n->m, constant, &offset) : constant;
-  if (can_be_numbered(base) && !offset) {
-    uint32_t number = number_of(n, as_function(base), map == &n->elsewhere);
-    return n->rewrites ? number_as_pointer(n->m, number, constant->type) : constant;
-  }
-  if (!n->rewrites) note_address_point(n, constant);
+  if (can_be_numbered(base) && !offset)
+    return number_as_pointer(n->m, number_of(n, as_function(base), map == &n->elsewhere), constant->type);
+  note_address_point(n, constant);
   if (is_symbol(base) || !(constant->flags & FLAG_COMPUTED)) return constant;
   Value shape = const_map_operands(map, constant);
   return const_intern(n->m, &shape);
 }
 
-static void visit_function(Numbering *n, Function *fn) {
+// How many of the first operands are data. A function that is given to a SPIR-V instruction stays one.
+static uint32_t data_operand_count(const Value *inst) {
+  const Function *callee = called_function(inst);
+  if (callee && function_is_declaration(callee) && str_contains(function_name(callee), "__spirv_")) return 0;
+  return inst->count - (callee != NULL);
+}
+
+static void number_in_function(Numbering *n, Function *fn) {
   FOR_BODY (inst, fn) {
-    const Function *callee = called_function(inst);
-    if (!n->rewrites && is_indirect_call(inst)) VEC_PUSH(n->m->scratch, &n->calls, inst);
-    if (inst->op == OP_GEP && !n->rewrites && note_address_point(n, inst)) continue;
-    if (callee && function_is_declaration(callee) && str_contains(function_name(callee), "__spirv_")) continue;
-    for (uint32_t i = 0; i < inst->count - (callee != NULL); i++) {
+    if (is_indirect_call(inst)) VEC_PUSH(n->m->scratch, &n->calls, inst);
+    if (inst->op == OP_GEP && note_address_point(n, inst)) continue;
+    for (uint32_t i = 0, count = data_operand_count(inst); i < count; i++) {
       Value *v = operand(inst, i);
       if (is_symbol(v) || v->flags & FLAG_COMPUTED) set_operand(inst, i, const_map(&n->elsewhere, v));
     }
@@ -134,14 +115,18 @@ static void visit_function(Numbering *n, Function *fn) {
 
 static bool is_list_for_tools(const Global *g) { return is_llvm_own(g) || g->linkage == LINKAGE_APPENDING; }
 
-static void visit_module(Numbering *n) {
-  n->in_tables = n->elsewhere = (ConstMap){n->m, convert_constant, n};
-  FOR_GLOBALS (g, n->m) {
-    Value *before = is_list_for_tools(g) ? NULL : global_initializer(g);
-    Value *after = before ? const_map(is_virtual_table(&g->value) ? &n->in_tables : &n->elsewhere, before) : NULL;
-    if (after != before) global_set_initializer(n->m, g, after);
-  }
-  FOR_DEFINITIONS (fn, n->m) visit_function(n, fn);
+// No initialiser changes before each address point has taken note of its table.
+static void replace_addresses(Numbering *n) {
+  Module *m = n->m;
+  n->in_tables = n->elsewhere = (ConstMap){m, convert_constant, n};
+  Value **numbered = ARENA_ARRAY(m->scratch, Value *, m->constant_count);
+  FOR_GLOBALS (g, m)
+    if (global_initializer(g) && !is_list_for_tools(g))
+      numbered[g->value.id] =
+          const_map(is_virtual_table(&g->value) ? &n->in_tables : &n->elsewhere, global_initializer(g));
+  FOR_DEFINITIONS (fn, m) number_in_function(n, fn);
+  FOR_GLOBALS (g, m)
+    if (numbered[g->value.id]) global_set_initializer(m, g, numbered[g->value.id]);
 }
 
 // Which functions a call may reach.
@@ -159,43 +144,31 @@ static const Value *entry_at(Module *m, Value *table, uint64_t offset) {
   return table ? strip_offsets(m, table, &offset) : NULL;
 }
 
-// Virtual functions with the same signature are common, and taking each for a callee would make up recursions. A call
-// through `load (load %object + distance)` reaches only the functions at that distance from an address point.
-// This marks them, or gives false if the call is of another kind.
-static bool mark_callees_in_slot(Numbering *n, const Value *call) {
-  uint64_t distance = 0, cast_offset = 0;
-  const Value *pointer = strip_offsets(n->m, call_callee(call), &cast_offset);
-  if (n->has_unknown_point || pointer->op != OP_LOAD ||
-      strip_offsets(n->m, operand(pointer, 0), &distance)->op != OP_LOAD || distance > INT32_MAX)
-    return false;
+// The flow of addresses is vague about objects in buffers, or is not known at all. But a virtual call reaches only the
+// functions at its distance from an address point. This gives their set, or NULL if the call is of another kind.
+static const Map *callees_in_slot(Numbering *n, const Value *call) {
+  uint64_t distance = 0;
+  if (n->has_unknown_point || !dispatching_object(n->m, call, &distance) || distance > INT32_MAX) return NULL;
+  Map *slot = map_get(&n->slots, distance);
+  if (slot) return slot;
+  slot = MAP_ENSURE(n->m->scratch, &n->slots, distance, Map);
   for (uint32_t i = 0; i < n->points.count; i++) {
-    AddressPoint point = n->points.items[i];
-    const Value *entry = entry_at(n->m, global_initializer(point.table), point.offset + distance);
-    Callee *callee = entry ? map_get(&n->by_function, entry->id) : NULL;
-    if (callee) callee->marked_for = call;
+    const Value *entry = entry_at(n->m, n->points.items[i].table, n->points.items[i].offset + distance);
+    if (entry) map_add_key(n->m->scratch, slot, entry->id);
   }
-  return true;
-}
-
-// C programs cast between functions that differ in what their pointers point to, or in a result that is ignored.
-static bool signature_may_fit(const Type *call, const Type *function) {
-  if (call->member_count != function->member_count || call->flags != function->flags) return false;
-  for (uint32_t i = 0; i < call->member_count; i++)
-    if (call->members[i] != function->members[i] &&
-        (call->members[i]->kind != TYPE_POINTER || function->members[i]->kind != TYPE_POINTER))
-      return false;
-  return call->element == function->element || call->element->kind == TYPE_VOID;
+  return slot;
 }
 
 typedef VEC(const Callee *) Candidates;
 
 static Candidates candidates_of(Numbering *n, const Value *call) {
   Candidates candidates = {0};
-  bool goes_by_slot = mark_callees_in_slot(n, call);
+  const Map *slot = callees_in_slot(n, call);
   for (uint32_t i = 0; i < n->callees.count; i++) {
     const Callee *callee = n->callees.items[i];
-    if (!is_placeholder(callee->function) && signature_may_fit(call->source_type, callee->function->type) &&
-        (!goes_by_slot || callee->is_loose || callee->marked_for == call))
+    const Function *fn = callee->function;
+    if ((n->flow ? flows_to_call(n->flow, fn, call) : signature_may_fit(call->source_type, fn->type)) &&
+        (!slot || callee->is_loose || map_get(slot, fn->value.id)) && !is_placeholder(fn))
       VEC_PUSH(n->m->scratch, &candidates, callee);
   }
   return candidates;
@@ -230,30 +203,27 @@ static void choose_callee(Module *m, Value *call, Candidates candidates) {
 
 // Whether the module is a program.
 
-// Any function, if `wanted` is NULL.
-static bool holds_function(const Value *constant, const Function *wanted, Map *seen, Arena *arena) {
-  if (is_symbol(constant) || !(constant->flags & FLAG_COMPUTED))
-    return wanted ? constant == &wanted->value : can_be_numbered(constant);
-  if (map_get(seen, constant->id)) return false;
-  for (uint32_t i = 0; i < constant->count; i++)
-    if (holds_function(operand(constant, i), wanted, seen, arena)) return true;
-  map_put(arena, seen, constant->id, (void *)constant);
+static bool holds_function(Module *m, const Value *v, Map *without_one) {
+  if (is_symbol(v) || !(v->flags & FLAG_COMPUTED)) return can_be_numbered(v);
+  if (map_get(without_one, v->id)) return false;
+  for (uint32_t i = 0; i < v->count; i++)
+    if (holds_function(m, operand(v, i), without_one)) return true;
+  map_add_key(m->scratch, without_one, v->id);
   return false;
 }
 
-static bool is_table(Module *m, const Global *g, Map *seen) {
-  return g->value_type->traits & TRAIT_POINTER && global_initializer(g) && !is_list_for_tools(g) &&
-         holds_function(global_initializer(g), NULL, seen, m->scratch);
+static bool is_table(Module *m, const Global *g, Map *without_one) {
+  return global_initializer(g) && !is_list_for_tools(g) && holds_function(m, global_initializer(g), without_one);
 }
 
-static bool uses_function_pointers(Module *m) {
-  Map seen = {0};
+static bool uses_address_of_function(Module *m) {
+  Map without_one = {0};
   FOR_GLOBALS (g, m)
-    if (is_table(m, g, &seen)) return true;
+    if (is_table(m, g, &without_one)) return true;
   FOR_DEFINITIONS (fn, m)
-    for (Block *block = fn->traits & TRAIT_INDIRECT_CALL ? fn->first : NULL; block; block = block->next)
-      FOR_INSTS (inst, block)
-        if (is_indirect_call(inst)) return true;
+    FOR_BODY (inst, fn)
+      for (uint32_t i = 0, count = data_operand_count(inst); i < count; i++)
+        if (holds_function(m, operand(inst, i), &without_one)) return true;
   return false;
 }
 
@@ -284,14 +254,15 @@ static bool is_program(Module *m) {
   return has_entry_point(m);
 }
 
-// Makes functions and constant tables local, all of them or those that any module has a copy of, and removes the
-// unused.
+// Makes functions and tables local, all of them or those that any module has a copy of, and removes the unused. A table
+// that is meant for the host stays: the host may hand its numbers to a kernel.
 static void hide_functions(Module *m, bool all) {
-  Map seen = {0};
+  Map without_one = {0};
   FOR_DEFINITIONS (fn, m)
     if (!fn->entry_point && (all || linkage_is_discardable(fn->linkage))) fn->linkage = LINKAGE_INTERNAL;
   FOR_GLOBALS (g, m)
-    if ((all || (g->is_constant && linkage_is_discardable(g->linkage))) && is_table(m, g, &seen))
+    if ((all || (g->is_constant && linkage_is_discardable(g->linkage))) && !g->externally_initialized &&
+        is_table(m, g, &without_one))
       g->linkage = LINKAGE_INTERNAL;
   remove_dead_code(m);
 }
@@ -305,40 +276,61 @@ static bool calls_into_data(Module *m) {
   return false;
 }
 
-// A program compares a weak function with null to learn if it is there. SPIR-V has no weak imports, so it is not.
-static void resolve_if_tested(Module *m, Function *weak) {
-  ValueVec calls = {0};
-  bool is_tested = false;
+// Weak imports. A program compares one with null to learn if it is there. SPIR-V has none, so it is not.
+
+static Value *note_weak_symbols(ConstMap *map, Value *constant) {
+  if (is_symbol(constant) && as_symbol(constant)->linkage == LINKAGE_EXTERN_WEAK)
+    VEC_PUSH(map->m->scratch, (ValueVec *)map->state, constant);
+  if (!is_symbol(constant) && constant->flags & FLAG_COMPUTED) const_map_operands(map, constant);
+  return constant;
+}
+
+static bool is_weak_import(const Module *m, const Value *symbol) {
+  return as_symbol(symbol)->linkage == LINKAGE_EXTERN_WEAK &&
+         (symbol->op != OP_FUNCTION || !may_use(m->target, CAPABILITY(FunctionPointersINTEL)));
+}
+
+// One that is only called or accessed stays an import.
+static void resolve_weak_imports(Module *m) {
+  bool has_one = false;
+  FOR_FUNCTIONS (fn, m) has_one |= is_weak_import(m, &fn->value);
+  FOR_GLOBALS (g, m) has_one |= is_weak_import(m, &g->value);
+  if (!has_one || !has_entry_point(m)) return;
+  ValueVec tested = {0}, calls = {0};
+  ConstMap search = {m, note_weak_symbols, &tested};
+  FOR_GLOBALS (g, m)
+    if (global_initializer(g) && !is_list_for_tools(g)) const_map(&search, global_initializer(g));
   FOR_DEFINITIONS (fn, m)
     FOR_BODY (inst, fn) {
-      if (called_function(inst) == weak) VEC_PUSH(m->scratch, &calls, inst);
-      for (uint32_t i = 0; i < inst->count - (inst->op == OP_CALL); i++)
-        is_tested |= holds_function(operand(inst, i), weak, &(Map){0}, m->scratch);
+      if (called_function(inst) && is_weak_import(m, call_callee(inst))) VEC_PUSH(m->scratch, &calls, inst);
+      bool follows_first = op_in(inst->op, OPS_ACCESS) || inst->op == OP_GEP;
+      for (uint32_t i = follows_first; i < inst->count - (inst->op == OP_CALL); i++)
+        if (is_constant(operand(inst, i))) const_map(&search, operand(inst, i));
     }
-  if (!is_tested) return;
-  for (uint32_t i = 0; i < calls.count; i++) choose_callee(m, calls.items[i], (Candidates){0});
-  value_replace(&weak->value, const_zero(m, weak->value.type));
+  for (uint32_t i = 0; i < tested.count; i++)
+    if (is_weak_import(m, tested.items[i])) value_replace(tested.items[i], const_zero(m, tested.items[i]->type));
+  for (uint32_t i = 0; i < calls.count; i++)
+    if (!called_function(calls.items[i])) choose_callee(m, calls.items[i], (Candidates){0});
+}
+
+static bool may_have_function_pointers(const Module *m) {
+  FOR_DEFINITIONS (fn, m)
+    if (fn->traits & TRAIT_INDIRECT_CALL) return true;
+  return m->uses_function_as_value;
 }
 
 void number_functions(Module *m) {
-  FOR_FUNCTIONS (fn, m)
-    if (fn->linkage == LINKAGE_EXTERN_WEAK && !may_use(m->target, CAPABILITY(FunctionPointersINTEL)) &&
-        has_entry_point(m))
-      resolve_if_tested(m, fn);
-  if (!uses_function_pointers(m) || (may_use(m->target, CAPABILITY(FunctionPointersINTEL)) && !calls_into_data(m)))
+  resolve_weak_imports(m);
+  if (!may_have_function_pointers(m)) return;
+  if ((may_use(m->target, CAPABILITY(FunctionPointersINTEL)) && !calls_into_data(m)) || !uses_address_of_function(m))
     return;
   hide_functions(m, false);
-  if (!uses_function_pointers(m) || !is_program(m)) return;
-  Numbering n = {.m = m};
-  visit_module(&n);
-  if (!n.callees.count) return; // so the addresses come from outside
+  if (!is_program(m) || !uses_address_of_function(m)) return;
   hide_functions(m, true);
-  n = (Numbering){.m = m};
-  visit_module(&n);
+  Numbering n = {m, follow_function_addresses(m)};
+  replace_addresses(&n);
   Candidates *candidates = ARENA_ARRAY(m->scratch, Candidates, n.calls.count);
   for (uint32_t i = 0; i < n.calls.count; i++) candidates[i] = candidates_of(&n, n.calls.items[i]);
-  n.rewrites = true;
-  visit_module(&n);
   for (uint32_t i = n.calls.count; i-- > 0;) choose_callee(m, n.calls.items[i], candidates[i]);
   remove_dead_code(m);
 }

@@ -33,6 +33,7 @@ typedef struct Verifier {
 static uint32_t check_constant(Verifier *v, Value *constant, const Value *user, uint32_t level) {
   if (is_gone(constant)) fail_on(v->m, user, "an operand is never defined");
   if (!is_constant(constant)) fail_on(v->m, user, "a constant uses a value that is not constant");
+  v->m->uses_function_as_value |= constant->op == OP_FUNCTION;
   if (!(constant->flags & FLAG_COMPUTED) || constant->id >= v->constant_count) return 0;
   uint32_t height = v->heights[constant->id];
   if (height == 0 && level < LIMIT_NESTING) {
@@ -164,7 +165,7 @@ static inline bool is_plainly_available(const Verifier *v, const Value *used, ui
 
 // Returns the traits of the operands. `place` is that of the instruction's block in the dominator tree.
 static inline uint32_t check_operands(Verifier *v, Value *inst, uint32_t place) {
-  uint32_t traits = 0;
+  uint32_t traits = 0, functions = 0;
   for (Value **slot = inst->slots, **end = slot + inst->count; slot < end; slot++) {
     if (!*slot) fail_on(v->m, inst, "an operand is missing");
     if (!v->is_input || !is_plainly_available(v, *slot, place)) {
@@ -173,7 +174,9 @@ static inline uint32_t check_operands(Verifier *v, Value *inst, uint32_t place) 
       if (inst->op != OP_PHI) check_use(v, *slot, inst, inst->block);
     }
     traits |= (*slot)->type->traits;
+    functions += (*slot)->op == OP_FUNCTION;
   }
+  if (functions > (inst->op == OP_CALL)) v->m->uses_function_as_value = true; // an indirect call has its own trait
   return traits;
 }
 
