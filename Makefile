@@ -30,7 +30,7 @@ lint: test-build
 
 soak: test-build
 	WITH_SOAK_TOOLS=1 tools/install-test-tools '$(TOOLS)'
-	build/test/lit --param soak=1 --show-all tests/clients tests/differential tests/gpu tests/maths/soak tests/mutation/soak
+	build/test/lit --param soak=1 --show-all tests/clients tests/differential tests/gpu tests/link/soak tests/maths/soak tests/mutation/soak
 
 fuzz: tools
 	cmake -S . -B build/fuzz -DCMAKE_BUILD_TYPE=Debug '-DCMAKE_C_FLAGS_DEBUG=-O1 -g' -DCMAKE_C_COMPILER=clang-22 \

@@ -136,6 +136,44 @@ def print_peers(bench: Bench) -> None:
     compare(bench, "A shader of 2,100 blocks", [shader], VULKAN)
 
 
+def libclc(work: Path) -> Path:
+    """The folder of Debian's libclc 15, which has the library both as bitcode and as SPIR-V."""
+    folder = work / "libclc/usr/lib/clc"
+    if not folder.exists():
+        run("apt-get", "download", "-qq", "libclc-15", folder=work)
+        run("dpkg-deb", "--extract", next(work.glob("libclc-15_*.deb")), work / "libclc")
+    return folder
+
+
+def print_linking(bench: Bench) -> None:
+    """llvm-link cannot read SPIR-V, so the peers get that library as bitcode, made beforehand."""
+    translator, folder = bench.tools / "translator/bin/llvm-spirv-19", libclc(bench.work)
+    kernel = compile_kernel(ROOT / "bench/programs/maths.cl", bench.work / "maths.bc")
+    linked, spirv, raised = bench.work / "linked.bc", folder / "spirv64-mesa3d-.spv", bench.work / "libclc.bc"
+    run(translator, "-r", spirv, "-o", raised)
+    print("| libclc as a library | CPU ms | `llvm-link` | `llvm-spirv` | Ratio |\n|---|---|---|---|---|")
+    for name, ours, theirs in (
+        ("Bitcode for SPIR-V", raised, raised),
+        ("Bitcode for NVPTX", folder / "nvptx64--.bc", folder / "nvptx64--.bc"),
+        ("SPIR-V", spirv, raised),
+    ):
+        own, link_step, translation = measure(
+            [
+                [bench.build / "llspv", kernel, f"--library={ours}", "-o", bench.output],
+                ["llvm-link-19", "--only-needed", kernel, theirs, "-o", linked],
+                [translator, linked, "-o", bench.output],
+            ]
+        )
+        if not own or not link_step or not translation:
+            print(f"| {name} | FAILED |")
+            continue
+        first, second = link_step.milliseconds, translation.milliseconds
+        print(
+            f"| {name}, {ours.stat().st_size / 1e6:.1f} MB | {own.milliseconds:.1f} | {first:.0f} | {second:.0f} "
+            f"| {own.milliseconds / (first + second):.3f} |"
+        )
+
+
 def growth(bench: Bench, make: Callable[[int, bool], shapes.Shape], size: int, is_vulkan: bool) -> str:
     sources = [generated(bench.work, make, n, is_vulkan) for n in (size, 10 * size)]
     small, large = measure([[bench.build / "llspv", "-g", source, "-o", bench.output] for source in sources])
@@ -200,6 +238,7 @@ def print_maths(bench: Bench) -> None:
 def main() -> None:
     parts = {
         "peers": print_peers,
+        "linking": print_linking,
         "growth": print_growth,
         "in-process": print_in_process,
         "drivers": print_drivers,

@@ -1,9 +1,7 @@
 // The routes from each kind of input to each kind of output.
 #include "api/passes.h"
 #include "emit/emit.h"
-#include "ir/intrinsic.h"
 #include "ir/verify.h"
-#include "opencl/pointees.h"
 #include "report/report.h"
 #include "reverse/reverse.h"
 #include "spirv/admission.h"
@@ -98,13 +96,7 @@ static void translate_llvm(llspv_compiler *c) {
     return;
   }
   if (is_llvm_output(c->ctx.options.output_kind)) {
-    FOR_FUNCTIONS (fn, m)
-      if (fn->intrinsic == INTRINSIC_VA_ARG)
-        fail(m->ctx, "va_arg can be compiled to SPIR-V, but not written as LLVM IR again");
-    if (m->options->llvm_version < FIRST_OPAQUE_LLVM)
-      choose_pointees(m);
-    else
-      keep_pointee_hints(m);
+    fit_llvm_version(m);
     write_llvm(c);
     return;
   }

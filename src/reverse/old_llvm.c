@@ -2,9 +2,11 @@
 //
 //   call ptr @llvm.stacksave.p0()  ->  call i8* @llvm.stacksave()
 #include "ir/intrinsic.h"
+#include "ir/rewrite.h"
 #include "opencl/pointees.h"
 #include "pass/constructor_list.h"
 #include "reverse/passes.h"
+#include "reverse/reverse.h"
 
 // Old versions do not know these intrinsics by names with type suffixes.
 void use_old_intrinsic_names(Module *m) {
@@ -46,4 +48,73 @@ void retype_structors(Module *m) {
 
 void type_pointers(Module *m) {
   if (m->options->llvm_version < FIRST_OPAQUE_LLVM) choose_pointees(m);
+}
+
+// LLVM 22 dropped the size of a lifetime, and moved the alignment of a masked access to an attribute. This gives the
+// place that the operand had, or -1 if the function has it or never did.
+static int32_t dropped_operand(const Function *fn) {
+  uint32_t count = fn->type->member_count;
+  switch (fn->intrinsic) {
+  case INTRINSIC_LIFETIME_START:
+  case INTRINSIC_LIFETIME_END: return count == 1 ? 0 : -1;
+  case INTRINSIC_MASKED_LOAD:
+  case INTRINSIC_MASKED_GATHER: return count == 3 ? 1 : -1;
+  case INTRINSIC_MASKED_STORE:
+  case INTRINSIC_MASKED_SCATTER: return count == 3 ? 2 : -1;
+  default: return -1;
+  }
+}
+
+static Value *restore_operand(void *state, Value *call) {
+  Module *m = state;
+  const Function *callee = called_function(call);
+  int32_t dropped = callee ? dropped_operand(callee) : -1;
+  if (dropped < 0) return NULL;
+  uint32_t place = (uint32_t)dropped, count = call_argument_count(call);
+  Value *arguments[4];
+  for (uint32_t i = 0; i < count; i++) arguments[i + (i >= place)] = operand(call, i);
+  uint64_t alignment = place ? attrs_of_parameter(call_attrs(call), place - 1)->alignment : 0;
+  arguments[place] =
+      place ? const_int(m, m->i32, alignment && alignment <= INT32_MAX ? alignment : 1) : const_signed(m, m->i64, -1);
+  Builder b = builder_before(m, call);
+  Value *older = build_intrinsic(&b, (Intrinsic)callee->intrinsic, call->type, arguments, count + 1);
+  return call->type->kind == TYPE_VOID ? call : older;
+}
+
+static void restore_dropped_operands(Module *m) {
+  ValueVec newer = {0};
+  FOR_FUNCTIONS (fn, m) {
+    if (dropped_operand(fn) < 0) continue;
+    VEC_PUSH(m->scratch, &newer, &fn->value);
+    symbol_set_name(m, &fn->value, STR("")); // for the older form to take
+  }
+  FOR_DEFINITIONS (fn, m)
+    if (newer.count) rewrite_function(m, fn, OP_BIT(OP_CALL), restore_operand, m);
+  while (newer.count) value_remove(VEC_POP(&newer));
+}
+
+// With typed pointers, a masked access goes through a pointer to its vector.
+static void type_masked_pointer(Module *m, Function *fn) {
+  bool stores = fn->intrinsic == INTRINSIC_MASKED_STORE;
+  if (!stores && fn->intrinsic != INTRINSIC_MASKED_LOAD) return;
+  const Type *old = fn->type;
+  Type **parameters = arena_copy(m->scratch, old->members, old->member_count * sizeof *parameters);
+  parameters[stores] = type_pointer_to(m, stores ? parameters[0] : old->element, parameters[stores]->address_space);
+  function_set_type(m, fn, type_function(m, old->element, parameters, old->member_count, false));
+}
+
+void fit_llvm_version(Module *m) {
+  enum { FIRST_WITHOUT_THOSE_OPERANDS = 22 };
+  FOR_FUNCTIONS (fn, m)
+    if (fn->intrinsic == INTRINSIC_VA_ARG)
+      fail(m->ctx, "va_arg can be compiled to SPIR-V, but not written as LLVM IR again");
+  if (m->options->llvm_version < FIRST_WITHOUT_THOSE_OPERANDS) restore_dropped_operands(m);
+  if (m->options->llvm_version >= FIRST_OPAQUE_LLVM) {
+    keep_pointee_hints(m);
+    return;
+  }
+  FOR_FUNCTIONS (fn, m) type_masked_pointer(m, fn);
+  retype_structors(m);
+  use_old_intrinsic_names(m);
+  choose_pointees(m);
 }

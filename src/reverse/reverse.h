@@ -10,6 +10,8 @@
 void read_spirv(Module *m, WordVec words);
 // Lists the specialisation constants, as llvm-spirv --spec-const-info does.
 void write_specialization_info(Context *ctx, WordVec words, Buffer *out);
+// From IR to IR: gives a module the forms of the LLVM that must read it, as the pipeline does for SPIR-V.
+void fit_llvm_version(Module *m);
 // Whether the way back may write a constant expression of this kind.
 bool every_llvm_has_expression(Op op);
 

@@ -1,5 +1,5 @@
 // A libFuzzer target that takes one kind of input through the public API. FUZZ_KIND names the kind. The last byte of
-// the data is not part of the input: it chooses the options.
+// the data is not part of the input: it chooses the options, and whether the input is linked.
 #include "llspv.h"
 
 #include <stdbool.h>
@@ -60,6 +60,29 @@ static bool is_binary(const uint8_t *data, size_t size) {
   return false;
 }
 
+typedef enum Linking { ALONE, WITH_ITSELF, AS_TWO_HALVES, AS_LIBRARY, LINKING_COUNT } Linking;
+
+// Two inputs share the data where it holds this.
+static const char divider[] = "<><>";
+
+// A copy of the exact size lets the sanitizer see a read of the byte after the input.
+static llspv_input copy_input(const uint8_t *data, size_t size) {
+  void *copy = malloc(size);
+  if (!copy) abort();
+  return (llspv_input){"fuzz", memcpy(copy, data, size), size};
+}
+
+static llspv_status compile(llspv_compiler *compiler, Linking linking, const uint8_t *data, size_t size) {
+  size_t end = linking >= AS_TWO_HALVES ? 0 : size, length = sizeof divider - 1;
+  while (end < size && (size - end < length || memcmp(data + end, divider, length) != 0)) end++;
+  size_t start = end < size ? end + length : 0;
+  llspv_input inputs[] = {copy_input(data, end), copy_input(data + start, size - start)};
+  llspv_status status = linking == AS_LIBRARY ? llspv_set_libraries(compiler, inputs + 1, 1) : LLSPV_OK;
+  if (status == LLSPV_OK) status = llspv_link(compiler, inputs, linking == ALONE || linking == AS_LIBRARY ? 1 : 2);
+  for (size_t i = 0; i < 2; i++) free((void *)inputs[i].data);
+  return status;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -74,12 +97,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   for (size_t i = 0; i < MAX_SETTINGS && route[i].value; i++)
     if (llspv_set(compiler, route[i].option, route[i].value) != LLSPV_OK) abort();
 
-  // A copy of the exact size lets the sanitizer see a read of the byte after the input.
-  void *input = malloc(size);
-  if (!input) abort();
-  memcpy(input, data, size);
-  bool has_failed = llspv_compile(compiler, "fuzz", input, size) != LLSPV_OK;
-  free(input);
+  bool has_failed = compile(compiler, (Linking)(data[size] / ROUTE_COUNT % LINKING_COUNT), data, size) != LLSPV_OK;
   if (has_failed && (llspv_output(compiler) || !llspv_diagnostic_at(compiler, 0)->text[0])) abort();
   llspv_destroy(compiler);
   return 0;

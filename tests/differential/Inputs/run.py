@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import random
 import re
 import subprocess
 import sys
@@ -78,6 +79,7 @@ class Bench:
     folder: Path
     flags: Sequence[str]
     kinds: Sequence[str]
+    is_split: bool = False
     unfit: set[str] = field(default_factory=set)
 
     def generate(self, seed: int, kept: range | None = None) -> Program:
@@ -97,6 +99,27 @@ class Bench:
         # With these extensions, LLVM rounds to bfloat by an instruction that flushes subnormal numbers.
         return parse(tool("host", "lli", "-O0", "-mattr=-avx512bf16,-avxneconvert", bitcode))
 
+    def pieces(self, source: Path) -> list[str | Path]:
+        """Splits a module into inputs for llspv's linker, in several forms, and checks the result against llvm-link's."""
+        rng = random.Random(source.read_text())
+        count, stem = rng.randint(2, 6), source.with_suffix(".piece")
+        tool("generator", "llvm-split", f"-j={count}", *rng.choice([[], ["--round-robin"]]), source, "-o", stem)
+        bitcodes = [Path(f"{stem}{i}") for i in rng.sample(range(count), count)]
+        inputs: list[str | Path] = []
+        for bitcode in bitcodes:
+            text = tool("generator", "llvm-dis", bitcode, "-o", "-")
+            piece = bitcode
+            if rng.random() < 0.5:
+                (piece := Path(f"{bitcode}.ll")).write_text(text)
+            has_entry_point = re.search(r"^define .*@p\d+\(", text, re.MULTILINE)
+            inputs.append(piece if has_entry_point or rng.random() < 0.5 else f"--library={piece}")
+        ours, theirs = source.with_suffix(".ours"), source.with_suffix(".theirs")
+        tool("refused", "llspv", *bitcodes, "--emit=bc", "--llvm-version=22", "-o", ours)
+        tool("generator", "llvm-link", *bitcodes, "-o", theirs)
+        tool("refused", "llspv", theirs, "--emit=bc", "--llvm-version=22", "-o", theirs)  # drops the same hints
+        tool("unlike llvm-link", "llvm-diff", ours, theirs)
+        return inputs
+
     def compile(self, programs: Sequence[Program], passes: str, source: Path, binary: Path) -> Sequence[Program]:
         """Gives the programs that it kept: not those in which opt brought in a type that the device lacks."""
         text = targets.device_module(self.target, programs)
@@ -107,7 +130,7 @@ class Bench:
         while programs:
             source.write_text(f"; FLAGS: {' '.join(flags)}\n{targets.launches(self.target, programs)}{text}")
             try:
-                tool("refused", "llspv", *flags, source, "-o", binary)
+                tool("refused", "llspv", *flags, *(self.pieces(source) if self.is_split else [source]), "-o", binary)
             except Failure as failure:
                 lacks_type = re.search(r"capability (Int|Float)\d+, which --avoid", str(failure))
                 if not (lacks_type and failure.program and passes == OPTIMISED):
@@ -199,6 +222,7 @@ def main() -> int:
     parser.add_argument("--jobs", type=int, default=1, help="how many modules to judge at once")
     parser.add_argument("--flag", action="append", default=[], help="an option for llspv")
     parser.add_argument("--only", nargs="+", choices=KINDS, default=KINDS, help="the kinds of statement to use")
+    parser.add_argument("--split", action="store_true", help="split each module in pieces, for llspv to link")
     options = parser.parse_args()
     # Intel's vectoriser crashes on about one of these programs in ten, which all run correctly without it.
     os.environ.setdefault("CL_CONFIG_USE_VECTORIZER", "False")
@@ -207,7 +231,7 @@ def main() -> int:
     os.environ["LP_NATIVE_VECTOR_WIDTH"] = "128"
     os.environ.setdefault("LLVM_DISABLE_SYMBOLIZATION", "1")  # lli crashes often, and its backtraces are slow
     options.work.mkdir(parents=True, exist_ok=True)
-    bench = Bench(targets.TARGETS[options.target], options.work, options.flag, options.only)
+    bench = Bench(targets.TARGETS[options.target], options.work, options.flag, options.only, options.split)
 
     deadline = time.monotonic() + options.seconds
     seeds = range(options.first, options.first + options.count)
