@@ -50,7 +50,8 @@ static Value *fraction(const Operation *o) {
   rest = build_select(b, compare_with(b, FCMP_OGE, rest, 1), below_one, rest);
   Value *zero = call_binary(b, INTRINSIC_COPYSIGN, zero_like(b, x), x);
   rest = build_select(b, compare_with(b, FCMP_OEQ, absolute(b, x), INFINITY), zero, rest);
-  return build_select(b, compare_with(b, FCMP_OEQ, x, 0), x, rest);
+  // Not x itself: a device that flushes takes a subnormal x for 0, and a fraction must not be negative.
+  return build_select(b, compare_with(b, FCMP_OEQ, x, 0), zero, rest);
 }
 
 // The mask's low bits pick from the lanes of all the vectors in a row.
