@@ -72,6 +72,7 @@ static const CType *c_type_of_handle(Module *m, const Type *handle) {
     if (str_starts_with(name, "intel_")) buffer_text(&out, "_t");
     return c_named(m, buffer_finish(&out));
   }
+  if ((name = surface_struct_name(m, handle)).size) return c_pointer(m, c_named(m, name), 0, SPACE_GLOBAL);
   buffer_text(&out, "__spirv_");
   name = handle_spirv_name(m, handle);
   for (size_t i = 0; i < name.size; i++) buffer_char(&out, name.data[i] == '.' ? '_' : name.data[i]);
@@ -130,6 +131,7 @@ static Type *pointer_to_ir(Module *m, const CType *pointer) {
   const CType *pointee = c_unqualified(pointer->inner);
   Str name = pointee->name;
   if (str_eat(&name, "__spirv_")) return handle_from_spirv_name(m, name);
+  if (str_starts_with(name, "intel.")) return handle_from_struct_name(m, name);
   uint32_t address_space = pointer->inner->kind == C_QUALIFIED ? pointer->inner->number : SPACE_FUNCTION;
   // In memory a bool is a byte.
   Type *element = pointee->kind == C_BOOL ? m->i8 : c_type_to_ir(m, pointee);

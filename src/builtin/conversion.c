@@ -31,7 +31,11 @@ void write_conversion_suffixes(Buffer *name, const Value *inst, bool saturates) 
 static Value *convert_integer(Call *c, Value *value, bool from_unsigned, bool to_unsigned) {
   uint32_t from_bits = type_scalar(value->type)->bits, to_bits = type_scalar(c->type)->bits;
   bool always_fits = from_unsigned == to_unsigned ? to_bits >= from_bits : from_unsigned && to_bits > from_bits;
-  if (!c->builtin->saturates || always_fits) return build_int_resize(&c->b, value, c->type, !from_unsigned);
+  bool keeps_details = c->m->options->profile.keeps_conversion_details && to_bits != from_bits;
+  if (keeps_details && !c->builtin->saturates && !from_unsigned && to_bits < from_bits)
+    return build_operation(c, SpvOpSConvert, c->type, &value, 1);
+  if (!c->builtin->saturates || (always_fits && !keeps_details))
+    return build_int_resize(&c->b, value, c->type, !from_unsigned);
   if (from_unsigned != to_unsigned)
     return build_operation(c, from_unsigned ? SpvOpSatConvertUToS : SpvOpSatConvertSToU, c->type, &value, 1);
   Value *result = build_operation(c, to_unsigned ? SpvOpUConvert : SpvOpSConvert, c->type, &value, 1);
@@ -63,8 +67,9 @@ static Value *lower_conversion(Call *c) {
                        : convert_with_float(c, OP_FPTOSI, SpvOpConvertFToS);
   if (from == to) return value;
   require_signature(c, from->bits != to->bits);
-  return from->bits < to->bits ? build_cast(&c->b, OP_FPEXT, value, c->type)
-                               : convert_with_float(c, OP_FPTRUNC, SpvOpFConvert);
+  if (from->bits < to->bits && !c->m->options->profile.keeps_conversion_details)
+    return build_cast(&c->b, OP_FPEXT, value, c->type);
+  return convert_with_float(c, from->bits < to->bits ? OP_FPEXT : OP_FPTRUNC, SpvOpFConvert);
 }
 
 // The element of a vector or of a cooperative matrix.
@@ -127,10 +132,16 @@ Value *raise_conversion(Raising *r) {
   if (!is_opencl_number(r->type) || !is_opencl_number(r->operands[0]->type)) return NULL;
   Buffer name = {.arena = r->m->scratch};
   buffer_text(&name, "convert_");
-  write_c_type(&name,
-               c_type_of(r->m, r->type, op == SpvOpConvertFToU || op == SpvOpUConvert || op == SpvOpSatConvertSToU));
+  // An integer that only changes its width has the same bits with either sign, and llvm-spirv calls it signed, except
+  // for the operand that is widened with zeros.
+  bool only_resizes = op == SpvOpUConvert && !value_decorations(r->inst);
+  bool to_unsigned = op == SpvOpConvertFToU || op == SpvOpSatConvertSToU || (op == SpvOpUConvert && !only_resizes);
+  bool from_unsigned =
+      op == SpvOpConvertUToF || op == SpvOpSatConvertUToS ||
+      (op == SpvOpUConvert && (!only_resizes || scalar_bits(r->operands[0]->type) < scalar_bits(r->type)));
+  write_c_type(&name, c_type_of(r->m, r->type, to_unsigned));
   write_conversion_suffixes(&name, r->inst, saturates);
-  pass(r, r->operands[0], op == SpvOpConvertUToF || op == SpvOpUConvert || op == SpvOpSatConvertUToS);
+  pass(r, r->operands[0], from_unsigned);
   r->is_pure = true;
   return call_builtin(r, buffer_finish(&name), r->type);
 }

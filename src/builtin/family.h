@@ -31,6 +31,8 @@ bool resolve_block_io(Builtin *builtin);
 bool resolve_motion_estimation(Module *m, Builtin *builtin);
 bool resolve_spirv_call(Module *m, Builtin *builtin);
 RaiseInstruction raise_conversion, raise_vector_memory, raise_block_io, raise_motion_estimation, raise_spirv_call;
+bool is_motion_estimation(uint32_t opcode);
+bool is_signed_motion_operand(uint32_t opcode, uint32_t index);
 
 // call_cache.c. The map lives in the module's arena.
 // Notes that the call, and nothing else, stands for the instruction.

@@ -217,11 +217,12 @@ Value *lower_image_size(Call *c) {
   Value *image = image_argument(c);
   uint32_t lanes = coordinate_count(image->type), dimensions = image_dimensions(image->type);
   require_signature(c, c->count == 1 && type_scalar(c->type)->kind == TYPE_INT);
-  Type *type = lanes == 1 ? m->i32 : type_vector(m, m->i32, lanes);
+  uint32_t which = c->builtin->row->detail;
+  Type *lane_type = which == EXTENT_LAYERS && m->options->profile.queries_layers_as_size ? size_type(m) : m->i32;
+  Type *type = lanes == 1 ? lane_type : type_vector(m, lane_type, lanes);
   Value *size = has_levels(image->type)
                     ? build_operation(c, SpvOpImageQuerySizeLod, type, VALUES(image, const_i32(m, 0)))
                     : build_operation(c, SpvOpImageQuerySize, type, &image, 1);
-  uint32_t which = c->builtin->row->detail;
   if (which == EXTENT_ALL) {
     require_signature(c, dimensions > 1);
     if (lanes == 2) return size;

@@ -124,8 +124,12 @@ static Str function_named_for(Module *m, uint32_t opcode, Str camel) {
   return buffer_finish(&text);
 }
 
+bool is_motion_estimation(uint32_t opcode) {
+  return opcode >= AVC(MceGetDefaultInterBaseMultiReferencePenalty) && opcode <= AVC(SicGetInterRawSads);
+}
+
 // Only the offsets of references, and one flag, are signed.
-static bool operand_is_signed(uint32_t opcode, uint32_t index) {
+bool is_signed_motion_operand(uint32_t opcode, uint32_t index) {
   switch (opcode) {
   case AVC(ImeSetSingleReference):
   case AVC(ImeAdjustRefOffset): return index == 0;
@@ -146,7 +150,7 @@ Value *raise_motion_estimation(Raising *r) {
       value = operand(value, 0);
     }
     if (sampler && is_payload(value->type)) pass(r, sampler, false);
-    pass(r, value, !operand_is_signed(r->operation, i));
+    pass(r, value, !is_signed_motion_operand(r->operation, i));
   }
   return call_builtin(r, function_named_for(r->m, r->operation, name), r->type);
 }

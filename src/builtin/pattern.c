@@ -171,6 +171,7 @@ Type *pass_row_operands(Raising *r, const Row *row) {
 }
 
 Value *raise_pattern(Raising *r, const Row *row) {
+  if (row->detail == TRANSLATOR_SPELLING && !r->m->options->profile.uses_translator_spellings) return NULL;
   Type *type = pass_row_operands(r, row);
   if (!type) return NULL;
   Value *result = call_builtin(r, str_of(row->name), type);

@@ -98,12 +98,8 @@ Value *raise_printf(Raising *r, const Row *row) {
     if (r->operands[i]->type->kind == TYPE_VOID) return NULL;
   Value *format = printable_operand(r, 0);
   pass_pointer(r, format, r->m->i8, false, 0);
-  for (uint32_t i = 1; i < r->count; i++) {
-    Value *argument = printable_operand(r, i);
-    VEC_PUSH(r->m->scratch, &r->arguments, argument);
-  }
-  bool is_opencl = r->m->options->builtin_dialect != DIALECT_SPIRV && format->type->address_space == SPACE_CONSTANT;
-  VEC_PUSH(r->m->scratch, &r->parameters, c_scalar(C_ELLIPSIS));
-  r->is_variadic = true;
-  return call_builtin(r, is_opencl ? str_of(row->name) : STR("__spirv_ocl_printf"), r->type);
+  for (uint32_t i = 1; i < r->count; i++) pass(r, printable_operand(r, i), false);
+  // Only OpenCL C's is variadic. The other has an overload for each list of arguments.
+  r->is_variadic = r->m->options->builtin_dialect != DIALECT_SPIRV && format->type->address_space == SPACE_CONSTANT;
+  return call_builtin(r, r->is_variadic ? str_of(row->name) : STR("__spirv_ocl_printf"), r->type);
 }

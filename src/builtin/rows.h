@@ -92,6 +92,7 @@ enum MemoryOrder { MEMORY_RELAXED = 0, MEMORY_ACQUIRE = 2, MEMORY_RELEASE, MEMOR
 enum MemoryScope { MEMORY_WORK_ITEM, MEMORY_WORK_GROUP, MEMORY_DEVICE, MEMORY_ALL_DEVICES, MEMORY_SUB_GROUP };
 enum ImageExtent { EXTENT_WIDTH, EXTENT_HEIGHT, EXTENT_DEPTH, EXTENT_LAYERS, EXTENT_ALL };
 enum { ONLY_IN_KERNELS = 1 };
+enum { TRANSLATOR_SPELLING = 1 }; // of a PATTERN: a name that OpenCL C lacks, and that llvm-spirv writes
 
 typedef enum ResourceCall {
   RESOURCE_NONE,

@@ -3,6 +3,7 @@
 //   __spirv_Name[_Rtype][_sat][_rte]    OpName; the result's type is named where the operands do not imply it
 //   __spirv_ocl_name[_Rtype]            an instruction of OpenCL.std
 //   __spirv_BuiltInName                 a builtin variable, or with an argument one lane of it
+#include "base/limits.h"
 #include "builtin/builtin.h"
 #include "builtin/family.h"
 #include "check/check.h"
@@ -173,23 +174,33 @@ static Type *chain_result_pointee(Call *c, Type *type, uint32_t first_index) {
   return type;
 }
 
+// The instruction for typed pointers that does the same, or else the opcode itself.
+static uint32_t typed_access_chain(uint32_t op) {
+  switch (op) {
+  case SpvOpUntypedAccessChainKHR: return SpvOpAccessChain;
+  case SpvOpUntypedInBoundsAccessChainKHR: return SpvOpInBoundsAccessChain;
+  case SpvOpUntypedPtrAccessChainKHR: return SpvOpPtrAccessChain;
+  case SpvOpUntypedInBoundsPtrAccessChainKHR: return SpvOpInBoundsPtrAccessChain;
+  default: return op;
+  }
+}
+
 // The call leaves out the untyped form's first operand, which is the base's type.
 static Value *lower_access_chain(Call *c) {
   Module *m = c->m;
-  uint32_t op = c->builtin->operation;
+  uint32_t op = c->builtin->operation, typed = typed_access_chain(op);
   require_signature(c, c->count && c->arguments[0]->type == c->type && c->type->kind == TYPE_POINTER);
-  bool has_element = op == SpvOpPtrAccessChain || op == SpvOpInBoundsPtrAccessChain;
+  bool has_element = typed == SpvOpPtrAccessChain || typed == SpvOpInBoundsPtrAccessChain;
   require_signature(c, !has_element || (c->count > 1 && c->arguments[1]->type->kind == TYPE_INT));
   Type *base = chain_base_type(c, c->arguments[0]), *part = chain_result_pointee(c, base, 1 + has_element);
   Value **values = ARENA_ARRAY(m->scratch, Value *, c->count + 1);
   memcpy(values + 1, c->arguments, c->count * sizeof(Value *));
-  if (op == SpvOpUntypedAccessChainKHR && may_use(m->target, CAPABILITY(UntypedPointersKHR))) {
+  if (op != typed && may_use(m->target, CAPABILITY(UntypedPointersKHR))) {
     values[0] = const_type(m, base);
     return build_operation(c, op, c->type, values, c->count + 1);
   }
   values[1] = pointer_argument(c, 0, base);
-  return build_operation(c, op == SpvOpUntypedAccessChainKHR ? SpvOpAccessChain : op,
-                         type_pointer_to(m, part, c->type->address_space), values + 1, c->count);
+  return build_operation(c, typed, type_pointer_to(m, part, c->type->address_space), values + 1, c->count);
 }
 
 // A matrix's stride counts in pointees. SYCL's functions point to its elements, perhaps wrapped in a class.
@@ -310,7 +321,9 @@ static Value *lower_spirv_call(Call *c) {
   uint32_t op = call.operation;
   const GrammarEntry *entry =
       op & OPERATION_EXTENDED ? spirv_extended(SpvSetOpenCL, operation_number(op)) : spirv_op_entry(op);
-  if (!(op & OPERATION_EXTENDED)) require_signature(c, spirv_op_has_type(op) == (call.type->kind != TYPE_VOID));
+  // A task gives what its function does, which may be nothing.
+  if (!(op & OPERATION_EXTENDED) && op != SpvOpTaskSequenceGetINTEL)
+    require_signature(c, spirv_op_has_type(op) == (call.type->kind != TYPE_VOID));
   if (gives_bools(op)) require_signature(c, type_scalar(call.type)->kind == TYPE_INT);
   Type *type = gives_bools(op) ? type_shaped_like(m, m->i1, call.type) : call.type;
   match_operands(c, &call, entry);
@@ -374,6 +387,48 @@ static Value *lower_abort(Call *c) {
   return build_operation(c, SpvOpAbortKHR, call.type, call.values, 1);
 }
 
+static Value *lower_undefined(Call *c) {
+  require_signature(c, !c->count && !(c->type->traits & TRAIT_UNSIZED));
+  return c->builtin->operation == SpvOpUndef ? const_undef(c->m, c->type) : const_poison(c->m, c->type);
+}
+
+// The same parts under another type. OpCopyLogical cannot be used, as two types that differ here may be one in SPIR-V.
+static Value *copy_logically(Call *c, Value *value, Type *type) {
+  if (value->type == type) return value;
+  uint64_t count = type_part_count(type);
+  require_signature(c, type_is_aggregate(type) && type->kind == value->type->kind &&
+                           count == type_part_count(value->type) && count <= LIMIT_EXPANDED_ELEMENTS);
+  Value *copy = const_zero(c->m, type);
+  for (uint32_t i = 0; i < count; i++)
+    copy = build_insert(&c->b, copy, copy_logically(c, build_extract(&c->b, value, i), type_part(type, i)), i);
+  return copy;
+}
+
+static Value *lower_logical_copy(Call *c) {
+  require_signature(c, c->count == 1 && !(c->type->traits & TRAIT_UNSIZED) &&
+                           type_size(c->m, c->type) <= LIMIT_EXPANDED_ELEMENTS);
+  return copy_logically(c, c->arguments[0], c->type);
+}
+
+// (pointers, alignment, mask, fill) or (values, pointers, alignment, mask), as LLVM's intrinsics have them too.
+static Value *lower_masked_access(Call *c) {
+  Module *m = c->m;
+  bool writes = c->builtin->operation == SpvOpMaskedScatterINTEL;
+  require_signature(c, c->count == 4 && writes == (c->type->kind == TYPE_VOID));
+  Type *data = writes ? c->arguments[0]->type : c->type, *pointers = c->arguments[writes]->type;
+  Value *values[4] = {c->arguments[0], c->arguments[1], c->arguments[2], c->arguments[3]};
+  Value *alignment = values[1 + writes];
+  require_signature(c, data->kind == TYPE_VECTOR && data->element->kind != TYPE_TARGET &&
+                           pointers->kind == TYPE_VECTOR && pointers->element->kind == TYPE_POINTER &&
+                           pointers->length == data->length && values[2 + writes]->type == int_like(m, data, 1) &&
+                           alignment->op == OP_CONST_INT && alignment->type == m->i32 &&
+                           !(alignment->bits & (alignment->bits - 1)));
+  if (!alignment->bits) values[1 + writes] = const_i32(m, (uint32_t)type_alignment(m, data->element));
+  if (!writes && values[3]->type == data->element) values[3] = build_splat(&c->b, data, values[3]);
+  require_signature(c, writes || values[3]->type == data);
+  return build_intrinsic(&c->b, writes ? INTRINSIC_MASKED_SCATTER : INTRINSIC_MASKED_GATHER, c->type, values, 4);
+}
+
 static LowerCall *opcode_lowering(const GrammarEntry *entry) {
   switch (entry->value) {
   case SpvOpAbortKHR: return lower_abort;
@@ -385,7 +440,15 @@ static LowerCall *opcode_lowering(const GrammarEntry *entry) {
   case SpvOpInBoundsAccessChain:
   case SpvOpPtrAccessChain:
   case SpvOpInBoundsPtrAccessChain:
-  case SpvOpUntypedAccessChainKHR: return lower_access_chain;
+  case SpvOpUntypedAccessChainKHR:
+  case SpvOpUntypedInBoundsAccessChainKHR:
+  case SpvOpUntypedPtrAccessChainKHR:
+  case SpvOpUntypedInBoundsPtrAccessChainKHR: return lower_access_chain;
+  case SpvOpCopyLogical: return lower_logical_copy;
+  case SpvOpUndef:
+  case SpvOpPoisonKHR: return lower_undefined;
+  case SpvOpMaskedGatherINTEL:
+  case SpvOpMaskedScatterINTEL: return lower_masked_access;
   case SpvOpPtrCastToGeneric:
   case SpvOpGenericCastToPtr:
   case SpvOpGenericCastToPtrExplicit: return lower_generic_cast;
@@ -446,18 +509,19 @@ static bool has_unsigned_operand(const Raising *r, uint32_t index) {
   case SpvOpConvertUToF:
   case SpvOpUConvert:
   case SpvOpSatConvertUToS:
+  case SpvOpUDot:
+  case SpvOpUDotAccSat:
+  case SpvOpBitFieldUExtract:
   case SpvOpSubgroupBlockReadINTEL:
   case SpvOpSubgroupBlockWriteINTEL:
   case SpvOpSubgroupBlockPrefetchINTEL:
   case SpvOpConvertHandleToImageINTEL:
   case SpvOpConvertHandleToSamplerINTEL:
   case SpvOpConvertHandleToSampledImageINTEL: return true;
-  case SpvOpUDot:
-  case SpvOpUDotAccSat: return r->operands[index]->op != OP_LITERAL;
   case SpvOpSUDot:
   case SpvOpSUDotAccSat:
   case SpvOpEnqueueMarker: return index == 1;
-  case SpvOpGroupNonUniformRotateKHR: return index == 3;
+  case SpvOpGroupAsyncCopy: return index == 3 || index == 4;
   case SpvOpAtomicUMin:
   case SpvOpAtomicUMax: return index == 0 || index == 3;
   case SpvOpGroupUMin:
@@ -472,8 +536,11 @@ static bool has_unsigned_operand(const Raising *r, uint32_t index) {
   case SpvOpSubgroupShuffleUpINTEL:
   case SpvOpSubgroupShuffleDownINTEL:
   case SpvOpSubgroupImageBlockWriteINTEL: return index == 2;
+  case SpvOpBitFieldInsert:
+  case SpvOpGroupNonUniformRotateKHR:
   case SpvOpGroupNonUniformUMin:
   case SpvOpGroupNonUniformUMax: return index >= 2;
+  case SpvOpBitFieldSExtract:
   case SpvOpGroupNonUniformInverseBallot:
   case SpvOpGroupNonUniformBallotBitExtract:
   case SpvOpGroupNonUniformBallotFindLSB:
@@ -482,6 +549,7 @@ static bool has_unsigned_operand(const Raising *r, uint32_t index) {
   case SpvOpSubgroupShuffleXorINTEL: return index >= 1;
   case SpvOpImageWrite: return index == 2 && has_unsigned_texels(r);
   default:
+    if (is_motion_estimation(r->operation)) return !is_signed_motion_operand(r->operation, index);
     // Last before a vload's or a vstore's pointer is the offset; a group's arithmetic may end in a cluster size.
     return index + 1 == vector_memory_pointer(r->operation) ||
            (r->operation >= SpvOpGroupNonUniformIAdd && r->operation <= SpvOpGroupNonUniformLogicalXor && index == 3);
@@ -493,7 +561,8 @@ static void pass_operand(Raising *r, uint32_t index) {
   Value *value = r->operands[index];
   bool is_const = (vector_memory_pointer(r->operation) && r->type->kind != TYPE_VOID) ||
                   r->operation == SpvOpGenericPtrMemSemantics || r->operation == SpvOpSubgroupBlockReadINTEL ||
-                  r->operation == SpvOpSubgroupBlockPrefetchINTEL;
+                  r->operation == SpvOpSubgroupBlockPrefetchINTEL ||
+                  (r->operation == SpvOpGroupAsyncCopy && index == 2);
   // Among OpenCL C's names, llvm-spirv calls every operand signed.
   bool is_unsigned = m->options->builtin_dialect == DIALECT_SPIRV && has_unsigned_operand(r, index);
   if (value->op == OP_LITERAL) {
@@ -512,6 +581,10 @@ static void pass_operand(Raising *r, uint32_t index) {
   }
   if (value->type->kind == TYPE_POINTER && is_const)
     pass_pointer(r, value, value->type->element ? value->type->element : m->i8, is_unsigned, QUALIFIER_CONST);
+  else if (strip_pointer_casts(value)->op == OP_FUNCTION && r->operation == SpvOpTaskSequenceCreateINTEL)
+    pass_as(
+        r, value,
+        c_pointer(m, c_type_of(m, as_function(strip_pointer_casts(value))->type->element, false), 0, SPACE_FUNCTION));
   else if (strip_pointer_casts(value)->op == OP_FUNCTION)
     pass_as(r, value, c_pointer(m, c_scalar(C_INT), 0, value->type->address_space));
   else
@@ -519,7 +592,7 @@ static void pass_operand(Raising *r, uint32_t index) {
 }
 
 static void pass_operands(Raising *r) {
-  bool names_base_type = r->operation == SpvOpUntypedAccessChainKHR && r->operands[0]->op == OP_TYPE &&
+  bool names_base_type = typed_access_chain(r->operation) != r->operation && r->operands[0]->op == OP_TYPE &&
                          r->operands[1]->type->kind == TYPE_POINTER;
   if (names_base_type) pass_pointer(r, r->operands[1], r->operands[0]->source_type, false, 0);
   for (uint32_t i = names_base_type ? 2 : 0; i < r->count; i++) pass_operand(r, i);

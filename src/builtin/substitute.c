@@ -37,6 +37,33 @@ static Value *with_subgroup_scope(Raising *r, SpvOp opcode) {
   return build_spirv(&r->b, opcode, r->type, values, r->count + 1);
 }
 
+// OpenCL C has a sub-group's products and bitwise operations only among its non-uniform functions, which are right for
+// a whole sub-group too. SPV_AMD_shader_ballot's instructions are the non-uniform ones under other names.
+static Value *as_non_uniform(Raising *r) {
+  static const uint16_t opcodes[][2] = {
+      {SpvOpGroupIMulKHR, SpvOpGroupNonUniformIMul},
+      {SpvOpGroupFMulKHR, SpvOpGroupNonUniformFMul},
+      {SpvOpGroupBitwiseAndKHR, SpvOpGroupNonUniformBitwiseAnd},
+      {SpvOpGroupBitwiseOrKHR, SpvOpGroupNonUniformBitwiseOr},
+      {SpvOpGroupBitwiseXorKHR, SpvOpGroupNonUniformBitwiseXor},
+      {SpvOpGroupLogicalAndKHR, SpvOpGroupNonUniformLogicalAnd},
+      {SpvOpGroupLogicalOrKHR, SpvOpGroupNonUniformLogicalOr},
+      {SpvOpGroupLogicalXorKHR, SpvOpGroupNonUniformLogicalXor},
+      {SpvOpGroupIAddNonUniformAMD, SpvOpGroupNonUniformIAdd},
+      {SpvOpGroupFAddNonUniformAMD, SpvOpGroupNonUniformFAdd},
+      {SpvOpGroupFMinNonUniformAMD, SpvOpGroupNonUniformFMin},
+      {SpvOpGroupUMinNonUniformAMD, SpvOpGroupNonUniformUMin},
+      {SpvOpGroupSMinNonUniformAMD, SpvOpGroupNonUniformSMin},
+      {SpvOpGroupFMaxNonUniformAMD, SpvOpGroupNonUniformFMax},
+      {SpvOpGroupUMaxNonUniformAMD, SpvOpGroupNonUniformUMax},
+      {SpvOpGroupSMaxNonUniformAMD, SpvOpGroupNonUniformSMax},
+  };
+  for (size_t i = 0; i < COUNT_OF(opcodes) && r->inst->op == OP_SPIRV; i++)
+    if (opcodes[i][0] == r->operation && operand_is(r, 0, SpvScopeSubgroup))
+      return build_spirv(&r->b, opcodes[i][1], r->type, r->operands, r->count);
+  return NULL;
+}
+
 static Value *broadcast_in_quad(Raising *r) {
   Module *m = r->m;
   Builder *b = &r->b;
@@ -149,7 +176,8 @@ Value *substitute_instruction(Raising *r) {
                           VALUES(build_pointer_as(b, r->operands[0], r->m->i8), r->operands[1]));
   default: break;
   }
-  Value *simpler = build_plain_group_operation(OPERATION_OF(r));
+  Value *simpler = as_non_uniform(r);
+  if (!simpler) simpler = build_plain_group_operation(OPERATION_OF(r));
   if (simpler) return simpler;
   const Type *first = r->count ? r->operands[0]->type : r->type;
   return r->count && first->kind == TYPE_VECTOR && (first->traits & TRAIT_ODD_VECTOR) ? simplify_odd_vectors(r) : NULL;

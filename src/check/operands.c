@@ -117,6 +117,10 @@ static bool is_transform(Module *m, const Type *t) {
          t->members[1]->numbers[0] == 4;
 }
 
+static bool is_surface(const Type *t) {
+  return type_is_image(t) || (t->kind == TYPE_TARGET && str_is(t->name, "spirv.BufferSurfaceINTEL"));
+}
+
 void check_matrix_shapes(const Candidate *o) {
   const Type *first = o->values[0]->type;
   if (o->code == SpvOpVectorExtractDynamic || o->code == SpvOpVectorInsertDynamic) {
@@ -161,6 +165,11 @@ void check_related_types(const Candidate *o, bool is_final) {
                "one condition, or one for each lane");
     break;
   case SpvOpBitcast: require_of(o, is_reinterpretation(m, first, o->type), "numbers or pointers of one size"); break;
+  case SpvOpConvertPtrToU: // ESIMD takes a surface's index this way
+    require_of(o,
+               first->kind == TYPE_POINTER || (is_surface(first) && may_use(m->target, CAPABILITY(VectorComputeINTEL))),
+               "a pointer, or with SPV_INTEL_vector_compute a surface or an image");
+    break;
   case SpvOpCopyObject:
   case SpvOpFreezeKHR:
     require_of(o, is_same_type(m, first, o->type, is_final), "a result of its operand's type");

@@ -1,11 +1,14 @@
 // NonSemantic.AuxData: on request, the attributes and metadata of symbols travel as strings, for a consumer that
 // turns the module back into LLVM IR.
 #include "extension/parts.h"
+#include "legalize/legality.h"
 
 static const char attribute_spellings[][16] = {
 #define ATTRIBUTE(name, spelling, code) spelling,
 #include "ir/attribute.def"
 };
+
+enum { AVAILABLE_EXTERNALLY = 0 }; // the only linkage that the set has a number for
 
 static Value *string_id(Module *m, Str text) {
   return const_spirv(m, SpvOpString, m->void_type, VALUES(const_string(m, text)));
@@ -25,7 +28,13 @@ static void record_attributes(Module *m, Value *symbol, const AttrSet *set, uint
   }
 }
 
-// Records a flat list of strings and numbers, which is all that AuxData can hold. !spirv.* has become decorations
+// Whether it is made of numbers that the target has, with no address in it.
+static bool is_recordable(const Module *m, const Value *v) {
+  const uint32_t foreign = TRAIT_POINTER | TRAIT_HANDLE | TRAIT_UNSIZED | TRAIT_INEXPRESSIBLE | suspect_traits(m);
+  return v && is_constant(v) && v->op != OP_SPIRV && !(v->flags & FLAG_COMPUTED) && !(v->type->traits & foreign);
+}
+
+// Records a flat list of strings and constants, which is all that AuxData can hold. !spirv.* has become decorations
 // already.
 static void record_metadata(Module *m, Value *symbol, const Attachment *a, uint32_t number) {
   if (!a->node || a->node->kind != MD_TUPLE || str_starts_with(a->kind, "spirv.")) return;
@@ -37,11 +46,15 @@ static void record_metadata(Module *m, Value *symbol, const Attachment *a, uint3
     Value *v = md_value(item);
     if (item && item->kind == MD_STRING)
       v = string_id(m, md_string(item));
-    else if (!v || (v->op != OP_CONST_INT && v->op != OP_CONST_FLOAT) || v->type->traits & ~(uint32_t)TRAIT_BOOL)
+    else if (!is_recordable(m, v))
       return;
     VEC_PUSH(m->scratch, &values, v);
   }
   record(m, number, values.items, values.count);
+}
+
+static Linkage *linkage_of(Value *symbol) {
+  return symbol->op == OP_FUNCTION ? &as_function(symbol)->linkage : &as_global(symbol)->linkage;
 }
 
 static void record_symbol(Module *m, Value *symbol, const AttrSet *set) {
@@ -50,6 +63,8 @@ static void record_symbol(Module *m, Value *symbol, const AttrSet *set) {
   record_attributes(m, symbol, set, is_function ? SpvAuxDataFunctionAttribute : SpvAuxDataGlobalVariableAttribute);
   for (const Attachment *a = value_attachments(symbol); a; a = a->next)
     record_metadata(m, symbol, a, is_function ? SpvAuxDataFunctionMetadata : SpvAuxDataGlobalVariableMetadata);
+  if (*linkage_of(symbol) == LINKAGE_AVAILABLE_EXTERNALLY)
+    record(m, SpvAuxDataLinkage, VALUES(symbol, const_i32(m, AVAILABLE_EXTERNALLY)));
 }
 
 void lower_auxiliary_data(Module *m) {
@@ -80,19 +95,29 @@ static void restore_metadata(Module *m, Value *symbol, Str kind, const Value *in
   for (uint32_t i = 2; i < inst->count; i++) {
     const Str *text = string_at(inst, i);
     Value *v = operand(inst, i);
-    if (!text && v->op != OP_CONST_INT && v->op != OP_CONST_FLOAT) return;
+    if (!text && !is_symbol(v) &&
+        (!is_constant(v) || v->type->kind == TYPE_VOID || v->type->traits & TRAIT_HANDLE || v->flags & FLAG_COMPUTED))
+      return;
     tuple->fields[i - 2].node = text ? md_new_string(m, *text) : md_new_value(m, v);
   }
   md_attach(m, symbol, kind, tuple);
 }
 
+static void restore_linkage(Value *symbol, const Value *number) {
+  bool is_defined = symbol->op == OP_FUNCTION ? !function_is_declaration(as_function(symbol)) : symbol->count != 0;
+  if (is_defined && number->op == OP_CONST_INT && const_is_zero(number))
+    *linkage_of(symbol) = LINKAGE_AVAILABLE_EXTERNALLY;
+}
+
 void raise_auxiliary_data(Module *m) {
   for (uint32_t i = 0; m->options->preserve_auxiliary_data && i < m->roots.count; i++) {
     const Value *inst = m->roots.items[i];
-    if (inst->op != OP_EXT_INST || inst->spirv.set != SpvSetAuxData || !string_at(inst, 1)) continue;
+    if (inst->op != OP_EXT_INST || inst->spirv.set != SpvSetAuxData || inst->count < 2) continue;
     Value *symbol = operand(inst, 0);
     uint32_t number = inst->spirv.opcode;
     if (!is_symbol(symbol)) continue;
+    if (number == SpvAuxDataLinkage) restore_linkage(symbol, operand(inst, 1));
+    if (!string_at(inst, 1)) continue;
     if (number == SpvAuxDataFunctionAttribute || number == SpvAuxDataGlobalVariableAttribute)
       restore_attribute(m, symbol, *string_at(inst, 1), string_at(inst, 2));
     else if (number == SpvAuxDataFunctionMetadata || number == SpvAuxDataGlobalVariableMetadata)

@@ -5,17 +5,9 @@
 #include "legalize/legality.h"
 #include "legalize/plain.h"
 
-// An operand of an odd width is only extended first, which loses nothing.
-static bool stays_one_instruction(Module *m, const Value *inst) {
-  Type *from = operand(inst, 0)->type;
-  return m->target->has_kernel_operations && is_legal_scalar(m, type_scalar(inst->type)) &&
-         scalar_bits(inst->type) > 1 && !is_wide_int(m, from) && !is_wide_int(m, inst->type) &&
-         (!is_bfloat(from) || m->target->has_bfloat);
-}
-
 void lower_conversion_decorations(Module *m, Value *inst) {
   const Decoration *decorations = value_decorations(inst);
-  if (!op_in(inst->op, OPS_CAST) || !decorations || stays_one_instruction(m, inst)) return;
+  if (!op_in(inst->op, OPS_CAST) || !decorations || is_one_conversion(m, operand(inst, 0)->type, inst->type)) return;
   bool rounds = take_decoration(m, inst, SpvDecorationFPRoundingMode);
   if (!take_decoration(m, inst, SpvDecorationSaturatedConversion) && !rounds) return;
   Builder b = builder_before(m, inst);

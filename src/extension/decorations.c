@@ -65,12 +65,21 @@ static Stated read_stated(Module *m, const Value *subject, SpvKind kind, const M
   return stated;
 }
 
+// Whether the decoration can change nothing where it stands in a kernel, and SPIR-V does not allow it there.
+static bool is_idle(const Module *m, const Value *v, uint32_t decoration) {
+  if (m->target->entry_kind != ENTRY_KIND_KERNEL) return false;
+  bool is_promise_about_memory = decoration == SpvDecorationRestrict || decoration == SpvDecorationAliased;
+  return decoration == SpvDecorationRelaxedPrecision ||
+         (is_promise_about_memory && v->op == OP_ARGUMENT && v->type->kind != TYPE_POINTER);
+}
+
 static void apply_list(Module *m, Value *v, const Md *list) {
   for (uint32_t i = 0; i < md_count(list); i++) {
     const Md *node = md_item(list, i);
     Stated stated = read_stated(m, v, SpvKindDecoration, node, 0, md_count(node));
     m->names_spirv |= v->op != OP_GLOBAL;
-    if (!stated.is_switched_off) set_decoration(m, v, stated.number, stated.operands.items, stated.operands.count);
+    if (!stated.is_switched_off && !is_idle(m, v, stated.number))
+      set_decoration(m, v, stated.number, stated.operands.items, stated.operands.count);
   }
 }
 
@@ -83,6 +92,8 @@ void lower_stated_decorations(Module *m, Value *v) {
 
 void lower_parameter_decorations(Module *m, Function *fn) {
   const Md *lists = md_attached(&fn->value, "spirv.ParameterDecorations");
+  // LLVM leaves the lists behind when it removes parameters. If some remain, which lists are theirs is not known.
+  if (!fn->type->member_count) return;
   if (md_count(lists) > fn->type->member_count)
     fail_on(m, &fn->value, "!spirv.ParameterDecorations has more lists than the function has parameters");
   for (uint32_t i = 0; i < md_count(lists); i++) apply_list(m, fn->arguments[i], md_item(lists, i));

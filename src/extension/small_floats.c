@@ -20,12 +20,14 @@ static const SmallFormat formats[] = {
     {"FP16", 16, NOT_ENCODED},
     {"BF16", 16, NOT_ENCODED},
     {"Int4", 4, NOT_ENCODED, true},
+    {"Int8", 8, NOT_ENCODED, true},
     {"E4M3", 8, SpvFPEncodingFloat8E4M3EXT},
     {"E5M2", 8, SpvFPEncodingFloat8E5M2EXT},
     {"E2M1", 4, SpvFPEncodingFloat4E2M1EXT},
     {"E2M1", 4, SpvFPEncodingFloat4E2M1INTEL, true},
 };
-static const SmallFormat *const half = &formats[0], *const bfloat = &formats[1], *const int4 = &formats[2];
+static const SmallFormat *const half = &formats[0], *const bfloat = &formats[1], *const int4 = &formats[2],
+                                *const int8 = &formats[3];
 
 typedef struct SmallFloatOperation {
   char name[24];
@@ -53,12 +55,11 @@ static Type *matrix_of(Module *m, const Type *matrix, Type *element) {
 
 static Type *element_type(Module *m, const SmallFormat *format) {
   if (format == half || format == bfloat) return type_float(m, format == half ? FLOAT_HALF : FLOAT_BFLOAT);
-  if (format == int4) return type_int(m, format->bits);
+  if (format == int4 || format == int8) return type_int(m, format->bits);
   return type_handle(m, HANDLE_ENCODED_FLOAT, NULL, (uint32_t[]){format->bits, (uint32_t)format->encoding}, 2);
 }
 
-// Removes a format's name from the start of `name`. E2M1 has two encodings, and a name that ends in INTEL means the
-// second.
+// Removes a format's name from the start of `name`. E2M1 has two encodings, of which Intel's is the second.
 static const SmallFormat *eat_format(Str *name, bool is_intel) {
   const SmallFormat *found = NULL;
   for (const SmallFormat *f = formats; f < formats + COUNT_OF(formats); f++)
@@ -67,7 +68,7 @@ static const SmallFormat *eat_format(Str *name, bool is_intel) {
   return found;
 }
 
-static bool parse_conversion(Str name, Conversion *c) {
+static bool parse_conversion(const Module *m, Str name, Conversion *c) {
   if (str_starts_with(name, "_Z")) name = mangled_stem(name);
   if (!str_eat(&name, PREFIX)) return false;
   bool is_intel = str_eat_suffix(&name, "INTEL");
@@ -75,6 +76,9 @@ static bool parse_conversion(Str name, Conversion *c) {
   c->operation = NULL;
   for (size_t i = 0; i < COUNT_OF(operations) && !c->operation; i++)
     if (str_eat(&name, operations[i].name)) c->operation = &operations[i];
+  // Only Convert comes with both endings. For the others, INTEL is the operation's, and either encoding will do.
+  if (c->operation != convert)
+    is_intel = may_use(m->target, CAPABILITY(Float4E2M1INTEL)) || !may_use(m->target, CAPABILITY(Float4EXT));
   c->from = eat_format(&name, is_intel);
   c->to = str_eat(&name, "To") ? eat_format(&name, is_intel) : NULL;
   return c->operation && c->from && c->to && !name.size;
@@ -105,8 +109,9 @@ static void lower_conversion(Module *m, Value *call, Conversion c) {
   uint32_t lanes = count ? lanes_in(m, operand(call, 0)->type, c.from) : 0;
   bool is_saturated = c.operation == clamp && c.to->bits == 8;
   uint32_t opcode = is_saturated ? SpvOpFConvert : c.to == int4 ? c.operation->to_integer : c.operation->to_float;
-  if (c.from == int4) opcode = c.operation == convert && c.to != int4 ? SpvOpConvertSToF : SpvOpNop;
-  if (opcode == SpvOpNop || c.from == c.to) fail_on(m, call, "SPIR-V has no such conversion");
+  if (c.from == int4) opcode = c.operation != convert ? SpvOpNop : c.to == int8 ? SpvOpSConvert : SpvOpConvertSToF;
+  if (opcode == SpvOpNop || c.from == c.to || c.from == int8 || (c.to == int8 && c.from != int4))
+    fail_on(m, call, "SPIR-V has no such conversion");
   if (!lanes || lanes != lanes_in(m, call->type, c.to) ||
       (call->type->handle == HANDLE_MATRIX) != (operand(call, 0)->type->handle == HANDLE_MATRIX) ||
       count > c.operation->most_operands || count + 1 < c.operation->most_operands)
@@ -128,7 +133,7 @@ void lower_small_floats(Module *m) {
   Conversion c;
   bool has_any = false;
   FOR_FUNCTIONS (fn, m) {
-    if (!function_is_declaration(fn) || !parse_conversion(function_name(fn), &c)) continue;
+    if (!function_is_declaration(fn) || !parse_conversion(m, function_name(fn), &c)) continue;
     has_any = true;
     fn->linkage = LINKAGE_INTERNAL; // no module defines it, so it is not to be imported
   }
@@ -136,7 +141,7 @@ void lower_small_floats(Module *m) {
   FOR_DEFINITIONS (fn, m)
     FOR_BODY (inst, fn) {
       const Function *callee = called_function(inst);
-      if (callee && function_is_declaration(callee) && parse_conversion(function_name(callee), &c))
+      if (callee && function_is_declaration(callee) && parse_conversion(m, function_name(callee), &c))
         lower_conversion(m, inst, c);
     }
 }
@@ -172,7 +177,9 @@ static const SmallFloatOperation *operation_of(const Value *inst) {
 static void raise_conversion(Module *m, Value *inst, const SmallFloatOperation *operation) {
   const SmallFormat *from = format_of(m, operand(inst, 0)->type);
   const SmallFormat *to = format_of(m, inst->type);
-  if (!from || !to || (from->bits == 16 && to->bits == 16) || inst->count > operation->most_operands) return;
+  if (!from || !to || from == int8 || to == int8 || (from->bits == 16 && to->bits == 16) ||
+      inst->count > operation->most_operands)
+    return;
   Type *parameters[3];
   CTypeVec c_types = {0};
   Value **arguments = operands(inst);

@@ -3,6 +3,7 @@
 //   call i16 @llvm.bswap.i16(i16 %x)  ->  (%x << 8) | (%x >> 8)
 #include "legalize/expand.h"
 
+#include "base/limits.h"
 #include "legalize/legalize.h"
 #include "legalize/library.h"
 #include "legalize/plain.h"
@@ -197,6 +198,26 @@ static void refuse_inexpressible_types(Module *m, Function *fn) {
   }
 }
 
+// The first instruction that gives or takes the scalar type, or NULL.
+static const Value *first_use_of_type(Module *m, const Type *scalar) {
+  FOR_DEFINITIONS (fn, m)
+    FOR_BODY (inst, fn)
+      for (uint32_t i = 0; i <= inst->count; i++)
+        if (type_scalar(i < inst->count ? operand(inst, i)->type : inst->type) == scalar) return inst;
+  return NULL;
+}
+
+// A product of split integers takes instructions by the square of their width.
+static void refuse_overlong_integers(Module *m) {
+  for (uint32_t i = 0; i < m->types.count && !m->target->has_any_width; i++) {
+    const Type *type = m->types.items[i];
+    if (type->kind == TYPE_INT && type->bits > LIMIT_SPLIT_INTEGER_BITS)
+      fail_on(m, first_use_of_type(m, type),
+              "an integer type has %u bits, and the limit is %d without SPV_INTEL_arbitrary_precision_integers",
+              (unsigned)type->bits, LIMIT_SPLIT_INTEGER_BITS);
+  }
+}
+
 static bool casts_shared_memory_to_private(const Function *fn) {
   if (!(fn->ops & OP_BIT(OP_ADDRSPACECAST))) return false;
   FOR_BODY (inst, fn)
@@ -230,6 +251,7 @@ static void expand_function(Expansion *expansion, Function *fn) {
 }
 
 void expand_operations(Module *m) {
+  refuse_overlong_integers(m);
   Expansion expansion = {.m = m};
   FOR_DEFINITIONS (fn, m) expansion.private_may_be_shared |= casts_shared_memory_to_private(fn);
   FOR_DEFINITIONS (fn, m) expand_function(&expansion, fn);

@@ -193,11 +193,13 @@ static Value *convert_saturating(Builder *b, Value *call, bool is_signed) {
   Module *m = b->m;
   Type *type = call->type;
   Op op = is_signed ? OP_FPTOSI : OP_FPTOUI;
-  if (m->options->profile.uses_saturated_conversion && m->target->has_kernel_operations && is_machine_int(type) &&
-      !is_emulated_int(m, type)) {
-    Value *result = build(b, op, type, operands(call), 1);
+  // An odd width saturates twice: first at a whole word's bounds.
+  Type *word = is_machine_int(type) ? type : int_like(m, type, scalar_bits(type) > 32 ? 64 : 32);
+  if (m->options->profile.uses_saturated_conversion && scalar_bits(type) <= 64 && !is_emulated_int(m, word) &&
+      is_one_conversion(m, operand(call, 0)->type, word)) {
+    Value *result = build(b, op, word, operands(call), 1);
     decorate(m, result, SpvDecorationSaturatedConversion, NO_VALUES);
-    return result;
+    return build_saturated_resize(b, result, type, is_signed, is_signed);
   }
   uint32_t value_bits = scalar_bits(type) - is_signed;
   Value *x = at_least_single(b, operand(call, 0)), *zero = zero_like(b, x);

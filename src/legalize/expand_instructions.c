@@ -11,8 +11,6 @@
 #include "legalize/plain.h"
 #include "legalize/select.h"
 
-#include <math.h>
-
 enum {
   ORDER_BITS = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask | SpvMemorySemanticsAcquireReleaseMask |
                SpvMemorySemanticsSequentiallyConsistentMask,
@@ -143,22 +141,35 @@ static Value *expand_for_emulated_ints(const Operation *o, Value *inst) {
   return result;
 }
 
+// Only LLVM's own casts can have an operand that the target lacks.
+static bool keeps_conversion(const Operation *o) {
+  Type *from = o->operands[0]->type;
+  return is_one_conversion(o->b->m, from, o->type) && is_legal_scalar(o->b->m, type_scalar(from));
+}
+
+static Value *expand_conversion(const Operation *o, Value *inst) {
+  Value *result = build_plain_conversion(o);
+  if (!result) return NULL;
+  take_decoration(o->b->m, inst, SpvDecorationFPRoundingMode); // or the result would inherit them
+  take_decoration(o->b->m, inst, SpvDecorationSaturatedConversion);
+  return result;
+}
+
 static Value *expand_core(const Operation *o, Value *inst) {
   Module *m = o->b->m;
   if (o->type->kind == TYPE_TARGET) return NULL;
   if (lacks_arithmetic(o)) return build_plain_arithmetic(o);
   if (is_avoided_float_atomic(o)) return expand_atomic(o);
+  bool converts = (o->code >= SpvOpConvertFToU && o->code <= SpvOpFConvert) || o->code == SpvOpSatConvertSToU ||
+                  o->code == SpvOpSatConvertUToS;
+  if (converts && o->operands[0]->type->kind != TYPE_TARGET && !keeps_conversion(o)) return expand_conversion(o, inst);
   if (m->target->has_kernel_operations) return build_plain_group_operation(o);
   if (spirv_op_is_atomic(o->code)) return expand_atomic(o);
   if (o->code == SpvOpControlBarrier || o->code == SpvOpMemoryBarrier) return adapt_barrier(m, inst);
   // Vulkan has no workgroup's clock, but the device's is also one that a workgroup shares.
   if (o->code == SpvOpReadClockKHR && is_number(o->operands[0], SpvScopeWorkgroup))
     set_operand(inst, 0, const_i32(m, SpvScopeDevice));
-  Value *result = build_plain_conversion(o);
-  if (!result) return as_non_uniform(o);
-  take_decoration(m, inst, SpvDecorationFPRoundingMode); // or the result would inherit them
-  take_decoration(m, inst, SpvDecorationSaturatedConversion);
-  return result;
+  return as_non_uniform(o);
 }
 
 static bool lacks_extended(const Operation *o) {
@@ -187,21 +198,6 @@ static Value *fit_lanes(const Operation *o) {
   return build_in_pieces(o, 4);
 }
 
-// OpenCL.std has no bfloat, so its mathematical functions compute in float. The final check refuses the others.
-static Value *compute_without_bfloat(const Operation *o) {
-  Builder *b = o->b;
-  if (o->code == IN_OPENCL(Nan)) return const_float(b->m, o->type, NAN);
-  b->m->names_spirv = true;
-  if (o->code > IN_OPENCL(Fast_normalize) || o->code == IN_OPENCL(Nextafter) ||
-      o->operands[o->count - 1]->type->kind == TYPE_POINTER)
-    return NULL;
-  Value *values[3];
-  for (uint32_t i = 0; i < o->count; i++)
-    values[i] = is_bfloat(o->operands[i]->type) ? at_least_single(b, o->operands[i]) : o->operands[i];
-  if (!is_bfloat(o->type)) return build_coded(b, o->code, o->type, values, o->count);
-  return convert(b, build_coded(b, o->code, type_shaped_like(b->m, b->m->f32, o->type), values, o->count), o->type);
-}
-
 bool is_plainly_fine(const Module *m, const Value *inst) {
   uint32_t code = operation_code(inst);
   if (!code || !inst->count || (code >= SpvOpSampledImage && code <= SpvOpImageQuerySamples)) return true;
@@ -216,9 +212,12 @@ static Value *expand_instruction(void *state, Value *inst) {
   uint32_t code = operation_code(inst), traits = inst->type->traits | operand(inst, 0)->type->traits;
   Builder b = builder_before(m, inst);
   Operation o = {&b, code, inst->type, operands(inst), inst->count, value_decorations(inst)};
-  if (code & OPERATION_EXTENDED && traits & TRAIT_BFLOAT && !m->target->has_bfloat_arithmetic)
-    return compute_without_bfloat(&o);
-  Value *result = emulated_int_in(m, inst) ? expand_for_emulated_ints(&o, inst) : NULL;
+  Value *result = NULL;
+  if (traits & TRAIT_BFLOAT && !has_bfloat_maths(m)) {
+    m->names_spirv = true; // so that the final check refuses what has no other form
+    result = build_without_bfloat(&o);
+  }
+  if (!result && emulated_int_in(m, inst)) result = expand_for_emulated_ints(&o, inst);
   if (!result) result = is_in_extended_set(code) ? expand_extended(&o, inst) : expand_core(&o, inst);
   if (!result) result = fit_lanes(&o);
   return result && inst->type->kind == TYPE_VOID ? inst : result;

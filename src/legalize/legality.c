@@ -31,9 +31,17 @@ bool is_legal_type(const Module *m, Type *type) {
   return is_legal_length(m, type->length);
 }
 
+// An integer of an odd width is only extended before it becomes a float, which loses nothing.
+bool is_one_conversion(const Module *m, Type *from, Type *to) {
+  bool is_only_extended = type_scalar(from)->kind == TYPE_INT && type_scalar(to)->kind == TYPE_FLOAT;
+  return m->target->has_kernel_operations && is_legal_scalar(m, type_scalar(to)) && scalar_bits(to) > 1 &&
+         !is_wide_int(m, to) && !is_wide_int(m, from) && (is_only_extended || is_legal_scalar(m, type_scalar(from)));
+}
+
 bool fits_extended_set(const Module *m, Type *type) {
+  uint32_t foreign = suspect_traits(m) & ~(uint32_t)(has_bfloat_maths(m) ? TRAIT_BFLOAT : 0);
   return is_legal_type(m, type) && !is_emulated_int(m, type) &&
-         (m->target->maths_set == SpvSetGLSL || !(type->traits & suspect_traits(m)));
+         (m->target->maths_set == SpvSetGLSL || !(type->traits & foreign));
 }
 
 bool is_wide_int(const Module *m, Type *type) {

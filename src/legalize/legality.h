@@ -14,10 +14,17 @@ static inline uint32_t suspect_traits(const Module *m) {
 // Whether the instruction is a conversion that may lose precision, and no flag lets it round another way.
 bool must_round_to_nearest(const Value *inst);
 
+// Whether the target's extended set takes bfloat.
+static inline bool has_bfloat_maths(const Module *m) {
+  return m->target->has_bfloat_arithmetic && m->target->maths_set == SpvSetOpenCL;
+}
+
 bool is_legal_scalar(const Module *m, const Type *scalar);
 bool is_legal_length(const Module *m, uint64_t lanes);
 // For scalars and vectors.
 bool is_legal_type(const Module *m, Type *type);
+// Whether a conversion stays one instruction of a kernel, and so may have a rounding mode or saturate.
+bool is_one_conversion(const Module *m, Type *from, Type *to);
 // A legal type that OpenCL.std takes too: no extension widens its choice.
 bool fits_extended_set(const Module *m, Type *type);
 // An integer, or a vector of them, that takes several words.

@@ -71,8 +71,13 @@ Value *build_plain_arithmetic(const Operation *o);
 // A dot product of floats or scalars of any length, for formulas.
 Value *build_float_dot(Builder *b, Value *x, Value *y);
 
+// plain_bfloat.c: for a target that cannot compute with bfloat.
+Value *build_without_bfloat(const Operation *o);
+
 // plain_conversion.c
 Value *build_plain_conversion(const Operation *o);
+// To the integer of `type` that is nearest.
+Value *build_saturated_resize(Builder *b, Value *x, Type *type, bool from_signed, bool to_signed);
 // A cast that obeys FPRoundingMode and SaturatedConversion, if the list has them. Fails where it cannot.
 Value *build_decorated_cast(Builder *b, Op op, Value *x, Type *type, const Decoration *decorations);
 

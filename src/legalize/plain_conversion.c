@@ -47,6 +47,8 @@ Value *build_decorated_cast(Builder *b, Op op, Value *x, Type *type, const Decor
     if (rounding) x = call_unary(b, roundings[mode].to_integer, x);
     if (saturates)
       return build_intrinsic(b, op == OP_FPTOSI ? INTRINSIC_FPTOSI_SAT : INTRINSIC_FPTOUI_SAT, type, VALUES(x));
+  } else if (saturates && op_in(op, OPS_INT_RESIZE)) { // a trunc is OpUConvert
+    return build_saturated_resize(b, x, type, op == OP_SEXT, op == OP_SEXT);
   } else if (saturates || (rounds_integer && scalar_bits(x->type) > 64)) {
     fail_on(m, b->before,
             "this target has no single instruction for the conversion, so it cannot take the decoration %s",
@@ -60,17 +62,15 @@ Value *build_decorated_cast(Builder *b, Op op, Value *x, Type *type, const Decor
   return build_cast(b, op, x, type);
 }
 
-static Value *saturate(const Operation *o, bool from_signed, bool to_signed) {
-  Builder *b = o->b;
-  Value *x = o->operands[0];
-  uint32_t value_bits = scalar_bits(o->type) - to_signed;
+Value *build_saturated_resize(Builder *b, Value *x, Type *type, bool from_signed, bool to_signed) {
+  uint32_t value_bits = scalar_bits(type) - to_signed;
   bool narrows = value_bits < scalar_bits(x->type) - from_signed;
   if (from_signed && (narrows || !to_signed))
     x = call_binary(b, INTRINSIC_SMAX, x,
                     to_signed ? build_not(b, const_low_ones(b->m, x->type, value_bits)) : zero_like(b, x));
   if (narrows)
     x = call_binary(b, from_signed ? INTRINSIC_SMIN : INTRINSIC_UMIN, x, const_low_ones(b->m, x->type, value_bits));
-  return build_int_resize(b, x, o->type, from_signed);
+  return build_int_resize(b, x, type, from_signed);
 }
 
 Value *build_plain_conversion(const Operation *o) {
@@ -78,12 +78,12 @@ Value *build_plain_conversion(const Operation *o) {
   bool is_signed = o->code == SpvOpSConvert;
   Op op = scalar_bits(o->type) < scalar_bits(x->type) ? OP_FPTRUNC : OP_FPEXT;
   switch (o->code) {
-  case SpvOpSatConvertSToU: return saturate(o, true, false);
-  case SpvOpSatConvertUToS: return saturate(o, false, true);
+  case SpvOpSatConvertSToU: return build_saturated_resize(o->b, x, o->type, true, false);
+  case SpvOpSatConvertUToS: return build_saturated_resize(o->b, x, o->type, false, true);
   case SpvOpUConvert:
   case SpvOpSConvert:
     return decoration_find(o->decorations, SpvDecorationSaturatedConversion, NO_MEMBER)
-               ? saturate(o, is_signed, is_signed)
+               ? build_saturated_resize(o->b, x, o->type, is_signed, is_signed)
                : build_int_resize(o->b, x, o->type, is_signed);
   case SpvOpConvertFToU: op = OP_FPTOUI; break;
   case SpvOpConvertFToS: op = OP_FPTOSI; break;

@@ -24,6 +24,9 @@ static const PlainHandle plain_handles[] = {
     {"intel_sub_group_avc_ime_dual_reference_streamin", "AvcImeDualReferenceStreaminINTEL"},
 };
 
+#define SURFACE_TYPE "spirv.BufferSurfaceINTEL"
+#define SURFACE_PREFIX "intel.buffer"
+
 static const char access_suffixes[3][4] = {"_ro", "_wo", "_rw"};
 // By SPIR-V's Dim. OpenCL C lacks cubes and rectangles.
 static const char image_stems[6][16] = {"image1d", "image2d", "image3d", "", "", "image1d_buffer"};
@@ -167,9 +170,23 @@ Str without_serial_number(Str name) {
   return size && size < name.size && name.data[size - 1] == '.' ? str_take(name, size - 1) : name;
 }
 
+// ESIMD's front end calls a surface "intel.buffer_rw_t".
+static Type *surface_from_name(Module *m, Str name) {
+  uint32_t access = eat_access(&name);
+  return str_is(name, "_t") ? type_target(m, STR(SURFACE_TYPE), NULL, 0, &access, 1) : NULL;
+}
+
+Str surface_struct_name(Module *m, const Type *handle) {
+  if (!str_is(handle->name, SURFACE_TYPE) || handle->number_count != 1 ||
+      handle->numbers[0] >= COUNT_OF(access_suffixes))
+    return STR("");
+  return str_format(m->arena, SURFACE_PREFIX "%s_t", access_suffixes[handle->numbers[0]]);
+}
+
 Type *handle_from_struct_name(Module *m, Str name) {
   name = without_serial_number(name);
   if (str_eat(&name, "opencl.")) return str_eat_suffix(&name, "_t") ? handle_from_opencl_name(m, name) : NULL;
+  if (str_eat(&name, SURFACE_PREFIX)) return surface_from_name(m, name);
   // spirv.ConstantSampler and spirv.ConstantPipeStorage are real structs, which hold a constant's operands.
   if (!str_eat(&name, "spirv.") || str_starts_with(name, "Constant")) return NULL;
   return handle_from_spirv_name(m, name);
@@ -178,6 +195,7 @@ Type *handle_from_struct_name(Module *m, Str name) {
 Str handle_struct_name(Module *m, const Type *handle) {
   Str name = m->options->builtin_dialect == DIALECT_SPIRV ? STR("") : handle_opencl_name(m, handle);
   if (name.size) return str_format(m->arena, "opencl.%.*s_t", STR_ARG(name));
+  if ((name = surface_struct_name(m, handle)).size) return name;
   name = handle_spirv_name(m, handle);
   return str_format(m->arena, "spirv.%.*s", STR_ARG(name));
 }

@@ -18,6 +18,8 @@ Type *handle_from_struct_name(Module *m, Str name);
 // The reverse, in the dialect that the options name, and the address space of that pointer.
 Str handle_struct_name(Module *m, const Type *handle);
 uint32_t handle_address_space(const Type *handle);
+// The same name in every dialect. Empty unless the handle is a buffer surface.
+Str surface_struct_name(Module *m, const Type *handle);
 
 // LLVM makes a struct's name unique by adding a dot and a number.
 Str without_serial_number(Str name);

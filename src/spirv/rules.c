@@ -91,7 +91,21 @@ static bool only_moves_narrow_values(const Scan *s) {
   }
 }
 
+// SPV_KHR_bfloat16 allows conversions and products of vectors and matrices. SPV_INTEL_bfloat16_arithmetic adds these.
+static void bfloat_rule(Scan *s) {
+  SpvOp opcode = spirv_opcode(s->inst);
+  bool is_maths = opcode == SpvOpExtInst && word(s, 3) == s->set_ids[SpvSetOpenCL];
+  bool computes = (opcode >= SpvOpSNegate && opcode <= SpvOpMatrixTimesScalar) || opcode == SpvOpFmaKHR ||
+                  (opcode >= SpvOpIsNan && opcode <= SpvOpFUnordGreaterThanEqual && opcode != SpvOpSelect);
+  if (!is_maths && !computes) return;
+  const uint32_t *first = follow(s, s->inst, is_maths ? 5 : 3);
+  if (!((scan_traits(s, word(s, 1)) | scan_traits(s, spirv_word(first, 1))) & ID_BFLOAT)) return;
+  need(s, SpvCapabilityBFloat16ArithmeticINTEL, "on bfloat16");
+  s->undecided &= ~(uint32_t)ID_BFLOAT;
+}
+
 void apply_narrow_type_rules(Scan *s) {
+  if (s->undecided & ID_BFLOAT) bfloat_rule(s);
   SpvOp opcode = spirv_opcode(s->inst);
   uint32_t traits = spirv_op_has_type(opcode) ? scan_traits(s, word(s, 1)) : 0;
   if (is_vulkan(s)) {
@@ -158,7 +172,7 @@ static void integer_rule(Scan *s) {
 }
 
 static void float_rule(Scan *s) {
-  if (has_encoding(s->inst, SpvFPEncodingBFloat16KHR)) add_traits(s, word(s, 1), ID_BFLOAT);
+  if (has_encoding(s->inst, SpvFPEncodingBFloat16KHR)) declare_narrow_type(s, ID_BFLOAT);
   if (spirv_word_count(s->inst) > 3) return;
   if (word(s, 2) == 64) need(s, SpvCapabilityFloat64, "of 64 bits");
   if (word(s, 2) != 16) return;

@@ -107,7 +107,8 @@ static ScanAction examine(Scan *s, bool is_first_of_opcode) {
 }
 
 static bool is_routine(Scan *s, ScanAction action, const uint32_t *inst, size_t word) {
-  if (action <= ACTION_EXAMINE || (s->undecided && target_is_vulkan(s->target))) return false;
+  if (action <= ACTION_EXAMINE || (s->undecided && (s->undecided & ID_BFLOAT || target_is_vulkan(s->target))))
+    return false;
   if (action == ACTION_SKIP) return true;
   if (action == ACTION_STORE) return spirv_word(inst, 3) <= PLAIN_ACCESS;
   if (action == ACTION_LOAD && spirv_word(inst, 4) > PLAIN_ACCESS) return false;

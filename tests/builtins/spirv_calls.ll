@@ -77,7 +77,7 @@ define spir_func void @in_memory(i32 %n, ptr %sum, ptr %h) {
 ; BACK-LABEL: @pointers(
 ; BACK: @_Z18__spirv_AtomicUMaxPU3AS4miim(
 ; BACK: @_Z40__spirv_GenericCastToPtrExplicit_ToLocalPU3AS4ci({{.*}}, i32 4)
-; BACK: @_Z22__spirv_GroupAsyncCopyiPU3AS3fPU3AS1fllP13__spirv_Event(
+; BACK: @_Z22__spirv_GroupAsyncCopyiPU3AS3fPU3AS1KfmmP13__spirv_Event(
 define spir_func void @pointers(ptr addrspace(4) %p, ptr addrspace(1) %from) {
   call i64 @__spirv_AtomicUMax(ptr addrspace(4) %p, i32 1, i32 16, i64 9)
   %to = call ptr addrspace(3) @__spirv_GenericCastToPtrExplicit_ToLocal(ptr addrspace(4) %p, i32 4)

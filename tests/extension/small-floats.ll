@@ -32,6 +32,16 @@
 ; DRAFTS-BACK: call spir_func i4 @_Z43__builtin_spirv_ClampConvertFP16ToInt4INTELDh(half
 ; DRAFTS-BACK: call spir_func i8 @_Z38__builtin_spirv_ConvertInt4ToE4M3INTELi(i4
 
+; A stochastic rounding takes whichever encoding of E2M1 is allowed.
+; RUN: llspv --ext=+all,-SPV_INTEL_float4 %t/packed.ll -o %t/packed.spv
+; RUN: llspv --emit=spvasm %t/packed.spv -o - | FileCheck %s --check-prefix=PACKED
+; RUN: llspv %t/packed.spv --emit=ll -o - | opt -S | FileCheck %s --check-prefix=PACKED-BACK
+; PACKED: OpTypeFloat 4 Float4E2M1EXT
+; PACKED: OpStochasticRoundFToFINTEL
+; PACKED: OpSConvert
+; PACKED-BACK: call spir_func <4 x i4> @_Z46__builtin_spirv_StochasticRoundBF16ToE2M1INTELDv4_DF16biPi(
+; PACKED-BACK: sext <4 x i4> {{%.*}} to <4 x i8>
+
 ; MISSING: needs the extension SPV_EXT_float8
 ; BAD: the types of the call do not hold FP16 and E4M3 values
 
@@ -58,6 +68,14 @@ declare i4 @__builtin_spirv_StochasticRoundFP16ToE2M1INTEL(half, i32)
 declare half @__builtin_spirv_ConvertE2M1ToFP16EXT(i4)
 declare i4 @__builtin_spirv_ClampConvertFP16ToInt4INTEL(half)
 declare i8 @__builtin_spirv_ConvertInt4ToE4M3INTEL(i4)
+;--- packed.ll
+define <4 x i8> @f(<4 x bfloat> %x, ptr %seed) {
+  %a = call <2 x i8> @__builtin_spirv_StochasticRoundBF16ToE2M1INTEL(<4 x bfloat> %x, i32 7, ptr %seed)
+  %b = call <4 x i8> @__builtin_spirv_ConvertInt4ToInt8INTEL(<2 x i8> %a)
+  ret <4 x i8> %b
+}
+declare <2 x i8> @__builtin_spirv_StochasticRoundBF16ToE2M1INTEL(<4 x bfloat>, i32, ptr)
+declare <4 x i8> @__builtin_spirv_ConvertInt4ToInt8INTEL(<2 x i8>)
 ;--- bad.ll
 define i16 @f(half %x) {
   %y = call i16 @__builtin_spirv_ConvertFP16ToE4M3EXT(half %x)

@@ -14,9 +14,10 @@ struct PendingConstant {
 // Constants without operands.
 
 static Value *read_wide_integer(BitcodeReader *r, Type *type) {
-  uint64_t words[LIMIT_INTEGER_BITS / 64] = {0};
-  for (uint32_t i = 0; i < COUNT_OF(words) && fields_left(r); i++) words[i] = decode_signed(take_field(r));
-  return const_words(r->m, type, words, COUNT_OF(words));
+  uint64_t words[LIMIT_INTEGER_BITS / 64];
+  uint32_t count = 0;
+  while (count < COUNT_OF(words) && fields_left(r)) words[count++] = decode_signed(take_field(r));
+  return const_words(r->m, type, words, count);
 }
 
 static Value *read_float(BitcodeReader *r, Type *type) {

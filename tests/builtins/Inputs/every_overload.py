@@ -24,6 +24,8 @@ UNVALIDATED = re.compile(r"_avc_|write_image.*, i32 noundef %2,")
 
 # (the function, what it may come back as). The second may use the first's groups, and "" allows plain instructions.
 EQUIVALENTS = [
+    # An integer that does not saturate has the same bits with either sign.
+    (r"convert_u([a-z]+\d*)(_rt.)?", r"convert_u?\1(_rt.)?|"),
     (r"convert_(\w+?)(_sat)?(_rt.)?", r"convert_\1(_sat)?(_rt.)?|"),
     (r"(vload|vstore)a_half(_rt.)?", r"\1_half\2"),
     (r"is(equal|notequal|greater|greaterequal|less|lessequal|lessgreater)|any|all|dot", r"\0|"),
