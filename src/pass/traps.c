@@ -250,6 +250,47 @@ static void lower_calls(const TrapLowering *l, Function *fn, bool reports) {
   order_blocks(l->m, fn);
 }
 
+// One part of what the blocks return, as a phi for each scalar in it. `values` is in the order of `returns`.
+static Value *merge_returned(Builder *b, const ValueVec *returns, Value *const *values) {
+  Module *m = b->m;
+  Type *type = values[0]->type;
+  if (type->kind != TYPE_STRUCT) {
+    Builder at_start = {m, b->block, b->block->first};
+    Value *phi = build_phi(&at_start, type);
+    for (uint32_t i = 0; i < returns->count; i++) phi_add(m, phi, values[i], returns->items[i]->block);
+    return phi;
+  }
+  Value **parts = ARENA_ARRAY(m->scratch, Value *, returns->count), *merged = const_undef(m, type);
+  for (uint32_t member = 0; member < type->member_count; member++) {
+    for (uint32_t i = 0; i < returns->count; i++) {
+      Builder before_return = builder_before(m, returns->items[i]);
+      parts[i] = build_extract(&before_return, values[i], member);
+    }
+    merged = build_insert(b, merged, merge_returned(b, returns, parts), member);
+  }
+  return merged;
+}
+
+// A driver that inlines a function with several returns makes a phi of them, and Intel's CPU runtime crashes when it
+// vectorises a phi of structs. So a kernel's function builds its report in one place.
+static void return_from_one_block(Module *m, Function *reporter) {
+  ValueVec returns = {0}, reports = {0};
+  FOR_BLOCKS (block, reporter) {
+    if (block->last->op != OP_RET) continue;
+    VEC_PUSH(m->scratch, &returns, block->last);
+    VEC_PUSH(m->scratch, &reports, operand(block->last, 0));
+  }
+  if (returns.count < 2) return;
+  Block *exit = block_append_new(m, reporter);
+  Builder b = builder_at_end(m, exit);
+  build_ret(&b, merge_returned(&b, &returns, reports.items));
+  for (uint32_t i = 0; i < returns.count; i++) {
+    b = builder_before(m, returns.items[i]);
+    build_br(&b, exit);
+    value_remove(returns.items[i]);
+  }
+}
+
 // The messages are those of LLVM's back end: all ones, or the kind of check that failed.
 static Value *abort_in_place_of(Module *m, Value *trap) {
   Builder b = builder_before(m, trap);
@@ -293,5 +334,7 @@ void lower_traps(Module *m) {
   for (uint32_t i = 0; i < l.trapping.count; i++) {
     Function *reporter = facts_of(&l, l.trapping.items[i])->reporter;
     lower_calls(&l, reporter ? reporter : l.trapping.items[i], reporter != NULL);
+    if (reporter && reporter->type->element->kind == TYPE_STRUCT && !m->target->has_logical_pointers)
+      return_from_one_block(m, reporter);
   }
 }
