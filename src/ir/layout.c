@@ -25,7 +25,7 @@ static void parse_rule(Module *m, DataLayout *layout, Str rule) {
   char letter = rule.data[0];
   while (letter == 'p' && (str_eat(&rest, "u") || str_eat(&rest, "e"))) continue;
   str_eat_number(&rest, &key);
-  bool is_valid = letter != 'p' || (str_eat(&rest, ":") && str_eat_number(&rest, &bits) && bits >= 8 && bits <= 64);
+  bool is_valid = letter != 'p' || (str_eat(&rest, ":") && str_eat_number(&rest, &bits) && bits >= 8 && !(bits >> 24));
   is_valid = is_valid && str_eat(&rest, ":") && str_eat_number(&rest, &alignment);
   if (letter == 'a' && alignment == 0) alignment = 8;
   if (!is_valid || key >> 24 || alignment < 8 || alignment >> 20 || !is_power_of_two(alignment) ||
@@ -67,7 +67,11 @@ static const LayoutRule *find_rule(const Module *m, char letter, uint64_t key) {
 
 static const LayoutRule *pointer_rule(const Module *m, uint32_t address_space) {
   const LayoutRule *rule = find_rule(m, 'p', address_space);
-  return rule ? rule : find_rule(m, 'p', 0);
+  if (!rule) rule = find_rule(m, 'p', 0);
+  // AMD's layout has such address spaces, for buffers' descriptors, whether or not a module uses them.
+  if (rule->bits > 64)
+    fail(m->ctx, "the data layout gives address space %u pointers of more than 64 bits", (unsigned)address_space);
+  return rule;
 }
 
 // That of the narrowest listed integer that is wide enough, or else of the widest.
