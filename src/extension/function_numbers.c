@@ -11,6 +11,7 @@
 #include "extension/extension.h"
 #include "ir/const_map.h"
 #include "ir/rewrite.h"
+#include "legalize/legalize.h"
 #include "pass/passes.h"
 #include "spirv/target.h"
 
@@ -230,7 +231,7 @@ static bool uses_address_of_function(Module *m) {
 // C's and C++'s own imports, for memory and assertions, never call back.
 static bool may_call_back(Module *m, const Function *fn) {
   static const char harmless[][8] = {"_Zdl", "_Zda", "_Znw", "_Zna", "__cxa_", "__asser", "malloc", "free"};
-  if (!function_is_declaration(fn) || fn->intrinsic || is_builtin(m, fn)) return false;
+  if (!function_is_declaration(fn) || fn->intrinsic || is_builtin(m, fn) || is_runtime_function(m, fn)) return false;
   for (size_t i = 0; i < COUNT_OF(harmless); i++)
     if (str_starts_with(function_name(fn), harmless[i])) return false;
   uint32_t traits = fn->type->element->traits;

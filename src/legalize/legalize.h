@@ -10,6 +10,7 @@ void resolve_aliases(Module *m);
 
 // Does the work of the functions of C's library that compilers call on their own, where the module only declares them.
 void lower_runtime_calls(Module *m);
+bool is_runtime_function(Module *m, const Function *fn); // whether it is a declaration of one of those
 
 // Turns the constant expressions that instructions use into instructions. Those in initialisers stay.
 void expand_constant_expressions(Module *m);

@@ -89,6 +89,11 @@ static Value *trap(Builder *b, Value *call) {
   return call;
 }
 
+// The readers have removed the handlers, so a program that throws would go wrong.
+static Value *refuse_throw(Builder *b, Value *call) {
+  fail_on(b->m, call, "SPIR-V has no exceptions, so nothing can be thrown; compile with -fno-exceptions");
+}
+
 // Numbers.
 
 static bool is_pair_of(Type *type, const Type *part) {
@@ -147,6 +152,7 @@ static Value *compute_maths(Builder *b, Value *call) {
 }
 
 static Lowering *lowering_of(Module *m, const Function *fn) {
+  static const char throwers[] = "__cxa_throw __cxa_rethrow _Unwind_RaiseException";
   Str name = function_name(fn);
   if (!function_is_declaration(fn) || fn->intrinsic || str_starts_with(name, "_Z")) return NULL;
   return str_is_one_of(name, "memcmp bcmp")                  ? compare_bytes
@@ -156,11 +162,14 @@ static Lowering *lowering_of(Module *m, const Function *fn) {
          : str_is(name, "memmove")                           ? move_bytes
          : str_is(name, "memset")                            ? set_bytes
          : str_is_one_of(name, "abort __assert_fail")        ? trap
+         : str_is_one_of(name, throwers)                     ? refuse_throw
          : str_is_one_of(name, "__mulhc3 __mulsc3 __muldc3") ? multiply_complex
          : str_is_one_of(name, "__divhc3 __divsc3 __divdc3") ? divide_complex
          : maths_function(m, fn)                             ? compute_maths
                                                              : NULL;
 }
+
+bool is_runtime_function(Module *m, const Function *fn) { return lowering_of(m, fn) != NULL; }
 
 static Value *lower_call(void *state, Value *call) {
   Module *m = state;
@@ -172,7 +181,7 @@ static Value *lower_call(void *state, Value *call) {
 
 void lower_runtime_calls(Module *m) {
   bool declares_one = false;
-  FOR_FUNCTIONS (fn, m) declares_one |= lowering_of(m, fn) != NULL;
+  FOR_FUNCTIONS (fn, m) declares_one |= is_runtime_function(m, fn);
   if (!declares_one) return;
   FOR_DEFINITIONS (fn, m)
     if (fn->traits & TRAIT_EXTERNAL_CALL) rewrite_function(m, fn, OP_BIT(OP_CALL), lower_call, m);
