@@ -25,6 +25,7 @@ static const Pass passes[] = {
     PASS(declare_kernels, .needs = NO_ALIASES, .gives = ENTRY_POINTS),
     PASS(evaluate_constructors, .needs = NO_ALIASES), // while the IR is still LLVM's
     PASS(confine_poison),                             // likewise
+    PASS(shorten_fatal_paths, .needs = ENTRY_POINTS), // so that fewer functions have their address taken
     PASS(number_functions, .needs = ENTRY_POINTS),
     PASS(lower_runtime_calls, .needs = NO_ALIASES),           // once the calls are direct
     PASS(break_circular_initializers, .needs = ENTRY_POINTS), // once constructors have been evaluated

@@ -17,6 +17,9 @@ void adapt_calls(Module *m);
 // A call of `callee` with the arguments and the type of `call`. Fails where a number would have to become a float.
 Value *build_adapted_call(Builder *b, Value *call, Function *callee);
 
+// Replaces by a trap the body of each function that never returns, if nothing else that it does can be seen.
+void shorten_fatal_paths(Module *m);
+
 // Makes llvm.trap, llvm.ubsantrap and each call that cannot return end the work-item, by returning from every function
 // up to the entry point. It needs entry points that nothing calls. With SPV_KHR_abort, a trap aborts instead.
 void lower_traps(Module *m);

@@ -23,6 +23,7 @@ static const Pass passes[] = {
     PASS(choose_entry_points, .gives = ENTRY_POINTS),
     PASS(call_constructors, .needs = ENTRY_POINTS),
     PASS(define_static_guards),
+    PASS(shorten_fatal_paths, .needs = ENTRY_POINTS), // so that fewer functions have their address taken
     PASS(number_functions, .needs = ENTRY_POINTS, .undoes = NO_CONSTANT_EXPRESSIONS),
     PASS(expand_constant_expressions, .gives = NO_CONSTANT_EXPRESSIONS),
     PASS(lower_runtime_calls, .needs = NO_ALIASES), // once the calls are direct

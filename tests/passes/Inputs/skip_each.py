@@ -28,7 +28,8 @@ OPTIONAL = {
         construct-at-first-launch divide-long-arrays resolve-address-spaces select-extension-instructions
         bind-constant-buffers call-constructors define-static-guards derive-inputs unwrap-texture-operands
         raise-debug-info raise-extensions lower-variadic-functions adapt-calls number-functions
-        break-circular-initializers widen-stage-variables emulate-integers lower-runtime-calls""",
+        break-circular-initializers widen-stage-variables emulate-integers lower-runtime-calls
+        shorten-fatal-paths""",
 }
 IS_OPTIONAL = set(" ".join(OPTIONAL.values()).split())
 IDLE = {"expand-operations:2"}  # it has a promise, but no input gives it work
