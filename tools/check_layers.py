@@ -17,7 +17,7 @@ SOURCE = Path(__file__).resolve().parent.parent / "src"
 LAYERS = {
     "base": "*",
     "gen": "*",
-    "spirv": "admission.h device.h formats.h grammar.h operation.h requirements.h stage.h target.h",
+    "spirv": "admission.h block_layout.h device.h formats.h grammar.h operation.h requirements.h stage.h target.h",
     "ir": "*",
     "llvm": "handle_names.h lazy.h llvm.h reading.h",
     "pass": "alloca_instances.h constructor_list.h evaluate.h move_body.h passes.h pipeline.h workgroup_initializers.h",

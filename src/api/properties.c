@@ -66,7 +66,7 @@ static bool lacks_instruction(const Checker *c, Value *v) {
   case OP_FPEXT:
   case OP_FPTRUNC: return (v->type->traits | operand(v, 0)->type->traits) & TRAIT_BFLOAT && !c->m->target->has_bfloat;
   case OP_FREEZE: return !may_use(c->m->target, CAPABILITY(PoisonFreezeKHR));
-  case OP_ATOMIC_RMW: return !has_atomic_instruction(c->m, v->atomic.operation, v->type);
+  case OP_ATOMIC_RMW: return !has_atomic_instruction(c->m, v->atomic.operation, v->type, operand(v, 0));
   case OP_CALL: return !awaits_selection(c, v);
   default: return false;
   }

@@ -1,6 +1,7 @@
 // Specialisation constants: __spirv_SpecConstant(id, default) and __spirv_SpecConstantComposite(parts...).
 #include "builtin/family.h"
 #include "legalize/legality.h"
+#include "spirv/device.h"
 
 static Value *new_spec_constant(Module *m, uint32_t id, Value *initial) {
   Type *type = initial->type;
@@ -29,7 +30,8 @@ Value *lower_spec_constant(Call *c) {
   // The host sets an emulated narrow one as a word. No id can cover two words.
   if (is_emulated_int(m, c->type)) {
     if (c->type->bits == 64)
-      fail_on(m, c->inst, "a 64-bit specialisation constant cannot be emulated: it needs the capability Int64");
+      fail_on(m, c->inst, "a 64-bit specialisation constant cannot be emulated: it needs %s",
+              spell_capability(m->arena, m->target->device, SpvCapabilityInt64));
     initial = const_i32(m, (uint32_t)initial->bits);
   }
   // Calls that agree share one constant, and those that differ only share the id.

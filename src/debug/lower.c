@@ -162,7 +162,9 @@ static SpvSet choose_set(const Module *m) {
   bool is_vulkan = target_is_vulkan(m->target);
   switch (m->options->debug_format) {
   case DEBUG_FORMAT_DEFAULT:
-    if (!is_vulkan) return SpvSetOpenCLDebug;
+    if (!is_vulkan)
+      return may_use(m->target, as_last_resort(DEVICE_FEATURE("cl_khr_spirv_extended_debug_info"))) ? SpvSetOpenCLDebug
+                                                                                                    : SpvSetCount;
     return may_use(m->target, EXTENSION(KHR_non_semantic_info)) ? SpvSetShaderDebug100 : SpvSetCount;
   case DEBUG_FORMAT_LEGACY:
   case DEBUG_FORMAT_OPENCL:

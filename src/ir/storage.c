@@ -50,6 +50,10 @@ static bool is_within_generic(uint32_t space) {
 }
 
 uint32_t emitted_address_space(const Target *target, uint32_t space) {
+  // Bare Vulkan 1.0 has a storage buffer only as a uniform one whose struct is a BufferBlock.
+  if (space == SPACE_STORAGE_BUFFER && target->has_logical_pointers &&
+      !may_use(target, as_last_resort(DEVICE_FEATURE("SPV_KHR_storage_buffer_storage_class"))))
+    return SPACE_UNIFORM;
   return is_usm_space(space) && !may_use(target, CAPABILITY(USMStorageClassesINTEL)) ? SPACE_GLOBAL : space;
 }
 

@@ -74,7 +74,7 @@ static bool is_arithmetic_enough(const Builder *b, uint32_t code, uint32_t bits)
   bool is_glsl = m->target->maths_set == SpvSetGLSL;
   uint32_t flags = b->fast_math;
   if (code == IN_OPENCL(Fma))
-    return !is_glsl || flags & (FLAG_AFN | FLAG_REASSOC) || may_use(m->target, CAPABILITY(FMAKHR));
+    return !is_glsl || flags & (FLAG_AFN | FLAG_REASSOC) || may_use(m->target, at_width(CAPABILITY(FMAKHR), bits));
   // Vulkan's OpFRem is only as good as x - y * trunc(x / y).
   if (code == IN_OPENCL(Fmod)) return !is_glsl || !(~flags & (FLAG_AFN | FLAGS_FINITE_MATH));
   if (flags & (code == SpvOpFDiv ? FLAG_AFN | FLAG_ARCP | FLAG_REASSOC : FLAG_AFN)) return true;

@@ -12,14 +12,23 @@
 #include "legalize/plain.h"
 #include "legalize/split.h"
 #include "pass/passes.h"
+#include "spirv/device.h"
+
+static const char *spell_width(const Module *m, Type *type) {
+  uint32_t bits = scalar_bits(type);
+  return spell_capability(m->arena, m->target->device,
+                          bits == 8    ? SpvCapabilityInt8
+                          : bits == 16 ? SpvCapabilityInt16
+                                       : SpvCapabilityInt64);
+}
 
 void refuse_wide_atomic(Module *m, const Value *inst) {
-  fail_on(m, inst, "a 64-bit atomic cannot be emulated: it needs the capabilities Int64 and Int64Atomics");
+  fail_on(m, inst, "a 64-bit atomic cannot be emulated: it needs %s",
+          m->target->device ? spell_width(m, m->i64) : "the capabilities Int64 and Int64Atomics");
 }
 
 static _Noreturn void refuse(Module *m, const Value *inst, const char *what, Type *type) {
-  fail_on(m, inst, "%s of %s cannot be emulated: it needs the capability Int%u", what, type_text(m, type),
-          scalar_bits(type));
+  fail_on(m, inst, "%s of %s cannot be emulated: it needs %s", what, type_text(m, type), spell_width(m, type));
 }
 
 // Whether its integers are only indices, sizes and counts, which a word holds.
@@ -90,8 +99,8 @@ static void check_access(Module *m, const Value *inst) {
   Type *type = inst->op == OP_LOAD ? inst->type : operand(inst, 1)->type;
   Type *missing = emulated_int_within(m, type);
   if (!missing || (missing == type && scalar_bits(type) < 32)) return;
-  fail_on(m, inst, "this object cannot change its type, so %s cannot be emulated in it: it needs the capability Int%u",
-          type_text(m, missing), scalar_bits(missing));
+  fail_on(m, inst, "this object cannot change its type, so %s cannot be emulated in it: it needs %s",
+          type_text(m, missing), spell_width(m, missing));
 }
 
 static Value *adapt_instruction(void *state, Value *inst) {

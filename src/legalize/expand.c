@@ -62,8 +62,13 @@ static bool import_if_allowed(Module *m, Function *callee) {
 // LLVM gives 0 on a target without a counter.
 static Value *expand_counter(Builder *b, Value *call) {
   if (import_if_allowed(b->m, called_function(call))) return NULL;
-  if (!may_use(b->m->target, CAPABILITY(ShaderClockKHR))) return zero_like(b, call);
   SpvScope scope = intrinsic_of(call) == INTRINSIC_READ_CYCLE_COUNTER ? SpvScopeSubgroup : SpvScopeDevice;
+  Feature clock = DEVICE_FEATURE(scope == SpvScopeDevice ? "shaderDeviceClock" : "shaderSubgroupClock");
+  if (b->m->target->has_kernel_operations)
+    clock.name =
+        scope == SpvScopeDevice ? "__opencl_c_kernel_clock_scope_device" : "__opencl_c_kernel_clock_scope_sub_group";
+  if (!may_use(b->m->target, CAPABILITY(ShaderClockKHR)) || !may_use(b->m->target, as_last_resort(clock)))
+    return zero_like(b, call);
   return build_spirv(b, SpvOpReadClockKHR, call->type, VALUES(const_i32(b->m, scope)));
 }
 

@@ -170,7 +170,7 @@ Value *expand_atomic(Builder *b, Value *inst, bool private_may_be_shared) {
                                                !m->target->has_logical_pointers && !private_may_be_shared);
   if (is_private && !keeps_form) return build_unshared_access(b, inst);
   RmwOp operation = inst->op == OP_ATOMIC_RMW ? inst->atomic.operation : RMW_XCHG;
-  bool has_instruction = has_atomic_instruction(m, operation, type);
+  bool has_instruction = has_atomic_instruction(m, operation, type, operand(inst, 0));
   if (has_instruction && (operation >= RMW_FADD || is_bfloat(type))) return NULL;
   AtomicCell cell = {operand(inst, 0), type_int(m, (uint32_t)bits), type_int(m, (uint32_t)bits), NULL};
   bool has_narrow_instruction = has_instruction && bits == 16 && may_use(m->target, CAPABILITY(Int16AtomicsINTEL));
@@ -180,7 +180,8 @@ Value *expand_atomic(Builder *b, Value *inst, bool private_may_be_shared) {
     return access_surrounding_word(b, inst, type);
   }
   // OpenCL promises atomics only on integers.
-  bool takes_float = m->target->memory_model != SpvMemoryModelOpenCL || keeps_form;
-  if (has_instruction && (type->kind == TYPE_INT || (type == m->f32 && takes_float))) return NULL;
+  bool takes_float = (m->target->memory_model != SpvMemoryModelOpenCL || keeps_form) && type == m->f32 &&
+                     has_atomic_float_access(m, operand(inst, 0));
+  if (has_instruction && (type->kind == TYPE_INT || takes_float)) return NULL;
   return operation == RMW_XCHG ? access_as_integer(b, &cell, inst, type) : exchange_in_loop(b, &cell, inst);
 }

@@ -113,7 +113,8 @@ Value *expand_float_instruction(Module *m, Value *inst) {
   if (is_compare && (inst->predicate == FCMP_FALSE || inst->predicate == FCMP_TRUE))
     return const_int(m, inst->type, inst->predicate == FCMP_TRUE);
   bool tests_order = is_compare && (inst->predicate == FCMP_ORD || inst->predicate == FCMP_UNO);
-  bool rounds_itself = !m->target->rounds_to_nearest && must_round_to_nearest(inst);
+  bool rounds_itself = !m->target->rounds_to_nearest && must_round_to_nearest(inst) &&
+                       !(m->target->nearest_widths & scalar_bits(inst->type) && !is_bfloat(inst->type));
   if (!((inst->type->traits | x->type->traits) & (TRAIT_BFLOAT | TRAIT_ODD_INT)) && !rounds_itself &&
       !is_wide_int(m, x->type) && !is_wide_int(m, inst->type) && !(tests_order && !m->target->has_kernel_operations))
     return NULL;

@@ -71,7 +71,10 @@ static Value *as_non_uniform(const Operation *o) {
       {SpvOpGroupSMin, SpvOpGroupNonUniformSMin},         {SpvOpGroupSMax, SpvOpGroupNonUniformSMax},
   };
   if (!is_number(o->operands[0], SpvScopeSubgroup)) return NULL;
-  if (o->code == SpvOpGroupNonUniformBroadcast && (is_constant(o->operands[2]) || may_use(o->b->m->target, SPIRV_1(5))))
+  const Target *target = o->b->m->target;
+  if (o->code == SpvOpGroupNonUniformBroadcast &&
+      (is_constant(o->operands[2]) ||
+       (may_use(target, SPIRV_1(5)) && may_use(target, as_last_resort(DEVICE_FEATURE("subgroupBroadcastDynamicId"))))))
     return NULL;
   for (size_t i = 0; i < COUNT_OF(opcodes); i++)
     if (opcodes[i][0] == o->code) return build_spirv(o->b, opcodes[i][1], o->type, o->operands, o->count);
@@ -118,13 +121,15 @@ static bool lacks_arithmetic(const Operation *o) {
   }
 }
 
-// Whether it is a float atomic whose extension is allowed and whose capability is not. It then becomes a loop.
+// Whether it is a float atomic whose extension is allowed and whose capability is not, or that the device lacks. It
+// then becomes a loop.
 static bool is_avoided_float_atomic(const Operation *o) {
   if (o->code != SpvOpAtomicFAddEXT && o->code != SpvOpAtomicFMinEXT && o->code != SpvOpAtomicFMaxEXT) return false;
   Feature extension = o->code == SpvOpAtomicFAddEXT ? EXTENSION(EXT_shader_atomic_float_add)
                                                     : EXTENSION(EXT_shader_atomic_float_min_max);
-  return o->type->kind == TYPE_FLOAT && o->type->bits >= 32 && may_use(o->b->m->target, extension) &&
-         !has_atomic_instruction(o->b->m, atomic_update_of(o->code), o->type);
+  return o->type->kind == TYPE_FLOAT && o->type->bits >= 32 &&
+         (o->b->m->target->device || may_use(o->b->m->target, extension)) &&
+         !has_atomic_instruction(o->b->m, atomic_update_of(o->code), o->type, o->operands[0]);
 }
 
 // NULL if it has no such form. emulate_integers then has a few more, and refuses the rest.
@@ -169,7 +174,8 @@ static Value *expand_core(const Operation *o, Value *inst) {
   // Vulkan has no workgroup's clock, but the device's is also one that a workgroup shares.
   if (o->code == SpvOpReadClockKHR && is_number(o->operands[0], SpvScopeWorkgroup))
     set_operand(inst, 0, const_i32(m, SpvScopeDevice));
-  return as_non_uniform(o);
+  Value *result = as_non_uniform(o);
+  return result || !m->target->device ? result : build_group_in_words(o);
 }
 
 static bool lacks_extended(const Operation *o) {

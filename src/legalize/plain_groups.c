@@ -5,6 +5,7 @@
 // Several formulas add 16-bit digits, or count invocations in 16 bits, so a group must have under 65,536 of them.
 #include "legalize/legality.h"
 #include "legalize/plain.h"
+#include "spirv/target.h"
 
 enum { DIGIT_BITS = 16, DIGIT_MASK = 0xFFFF, SCOPE_OPERAND = 0, KIND_OPERAND = 1 };
 
@@ -172,10 +173,26 @@ static Value *product(const Operation *o, Value *x) {
   return next_result;
 }
 
+// A Vulkan device may have a type, and yet no group operations on it.
+static bool lacks_extended_type(const Module *m, Type *type) {
+  const Type *scalar = type_scalar(type);
+  bool is_extended = scalar == m->f16 || scalar == m->i8 || scalar == m->i16 || scalar == m->i64;
+  return is_extended && !m->target->has_kernel_operations &&
+         !may_use(m->target, as_last_resort(DEVICE_FEATURE("shaderSubgroupExtendedTypes")));
+}
+
+// A sum or a product has no set order, so it may as well be rounded only once.
+static Value *combine_halves(const Operation *o, Value *x) {
+  Builder *b = o->b;
+  Value *result = combine(o, build_cast(b, OP_FPEXT, x, type_shaped_like(b->m, b->m->f32, x->type)));
+  return result->type == o->type ? result : build_cast(b, OP_FPTRUNC, result, o->type);
+}
+
 Value *build_group_in_words(const Operation *o) {
   uint32_t index = group_value_index(o->code);
   Value *x = o->operands[index];
-  if (!index || !is_emulated_int(o->b->m, x->type)) return NULL;
+  if (!index || !(is_emulated_int(o->b->m, x->type) || lacks_extended_type(o->b->m, x->type))) return NULL;
+  if (type_scalar(x->type)->kind == TYPE_FLOAT) return combine_halves(o, x);
   if (scalar_bits(x->type) < 32) return combine_narrow(o, x);
   if (o->code == SpvOpGroupIAdd || o->code == SpvOpGroupNonUniformIAdd) return sum(o, x);
   bool multiplies = o->code == SpvOpGroupIMulKHR || o->code == SpvOpGroupNonUniformIMul;

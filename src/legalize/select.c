@@ -167,7 +167,8 @@ static Value *select_call(Selector *s, Value *call) {
   case INTRINSIC_EXPECT: return become_spirv(call, SpvOpExpectKHR);
   case INTRINSIC_ARITHMETIC_FENCE: return become_spirv(call, SpvOpArithmeticFenceEXT);
   case INTRINSIC_FMA:
-    if (may_use(m->target, CAPABILITY(FMAKHR))) return become_spirv(call, SpvOpFmaKHR);
+    if (may_use(m->target, at_width(CAPABILITY(FMAKHR), scalar_bits(call->type))))
+      return become_spirv(call, SpvOpFmaKHR);
     break;
   case INTRINSIC_CTLZ:
   case INTRINSIC_CTTZ:

@@ -14,7 +14,9 @@ bool has_lanewise_instruction(Module *m, Value *call);
 // On OpenCL, turns a call to an intrinsic into its extended instruction, in place, if no other pass has work to do on
 // it. A function that is left without intrinsics is spared the walks of expand_operations and select_operations.
 bool select_plain_intrinsic(Module *m, Value *call);
-bool has_atomic_instruction(Module *m, RmwOp operation, Type *type);
+bool has_atomic_instruction(Module *m, RmwOp operation, Type *type, const Value *pointer);
+// Whether the target can load, store and exchange a float there atomically, and not only the integer of its bits.
+bool has_atomic_float_access(Module *m, const Value *pointer);
 
 // For an atomic load or store, an atomicrmw, a cmpxchg or a fence. The result is a Rewrite's.
 Value *select_atomic(Module *m, Value *inst);

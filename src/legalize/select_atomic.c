@@ -11,7 +11,37 @@ static const uint16_t rmw_opcodes[RMW_COUNT] = {
     [RMW_FMAX] = SpvOpAtomicFMaxEXT,  [RMW_FMIN] = SpvOpAtomicFMinEXT,
 };
 
-bool has_atomic_instruction(Module *m, RmwOp operation, Type *type) {
+// The kind of memory, as far as a device's features tell kinds apart. Generic stands for a buffer or workgroup memory.
+static SpvStorageClass memory_behind(const Module *m, const Value *pointer) {
+  uint32_t space = pointer->type->address_space;
+  if (!m->target->device) return SpvStorageClassGeneric;
+  while (pointer->op == OP_GEP || pointer->op == OP_ADDRSPACECAST) pointer = operand(pointer, 0);
+  const Type *handle = pointer->op == OP_CALL && m->target->has_logical_pointers ? operand(pointer, 0)->type : NULL;
+  if (handle && type_is_image(handle) && handle->members[0]->kind == TYPE_FLOAT) return SpvStorageClassImage;
+  if (space == SPACE_GENERIC || space == SPACE_FUNCTION) space = pointer->type->address_space;
+  return space == SPACE_FUNCTION ? SpvStorageClassGeneric : storage_class_of(space);
+}
+
+// A texel of floats cannot be reached as an integer, so its atomics have no other way.
+bool has_atomic_float_access(Module *m, const Value *pointer) {
+  SpvStorageClass memory = memory_behind(m, pointer);
+  if (memory == SpvStorageClassImage || !m->target->has_logical_pointers) return true;
+  bool in_buffers = may_use(m->target, as_last_resort(DEVICE_FEATURE("shaderBufferFloat32Atomics")));
+  bool in_groups = may_use(m->target, as_last_resort(DEVICE_FEATURE("shaderSharedFloat32Atomics")));
+  return memory == SpvStorageClassWorkgroup ? in_groups : in_buffers && (in_groups || memory != SpvStorageClassGeneric);
+}
+
+static SpvCapability float_atomic_capability(RmwOp operation, uint32_t bits) {
+  if (operation <= RMW_FSUB)
+    return bits == 16   ? SpvCapabilityAtomicFloat16AddEXT
+           : bits == 32 ? SpvCapabilityAtomicFloat32AddEXT
+                        : SpvCapabilityAtomicFloat64AddEXT;
+  return bits == 16   ? SpvCapabilityAtomicFloat16MinMaxEXT
+         : bits == 32 ? SpvCapabilityAtomicFloat32MinMaxEXT
+                      : SpvCapabilityAtomicFloat64MinMaxEXT;
+}
+
+bool has_atomic_instruction(Module *m, RmwOp operation, Type *type, const Value *pointer) {
   const Target *target = m->target;
   if (!rmw_opcodes[operation]) return false;
   if (type->kind == TYPE_VECTOR)
@@ -22,24 +52,25 @@ bool has_atomic_instruction(Module *m, RmwOp operation, Type *type) {
            may_use(target, ENUMERANT(Capability, operation == RMW_XCHG   ? SpvCapabilityAtomicBFloat16LoadStoreINTEL
                                                  : operation <= RMW_FSUB ? SpvCapabilityAtomicBFloat16AddINTEL
                                                                          : SpvCapabilityAtomicBFloat16MinMaxINTEL));
-  if (operation == RMW_FADD || operation == RMW_FSUB)
-    return may_use(target, ENUMERANT(Capability, type->bits == 16   ? SpvCapabilityAtomicFloat16AddEXT
-                                                 : type->bits == 32 ? SpvCapabilityAtomicFloat32AddEXT
-                                                                    : SpvCapabilityAtomicFloat64AddEXT));
-  if (operation == RMW_FMAX || operation == RMW_FMIN)
-    return may_use(target, ENUMERANT(Capability, type->bits == 16   ? SpvCapabilityAtomicFloat16MinMaxEXT
-                                                 : type->bits == 32 ? SpvCapabilityAtomicFloat32MinMaxEXT
-                                                                    : SpvCapabilityAtomicFloat64MinMaxEXT));
-  return true;
+  if (operation < RMW_FADD) return true;
+  SpvStorageClass memory = memory_behind(m, pointer);
+  return memory == SpvStorageClassImage ||
+         may_use(target, in_memory(ENUMERANT(Capability, float_atomic_capability(operation, type->bits)), memory));
 }
 
+static bool has_opencl_feature(const Module *m, const char *subject) {
+  return m->target->memory_model == SpvMemoryModelOpenCL && may_use(m->target, as_last_resort(DEVICE_FEATURE(subject)));
+}
+
+// A wider scope is always right. So is the device's for all devices, where no other can share its atomics.
 static SpvScope scope_of(Module *m, const Value *inst) {
-  bool has_cross_device = m->target->memory_model == SpvMemoryModelOpenCL;
+  bool has_cross_device = has_opencl_feature(m, "__opencl_c_atomic_scope_all_devices");
+  bool has_subgroups = m->target->memory_model != SpvMemoryModelOpenCL || has_opencl_feature(m, "cl_khr_subgroups");
   switch ((SyncScope)inst->atomic.scope) {
   // OpenCL has Invocation scope for no atomic, and for fences only on some devices.
   case SCOPE_SINGLE_THREAD:
     return m->target->memory_model != SpvMemoryModelOpenCL ? SpvScopeInvocation : SpvScopeWorkgroup;
-  case SCOPE_SUBGROUP: return SpvScopeSubgroup;
+  case SCOPE_SUBGROUP: return has_subgroups ? SpvScopeSubgroup : SpvScopeWorkgroup;
   case SCOPE_WORKGROUP: return SpvScopeWorkgroup;
   case SCOPE_DEVICE: return SpvScopeDevice;
   case SCOPE_DEFAULT: has_cross_device &= !m->options->profile.default_scope_is_device; break;

@@ -12,9 +12,14 @@
 #include "legalize/legalize.h"
 #include "opencl/opencl.h"
 
+static bool has_global_variables(const Module *m) {
+  return may_use(m->target, as_last_resort(DEVICE_FEATURE("__opencl_c_program_scope_global_variables")));
+}
+
 // The space that a private or generic global moves to. A constant prefers constant memory, the only place that OpenCL
 // 1.2 has for it. But no generic pointer can reach that, so a module with casts uses global memory.
 static uint32_t home_of(const Module *m, const Global *g, bool module_has_casts) {
+  if (g->is_constant && g->value.count && !has_global_variables(m)) return SPACE_CONSTANT;
   if (g->value.type->address_space == SPACE_GENERIC) return SPACE_GLOBAL;
   if (may_use(m->target, CAPABILITY(VectorComputeINTEL))) return SPACE_PRIVATE;
   return g->is_constant && !module_has_casts ? SPACE_CONSTANT : SPACE_GLOBAL;
@@ -89,6 +94,8 @@ void move_globals(Module *m) {
       move_global(m, g, SPACE_WORKGROUP);
     else if ((space == SPACE_FUNCTION || space == SPACE_GENERIC) && !is_llvm_own(g))
       move_global(m, g, home_of(m, g, has_casts));
+    else if (space == SPACE_GLOBAL && g->is_constant && linkage_is_local(g->linkage) && !has_global_variables(m))
+      move_global(m, g, SPACE_CONSTANT);
   }
   if (m->globals.count == old_count) return;
   note_moved_globals(m);
@@ -131,8 +138,7 @@ static bool takes_any_space(const Value *user, uint32_t index) {
   }
 }
 
-// Passes `pointer` to an imported llvm.* function, by calling its overload for that space, such as NAME.p1.
-static void call_overload(Module *m, Value *call, uint32_t index, Value *pointer) {
+void call_overload(Module *m, Value *call, uint32_t index, Value *pointer) {
   Function *callee = called_function(call);
   Type *type = callee->type;
   Type **parameters = arena_copy(m->scratch, type->members, type->member_count * sizeof(Type *));

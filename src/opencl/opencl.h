@@ -37,6 +37,11 @@ void choose_stated_flags(Module *m);
 void move_globals(Module *m);
 // Moves allocas to the private space, and removes the casts between spaces that SPIR-V lacks, where it can.
 void resolve_address_spaces(Module *m);
+// Passes `pointer` to an llvm.* function, by calling its overload for that space, such as NAME.p1.
+void call_overload(Module *m, Value *call, uint32_t index, Value *pointer);
+// These two do something only for a target that lacks the generic address space.
+void expose_generic_pointers(Module *m);
+void resolve_generic_pointers(Module *m);
 // Makes every pointer in space 0 a generic one, allocas too. A kernel takes a buffer in place of one.
 void flatten_private_space(Module *m);
 // Has each kernel store the initialisers of the variables in local memory that it reaches.

@@ -23,6 +23,7 @@ static const Pass passes[] = {
     PASS(promote_allocas_on_request),
     PASS(declare_source),
     PASS(declare_kernels, .needs = NO_ALIASES, .gives = ENTRY_POINTS),
+    PASS(expose_generic_pointers, .needs = NO_ALIASES | ENTRY_POINTS),
     PASS(evaluate_constructors, .needs = NO_ALIASES), // while the IR is still LLVM's
     PASS(confine_poison),                             // likewise
     PASS(shorten_fatal_paths, .needs = ENTRY_POINTS), // so that fewer functions have their address taken
@@ -45,6 +46,8 @@ static const Pass passes[] = {
     // But for the builtin variables, which have their place by now:
     PASS(move_globals, .needs = NO_ALIASES | BUILTINS_LOWERED, .gives = GLOBALS_PLACED),
     PASS(initialize_local_memory, .needs = ENTRY_POINTS), // of what has just moved there, too
+    // Before a comparison of pointers becomes one of integers:
+    PASS(resolve_generic_pointers, .needs = BUILTINS_LOWERED | GLOBALS_PLACED),
     PASS(outline_intrinsics),
 
     PASS(expand_constant_expressions, .gives = NO_CONSTANT_EXPRESSIONS),

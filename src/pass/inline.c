@@ -8,6 +8,8 @@
 #include "ir/cfg.h"
 #include "ir/intrinsic.h"
 #include "pass/passes.h"
+#include "spirv/device.h"
+#include "spirv/target.h"
 
 enum {
   MOST_COPIED = LIMIT_FUNCTION_VALUES / 2, // instructions, in the whole module
@@ -16,6 +18,7 @@ enum {
 
 typedef struct Inliner {
   Module *m;
+  bool (*is_chosen)(const Function *fn);
   uint64_t copied;
   uint64_t *sizes;            // by function id: the instructions that inlining it would copy
   const Value *indirect_call; // the first that measure_functions last met
@@ -43,8 +46,11 @@ static Value *next_instruction(const Value *inst) {
 }
 
 static _Noreturn void fail_recursion(Module *m, const Value *call) {
-  fail_on(m, call, "'%.*s' is recursive, and Vulkan has no recursion; rewrite it as a loop",
-          STR_ARG(function_name(called_function(call))));
+  Str name = function_name(called_function(call));
+  if (m->target->has_logical_pointers)
+    fail_on(m, call, "'%.*s' is recursive, and Vulkan has no recursion; rewrite it as a loop", STR_ARG(name));
+  fail_on(m, call, "'%.*s' is recursive, so passing pointers to it needs %s", STR_ARG(name),
+          spell_capability(m->arena, m->target->device, SpvCapabilityGenericPointer));
 }
 
 // A depth-first search of the call graph, which fails on a cycle. Says whether anything is to be inlined.
@@ -59,13 +65,14 @@ static bool measure_functions(Inliner *in) {
       uint32_t id = inst->block->function->value.id;
       const Function *callee = defined_callee(inst);
       is_open[id] = true;
-      if (callee && is_open[callee->value.id]) fail_recursion(m, inst);
-      if (callee && !in->sizes[callee->value.id]) {
+      bool is_recursive = callee && is_open[callee->value.id];
+      if (is_recursive && (m->target->has_logical_pointers || in->is_chosen(callee))) fail_recursion(m, inst);
+      if (callee && !is_recursive && !in->sizes[callee->value.id]) {
         VEC_PUSH(m->scratch, &calls, inst);
         inst = callee->first->first;
         continue;
       }
-      bool is_inlined = callee && must_inline(callee);
+      bool is_inlined = callee && in->is_chosen(callee);
       has_work = has_work || is_inlined;
       if (!in->indirect_call && is_indirect_call(inst)) in->indirect_call = inst;
       in->sizes[id] = min_u64(in->sizes[id] + (is_inlined ? in->sizes[callee->value.id] : 1), UINT32_MAX);
@@ -175,8 +182,8 @@ static void inline_call(Inliner *in, Value *call, Function *callee) {
   if (call->source_type != callee->type)
     fail_on(m, call, "the call does not have the type of '%.*s'", STR_ARG(function_name(callee)));
   if (in->copied + in->sizes[callee->value.id] > MOST_COPIED)
-    fail_on(m, call, "inlining '%.*s', as Vulkan requires, would copy more than %d instructions, which is the limit",
-            STR_ARG(function_name(callee)), MOST_COPIED);
+    fail_on(m, call, "inlining '%.*s', as %s requires, would copy more than %d instructions, which is the limit",
+            STR_ARG(function_name(callee)), m->target->has_logical_pointers ? "Vulkan" : "this target", MOST_COPIED);
 
   clear_copies(m, &in->values, callee->value_count);
   clear_copies(m, &in->blocks, callee->block_count);
@@ -205,7 +212,7 @@ static void scan_block(Inliner *in, Block *block) {
   for (Value *after = block->last; after->previous;) {
     Value *inst = after->previous;
     Function *callee = defined_callee(inst);
-    if (!callee || !must_inline(callee)) {
+    if (!callee || !in->is_chosen(callee)) {
       after = inst;
       continue;
     }
@@ -229,8 +236,18 @@ static void inline_into(Inliner *in, Function *fn) {
   order_blocks(in->m, fn);
 }
 
-static bool remains(const Function *fn) {
-  return fn->entry_point || !linkage_is_local(fn->linkage) || !must_inline(fn);
+// Inlines into the functions that will remain, and says whether there was anything to inline.
+static bool inline_everywhere(Inliner *in) {
+  if (!measure_functions(in)) return false;
+  FOR_DEFINITIONS (fn, in->m)
+    if (fn->entry_point || !linkage_is_local(fn->linkage) || !in->is_chosen(fn)) inline_into(in, fn);
+  remove_dead_code(in->m);
+  return true;
+}
+
+void inline_chosen_calls(Module *m, bool (*is_chosen)(const Function *fn)) {
+  remove_dead_code(m);
+  inline_everywhere(&(Inliner){.m = m, .is_chosen = is_chosen});
 }
 
 static bool has_local_function(const Module *m) {
@@ -240,18 +257,13 @@ static bool has_local_function(const Module *m) {
 }
 
 void inline_calls(Module *m) {
-  Inliner in = {.m = m};
+  Inliner in = {.m = m, .is_chosen = must_inline};
   bool has_indirect_calls = false;
   // A function that is never called may be recursive.
   if (has_local_function(m)) remove_dead_code(m);
   for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
-    bool has_work = measure_functions(&in);
+    bool has_work = inline_everywhere(&in);
     has_indirect_calls |= in.indirect_call != NULL;
-    if (has_work) {
-      FOR_DEFINITIONS (fn, m)
-        if (remains(fn)) inline_into(&in, fn);
-      remove_dead_code(m);
-    }
     if (!has_indirect_calls) return;
     if (round > 0 && !has_work) break;
     // Unoptimised code keeps even a known callee in a variable.

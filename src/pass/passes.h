@@ -9,6 +9,8 @@
 // uses are removed, so give local linkage first to all that is neither exported nor an entry point. A function
 // with `entry_point` set is always kept, and is never left called.
 void inline_calls(Module *m);
+// Inlines the direct calls to the functions that are chosen, and fails if one of those is recursive.
+void inline_chosen_calls(Module *m, bool (*is_chosen)(const Function *fn));
 
 // Gives each variadic function a last parameter that points to its further arguments.
 void lower_variadic_functions(Module *m);

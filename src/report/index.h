@@ -5,19 +5,10 @@
 
 #include "base/context.h"
 #include "base/map.h"
+#include "spirv/block_layout.h"
 #include "spirv/grammar.h"
 
 typedef VEC(const uint32_t *) InstVec;
-
-// From the laxest rules for a block's layout to the strictest: each needs less of the device.
-typedef enum LayoutRules { RULES_SCALAR, RULES_STORAGE, RULES_UNIFORM, RULES_COUNT } LayoutRules;
-
-typedef struct TypeLayout {
-  uint64_t size;                   // a runtime array adds nothing
-  uint32_t alignment[RULES_COUNT]; // under RULES_SCALAR in a kernel, OpenCL C's
-  uint16_t fits_at[RULES_COUNT];   // bit n: the type obeys the rules if it starts at 16k + n
-  bool is_relaxed;                 // holds a vector that is aligned only as its lanes are, which Vulkan 1.0 forbids
-} TypeLayout;
 
 typedef struct Member {
   Str name;

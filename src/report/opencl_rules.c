@@ -1,6 +1,11 @@
 // What the OpenCL SPIR-V environment specification makes optional in prose, where no capability stands for it.
 #include "report/findings.h"
 
+enum {
+  ACQUIRE_OR_RELEASE =
+      SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask | SpvMemorySemanticsAcquireReleaseMask
+};
+
 // The name is a subject of opencl_host.def.
 static void need(Report *report, const char *name, const uint32_t *cause, const char *detail) {
   add_finding(report, finding_new(FINDING_FEATURE, name, cause, detail));
@@ -13,23 +18,44 @@ static bool constant_at(const SpirvIndex *index, const uint32_t *inst, uint32_t 
   return id_opcode(facts) == SpvOpConstant || id_opcode(facts) == SpvOpConstantNull;
 }
 
+// The scope of a clock is no scope of memory.
+static void check_clock(Report *report, const uint32_t *inst, uint64_t scope) {
+  need(report,
+       scope == SpvScopeDevice      ? "__opencl_c_kernel_clock_scope_device"
+       : scope == SpvScopeWorkgroup ? "__opencl_c_kernel_clock_scope_work_group"
+                                    : "__opencl_c_kernel_clock_scope_sub_group",
+       inst, NULL);
+}
+
+// OpenCL 1.2's atomics are relaxed and have Device scope, so a device has those even if it does not list that scope.
+static bool is_basic_atomic(const Report *report, const uint32_t *inst, uint32_t scope_at) {
+  const Device *device = report->target->device;
+  uint64_t semantics = 0;
+  return device && !device_has_named(device, STR("__opencl_c_atomic_scope_device")) &&
+         spirv_op_is_atomic(spirv_opcode(inst)) && constant_at(&report->index, inst, scope_at + 1, &semantics) &&
+         !(semantics & (ACQUIRE_OR_RELEASE | SpvMemorySemanticsSequentiallyConsistentMask));
+}
+
 static void check_scope(Report *report, const uint32_t *inst, uint32_t at) {
   uint64_t scope = 0;
-  if (!constant_at(&report->index, inst, at, &scope) || spirv_opcode(inst) == SpvOpReadClockKHR) return;
-  if (scope == SpvScopeCrossDevice) need(report, "__opencl_c_atomic_scope_all_devices", inst, "with CrossDevice scope");
-  if (scope == SpvScopeDevice) need(report, "__opencl_c_atomic_scope_device", inst, "with Device scope");
-  if (scope == SpvScopeSubgroup) need(report, "cl_khr_subgroups", inst, "with Subgroup scope");
+  if (!constant_at(&report->index, inst, at, &scope)) return;
+  if (spirv_opcode(inst) == SpvOpReadClockKHR)
+    check_clock(report, inst, scope);
+  else if (scope == SpvScopeCrossDevice)
+    need(report, "__opencl_c_atomic_scope_all_devices", inst, "with CrossDevice scope");
+  else if (scope == SpvScopeDevice && !is_basic_atomic(report, inst, at))
+    need(report, "__opencl_c_atomic_scope_device", inst, "with Device scope");
+  else if (scope == SpvScopeSubgroup)
+    need(report, "cl_khr_subgroups", inst, "with Subgroup scope");
 }
 
 // OpControlBarrier needs no feature, nor does a fence that acquires or releases: every device has those.
 static void check_semantics(Report *report, const uint32_t *inst, uint32_t at) {
-  const uint32_t acquire_or_release =
-      SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask | SpvMemorySemanticsAcquireReleaseMask;
   uint64_t semantics = 0;
   if (!constant_at(&report->index, inst, at, &semantics) || spirv_opcode(inst) == SpvOpControlBarrier) return;
   if (semantics & SpvMemorySemanticsSequentiallyConsistentMask)
     need(report, "__opencl_c_atomic_order_seq_cst", inst, "that is sequentially consistent");
-  else if (spirv_op_is_atomic(spirv_opcode(inst)) && semantics & acquire_or_release)
+  else if (spirv_op_is_atomic(spirv_opcode(inst)) && semantics & ACQUIRE_OR_RELEASE)
     need(report, "__opencl_c_atomic_order_acq_rel", inst, "that acquires or releases");
 }
 

@@ -215,10 +215,14 @@ static void need_format(Report *report, FormatFeature feature, const uint32_t *c
 }
 
 // From Vulkan 1.3 on, access to an image of unknown format depends on the format of its view, not on a device feature.
+// An extension brings that to older versions.
 static void check_texel_access(Report *report, const uint32_t *inst, uint32_t image_word, FormatFeature feature) {
   IdFacts *image = id_at(&report->index, inst, image_word);
   const uint32_t *type = id_at(&report->index, image->inst, 1)->inst;
-  if (report->vulkan_minor >= 3 && image_field(type, IMAGE_FORMAT) == SpvImageFormatUnknown &&
+  const Device *device = report->target->device;
+  bool is_by_view =
+      report->vulkan_minor >= 3 || (device && list_has(&device->list, STR("VK_KHR_format_feature_flags2")));
+  if (is_by_view && image_field(type, IMAGE_FORMAT) == SpvImageFormatUnknown &&
       image_field(type, IMAGE_DIM) != SpvDimSubpassData)
     need_format(report, feature, inst, image, "on an image of unknown format");
 }

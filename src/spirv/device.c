@@ -27,9 +27,9 @@ static void settle_extensions(Device *device) {
   }
 }
 
-void device_settle(Arena *arena, Device *device, Environment environment, uint32_t vulkan_minor) {
+void device_settle(Arena *arena, Device *device, uint32_t vulkan_minor) {
   HostRow row;
-  for (Str table = host_table(environment); next_host_row(&table, &row);) {
+  for (Str table = host_table(device->environment); next_host_row(&table, &row);) {
     const GrammarEntry *capability = spirv_enumerant_named(SpvKindCapability, str_of(row.subject));
     Ways *ways = capability ? MAP_ENSURE(arena, &device->capabilities, capability->value, Ways)
                             : STRMAP_ENSURE(arena, &device->subjects, str_of(row.subject), Ways);
@@ -55,4 +55,15 @@ bool device_has_capability(const Device *device, uint32_t capability, uint32_t s
 bool device_has_named(const Device *device, Str subject) {
   const Ways *ways = strmap_get(&device->subjects, subject);
   return ways && ways->count;
+}
+
+const char *spell_capability(Arena *arena, const Device *device, SpvCapability capability) {
+  const char *name = spirv_enumerant_name(SpvKindCapability, capability);
+  HostRow row;
+  for (Str table = device ? host_table(device->environment) : STR(""); next_host_row(&table, &row);)
+    if (strcmp(row.subject, name) == 0)
+      return str_format(arena, "%s, which the device lacks",
+                        row.setting.member[0] ? row.setting.member : row.setting.extensions)
+          .data;
+  return str_format(arena, "the capability %s", name).data;
 }

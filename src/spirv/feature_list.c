@@ -284,6 +284,10 @@ FeatureList read_feature_list(Context *ctx, Environment environment, Str text) {
   warn_of_slips(&r, environment);
   // clinfo prints the platform's profile too.
   if (list_has(&r.list, STR("EMBEDDED_PROFILE"))) mention(&ctx->arena, &r.list, STR("FULL_PROFILE"))->is_denied = true;
+  // A device may round its halves towards zero, and then they are no use for LLVM's.
+  const Listed *halves = list_find(&r.list, STR("CL_DEVICE_HALF_FP_CONFIG"));
+  if (halves && !list_has_value(&r.list, STR("CL_DEVICE_HALF_FP_CONFIG"), STR("CL_FP_ROUND_TO_NEAREST")))
+    mention(&ctx->arena, &r.list, STR("cl_khr_fp16"))->is_denied = true;
   for (Str table = implication_table(environment); table.size;) {
     Str name = str_split(&table, '\0'), implied = str_split(&table, '\0');
     if (list_has(&r.list, name)) read_words(&r, implied);

@@ -77,8 +77,8 @@ uint32_t device_spirv_minor(const Target *t, uint32_t vulkan_minor) {
   if (!t->device) return UNSTATED;
   if (!target_is_vulkan(t)) return t->device->list.spirv_minor;
   if (vulkan_minor == UNSTATED) return UNSTATED;
-  return vulkan_minor == 1 && list_has(&t->device->list, STR("VK_KHR_spirv_1_4")) ? 4
-                                                                                  : vulkan_spirv_minors[vulkan_minor];
+  HostSetting spirv_1_4 = {1, "VK_KHR_shader_float_controls VK_KHR_spirv_1_4", "", "", ""};
+  return vulkan_minor == 1 && device_meets(t->device, &spirv_1_4) ? 4 : vulkan_spirv_minors[vulkan_minor];
 }
 
 // A front end writes its triple without knowing the device, so the versions in it give way to a device's older ones.
@@ -217,7 +217,7 @@ static void choose_device_extensions(Context *ctx, Target *t, Device *device) {
     if (t->enabled[e] && !t->tolerated[e]) list_add(&ctx->arena, &device->list, str_of(spirv_extension_name(e)));
   // size_t is as wide as a pointer.
   if (t->pointer_bits == 64) list_add(&ctx->arena, &device->list, STR("__opencl_c_int64"));
-  device_settle(&ctx->arena, device, t->environment, t->vulkan_minor);
+  device_settle(&ctx->arena, device, t->vulkan_minor);
   for (SpvExtension e = 0; e < SpvExtensionCount; e++) {
     if (t->forbidden[e]) continue;
     bool is_better =
@@ -330,6 +330,7 @@ Target *target_new(Context *ctx, Str module_triple) {
   Device *device = ctx->options.has_device_features ? ARENA_NEW(&ctx->arena, Device) : NULL;
   if (device) {
     device->list = read_feature_list(ctx, t->environment, ctx->options.device_features);
+    device->environment = t->environment;
     t->device = device;
     fit_triple_to_device(ctx, t, &triple);
   }

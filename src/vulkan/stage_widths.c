@@ -7,6 +7,7 @@
 #include "ir/rewrite.h"
 #include "legalize/legality.h"
 #include "legalize/plain.h"
+#include "spirv/device.h"
 #include "vulkan/passes.h"
 #include "vulkan/stages.h"
 
@@ -87,8 +88,10 @@ static void connect(Module *m, Function *entry, Global *variable, Global *copy) 
   }
   const Type *scalar = innermost(copy->value_type);
   if (stage_of(entry->entry_point) == STAGE_VERTEX && scalar->bits == 64)
-    fail_on(m, &variable->value, "a vertex attribute of %s cannot be emulated: it needs the capability %s",
-            type_text(m, copy->value_type), scalar->kind == TYPE_FLOAT ? "Float64" : "Int64");
+    fail_on(m, &variable->value, "a vertex attribute of %s cannot be emulated: it needs %s",
+            type_text(m, copy->value_type),
+            spell_capability(m->arena, m->target->device,
+                             scalar->kind == TYPE_FLOAT ? SpvCapabilityFloat64 : SpvCapabilityInt64));
   copy_between(builder_at_entry(m, entry), copy, variable);
 }
 

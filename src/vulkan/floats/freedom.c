@@ -49,7 +49,7 @@ static bool computes_float(const Value *inst) {
   }
 }
 
-static bool is_fixed(const Value *inst) { return !(inst->flags & FLAG_REASSOC) && computes_float(inst); }
+bool is_strict_float(const Value *inst) { return !(inst->flags & FLAG_REASSOC) && computes_float(inst); }
 
 // SPIR-V lets an operation be rewritten together with those that make its operands, whatever their own flags.
 static bool takes_fixed_result(const Value *inst, uint32_t depth) {
@@ -58,7 +58,7 @@ static bool takes_fixed_result(const Value *inst, uint32_t depth) {
     if (!is_instruction(v) || !float_width(v->type)) continue;
     bool only_moves =
         v->op == OP_FNEG || v->op == OP_SELECT || op_in(v->op, OPS_LANES) || (v->op == OP_PHI && phi_count(v) <= 2);
-    if (only_moves ? depth && takes_fixed_result(v, depth - 1) : is_fixed(v)) return true;
+    if (only_moves ? depth && takes_fixed_result(v, depth - 1) : is_strict_float(v)) return true;
   }
   return false;
 }
@@ -73,7 +73,7 @@ static uint32_t allowed_masks(const Value *inst) {
 static bool forbids_anything(Module *m) {
   FOR_DEFINITIONS (fn, m)
     FOR_BODY (inst, fn)
-      if (is_fixed(inst)) return true;
+      if (is_strict_float(inst)) return true;
   return any_entry_point_has(m, SpvExecutionModeSignedZeroInfNanPreserve) ||
          any_entry_point_has(m, SpvExecutionModeFPFastMathDefault);
 }
@@ -90,7 +90,7 @@ static uint32_t take_preserved_widths(Module *m, Function *fn) {
 // Gives each operation an FPFastMathMode, and each entry point a default. At a width where no entry point preserves
 // NaNs, infinities and signed zeros, both waive them, since some devices cannot preserve them.
 static void state_exact_flags(Module *m) {
-  uint32_t preserved = 0, used = 0;
+  uint32_t preserved = 0, used = 0, preservable = preservable_widths(m);
   FOR_DEFINITIONS (fn, m)
     if (fn->entry_point) preserved |= take_preserved_widths(m, fn);
   bool has_stated_default = any_entry_point_has(m, SpvExecutionModeFPFastMathDefault);
@@ -101,7 +101,7 @@ static void state_exact_flags(Module *m) {
       take_decoration(m, inst, SpvDecorationNoContraction);
       uint32_t masks = widths && (computes_float(inst) || inst->op == OP_FCMP) ? allowed_masks(inst) : 0;
       if (!masks || find_decoration(inst, SpvDecorationFPFastMathMode)) continue;
-      bool is_free = !has_stated_default && !(widths & preserved);
+      bool is_free = (!has_stated_default && !(widths & preserved)) || widths & ~preservable;
       decorate_word(m, inst, SpvDecorationFPFastMathMode, masks | (is_free ? SPECIAL_VALUE_MASKS : 0));
     }
   FOR_DEFINITIONS (fn, m) {
@@ -120,7 +120,7 @@ static void forbid_contraction(Module *m) {
   const Decoration *alone = decoration_new(m, NULL, SpvDecorationNoContraction, NO_MEMBER, NO_VALUES);
   FOR_DEFINITIONS (fn, m)
     FOR_BODY (inst, fn) {
-      if (!is_fixed(inst)) continue;
+      if (!is_strict_float(inst)) continue;
       if (!value_decorations(inst))
         value_set_decorations(m, inst, alone);
       else if (!find_decoration(inst, SpvDecorationFPFastMathMode))

@@ -1,5 +1,6 @@
 // LLVM rounds conversions to nearest even. Vulkan does so only under RoundingModeRTE, which some devices lack, so an
-// entry point asks for it only where a conversion may be inexact and something can tell the difference.
+// entry point asks for it only where a conversion may be inexact and something can tell the difference. A device
+// that lists the mode, or DenormPreserve, gives it to all strict arithmetic.
 //
 //   sitofp i32 %i to float  ->  modes(RoundingModeRTE 32), unless every use has `reassoc`
 #include "legalize/legality.h"
@@ -37,17 +38,27 @@ void relax_conversions(Module *m) {
     if (fn->ops & from_integer_ops) relax_function(m, fn);
 }
 
-// Asks for both special values and rounding to nearest. An import may need either, and only an entry point has modes.
-static void request_for_imports(Module *m, EntryPoint *entry, uint32_t widths) {
-  if (may_use(m->target, as_last_resort(CAPABILITY(SignedZeroInfNanPreserve))))
-    request_at_widths(m, entry, widths, SpvExecutionModeSignedZeroInfNanPreserve, SpvExecutionModeFPFastMathDefault);
-  if (may_use(m->target, as_last_resort(CAPABILITY(RoundingModeRTE))))
-    request_at_widths(m, entry, widths, SpvExecutionModeRoundingModeRTE, SpvExecutionModeRoundingModeRTZ);
+enum { ROUNDS = 1, IMPORTS = 2, IS_STRICT = 4 }; // facts about a function, beside the bits of its widths
+
+// An import may need any mode, and only an entry point has modes.
+static void request_modes(Module *m, EntryPoint *entry, uint32_t facts) {
+  const Target *t = m->target;
+  if (facts & IMPORTS && may_use(t, as_last_resort(CAPABILITY(SignedZeroInfNanPreserve))))
+    request_at_widths(m, entry, facts & preservable_widths(m), SpvExecutionModeSignedZeroInfNanPreserve,
+                      SpvExecutionModeFPFastMathDefault);
+  if (facts & (IS_STRICT | IMPORTS))
+    request_at_widths(m, entry, facts & t->denormal_widths, SpvExecutionModeDenormPreserve,
+                      SpvExecutionModeDenormFlushToZero);
+  if (facts & (IS_STRICT | ROUNDS) || (facts & IMPORTS && (t->device || t->rounds_to_nearest)))
+    request_at_widths(m, entry, t->device ? facts & t->nearest_widths : facts, SpvExecutionModeRoundingModeRTE,
+                      SpvExecutionModeRoundingModeRTZ);
 }
+
+static bool compares_strictly(const Value *inst) { return inst->op == OP_FCMP && !(inst->flags & FLAG_REASSOC); }
 
 // Some devices, Intel's among them, take one rounding mode for all widths, so it is asked for at each that is in use.
 void request_rounding(Module *m) {
-  enum { ROUNDS = 1, IMPORTS = 2 }; // bits beside those of the widths
+  bool is_offered = m->target->nearest_widths || m->target->denormal_widths;
   uint32_t *facts = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count), any = 0;
   FOR_DEFINITIONS (fn, m) {
     // The library's maths counts on it for sums and products too.
@@ -55,18 +66,15 @@ void request_rounding(Module *m) {
       facts[fn->value.id] |= ROUNDS;
     FOR_BODY (inst, fn) {
       if (op_in(inst->op, OPS_CAST) && must_round_to_nearest(inst)) facts[fn->value.id] |= ROUNDS;
+      if (is_offered && (is_strict_float(inst) || compares_strictly(inst))) facts[fn->value.id] |= IS_STRICT;
       if (called_function(inst) && is_shader_import(called_function(inst))) facts[fn->value.id] |= IMPORTS | 32;
       if (!(inst->type->traits & TRAIT_BFLOAT)) facts[fn->value.id] |= float_width(inst->type);
     }
     any |= facts[fn->value.id];
   }
-  if (!(any & (ROUNDS | IMPORTS))) return;
+  if (!(any & (ROUNDS | IMPORTS | IS_STRICT))) return;
   CallGraph graph = call_graph_build(m);
   spread_to_callers(&graph, facts);
-  FOR_DEFINITIONS (fn, m) {
-    if (fn->entry_point && facts[fn->value.id] & IMPORTS) request_for_imports(m, fn->entry_point, facts[fn->value.id]);
-    if (fn->entry_point && facts[fn->value.id] & ROUNDS)
-      request_at_widths(m, fn->entry_point, facts[fn->value.id], SpvExecutionModeRoundingModeRTE,
-                        SpvExecutionModeRoundingModeRTZ);
-  }
+  FOR_DEFINITIONS (fn, m)
+    if (fn->entry_point) request_modes(m, fn->entry_point, facts[fn->value.id]);
 }

@@ -54,6 +54,34 @@ void request_at_widths(Module *m, EntryPoint *entry, uint32_t widths, SpvExecuti
     if (widths & width) set_mode(m, entry, mode, VALUES(const_literal(m, width)));
 }
 
+static const char *preserving_property(uint32_t width) {
+  return width == 16   ? "shaderSignedZeroInfNanPreserveFloat16"
+         : width == 32 ? "shaderSignedZeroInfNanPreserveFloat32"
+                       : "shaderSignedZeroInfNanPreserveFloat64";
+}
+
+uint32_t preservable_widths(Module *m) {
+  if (!has_exact_float_flags(m) && !may_use(m->target, as_last_resort(CAPABILITY(SignedZeroInfNanPreserve)))) return 0;
+  uint32_t widths = 0;
+  for (uint32_t width = 16; width <= 64; width *= 2)
+    if (may_use(m->target, as_last_resort(DEVICE_FEATURE(preserving_property(width))))) widths |= width;
+  return widths;
+}
+
+// A width that the device has no arithmetic for is emulated, with all its values.
+static void warn_of_lost_values(Module *m, uint32_t widths) {
+  const Target *t = m->target;
+  if (!t->device) {
+    warn(m->ctx, "SignedZeroInfNanPreserve is ruled out, so a driver may treat all floats as nnan, ninf and nsz");
+    return;
+  }
+  widths &= 32 | (may_use(t, CAPABILITY(Float16)) ? 16 : 0) | (may_use(t, CAPABILITY(Float64)) ? 64 : 0);
+  for (uint32_t width = 16; width <= 64; width *= 2)
+    if (widths & width)
+      warn(m->ctx, "without %s%s, a driver may treat %u-bit floats as nnan, ninf and nsz",
+           t->vulkan_minor < 2 ? "VK_KHR_shader_float_controls and " : "", preserving_property(width), width);
+}
+
 void preserve_special_values(Module *m) {
   uint32_t *widths = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count), any = 0;
   FOR_DEFINITIONS (fn, m) {
@@ -61,14 +89,12 @@ void preserve_special_values(Module *m) {
     any |= widths[fn->value.id];
   }
   if (!any) return;
-  if (!has_exact_float_flags(m) && !may_use(m->target, as_last_resort(CAPABILITY(SignedZeroInfNanPreserve)))) {
-    warn(m->ctx, "SignedZeroInfNanPreserve is ruled out, so a driver may treat all floats as nnan, ninf and nsz");
-    return;
-  }
+  uint32_t preservable = preservable_widths(m);
+  if (any & ~preservable) warn_of_lost_values(m, any & ~preservable);
   CallGraph graph = call_graph_build(m);
   spread_to_callers(&graph, widths);
   FOR_DEFINITIONS (fn, m)
     if (fn->entry_point)
-      request_at_widths(m, fn->entry_point, widths[fn->value.id], SpvExecutionModeSignedZeroInfNanPreserve,
-                        SpvExecutionModeFPFastMathDefault);
+      request_at_widths(m, fn->entry_point, widths[fn->value.id] & preservable,
+                        SpvExecutionModeSignedZeroInfNanPreserve, SpvExecutionModeFPFastMathDefault);
 }

@@ -2,6 +2,7 @@
 #include "vulkan/memory/model.h"
 
 #include "base/limits.h"
+#include "gen/spirv_enums.h"
 #include "pass/workgroup_initializers.h"
 #include "spirv/target.h"
 #include "vulkan/stages.h"
@@ -70,10 +71,12 @@ static bool has_workgroup_entry(const Module *m) {
   return false;
 }
 
-// From Vulkan 1.3 a driver can store zeros itself.
+// From Vulkan 1.3 a driver can store zeros itself, and so can an older one whose device says so.
 static bool needs_store(const Global *g) {
   const Module *m = g->value_type->module;
-  return !const_is_zero(global_initializer(g)) || (m->target->vulkan_minor < 3 && has_workgroup_entry(m));
+  Feature zeroing = DEVICE_FEATURE("shaderZeroInitializeWorkgroupMemory");
+  if (m->target->vulkan_minor >= 3) zeroing = as_last_resort(zeroing);
+  return !const_is_zero(global_initializer(g)) || (!may_use(m->target, zeroing) && has_workgroup_entry(m));
 }
 
 static Value *build_index(Builder *b) { return build_builtin_load(b, SpvBuiltInLocalInvocationIndex, b->m->i32); }
@@ -90,4 +93,10 @@ void store_workgroup_initializers(Module *m) {
     fail_on(m, variables.items[0],
             "a workgroup variable with an initial value needs a compute entry point to store it");
   for (uint32_t i = 0; i < variables.count; i++) global_set_initializer(m, as_global(variables.items[i]), NULL);
+  // The zero that is left to the driver must be an OpConstantNull, even of a scalar.
+  FOR_GLOBALS (g, m) {
+    const Value *zero = g->value.type->address_space == SPACE_WORKGROUP ? global_initializer(g) : NULL;
+    if (zero && (zero->op == OP_CONST_INT || zero->op == OP_CONST_FLOAT))
+      global_set_initializer(m, g, const_spirv(m, SpvOpConstantNull, zero->type, NO_VALUES));
+  }
 }

@@ -13,6 +13,7 @@
 
 #include "gen/spirv_enums.h"
 #include "ir/rewrite.h"
+#include "spirv/target.h"
 #include "vulkan/passes.h"
 #include "vulkan/stages.h"
 
@@ -77,6 +78,17 @@ static void decorate_views(Module *m, const Root *root, SpvDecoration kind) {
     if (view->variable) decorate(m, view->variable, kind, NO_VALUES);
 }
 
+// A device needs a feature for each access that a variable's decorations allow, whether or not the shader makes it: to
+// read or to write an image of unknown format, and to write anything in a graphics stage.
+static void state_access(Module *m, const Root *root, bool is_image) {
+  if (root->is_aliased) return;
+  bool lacks_format = is_image && root->handle->numbers[IMAGE_FORMAT] == SpvImageFormatUnknown;
+  bool is_listed = m->target->device && root->kind != ROOT_GIVEN;
+  if (!root->is_written && (lacks_format || (is_listed && !root->is_read_only)))
+    decorate_views(m, root, SpvDecorationNonWritable);
+  if (!root->is_read && lacks_format && is_listed) decorate_views(m, root, SpvDecorationNonReadable);
+}
+
 void qualify_root(Memory *memory, const Root *root) {
   Module *m = memory->m;
   bool is_image = root->handle && type_is_image(root->handle);
@@ -88,8 +100,5 @@ void qualify_root(Memory *memory, const Root *root) {
       memory->ordered_memory & kind && root->has_plain_access && (!root->is_read_only || root->is_aliased);
   if (is_published || root->is_volatile) decorate_views(m, root, SpvDecorationCoherent);
   if (root->is_volatile) decorate_views(m, root, SpvDecorationVolatile);
-  // Without this, an image of unknown format needs a device that can write one.
-  if (is_image && !root->is_written && !root->is_aliased &&
-      root->handle->numbers[IMAGE_FORMAT] == SpvImageFormatUnknown)
-    decorate_views(m, root, SpvDecorationNonWritable);
+  state_access(m, root, is_image);
 }

@@ -5,6 +5,7 @@
 #include "base/bits.h"
 #include "ir/intrinsic.h"
 #include "spirv/target.h"
+#include "vulkan/memory/device.h"
 
 // A store that only copies a typed variable's padding is dropped. If that variable then becomes words, its padding has
 // storage and the store is needed, which may make its target words too. After this many rounds all such stores stay.
@@ -53,7 +54,8 @@ static void note_extent(Memory *memory, const Site *site, const Place *place) {
 static void note_kind_of_use(Module *m, const Site *site, Root *root) {
   const Value *inst = site->inst;
   bool is_access = site->kind == SITE_ACCESS, is_atomic = is_access && is_atomic_access(inst);
-  root->is_read |= inst->op != OP_STORE;
+  const Row *row = is_access ? NULL : called_intrinsic_row(inst);
+  root->is_read |= inst->op != OP_STORE && !(root_is_opaque(root) && row && row->family == FAMILY_SIZE);
   root->is_written |= is_access ? inst->op != OP_LOAD : intrinsic_of(inst) == INTRINSIC_NONE;
   root->has_plain_access |= site->kind != SITE_LENGTH && !is_atomic;
   root->is_volatile |= is_access && inst->flags & FLAG_VOLATILE && (is_atomic || root_is_opaque(root));
@@ -131,7 +133,8 @@ static void prepare_root(Memory *memory, Root *root) {
   bool shares_words = root->has_narrow_atomics && root_is_shared(root);
   bool is_undeclarable =
       shape->has_emulated_int ||
-      (space_is_laid_out(root->space) && (shape->is_undeclarable || !may_store_narrow(m->target, shape, root->space)));
+      (space_is_laid_out(root->space) && (shape->is_undeclarable || !may_store_narrow(m->target, shape, root->space) ||
+                                          !device_takes_layout(m, shape, root->space)));
   root->is_fixed = shape->has_opaque;
   root->is_punned = !root->is_fixed &&
                     (m->options->force_word_access || is_bytes || shares_words || shape->size == 0 || is_undeclarable);

@@ -88,7 +88,7 @@ static const Shape *view_shape(Memory *memory, Root *root, Type *word) {
   if (!space_is_laid_out(root->space))
     return shape_of_type(&memory->shapes, type, root->is_flat ? FORM_FLAT : FORM_PLAIN);
   if (root->kind == ROOT_GIVEN && !root->handle) return shape_of_type(&memory->shapes, type, FORM_LAID_OUT);
-  return shape_of_block(&memory->shapes, type, root->is_read_only && root->space == SPACE_STORAGE_BUFFER);
+  return shape_of_block(&memory->shapes, type, root->space, root->is_read_only && root->space == SPACE_STORAGE_BUFFER);
 }
 
 View *root_view(Memory *memory, Root *root, Type *word) {

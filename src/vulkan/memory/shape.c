@@ -4,6 +4,7 @@
 
 #include "base/bits.h"
 #include "gen/spirv_enums.h"
+#include "ir/storage.h"
 #include "legalize/legality.h"
 
 static const uint64_t RUNTIME_SIZE = (uint64_t)1 << 47;
@@ -263,7 +264,7 @@ const Shape *shape_of_type(Shapes *shapes, Type *type, ShapeForm form) {
   return shape;
 }
 
-const Shape *shape_of_block(Shapes *shapes, Type *content, bool is_read_only) {
+const Shape *shape_of_block(Shapes *shapes, Type *content, uint32_t space, bool is_read_only) {
   Module *m = shapes->m;
   const Shape *whole = shape_of_type(shapes, content, FORM_LAID_OUT);
   bool is_record = layout_struct(content) && !is_peeled_array(content);
@@ -275,8 +276,8 @@ const Shape *shape_of_block(Shapes *shapes, Type *content, bool is_read_only) {
     block = struct_shape(shapes, arena_copy(m->scratch, &field, sizeof field), 1, field.shape->size);
   }
   block->is_undeclarable |= block->size == 0;
-  const Decoration *decorations =
-      member_offsets(m, block, decoration_new(m, NULL, SpvDecorationBlock, NO_MEMBER, NO_VALUES));
+  SpvDecoration kind = emitted_address_space(m->target, space) == space ? SpvDecorationBlock : SpvDecorationBufferBlock;
+  const Decoration *decorations = member_offsets(m, block, decoration_new(m, NULL, kind, NO_MEMBER, NO_VALUES));
   for (uint32_t i = 0; is_read_only && i < block->length; i++)
     decorations = decoration_new(m, decorations, SpvDecorationNonWritable, (int32_t)i, NO_VALUES);
   block->type = declare_struct(m, block, is_record ? layout_struct(content)->name : STR(""), decorations);

@@ -47,7 +47,7 @@ typedef struct Shapes {
 
 const Shape *shape_of_type(Shapes *shapes, Type *type, ShapeForm form);
 // The Block struct of a buffer with this content, whose last member may be a runtime array.
-const Shape *shape_of_block(Shapes *shapes, Type *content, bool is_read_only);
+const Shape *shape_of_block(Shapes *shapes, Type *content, uint32_t space, bool is_read_only);
 
 // How many of a struct's fields start at or before the offset.
 uint64_t shape_fields_up_to(const Shape *shape, int64_t offset);

@@ -1,23 +1,30 @@
 // Lowers each instruction that goes through a reference. If the reference has several possible roots, a binary
 // search on its key leads to a copy of the instruction for each. A sample that takes derivatives cannot stand in a
 // branch that its neighbours may not take, so all its copies run.
+//
+// An index that the device cannot apply to an array of descriptors is searched in the same way, with a copy for each
+// element.
 #include "vulkan/memory/model.h"
 
 #include "base/limits.h"
 #include "gen/spirv_enums.h"
 #include "ir/rewrite.h"
+#include "spirv/target.h"
+#include "vulkan/memory/device.h"
 #include "vulkan/passes.h"
 
 typedef struct Choice {
   const Referent **referents; // that the site can reach
   uint32_t count;
   const Referent *chosen;
+  Value *element; // the constant index in the chosen array of descriptors, if its elements are searched too
 } Choice;
 
 typedef struct SiteLowering {
   Memory *memory;
   const Site *site;
   Choice *choices; // by operand
+  uint64_t copies; // as far as the searches have been counted
   bool tries_all;  // every copy runs, and the key selects among their results
 } SiteLowering;
 
@@ -104,12 +111,19 @@ static void match_callee(Memory *memory, Value *call, const Site *site) {
     set_operand(call, call->count - 1, &intrinsic_overload(memory, callee, call->source_type)->value);
 }
 
+static Place chosen_place(const SiteLowering *l, Builder *b, uint32_t index) {
+  const Choice *choice = &l->choices[index];
+  Place place = place_of_address(b, l->site->inputs[index], choice->chosen);
+  if (choice->element) place.index = choice->element;
+  return place;
+}
+
 static Value *build_escape(const SiteLowering *l, Builder *b) {
   const Site *site = l->site;
   Value *copy = inst_clone(b->m, b->block->function, site->inst);
   for (uint32_t i = 0; i < copy->count; i++) {
     if (!site->inputs[i]) continue;
-    Place place = place_of_address(b, site->inputs[i], l->choices[i].chosen);
+    Place place = chosen_place(l, b, i);
     if (l->tries_all && l->choices[i].count > 1 && place.index) { // the key may be another root's
       Value *is_own = build_compare_int(b, ICMP_ULT, place.index, root_key_count(place.root));
       place.index = build_select(b, is_own, place.index, const_i32(b->m, 0));
@@ -125,7 +139,7 @@ static Value *build_chosen(const SiteLowering *l, Builder *b) {
   const Site *site = l->site;
   if (site->kind == SITE_ESCAPE) return build_escape(l, b);
   if (root_is_write_only(l->choices[0].chosen->root)) return NULL;
-  Place place = place_of_address(b, site->inputs[0], l->choices[0].chosen);
+  Place place = chosen_place(l, b, 0);
   if (site->kind == SITE_LENGTH) return build_length(l->memory, b, site, &place);
   if (root_is_opaque(place.root)) return build_texel_access(l->memory, b, site, &place);
   return build_memory_access(l->memory, b, site, &place);
@@ -133,24 +147,55 @@ static Value *build_chosen(const SiteLowering *l, Builder *b) {
 
 static Value *build_choices_from(const SiteLowering *l, Builder *b, uint32_t index);
 
-static Value *build_search(const SiteLowering *l, Builder *b, uint32_t index, uint32_t first, uint32_t end) {
-  Module *m = b->m;
+// A search among the roots of an operand or, if it has an `element`, among the elements of the chosen root.
+typedef struct Search {
+  const SiteLowering *l;
+  uint32_t operand;
+  Value *element;
+} Search;
+
+static Value *build_search(const Search *s, Builder *b, uint32_t first, uint32_t end);
+
+// A search among many elements would make too much code. Its index then stays, and the device's check has the last
+// word.
+static Value *build_elements(const SiteLowering *l, Builder *b, uint32_t index) {
   Choice *choice = &l->choices[index];
+  const Root *root = choice->chosen->root;
+  uint32_t count = root->binding.count;
+  choice->element = NULL;
+  if (!b->m->target->device || count <= 1 || l->copies * count > LIMIT_REFERENTS ||
+      type_is_reference(l->site->inst->type))
+    return build_choices_from(l, b, index + 1);
+  Value *element = chosen_place(l, b, index).index;
+  if (device_takes_index(b->m, root, element)) return build_choices_from(l, b, index + 1);
+  SiteLowering inner = *l;
+  inner.copies *= count;
+  return build_search(&(Search){&inner, index, element}, b, 0, count);
+}
+
+static Value *build_search(const Search *s, Builder *b, uint32_t first, uint32_t end) {
+  Module *m = b->m;
+  const SiteLowering *l = s->l;
+  Choice *choice = &l->choices[s->operand];
+  if (end - first == 1 && s->element) {
+    choice->element = const_i32(m, first);
+    return build_choices_from(l, b, s->operand + 1);
+  }
   if (end - first == 1) {
     choice->chosen = choice->referents[first];
-    return build_choices_from(l, b, index + 1);
+    return build_elements(l, b, s->operand);
   }
   uint32_t middle = first + (end - first) / 2;
-  Value *key = build_source_key(b, l->site->inputs[index]->source);
-  Value *is_low = build_compare_int(b, ICMP_ULT, key, choice->referents[middle]->root->key);
+  Value *key = s->element ? s->element : build_source_key(b, l->site->inputs[s->operand]->source);
+  Value *is_low = build_compare_int(b, ICMP_ULT, key, s->element ? middle : choice->referents[middle]->root->key);
   if (l->tries_all) {
-    Value *low = build_search(l, b, index, first, middle);
-    return build_select(b, is_low, low, build_search(l, b, index, middle, end));
+    Value *low = build_search(s, b, first, middle);
+    return build_select(b, is_low, low, build_search(s, b, middle, end));
   }
   Branch branch = branch_begin(b, is_low);
-  Value *low = build_search(l, b, index, first, middle);
+  Value *low = build_search(s, b, first, middle);
   branch_else(b, &branch);
-  Value *high = build_search(l, b, index, middle, end);
+  Value *high = build_search(s, b, middle, end);
   Type *type = l->site->inst->type;
   if (type->kind == TYPE_VOID) return branch_end(b, &branch, NULL, NULL);
   return branch_end(b, &branch, low ? low : const_poison(m, type), high ? high : const_poison(m, type));
@@ -158,7 +203,7 @@ static Value *build_search(const SiteLowering *l, Builder *b, uint32_t index, ui
 
 static Value *build_choices_from(const SiteLowering *l, Builder *b, uint32_t index) {
   for (; index < site_pointer_count(l->site); index++)
-    if (l->choices[index].count > 1) return build_search(l, b, index, 0, l->choices[index].count);
+    if (l->choices[index].count) return build_search(&(Search){l, index, NULL}, b, 0, l->choices[index].count);
   return build_chosen(l, b);
 }
 
@@ -171,10 +216,10 @@ static void check_rootless(Module *m, const Site *site, const Source *source) {
 }
 
 // False if an operand has no root.
-static bool list_choices(const SiteLowering *l) {
+static bool list_choices(SiteLowering *l) {
   Module *m = l->memory->m;
   const Site *site = l->site;
-  uint64_t copies = 1;
+  l->copies = 1;
   for (uint32_t i = 0; i < site_pointer_count(site); i++) {
     if (!site->inputs[i]) continue;
     const Source *source = site->inputs[i]->source;
@@ -188,11 +233,11 @@ static bool list_choices(const SiteLowering *l) {
       return false;
     }
     choice->chosen = choice->referents[0];
-    copies *= choice->count;
-    if (copies > LIMIT_REFERENTS || site->inst->block->function->value_count > LIMIT_FUNCTION_VALUES)
+    l->copies *= choice->count;
+    if (l->copies > LIMIT_REFERENTS || site->inst->block->function->value_count > LIMIT_FUNCTION_VALUES)
       fail_on(m, site->inst, "the pointers and handles here may refer to too many objects");
   }
-  if (copies > 1 && type_is_reference(site->inst->type))
+  if (l->copies > 1 && type_is_reference(site->inst->type))
     fail_on(m, site->inst, "an instruction that gives a pointer or a handle must have fixed ones as operands");
   return true;
 }

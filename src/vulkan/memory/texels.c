@@ -180,6 +180,7 @@ static Value *read_texel(const Texel *t) {
   uint32_t opcode = image_is_sampled(t->image) ? SpvOpImageFetch : SpvOpImageRead;
   Value *read = build_spirv(t->b, opcode, type, values, add_image_operands(t, values, 2));
   read->flags |= t->volatile_flag;
+  t->place->root->is_read = true; // even by a store to some channels
   return convert_lanes(t, read, t->lane);
 }
 
