@@ -23,8 +23,9 @@ endif()
 
 find_package(Vulkan QUIET)
 if(Vulkan_FOUND)
-  add_driver_program(run-vulkan Vulkan::Vulkan drivers/run_vulkan.c drivers/vulkan_device.c drivers/vulkan_resource.c)
-  add_driver_program(build-pipeline Vulkan::Vulkan drivers/build_pipeline.c drivers/vulkan_device.c)
+  set(device drivers/vulkan_device.c drivers/vulkan_features.c)
+  add_driver_program(run-vulkan Vulkan::Vulkan drivers/run_vulkan.c drivers/vulkan_resource.c ${device})
+  add_driver_program(build-pipeline Vulkan::Vulkan drivers/build_pipeline.c ${device})
 endif()
 
 find_package(Threads REQUIRED)

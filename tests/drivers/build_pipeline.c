@@ -185,7 +185,7 @@ int main(int argc, char **argv) {
                      {(VkStructureType)FLOAT_CONTROLS_2_FEATURES},
                      .entry = "main"};
   for (int i = 2; i < argc; i++) read_word(&request, argv[i]);
-  Device full = open_device(!request.is_unchecked);
+  Device full = open_device(!request.is_unchecked, NULL);
   VkDevice device = request.is_unchecked ? full.handle : create_device(full.physical, &request);
   build_pipeline(device, &request, argv[1]);
   if (!request.is_unchecked) vkDestroyDevice(device, NULL);

@@ -1,6 +1,10 @@
 // Runs compute shaders on the first Vulkan device, under the validation layer, and prints what they wrote.
 //
-//   run-vulkan [--no-validation] WORD...
+//   run-vulkan [--no-validation] [--features=LIST] WORD...
+//   run-vulkan --print-features
+//
+// The device gets every feature that it has, or only those in LIST, which may be @FILE. The layer then judges a module
+// by that list. The second form prints the device's own list, for this and for llspv's --device-features.
 //
 //   FILE.spv             loads this module for the launches after it
 //   script=FILE          reads more words from FILE: those after each "LAUNCH:", to the end of its line
@@ -264,9 +268,19 @@ static void run_word(void *context, const char *word) {
 
 int main(int argc, char **argv) {
   static Runner runner;
-  bool validates = argc < 2 || strcmp(argv[1], "--no-validation") != 0;
-  runner.device = open_device(validates);
-  for (int i = validates ? 1 : 2; i < argc; i++) run_word(&runner, argv[i]);
+  int next = 1;
+  bool prints = argc == 2 && strcmp(argv[1], "--print-features") == 0;
+  bool validates = !prints && (argc < 2 || strcmp(argv[1], "--no-validation") != 0);
+  if (!validates) next++;
+  const char *list = next < argc ? argv[next] : "";
+  if (eat(&list, "--features="))
+    next++;
+  else
+    list = NULL;
+  if (list && eat(&list, "@")) list = read_file(list, &(size_t){0});
+  runner.device = open_device(validates, list);
+  if (prints) print_features(runner.device.physical);
+  for (; next < argc; next++) run_word(&runner, argv[next]);
   finish_launch(&runner);
   unload_module(&runner);
   close_device(&runner.device);
