@@ -10,6 +10,14 @@ static void check(cl_int status, const char *step) {
   exit(1);
 }
 
+static cl_device_id first_device(void) {
+  cl_platform_id platform;
+  cl_device_id device;
+  check(clGetPlatformIDs(1, &platform, NULL), "finding a platform");
+  check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL), "finding a device");
+  return device;
+}
+
 // When a build fails, only its log says why.
 static void build(cl_program program, cl_device_id device) {
   cl_int status = clBuildProgram(program, 1, &device, "", NULL, NULL);
@@ -23,10 +31,7 @@ static void build(cl_program program, cl_device_id device) {
 static void launch(const void *spirv, size_t size, const char *name) {
   enum { COUNT = 8 };
   cl_int status;
-  cl_platform_id platform;
-  cl_device_id device;
-  check(clGetPlatformIDs(1, &platform, NULL), "finding a platform");
-  check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL), "finding a device");
+  cl_device_id device = first_device();
   cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
   check(status, "creating a context");
   cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, NULL, &status);

@@ -1,8 +1,9 @@
-// Usage: run-sum sum.spv
+// Usage: run-sum sum.spv, or run-sum --features
 // Runs the shader on the first Vulkan device. For brevity, the end of the process frees everything.
 #include "../read_file.h"
 
 #include <inttypes.h>
+#include <string.h>
 #include <vulkan/vulkan.h>
 
 #define CHECK(call) check(call, #call)
@@ -14,21 +15,34 @@ static void check(VkResult result, const char *call) {
   exit(1);
 }
 
-static VkDevice create_device(VkPhysicalDevice *physical) {
+static VkPhysicalDevice first_device(void) {
   VkInstance instance;
+  VkPhysicalDevice physical;
   VkApplicationInfo *application = INFO(ApplicationInfo, APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3);
   CHECK(vkCreateInstance(INFO(InstanceCreateInfo, INSTANCE_CREATE_INFO, .pApplicationInfo = application), NULL,
                          &instance));
-  VkResult found = vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, physical);
+  VkResult found = vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, &physical);
   CHECK(found == VK_INCOMPLETE ? VK_SUCCESS : found);
+  return physical;
+}
 
+// A list for llspv's --device-features: each feature that create_device enables, and whether the device has it.
+static void print_features(VkPhysicalDevice physical) {
+  VkPhysicalDeviceVulkan12Features v12 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+  VkPhysicalDeviceFeatures2 *all = INFO(PhysicalDeviceFeatures2, PHYSICAL_DEVICE_FEATURES_2, .pNext = &v12);
+  vkGetPhysicalDeviceFeatures2(physical, all);
+  printf("apiVersion=1.3 shaderInt64=%u shaderSharedInt64Atomics=%u\n", all->features.shaderInt64,
+         v12.shaderSharedInt64Atomics);
+}
+
+static VkDevice create_device(VkPhysicalDevice physical) {
   // The features that `llspv --explain sum.spv` lists.
   VkPhysicalDeviceFeatures features = {.shaderInt64 = VK_TRUE};
   void *atomics =
       INFO(PhysicalDeviceVulkan12Features, PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .shaderSharedInt64Atomics = VK_TRUE);
   void *queue = INFO(DeviceQueueCreateInfo, DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &(float){1});
   VkDevice device;
-  CHECK(vkCreateDevice(*physical,
+  CHECK(vkCreateDevice(physical,
                        INFO(DeviceCreateInfo, DEVICE_CREATE_INFO, .pNext = atomics, .queueCreateInfoCount = 1,
                             .pQueueCreateInfos = queue, .pEnabledFeatures = &features),
                        NULL, &device));
@@ -125,8 +139,12 @@ static void dispatch(VkDevice device, VkPipeline pipeline, VkPipelineLayout layo
 }
 
 int main(int argc, char **argv) {
-  VkPhysicalDevice physical;
-  VkDevice device = create_device(&physical);
+  VkPhysicalDevice physical = first_device();
+  if (argc == 2 && strcmp(argv[1], "--features") == 0) {
+    print_features(physical);
+    return 0;
+  }
+  VkDevice device = create_device(physical);
   void *total;
   VkDescriptorSetLayout set_layout;
   VkDescriptorSet set = bind_buffer(device, create_buffer(physical, device, &total), &set_layout);
