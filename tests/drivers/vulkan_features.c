@@ -106,12 +106,13 @@ static bool has_extension(VkPhysicalDevice physical, const char *name) {
 // Switches off the members that the list lacks. If `prints`, it prints those that stay on.
 static void visit_members(Features *features, const char *list, bool prints) {
   for (uint32_t i = 0; i < STRUCTURE_COUNT; i++) {
-    VkBool32 *value = features->parts[i].features;
-    for (const char *name = structures[i].members; *name; name += strspn(name, " "), value++) {
+    const char *name = structures[i].members;
+    for (VkBool32 *value = features->parts[i].features; value < features->parts[i].features + MOST_FEATURES; value++) {
       size_t size = strcspn(name, " ");
-      if (*name != '-') *value = *value && is_listed(list, name, size);
-      if (*name != '-' && *value && prints) printf("%.*s\n", (int)size, name);
-      name += size;
+      bool is_named = size > 1;
+      if (list) *value = *value && is_named && is_listed(list, name, size);
+      if (is_named && *value && prints) printf("%.*s\n", (int)size, name);
+      name += size + (name[size] == ' ');
     }
   }
 }

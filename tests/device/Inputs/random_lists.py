@@ -44,7 +44,11 @@ def random_list(table: Table, environment: str, chance: random.Random) -> set[st
     names = table.names(environment)
     if environment == "opencl":
         return {name for name in names if chance.random() < share} | {f"SPIR-V_1.{chance.randrange(7)}"}
-    names += [f"{stages}Stages=VK_SHADER_STAGE_{stage}_BIT" for stages in ("subgroupSupported", "requiredSubgroupSize") for stage in ("COMPUTE", "FRAGMENT", "VERTEX")]
+    names += [
+        f"{stages}Stages=VK_SHADER_STAGE_{stage}_BIT"
+        for stages in ("subgroupSupported", "requiredSubgroupSize")
+        for stage in ("COMPUTE", "FRAGMENT", "VERTEX")
+    ]
     names += ["subgroupQuadOperationsInAllStages"]
     chosen = {name for name in names if chance.random() < share}
     for control in ("denormBehavior", "roundingMode"):
