@@ -24,34 +24,88 @@ static double saturated(long double x) {
 
 static bool is_same(double a, double b) { return isnan(a) ? isnan(b) : a == b && !signbit(a) == !signbit(b); }
 
-static double cubic(const int *at, const double *differences, double i) {
-  return differences[0] + i * (differences[1] + (i - at[1]) * (differences[2] + (i - at[2]) * differences[3]));
+// The loops over a block have no branches, so that they become vector code.
+static double ulp_near(double x) {
+  double power = __builtin_bit_cast(double, __builtin_bit_cast(uint64_t, x * (1 - 0x1p-30)) & 0x7ffULL << 52);
+  return (power > 0x1p-126 ? power : 0x1p-126) * 0x1p-23;
 }
 
-// A cubic through four points, if it also meets a fifth in the middle. Otherwise each half gets its own.
-static void screen_smooth(const Function *function, uint32_t first, int count, double *screen) {
+static double allowed_ulps(const Trial *trial) { return trial->worst + 0.005; }
+
+static inline bool is_cleared(double result, double screen, double ulps) {
+  bool has_sign = __builtin_bit_cast(int64_t, result) < 0 == __builtin_bit_cast(int64_t, screen) < 0;
+  bool is_near = (fabs(result - screen) < ulps * ulp_near(screen)) | (result == screen);
+  return (has_sign & is_near) | ((result != result) & (screen != screen));
+}
+
+static void judge_screened(Trial *trial, uint32_t first, int count, const float *results, const double *screen) {
+  const Function *function = trial->function;
+  double ulps = allowed_ulps(trial);
+  int64_t cleared = 0;
+  for (int i = 0; i < count; i++) cleared += is_cleared(results[i], screen[i], ulps);
+  for (int i = 0; cleared < count && i < count; i++) {
+    if (is_cleared(results[i], screen[i], allowed_ulps(trial))) continue;
+    if (screen[i] == UNKNOWN && is_same(results[i], function->estimate(float_at(first + i), 0))) continue;
+    uint32_t bits = gives_integer(function) ? (uint32_t)(int32_t)results[i] : __builtin_bit_cast(uint32_t, results[i]);
+    judge_case(trial, &(Case){{first + i}, bits});
+  }
+}
+
+static bool are_all_same(const float *results, int count) {
+  int same = 0;
+  for (int i = 0; i < count; i++)
+    same += (__builtin_bit_cast(uint32_t, results[i]) == __builtin_bit_cast(uint32_t, results[0])) |
+            (isnan(results[i]) & isnan(results[0]));
+  return same == count;
+}
+
+// In Newton's form.
+typedef struct Cubic {
+  double at[4], differences[4];
+} Cubic;
+
+static inline double value_at(Cubic c, double i) {
+#pragma clang fp contract(fast)
+  const double *d = c.differences;
+  return d[0] + i * (d[1] + (i - c.at[1]) * (d[2] + (i - c.at[2]) * d[3]));
+}
+
+// A short cut for a piece that keeps well away from 0: it takes the smallest ULP for all of it.
+static bool follow_closely(const Trial *trial, Cubic cubic, int count, const float *results) {
+  double start = value_at(cubic, 0), end = value_at(cubic, count - 1), least = fmin(fabs(start), fabs(end));
+  if (least < 0x1p-140 || fabs(end - start) > least / 2) return false;
+  double limit = allowed_ulps(trial) * ulp_near(least);
+  int64_t close = 0;
+  for (int i = 0; i < count; i++) close += fabs(results[i] - value_at(cubic, i)) < limit;
+  return close == count;
+}
+
+// The screen is a cubic through four points, if that also meets a fifth in the middle. Otherwise each half gets its
+// own.
+static void judge_smooth(Trial *trial, uint32_t first, int count, const float *results) {
+  static double screen[BLOCK];
+  long double (*estimate)(long double, long double) = trial->function->estimate;
   if (count < SMALLEST_PIECE) {
-    for (int i = 0; i < count; i++) screen[i] = saturated(function->estimate(float_at(first + i), 0));
-    return;
+    for (int i = 0; i < count; i++) screen[i] = saturated(estimate(float_at(first + i), 0));
+    return judge_screened(trial, first, count, results, screen);
   }
-  int at[] = {0, count / 4, count * 3 / 4, count - 1, count / 2};
-  double y[5];
+  Cubic cubic = {{0, count / 4, count * 3 / 4, count - 1}};
+  double *y = cubic.differences, middle = saturated(estimate(float_at(first + count / 2), 0));
   bool is_flat = true;
-  for (int i = 0; i < 5; i++) {
-    y[i] = saturated(function->estimate(float_at(first + at[i]), 0));
-    is_flat &= is_same(y[i], y[0]);
+  for (int i = 0; i < 4; i++) {
+    y[i] = saturated(estimate(float_at(first + (uint32_t)cubic.at[i]), 0));
+    is_flat &= is_same(y[i], middle);
   }
-  if (is_flat) {
-    for (int i = 0; i < count; i++) screen[i] = y[0];
-    return;
-  }
+  if (is_flat && is_cleared(results[0], middle, allowed_ulps(trial)) && are_all_same(results, count)) return;
+
   for (int order = 1; order < 4; order++)
-    for (int i = 3; i >= order; i--) y[i] = (y[i] - y[i - 1]) / (at[i] - at[i - order]);
-  if (fabs(cubic(at, y, at[4]) - y[4]) < fabs(y[4]) * 0x1p-33) {
-    for (int i = 0; i < count; i++) screen[i] = cubic(at, y, i);
-  } else {
-    screen_smooth(function, first, count / 2, screen);
-    screen_smooth(function, first + count / 2, count / 2, screen + count / 2);
+    for (int i = 3; i >= order; i--) y[i] = (y[i] - y[i - 1]) / (cubic.at[i] - cubic.at[i - order]);
+  if (!(fabs(value_at(cubic, count / 2) - middle) < fabs(middle) * 0x1p-33)) {
+    judge_smooth(trial, first, count / 2, results);
+    judge_smooth(trial, first + count / 2, count / 2, results + count / 2);
+  } else if (!follow_closely(trial, cubic, count, results)) {
+    for (int i = 0; i < count; i++) screen[i] = value_at(cubic, i);
+    judge_screened(trial, first, count, results, screen);
   }
 }
 
@@ -81,7 +135,9 @@ static double sign_of_gamma(float x) {
   return x > 0 ? 1 : x == whole ? 0 : floorf(whole / 2) * 2 == whole ? 1 : -1;
 }
 
-static void screen_block(const Function *function, uint32_t first, double *screen) {
+static void judge_block(Trial *trial, uint32_t first, const float *results) {
+  static double screen[BLOCK];
+  const Function *function = trial->function;
   float x = float_at(first);
   if (is_named(function, "sqrt")) { // the processor's is correctly rounded
     for (int i = 0; i < BLOCK; i++) screen[i] = sqrtf(float_at(first + i));
@@ -94,30 +150,9 @@ static void screen_block(const Function *function, uint32_t first, double *scree
   } else if (fabsf(x) >= 1 && fabsf(x) < 0x1p24F && is_among(function, " sinpi cospi tanpi ")) {
     screen_periodic(function, true, first, screen);
   } else {
-    screen_smooth(function, first, BLOCK, screen);
+    return judge_smooth(trial, first, BLOCK, results);
   }
-}
-
-// This has no branches, so that its loop becomes vector code.
-static inline bool is_cleared(double result, double screen, double ulps) {
-  uint64_t exponent = __builtin_bit_cast(uint64_t, screen * (1 - 0x1p-30)) & 0x7ffULL << 52;
-  double power = __builtin_bit_cast(double, exponent), ulp = (power > 0x1p-126 ? power : 0x1p-126) * 0x1p-23;
-  bool has_sign = __builtin_bit_cast(int64_t, result) < 0 == __builtin_bit_cast(int64_t, screen) < 0;
-  bool is_near = (fabs(result - screen) < ulps * ulp) | (result == screen);
-  return (has_sign & is_near) | ((result != result) & (screen != screen));
-}
-
-static void judge_block(Trial *trial, uint32_t first, const float *results, const double *screen) {
-  const Function *function = trial->function;
-  double ulps = trial->worst + 0.005;
-  int64_t cleared = 0;
-  for (int i = 0; i < BLOCK; i++) cleared += is_cleared(results[i], screen[i], ulps);
-  for (int i = 0; cleared < BLOCK && i < BLOCK; i++) {
-    if (is_cleared(results[i], screen[i], ulps)) continue;
-    if (screen[i] == UNKNOWN && is_same(results[i], function->estimate(float_at(first + i), 0))) continue;
-    uint32_t bits = gives_integer(function) ? (uint32_t)(int32_t)results[i] : __builtin_bit_cast(uint32_t, results[i]);
-    judge_case(trial, &(Case){{first + i}, bits});
-  }
+  judge_screened(trial, first, BLOCK, results, screen);
 }
 
 // Whether the results for -x are right just if those for x are, since the function is odd or even.
@@ -132,7 +167,6 @@ static bool are_mirrored(bool is_odd, float results[2][BLOCK]) {
 
 static bool passes(const Function *function) {
   static float results[2][BLOCK];
-  static double screen[BLOCK];
   bool is_even = is_among(function, " cos cosh cospi ");
   bool is_odd = is_among(function, " asin asinh asinpi atan atanh atanpi cbrt erf sin sinh sinpi tan tanh tanpi ");
   Results *compute = results_of(function->name);
@@ -142,8 +176,7 @@ static bool passes(const Function *function) {
     compute(first, results);
     for (int side = 0; side < 2; side++) {
       if (side && (is_even || is_odd) && are_mirrored(is_odd, results)) continue;
-      screen_block(function, first + side * SIGN, screen);
-      judge_block(&trial, first + side * SIGN, results[side], screen);
+      judge_block(&trial, first + side * SIGN, results[side]);
     }
   }
   trial.count = 2 * (size_t)first;
