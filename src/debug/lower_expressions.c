@@ -6,7 +6,7 @@
 
 enum { FRAGMENT_SIZE = 3, MAX_OPERATIONS = 1 << 15 };
 
-static bool has_extra_operations(const DebugLowering *l) {
+bool has_extra_operations(const DebugLowering *l) {
   return l->set == SpvSetShaderDebug200 || l->m->options->allow_extra_debug_expressions;
 }
 

@@ -297,6 +297,9 @@ static void note_global_expression(DebugLowering *l, const Md *node, Value *symb
   if (!symbol && count == 3 && fields[0].number == DW_OP_constu && fields[2].number == DW_OP_stack_value)
     symbol = lower_debug_constant(
         l, const_int(l->m, fields[1].number > UINT32_MAX ? l->m->i64 : l->m->i32, fields[1].number));
+  // The NonSemantic sets allow an expression here, but spirv-val does not, so it is only for those who asked for more.
+  if (!symbol && count && l->is_non_semantic && has_extra_operations(l))
+    symbol = lower_expression(l, expression, false);
   lowered(l, variable)->auxiliary = symbol;
 }
 

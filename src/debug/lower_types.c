@@ -289,23 +289,38 @@ Value *lower_type_node(DebugLowering *l, const Md *type) {
   }
 }
 
-// SPIRV-Tools accepts no DebugTypeTemplateParameterPack, so a pack's parameters stand in its place. Drivers
-// built on the Khronos translator take DebugTypeTemplateTemplateParameter for a pack and crash, so it is left out.
-static void add_template_parameters(DebugLowering *l, const Md *parameters, bool in_pack, ValueVec *values) {
+// With no node, it is a parameter of the type void.
+static Value *lower_template_parameter(DebugLowering *l, const Md *parameter, Str name) {
+  const Md *value = di_node(parameter, DI_VALUE);
+  Value *type, *constant = NULL;
+  if (di_number(parameter, DI_TAG) == DW_TAG_GNU_template_template_param) {
+    Str text = str_format(l->m->scratch, DEBUG_TEMPLATE_PREFIX "%.*s", STR_ARG(md_string(value)));
+    type = basic_type(l, text, 0, SpvDebugBaseTypeAttributeEncodingUnspecified, 0);
+  } else {
+    type = lower_type(l, di_node(parameter, DI_TYPE));
+    constant = lower_debug_constant(l, md_value(value));
+    // With no value, it would be taken for a type.
+    if (di_is(parameter, MD_TEMPLATE_VALUE) && !constant) constant = const_i32(l->m, 0);
+  }
+  Value *source = lower_source(l, NULL), *zero = debug_number(l, 0);
+  return debug_shared(l, SpvDebugTypeTemplateParameter,
+                      VALUES(debug_string(l, name), type, constant ? constant : debug_none(l), source, zero, zero));
+}
+
+static void add_template_parameters(DebugLowering *l, const Md *parameters, ValueVec *values) {
+  Arena *scratch = l->m->scratch;
   for (uint32_t i = 0; i < md_count(parameters) && values->count < MAX_LIST; i++) {
-    const Md *parameter = md_item(parameters, i), *value = di_node(parameter, DI_VALUE);
-    Value *name = debug_name(l, parameter), *source = lower_source(l, NULL), *zero = debug_number(l, 0);
-    uint64_t tag = di_number(parameter, DI_TAG);
-    if (tag == DW_TAG_GNU_template_parameter_pack) {
-      if (!in_pack) add_template_parameters(l, value, true, values);
-    } else if (tag != DW_TAG_GNU_template_template_param) {
-      Value *type = lower_type(l, di_node(parameter, DI_TYPE)), *constant = lower_debug_constant(l, md_value(value));
-      // With no value, it would be taken for a type.
-      if (di_is(parameter, MD_TEMPLATE_VALUE) && !constant) constant = const_i32(l->m, 0);
-      add(l, values,
-          debug_shared(l, SpvDebugTypeTemplateParameter,
-                       VALUES(name, type, constant ? constant : debug_none(l), source, zero, zero)));
+    const Md *parameter = md_item(parameters, i), *pack = di_node(parameter, DI_VALUE);
+    Str name = di_string(parameter, DI_NAME);
+    if (di_number(parameter, DI_TAG) != DW_TAG_GNU_template_parameter_pack) {
+      add(l, values, lower_template_parameter(l, parameter, name));
+      continue;
     }
+    name = str_format(scratch, "%.*s%c", STR_ARG(name), DEBUG_PACK_MARK);
+    if (!md_count(pack)) add(l, values, lower_template_parameter(l, NULL, name));
+    for (uint32_t j = 0; j < md_count(pack) && values->count < MAX_LIST; j++)
+      add(l, values,
+          lower_template_parameter(l, md_item(pack, j), str_format(scratch, "%.*s%u", STR_ARG(name), (unsigned)j)));
   }
 }
 
@@ -335,7 +350,7 @@ void lower_pending_nodes(DebugLowering *l) {
     lower_node_list(l, di_node(node, DI_RETAINED_NODES));
     if (!is_composite && !(node->kind == MD_SUBPROGRAM && is_debug(v, SpvDebugFunction))) continue;
     ValueVec values = list_of(l, VALUES(v));
-    add_template_parameters(l, di_node(node, DI_TEMPLATE_PARAMS), false, &values);
+    add_template_parameters(l, di_node(node, DI_TEMPLATE_PARAMS), &values);
     if (values.count > 1) debug_distinct(l, SpvDebugTypeTemplate, values.items, values.count);
   }
   l->pending.count = 0;

@@ -71,6 +71,8 @@ Value *lower_composite_declaration(DebugLowering *l, const Md *type);
 void lower_pending_nodes(DebugLowering *l);
 
 // lower_expressions.c
+// Whether expressions may hold more than spirv-val accepts.
+bool has_extra_operations(const DebugLowering *l);
 // NULL if the set lacks one of its operations. With `dereference`, it goes on to load from the address that it gives.
 Value *lower_expression(DebugLowering *l, const Md *expression, bool dereference);
 // Only the part that says which bits of the variable are meant.

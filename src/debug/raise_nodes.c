@@ -279,7 +279,9 @@ static Md *create_node(DebugRaising *r, const Value *v) {
   uint32_t number = v->spirv.opcode;
   if (number == SpvDebugCompilationUnit) return new_unit(r);
   if (number == SpvDebugExpression) return raise_expression(r, v);
-  if (number == SpvDebugTypeBasic && str_is(raise_string(v, 0), DEBUG_VOID_NAME) && raise_number(v, 1) == 0)
+  Str name = raise_string(v, 0);
+  if (number == SpvDebugTypeBasic && raise_number(v, 1) == 0 &&
+      (str_is(name, DEBUG_VOID_NAME) || str_starts_with(name, DEBUG_TEMPLATE_PREFIX)))
     return NULL;
   if (kind_of(v) == MD_SKIPPED) return NULL;
   Md *node = di_new(r->m, kind_of(v));

@@ -8,6 +8,13 @@
 
 enum { COMPOSITE_SIZE = 7, COMPOSITE_FLAGS = 8, COMPOSITE_MEMBERS = 9 };
 
+// For a DebugTypeTemplateParameter that stands for a template template: see DEBUG_TEMPLATE_PREFIX.
+static bool names_template(const Value *parameter, Str *name) {
+  const Value *type = debug_operand(parameter, 1);
+  *name = is_debug(type, SpvDebugTypeBasic) ? raise_string(type, 0) : STR("");
+  return str_eat(name, DEBUG_TEMPLATE_PREFIX);
+}
+
 uint16_t raised_type_kind(const Value *v) {
   switch (v->spirv.opcode) {
   case SpvDebugTypeBasic:
@@ -28,6 +35,7 @@ uint16_t raised_type_kind(const Value *v) {
   case SpvDebugTypeString: return MD_STRING_TYPE;
   case SpvDebugTypeSubrange: return MD_SUBRANGE;
   case SpvDebugTypeTemplateParameter:
+    if (names_template(v, &(Str){0})) return MD_TEMPLATE_VALUE;
     return v->count > 2 && !is_debug_instruction(operand(v, 2)) ? MD_TEMPLATE_VALUE : MD_TEMPLATE_TYPE;
   case SpvDebugTypeTemplateTemplateParameter:
   case SpvDebugTypeTemplateParameterPack: return MD_TEMPLATE_VALUE;
@@ -233,27 +241,46 @@ static void add_members(DebugRaising *r, Md *node, const Value *v) {
   }
 }
 
+static void make_empty_pack(DebugRaising *r, Md *node) {
+  di_set_number(node, DI_TAG, DW_TAG_GNU_template_parameter_pack);
+  di_set_node(node, DI_VALUE, md_new_tuple(r->m, NULL, 0));
+}
+
+// Parameters whose names have DEBUG_PACK_MARK are gathered into their pack again.
 static void add_template_parameters(DebugRaising *r, Md *owner, DiField field, const Value *v, uint32_t first) {
+  Md *pack = NULL;
   for (uint32_t i = first; owner && i < v->count; i++) {
     Md *parameter = raised_node(r, operand(v, i));
-    if (di_is(parameter, MD_TEMPLATE_TYPE) || di_is(parameter, MD_TEMPLATE_VALUE))
+    if (!di_is(parameter, MD_TEMPLATE_TYPE) && !di_is(parameter, MD_TEMPLATE_VALUE)) continue;
+    Str whole = raise_string(operand(v, i), 0), index = whole, name = str_split(&index, DEBUG_PACK_MARK);
+    if (name.size == whole.size) {
       raised_list_add(r, owner, field, parameter);
+      continue;
+    }
+    if (!pack || !index.size || str_is(index, "0")) {
+      make_empty_pack(r, pack = di_new(r->m, MD_TEMPLATE_VALUE));
+      di_set_string(r->m, pack, DI_NAME, name);
+      raised_list_add(r, owner, field, pack);
+    }
+    di_set_node(parameter, DI_NAME, NULL);
+    if (index.size) raised_list_add(r, pack, DI_VALUE, parameter);
   }
 }
 
 // The Khronos translator swaps the numbers of packs and of template templates.
 static void fill_template_parameter(DebugRaising *r, Md *node, const Value *v) {
   di_set_string(r->m, node, DI_NAME, raise_string(v, 0));
-  if (v->spirv.opcode == SpvDebugTypeTemplateParameter) {
+  bool is_plain = v->spirv.opcode == SpvDebugTypeTemplateParameter;
+  Str template_name = raise_string(v, 1);
+  if (is_plain && !names_template(v, &template_name)) {
     di_set_node(node, DI_TYPE, optional_type(r, v, 1));
     di_set_node(node, DI_VALUE, constant_node(r, v, 2));
-  } else if (is_debug_instruction(debug_operand(v, 1))) {
-    di_set_number(node, DI_TAG, DW_TAG_GNU_template_parameter_pack);
-    di_set_node(node, DI_VALUE, md_new_tuple(r->m, NULL, 0));
+  } else if (!is_plain && is_debug_instruction(debug_operand(v, 1))) {
+    make_empty_pack(r, node);
     add_template_parameters(r, node, DI_VALUE, v, 4);
   } else {
     di_set_number(node, DI_TAG, DW_TAG_GNU_template_template_param);
-    di_set_node(node, DI_VALUE, md_new_string(r->m, raise_string(v, 1)));
+    di_set_node(node, DI_VALUE, md_new_string(r->m, template_name));
   }
 }
 

@@ -10,6 +10,12 @@
 // The sets have no type for `void` but as a result, so a basic type of this name stands for it.
 #define DEBUG_VOID_NAME "void"
 
+// Consumers disagree about the numbers of the instructions for parameter packs and template templates, and one that
+// meets the wrong one crashes. So both are written as plain parameters. A pack's are called Ts#0, Ts#1 and so on, as
+// GDB calls them, and an empty pack is one called Ts#. A template's type is an opaque one, with this before its name.
+#define DEBUG_PACK_MARK '#'
+#define DEBUG_TEMPLATE_PREFIX "template "
+
 typedef enum DebugTable {
   TABLE_ENCODING,
   TABLE_QUALIFIER,
