@@ -157,6 +157,12 @@ static uint32_t image_operand_mask(const Raising *r) {
   return index < r->count ? (uint32_t)r->operands[index]->bits : 0;
 }
 
+bool is_nontemporal_access(const Raising *r) {
+  bool is_access =
+      r->operation == SpvOpImageRead || r->operation == SpvOpImageWrite || r->operation == SpvOpImageSampleExplicitLod;
+  return is_access && image_operand_mask(r) & SpvImageOperandsNontemporalMask;
+}
+
 bool has_unsigned_texels(const Raising *r) { return (image_operand_mask(r) & SpvImageOperandsZeroExtendMask) != 0; }
 
 // Whether OpenCL C has a function for this texel and these image operands.

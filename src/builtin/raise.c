@@ -119,13 +119,18 @@ static void raise_instruction(Raiser *raiser, Value *inst) {
   if (!result) result = raise_spirv_call(&r);
   if (r.call && type_scalar(r.call->type)->kind == TYPE_FLOAT) r.call->flags |= inst->flags & FLAGS_FAST_MATH;
   bool is_one_call = result == r.call && r.call->previous == previous && r.call->next == inst;
-  if (is_one_call) cache_call(m, &raiser->call_cache, inst, r.call);
+  bool is_nontemporal = r.call && is_nontemporal_access(&r);
+  if (is_one_call && !is_nontemporal) cache_call(m, &raiser->call_cache, inst, r.call);
   if (r.call && has_extra(inst)) {
     const Decoration *decorations = extra_of(inst)->decorations;
     value_extra(m, r.call)->attachments = extra_of(inst)->attachments;
     value_set_decorations(m, r.call,
                           inst->op == OP_SPIRV ? without_conversion_decorations(m, decorations) : decorations);
     extra_of(inst)->decorations = NULL;
+  }
+  if (is_nontemporal) {
+    Md *one = md_new_value(m, const_i32(m, 1));
+    md_attach(m, r.call, STR("spirv.nontemporal"), md_new_tuple(m, &one, 1));
   }
   replace_instruction(inst, result, first_new_id);
 }

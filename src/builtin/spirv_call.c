@@ -174,17 +174,6 @@ static Type *chain_result_pointee(Call *c, Type *type, uint32_t first_index) {
   return type;
 }
 
-// The instruction for typed pointers that does the same, or else the opcode itself.
-static uint32_t typed_access_chain(uint32_t op) {
-  switch (op) {
-  case SpvOpUntypedAccessChainKHR: return SpvOpAccessChain;
-  case SpvOpUntypedInBoundsAccessChainKHR: return SpvOpInBoundsAccessChain;
-  case SpvOpUntypedPtrAccessChainKHR: return SpvOpPtrAccessChain;
-  case SpvOpUntypedInBoundsPtrAccessChainKHR: return SpvOpInBoundsPtrAccessChain;
-  default: return op;
-  }
-}
-
 // The call leaves out the untyped form's first operand, which is the base's type.
 static Value *lower_access_chain(Call *c) {
   Module *m = c->m;
@@ -315,10 +304,18 @@ static Value *build_plain_operation(Call *c, const Invocation *call) {
   }
 }
 
+// vloadn and vstoren have no form for bfloat.
+static void move_bfloats_as_bits(Call *c, Invocation *call) {
+  if (is_bfloat(call->type)) call->type = int_like(c->m, call->type, 16);
+  if (call->count && is_bfloat(call->values[0]->type)) call->values[0] = float_bits(&c->b, call->values[0]);
+}
+
 static Value *lower_spirv_call(Call *c) {
   Module *m = c->m;
   Invocation call = invocation_of(c);
   uint32_t op = call.operation;
+  Type *result_type = call.type;
+  if (op == IN_OPENCL(Vloadn) || op == IN_OPENCL(Vstoren)) move_bfloats_as_bits(c, &call);
   const GrammarEntry *entry =
       op & OPERATION_EXTENDED ? spirv_extended(SpvSetOpenCL, operation_number(op)) : spirv_op_entry(op);
   // A task gives what its function does, which may be nothing.
@@ -336,6 +333,7 @@ static Value *lower_spirv_call(Call *c) {
     decorate_conversion(c, result);
   }
   if (gives_bools(op)) result = build_truth_value(&c->b, result, call.type);
+  if (call.type != result_type) result = bitcast(&c->b, result, result_type);
   return call.first ? build_store(&c->b, c->arguments[0], result, 0) : result;
 }
 

@@ -68,6 +68,8 @@ static Stated read_stated(Module *m, const Value *subject, SpvKind kind, const M
 // Whether the decoration can change nothing where it stands in a kernel, and SPIR-V does not allow it there.
 static bool is_idle(const Module *m, const Value *v, uint32_t decoration) {
   if (m->target->entry_kind != ENTRY_KIND_KERNEL) return false;
+  if (decoration == SpvDecorationNonWritable && v->op == OP_ALLOCA)
+    return !m->target->version_is_exact || m->target->version < SPIRV_VERSION(1, 4);
   bool is_promise_about_memory = decoration == SpvDecorationRestrict || decoration == SpvDecorationAliased;
   return decoration == SpvDecorationRelaxedPrecision ||
          (is_promise_about_memory && v->op == OP_ARGUMENT && v->type->kind != TYPE_POINTER);

@@ -43,6 +43,12 @@ bool attrs_matter_on_call(const AttrList *list) {
   return has_type_or_string(&list->function) || has_type_or_string(&list->result) || list->result.dereferenceable;
 }
 
+bool extends_arguments_of_pointer(const Value *call, const AttrList *list) {
+  for (uint32_t i = 0; i < list->parameter_count && !called_function(call); i++)
+    if (attr_has(&list->parameters[i], ATTR_SIGN_EXT) || attr_has(&list->parameters[i], ATTR_ZERO_EXT)) return true;
+  return false;
+}
+
 static bool has_pointer_attribute(const AttrSet *set, const Type *type) {
   return type->kind == TYPE_TARGET && (set->kinds || set->alignment || set->dereferenceable);
 }

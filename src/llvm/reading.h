@@ -15,6 +15,8 @@ Value *debug_record_new(Module *m, Function *fn, DebugRecord kind, Md *location,
 void attr_add_memory_effects(AttrSet *set, bool reads, bool writes);
 // Whether a call must keep its own attributes. Only types, strings and alignments add to what its callee's say.
 bool attrs_matter_on_call(const AttrList *list);
+// A call through a pointer has no callee to say which arguments are extended.
+bool extends_arguments_of_pointer(const Value *call, const AttrList *list);
 
 // Drops pointer attributes, such as `align`, from the parameters and the result that erase_pointees turned into
 // handles.

@@ -9,6 +9,7 @@
 #include "ir/builder.h"
 #include "ir/const_map.h"
 #include "ir/typing.h"
+#include "spirv/operation.h"
 
 typedef struct Chooser {
   Module *m;
@@ -147,7 +148,7 @@ static void choose_for_cast(Chooser *c, Value *cast) {
 // With untyped pointers, makes i8* of the opaque operands and result of a SPIR-V instruction that gives a pointer. It
 // may need their pointees to match, and it was built as if an opaque pointer were an i8*.
 static void choose_for_spirv(Chooser *c, Value *inst) {
-  if (is_spirv(inst, SpvOpUntypedAccessChainKHR)) return;
+  if (inst->op == OP_SPIRV && typed_access_chain(inst->spirv.opcode) != inst->spirv.opcode) return;
   if (!inst->type->element) inst->type = pointer_with(c->m, c->m->i8, inst->type->address_space);
   for (uint32_t i = 0; i < inst->count; i++) {
     const Type *type = operand(inst, i)->type;

@@ -17,6 +17,17 @@ static inline SpvSet operation_set(uint32_t operation) {
   return operation & OPERATION_GLSL ? SpvSetGLSL : SpvSetOpenCL;
 }
 
+// For an untyped access chain, the one that does the same with typed pointers. Any other opcode stays.
+static inline uint32_t typed_access_chain(uint32_t op) {
+  switch (op) {
+  case SpvOpUntypedAccessChainKHR: return SpvOpAccessChain;
+  case SpvOpUntypedInBoundsAccessChainKHR: return SpvOpInBoundsAccessChain;
+  case SpvOpUntypedPtrAccessChainKHR: return SpvOpPtrAccessChain;
+  case SpvOpUntypedInBoundsPtrAccessChainKHR: return SpvOpInBoundsPtrAccessChain;
+  default: return op;
+  }
+}
+
 static inline bool is_integer_dot(uint32_t op) { return op >= SpvOpSDot && op <= SpvOpSUDotAccSat; }
 
 #endif

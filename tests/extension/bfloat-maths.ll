@@ -28,6 +28,8 @@ declare bfloat @__spirv_ocl_fract(bfloat, ptr)
 declare bfloat @__spirv_ocl_nextafter(bfloat, bfloat)
 declare bfloat @__spirv_ocl_select(bfloat, bfloat, i16)
 declare bfloat @__spirv_Dot(<2 x bfloat>, <2 x bfloat>)
+declare void @__spirv_ocl_vstoren(<2 x bfloat>, i64, ptr)
+declare <2 x bfloat> @__spirv_ocl_vloadn(i64, ptr, i32)
 declare i1 @__spirv_IsNormal(bfloat)
 declare i1 @__spirv_FOrdLessThan(bfloat, bfloat)
 
@@ -40,6 +42,7 @@ define internal void @put(ptr addrspace(1) %out, i32 %at, bfloat %x) {
 
 define spir_kernel void @k(ptr addrspace(1) %out, float %wide, float %wide_zero) {
   %whole = alloca bfloat
+  %four = alloca [4 x bfloat]
   %x = fptrunc float %wide to bfloat
   %zero = fptrunc float %wide_zero to bfloat
   %size = call bfloat @llvm.fabs(bfloat %x)
@@ -79,7 +82,9 @@ define spir_kernel void @k(ptr addrspace(1) %out, float %wide, float %wide_zero)
   %less = uitofp i1 %is_less to bfloat
   call void @put(ptr addrspace(1) %out, i32 11, bfloat %less)
   %pair = insertelement <2 x bfloat> zeroinitializer, bfloat %x, i32 1
-  %square = call bfloat @__spirv_Dot(<2 x bfloat> %pair, <2 x bfloat> %pair)
+  call void @__spirv_ocl_vstoren(<2 x bfloat> %pair, i64 1, ptr %four)
+  %loaded = call <2 x bfloat> @__spirv_ocl_vloadn(i64 1, ptr %four, i32 2)
+  %square = call bfloat @__spirv_Dot(<2 x bfloat> %pair, <2 x bfloat> %loaded)
   call void @put(ptr addrspace(1) %out, i32 12, bfloat %square)
   ret void
 }

@@ -14,6 +14,7 @@ declare spir_func i32 @__spirv_GroupBitwiseXorKHR(i32, i32, i32)
 declare spir_func i16 @_Z17convert_short_rtpi(i32)
 declare spir_func i64 @_Z16convert_long_satc(i8)
 declare spir_func i64 @_Z20get_image_array_size20ocl_image2d_array_ro(target("spirv.Image", void, 1, 0, 1, 0, 0, 0, 0))
+declare spir_func <4 x float> @__spirv_ImageRead(target("spirv.Image", void, 1, 0, 1, 0, 0, 0, 0), <4 x i32>, i32)
 declare spir_func i32 @printf(ptr addrspace(2), ...)
 
 define spir_func void @f(i32 %n, i8 %byte, <4 x i16> %shorts, target("spirv.Image", void, 1, 0, 1, 0, 0, 0, 0) %image) {
@@ -40,6 +41,10 @@ define spir_func void @f(i32 %n, i8 %byte, <4 x i16> %shorts, target("spirv.Imag
 
 ; SPIRV: @_Z32__spirv_ImageQuerySizeLod_Rlong3PU3AS133__spirv_Image__void_1_0_1_0_0_0_0i(
   %layers = call i64 @_Z20get_image_array_size20ocl_image2d_array_ro(target("spirv.Image", void, 1, 0, 1, 0, 0, 0, 0) %image)
+
+; CL-COUNT-2: @_Z11read_imagef{{.*}}, !spirv.nontemporal
+  %texel = call <4 x float> @__spirv_ImageRead(target("spirv.Image", void, 1, 0, 1, 0, 0, 0, 0) %image, <4 x i32> %ints, i32 16384)
+  %next = call <4 x float> @__spirv_ImageRead(target("spirv.Image", void, 1, 0, 1, 0, 0, 0, 0) %image, <4 x i32> %again, i32 16384)
 
 ; CL: , ...) @printf(
 ; SPIRV: call spir_func i32 @_Z18__spirv_ocl_printfPU3AS2cid(

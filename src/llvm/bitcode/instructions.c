@@ -345,7 +345,8 @@ static ALWAYS_INLINE Value *finish_call(BitcodeReader *r, const AttributeEntry *
   call->source_type = type;
   call->flags = fast_math;
   call->convention = decode_convention(flags >> CALL_CONVENTION_SHIFT & CALL_CONVENTION_MASK);
-  if (attributes && attributes->matters_on_call)
+  if (attributes && (attributes->matters_on_call ||
+                     (callee->op != OP_FUNCTION && extends_arguments_of_pointer(call, attributes->list))))
     value_extra(r->m, call)->attrs = attrs_after_erasure(r->m, attributes->list, type);
   if (r->token || r->unknown_bundle.size) apply_bundles(r, call, callee);
   return call;

@@ -164,7 +164,7 @@ void parse_function_attributes(Parser *p, Value *user, bool any_kept) {
       as_function(user)->attrs = list;
       if (own.alignment) value_set_alignment(user, own.alignment);
       list->function.alignment = 0;
-    } else if (m->is_lowered_text || attrs_matter_on_call(list)) {
+    } else if (m->is_lowered_text || attrs_matter_on_call(list) || extends_arguments_of_pointer(user, list)) {
       value_extra(m, user)->attrs = list;
     }
   }
