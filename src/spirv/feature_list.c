@@ -182,6 +182,21 @@ static bool read_enumerant(Reader *r, Str word) {
   return true;
 }
 
+// A host may print a mask of bits as the number that it is.
+static void add_bits(Reader *r, uint64_t mask) {
+  bool has_stages = str_ends_with(r->last_name, "Stages");
+  if (!has_stages && !str_is(usual_name(r->last_name), "subgroupSupportedOperations")) return;
+  Str names = has_stages ? STR("VERTEX TESSELLATION_CONTROL TESSELLATION_EVALUATION GEOMETRY FRAGMENT COMPUTE")
+                         : STR("BASIC VOTE ARITHMETIC BALLOT SHUFFLE SHUFFLE_RELATIVE CLUSTERED QUAD");
+  for (; names.size; mask >>= 1) {
+    Str name = str_split(&names, ' ');
+    if (mask & 1)
+      VEC_PUSH(
+          &r->ctx->arena, &r->owner->enumerants,
+          str_format(&r->ctx->arena, "%s_%.*s_BIT", has_stages ? "SHADER_STAGE" : "SUBGROUP_FEATURE", STR_ARG(name)));
+  }
+}
+
 static bool read_value(Reader *r, Str word) {
   int64_t number = 0;
   bool is_false = str_is_one_of(word, "false False FALSE VK_FALSE CL_FALSE");
@@ -192,6 +207,7 @@ static bool read_value(Reader *r, Str word) {
     if (!r->owner) return true;
     r->owner->is_denied |= number == 0 && r->owner->numbers.count == 0;
     VEC_PUSH(&r->ctx->arena, &r->owner->numbers, number);
+    if (number > 0) add_bits(r, (uint64_t)number);
   } else if (r->owner && str_is(word, "count") && is_value_next(r->rest)) {
     next_word(&r->rest);
   } else {

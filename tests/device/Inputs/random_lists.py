@@ -18,6 +18,7 @@ from collections import Counter
 from pathlib import Path
 
 NEWEST_SPIRV = {"1.0": "1.0", "1.1": "1.3", "1.2": "1.5", "1.3": "1.6", "1.4": "1.6"}
+OP_MEMORY_MODEL = 14
 INDEPENDENCE = "VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_"
 
 
@@ -60,6 +61,14 @@ def run(command: list[str], given: bytes) -> subprocess.CompletedProcess[bytes]:
     return subprocess.run(command, input=given, capture_output=True, check=False)
 
 
+def addressing_model(module: bytes) -> int:
+    """0 for a shader, 1 for 32-bit addresses and 2 for 64."""
+    words, at = memoryview(module).cast("I"), 5
+    while words[at] & 0xFFFF != OP_MEMORY_MODEL:
+        at += words[at] >> 16
+    return words[at + 1]
+
+
 def needs_of(reflection: dict) -> set[str]:
     device = reflection["device"]
     needs = {*device["extensions"], *(feature["name"] for feature in device["features"])}
@@ -75,7 +84,7 @@ def needs_of(reflection: dict) -> set[str]:
 def faults_of(table: Table, module: bytes, reflection: dict, listed: set[str]) -> list[str]:
     environment = reflection["environment"]
     if environment == "opencl":
-        listed = listed | {"__opencl_c_int64"} if b"Physical64" in run(["spirv-dis"], module).stdout else listed
+        listed = listed | {"__opencl_c_int64"} if addressing_model(module) == 2 else listed
         [newest], minor, validator = [name[-3:] for name in listed if name.startswith("SPIR-V_")], 0, []
     else:
         [minor] = [int(name[-1]) for name in listed if name.startswith("VK_VERSION_")]
@@ -131,9 +140,9 @@ def main(root: str, seed: str, list_count: str, *paths: str) -> int:
     table, chance, tally, status = Table(Path(root)), random.Random(seed), Counter[str](), 0
     for name, source in (source for path in paths for source in sources_of(Path(path))):
         plain = run(["llspv", "-", "-o", "-"], source)
-        if plain.returncode != 0 or not plain.stdout or run(["spirv-val"], plain.stdout).returncode != 0:
+        if plain.returncode != 0 or not plain.stdout:
             continue
-        environment = "opencl" if b"OpCapability Kernel" in run(["spirv-dis"], plain.stdout).stdout else "vulkan"
+        environment = "opencl" if addressing_model(plain.stdout) in (1, 2) else "vulkan"
         for _ in range(int(list_count)):
             listed = random_list(table, environment, chance)
             if faults := judge(table, source, listed, tally):
