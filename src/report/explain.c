@@ -2,6 +2,7 @@
 #include "base/position.h"
 #include "report/findings.h"
 #include "report/report.h"
+#include "report/software_doubles.h"
 
 #include <inttypes.h>
 
@@ -25,6 +26,19 @@ static void write_start_of(Buffer *out, Str line) {
   if (size < line.size) buffer_text(out, "...");
 }
 
+static void write_place(Buffer *out, const Finding *finding) {
+  if (finding->line) {
+    buffer_text(out, "  source: ");
+    write_name(out, finding->file);
+    buffer_format(out, ":%u\n", finding->line);
+  }
+  if (finding->input_line) {
+    buffer_format(out, "  input line %u: ", finding->input_line);
+    write_start_of(out, finding->input);
+    buffer_char(out, '\n');
+  }
+}
+
 static void write_cause(Buffer *out, const Finding *finding) {
   if (!finding->cause) {
     buffer_text(out, "  cause: the module declares it, and no instruction is known to need it\n");
@@ -40,16 +54,7 @@ static void write_cause(Buffer *out, const Finding *finding) {
     buffer_char(out, '\'');
   }
   buffer_char(out, '\n');
-  if (finding->line) {
-    buffer_text(out, "  source: ");
-    write_name(out, finding->file);
-    buffer_format(out, ":%u\n", finding->line);
-  }
-  if (finding->input_line) {
-    buffer_format(out, "  input line %u: ", finding->input_line);
-    write_start_of(out, finding->input);
-    buffer_char(out, '\n');
-  }
+  write_place(out, finding);
   if (finding->is_missing) buffer_text(out, "  fault: the module does not declare it\n");
 }
 
@@ -99,6 +104,26 @@ static void write_host(Buffer *out, const Report *report, const Finding *finding
     buffer_format(out, "  host: check for the feature %s\n", host->member);
 }
 
+static void write_software_doubles(Buffer *out, Report *report) {
+  enum { MOST_PLACES = 64 }; // each takes a walk over the module
+  SoftwareUses uses = find_software_doubles(&report->index);
+  if (uses.count) buffer_text(out, "\nsoftware doubles, which are slow, in place of the capability Float64\n");
+  for (uint32_t i = 0; i < uses.count; i++) {
+    const SoftwareUse *use = &uses.items[i];
+    buffer_text(out, "  function '");
+    write_name(out, spirv_function_name(&report->index, use->function));
+    buffer_format(out, "': %u call%s, of ", use->calls, use->calls == 1 ? "" : "s");
+    for (uint32_t k = 0; k < use->routines.count; k++) {
+      if (k) buffer_text(out, ", ");
+      write_name(out, use->routines.items[k]);
+    }
+    buffer_char(out, '\n');
+    Finding first = {.cause = use->first_call};
+    if (i < MOST_PLACES) locate_finding(report, &first);
+    write_place(out, &first);
+  }
+}
+
 void write_explanation(Context *ctx, const Target *target, WordVec module, Module *ir, const Emitted *emitted,
                        Buffer *out) {
   Report report = report_build(ctx, target, module, ir, emitted);
@@ -119,4 +144,5 @@ void write_explanation(Context *ctx, const Target *target, WordVec module, Modul
     write_cause(out, finding);
     write_host(out, &report, finding);
   }
+  write_software_doubles(out, &report);
 }
