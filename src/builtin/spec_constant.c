@@ -27,9 +27,12 @@ Value *lower_spec_constant(Call *c) {
   // A bool's default may be a byte.
   if (c->type == m->i1 && initial->op == OP_CONST_INT) initial = const_bool(m, !const_is_zero(initial));
   require_signature(c, initial->type == c->type);
+  // An emulated float is the integer with its bits.
+  if (is_emulated_float(m, c->type)) initial = const_int(m, type_int(m, c->type->bits), initial->bits);
+  Type *stated = initial->type;
   // The host sets an emulated narrow one as a word. No id can cover two words.
-  if (is_emulated_int(m, c->type)) {
-    if (c->type->bits == 64)
+  if (is_emulated_int(m, stated)) {
+    if (stated->bits == 64)
       fail_on(m, c->inst, "a 64-bit specialisation constant cannot be emulated: it needs %s",
               spell_capability(m->arena, m->target->device, SpvCapabilityInt64));
     initial = const_i32(m, (uint32_t)initial->bits);
@@ -41,7 +44,7 @@ Value *lower_spec_constant(Call *c) {
     constant = new_spec_constant(m, (uint32_t)id, initial);
     map_put(m->scratch, c->spec_constants, key, constant);
   }
-  return is_emulated_int(m, c->type) ? resize(&c->b, constant, c->type) : constant;
+  return bitcast(&c->b, is_emulated_int(m, stated) ? resize(&c->b, constant, stated) : constant, c->type);
 }
 
 Value *lower_spec_composite(Call *c) {
@@ -49,7 +52,7 @@ Value *lower_spec_composite(Call *c) {
   Value *const *parts = c->arguments + (in_memory != NULL);
   uint32_t count = c->count - (in_memory != NULL);
   require_signature(c, count && type_part_count(type) == count);
-  bool is_fixed = !emulated_int_within(c->m, type);
+  bool is_fixed = !emulated_int_within(c->m, type) && !is_emulated_float(c->m, type);
   for (uint32_t i = 0; i < count; i++) {
     require_signature(c, parts[i]->type == type_part(type, i));
     is_fixed = is_fixed && is_constant(parts[i]) && !(parts[i]->flags & FLAG_COMPUTED);

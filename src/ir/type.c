@@ -12,7 +12,7 @@ static uint32_t own_traits(const Type *t) {
   case TYPE_INT:
     return t->bits == 1 ? TRAIT_BOOL : t->bits < 8 || t->bits > 64 || !is_power_of_two(t->bits) ? TRAIT_ODD_INT : 0;
   case TYPE_FLOAT:
-    if (t->bits > 64) return TRAIT_INEXPRESSIBLE;
+    if (t->bits >= 64) return t->bits == 64 ? TRAIT_DOUBLE : TRAIT_INEXPRESSIBLE;
     return t->format == FLOAT_HALF ? TRAIT_HALF : t->format == FLOAT_BFLOAT ? TRAIT_BFLOAT : 0;
   case TYPE_POINTER: return TRAIT_POINTER;
   case TYPE_VECTOR: {

@@ -69,19 +69,20 @@ enum Trait {
   TRAIT_HANDLE = 1 << 10,        // a target type
   TRAIT_INEXPRESSIBLE = 1 << 11, // a float over 64 bits, or a scalable vector
   TRAIT_UNSIZED = 1 << 12,       // void, a function, a label, metadata, a token or an opaque struct
+  TRAIT_DOUBLE = 1 << 13,
   // The rest belong to instructions rather than types.
-  TRAIT_CONSTANT_EXPRESSION = 1 << 13, // an operand is one, or is an aggregate that holds one or a symbol
-  TRAIT_BOOL_AS_NUMBER = 1 << 14,      // i1 in memory, a cast, arithmetic, a switch, an index or an ordered comparison
-  TRAIT_ATOMIC = 1 << 15,
-  TRAIT_INTRINSIC = 1 << 16,     // a call to llvm.*
-  TRAIT_EXTERNAL_CALL = 1 << 17, // a call to any other declaration
-  TRAIT_METADATA = 1 << 18,      // an attachment other than !dbg
-  TRAIT_KERNEL_CALL = 1 << 19,
-  TRAIT_LATE_ALLOCA = 1 << 20,      // outside the entry block
-  TRAIT_INDIRECT_CALL = 1 << 21,    // inline assembly too
-  TRAIT_DECORATION = 1 << 22,       // on an instruction
-  TRAIT_ODD_COMPARISON = 1 << 23,   // of pointers, or of floats by false, true, ord or uno
-  TRAIT_COMPOSITE_SELECT = 1 << 24, // one condition chooses anything but a number or a pointer
+  TRAIT_CONSTANT_EXPRESSION = 1 << 14, // an operand is one, or is an aggregate that holds one or a symbol
+  TRAIT_BOOL_AS_NUMBER = 1 << 15,      // i1 in memory, a cast, arithmetic, a switch, an index or an ordered comparison
+  TRAIT_ATOMIC = 1 << 16,
+  TRAIT_INTRINSIC = 1 << 17,     // a call to llvm.*
+  TRAIT_EXTERNAL_CALL = 1 << 18, // a call to any other declaration
+  TRAIT_METADATA = 1 << 19,      // an attachment other than !dbg
+  TRAIT_KERNEL_CALL = 1 << 20,
+  TRAIT_LATE_ALLOCA = 1 << 21,      // outside the entry block
+  TRAIT_INDIRECT_CALL = 1 << 22,    // inline assembly too
+  TRAIT_DECORATION = 1 << 23,       // on an instruction
+  TRAIT_ODD_COMPARISON = 1 << 24,   // of pointers, or of floats by false, true, ord or uno
+  TRAIT_COMPOSITE_SELECT = 1 << 25, // one condition chooses anything but a number or a pointer
 };
 
 // LLVM's numbering for SPIR-V.

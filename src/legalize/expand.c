@@ -4,6 +4,7 @@
 #include "legalize/expand.h"
 
 #include "base/limits.h"
+#include "legalize/emulated_float.h"
 #include "legalize/legalize.h"
 #include "legalize/library.h"
 #include "legalize/plain.h"
@@ -234,14 +235,15 @@ static bool casts_shared_memory_to_private(const Function *fn) {
 
 static void expand_function(Expansion *expansion, Function *fn) {
   Module *m = expansion->m;
-  const uint32_t own_traits = TRAIT_INTRINSIC | TRAIT_ATOMIC | TRAIT_ODD_INT | TRAIT_BFLOAT | TRAIT_ODD_COMPARISON;
+  const uint32_t own_traits =
+      TRAIT_INTRINSIC | TRAIT_ATOMIC | TRAIT_ODD_INT | TRAIT_BFLOAT | TRAIT_ODD_COMPARISON | emulated_float_traits(m);
   // An expansion may build any of these, whatever the function held before.
   const uint64_t ops = OP_BIT(OP_FCMP) | (m->target->has_logical_pointers ? 0 : OP_BIT(OP_ICMP)) | OP_BIT(OP_CALL) |
                        OP_BIT(OP_UDIV) | OP_BIT(OP_SDIV) | OP_BIT(OP_UREM) | OP_BIT(OP_SREM) | OP_BIT(OP_FPTOUI) |
                        OP_BIT(OP_FPTOSI) | OP_BIT(OP_UITOFP) | OP_BIT(OP_SITOFP) | OP_BIT(OP_LOAD) | OP_BIT(OP_STORE) |
                        OP_BIT(OP_ATOMIC_RMW) | OP_BIT(OP_CMPXCHG);
-  const uint64_t bfloat_ops = OP_BIT(OP_FNEG) | OP_BIT(OP_FADD) | OP_BIT(OP_FSUB) | OP_BIT(OP_FMUL) | OP_BIT(OP_FDIV) |
-                              OP_BIT(OP_FPEXT) | OP_BIT(OP_FPTRUNC);
+  const uint64_t soft_ops = OP_BIT(OP_FNEG) | OP_BIT(OP_FADD) | OP_BIT(OP_FSUB) | OP_BIT(OP_FMUL) | OP_BIT(OP_FDIV) |
+                            OP_BIT(OP_FPEXT) | OP_BIT(OP_FPTRUNC);
   // These may be less exact than they have to be.
   uint64_t rough_ops = OP_BIT(OP_FREM);
   if (!m->target->rounds_to_nearest) rough_ops |= OP_BIT(OP_FPTRUNC) | OP_BIT(OP_UITOFP) | OP_BIT(OP_SITOFP);
@@ -250,14 +252,15 @@ static void expand_function(Expansion *expansion, Function *fn) {
 
   if (m->options->unknown_intrinsics.size) fn->traits |= TRAIT_EXTERNAL_CALL; // if an intrinsic is imported
   if (fn->traits & TRAIT_INEXPRESSIBLE) refuse_inexpressible_types(m, fn);
+  bool has_soft_floats = fn->traits & TRAIT_BFLOAT || m->target->missing_floats;
   if (fn->ops & rough_ops || fn->traits & own_traits || m->target->missing_widths & 64)
-    rewrite_function(m, fn, ops | rough_ops | (fn->traits & TRAIT_BFLOAT ? bfloat_ops : 0), expand_instruction,
-                     expansion);
+    rewrite_function(m, fn, ops | rough_ops | (has_soft_floats ? soft_ops : 0), expand_instruction, expansion);
 }
 
 void expand_operations(Module *m) {
   refuse_overlong_integers(m);
   Expansion expansion = {.m = m};
+  if (m->target->missing_floats) drop_emulated_modes(m);
   FOR_DEFINITIONS (fn, m) expansion.private_may_be_shared |= casts_shared_memory_to_private(fn);
   FOR_DEFINITIONS (fn, m) expand_function(&expansion, fn);
   for (ValueVec linked = link_library(m); linked.count; linked = link_library(m))

@@ -80,7 +80,9 @@ static Value *build_member(Builder *b, Value *call, Value **inputs, uint32_t cou
 
 static bool takes_rounding_mode(Module *m, Value *v) {
   if (!m->target->has_kernel_operations || !is_instruction(v) || emulated_int_in(m, v)) return false;
-  if (op_in(v->op, OPS_CAST)) return is_machine_int(operand(v, 0)->type) && is_legal_scalar(m, type_scalar(v->type));
+  if (op_in(v->op, OPS_CAST))
+    return is_machine_int(operand(v, 0)->type) &&
+           (is_legal_scalar(m, type_scalar(v->type)) || is_emulated_float(m, v->type));
   return (v->op == OP_FDIV || intrinsic_of(v) == INTRINSIC_SQRT) && !is_bfloat(v->type) &&
          may_use(m->target, CAPABILITY(RoundedDivideSqrtINTEL));
 }

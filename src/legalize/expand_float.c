@@ -1,18 +1,22 @@
 // Floating-point intrinsics, comparisons and conversions that the target lacks, and bfloat by way of float.
 #include "base/bits.h"
+#include "legalize/emulated_float.h"
 #include "legalize/expand.h"
 #include "legalize/float_formula.h"
 #include "legalize/plain.h"
 #include "legalize/soft_float.h"
 #include "spirv/target.h"
 
-typedef enum Rounding { ROUND_TO_ZERO, ROUND_UP, ROUND_DOWN, ROUND_TO_ODD } Rounding;
-
 static uint64_t sign_bit(Type *type) { return (uint64_t)1 << (scalar_bits(type) - 1); }
 static uint64_t quiet_bit(Type *type) { return (uint64_t)1 << (float_precision(type) - 2); }
 
 static Value *quiet_nan(Builder *b, Type *type) {
   return const_float_bits(b->m, type, float_infinity_bits(type) | quiet_bit(type));
+}
+
+// Whether OpenCL.std serves for the type, at least by way of float.
+static bool has_opencl_maths(const Module *m, const Type *type) {
+  return m->target->maths_set == SpvSetOpenCL && !(type->traits & emulated_float_traits(m) & TRAIT_DOUBLE);
 }
 
 // For a narrowing that is exact, or whose result is approximate or is corrected afterwards.
@@ -24,6 +28,8 @@ static Value *convert_either_way(Builder *b, Value *x, Type *type) {
 
 // Rounds either way, and then steps to the neighbour if that was the wrong one.
 static Value *truncate_directed(Builder *b, Value *x, Type *type, Rounding rounding) {
+  if ((is_emulated_float(b->m, x->type) || is_emulated_float(b->m, type)) && !is_bfloat(type))
+    return bitcast(b, build_narrowed_bits(b, x, type, rounding), type);
   b->fast_math = 0; // the way there and back must not cancel, and may pass through an infinity
   Value *guess = convert_either_way(b, x, type), *bits = float_bits(b, guess);
   Value *wanted = absolute(b, x), *got = absolute(b, convert(b, guess, x->type));
@@ -64,15 +70,15 @@ static Value *round_to_bfloat(Builder *b, Value *x, Type *type) {
   return bitcast(b, resize(b, build_select(b, was_nan, nan, rounded), int_like(b->m, type, 16)), type);
 }
 
-// Float has more than twice bfloat's precision, so arithmetic by way of it rounds correctly.
+// Float has more than twice their precision, so arithmetic by way of it rounds correctly.
 static Value *compute_in_float(Builder *b, Value *inst) {
   Module *m = b->m;
-  bool is_call = inst->op == OP_CALL, narrows = is_bfloat(inst->type);
+  bool is_call = inst->op == OP_CALL, narrows = computes_in_float(m, inst->type);
   uint32_t count = is_call ? call_argument_count(inst) : inst->count;
   Value *inputs[3];
   for (uint32_t i = 0; i < count; i++) {
     Value *input = operand(inst, i);
-    inputs[i] = is_bfloat(input->type) ? at_least_single(b, input) : input;
+    inputs[i] = computes_in_float(m, input->type) ? at_least_single(b, input) : input;
   }
   Type *type = narrows ? type_shaped_like(m, m->f32, inst->type) : inst->type;
   Value *result = is_call               ? build_intrinsic(b, intrinsic_of(inst), type, inputs, count)
@@ -115,11 +121,16 @@ Value *expand_float_instruction(Module *m, Value *inst) {
   bool tests_order = is_compare && (inst->predicate == FCMP_ORD || inst->predicate == FCMP_UNO);
   bool rounds_itself = !m->target->rounds_to_nearest && must_round_to_nearest(inst) &&
                        !(m->target->nearest_widths & scalar_bits(inst->type) && !is_bfloat(inst->type));
-  if (!((inst->type->traits | x->type->traits) & (TRAIT_BFLOAT | TRAIT_ODD_INT)) && !rounds_itself &&
+  uint32_t traits = inst->type->traits | x->type->traits;
+  if (!(traits & (TRAIT_BFLOAT | TRAIT_ODD_INT | emulated_float_traits(m))) && !rounds_itself &&
       !is_wide_int(m, x->type) && !is_wide_int(m, inst->type) && !(tests_order && !m->target->has_kernel_operations))
     return NULL;
 
   Builder b = builder_before(m, inst);
+  if (traits & emulated_float_traits(m)) {
+    Value *result = emulate_float_instruction(&b, inst);
+    return result ? result : compute_in_float(&b, inst);
+  }
   if (is_wide_int(m, x->type)) return wide_int_to_float(&b, inst);
   if (is_wide_int(m, inst->type)) return soft_float_to_int(&b, x, inst->type);
   if (is_bfloat(inst->type) || is_bfloat(x->type)) return expand_bfloat_instruction(&b, inst);
@@ -250,12 +261,13 @@ static Value *narrow_exponent(Builder *b, Value *exponent) {
 
 static Value *expand_with_exponent(Builder *b, Value *call) {
   Intrinsic intrinsic = intrinsic_of(call);
-  bool multiplies = b->m->target->maths_set == SpvSetGLSL && intrinsic == INTRINSIC_POWI;
+  bool has_instruction = has_opencl_maths(b->m, call->type),
+       multiplies = !has_instruction && intrinsic == INTRINSIC_POWI;
   if (multiplies && operand(call, 1)->type->kind == TYPE_VECTOR) return scalarize(b, call);
   Value *x = operand(call, 0), *exponent = narrow_exponent(b, operand(call, 1));
   if (multiplies) return integer_power(b, x, exponent);
   if (exponent->type->kind != TYPE_VECTOR) exponent = build_splat(b, int_like(b->m, x->type, 32), exponent);
-  return b->m->target->maths_set == SpvSetGLSL ? soft_ldexp(b, x, exponent) : call_binary(b, intrinsic, x, exponent);
+  return has_instruction ? call_binary(b, intrinsic, x, exponent) : soft_ldexp(b, x, exponent);
 }
 
 // OpenCL's frexp and modf give their second result through a pointer.
@@ -269,14 +281,14 @@ static Value *call_with_second_result(Builder *b, uint32_t number, Value *x, Typ
 
 static Value *split_number(Builder *b, Value *call) {
   Value *x = at_least_single(b, operand(call, 0)), *first = NULL, *second = NULL;
-  if (b->m->target->maths_set == SpvSetOpenCL && !fits_extended_set(b->m, x->type)) return scalarize(b, call);
+  bool has_instruction = has_opencl_maths(b->m, x->type);
+  if (has_instruction && !fits_extended_set(b->m, x->type)) return scalarize(b, call);
   Type *first_type = call->type->members[0], *second_type = call->type->members[1];
   if (intrinsic_of(call) == INTRINSIC_FREXP) {
-    first = b->m->target->maths_set == SpvSetGLSL
-                ? soft_frexp(b, x, &second)
-                : call_with_second_result(b, OpenCLstd_Frexp, x, int_like(b->m, x->type, 32), &second);
+    first = has_instruction ? call_with_second_result(b, OpenCLstd_Frexp, x, int_like(b->m, x->type, 32), &second)
+                            : soft_frexp(b, x, &second);
     second = build_int_resize(b, second, second_type, true);
-  } else if (b->m->target->maths_set == SpvSetGLSL) {
+  } else if (!has_instruction) {
     second = call_unary(b, INTRINSIC_TRUNC, x);
     Value *fraction = fsub(b, x, second);
     first = copy_sign(b, build_select(b, build_compare(b, FCMP_OEQ, x, second), zero_like(b, x), fraction), x);
@@ -343,12 +355,15 @@ static Value *expand_for_any_format(Builder *b, Value *call) {
 
 Value *expand_float_intrinsic(Builder *b, Value *call) {
   Intrinsic intrinsic = intrinsic_of(call);
-  Value *result = expand_for_any_format(b, call), *x = operand(call, 0);
+  Value *x = operand(call, 0);
+  bool emulates = is_emulated_float(b->m, x->type) && intrinsic_is_lanewise(intrinsic);
+  Value *result = emulates ? emulate_float_intrinsic(b, call) : NULL;
+  if (!result) result = expand_for_any_format(b, call);
   if (result || !intrinsic_is_lanewise(intrinsic)) return result;
   // By way of float it would round twice after the sum, which is neither the fused nor the separate result.
-  if (is_bfloat(x->type) && intrinsic == INTRINSIC_FMULADD)
+  if ((emulates || is_bfloat(x->type)) && intrinsic == INTRINSIC_FMULADD)
     return fadd(b, fmul(b, x, operand(call, 1)), operand(call, 2));
-  if (is_bfloat(x->type)) return compute_in_float(b, call);
+  if (computes_in_float(b->m, x->type)) return compute_in_float(b, call);
   switch (intrinsic) {
   case INTRINSIC_MINIMUM: return ordered_extremum(b, call, false, true);
   case INTRINSIC_MAXIMUM: return ordered_extremum(b, call, true, true);

@@ -5,6 +5,7 @@
 //   %h = OpenCL.std s_hadd %x, %y               ->   (%x & %y) + ((%x ^ %y) >> 1)
 //
 // A core instruction with no other form stays, and the final check or the requirements solver says what it needs.
+#include "legalize/emulated_float.h"
 #include "legalize/float_formula.h"
 #include "legalize/legality.h"
 #include "legalize/legalize.h"
@@ -132,6 +133,11 @@ static bool is_avoided_float_atomic(const Operation *o) {
          !has_atomic_instruction(o->b->m, atomic_update_of(o->code), o->type, o->operands[0]);
 }
 
+static bool is_emulated_float_atomic(const Operation *o) {
+  return spirv_op_is_atomic(o->code) &&
+         is_emulated_float(o->b->m, o->code == SpvOpAtomicStore ? o->operands[o->count - 1]->type : o->type);
+}
+
 // NULL if it has no such form. emulate_integers then has a few more, and refuses the rest.
 static Value *expand_for_emulated_ints(const Operation *o, Value *inst) {
   Module *m = o->b->m;
@@ -164,7 +170,7 @@ static Value *expand_core(const Operation *o, Value *inst) {
   Module *m = o->b->m;
   if (o->type->kind == TYPE_TARGET) return NULL;
   if (lacks_arithmetic(o)) return build_plain_arithmetic(o);
-  if (is_avoided_float_atomic(o)) return expand_atomic(o);
+  if (is_avoided_float_atomic(o) || is_emulated_float_atomic(o)) return expand_atomic(o);
   bool converts = (o->code >= SpvOpConvertFToU && o->code <= SpvOpFConvert) || o->code == SpvOpSatConvertSToU ||
                   o->code == SpvOpSatConvertUToS;
   if (converts && o->operands[0]->type->kind != TYPE_TARGET && !keeps_conversion(o)) return expand_conversion(o, inst);
@@ -206,7 +212,9 @@ static Value *fit_lanes(const Operation *o) {
 
 bool is_plainly_fine(const Module *m, const Value *inst) {
   uint32_t code = operation_code(inst);
-  if (!code || !inst->count || (code >= SpvOpSampledImage && code <= SpvOpImageQuerySamples)) return true;
+  if (!code || !inst->count) return true;
+  if (m->target->missing_floats && involves_emulated_float(m, inst)) return false;
+  if (code >= SpvOpSampledImage && code <= SpvOpImageQuerySamples) return true;
   uint32_t traits = inst->type->traits | operand(inst, 0)->type->traits;
   return code & OPERATION_EXTENDED && m->target->maths_set == SpvSetOpenCL && !m->target->missing_widths &&
          !(traits & (TRAIT_ODD_VECTOR | TRAIT_BFLOAT));
@@ -223,6 +231,7 @@ static Value *expand_instruction(void *state, Value *inst) {
     m->names_spirv = true; // so that the final check refuses what has no other form
     result = build_without_bfloat(&o);
   }
+  if (!result && involves_emulated_float(m, inst)) result = emulate_float_builtin(&o, inst);
   if (!result && emulated_int_in(m, inst)) result = expand_for_emulated_ints(&o, inst);
   if (!result) result = is_in_extended_set(code) ? expand_extended(&o, inst) : expand_core(&o, inst);
   if (!result) result = fit_lanes(&o);

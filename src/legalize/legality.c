@@ -16,7 +16,8 @@ bool must_round_to_nearest(const Value *inst) {
 bool is_legal_scalar(const Module *m, const Type *scalar) {
   if (scalar->traits & TRAIT_ODD_INT && scalar->kind == TYPE_INT)
     return m->target->has_any_width || (scalar->bits == 4 && m->target->has_int4);
-  return scalar->kind != TYPE_FLOAT || scalar->format != FLOAT_BFLOAT || m->target->has_bfloat;
+  if (scalar->kind != TYPE_FLOAT) return true;
+  return scalar->format == FLOAT_BFLOAT ? m->target->has_bfloat : !is_emulated_float(m, scalar);
 }
 
 bool is_legal_length(const Module *m, uint64_t lanes) {

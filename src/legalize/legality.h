@@ -5,9 +5,23 @@
 #include "ir/module.h"
 #include "spirv/target.h"
 
+// The traits of half and of double, if the target lacks them. emulated_float.h says what becomes of those.
+static inline uint32_t emulated_float_traits(const Module *m) {
+  return (m->target->missing_floats & 16 ? TRAIT_HALF : 0) | (m->target->missing_floats & 64 ? TRAIT_DOUBLE : 0);
+}
+
+static inline bool is_emulated_float(const Module *m, const Type *type) {
+  return (type->traits & emulated_float_traits(m)) != 0;
+}
+
+// Whether it is a 16-bit float whose arithmetic is done by way of float.
+static inline bool computes_in_float(const Module *m, Type *type) {
+  return (type_scalar(type)->traits & (TRAIT_BFLOAT | (emulated_float_traits(m) & TRAIT_HALF))) != 0;
+}
+
 // A type with none of these traits is legal.
 static inline uint32_t suspect_traits(const Module *m) {
-  return TRAIT_ODD_INT | TRAIT_ODD_VECTOR | TRAIT_POINTER_VECTOR | TRAIT_BFLOAT |
+  return TRAIT_ODD_INT | TRAIT_ODD_VECTOR | TRAIT_POINTER_VECTOR | TRAIT_BFLOAT | emulated_float_traits(m) |
          (m->target->most_lanes < 8 ? TRAIT_LONG_VECTOR : 0);
 }
 

@@ -40,6 +40,8 @@ static MemoryForm number_form(MemoryForms *forms, Type *type) {
   Type *scalar = type_scalar(type);
   uint64_t size = type_size(m, type);
   if (type == m->i1 && m->target->has_logical_pointers) return (MemoryForm){type, 1};
+  if (is_emulated_float(m, type) && type_size(m, int_like(m, type, scalar->bits)) == size)
+    return form_as(forms, memory_form(forms, int_like(m, type, scalar->bits)));
   if (scalar != m->i1 && may_hold(forms, type)) {
     if (m->target->has_logical_pointers) return (MemoryForm){type, type_alignment(m, type)};
     uint64_t natural_size = power_of_two_at_least(type_store_size(m, type));

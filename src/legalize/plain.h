@@ -73,6 +73,8 @@ Value *build_float_dot(Builder *b, Value *x, Value *y);
 
 // plain_bfloat.c: for a target that cannot compute with bfloat.
 Value *build_without_bfloat(const Operation *o);
+// The same instruction with floats in place of its bfloats or emulated halves.
+Value *build_in_float(const Operation *o);
 
 // plain_conversion.c
 Value *build_plain_conversion(const Operation *o);

@@ -4,24 +4,26 @@
 //   %y = OpenCL.std sin bfloat %x           ->   %y = fptrunc (OpenCL.std sin (fpext %x to float)) to bfloat
 //   %y = OpenCL.std select bfloat %a, %b    ->   %y = bitcast (OpenCL.std select i16 ...) to bfloat
 #include "legalize/float_formula.h"
+#include "legalize/legality.h"
 #include "legalize/plain.h"
-#include "spirv/target.h"
 
 #include <math.h>
 
 enum { MOST_OPERANDS = 3 };
 
-static Type *widened(Module *m, Type *type) { return is_bfloat(type) ? type_shaped_like(m, m->f32, type) : type; }
+static Type *widened(Module *m, Type *type) {
+  return computes_in_float(m, type) ? type_shaped_like(m, m->f32, type) : type;
+}
 
 static bool points_to_bfloat(const Value *v) {
   return v->type->kind == TYPE_POINTER && v->type->element && is_bfloat(v->type->element);
 }
 
-static Value *compute_in_float(const Operation *o) {
+Value *build_in_float(const Operation *o) {
   Builder *b = o->b;
-  Value *values[MOST_OPERANDS], *last = o->operands[o->count - 1];
+  Value **values = ARENA_ARRAY(b->m->scratch, Value *, o->count), *last = o->operands[o->count - 1];
   for (uint32_t i = 0; i < o->count; i++)
-    values[i] = is_bfloat(o->operands[i]->type) ? at_least_single(b, o->operands[i]) : o->operands[i];
+    values[i] = computes_in_float(b->m, o->operands[i]->type) ? at_least_single(b, o->operands[i]) : o->operands[i];
   // fract, modf and sincos give a second result through a pointer.
   Type *wide = widened(b->m, o->type);
   Value *second = points_to_bfloat(last) ? build_alloca(b, wide) : NULL;
@@ -36,7 +38,7 @@ static Value *compute_in_float(const Operation *o) {
     Value *greatest = number_like(b, result, 0x1.FEp-1);
     result = build_select(b, build_compare(b, FCMP_OGT, result, greatest), greatest, result);
   }
-  return is_bfloat(o->type) ? convert(b, result, o->type) : result;
+  return wide != o->type ? convert(b, result, o->type) : result;
 }
 
 static Value *move_as_bits(const Operation *o) {
@@ -77,12 +79,12 @@ Value *build_without_bfloat(const Operation *o) {
   case IN_OPENCL(Bitselect):
   case IN_OPENCL(Shuffle):
   case IN_OPENCL(Shuffle2): return move_as_bits(o);
-  case SpvOpDot: return may_use(o->b->m->target, CAPABILITY(BFloat16DotProductKHR)) ? NULL : compute_in_float(o);
+  case SpvOpDot: return may_use(o->b->m->target, CAPABILITY(BFloat16DotProductKHR)) ? NULL : build_in_float(o);
   default: break;
   }
   bool computes = (code >= IN_OPENCL(Acos) && code <= IN_OPENCL(Fast_normalize)) ||
                   (code >= SpvOpFNegate && code <= SpvOpVectorTimesScalar) ||
                   (code >= SpvOpIsNan && code <= SpvOpUnordered) ||
                   (code >= SpvOpFOrdEqual && code <= SpvOpFUnordGreaterThanEqual);
-  return computes && o->type->kind != TYPE_TARGET ? compute_in_float(o) : NULL;
+  return computes && o->type->kind != TYPE_TARGET ? build_in_float(o) : NULL;
 }

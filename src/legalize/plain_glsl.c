@@ -1,5 +1,5 @@
 // Plain forms of the GLSL.std.450 instructions that llvm.spv.* intrinsics become: for a target that has only
-// OpenCL.std, and for the types that GLSL.std.450 does not take.
+// OpenCL.std, and for the types that GLSL.std.450 does not take or that are emulated.
 #include "legalize/float_formula.h"
 #include "legalize/legality.h"
 #include "legalize/plain.h"
@@ -17,6 +17,12 @@ static const uint16_t twins[][2] = {
     {IN_GLSL(Length), IN_OPENCL(Length)},       {IN_GLSL(Distance), IN_OPENCL(Distance)},
     {IN_GLSL(Normalize), IN_OPENCL(Normalize)},
 };
+
+static Value *build_twin(const Operation *o) {
+  for (size_t i = 0; i < COUNT_OF(twins); i++)
+    if (twins[i][0] == o->code) return build_coded(o->b, twins[i][1], o->type, o->operands, o->count);
+  return NULL;
+}
 
 // Each gives -1 if there is no such bit. The highest bit of a negative number is its highest zero.
 static Value *find_bit(const Operation *o) {
@@ -46,13 +52,34 @@ static Value *refract(Builder *b, Value *incident, Value *normal, Value *eta) {
   return build_select(b, compare_with(b, FCMP_OLT, k, 0), zero_like(b, incident), refracted);
 }
 
+// t * t * (3 - 2 * t), where t says how far x is between the edges.
+static Value *smooth_step(Builder *b, Value *low, Value *high, Value *x) {
+  Value *way = fsub(b, x, low), *t = fdiv(b, way, fsub(b, high, low));
+  t = call_binary(b, INTRINSIC_MINNUM, call_binary(b, INTRINSIC_MAXNUM, t, zero_like(b, t)), number_like(b, t, 1));
+  Value *square = fmul(b, t, t);
+  return fmul(b, square, fadd_number(b, fmul_by(b, t, -2), 3));
+}
+
+static Value *rotate_lanes(Builder *b, Value *x) { return build_shuffle(b, x, NULL, (int32_t[]){1, 2, 0}, 3); }
+
+static Value *cross(Builder *b, Value *x, Value *y) {
+  Value *first = fmul(b, x, rotate_lanes(b, y));
+  return rotate_lanes(b, fsub(b, first, fmul(b, y, rotate_lanes(b, x))));
+}
+
 Value *build_plain_glsl(const Operation *o) {
   Builder *b = o->b;
   Module *m = b->m;
   Value *x = o->operands[0], *y = o->operands[o->count > 1], *last = o->operands[o->count - 1];
-  for (size_t i = 0; i < COUNT_OF(twins) && (m->target->maths_set == SpvSetOpenCL || is_emulated_int(m, o->type)); i++)
-    if (twins[i][0] == o->code) return build_coded(b, twins[i][1], o->type, o->operands, o->count);
+  // The plain form of a twin may be this instruction again, so an emulated type takes the formulas here first.
+  bool emulates = is_emulated_float(m, x->type);
+  bool prefers_twin = m->target->maths_set == SpvSetOpenCL || is_emulated_int(m, o->type);
+  Value *twin = prefers_twin && !emulates ? build_twin(o) : NULL;
+  if (twin) return twin;
   switch (operation_number(o->code)) {
+  case GLSLstd450InverseSqrt: return fdiv(b, number_like(b, x, 1), call_unary(b, INTRINSIC_SQRT, x));
+  case GLSLstd450SmoothStep: return smooth_step(b, x, y, last);
+  case GLSLstd450Cross: return cross(b, x, y);
   case GLSLstd450Degrees: return fmul_by(b, x, degrees_in_a_radian);
   case GLSLstd450Radians: return fmul_by(b, x, 1 / degrees_in_a_radian);
   case GLSLstd450Fract: return fsub(b, x, call_unary(b, INTRINSIC_FLOOR, x));
@@ -77,6 +104,6 @@ Value *build_plain_glsl(const Operation *o) {
   case GLSLstd450Refract: return refract(b, x, y, last);
   case GLSLstd450PackHalf2x16: return bitcast(b, convert(b, x, type_vector(m, m->f16, 2)), o->type);
   case GLSLstd450UnpackHalf2x16: return convert(b, bitcast(b, x, type_vector(m, m->f16, 2)), o->type);
-  default: return NULL;
+  default: return emulates ? build_twin(o) : NULL;
   }
 }

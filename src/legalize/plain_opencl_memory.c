@@ -1,5 +1,6 @@
 // Plain forms of the OpenCL.std instructions that move data: loads and stores of vectors, results through pointers,
 // shuffles and selects.
+#include "legalize/emulated_float.h"
 #include "legalize/float_formula.h"
 #include "legalize/plain.h"
 #include "legalize/soft_float.h"
@@ -27,6 +28,9 @@ static Value *store_vector(const Operation *o, Value *vector) {
 static Value *store_halves(const Operation *o) {
   Module *m = o->b->m;
   Value *data = o->operands[0];
+  if (is_emulated_float(m, data->type)) // as bits, since a value of type half would need Float16
+    return store_vector(o, build_narrowed_bits(o->b, data, type_shaped_like(m, m->f16, data->type),
+                                               o->count > 3 ? (Rounding)o->operands[3]->bits : ROUND_TO_EVEN));
   const Decoration *rounding =
       o->count > 3 ? decoration_new(m, NULL, SpvDecorationFPRoundingMode, NO_MEMBER, o->operands + 3, 1) : NULL;
   return store_vector(o,

@@ -46,7 +46,7 @@ bool has_lanewise_instruction(Module *m, Value *call) {
   if (is_emulated_int(m, type)) return false;
   if (intrinsic == INTRINSIC_EXPECT)
     return is_legal_scalar(m, type_scalar(type)) && may_use(target, CAPABILITY(ExpectAssumeKHR));
-  if (!is_machine_int(type) || (is_bfloat(type) && !has_bfloat_maths(m))) return false;
+  if (!is_machine_int(type) || (is_bfloat(type) && !has_bfloat_maths(m)) || is_emulated_float(m, type)) return false;
   switch (intrinsic) {
   case INTRINSIC_BITREVERSE:
     return m->target->has_only_32_bit_counts ? bits == 32 : may_use(target, CAPABILITY(BitInstructions));

@@ -43,7 +43,7 @@ static SpvCapability float_atomic_capability(RmwOp operation, uint32_t bits) {
 
 bool has_atomic_instruction(Module *m, RmwOp operation, Type *type, const Value *pointer) {
   const Target *target = m->target;
-  if (!rmw_opcodes[operation]) return false;
+  if (!rmw_opcodes[operation] || (operation >= RMW_FADD && is_emulated_float(m, type))) return false;
   if (type->kind == TYPE_VECTOR)
     return operation >= RMW_FADD && type->element == m->f16 && (type->length == 2 || type->length == 4) &&
            may_use(target, CAPABILITY(AtomicFloat16VectorNV));

@@ -5,6 +5,9 @@
 
 #include "ir/rewrite.h"
 
+// As in library/soft/format.h. The first four are SPIR-V's.
+typedef enum Rounding { ROUND_TO_EVEN, ROUND_TO_ZERO, ROUND_UP, ROUND_DOWN, ROUND_TO_ODD, ROUND_AWAY } Rounding;
+
 // The bits of the significand, the hidden one included.
 uint32_t float_precision(Type *type);
 uint64_t float_infinity_bits(Type *type);

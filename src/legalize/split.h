@@ -3,7 +3,7 @@
 //
 //   an integer of an odd width    the next machine integer, with zeros above
 //   one of more than 64 bits      i64 words, the lowest first, with zeros above
-//   bfloat                        i16
+//   bfloat, half or double        the integer with its bits
 //   a vector                      vectors of those, of its own length or else of four lanes and a rest;
 //                                 if the lanes are wide integers or pointers, the pieces of each lane
 //   an empty struct, on Vulkan    {i32}, since drivers reject a value with no members

@@ -1,6 +1,7 @@
 // The pointees of parameters. Those of a function that is linked must follow from its declaration alone, or the
 // importing and the exporting module would disagree.
 #include "builtin/builtin.h"
+#include "legalize/legality.h"
 #include "opencl/opencl.h"
 #include "opencl/pointees.h"
 
@@ -39,7 +40,7 @@ static Type *usable(Module *m, Type *hint) {
   };
   if (!hint || !m->target) return hint;
   bool is_incomplete = (hint->traits & TRAIT_UNSIZED) && !(hint->flags & TYPE_OPAQUE);
-  return (hint->traits & NEEDS_LOWERING) || is_incomplete ? NULL : type_plain(m, hint);
+  return (hint->traits & (NEEDS_LOWERING | emulated_float_traits(m))) || is_incomplete ? NULL : type_plain(m, hint);
 }
 
 static Type *declared_pointee(Module *m, const Function *fn, uint32_t index) {

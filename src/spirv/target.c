@@ -305,6 +305,7 @@ static void add_facts_of_float_controls(Target *t) {
 
 static void add_facts_of_capabilities(Target *t) {
   t->missing_widths = missing_widths(t);
+  t->missing_floats = (may_use(t, CAPABILITY(Float16)) ? 0 : 16) | (may_use(t, CAPABILITY(Float64)) ? 0 : 64);
   add_facts_of_float_controls(t);
   t->has_untyped_pointers = !t->has_logical_pointers && may_use(t, CAPABILITY(UntypedPointersKHR));
   t->most_lanes = may_use(t, CAPABILITY(Vector16)) ? 16 : 4;

@@ -36,6 +36,7 @@ typedef struct Target {
   // Types
   uint32_t least_int_bits; // the narrowest integer that lowering picks by itself
   uint32_t missing_widths; // a mask of those among 8, 16 and 64 whose integers must be emulated
+  uint32_t missing_floats; // likewise of 16 and 64, for half and double
   uint32_t most_lanes;     // of a vector, unless it has any length
   bool has_any_length, has_pointer_vectors;
   bool has_any_width, has_int4, has_bfloat, has_bfloat_arithmetic;

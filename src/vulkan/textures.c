@@ -2,6 +2,7 @@
 //
 //   call @llvm.spv.resource.getdimensions.xy(%texture)  ->  OpImageQuerySizeLod %texture, 0
 #include "legalize/float_formula.h"
+#include "legalize/legality.h"
 #include "legalize/plain.h"
 #include "vulkan/memory/model.h"
 #include "vulkan/passes.h"
@@ -242,15 +243,16 @@ static Value *lower_texture_call(void *state, Value *inst) {
   }
 }
 
-// A texture call must wait for its descriptor, and types are legalised meanwhile, so its one-lane vectors go now.
-static Value *unwrap_single_lanes(void *state, Value *inst) {
+// A texture call must wait for its descriptor, and types are legalised meanwhile. So its one-lane vectors go now, and
+// it gives floats in place of emulated halves, and the bits of emulated doubles.
+static Value *legalize_texture_call(void *state, Value *inst) {
   Module *m = state;
   const Row *row = called_intrinsic_row(inst);
   if (!row || row->family < FAMILY_SAMPLE) return NULL;
   Function *callee = called_function(inst);
   uint32_t traits = inst->type->traits, count = call_argument_count(inst);
   for (uint32_t i = 0; i < count; i++) traits |= operand(inst, i)->type->traits;
-  if (!(traits & TRAIT_ODD_VECTOR)) return NULL;
+  if (!(traits & (TRAIT_ODD_VECTOR | emulated_float_traits(m)))) return NULL;
   check_intrinsic_call(m, inst, row);
   Builder b = builder_before(m, inst);
   Value *arguments[MAX_RULES];
@@ -260,9 +262,12 @@ static Value *unwrap_single_lanes(void *state, Value *inst) {
     types[i] = arguments[i]->type;
   }
   Type *result = type_lanes(inst->type) == 1 ? type_scalar(inst->type) : inst->type;
+  Type *wanted = result;
+  if (is_emulated_float(m, result)) result = type_shaped_like(m, scalar_bits(result) == 16 ? m->f32 : m->i64, result);
   Str name = str_format(m->arena, "%.*s.%u", STR_ARG(function_name(callee)), m->functions.count);
   Value *call = build_call(&b, function_new(m, name, type_function(m, result, types, count, false)), arguments, count);
-  return result == inst->type ? call : build_composite(&b, inst->type, VALUES(call));
+  call = build_cast(&b, scalar_bits(wanted) == 16 ? OP_FPTRUNC : OP_BITCAST, call, wanted);
+  return wanted == inst->type ? call : build_composite(&b, inst->type, VALUES(call));
 }
 
 static void rewrite_calls(Module *m, Rewrite *rewrite) {
@@ -270,7 +275,7 @@ static void rewrite_calls(Module *m, Rewrite *rewrite) {
     if (fn->traits & TRAIT_INTRINSIC) rewrite_function(m, fn, OP_BIT(OP_CALL), rewrite, m);
 }
 
-void unwrap_texture_operands(Module *m) { rewrite_calls(m, unwrap_single_lanes); }
+void unwrap_texture_operands(Module *m) { rewrite_calls(m, legalize_texture_call); }
 void lower_texture_intrinsics(Module *m) { rewrite_calls(m, lower_texture_call); }
 
 bool calls_implicit_level(const Value *inst) {

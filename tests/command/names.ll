@@ -7,8 +7,8 @@
 ; RUN: llvm-spirv %t.bc -o - | spirv-dis | FileCheck %s --check-prefixes=CHECK,ALL
 
 ; A message has them all the same.
-; RUN: not llspv %t.bc --avoid-capability=Float64 -o %t.spv 2>&1 | FileCheck %s --check-prefix=ERROR
-; ERROR: %wide = sitofp i32 %first to double
+; RUN: not llspv %t.bc --avoid-capability=Int16 -o %t.spv 2>&1 | FileCheck %s --check-prefix=ERROR
+; ERROR: %narrow = trunc i32 %first to i16
 
 ; CHECK-DAG: OpName {{.*}} "k"
 ; CHECK-DAG: OpName {{.*}} "out"
@@ -23,8 +23,8 @@ start:
   %first = load i32, ptr addrspace(1) %out
   %variable = alloca i32
   store i32 %first, ptr %variable
-  %wide = sitofp i32 %first to double
-  %narrow = fptosi double %wide to i32
-  store i32 %narrow, ptr addrspace(1) %out
+  %narrow = trunc i32 %first to i16
+  %wide = sext i16 %narrow to i32
+  store i32 %wide, ptr addrspace(1) %out
   ret void
 }

@@ -85,7 +85,10 @@ static void warn_of_lost_values(Module *m, uint32_t widths) {
 void preserve_special_values(Module *m) {
   uint32_t *widths = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count), any = 0;
   FOR_DEFINITIONS (fn, m) {
-    FOR_BODY (inst, fn) widths[fn->value.id] |= widths_to_preserve(inst);
+    uint32_t used = 0;
+    FOR_BODY (inst, fn) used |= widths_to_preserve(inst);
+    // Emulation needs no mode, but for the floats in which it works out halves.
+    widths[fn->value.id] = (used | with_widened(used & m->target->missing_floats)) & ~m->target->missing_floats;
     any |= widths[fn->value.id];
   }
   if (!any) return;

@@ -100,6 +100,7 @@ static bool is_whole_scalar(const Type *type) {
 
 static Shape *scalar_shape(Shapes *shapes, Type *type, ShapeForm form) {
   if (type_is_int(type, 1) && form != FORM_LAID_OUT) return leaf_shape(shapes, type, 1);
+  if (is_emulated_float(shapes->m, type)) type = type_int(shapes->m, type->bits);
   if (is_whole_scalar(type) && !(type->traits & TRAIT_BFLOAT)) return leaf_shape(shapes, type, type->bits / 8);
   return bytes_shape(shapes, type_size(shapes->m, type), form);
 }

@@ -1,5 +1,6 @@
-"""same_values.py TABLES WORK [--all] [--only NAMES] [--shader-flag=FLAG]: runs pure builtins on both targets.
+"""same_values.py TABLES WORK [--all] [--only NAMES] [--types TYPES] [--TARGET-flag=FLAG]
 
+Runs pure builtins on both targets.
 The two must agree wherever the function is defined: exactly, or within the bounds that are listed here. Each function
 runs on one of its types, or with --all on each of them and on more arguments.
 """
@@ -203,7 +204,7 @@ def run(
     source, binary, script = (options.work / f"{target.name}.{suffix}" for suffix in ("ll", "spv", "txt"))
     source.write_text(module(target, groups, columns))
     # Intel's runtime reads no later version. A kernel's bit instructions and integer dot products are then expanded.
-    flags = ["--spirv-version=1.4"] if target is KERNEL else options.shader_flag
+    flags = ["--spirv-version=1.4", *options.kernel_flag] if target is KERNEL else options.shader_flag
     subprocess.run(["llspv", *flags, str(source), "-o", str(binary)], check=True)
     data = "in:x32:" + ",".join(f"{word:x}" for word in inputs)
     with script.open("w") as launches:
@@ -242,10 +243,12 @@ def differences(call: Call, inputs: list[int], results: Sequence[list[int]], col
                 yield f"{call} of {arguments} is {x} in a kernel and {y} in a shader"
 
 
-def chosen_calls(tables: Path, takes_all: bool, only: str) -> list[Call]:
+def chosen_calls(tables: Path, takes_all: bool, only: str, types: str) -> list[Call]:
     forms: dict[str, list[Call]] = {}
     for call in every_call(tables, FEW_TYPES):
         form = form_of(call)
+        if not re.search(types, str(call)):
+            continue
         if call.meaning and not REFUSED.match(form) and not BROKEN_IN_DRIVER.match(form) and re.match(only, call.name):
             forms.setdefault(re.sub(r"(?<=convert_)u?(char|short|int|long)|\d+(?=_|$)", "", call.meaning), []).append(
                 call
@@ -261,11 +264,13 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("--all", action="store_true")
     parser.add_argument("--only", default="")
+    parser.add_argument("--types", default="")
+    parser.add_argument("--kernel-flag", action="append", default=[])
     parser.add_argument("--shader-flag", action="append", default=[])
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
     columns = 256 if options.all else 64
-    inputs, calls = make_inputs(columns), chosen_calls(options.tables, options.all, options.only)
+    inputs, calls = make_inputs(columns), chosen_calls(options.tables, options.all, options.only, options.types)
     faults = 0
     for start in range(0, len(calls), CALLS_IN_A_MODULE):
         some, first = calls[start : start + CALLS_IN_A_MODULE], 0

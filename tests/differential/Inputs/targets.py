@@ -92,7 +92,7 @@ EMULATED = replace(
     name="emulated",
     dialect=replace(VULKAN.dialect, has_wide_atomics=False),
     may_lack=(
-        *("Int8", "Int16", "Int64", "RoundingModeRTE"),
+        *("Int8", "Int16", "Int64", "Float16", "Float64", "RoundingModeRTE"),
         *("StorageBuffer8BitAccess", "UniformAndStorageBuffer8BitAccess", "StoragePushConstant8"),
         *("StorageBuffer16BitAccess", "UniformAndStorageBuffer16BitAccess", "StoragePushConstant16"),
     ),

@@ -11,7 +11,8 @@ Comment lines just before a function say more:
   ; ON: opencl             leaves it out on the other target
   ; WITHIN: 0.001          allows floats this error, relative above 1 and absolute below
 $G is the address space of global variables. All NaNs count as equal.
-Vulkan may flush subnormal numbers, so it is given none, and may give zero for one.
+Vulkan may flush subnormal numbers, so it is given none, and may give zero for one, unless the file has the line
+"; KEEPS SUBNORMALS".
 """
 
 from __future__ import annotations
@@ -273,13 +274,14 @@ def first_difference(case: Case, t: Type, found: bytes, expected: bytes, may_flu
 def main() -> int:
     target, source, work, *flags = sys.argv[1:]
     is_vulkan = target == "vulkan"
+    may_flush = is_vulkan and "; KEEPS SUBNORMALS" not in Path(source).read_text()
     functions, cases = read_cases(Path(source).read_text(), target)
     head = f'target datalayout = "{LAYOUT}"\n'
     inputs: list[int] = []
     columns: dict[tuple[Type, int], int] = {}
     for key in dict.fromkeys((t, i) for case in cases for i, t in enumerate(case.parameters)):
         columns[key] = len(inputs)
-        inputs += to_words(argument_column(*key, not is_vulkan), key[0])
+        inputs += to_words(argument_column(*key, not may_flush), key[0])
 
     body, count = calls(cases, columns, 0)
     Path(f"{work}.host.ll").write_text(head + host_module(body, inputs, count) + functions.replace("$G", "0"))
@@ -302,9 +304,9 @@ def main() -> int:
     for case in cases:
         for t in case.results:
             end = start + 4 * ROWS * t.words
-            if difference := first_difference(case, t, found[start:end], expected[start:end], is_vulkan):
+            if difference := first_difference(case, t, found[start:end], expected[start:end], may_flush):
                 row, detail = difference
-                arguments = [hex(argument_column(p, i, not is_vulkan)[row]) for i, p in enumerate(case.parameters)]
+                arguments = [hex(argument_column(p, i, not may_flush)[row]) for i, p in enumerate(case.parameters)]
                 print(f"{case.name}({', '.join(arguments)}): {detail}")
                 failures += 1
             start = end
