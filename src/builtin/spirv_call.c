@@ -323,6 +323,8 @@ static Value *lower_spirv_call(Call *c) {
     require_signature(c, spirv_op_has_type(op) == (call.type->kind != TYPE_VOID));
   if (gives_bools(op)) require_signature(c, type_scalar(call.type)->kind == TYPE_INT);
   Type *type = gives_bools(op) ? type_shaped_like(m, m->i1, call.type) : call.type;
+  bool is_length = op == SpvOpCooperativeMatrixLengthKHR && type->kind == TYPE_INT; // which SYCL declares as a size_t
+  if (is_length) type = m->i32;
   match_operands(c, &call, entry);
   check_call_types(m, c->inst, op, type, call.values, call.count);
   if (is_texel_access(op)) mark_unsigned_texels(c, &call);
@@ -334,6 +336,7 @@ static Value *lower_spirv_call(Call *c) {
   }
   if (gives_bools(op)) result = build_truth_value(&c->b, result, call.type);
   if (call.type != result_type) result = bitcast(&c->b, result, result_type);
+  if (is_length) result = resize(&c->b, result, call.type);
   return call.first ? build_store(&c->b, c->arguments[0], result, 0) : result;
 }
 

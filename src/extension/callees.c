@@ -83,15 +83,22 @@ Value *dispatching_object(Module *m, const Value *call, uint64_t *distance) {
   return table->op == OP_LOAD ? strip_pointer_casts(operand(table, 0)) : NULL;
 }
 
+static bool holds_address(const Type *type) {
+  Module *m = type->module;
+  return type->kind == TYPE_POINTER || type == type_address_int(m, SPACE_GLOBAL);
+}
+
+static bool may_pass_as(const Type *given, const Type *taken) {
+  return given == taken || (holds_address(given) && holds_address(taken));
+}
+
 // C programs cast between functions that differ in what their pointers point to, or in a result that is ignored.
+// OpenMP's run time passes a region its integers as pointers.
 bool signature_may_fit(const Type *call, const Type *function) {
   if (call->member_count != function->member_count || call->flags != function->flags) return false;
   for (uint32_t i = 0; i < call->member_count; i++)
-    if (call->members[i] != function->members[i] &&
-        (call->members[i]->kind != TYPE_POINTER || function->members[i]->kind != TYPE_POINTER))
-      return false;
-  return call->element == function->element || call->element->kind == TYPE_VOID ||
-         (call->element->kind == TYPE_POINTER && function->element->kind == TYPE_POINTER);
+    if (!may_pass_as(call->members[i], function->members[i])) return false;
+  return call->element->kind == TYPE_VOID || may_pass_as(function->element, call->element);
 }
 
 // The graph. A NULL node stands for a constant that holds no address.

@@ -76,11 +76,14 @@ static void decorate_function(Module *m, Function *fn) {
     decorate_parameter(m, fn->arguments[i], fn->type->members[i], attrs_of_parameter(fn->attrs, i));
 }
 
-// Drivers take a variable in constant memory that has no initialiser for an import, and then cannot link it.
+// Drivers take a variable in constant memory that has no initialiser for an import, and then cannot link it. An
+// exported constant that has none becomes a `common` variable there, which LLVM does not let be constant.
 static void define_constant_memory(Module *m, Global *g) {
   const Value *initializer = global_initializer(g);
-  if (g->value.type->address_space == SPACE_CONSTANT && initializer && is_undefined(initializer) &&
-      !(g->value_type->traits & TRAIT_HANDLE))
+  uint32_t space = g->value.type->address_space;
+  bool needs_one =
+      space == SPACE_CONSTANT || (space == SPACE_GLOBAL && g->is_constant && !linkage_is_local(g->linkage));
+  if (needs_one && initializer && is_undefined(initializer) && !(g->value_type->traits & TRAIT_HANDLE))
     global_set_initializer(m, g, const_zero(m, g->value_type));
 }
 
