@@ -17,6 +17,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[3]
 BUILD = Path(shutil.which("llspv") or sys.exit("llspv is not on the path")).parent
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+SOAK_SECTION = re.compile(r"^<!-- make soak -->$.*?(?=^##|\Z)", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"(?:;|//) ([\w/-]+\.\w+)\n")
 END = "@end of a command, with exit code"
 
@@ -91,9 +92,9 @@ def lay_out_checkout(folder: Path, tools: Path) -> None:
         (folder / name).symlink_to(target)
 
 
-def check_blocks(page: Path, folder: Path, clang: Path) -> Iterator[str]:
+def check_blocks(page: Path, folder: Path, clang: Path, is_soak: bool) -> Iterator[str]:
     commands: list[Command] = []
-    for language, block in FENCE.findall(page.read_text()):
+    for language, block in FENCE.findall(page.read_text() if is_soak else SOAK_SECTION.sub("", page.read_text())):
         if language in ("sh", "console"):
             commands += commands_in(language, block)
         elif named := FILE_NAME.match(block):
@@ -124,6 +125,7 @@ def main() -> int:
     parser.add_argument("--tools", type=Path, required=True, help="the conda environments")
     parser.add_argument("--clang", type=Path, required=True, help="clang-23")
     parser.add_argument("--work", type=Path, required=True)
+    parser.add_argument("--soak", action="store_true", help="also run the sections that need the tools of `make soak`")
     parser.add_argument("pages", type=Path, nargs="+")
     options = parser.parse_args()
 
@@ -133,7 +135,7 @@ def main() -> int:
         name = page.relative_to(ROOT)
         folder = options.work / name.with_suffix("")
         lay_out_checkout(folder, options.tools)
-        for fault in [*check_prose(page, flags), *check_blocks(page, folder, options.clang)]:
+        for fault in [*check_prose(page, flags), *check_blocks(page, folder, options.clang, options.soak)]:
             print(f"{name}: {fault}")
             status = 1
     return status
