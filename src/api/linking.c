@@ -10,7 +10,7 @@ void index_library(llspv_compiler *c, const Input *input) {
   Arena *arena = &c->library_arena;
   Library library = {arena_copy_str(arena, str_of(input->name)).data, input->bytes};
   if (is_spirv_input(c, input, INPUT_AUTO)) {
-    WordVec words = read_spirv_words(&c->ctx, input->bytes);
+    WordVec words = (is_spirv_binary(input->bytes) ? read_spirv_header : read_spirv_text)(&c->ctx, input->bytes);
     if ((const char *)words.items != input->bytes.data)
       words.items = arena_copy(arena, words.items, words.count * sizeof *words.items);
     library.spirv = index_spirv_library(arena, words);

@@ -1,5 +1,6 @@
 #include "base/map.h"
 
+#include "base/bits.h"
 #include "base/context.h"
 
 // The slot that holds `hash` if `reuse` is set, or else the first free one.
@@ -18,6 +19,12 @@ static void make_room(Arena *arena, Table *table) {
   for (uint32_t i = 0; i < table->capacity; i++)
     if (table->slots[i].item) *find_slot(&grown, table->slots[i].hash, false) = table->slots[i];
   *table = grown;
+}
+
+Table table_with_room(Arena *arena, uint32_t count) {
+  uint64_t capacity = power_of_two_at_least((uint64_t)count * 4 / 3 + 16);
+  if (capacity > UINT32_MAX) fail_memory(arena->ctx);
+  return (Table){ARENA_ARRAY(arena, TableSlot, capacity), .capacity = (uint32_t)capacity};
 }
 
 void table_add(Arena *arena, Table *table, uint64_t hash, void *item) {

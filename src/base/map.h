@@ -34,6 +34,8 @@ static inline void *table_next(const Table *table, Probe *probe) {
   }
 }
 
+// An empty table that holds this many without growing.
+Table table_with_room(Arena *arena, uint32_t count);
 void table_add(Arena *arena, Table *table, uint64_t hash, void *item);
 
 // From an integer to a non-null pointer. An absent key gives NULL.

@@ -49,6 +49,9 @@ bool map_file(Command *command, const char *path, Bytes *bytes) {
   void *start = file >= 0 ? mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0) : MAP_FAILED;
   if (file >= 0) close(file);
   if (start == MAP_FAILED) return read_file(command, path, bytes);
+  // An index and the bodies that are read take about this much, whatever the size of a large library.
+  enum { LARGE_LIBRARY = 256 * 1024, LIBRARY_MEMORY = 4 * 1024 * 1024 };
+  if (status.st_size > LARGE_LIBRARY) pool_reserve(&command->pool, LIBRARY_MEMORY);
   *bytes = (Bytes){start, (size_t)status.st_size, true};
   return true;
 }

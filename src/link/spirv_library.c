@@ -1,5 +1,8 @@
 #include "link/spirv_library.h"
 
+#include "base/bits.h"
+#include "spirv/formats.h"
+
 // The index.
 
 static void list_name(Arena *arena, SpirvLibrary *library, const uint32_t *inst, uint32_t id, bool is_defined) {
@@ -16,21 +19,44 @@ static void list_symbol(Arena *arena, SpirvLibrary *library, const uint32_t *ins
     list_name(arena, library, inst, inst[1], inst[spirv_word_count(inst) - 1] != SpvLinkageTypeImport);
 }
 
+// The word after the function that starts at `at`. A faulty length ends it too, for the caller's check to find.
+static uint32_t end_of_function(WordVec words, uint32_t at) {
+  while (at < words.count) {
+    const uint32_t *inst = words.items + at, size = spirv_word_count(inst);
+    if (size == 0 || size > words.count - at) break;
+    at += size;
+    if (spirv_opcode(inst) == SpvOpFunctionEnd) break;
+  }
+  return at;
+}
+
+static void note_definition(Arena *arena, SpirvLibrary *library, uint32_t id) {
+  WordVec *item_of = &library->item_of;
+  if (id >= LIMIT_ID_BOUND) fail(arena->ctx, "the id %u is past SPIR-V's limit", (unsigned)id);
+  if (id >= item_of->count) {
+    VEC_RESERVE(arena, item_of, id + 1 - item_of->count);
+    memset(item_of->items + item_of->count, 0, (item_of->capacity - item_of->count) * sizeof id);
+    item_of->count = item_of->capacity;
+  }
+  item_of->items[id] = library->items.count;
+}
+
 const SpirvLibrary *index_spirv_library(Arena *arena, WordVec words) {
+  enum { BOUND_WORD = 3, WORDS_FOR_AN_ITEM = 16 }; // a guess, to spare the growing
   SpirvLibrary *library = ARENA_NEW(arena, SpirvLibrary);
   library->words = words;
-  bool is_in_function = false;
-  for (uint32_t at = SPIRV_HEADER_WORDS; at < words.count; at += spirv_word_count(words.items + at)) {
-    SpvOp opcode = spirv_opcode(words.items + at);
-    if (!is_in_function) VEC_PUSH(arena, &library->items, at);
-    is_in_function = is_in_function ? opcode != SpvOpFunctionEnd : opcode == SpvOpFunction;
+  VEC_RESERVE(arena, &library->items, words.count / WORDS_FOR_AN_ITEM);
+  VEC_RESERVE(arena, &library->item_of, min_u64(words.items[BOUND_WORD], words.count));
+  for (uint32_t at = SPIRV_HEADER_WORDS; at < words.count;) {
+    const uint32_t *inst = words.items + at;
+    check_spirv_instructions(arena->ctx, words, at, at + 1);
+    VEC_PUSH(arena, &library->items, at);
+    uint32_t result = spirv_opcode(inst) == SpvOpDecorate ? 0 : spirv_result(inst);
+    if (result) note_definition(arena, library, result);
+    list_symbol(arena, library, inst);
+    at = spirv_opcode(inst) == SpvOpFunction ? end_of_function(words, at) : at + spirv_word_count(inst);
   }
   VEC_PUSH(arena, &library->items, words.count);
-  for (uint32_t i = 0; i + 1 < library->items.count; i++) {
-    const uint32_t *inst = words.items + library->items.items[i];
-    if (spirv_result(inst)) map_put(arena, &library->item_of, spirv_result(inst), &library->items.items[i]);
-    list_symbol(arena, library, inst);
-  }
   symbol_list_close(arena, &library->list);
   return library;
 }
@@ -40,14 +66,22 @@ const SpirvLibrary *index_spirv_library(Arena *arena, WordVec words) {
 typedef struct Extractor {
   Arena *scratch;
   const SpirvLibrary *library;
-  Map live;                       // ids
-  VEC(const uint32_t *) unwalked; // places in the library's `items`
+  bool *is_live;    // by id. It covers each that is defined outside a function
+  Map live_locals;  // the rest
+  WordVec unwalked; // places in the library's `items`
 } Extractor;
 
+static bool is_live(const Extractor *x, uint32_t id) {
+  return id < x->library->item_of.count ? x->is_live[id] : map_get(&x->live_locals, id) != NULL;
+}
+
 static void mark(Extractor *x, uint32_t id) {
-  if (!map_add_key(x->scratch, &x->live, id)) return;
-  const uint32_t *item = map_get(&x->library->item_of, id);
-  if (item) VEC_PUSH(x->scratch, &x->unwalked, item);
+  if (id >= x->library->item_of.count) {
+    map_add_key(x->scratch, &x->live_locals, id);
+  } else if (!x->is_live[id]) {
+    x->is_live[id] = true;
+    if (x->library->item_of.items[id]) VEC_PUSH(x->scratch, &x->unwalked, x->library->item_of.items[id] - 1);
+  }
 }
 
 // Marks the ids from the word `first` on. To take a literal for an id only keeps too much, so words that the grammar
@@ -103,12 +137,13 @@ static void mark_as_root(Extractor *x, const uint32_t *inst) {
 
 WordVec extract_from_spirv_library(Context *ctx, const SpirvLibrary *library, WordVec symbols) {
   ArenaMark start = arena_mark(&ctx->scratch);
-  Extractor x = {&ctx->scratch, library};
+  Extractor x = {&ctx->scratch, library, ARENA_ARRAY(&ctx->scratch, bool, library->item_of.count)};
   const uint32_t *words = library->words.items, *items = library->items.items, item_count = library->items.count - 1;
   for (uint32_t i = 0; i < symbols.count; i++) mark(&x, library->ids.items[symbols.items[i]]);
   for (uint32_t i = 0; i < item_count; i++) mark_as_root(&x, words + items[i]);
   while (x.unwalked.count) {
-    const uint32_t *item = VEC_POP(&x.unwalked);
+    const uint32_t *item = items + VEC_POP(&x.unwalked);
+    check_spirv_instructions(ctx, library->words, item[0], item[1]);
     for (uint32_t at = item[0]; at < item[1]; at += spirv_word_count(words + at)) mark_operands(&x, words + at, 1);
   }
 
@@ -117,7 +152,7 @@ WordVec extract_from_spirv_library(Context *ctx, const SpirvLibrary *library, Wo
   bool is_kept = true;
   for (uint32_t i = 0; i < item_count; i++) {
     const uint32_t *inst = words + items[i], owner = owner_of(inst), size = items[i + 1] - items[i];
-    if (!continues_previous(spirv_opcode(inst))) is_kept = !owner || map_get(&x.live, owner);
+    if (!continues_previous(spirv_opcode(inst))) is_kept = !owner || is_live(&x, owner);
     if (!is_kept) continue;
     VEC_RESERVE(&ctx->arena, &part, size);
     memcpy(part.items + part.count, inst, size * sizeof *inst);

@@ -9,10 +9,10 @@ typedef struct SpirvLibrary {
   SymbolList list; // its exports, imports and entry points
   WordVec ids;     // by symbol
   WordVec items;   // where each function starts, and each instruction outside one; then the end
-  Map item_of;     // by the id that it defines, to its place in `items`
+  WordVec item_of; // by the id that it defines: its place in `items`, plus one
 } SpirvLibrary;
 
-// The words must have passed read_spirv_binary, and must last as long as the arena's contents.
+// The words must last as long as the arena's contents. Each instruction is checked when it is first needed.
 const SpirvLibrary *index_spirv_library(Arena *arena, WordVec words);
 // A module of these symbols and what they reach.
 WordVec extract_from_spirv_library(Context *ctx, const SpirvLibrary *library, WordVec symbols);

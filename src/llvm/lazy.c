@@ -2,6 +2,7 @@
 #include "llvm/lazy.h"
 
 void symbol_list_close(Arena *arena, SymbolList *list) {
+  list->by_name = table_with_room(arena, list->symbols.count);
   for (uint32_t i = 0; i < list->symbols.count; i++) {
     ListedSymbol *symbol = &list->symbols.items[i];
     if (!symbol->name.size || linkage_is_local((Linkage)symbol->linkage)) continue;

@@ -69,15 +69,18 @@ static uint32_t *host_words(Context *ctx, Str input) {
   return words;
 }
 
-WordVec read_spirv_binary(Context *ctx, Str input) {
+WordVec read_spirv_header(Context *ctx, Str input) {
   size_t count = input.size / sizeof(uint32_t);
   assert(is_spirv_binary(input));
   if (input.size % sizeof(uint32_t)) fail(ctx, "the SPIR-V binary ends inside a word");
   if (count < SPIRV_HEADER_WORDS) fail(ctx, "the SPIR-V binary ends inside its header");
   WordVec module = {host_words(ctx, input), (uint32_t)count, (uint32_t)count};
   check_spirv_version(ctx, module.items[1]);
+  return module;
+}
 
-  for (uint32_t at = SPIRV_HEADER_WORDS; at < module.count; at += spirv_word_count(&module.items[at])) {
+void check_spirv_instructions(Context *ctx, WordVec module, uint32_t first, uint32_t end) {
+  for (uint32_t at = first; at < end; at += spirv_word_count(&module.items[at])) {
     const uint32_t *inst = &module.items[at];
     if (spirv_word_count(inst) == 0) fail(ctx, "the instruction at word %u has a length of 0", at);
     if (spirv_word_count(inst) > module.count - at) fail(ctx, "the instruction at word %u runs past the end", at);
@@ -86,6 +89,11 @@ WordVec read_spirv_binary(Context *ctx, Str input) {
     const char *fault = is_plainly_whole(entry, inst) ? NULL : spirv_instruction_fault(inst);
     if (fault) fail(ctx, "%s at word %u %s", spirv_op_name(spirv_opcode(inst)), at, fault);
   }
+}
+
+WordVec read_spirv_binary(Context *ctx, Str input) {
+  WordVec module = read_spirv_header(ctx, input);
+  check_spirv_instructions(ctx, module, SPIRV_HEADER_WORDS, module.count);
   return module;
 }
 

@@ -9,6 +9,9 @@ bool is_spirv_binary(Str input);
 // Checks the header, that the word counts add up, and that each instruction has the operands that the grammar demands.
 // The result may be the input itself, so it must not be changed.
 WordVec read_spirv_binary(Context *ctx, Str input);
+// Its two steps. The second checks the instructions that start from the word `first` on, and before `end`.
+WordVec read_spirv_header(Context *ctx, Str input);
+void check_spirv_instructions(Context *ctx, WordVec module, uint32_t first, uint32_t end);
 // The same checks, one at a time. A fault is text to follow the opcode's name, as "has too few operands"; or NULL.
 void check_spirv_version(Context *ctx, uint32_t version);
 const char *spirv_instruction_fault(const uint32_t *inst);

@@ -311,6 +311,46 @@ BitEntry bitstream_next(Bitstream *s) {
   }
 }
 
+// Each number ends with a chunk whose top bit is clear. A multiplication counts those in nine chunks at once.
+static void skip_vbr6(Bitstream *s, uint64_t count) {
+  enum { CHUNKS = PEEK_BITS / 6 };
+  const uint64_t each_chunk = 0x001041041041041;
+  ReadCursor at = cursor_of(s);
+  for (;;) {
+    uint64_t ends = ~peek(s, at) >> 5 & each_chunk, end_count = ends * each_chunk >> 6 * (CHUNKS - 1) & 63;
+    if (end_count >= count) {
+      for (; count; ends >>= 6, at.position += 6) count -= ends & 1;
+      break;
+    }
+    count -= end_count;
+    at.position += (uint64_t)6 * CHUNKS;
+  }
+  s->position = at.position;
+}
+
+BitEntry bitstream_skim(Bitstream *s, uint64_t codes, uint32_t wanted) {
+  ReadCursor at = cursor_of(s);
+  uint64_t start = at.position;
+  if ((peek(s, at) & low_bits_mask(s->scope.entry_width)) != ENTRY_PLAIN_RECORD) return bitstream_next(s);
+  at.position += s->scope.entry_width;
+  uint64_t code = read_vbr6(s, &at), count = read_vbr6(s, &at);
+  s->position = start;
+  if (code >= 64 || !(codes >> code & 1) || count <= wanted || count > bitstream_bits_left(s)) return bitstream_next(s);
+  s->code = (uint32_t)code;
+  for (s->count = 0; s->count < wanted; s->count++) s->fields[s->count] = read_vbr6(s, &at);
+  s->position = at.position;
+  skip_vbr6(s, count - wanted);
+  if (s->position > (uint64_t)s->size * 8) fail(s->ctx, "the bitcode is cut short");
+  return BIT_RECORD;
+}
+
+BitScope bitstream_save_scope(Bitstream *s) {
+  uint32_t count = s->scope.shared_count + s->own.count - s->scope.first_own;
+  const Abbreviation **all = ARENA_ROOM(s->arena, const Abbreviation *, count);
+  for (uint32_t i = 0; i < count; i++) all[i] = find_abbreviation(s, i);
+  return (BitScope){s->scope.entry_width, all, count};
+}
+
 static bool is_numbered_text(const Abbreviation *abbreviation) {
   return abbreviation->count == 2 && abbreviation->tail == TAIL_ARRAY && !abbreviation->element.continues &&
          !abbreviation->fields[0].continues && !abbreviation->fields[1].is_char6;

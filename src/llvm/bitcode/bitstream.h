@@ -43,10 +43,14 @@ Bitstream bitstream_open(Arena *arena, Str bytes);
 Bitstream bitstream_reopen(Context *ctx, const Bitstream *earlier);
 // After BIT_BLOCK, the caller either skips the block or enters it. Block-info blocks are dealt with inside.
 BitEntry bitstream_next(Bitstream *s);
+// As bitstream_next, but a record whose code has a bit in `codes` may lack the fields after the first `wanted`.
+BitEntry bitstream_skim(Bitstream *s, uint64_t codes, uint32_t wanted);
 void bitstream_skip_block(Bitstream *s);
 // Returns the enclosing scope, to give to bitstream_leave at BIT_END.
 BitScope bitstream_enter(Bitstream *s);
 void bitstream_leave(Bitstream *s, BitScope outer);
+// The current block's abbreviations so far, as a scope in which another stream can read its records again.
+BitScope bitstream_save_scope(Bitstream *s);
 // Skips name records (a value's number, then its name) while the number is at least `first_unwanted`. This is only a
 // shortcut past names that would be dropped, so it may stop sooner.
 void bitstream_skip_numbered_from(Bitstream *s, uint64_t first_unwanted);

@@ -61,6 +61,7 @@ enum BitcodeModuleCode {
 enum BitcodeSymbolField {
   FIELD_AFTER_NAME = 2,
   FIELD_DEFINITION = 4,
+  FIELD_LINKAGE = 5,
   FIELD_VARIABLE_COMDAT = 13,
   FIELD_FUNCTION_COMDAT = 14,
 };

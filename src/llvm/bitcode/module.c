@@ -122,7 +122,7 @@ ListedSymbol bitcode_list_symbol(BitcodeReader *r) {
   uint64_t definition = take_field(r);
   symbol.is_defined = code == MODULE_ALIAS || (code == MODULE_FUNCTION ? !definition : definition != 0);
   symbol.linkage = (uint8_t)take_linkage(r);
-  skip_fields(r, (code == MODULE_FUNCTION ? FIELD_FUNCTION_COMDAT : FIELD_VARIABLE_COMDAT) - FIELD_DEFINITION - 2);
+  skip_fields(r, (code == MODULE_FUNCTION ? FIELD_FUNCTION_COMDAT : FIELD_VARIABLE_COMDAT) - FIELD_LINKAGE - 1);
   if (code != MODULE_ALIAS) symbol.comdat = take_comdat(r);
   return symbol;
 }

@@ -21,8 +21,9 @@ struct OnDemand {
   const BitcodePlaces *places;
   SymbolBinder *bind;
   void *state;
-  Map values;      // by id: those that have been asked for
-  Map attachments; // by id
+  Bitstream records; // reads the values' records, while the reader's own stream is in a body
+  Map values;        // by id: those that have been asked for
+  Map attachments;   // by id
   VEC(SymbolNode) symbol_nodes;
   uint32_t depth; // of the constants being made
 };
@@ -47,12 +48,28 @@ static void resume(BitcodeReader *r, Interruption outer) {
   r->operands = outer.operands;
 }
 
+typedef struct Record {
+  uint32_t code, count;
+  const uint64_t *fields;
+} Record;
+
+// A copy, since to make its value may mean to read others.
+static Record read_record(BitcodeReader *r, const ValuePlace *place) {
+  Bitstream *s = &r->on_demand->records;
+  s->position = place->position;
+  s->scope = r->on_demand->places->scopes.items[place->scope];
+  s->own.count = 0;
+  bitstream_next(s);
+  return (Record){s->code, s->count, arena_copy(r->m->scratch, s->fields, s->count * sizeof *s->fields)};
+}
+
 static Value *make_constant(BitcodeReader *r, const ValuePlace *place) {
   if (++r->on_demand->depth > LIMIT_NESTING) bitcode_fail_too_deep(r);
-  if (place->type > r->types.count) bitcode_fail(r, "a type is not defined");
-  Interruption outer = interrupt(r, place->fields, place->field_count);
+  if (place->number > r->types.count) bitcode_fail(r, "a type is not defined");
+  Record record = read_record(r, place);
+  Interruption outer = interrupt(r, record.fields, record.count);
   Value *constant =
-      bitcode_read_constant(r, place->code, place->type ? r->types.items[place->type - 1].type : r->m->i32);
+      bitcode_read_constant(r, record.code, place->number ? r->types.items[place->number - 1].type : r->m->i32);
   resume(r, outer);
   r->on_demand->depth--;
   return constant;
@@ -64,13 +81,13 @@ Value *bitcode_module_value(BitcodeReader *r, uint64_t id) {
   Value *value = map_get(&d->values, id);
   if (value) return value;
   const ValuePlace *place = &d->places->values.items[id];
-  value = place->symbol == NO_SYMBOL ? make_constant(r, place) : d->bind(d->state, r, place->symbol);
+  value = place->scope == SCOPE_OF_SYMBOLS ? d->bind(d->state, r, place->number) : make_constant(r, place);
   map_put(r->m->scratch, &d->values, id, value);
   return value;
 }
 
 static bool is_symbol_on_demand(const BitcodeReader *r, uint64_t id) {
-  return id < r->first_value && r->on_demand->places->values.items[id].symbol != NO_SYMBOL;
+  return id < r->first_value && r->on_demand->places->values.items[id].scope == SCOPE_OF_SYMBOLS;
 }
 
 bool bitcode_postpone_value(BitcodeReader *r, uint64_t id, Md *node) {
@@ -98,7 +115,7 @@ BitcodeReader *bitcode_open(Module *m, const BitcodeIndex *index, TypeMerger *me
                        .on_demand = ARENA_NEW(m->scratch, OnDemand),
                        .merger = merger,
                        .skipped = md_new(m, MD_SKIPPED, 0)};
-  *r->on_demand = (OnDemand){places, bind, state};
+  *r->on_demand = (OnDemand){places, bind, state, bitstream_reopen(m->ctx, &places->stream)};
   type_merger_start_input(merger);
   for (uint32_t i = 0; i < places->blocks.count; i++) {
     r->stream.position = places->blocks.items[i].position;
@@ -108,9 +125,9 @@ BitcodeReader *bitcode_open(Module *m, const BitcodeIndex *index, TypeMerger *me
   return r;
 }
 
-static const ValuePlace *place_of_symbol(const BitcodeReader *r, uint32_t symbol) {
+static Record read_symbol_record(BitcodeReader *r, uint32_t symbol) {
   const BitcodePlaces *places = r->on_demand->places;
-  return &places->values.items[places->symbols.items[symbol].value];
+  return read_record(r, &places->values.items[places->symbols.items[symbol].value]);
 }
 
 Value *bitcode_symbol(BitcodeReader *r, uint32_t symbol) {
@@ -118,9 +135,9 @@ Value *bitcode_symbol(BitcodeReader *r, uint32_t symbol) {
 }
 
 Value *bitcode_make_symbol(BitcodeReader *r, uint32_t symbol) {
-  const ValuePlace *place = place_of_symbol(r, symbol);
-  Interruption outer = interrupt(r, place->fields + FIELD_AFTER_NAME, place->field_count - FIELD_AFTER_NAME);
-  Value *made = bitcode_read_symbol(r, place->code, STR(""));
+  Record record = read_symbol_record(r, symbol);
+  Interruption outer = interrupt(r, record.fields + FIELD_AFTER_NAME, record.count - FIELD_AFTER_NAME);
+  Value *made = bitcode_read_symbol(r, record.code, STR(""));
   const AwaitedAttachments *attachments =
       map_get(&r->on_demand->attachments, r->on_demand->places->symbols.items[symbol].value);
   if (attachments) {
@@ -132,13 +149,12 @@ Value *bitcode_make_symbol(BitcodeReader *r, uint32_t symbol) {
 }
 
 void bitcode_define(BitcodeReader *r, uint32_t symbol, Value *into) {
-  const ValuePlace *place = place_of_symbol(r, symbol);
-  if (place->code == MODULE_FUNCTION) {
+  if (into->op == OP_FUNCTION) {
     r->stream.position = r->on_demand->places->symbols.items[symbol].body;
     r->stream.code = BLOCK_FUNCTION;
     bitcode_read_body(r, as_function(into));
   } else {
-    uint64_t id = place->fields[FIELD_DEFINITION] - (place->code == MODULE_GLOBAL);
+    uint64_t id = read_symbol_record(r, symbol).fields[FIELD_DEFINITION] - (into->op == OP_GLOBAL);
     global_set_initializer(r->m, as_global(into), bitcode_value(r, id));
   }
 }

@@ -4,13 +4,13 @@
 
 #include "llvm/bitcode/reader.h"
 
+enum { SCOPE_OF_SYMBOLS = 0 }; // the module's own block
+
 // The record of a symbol or of one of the module's constants.
 typedef struct ValuePlace {
-  const uint64_t *fields;
-  uint32_t field_count;
-  uint32_t code;
-  uint32_t symbol; // its place in the index's list, or NO_SYMBOL for a constant
-  uint32_t type;   // of a constant: its number plus one, or 0 for i32
+  uint64_t position;
+  uint32_t scope;  // its place in `scopes`
+  uint32_t number; // a symbol's place in the index's list; or a constant's type plus one, and 0 for i32
 } ValuePlace;
 
 typedef struct SymbolPlace {
@@ -27,6 +27,7 @@ typedef struct BlockPlace {
 typedef struct BitcodePlaces {
   Bitstream stream; // with the abbreviations that the file's blocks share
   ModuleTables tables;
+  VEC(BitScope) scopes; // the module's, and then that of each block of constants
   VEC(ValuePlace) values;
   VEC(SymbolPlace) symbols;
   VEC(BlockPlace) blocks;

@@ -100,7 +100,7 @@ class Bench:
         return parse(tool("host", "lli", "-O0", "-mattr=-avx512bf16,-avxneconvert", bitcode))
 
     def pieces(self, source: Path) -> list[str | Path]:
-        """Splits a module into inputs for llspv's linker, in several forms, and checks the result against llvm-link's."""
+        """Splits a module into inputs of several forms, and checks that llspv links them as llvm-link does."""
         rng = random.Random(source.read_text())
         count, stem = rng.randint(2, 6), source.with_suffix(".piece")
         tool("generator", "llvm-split", f"-j={count}", *rng.choice([[], ["--round-robin"]]), source, "-o", stem)
