@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from builder import WORD_WIDTHS, Builder, Value, constant
+from builder import Builder, Value, constant
 from llvm_types import (
     BFLOAT,
     DOUBLE,
     FLOAT,
     HALF,
     I1,
-    I32,
     Array,
     Float,
     Int,
@@ -87,8 +86,6 @@ def reinterpretation(b: Builder) -> None:
     t = b.any_ints()
     total = width(t) * lanes(t)
     lengths = [n for n in range(1, 65) if total % n == 0]
-    if not b.dialect.has_all_widths:
-        lengths = [n for n in lengths if total // n in WORD_WIDTHS and (total <= 32 or total // n == width(t))]
     length = b.rng.choice(lengths)
     bits = total // length
     element: Int | Float = Float(bits) if bits in (16, 32, 64) and b.chance(0.3) else Int(bits)
@@ -127,8 +124,6 @@ def checked_arithmetic(b: Builder) -> None:
     name = b.rng.choice(
         ["add.sat", "sub.sat", "min", "max", "cmp", *(f"{op}.with.overflow" for op in ("add", "sub", "mul"))]
     )
-    if name.startswith("mul") and not b.dialect.has_all_widths:  # the whole product takes 64 bits
-        name = "add.with.overflow"
     if name == "cmp":
         order = shaped(Int(b.any_width(2, 8, 32)), t)
         b.result(b.intrinsic(sign + name, order, left, right, overloads=[order, t]))
@@ -168,7 +163,7 @@ def aggregate_operation(b: Builder) -> None:
 
 
 def any_floats(b: Builder) -> Type:
-    element = b.rng.choice([HALF, BFLOAT, FLOAT, FLOAT, DOUBLE]) if b.dialect.has_all_widths else FLOAT
+    element = b.rng.choice([HALF, BFLOAT, FLOAT, FLOAT, DOUBLE])
     return element if b.chance(0.6) else Vector(b.rng.choice([1, 2, 3, 4, 5, 8]), element)
 
 
@@ -177,7 +172,7 @@ def float_constant(t: Type, text: str) -> Value:
 
 
 def quarters(b: Builder, t: Type, bits: int) -> Value:
-    count = b.small_int(shaped(Int(bits) if b.dialect.has_all_widths else I32, t), bits)
+    count = b.small_int(shaped(Int(bits), t), bits)
     return b.binary("fmul", b.cast("sitofp", count, t), float_constant(t, "0.25"))
 
 
@@ -243,7 +238,7 @@ def float_conversion(b: Builder) -> None:
     elif kind == 2:
         exact = b.small_int(ints, min(width(ints), 8), "sext" if sign == "s" else "zext")
         b.result(b.cast(f"{sign}itofp", exact, t))
-    elif b.dialect.has_all_widths:
+    else:
         other = shaped(Float(b.rng.choice([bits for bits in (16, 32, 64) if bits != width(t)])), t)
         float_result(b, b.cast("fpext" if width(other) > width(t) else "fptrunc", small_float(b, t), other))
 

@@ -8,9 +8,7 @@ from dataclasses import dataclass
 
 from llvm_types import (
     I1,
-    I8,
     I32,
-    I64,
     Array,
     Float,
     Int,
@@ -29,7 +27,6 @@ USUAL_WIDTHS = (8, 16, 32, 32, 64)
 ODD_WIDTHS = (1, 1, 2, 3, 4, 7, 9, 12, 17, 24, 31, 33, 40, 48, 63)
 WIDE_WIDTHS = (65, 72, 96, 127, 128, 128, 129, 200, 256)
 LENGTHS = (1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 9, 16)
-WORD_WIDTHS = (1, 17, 24, 31, 32, 32, 32, 32)  # those that need no other type than a 32-bit one
 HOST_MARK = " ; host: "  # the host runs the rest of such a line in place of its start
 
 
@@ -40,7 +37,6 @@ class Dialect:
     buffer_space: int
     constant_space: int
     has_descriptors: bool = False
-    has_all_widths: bool = True  # or else no 8-, 16- and 64-bit types
     has_wide_atomics: bool = True
     has_wide_pointers: bool = True  # as the host has
     is_swiftshader: bool = False  # which lacks more, and has the bugs that ../soak shows
@@ -66,8 +62,6 @@ class Builder:
         self.name = f"p{seed}"
         self.rng = random.Random(seed)
         self.dialect = dialect
-        # The narrowest and the widest integer of the device. Addresses and lengths are multiples of the first's size.
-        self.unit, self.long = (I8, I64) if dialect.has_all_widths else (I32, I32)
         self.pool: list[Value] = []  # what dominates the cursor; no float in it is fit for arithmetic
         self.lines: list[str] = []
         self.allocas: list[str] = []
@@ -148,11 +142,9 @@ class Builder:
         return self.emit(scalar(whole.type), f"extractelement {whole}, i32 {index}")
 
     def any_width(self, *widths: int) -> int:
-        return self.rng.choice(widths) if self.dialect.has_all_widths else 32
+        return self.rng.choice(widths)
 
     def any_int(self, wide: bool = True) -> Int:
-        if not self.dialect.has_all_widths:
-            return Int(self.rng.choice(WORD_WIDTHS))
         return Int(self.rng.choice(self.rng.choices([USUAL_WIDTHS, ODD_WIDTHS, WIDE_WIDTHS], [5, 4, 2 * wide])[0]))
 
     def any_ints(self) -> Type:
@@ -209,8 +201,7 @@ class Builder:
             value = self.resize(source, t.bits, self.rng.choice(["zext", "sext"]))
             spreads = t.bits > width(source.type) and self.chance(0.7)
             return self.binary("mul", value, self.rng.getrandbits(t.bits) | 1) if spreads else value
-        most_bits = 256 if self.dialect.has_all_widths else 0
-        if isinstance(t, Float) or (isinstance(t, Vector) and width(t) * t.length <= most_bits and self.chance(0.5)):
+        if isinstance(t, Float) or (isinstance(t, Vector) and width(t) * t.length <= 256 and self.chance(0.5)):
             return self.cast("bitcast", self.variable(Int(width(t) * lanes(t))), t)
         whole = self.constant(t)
         if isinstance(t, Vector):
@@ -224,9 +215,7 @@ class Builder:
 
     def small_int(self, t: Type, bits: int, extension: str = "sext") -> Value:
         """A number of so many bits, in the type `t`."""
-        if self.dialect.has_all_widths:
-            return self.resize(self.variable(shaped(Int(bits), t)), width(t), extension)
-        return self.binary("ashr" if extension == "sext" else "lshr", self.variable(t), width(t) - bits)
+        return self.resize(self.variable(shaped(Int(bits), t)), width(t), extension)
 
     def condition(self) -> Value:
         bit = self.binary("lshr", self.variable(I32), self.rng.randrange(32))
@@ -239,7 +228,7 @@ class Builder:
         t = value.type
         if isinstance(t, Array | Struct):
             return [word for i in range(len(parts(t))) for word in self.words(self.extract(value, i))]
-        if isinstance(t, Vector) and t.length > 16 and (self.dialect.has_all_widths or t.element == I1):
+        if isinstance(t, Vector) and t.length > 16:
             return self.words(self.cast("bitcast", value, Int(width(t) * t.length)))
         if isinstance(t, Vector):
             return [word for i in range(t.length) for word in self.words(self.extract(value, i))]

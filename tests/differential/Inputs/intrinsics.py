@@ -9,6 +9,7 @@ from arithmetic import FALSE, any_floats, float_result, quarters, small_float, w
 from builder import USUAL_WIDTHS, Builder, Value, constant
 from llvm_types import (
     I1,
+    I8,
     I32,
     I64,
     METADATA,
@@ -114,7 +115,7 @@ def predicated(b: Builder) -> None:
     if kind == 2:
         arguments = b.variable(t), b.value(t), text(b.rng.choice(["eq", "ult", "sge"]))
         value = b.cast("sext", b.intrinsic("vp.icmp", shaped(I1, t), *arguments, *active), t)
-    elif kind == 1 and b.dialect.has_all_widths:
+    elif kind == 1:
         narrow = shaped(Int(width(t) // 2), t)
         value = b.intrinsic(f"vp.{b.rng.choice('sz')}ext", t, b.variable(narrow), *active, overloads=[t, narrow])
     else:
@@ -135,7 +136,7 @@ def float_parts(b: Builder) -> None:
     t, kind = any_floats(b), b.rng.randrange(7)
     t = t if kind < 3 else Float(b.any_width(32, 64))
     if kind == 0:
-        name = b.rng.choice(["fma", "fmuladd"]) if b.dialect.has_all_widths else "fmuladd"  # an exact fma takes 64 bits
+        name = b.rng.choice(["fma", "fmuladd"])
         float_result(b, b.intrinsic(name, t, small_float(b, t), small_float(b, t), small_float(b, t)))
     elif kind == 1:
         name = b.rng.choice(["minimumnum", "maximumnum"])
@@ -152,8 +153,8 @@ def float_parts(b: Builder) -> None:
     elif kind == 5:
         b.result(b.intrinsic("modf", Struct((t, t)), small_float(b, t, specials=False)))
     elif kind == 6:
-        name = b.rng.choice(["lround", "lrint", *(["llround", "llrint"] if b.long == I64 else [])])
-        b.result(b.intrinsic(name, b.long, small_float(b, t, specials=False), overloads=[b.long, t]))
+        name = b.rng.choice(["lround", "lrint", "llround", "llrint"])
+        b.result(b.intrinsic(name, I64, small_float(b, t, specials=False), overloads=[I64, t]))
 
 
 def strict_float(b: Builder) -> None:
@@ -225,19 +226,19 @@ def strided_access(b: Builder, places: list[Place]) -> None:
     if place.room < 5 * size(I32) or place.align < size(I32) or (kind < 2 and place.pointer.type != Pointer(0)):
         return
     pointer = Value(place.pointer.type, f"align {size(I32)} {place.pointer.name}")
-    shape = constant(b.long, b.rng.choice([2, 3])), FALSE, constant(I32, 2), constant(I32, 2)
+    shape = constant(I64, b.rng.choice([2, 3])), FALSE, constant(I32, 2), constant(I32, 2)
     active = mask_for(b, t), b.index(t.length + 1)
     if kind == 0:
-        b.result(b.intrinsic("matrix.column.major.load", t, pointer, *shape, overloads=[t, b.long]))
+        b.result(b.intrinsic("matrix.column.major.load", t, pointer, *shape, overloads=[t, I64]))
     elif kind == 1:
-        b.procedure("matrix.column.major.store", [t, b.long], b.value(t), pointer, *shape)
+        b.procedure("matrix.column.major.store", [t, I64], b.value(t), pointer, *shape)
     elif kind == 2:
         b.procedure(
             "experimental.memset.pattern",
-            [pointer.type, I32, b.long],
+            [pointer.type, I32, I64],
             pointer,
             b.value(I32),
-            b.index(6, b.long.bits),
+            b.index(6, 64),
             FALSE,
         )
     elif kind == 3:
@@ -250,7 +251,7 @@ def strided_access(b: Builder, places: list[Place]) -> None:
 def guarded_access(b: Builder, places: list[Place]) -> None:
     """A pointer that may be null, and a trap that is never reached."""
     real = memory.any_place(b, places).pointer
-    is_there, kept = b.condition(), b.value(b.unit)
+    is_there, kept = b.condition(), b.value(I8)
     pointer = b.select(is_there, real, Value(real.type, "null"))
     is_null = b.compare("eq", pointer, Value(real.type, "null"))
     checked, trap, read, join = (b.label() for _ in range(4))
@@ -261,10 +262,10 @@ def guarded_access(b: Builder, places: list[Place]) -> None:
     b.start(checked)
     b.do(f"br {is_null}, label %{join}, label %{read}")
     b.start(read)
-    loaded = b.emit(b.unit, f"load {b.unit}, {pointer}")
+    loaded = b.emit(I8, f"load i8, {pointer}")
     b.do(f"br label %{join}")
     b.start(join)
-    b.result(b.phi(b.unit, [(kept, checked), (loaded, read)]))
+    b.result(b.phi(I8, [(kept, checked), (loaded, read)]))
 
 
 STATEMENTS: dict[Callable[[Builder], None], int] = {

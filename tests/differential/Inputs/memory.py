@@ -54,10 +54,6 @@ def plain_type(b: Builder, depth: int = 2) -> Type:
     return element if b.chance(0.7) else Vector(b.rng.choice([2, 3, 4]), element)
 
 
-def stored_type(b: Builder, depth: int) -> Type:
-    return b.any_type(depth) if b.dialect.has_all_widths else plain_type(b, depth)
-
-
 def root_type(b: Builder) -> Type:
     while True:
         t = plain_type(b, 3)
@@ -88,9 +84,9 @@ def step_by_type(b: Builder, place: Place, t: Array | Struct) -> Place:
 
 
 def step_by_bytes(b: Builder, place: Place) -> Place:
-    stride = max(b.rng.choice([1, 2, 4, 4, 8, 12, 16]), size(b.unit))
-    count = b.rng.randint(0, (place.room - size(b.unit)) // stride)
-    index = b.index(count + 1, b.any_width(8, 32, 64)) if b.chance(0.5) else constant(b.long, count)
+    stride = b.rng.choice([1, 2, 4, 4, 8, 12, 16])
+    count = b.rng.randint(0, (place.room - 1) // stride)
+    index = b.index(count + 1, b.any_width(8, 32, 64)) if b.chance(0.5) else constant(I64, count)
     if count > 1 and b.chance(0.3):  # as a loop's strength reduction leaves it
         scale, start = b.rng.choice([1, 2, 4]), b.rng.randint(1, count)
         index = b.binary("add nsw", b.binary("mul nsw", b.index((count - start) // scale + 1), scale), start)
@@ -124,9 +120,7 @@ def any_place(b: Builder, places: list[Place], writable: bool = False) -> Place:
     if b.chance(0.2):
         other = walk(b, b.rng.choice([p for p in usable if p.pointer.type == place.pointer.type]))
         place = either(place, other, b.select(b.condition(), place.pointer, other.pointer))
-    if (
-        b.chance(0.1) and b.dialect.has_all_widths and b.dialect.has_wide_pointers
-    ):  # a pointer in memory is a 64-bit number
+    if b.chance(0.1) and b.dialect.has_wide_pointers:
         holder = b.alloca(place.pointer.type, 8)
         b.do(f"store {place.pointer}, ptr {holder}")
         place = replace(place, pointer=b.emit(place.pointer.type, f"load {place.pointer.type}, ptr {holder}"))
@@ -136,7 +130,7 @@ def any_place(b: Builder, places: list[Place], writable: bool = False) -> Place:
 def accessed_type(b: Builder, place: Place) -> Type:
     t = place.declared if place.declared and b.chance(0.6) else None
     while t is None or not is_dense(t) or store_size(t) > place.room:
-        t = b.any_ints() if b.chance(0.4) and b.dialect.has_all_widths else plain_type(b, 1)
+        t = b.any_ints() if b.chance(0.4) else plain_type(b, 1)
     return t
 
 
@@ -159,27 +153,26 @@ def store(b: Builder, places: list[Place]) -> None:
 
 def round_trip(b: Builder, _: list[Place]) -> None:
     """Any type, however odd, through an array that cannot be promoted."""
-    t = stored_type(b, 1)
+    t = b.any_type(1)
     array = b.alloca(Array(2, t), ROOT_ALIGNMENT)
     b.procedure("lifetime.start", [Pointer(0)], Value(Pointer(0), array))
     for index in (constant(I32, 0), constant(I32, 1), b.index(2)):
         pointer = b.emit(Pointer(0), f"getelementptr {t}, ptr {array}, {index}")
-        b.do(f"store {b.value(t)}, {pointer}, align {size(b.unit)}")
+        b.do(f"store {b.value(t)}, {pointer}, align 1")
     pointer = b.emit(Pointer(0), f"getelementptr {t}, ptr {array}, {b.index(2)}")
-    b.result(b.emit(t, f"load {t}, {pointer}, align {size(b.unit)}"))
+    b.result(b.emit(t, f"load {t}, {pointer}, align 1"))
     b.procedure("lifetime.end", [Pointer(0)], Value(Pointer(0), array))
 
 
 def bulk(b: Builder, places: list[Place]) -> None:
     to, source = any_place(b, places, writable=True), any_place(b, places)
-    unit = size(b.unit)
-    most = min(to.room, source.room) // unit
+    most = min(to.room, source.room)
     bits = b.any_width(32, 64)
-    length = constant(Int(bits), unit * b.rng.choice([most, b.rng.randint(0, most)]))
-    if b.chance(0.3) and b.dialect.has_all_widths:
+    length = constant(Int(bits), b.rng.choice([most, b.rng.randint(0, most)]))
+    if b.chance(0.3):
         length = b.index(most + 1, bits)
     if b.chance(0.3):
-        memory_intrinsic(b, "memset", to, b.value(I8) if b.unit == I8 else b.constant(I8), length)
+        memory_intrinsic(b, "memset", to, b.value(I8), length)
     else:
         memory_intrinsic(b, "memmove" if to.pointer.type == source.pointer.type else "memcpy", to, source, length)
 
@@ -210,7 +203,7 @@ def atomic(b: Builder, places: list[Place]) -> None:
 def distance(b: Builder, places: list[Place]) -> None:
     root = b.rng.choice(places)
     first, second = walk(b, root).pointer, walk(b, root).pointer
-    if b.chance(0.5) or not b.dialect.has_all_widths:
+    if b.chance(0.5):
         b.result(b.compare(b.rng.choice(["eq", "ne", "ult", "uge"]), first, second))
     else:
         b.result(b.binary("sub", b.cast("ptrtoint", first, I64), b.cast("ptrtoint", second, I64)))
@@ -220,10 +213,10 @@ def pointer_vector(b: Builder, places: list[Place]) -> None:
     root = b.rng.choice(places)
     assert isinstance(root.pointer.type, Pointer)
     length = b.rng.choice([2, 3, 5])
-    steps = b.binary("urem", b.variable(Vector(length, I32)), root.room // size(b.unit))
-    pointers = b.emit(Vector(length, root.pointer.type), f"getelementptr {b.unit}, {root.pointer}, {steps}")
+    steps = b.binary("urem", b.variable(Vector(length, I32)), root.room)
+    pointers = b.emit(Vector(length, root.pointer.type), f"getelementptr i8, {root.pointer}, {steps}")
     picked = b.emit(root.pointer.type, f"extractelement {pointers}, {b.index(length)}")
-    b.result(b.emit(b.unit, f"load {b.unit}, {picked}"))
+    b.result(b.emit(I8, f"load i8, {picked}"))
 
 
 STATEMENTS: dict[Callable[[Builder, list[Place]], None], int] = {

@@ -12,7 +12,7 @@ import memory
 import resources
 import traps
 from builder import Builder, Dialect, Value, constant
-from llvm_types import I8, I32, Array, Int, Pointer, align_up, is_dense, size, store_size
+from llvm_types import I8, I32, I64, Array, Int, Pointer, align_up, is_dense, size, store_size
 from memory import ROOT_ALIGNMENT, Place
 
 INVOCATIONS = 4
@@ -29,7 +29,6 @@ VALUE_STATEMENTS = (
     arithmetic.STATEMENTS | intrinsics.STATEMENTS | floats.STATEMENTS | resources.STATEMENTS | traps.STATEMENTS
 )
 MEMORY_STATEMENTS = memory.STATEMENTS | intrinsics.MEMORY_STATEMENTS
-NEED_ALL_WIDTHS = (floats.narrow_and_back, floats.directed_rounding, intrinsics.fixed_point)
 DESCRIPTOR_STATEMENTS = (resources.resource_read, resources.resource_write)
 KINDS = [statement.__name__ for statement in VALUE_STATEMENTS | MEMORY_STATEMENTS]
 
@@ -49,9 +48,7 @@ class Program:
 
 
 def suits(statement: Callable[..., None], dialect: Dialect) -> bool:
-    if statement in resources.STATEMENTS:
-        return dialect.has_descriptors
-    return dialect.has_all_widths or statement not in NEED_ALL_WIDTHS
+    return dialect.has_descriptors or statement not in resources.STATEMENTS
 
 
 class Generator:
@@ -91,7 +88,7 @@ class Generator:
             place = Place(own, size(t), min(ROOT_ALIGNMENT, size(t) & -size(t)), t, is_shared=True)
         else:
             place = Place(Value(Pointer(0), b.alloca(t, ROOT_ALIGNMENT)), size(t), ROOT_ALIGNMENT, t)
-        memory.memory_intrinsic(b, "memset", place, b.constant(I8), constant(b.long, size(t)))
+        memory.memory_intrinsic(b, "memset", place, b.constant(I8), constant(I64, size(t)))
         memory.store_to(b, memory.walk(b, place))
         self.places.append(place)
 
@@ -124,7 +121,7 @@ class Generator:
         if len(arms) == 2:
             b.do(f"br {b.condition()}, label %{arms[0]}, label %{arms[1]}")
         else:
-            key = Int(max(b.any_int().bits, 3 if b.dialect.has_all_widths else 17))
+            key = Int(max(b.any_int().bits, 3))
             scale = b.rng.randrange(key.bits - 2)
             selector, direct = b.binary("shl", b.index(8, key.bits), scale), b.value(t)
             numbers, targets = b.rng.sample(range(8), len(arms) + 1), [*arms[1:], join, join]
@@ -169,7 +166,7 @@ class Generator:
         b, t, root = self.b, self.b.any_type(), self.b.rng.choice(self.places)
         head, body, latch, done = (b.label() for _ in range(4))
         turns = b.rng.randint(2, 4)
-        stride = b.rng.choice([n for n in (0, 1, 2, 4, 8, 12) if n * turns < root.room and n % size(b.unit) == 0][-3:])
+        stride = b.rng.choice([n for n in (0, 1, 2, 4, 8, 12) if n * turns < root.room][-3:])
         limit, start, before, pool = self.loop_number(turns), b.value(t), b.block, list(b.pool)
         first = [constant(I32, 0), start, root.pointer]
         following = [Value(value.type, f"%{b.label()}") for value in first]
@@ -216,11 +213,11 @@ class Generator:
         if b.chance(0.5):
             place = memory.any_place(b, self.places, writable=True)
             is_copied = place.pointer.type == Pointer(0) and b.chance(0.5)
-            copy = f" byval({Array(place.room // size(b.unit), b.unit)}) align {size(b.unit)}"
+            copy = f" byval({Array(place.room, I8)}) align 1"
             kind = f"{place.pointer.type}{copy if is_copied else ''}"
             arguments.append(f"{kind} {place.pointer.name}")
             parameters += f", {kind} %p"
-            effect = f"  store {b.unit} 90, {place.pointer.type} %p\n"
+            effect = f"  store i8 90, {place.pointer.type} %p\n"
         b.definitions.append(
             f"define internal spir_func {t} {callee}({parameters}) noinline {{\n"
             f"  br i1 %c, label %yes, label %no\nyes:\n{effect}  ret {t} %a\nno:\n  ret {t} %b\n}}"
@@ -229,11 +226,11 @@ class Generator:
 
     def table(self, _: int) -> None:
         """Constants of any type, picked at run time: by index, through an alias, or through a table of pointers."""
-        b, t, pointer = self.b, memory.stored_type(self.b, 2), Pointer(self.b.dialect.constant_space)
+        b, t, pointer = self.b, self.b.any_type(), Pointer(self.b.dialect.constant_space)
         symbol, whole = b.symbol(), Array(3, t)
         kind = f"internal addrspace({pointer.space}) constant"
         b.definitions.append(f"{symbol} = {kind} {b.constant(whole)}")
-        if b.chance(0.3) and b.dialect.has_all_widths:
+        if b.chance(0.3):
             entries = ", ".join(f"{pointer} getelementptr ({t}, {pointer} {symbol}, i32 {i})" for i in (2, 0, 1))
             # If it were internal, opt would make it relative, and get that wrong outside address space 0.
             kind = kind.replace("internal", "hidden")
@@ -249,7 +246,7 @@ class Generator:
 
     def read_back(self, place: Place) -> None:
         b = self.b
-        word = I32 if place.align >= 4 and place.room % 4 == 0 else b.unit
+        word = I32 if place.align >= 4 and place.room % 4 == 0 else I8
         t = Array(align_up(place.room, size(word)) // size(word), word)
         b.result(b.emit(t, f"load {t}, {place.pointer}, align {place.align}"))
 

@@ -3,8 +3,8 @@
 
 It needs llspv, run-opencl, run-vulkan, spirv-val, opt and lli on the path. Each failure is reduced to the one result
 that differs, and left in the work folder with its launch line. The verdict "host" means that LLVM gave no answer: it
-crashed, or its results changed with optimisation. The target "swiftshader" only limits the programs: VK_DRIVER_FILES
-chooses the driver.
+crashed, or its results changed with optimisation. The target "swiftshader" keeps clear of that driver's bugs, and
+compiles for what vulkaninfo lists: VK_DRIVER_FILES chooses the driver.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain, groupby
 from pathlib import Path
 
@@ -31,7 +31,6 @@ from targets import Target
 PROGRAMS_PER_MODULE = 10
 TOOL_SECONDS = 120
 OPTIMISED, AS_WRITTEN = "default<O2>", "verify"
-UNFIT = "unfit"  # in place of the words of a program that did not run
 
 Output = dict[str, str]
 
@@ -80,7 +79,6 @@ class Bench:
     flags: Sequence[str]
     kinds: Sequence[str]
     is_split: bool = False
-    unfit: set[str] = field(default_factory=set)
 
     def generate(self, seed: int, kept: range | None = None) -> Program:
         return generate(seed, self.target.dialect, self.kinds, kept)
@@ -120,38 +118,22 @@ class Bench:
         tool("unlike llvm-link", "llvm-diff", ours, theirs)
         return inputs
 
-    def compile(self, programs: Sequence[Program], passes: str, source: Path, binary: Path) -> Sequence[Program]:
-        """Gives the programs that it kept: not those in which opt brought in a type that the device lacks."""
-        text = targets.device_module(self.target, programs)
-        source.write_text(text)
-        if passes != AS_WRITTEN:
-            text = tool("generator", "opt", f"-passes={passes}", "-S", source)
-        flags = [*self.target.flags(module_of(int(programs[0].name[1:]))), *self.flags]
-        while programs:
-            source.write_text(f"; FLAGS: {' '.join(flags)}\n{targets.launches(self.target, programs)}{text}")
-            try:
-                tool("refused", "llspv", *flags, *(self.pieces(source) if self.is_split else [source]), "-o", binary)
-            except Failure as failure:
-                lacks_type = re.search(r"capability (Int|Float)\d+, which --avoid", str(failure))
-                if not (lacks_type and failure.program and passes == OPTIMISED):
-                    raise
-                text = re.sub(rf"(?ms)^define [^\n]*@{failure.program}\b.*?^}}", "", text)
-                programs = [p for p in programs if p.name != failure.program]
-                continue
-            tool("invalid", "spirv-val", *self.target.validator_flags, binary)
-            break
-        return programs
-
     def on_device(self, programs: Sequence[Program], passes: str, name: str | None = None) -> Output:
         source, binary = self.path(name, ".ll"), self.path(name, ".spv")
-        kept = self.compile(programs, passes, source, binary)
-        found = parse(tool("driver", self.target.runner, binary, f"script={source}")) if kept else {}
-        return {p.name: UNFIT for p in programs if p not in kept} | found
+        text = targets.device_module(self.target, programs)
+        if passes != AS_WRITTEN:
+            source.write_text(text)
+            text = tool("generator", "opt", f"-passes={passes}", "-S", source)
+        flags = [*self.target.flags(module_of(int(programs[0].name[1:]))), *self.flags]
+        source.write_text(f"; FLAGS: {' '.join(flags)}\n{targets.launches(self.target, programs)}{text}")
+        tool("refused", "llspv", *flags, *(self.pieces(source) if self.is_split else [source]), "-o", binary)
+        tool("invalid", "spirv-val", *self.target.validator_flags, binary)
+        return parse(tool("driver", self.target.runner, binary, f"script={source}"))
 
     def failure(self, program: Program, passes: str, name: str | None = None) -> Failure | None:
         try:
             expected, found = self.on_host([program]), self.on_device([program], passes, name)
-            if found in (expected, {program.name: UNFIT}):
+            if found == expected:
                 return None
             if self.on_host([program], OPTIMISED) != expected:
                 return Failure("host", "LLVM disagrees with itself")
@@ -184,8 +166,7 @@ class Bench:
                 return list(programs)
             half = len(programs) // 2
             return [p for part in (programs[:half], programs[half:]) for p in self.differences(part, expected, passes)]
-        self.unfit.update(name for name, words in found.items() if words == UNFIT)
-        return [p for p in programs if found.get(p.name) not in (expected[p.name], UNFIT)]
+        return [p for p in programs if found.get(p.name) != expected[p.name]]
 
     def expected(self, programs: Sequence[Program]) -> Output:
         """Leaves out the programs that LLVM's back end fails on."""
@@ -231,7 +212,12 @@ def main() -> int:
     os.environ["LP_NATIVE_VECTOR_WIDTH"] = "128"
     os.environ.setdefault("LLVM_DISABLE_SYMBOLIZATION", "1")  # lli crashes often, and its backtraces are slow
     options.work.mkdir(parents=True, exist_ok=True)
-    bench = Bench(targets.TARGETS[options.target], options.work, options.flag, options.only, options.split)
+    target = targets.TARGETS[options.target]
+    if target.asks_device:
+        features = options.work / "features.txt"
+        features.write_text(tool("driver", "vulkaninfo"))
+        options.flag.append(f"--device-features=@{features}")
+    bench = Bench(target, options.work, options.flag, options.only, options.split)
 
     deadline = time.monotonic() + options.seconds
     seeds = range(options.first, options.first + options.count)
@@ -245,8 +231,6 @@ def main() -> int:
     with ThreadPoolExecutor(options.jobs, thread_name_prefix="job") as pool:
         verdicts = Counter(chain.from_iterable(pool.map(judge_module, modules)))
     print(f"{verdicts.total()} programs:", ", ".join(f"{count} {kind}" for kind, count in sorted(verdicts.items())))
-    if bench.unfit:
-        print(f"{len(bench.unfit)} ran only as written, since opt gave them a type that the device lacks")
     return int(verdicts.keys() - {"host"} != {"right"})
 
 

@@ -28,6 +28,7 @@ class Target:
     launch: str  # with {} for the name and the buffer's words
     validator_flags: tuple[str, ...] = ()
     compiler_flags: tuple[str, ...] = ()
+    asks_device: bool = False  # for its features, and compiles for those
     may_lack: tuple[str, ...] = ()  # capabilities, of which each module avoids a random choice
 
     def flags(self, module: int) -> list[str]:
@@ -101,9 +102,8 @@ EMULATED = replace(
 SWIFTSHADER = replace(
     VULKAN,
     name="swiftshader",
-    dialect=replace(VULKAN.dialect, has_all_widths=False, is_swiftshader=True),
-    head=VULKAN.head.replace("n8:16:32:64", "n32-p:64:64:64:32"),  # so that opt keeps to 32 bits, mostly
-    compiler_flags=("--avoid-capability=Int8,Int16,Int64,Float16,Float64,RoundingModeRTE",),
+    dialect=replace(VULKAN.dialect, has_wide_atomics=False, is_swiftshader=True),
+    asks_device=True,
 )
 TARGETS = {target.name: target for target in (OPENCL, EMBEDDED, VULKAN, EMULATED, SWIFTSHADER)}
 
