@@ -18,7 +18,7 @@ ROOT = Path(__file__).resolve().parents[3]
 BUILD = Path(shutil.which("llspv") or sys.exit("llspv is not on the path")).parent
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 SOAK_SECTION = re.compile(r"^<!-- make soak -->$.*?(?=^##|\Z)", re.MULTILINE | re.DOTALL)
-FILE_NAME = re.compile(r"(?:;|//) ([\w/-]+\.\w+)\n")
+FILE_NAME = re.compile(r"(?:;|//|#) ([\w/-]+\.\w+)\n")
 END = "@end of a command, with exit code"
 
 

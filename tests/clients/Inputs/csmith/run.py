@@ -125,7 +125,11 @@ def run_on(target: Target, programs: Sequence[Program]) -> list[str]:
     done = tool(*target.runner.split(), *launches)
     results = re.findall(r"(?m)^run\[0\]: (\d+) (\d+)$", done.stdout)
     verdicts = [
-        "right" if checksum == p.checksum else CUT_SHORT if rounds_left != "0" else f"wrong: {checksum}, not {p.checksum}"
+        "right"
+        if checksum == p.checksum
+        else CUT_SHORT
+        if rounds_left != "0"
+        else f"wrong: {checksum}, not {p.checksum}"
         for p, (checksum, rounds_left) in zip(programs, results, strict=False)
     ]
     rest = programs[len(verdicts) :]
