@@ -139,7 +139,12 @@ typedef enum llspv_option {
   /* The kernels or shaders to keep, with what they reach: "blur,sharpen". By default all, and all that is exported. */
   LLSPV_OPTION_ENTRIES = 29,
   /* A switch: a float's quotient and square root are correctly rounded, unless fast-math flags waive that. */
-  LLSPV_OPTION_CORRECTLY_ROUNDED_DIVIDE_SQRT = 30
+  LLSPV_OPTION_CORRECTLY_ROUNDED_DIVIDE_SQRT = 30,
+
+  /* For kernels on Vulkan. A switch: the host dispatches a launch in regions, which push constants describe. */
+  LLSPV_OPTION_NON_UNIFORM_GROUPS = 31,
+  /* How many bytes of push constants there are: "128" by default. Values that do not fit go in a buffer. */
+  LLSPV_OPTION_PUSH_CONSTANT_BYTES = 32
 } llspv_option;
 
 /* Sets an option for all later compilations, and copies the value. NULL restores the default. A value that depends

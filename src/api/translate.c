@@ -181,6 +181,14 @@ void translate(llspv_compiler *c) {
     return;
   }
   bool is_spirv = is_spirv_input(c, ctx->inputs.items, ctx->options.input_kind);
+  // A kernel's SPIR-V reaches Vulkan by way of IR, as a link of one input does.
+  if (is_spirv && ctx->options.triple.size && !is_llvm_output(ctx->options.output_kind) &&
+      is_kernel_for_vulkan(ctx, read_spirv_words(ctx, ctx->inputs.items[0].bytes))) {
+    if (ctx->options.output_kind == OUTPUT_AUTO) ctx->options.output_kind = OUTPUT_BINARY;
+    c->links = true;
+    translate_linked(c);
+    return;
+  }
   Route route = route_of(is_spirv, c->ctx.options.output_kind);
   bool prints_ir = runs_chosen_passes(&ctx->options);
   if (prints_ir && ctx->options.output_kind == OUTPUT_AUTO) ctx->options.output_kind = OUTPUT_LLVM_TEXT;

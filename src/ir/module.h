@@ -90,6 +90,7 @@ typedef struct EntryPoint {
   Str name;
   const Decoration *modes;
   ValueVec interface;
+  struct KernelInterface *kernel; // of a kernel on Vulkan
 } EntryPoint;
 
 struct Function {
@@ -138,16 +139,17 @@ struct Module {
   VEC(Global *) globals; // with aliases. Removed symbols stay in both lists: the FOR_ macros skip them
   VEC(Function *) functions;
   NamedMetadataVec named_metadata;
-  ValueVec roots;              // module-level SPIR-V instructions to emit even if unused, in order
-  bool has_debug_info;         // in the input, whether or not it was kept
-  bool keeps_debug_info;       // and the other details that only people read
-  bool has_typed_pointers;     // in the input
-  bool has_sampled_images;     // likewise, once lower_builtins has looked
-  bool uses_function_as_value; // and not only as a callee, as far as the verifier has seen
-  bool is_lowered_text;        // the input is what write_lowered_text printed
-  bool names_spirv;            // it has `__spirv_*` calls or stated decorations, which the final check must look at
-  bool is_verified;            // from then on, functions keep their `ops` and `traits` up to date
-  TypeVec types;               // by id
+  struct HostInterface *host_interface; // if it has kernels, on Vulkan
+  ValueVec roots;                       // module-level SPIR-V instructions to emit even if unused, in order
+  bool has_debug_info;                  // in the input, whether or not it was kept
+  bool keeps_debug_info;                // and the other details that only people read
+  bool has_typed_pointers;              // in the input
+  bool has_sampled_images;              // likewise, once lower_builtins has looked
+  bool uses_function_as_value;          // and not only as a callee, as far as the verifier has seen
+  bool is_lowered_text;                 // the input is what write_lowered_text printed
+  bool names_spirv; // it has `__spirv_*` calls or stated decorations, which the final check must look at
+  bool is_verified; // from then on, functions keep their `ops` and `traits` up to date
+  TypeVec types;    // by id
   VEC(ExtraEntry *) extras;
   uint32_t constant_count, metadata_count;
   uint32_t renamed_count; // makes the suffixes of clashing names

@@ -80,6 +80,8 @@ void choose_host_setting(const Report *report, Finding *finding);
 
 // Writes "entry_points", "bindings", "push_constants", "specialization_constants", "exports" and "imports".
 void reflect_interface(Json *json, const Report *report);
+// Writes nothing unless the module, which may be NULL, has a kernel of that name for Vulkan.
+void reflect_kernel(Json *json, const Module *m, Str name);
 
 const char *format_feature_name(FormatFeature feature);
 // The subgroup size that an entry point was written for, or 0.

@@ -178,6 +178,7 @@ static void write_entry_point(const InterfaceWriter *in, const EntryFacts *entry
   } else {
     write_stage_variables(in, "inputs", entry, SpvStorageClassInput);
     write_stage_variables(in, "outputs", entry, SpvStorageClassOutput);
+    reflect_kernel(in->json, in->report->ir, entry->name);
   }
   json_close(in->json, '}');
 }

@@ -53,6 +53,10 @@ static void check_declaration(Context *ctx, const Target *target, const uint32_t
   }
 }
 
+bool is_kernel_for_vulkan(Context *ctx, WordVec words) {
+  return triple_pointer_bits(triple_of(ctx, words)) && target_is_vulkan(target_of_spirv(ctx, words));
+}
+
 void admit_spirv(Context *ctx, WordVec words, bool writes_spirv) {
   const Options *options = &ctx->options;
   if (!options->triple.size && !options->spirv_version && !options->max_spirv_version && !options->extensions.size &&

@@ -62,6 +62,8 @@ static void construct_for_exports(Module *m, const Constructors *constructors) {
 void call_constructors(Module *m) {
   Constructors constructors = take_list(m, "llvm.global_ctors"), destructors = take_list(m, "llvm.global_dtors");
   if (constructors.count + destructors.count == 0) return;
+  // A shader runs them in each invocation, which is wrong for the variables that a kernel's invocations share.
+  if (m->host_interface) fail(m->ctx, "on Vulkan a module with kernels cannot have constructors or destructors");
   // Those that run once are no exports, whatever their linkage: an export would call itself.
   for (uint32_t i = 0; i < constructors.count; i++) {
     Function *fn = constructors.items[i].function;

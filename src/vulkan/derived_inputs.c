@@ -7,6 +7,7 @@
 // each entry point sets.
 #include "builtin/builtin.h"
 #include "ir/rewrite.h"
+#include "vulkan/kernels/kernels.h"
 #include "vulkan/passes.h"
 #include "vulkan/stages.h"
 
@@ -28,6 +29,7 @@ static Value *group_size(Builder *b, const Value *user) {
 static Value *derive(Builder *b, SpvBuiltIn built_in, Type *type, const Value *user) {
   Module *m = b->m;
   Type *triple = type_vector(m, m->i32, 3);
+  if (depends_on_launch(m, built_in) && built_in != SpvBuiltInGlobalLinearId) return build_launch_input(b, built_in);
   switch (built_in) {
   case SpvBuiltInWorkgroupSize:
   case SpvBuiltInEnqueuedWorkgroupSize: return group_size(b, user);
@@ -39,7 +41,9 @@ static Value *derive(Builder *b, SpvBuiltIn built_in, Type *type, const Value *u
   case SpvBuiltInGlobalLinearId: { // in the width that is asked for, since it may not fit in 32 bits
     Type *wide = type_vector(m, type_scalar(type), 3);
     Value *size = resize(b, derive(b, SpvBuiltInGlobalSize, triple, user), wide);
-    Value *id = resize(b, load_input(b, SpvBuiltInGlobalInvocationId, triple), wide), *linear = build_extract(b, id, 2);
+    Value *id = derive(b, SpvBuiltInGlobalInvocationId, triple, user);
+    id = resize(b, sub(b, id, derive(b, SpvBuiltInGlobalOffset, triple, user)), wide);
+    Value *linear = build_extract(b, id, 2);
     for (uint32_t i = 2; i-- > 0;) {
       linear = mul(b, linear, build_extract(b, size, i));
       linear = add(b, linear, build_extract(b, id, i));
@@ -58,17 +62,18 @@ static Value *derive_as(Builder *b, SpvBuiltIn built_in, const Global *g, const 
   return resize(b, value, g->value_type);
 }
 
-static bool is_derived(const Global *g, uint32_t built_in) {
+static bool is_derived(const Module *m, const Global *g, uint32_t built_in) {
   if (g->value.type->address_space != SPACE_INPUT || type_scalar(g->value_type)->kind != TYPE_INT) return false;
   if (built_in < SpvBuiltInNumWorkgroups || built_in > SpvBuiltInNumEnqueuedSubgroups) return false;
   bool shader_has_it = (built_in <= SpvBuiltInLocalInvocationIndex && built_in != SpvBuiltInWorkgroupSize) ||
                        built_in == SpvBuiltInSubgroupSize || built_in == SpvBuiltInNumSubgroups;
-  return !shader_has_it || scalar_bits(g->value_type) == 64;
+  return !shader_has_it || depends_on_launch(m, built_in) || scalar_bits(g->value_type) == 64;
 }
 
-static bool needs_entry_point(uint32_t built_in) {
-  return built_in == SpvBuiltInWorkgroupSize || built_in == SpvBuiltInEnqueuedWorkgroupSize ||
-         built_in == SpvBuiltInGlobalSize || built_in == SpvBuiltInGlobalLinearId;
+static bool needs_entry_point(const Module *m, uint32_t built_in) {
+  return depends_on_launch(m, built_in) || built_in == SpvBuiltInWorkgroupSize ||
+         built_in == SpvBuiltInEnqueuedWorkgroupSize || built_in == SpvBuiltInGlobalSize ||
+         built_in == SpvBuiltInGlobalLinearId;
 }
 
 static Global *set_in_entry_points(Module *m, const Global *g, uint32_t built_in, const Value *user) {
@@ -90,7 +95,7 @@ static void replace_uses(Module *m, Function *fn, Global *g, uint32_t built_in, 
   FOR_BODY (inst, fn)
     for (uint32_t i = 0, count = inst->count; i < count; i++) {
       if (operand(inst, i) != &g->value) continue;
-      if (inst->op == OP_LOAD && inst->type == g->value_type && (fn->entry_point || !needs_entry_point(built_in))) {
+      if (inst->op == OP_LOAD && inst->type == g->value_type && (fn->entry_point || !needs_entry_point(m, built_in))) {
         Builder b = builder_before(m, inst);
         value_replace(inst, derive_as(&b, built_in, g, inst));
         continue;
@@ -102,11 +107,16 @@ static void replace_uses(Module *m, Function *fn, Global *g, uint32_t built_in, 
 }
 
 void derive_inputs(Module *m) {
+  ValueVec derived = {0};
+  uint32_t built_in = 0;
   FOR_GLOBALS (g, m) {
-    uint32_t built_in = 0;
-    if (!variable_built_in(&g->value, &built_in) || !is_derived(g, built_in)) continue;
-    symbol_set_name(m, &g->value, STR("")); // the input in 32 bits may need it
-    Global *copy = NULL;
+    if (!variable_built_in(&g->value, &built_in) || !is_derived(m, g, built_in)) continue;
+    symbol_set_name(m, &g->value, STR("")); // the shader's own input may need it
+    VEC_PUSH(m->scratch, &derived, &g->value);
+  }
+  for (uint32_t i = 0; i < derived.count; i++) {
+    Global *g = as_global(derived.items[i]), *copy = NULL;
+    variable_built_in(&g->value, &built_in);
     FOR_DEFINITIONS (fn, m) replace_uses(m, fn, g, built_in, &copy);
     value_replace(&g->value, const_poison(m, g->value.type));
   }

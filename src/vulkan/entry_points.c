@@ -49,10 +49,9 @@ static bool asks_to_stay_weak(const Module *m, const Function *fn) {
 void choose_entry_points(Module *m) {
   FOR_DEFINITIONS (fn, m) {
     const Str *stage = attr_string(&fn->attrs->function, "hlsl.shader");
+    if (fn->entry_point) continue; // a kernel
     if (stage)
       make_entry_point(m, fn, *stage);
-    else if (fn->convention == CONVENTION_SPIR_KERNEL)
-      fail_on(m, &fn->value, "an OpenCL kernel cannot be compiled for Vulkan: an entry point has \"hlsl.shader\"");
     else if (asks_to_stay_weak(m, fn))
       fail_on(m, &fn->value, "Vulkan has no SPV_AMD_weak_linkage, so no other module could replace this function");
     else if (fn->linkage != LINKAGE_EXTERNAL || fn->visibility != VISIBILITY_DEFAULT)

@@ -8,6 +8,7 @@
 #include "legalize/legalize.h"
 #include "pass/passes.h"
 #include "vulkan/floats/floats.h"
+#include "vulkan/kernels/kernels.h"
 #include "vulkan/memory/memory.h"
 #include "vulkan/passes.h"
 #include "vulkan/structurizer/structurize.h"
@@ -20,6 +21,7 @@ static const Pass passes[] = {
     PASS(expand_constant_expressions, .gives = NO_CONSTANT_EXPRESSIONS),
     // Only metadata ties members to their buffers, so nothing may be removed yet:
     PASS(bind_constant_buffers, .needs = NO_ALIASES | NO_CONSTANT_EXPRESSIONS),
+    PASS(adopt_kernels, .needs = NO_ALIASES),
     PASS(choose_entry_points, .gives = ENTRY_POINTS),
     PASS(call_constructors, .needs = ENTRY_POINTS),
     PASS(define_static_guards),
@@ -42,6 +44,8 @@ static const Pass passes[] = {
     PASS(lower_builtins, .needs = NO_ALIASES, .gives = BUILTINS_LOWERED),
     PASS(preserve_special_values, .needs = ENTRY_POINTS), // goes by the source's fast-math flags, which expansions drop
     PASS(expand_instructions, .needs = BUILTINS_LOWERED, .gives = OWN_INSTRUCTIONS),
+    // Once accesses and built-in inputs can be seen:
+    PASS(bind_kernel_arguments, .needs = ENTRY_POINTS | INLINED | OWN_INSTRUCTIONS),
     PASS(derive_inputs, .needs = ENTRY_POINTS | BUILTINS_LOWERED | NO_CONSTANT_EXPRESSIONS),
     PASS(unwrap_texture_operands),
     // After inlining, so that few functions need report one:
@@ -54,6 +58,7 @@ static const Pass passes[] = {
 
     PASS(lower_memory, .needs = NO_CONSTANT_EXPRESSIONS | INLINED | LEGAL_TYPES, .gives = TYPED_POINTERS,
          .undoes = EXPANDED | LEGAL_TYPES),
+    PASS(size_local_arguments, .needs = TYPED_POINTERS),
     PASS(lower_texture_intrinsics, .needs = TYPED_POINTERS), // only now does each handle have its descriptor's type
     PASS(expand_operations, .needs = NO_CONSTANT_EXPRESSIONS, .gives = EXPANDED), // for what those two made
     PASS(legalize_types, .needs = EXPANDED, .gives = LEGAL_TYPES),

@@ -37,6 +37,7 @@ static uint32_t binding_operand(Module *m, const Value *call, uint32_t index) {
 static Binding binding_of(Module *m, const Value *call, ResourceCall kind) {
   bool is_counter = kind == RESOURCE_COUNTER || kind == RESOURCE_IMPLICIT_COUNTER;
   Binding binding = {.is_implicit = kind == RESOURCE_IMPLICIT_HANDLE || kind == RESOURCE_IMPLICIT_COUNTER, .count = 1};
+  if (m->host_interface) binding.kernel = call->block->function->value.id + 1;
   binding.set = binding_operand(m, call, is_counter + binding.is_implicit);
   binding.number = binding_operand(m, call, is_counter + !binding.is_implicit);
   if (is_counter) return binding; // the rest follows its buffer
@@ -50,16 +51,18 @@ static uint64_t binding_slot(const Binding *binding) { return (uint64_t)binding-
 Root *root_for_descriptor(Memory *memory, const Value *call, ResourceCall kind) {
   Module *m = memory->m;
   Binding binding = binding_of(m, call, kind);
-  uint64_t hash = hash_mix(hash_mix(call->type->id, binding_slot(&binding)), binding.count);
+  uint64_t hash = hash_mix(hash_mix(call->type->id, binding_slot(&binding)), binding.count + binding.kernel);
   Root *root;
   for (Probe p = table_probe(&memory->descriptors, hash); (root = table_next(&memory->descriptors, &p));)
     if (root->handle == call->type && binding_slot(&root->binding) == binding_slot(&binding) &&
-        root->binding.is_implicit == binding.is_implicit && root->binding.count == binding.count)
+        root->binding.kernel == binding.kernel && root->binding.is_implicit == binding.is_implicit &&
+        root->binding.count == binding.count)
       return root;
   root = root_new(memory, type_is_buffer(call->type) ? ROOT_BUFFER : ROOT_OPAQUE, NULL);
   check_bound_handle(m, call);
   root_set_handle(root, call->type);
   root->binding = binding;
+  root->is_aliased = find_decoration(call, SpvDecorationAliased);
   const Value *name = operand(call, call_argument_count(call) - 1);
   if (name->op == OP_GLOBAL && name->count) const_as_text(m, operand(name, 0), &root->binding.name);
   table_add(m->scratch, &memory->descriptors, hash, root);
@@ -93,6 +96,7 @@ static uint32_t variable_count(const Root *root) {
 static int compare_bindings(const void *left, const void *right) {
   const Root *a = *(const Root *const *)left, *b = *(const Root *const *)right;
   if (a->binding.is_implicit != b->binding.is_implicit) return a->binding.is_implicit ? 1 : -1;
+  if (a->binding.kernel != b->binding.kernel) return a->binding.kernel < b->binding.kernel ? -1 : 1;
   uint64_t first = binding_slot(&a->binding), second = binding_slot(&b->binding);
   return first != second ? (first < second ? -1 : 1) : a->id < b->id ? -1 : a->id > b->id;
 }
@@ -123,6 +127,7 @@ void assign_bindings(Memory *memory) {
     uint32_t variables = 0, counters = 0;
     bool is_writable = false;
     while (end < count && roots[end]->binding.is_implicit == binding.is_implicit &&
+           roots[end]->binding.kernel == binding.kernel &&
            binding_slot(&roots[end]->binding) == binding_slot(&binding)) {
       variables += variable_count(roots[end]);
       is_writable |= variable_count(roots[end]) && !roots[end]->is_read_only &&
@@ -138,7 +143,7 @@ void assign_bindings(Memory *memory) {
     }
     map_put(m->scratch, &taken, binding_slot(&binding), roots[first]);
     for (uint32_t i = first; i < end; i++) {
-      roots[i]->is_aliased = variables > 1 && is_writable;
+      roots[i]->is_aliased |= variables > 1 && is_writable;
       decorate_binding(m, roots[i], &binding);
     }
   }

@@ -38,6 +38,7 @@ typedef struct Binding {
   uint32_t number; // until it is assigned, an implicit binding's place in the order of declaration
   uint32_t count;  // of descriptors; 0 if unbounded
   bool is_implicit;
+  uint32_t kernel; // each has bindings of its own: its function's id plus one, or 0 in a shader
   Str name;
 } Binding;
 

@@ -1,0 +1,72 @@
+// How a Vulkan host gives a kernel its arguments and its launch. vulkan/kernels/ decides that, and all reflection is
+// written from this record.
+#ifndef LLSPV_IR_HOST_INTERFACE_H
+#define LLSPV_IR_HOST_INTERFACE_H
+
+#include "ir/module.h"
+
+typedef enum ArgumentKind {
+  ARGUMENT_BUFFER,       // a storage buffer
+  ARGUMENT_PUSHED_VALUE, // bytes of the push constants
+  ARGUMENT_STORED_VALUE, // bytes of a storage buffer, which all the kernel's values share
+  ARGUMENT_LOCAL,        // workgroup memory, whose size in bytes is a specialisation constant
+} ArgumentKind;
+
+typedef struct KernelArgument {
+  ArgumentKind kind;
+  Str name;
+  uint32_t binding;
+  uint32_t offset, size; // of a value
+  Value *bytes;          // of local memory: the specialisation constant
+  Global *variable;      // likewise, the array
+} KernelArgument;
+
+typedef struct KernelInterface {
+  Function *function;
+  KernelArgument *arguments;
+  uint32_t argument_count;
+  uint32_t required_size[3]; // of a workgroup, or zeros
+  Global *push_constants;    // as words, or NULL
+} KernelInterface;
+
+// Specialisation constants.
+typedef enum LaunchConstant {
+  LAUNCH_GROUP_SIZE,
+  LAUNCH_OFFSET,
+  LAUNCH_DIMENSIONS,
+  LAUNCH_CONSTANT_COUNT
+} LaunchConstant;
+
+// Push constants of three words each, for a host that covers a launch with several dispatches, its *regions*.
+typedef enum RegionValue {
+  REGION_FIRST_ID, // the global id of its first work-item
+  REGION_FIRST_GROUP,
+  REGION_GLOBAL_OFFSET, // these four are the whole launch's
+  REGION_GLOBAL_SIZE,
+  REGION_GROUP_COUNT,
+  REGION_ENQUEUED_SIZE,
+  REGION_VALUE_COUNT
+} RegionValue;
+
+enum { REGION_VALUE_SIZE = 12 };
+
+typedef struct HostInterface {
+  VEC(KernelInterface *) kernels;
+  uint32_t argument_set;
+  Value *constants[LAUNCH_CONSTANT_COUNT]; // a composite of three, or one constant. NULL if no kernel needs it
+  uint32_t region_values;                  // a bit for each that the module reads
+  uint32_t next_spec_id;
+} HostInterface;
+
+// They come first in the push constants, in order. REGION_VALUE_COUNT gives their end.
+static inline uint32_t region_value_offset(const HostInterface *host, RegionValue value) {
+  uint32_t offset = 0;
+  for (uint32_t i = 0; i < (uint32_t)value; i++) offset += host->region_values >> i & 1 ? REGION_VALUE_SIZE : 0;
+  return offset;
+}
+
+static inline uint32_t spec_id_of(const Value *constant) {
+  return decoration_word(find_decoration(constant, SpvDecorationSpecId), 0);
+}
+
+#endif

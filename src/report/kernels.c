@@ -1,0 +1,61 @@
+// How a Vulkan host launches a kernel: more members of an entry point's object in the reflection.
+#include "ir/host_interface.h"
+#include "report/findings.h"
+
+static void write_argument(Json *json, const HostInterface *host, const KernelArgument *argument) {
+  static const char kinds[][8] = {[ARGUMENT_BUFFER] = "buffer",
+                                  [ARGUMENT_PUSHED_VALUE] = "value",
+                                  [ARGUMENT_STORED_VALUE] = "value",
+                                  [ARGUMENT_LOCAL] = "local"};
+  json_open(json, NULL, '{');
+  json_str(json, "name", argument->name);
+  json_text(json, "kind", kinds[argument->kind]);
+  if (argument->kind == ARGUMENT_LOCAL) json_number(json, "size_constant", spec_id_of(argument->bytes));
+  if (argument->kind != ARGUMENT_LOCAL && argument->kind != ARGUMENT_PUSHED_VALUE) {
+    json_number(json, "set", host->argument_set);
+    json_number(json, "binding", argument->binding);
+  }
+  if (argument->kind == ARGUMENT_PUSHED_VALUE || argument->kind == ARGUMENT_STORED_VALUE) {
+    json_number(json, "offset", argument->offset);
+    json_number(json, "size", argument->size);
+  }
+  json_close(json, '}');
+}
+
+static void write_launch(Json *json, const HostInterface *host) {
+  static const char constants[LAUNCH_CONSTANT_COUNT][16] = {"local_size", "global_offset", "work_dim"};
+  static const char regions[REGION_VALUE_COUNT][20] = {"first_id",    "first_group", "global_offset",
+                                                       "global_size", "group_count", "enqueued_local_size"};
+  json_open(json, "constants", '{');
+  for (uint32_t i = 0; i < LAUNCH_CONSTANT_COUNT; i++) {
+    const Value *constant = host->constants[i];
+    if (!constant) continue;
+    json_open(json, constants[i], '[');
+    if (constant->type->kind != TYPE_VECTOR) json_number(json, NULL, spec_id_of(constant));
+    for (uint32_t j = 0; constant->type->kind == TYPE_VECTOR && j < 3; j++)
+      json_number(json, NULL, spec_id_of(operand(constant, j)));
+    json_close(json, ']');
+  }
+  json_close(json, '}');
+  json_open(json, "region_offsets", '{');
+  for (RegionValue value = 0; value < REGION_VALUE_COUNT; value++)
+    if (host->region_values >> value & 1) json_number(json, regions[value], region_value_offset(host, value));
+  json_close(json, '}');
+}
+
+void reflect_kernel(Json *json, const Module *m, Str name) {
+  const Value *symbol = m && m->host_interface ? module_find_symbol(m, name) : NULL;
+  if (!symbol || symbol->op != OP_FUNCTION || !as_function(symbol)->entry_point) return;
+  const KernelInterface *kernel = as_function(symbol)->entry_point->kernel;
+  json_open(json, "kernel", '{');
+  json_open(json, "arguments", '[');
+  for (uint32_t i = 0; i < kernel->argument_count; i++) write_argument(json, m->host_interface, &kernel->arguments[i]);
+  json_close(json, ']');
+  if (kernel->required_size[0]) {
+    json_open(json, "required_local_size", '[');
+    for (uint32_t i = 0; i < 3; i++) json_number(json, NULL, kernel->required_size[i]);
+    json_close(json, ']');
+  }
+  write_launch(json, m->host_interface);
+  json_close(json, '}');
+}

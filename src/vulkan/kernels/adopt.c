@@ -1,0 +1,50 @@
+// A kernel becomes an entry point of the compute stage, with its parameters as they are.
+//
+//   define spir_kernel void @k(ptr byval(%S) %s)   ->   entry_point GLCompute "k"
+//                                                       %copy = alloca %S, filled from %s
+#include "ir/rewrite.h"
+#include "opencl/opencl.h"
+#include "spirv/target.h"
+#include "vulkan/kernels/kernels.h"
+
+// The host's bytes are read-only. Where the kernel only reads parts of the copy, promotion removes it again.
+static void copy_if_written(Module *m, Function *fn, uint32_t index) {
+  const AttrSet *attrs = attrs_of_parameter(fn->attrs, index);
+  if (!attr_has(attrs, ATTR_BY_VAL) || !attrs->type || attr_has(attrs, ATTR_READ_ONLY)) return;
+  Value *given = fn->arguments[index];
+  Builder b = builder_at_entry(m, fn);
+  Value *copy = build_alloca(&b, attrs->type);
+  FOR_BODY (inst, fn)
+    for (uint32_t i = 0; i < inst->count; i++)
+      if (operand(inst, i) == given) set_operand(inst, i, copy);
+  build_intrinsic(&b, INTRINSIC_MEMCPY, m->void_type,
+                  VALUES(copy, given, const_i32(m, (uint32_t)type_size(m, attrs->type)), const_bool(m, false)));
+}
+
+static void adopt_kernel(Module *m, Function *fn) {
+  KernelInterface *kernel = ARENA_NEW(m->arena, KernelInterface);
+  kernel->function = fn;
+  fn->entry_point->kernel = kernel;
+  VEC_PUSH(m->arena, &m->host_interface->kernels, kernel);
+  fn->entry_point->model = SpvExecutionModelGLCompute;
+  fn->linkage = LINKAGE_EXTERNAL;
+  const Decoration *size = find_mode(fn->entry_point, SpvExecutionModeLocalSize);
+  for (uint32_t i = 0; size && i < 3; i++) kernel->required_size[i] = decoration_word(size, i);
+  for (uint32_t i = 0; i < fn->type->member_count; i++) copy_if_written(m, fn, i);
+}
+
+void adopt_kernels(Module *m) {
+  FOR_DEFINITIONS (fn, m)
+    if (is_kernel(fn) && !m->host_interface) m->host_interface = ARENA_NEW(m->arena, HostInterface);
+  if (!m->host_interface) return;
+  declare_kernels(m);
+  FOR_DEFINITIONS (fn, m) {
+    // One workgroup size would serve the shaders too.
+    if (attr_string(&fn->attrs->function, "hlsl.shader"))
+      fail_on(m, &fn->value, "a module for Vulkan may have kernels or shaders, but not both");
+    if (fn->entry_point)
+      adopt_kernel(m, fn);
+    else if (!m->target->is_library)
+      fn->linkage = LINKAGE_INTERNAL;
+  }
+}

@@ -1,0 +1,230 @@
+// An entry point of Vulkan's has no parameters, so a kernel's come from elsewhere:
+//
+//   ptr addrspace(1) %data    ->   a storage buffer, at the next binding
+//   ptr addrspace(3) %tile    ->   a workgroup array, whose size is a specialisation constant
+//   float %scale              ->   the push constants, or one more buffer if the values do not fit there
+#include "base/bits.h"
+#include "ir/rewrite.h"
+#include "vulkan/kernels/kernels.h"
+
+// Stands for the size of a `local` argument until memory is lowered. No device has as much.
+enum { MOST_LOCAL_BYTES = 1 << 24, DEFAULT_PUSH_CONSTANT_BYTES = 128 };
+
+typedef struct Binder {
+  Module *m;
+  KernelInterface *kernel;
+  Builder b;
+  Type **elements; // by parameter: the type that memory is accessed as through it, or NULL
+  uint32_t next_binding;
+} Binder;
+
+// Types of memory.
+
+static Type *accessed_type(const Value *inst) { return inst->op == OP_LOAD ? inst->type : operand(inst, 1)->type; }
+
+// An array of this type serves the access with one index, and needs no more than the standard layout.
+static Type *element_for(Module *m, const Value *inst) {
+  Type *type = accessed_type(inst), *scalar = type_scalar(type);
+  if ((scalar->kind != TYPE_INT && scalar->kind != TYPE_FLOAT) || !is_power_of_two(scalar->bits) || scalar->bits < 8 ||
+      scalar->bits > 64 || is_bfloat(scalar))
+    return m->i32;
+  bool is_whole = (type_lanes(type) == 2 || type_lanes(type) == 4) && value_alignment(inst) >= type_size(m, type);
+  return is_whole ? type : scalar;
+}
+
+// Any other access still works, through an array of words. An element that is too wide might overhang the buffer's end.
+static void find_elements(Binder *binder) {
+  Module *m = binder->m;
+  FOR_BODY (inst, binder->kernel->function) {
+    if (inst->op != OP_LOAD && inst->op != OP_STORE && inst->op != OP_ATOMIC_RMW && inst->op != OP_CMPXCHG) continue;
+    const Value *root = pointer_root(operand(inst, 0));
+    if (root->op != OP_ARGUMENT) continue;
+    Type **known = &binder->elements[root->argument->index], *element = element_for(m, inst);
+    if (*known && *known != element)
+      element = type_scalar(*known) == type_scalar(element) ? type_scalar(element) : m->i32;
+    *known = element;
+  }
+}
+
+// Resources.
+
+static Value *call_resource_intrinsic(Builder *b, const char *name, Type *result, Value *const *values,
+                                      uint32_t count) {
+  Module *m = b->m;
+  Type *parameters[5];
+  for (uint32_t i = 0; i < count; i++) parameters[i] = values[i]->type;
+  Type *type = type_function(m, result, parameters, count, false);
+  Str symbol = str_format(m->arena, "llvm.spv.resource.%s.kernel%u", name, type->id);
+  Value *known = module_find_symbol(m, symbol);
+  bool fits = known && known->op == OP_FUNCTION && as_function(known)->type == type;
+  return build_call(b, fits ? as_function(known) : function_new(m, symbol, type), values, count);
+}
+
+static Value *build_handle(Binder *binder, Type *type, uint32_t binding, Str name) {
+  Module *m = binder->m;
+  Value *text = const_bytes(m, str_format(m->arena, "%.*s%c", STR_ARG(name), '\0'));
+  Global *label = global_new(m, STR(""), text->type, SPACE_FUNCTION);
+  label->linkage = LINKAGE_PRIVATE;
+  label->is_constant = true;
+  global_set_initializer(m, label, text);
+  return call_resource_intrinsic(&binder->b, "handlefrombinding", type,
+                                 VALUES(const_i32(m, m->host_interface->argument_set), const_i32(m, binding),
+                                        const_i32(m, 1), const_i32(m, 0), &label->value));
+}
+
+static Value *build_buffer(Binder *binder, Type *element, bool is_writable, uint32_t binding, Str name,
+                           bool may_alias) {
+  Module *m = binder->m;
+  Type *type = type_handle(m, HANDLE_BUFFER, type_array(m, element, 0),
+                           (uint32_t[]){SpvStorageClassStorageBuffer, is_writable}, 2);
+  Value *handle = build_handle(binder, type, binding, name);
+  if (may_alias) decorate(m, handle, SpvDecorationAliased, NO_VALUES);
+  return call_resource_intrinsic(&binder->b, "getpointer", type_pointer(m, SPACE_STORAGE_BUFFER),
+                                 VALUES(handle, const_i32(m, 0)));
+}
+
+static Global *new_variable(Module *m, Str name, Type *type, uint32_t space) {
+  Global *variable = global_new(m, name, type, space);
+  variable->linkage = LINKAGE_INTERNAL;
+  if (space == SPACE_WORKGROUP) global_set_initializer(m, variable, const_undef(m, type));
+  return variable;
+}
+
+// Arguments.
+
+// NULL for an argument that is no value.
+static Type *value_type(const Function *fn, uint32_t index) {
+  const AttrSet *attrs = attrs_of_parameter(fn->attrs, index);
+  Type *type = fn->type->members[index];
+  if (type->kind == TYPE_POINTER) return attr_has(attrs, ATTR_BY_VAL) ? attrs->type : NULL;
+  return type->kind == TYPE_TARGET ? NULL : type;
+}
+
+static bool is_buffer_space(uint32_t space) {
+  return space == SPACE_GLOBAL || space == SPACE_CONSTANT || (space >= SPACE_GENERIC && space <= SPACE_HOST_ONLY);
+}
+
+static Value *bind_resource(Binder *binder, Value *parameter, KernelArgument *argument) {
+  Module *m = binder->m;
+  Type *type = parameter->type, *element = binder->elements[parameter->argument->index];
+  if (!element) element = m->i32;
+  if (type->kind == TYPE_POINTER && type->address_space == SPACE_WORKGROUP) {
+    argument->kind = ARGUMENT_LOCAL;
+    argument->bytes = new_host_constant(m, 1, str_format(m->arena, "%.*s.bytes", STR_ARG(argument->name)).data);
+    Type *array = type_array(m, element, MOST_LOCAL_BYTES / type_size(m, element));
+    argument->variable = new_variable(m, argument->name, array, SPACE_WORKGROUP);
+    return &argument->variable->value;
+  }
+  if (type->kind != TYPE_POINTER || !is_buffer_space(type->address_space))
+    fail_on(m, &binder->kernel->function->value, "on Vulkan a kernel cannot take argument %u, of the type %s",
+            (unsigned)parameter->argument->index + 1, type_text(m, type));
+  const AttrSet *attrs = attrs_of_parameter(binder->kernel->function->attrs, parameter->argument->index);
+  bool is_writable = type->address_space != SPACE_CONSTANT;
+  // The host may give one buffer for two arguments.
+  bool may_alias =
+      is_writable && !attr_has(attrs, ATTR_NO_ALIAS) && !find_decoration(parameter, SpvDecorationFuncParamAttr);
+  argument->kind = ARGUMENT_BUFFER;
+  argument->binding = binder->next_binding++;
+  return build_buffer(binder, element, is_writable, argument->binding, argument->name, may_alias);
+}
+
+// Gives the end of the last.
+static uint64_t lay_out_values(Binder *binder, ArgumentKind kind, uint64_t start) {
+  Module *m = binder->m;
+  uint64_t end = start;
+  for (uint32_t i = 0; i < binder->kernel->argument_count; i++) {
+    Type *type = value_type(binder->kernel->function, i);
+    if (!type) continue;
+    uint64_t offset = align_up(end, type_alignment(m, type));
+    end = offset + type_size(m, type);
+    if (end > INT32_MAX) fail_on(m, &binder->kernel->function->value, "the kernel's arguments take more than 2 GiB");
+    KernelArgument *argument = &binder->kernel->arguments[i];
+    *argument =
+        (KernelArgument){kind, argument->name, binder->next_binding, (uint32_t)offset, (uint32_t)(end - offset)};
+  }
+  return end;
+}
+
+// Gives the address from which their offsets count. They are declared as words, for which any device has storage.
+static Value *bind_values(Binder *binder) {
+  Module *m = binder->m;
+  uint64_t room = DEFAULT_PUSH_CONSTANT_BYTES, start = region_value_offset(m->host_interface, REGION_VALUE_COUNT);
+  Str stated = m->options->push_constant_bytes;
+  if (stated.size && (!str_eat_number(&stated, &room) || stated.size))
+    fail_option(m->ctx, "the size of the push constants must be a number, not '%.*s'",
+                STR_ARG(m->options->push_constant_bytes));
+  if (start > room)
+    fail_option(m->ctx, "non-uniform workgroups take %u bytes of push constants, and there are only %u",
+                (unsigned)start, (unsigned)room);
+  uint64_t end = align_up(lay_out_values(binder, ARGUMENT_PUSHED_VALUE, start), 4), pushed = end <= room ? end : start;
+  if (pushed)
+    binder->kernel->push_constants =
+        new_variable(m, STR("arguments"), type_array(m, m->i32, pushed / 4), SPACE_PUSH_CONSTANT);
+  if (end <= room)
+    return pushed ? &binder->kernel->push_constants->value : const_poison(m, type_pointer(m, SPACE_PUSH_CONSTANT));
+  lay_out_values(binder, ARGUMENT_STORED_VALUE, 0);
+  return build_buffer(binder, m->i32, false, binder->next_binding, STR("arguments"), false);
+}
+
+static void replace_parameter(Binder *binder, Value *parameter, Value *replacement) {
+  if (parameter->type != replacement->type)
+    replacement = build(&binder->b, OP_ADDRSPACECAST, parameter->type, VALUES(replacement));
+  value_set_decorations(binder->m, parameter, NULL);
+  value_replace(parameter, replacement);
+}
+
+static void bind_kernel(Module *m, KernelInterface *kernel) {
+  Function *fn = kernel->function;
+  uint32_t count = kernel->argument_count = fn->type->member_count;
+  kernel->arguments = ARENA_ARRAY(m->arena, KernelArgument, count);
+  Binder binder = {m, kernel, builder_at_entry(m, fn), ARENA_ARRAY(m->scratch, Type *, count)};
+  binder.b.position = value_position(&fn->value);
+  find_elements(&binder);
+  for (uint32_t i = 0; i < count; i++) kernel->arguments[i].name = value_name(fn->arguments[i]);
+  for (uint32_t i = 0; i < count; i++)
+    if (!value_type(fn, i))
+      replace_parameter(&binder, fn->arguments[i], bind_resource(&binder, fn->arguments[i], &kernel->arguments[i]));
+  Value *values = bind_values(&binder);
+  for (uint32_t i = 0; i < count; i++) {
+    Type *type = value_type(fn, i);
+    if (!type) continue;
+    Value *at = build_offset(&binder.b, values, kernel->arguments[i].offset);
+    bool is_in_memory = fn->type->members[i]->kind == TYPE_POINTER;
+    replace_parameter(&binder, fn->arguments[i], is_in_memory ? at : build_load(&binder.b, type, at, 0));
+  }
+  fn->attrs = attrs_copy(m, fn->attrs, 0);
+  function_set_type(m, fn, type_function(m, m->void_type, NULL, 0, false));
+
+  // Hints, and a rule that shaders keep anyway.
+  take_mode(m, fn, SpvExecutionModeLocalSizeHint);
+  take_mode(m, fn, SpvExecutionModeVecTypeHint);
+  take_mode(m, fn, SpvExecutionModeContractionOff);
+}
+
+void bind_kernel_arguments(Module *m) {
+  if (!m->host_interface) return;
+  plan_launch(m);
+  for (uint32_t i = 0; i < m->host_interface->kernels.count; i++) bind_kernel(m, m->host_interface->kernels.items[i]);
+}
+
+// By now the elements may be words, so the host counts in bytes.
+static void size_local_argument(Module *m, const KernelArgument *argument) {
+  Global *variable = argument->variable;
+  Type array = {.kind = TYPE_ARRAY, .element = variable->value_type->element, .length = variable->value_type->length};
+  uint32_t unit = MOST_LOCAL_BYTES / (uint32_t)array.length;
+  Value *padded = const_spirv(m, SpvOpSpecConstantOp, m->i32,
+                              VALUES(const_literal(m, SpvOpIAdd), argument->bytes, const_i32(m, unit - 1)));
+  array.length_constant =
+      const_spirv(m, SpvOpSpecConstantOp, m->i32, VALUES(const_literal(m, SpvOpUDiv), padded, const_i32(m, unit)));
+  variable->value_type = type_intern(m, &array);
+  variable->value.type = type_pointer_to(m, variable->value_type, SPACE_WORKGROUP);
+}
+
+void size_local_arguments(Module *m) {
+  for (uint32_t i = 0; m->host_interface && i < m->host_interface->kernels.count; i++) {
+    const KernelInterface *kernel = m->host_interface->kernels.items[i];
+    for (uint32_t j = 0; j < kernel->argument_count; j++)
+      if (kernel->arguments[j].variable && kernel->arguments[j].variable->value.op == OP_GLOBAL)
+        size_local_argument(m, &kernel->arguments[j]);
+  }
+}
