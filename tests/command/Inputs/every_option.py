@@ -38,9 +38,13 @@ VALUES = {
     "BUILTIN_NAMES": "SPV-IR",
     "BUILTIN_FORM": "global",
     "SPECIALIZATIONS": "1:i32:9",
+    "PUSH_CONSTANT_BYTES": "0",
 }
 # Where the option shows only on another input, or beside another flag.
+FOR_VULKAN = ["module.ll", "--emit=spvasm", "--target=spirv-vulkan1.3"]
 SETUPS = {
+    "NON_UNIFORM_GROUPS": FOR_VULKAN,
+    "PUSH_CONSTANT_BYTES": FOR_VULKAN,
     "FORCE_WORD_ACCESS": ["shader.ll", "--emit=spvasm"],
     "UNKNOWN_INTRINSICS": ["unknown.ll", "--emit=spvasm"],
     "EXTRA_DEBUG_EXPRESSIONS": ["module.ll", "--emit=spvasm", "-g"],
