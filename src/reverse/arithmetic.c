@@ -51,9 +51,11 @@ static bool rounds_or_saturates(const SpirvReader *r, uint32_t id, const Type *t
 }
 
 // Whether the conversion is to be a call of convert_T though LLVM has a cast for it.
-static bool converts_by_call(const Module *m, Op op, Type *from, Type *to) {
+static bool converts_by_call(const SpirvReader *r, Op op, Type *from, Type *to) {
+  const Module *m = r->m;
   const uint32_t foreign = TRAIT_BOOL | TRAIT_ODD_INT | TRAIT_ODD_VECTOR | TRAIT_BFLOAT | TRAIT_POINTER;
   if (!m->options->profile.converts_by_calls || m->options->builtin_dialect == DIALECT_SPIRV) return false;
+  if (r->b.block->function == r->workbench) return false; // a constant must fold
   bool is_wanted = to->kind == TYPE_VECTOR || (op == OP_SEXT && to->bits < from->bits);
   return is_wanted && from != to && type_lanes(from) == type_lanes(to) && !((from->traits | to->traits) & foreign);
 }
@@ -66,7 +68,7 @@ static Value *read_row(SpirvReader *r, const uint32_t *inst, ArithmeticRow row) 
   if (op_in(op, OPS_COMPARISON)) return compare(r, (Predicate)row.predicate, first, reader_value(r, inst[4]));
   if (op_in(op, OPS_SHIFT)) return binary(r, op, first, resize(r, OP_ZEXT, reader_value(r, inst[4]), first->type));
   if (op_in(op, OPS_BINARY)) return binary(r, op, first, reader_value(r, inst[4]));
-  if (rounds_or_saturates(r, inst[2], type) || converts_by_call(r->m, op, first->type, type)) return NULL;
+  if (rounds_or_saturates(r, inst[2], type) || converts_by_call(r, op, first->type, type)) return NULL;
   return op_in(op, OPS_INT_RESIZE) || op == OP_FPEXT ? resize(r, op, first, type) : cast(r, op, first, type);
 }
 
