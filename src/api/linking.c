@@ -105,7 +105,7 @@ static LinkInput prepare_input(Raiser *raiser, Input *input) {
   if (is_spirv_input(c, input, INPUT_AUTO))
     prepared.bitcode = raise_to_bitcode(raiser, read_spirv_words(ctx, input->bytes), false);
   else if (is_bitcode(input->bytes))
-    prepared.bitcode = index_bitcode(&ctx->scratch, input->bytes);
+    prepared.bitcode = index_bitcode(&ctx->arena, input->bytes);
   else
     prepared.text = input->bytes;
   return prepared;

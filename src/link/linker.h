@@ -125,7 +125,7 @@ const char *name_of_unit(const Unit *unit);
 // Chooses among the inputs' comdats and definitions.
 void resolve_inputs(Linker *l);
 void offer_definition(Linker *l, Copy *copy);
-Copy *find_definition(Linker *l, Str name); // in the libraries too. NULL if there is none
+Copy *find_definition(Linker *l, Str text); // in the libraries too. NULL if there is none
 // The copy that stands for this one.
 Copy *choose_copy(Linker *l, Copy *copy);
 // Fails unless `chosen` can serve the users of `copy`, and then gives it what `copy` says of the symbol.

@@ -33,7 +33,7 @@ typedef struct BitcodeIndex {
   struct BitcodePlaces *places;
 } BitcodeIndex;
 
-// It points into `input`, and takes all else from `arena`.
+// It points into `input`, and takes all else from `arena`. Both must outlive each module that is read through it.
 const BitcodeIndex *index_bitcode(Arena *arena, Str input);
 
 typedef struct BitcodeReader BitcodeReader;
