@@ -23,11 +23,16 @@ function(llspv_add_module name source)
     elseif(NOT arg_TARGET)
       set(arg_TARGET spirv64-unknown-unknown)
     endif()
+    # Clang compiles a kernel for OpenCL, whichever target llspv then gives it.
+    set(clang_target ${arg_TARGET})
+    if(arg_TARGET MATCHES "vulkan" AND NOT source MATCHES "\\.hlsl$")
+      set(clang_target spirv64-unknown-unknown)
+    endif()
     find_program(LLSPV_CLANG NAMES clang-23 clang-22 clang-21 clang-20 clang-19 clang REQUIRED)
     set(ir "${CMAKE_CURRENT_BINARY_DIR}/${name}.bc")
     add_custom_command(
       OUTPUT "${ir}"
-      COMMAND "${LLSPV_CLANG}" --target=${arg_TARGET} -O2 -c -emit-llvm ${arg_CLANG_FLAGS} -MD -MF "${ir}.d" "${source}"
+      COMMAND "${LLSPV_CLANG}" --target=${clang_target} -O2 -c -emit-llvm ${arg_CLANG_FLAGS} -MD -MF "${ir}.d" "${source}"
               -o "${ir}"
       DEPENDS "${source}"
       DEPFILE "${ir}.d"

@@ -32,4 +32,8 @@ if(Vulkan_FOUND)
   llspv_add_module(sum vulkan/sum.hlsl CLANG_FLAGS -I${PROJECT_SOURCE_DIR} -Xclang -finclude-default-header)
   add_executable(run-sum vulkan/run_sum.c)
   target_link_libraries(run-sum Vulkan::Vulkan)
+
+  llspv_add_module(squares-for-vulkan opencl/squares.cl TARGET spirv1.6-unknown-vulkan1.3-compute)
+  add_executable(run-kernel vulkan/run_kernel.c)
+  target_link_libraries(run-kernel Vulkan::Vulkan)
 endif()
