@@ -170,3 +170,11 @@ define { i64, i16, double } @layout(i1 %which) {
   %r = insertvalue { i64, i16, double } %b, double %member, 2
   ret { i64, i16, double } %r
 }
+
+; The built-in library's functions run on the same routines.
+; FOR O: sin, log
+; WITHIN: 0.000000000001
+define double @elementary(double %x) {
+  %r = call double @llvm.$O(double %x)
+  ret double %r
+}
