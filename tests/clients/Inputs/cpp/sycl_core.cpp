@@ -49,16 +49,21 @@ void values(queue &q) {
     bfloat16 b = bfloat16(i * 1.01f) * bfloat16(3) + bfloat16(float(h));
     return float(v.x() + v.w()) + float(b) * 64 + (b > 20) + float(fmax(h, half(1)));
   });
-  compare(q, "maths", [](int i) {
-    float x = i * 0.37f + 0.1f, whole;
-    double y = x;
-    int exponent;
-    float fraction = modf(x, address_space_cast<access::address_space::private_space, access::decorated::no>(&whole));
-    return sycl::exp(x) / (1 + x) + sycl::sin(x) + sycl::pow(x, 1.5f) + sycl::rsqrt(x) + sycl::erf(y) + fraction * whole +
-           std::log1p(x) + std::cbrt(y) + std::tgamma(x / 4) + std::atan2(y, 2.0) + std::frexp(y, &exponent) +
-           std::abs(std::exp(std::complex<float>(0.5f, x))) + std::sqrt(std::complex<double>(y, 1)).real() +
-           std::fmod(x, 0.3f) + std::ldexp(x, i % 3) + std::round(y) + std::isnan(x) + length(float2(x, 1));
-  }, 1e-5);
+  compare(
+      q, "maths",
+      [](int i) {
+        float x = i * 0.37f + 0.1f, whole;
+        double y = x;
+        int exponent;
+        float fraction =
+            modf(x, address_space_cast<access::address_space::private_space, access::decorated::no>(&whole));
+        return sycl::exp(x) / (1 + x) + sycl::sin(x) + sycl::pow(x, 1.5f) + sycl::rsqrt(x) + sycl::erf(y) +
+               fraction * whole + std::log1p(x) + std::cbrt(y) + std::tgamma(x / 4) + std::atan2(y, 2.0) +
+               std::frexp(y, &exponent) + std::abs(std::exp(std::complex<float>(0.5f, x))) +
+               std::sqrt(std::complex<double>(y, 1)).real() + std::fmod(x, 0.3f) + std::ldexp(x, i % 3) +
+               std::round(y) + std::isnan(x) + length(float2(x, 1));
+      },
+      1e-5);
 }
 
 void groups(queue &q) {
@@ -86,7 +91,8 @@ void groups(queue &q) {
        int *cells = &tile[0][0];
        put(joint_reduce(g, cells, cells + 16, plus<>()));
        auto &shared = *ext::oneapi::group_local_memory<std::array<int, 2>>(g);
-       atomic_ref<int, memory_order::relaxed, memory_scope::work_group, access::address_space::local_space>(shared[l & 1]) += i;
+       atomic_ref<int, memory_order::relaxed, memory_scope::work_group, access::address_space::local_space>(
+           shared[l & 1]) += i;
        group_barrier(g);
        put(shared[0] * 1000 + shared[1]);
        auto source = address_space_cast<access::address_space::global_space, access::decorated::yes>((int *)out);
@@ -101,7 +107,8 @@ void groups(queue &q) {
        int scratch[GROUP], base = g.get_group_id(0) * 100;
        private_memory<int> own(g);
        g.parallel_for_work_item([&](h_item<1> i) { scratch[i.get_local_id(0)] = own(i) = base + i.get_local_id(0); });
-       g.parallel_for_work_item([&](h_item<1> i) { out[i.get_global_id(0)] = scratch[15 - i.get_local_id(0)] * own(i); });
+       g.parallel_for_work_item(
+           [&](h_item<1> i) { out[i.get_global_id(0)] = scratch[15 - i.get_local_id(0)] * own(i); });
      });
    }).wait();
   show("hierarchical", out, ITEMS);
@@ -133,8 +140,9 @@ void atomics_and_reductions(queue &q) {
      Atomic<int> product(t->product);
      for (int old = product.load(); !product.compare_exchange_weak(old, old * (i % 5 + 1) % 1009);) continue;
    }).wait();
-  double totals[] = {1. * t->sum, 1. * t->least, 1. * t->bits, 1. * t->wide, t->real, t->most, t->precise,
-                     1. * (t->cursor - &t->sum), 1. * t->product};
+  double totals[] = {1. * t->sum,    1. * t->least, 1. * t->bits, 1. * t->wide,
+                     t->real,        t->most,       t->precise,   1. * (t->cursor - &t->sum),
+                     1. * t->product};
   show("atomics", totals, 9);
 
   int sum = 5;
@@ -143,8 +151,8 @@ void atomics_and_reductions(queue &q) {
     buffer<int> sum_buffer(&sum, 1);
     buffer<float> most_buffer(&most, 1);
     q.submit([&](handler &h) {
-      h.parallel_for(nd_range<1>(1024, GROUP), reduction(sum_buffer, h, plus<>()), reduction(most_buffer, h, maximum<>()),
-                     [=](nd_item<1> item, auto &sum, auto &most) {
+      h.parallel_for(nd_range<1>(1024, GROUP), reduction(sum_buffer, h, plus<>()),
+                     reduction(most_buffer, h, maximum<>()), [=](nd_item<1> item, auto &sum, auto &most) {
                        int i = item.get_global_id(0);
                        sum += i;
                        most.combine(i * 37 % 101);
@@ -181,8 +189,9 @@ void constants_and_globals(queue &q) {
       h.set_specialization_constant<filter>({true, {0.5f, 2, 4}, {2, 1000}});
       h.parallel_for(range(2, 4), [=](item<2> i, kernel_handler k) {
         Filter f = k.get_specialization_constant<filter>();
-        out[i] = (f.is_on ? f.weights[i[1] % 3] : 0) * k.get_specialization_constant<steps>() + (f.last.bias >> f.last.shift) +
-                 k.get_specialization_constant<unchanged>() + counters[i[1]] * scale.get() * i[0];
+        out[i] = (f.is_on ? f.weights[i[1] % 3] : 0) * k.get_specialization_constant<steps>() +
+                 (f.last.bias >> f.last.shift) + k.get_specialization_constant<unchanged>() +
+                 counters[i[1]] * scale.get() * i[0];
       });
     });
   }
@@ -192,7 +201,8 @@ void constants_and_globals(queue &q) {
 void output(queue &q, int limit) {
   q.submit([&](handler &h) {
      stream out(1024, 256, h);
-     h.single_task([=] { out << "stream: " << -limit << ' ' << 2.5f << ' ' << hex << 255u << ' ' << int2(1, 2) << endl; });
+     h.single_task(
+         [=] { out << "stream: " << -limit << ' ' << 2.5f << ' ' << hex << 255u << ' ' << int2(1, 2) << endl; });
    }).wait();
   std::cout.flush();
   q.single_task([=] {

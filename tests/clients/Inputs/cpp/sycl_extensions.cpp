@@ -13,7 +13,8 @@ using ext::oneapi::bfloat16;
 
 constexpr int ITEMS = 16;
 
-template <class Function, class... Properties> void show(queue &q, const char *name, Function f, Properties... properties) {
+template <class Function, class... Properties>
+void show(queue &q, const char *name, Function f, Properties... properties) {
   double *out = malloc_shared<double>(ITEMS, q);
   q.parallel_for(nd_range<1>(ITEMS, ITEMS), properties..., [=](nd_item<1> item) {
      out[item.get_global_id(0)] = f(item, int(item.get_global_id(0)));
@@ -30,31 +31,40 @@ struct Shape {
 };
 struct Square : Shape {
   float side = 3;
-  SYCL_EXT_ONEAPI_FUNCTION_PROPERTY(oneapi::indirectly_callable) float area(float scale) const override { return side * side * scale; }
+  SYCL_EXT_ONEAPI_FUNCTION_PROPERTY(oneapi::indirectly_callable) float area(float scale) const override {
+    return side * side * scale;
+  }
 };
 
 void virtual_functions(queue &q) {
   Square *shapes = malloc_device<Square>(2, q);
   q.single_task([=] { new (shapes) Square, new (shapes + 1) Shape; }).wait();
-  show(q, "virtual", [=](nd_item<1>, int i) { return static_cast<Shape *>(shapes + i % 2)->area(i); },
-       oneapi::properties{oneapi::assume_indirect_calls});
+  show(
+      q, "virtual", [=](nd_item<1>, int i) { return static_cast<Shape *>(shapes + i % 2)->area(i); },
+      oneapi::properties{oneapi::assume_indirect_calls});
 }
 
 void groups(queue &q) {
   int *numbers = malloc_shared<int>(4 * ITEMS, q);
   for (int i = 0; i < 4 * ITEMS; i++) numbers[i] = i * 37 % 64;
-  show(q, "partitions", [](nd_item<1> item, int i) {
-    auto s = item.get_sub_group();
-    auto odd = oneapi::get_ballot_group(s, i & 1);
-    auto quad = oneapi::get_fixed_size_group<4>(s);
-    return reduce_over_group(odd, i, plus<>()) + 100 * inclusive_scan_over_group(quad, i, maximum<>()) +
-           10000 * group_broadcast(quad, i, 1);
-  }, oneapi::properties{oneapi::sub_group_size<8>});
-  show(q, "blocks", [=](nd_item<1> item, int i) {
-    vec<int, 2> pair;
-    oneapi::group_load(item.get_sub_group(), numbers, pair, oneapi::properties{oneapi::data_placement_striped});
-    return pair[0] * 100 + pair[1];
-  }, oneapi::properties{oneapi::sub_group_size<16>});
+  show(
+      q, "partitions",
+      [](nd_item<1> item, int i) {
+        auto s = item.get_sub_group();
+        auto odd = oneapi::get_ballot_group(s, i & 1);
+        auto quad = oneapi::get_fixed_size_group<4>(s);
+        return reduce_over_group(odd, i, plus<>()) + 100 * inclusive_scan_over_group(quad, i, maximum<>()) +
+               10000 * group_broadcast(quad, i, 1);
+      },
+      oneapi::properties{oneapi::sub_group_size<8>});
+  show(
+      q, "blocks",
+      [=](nd_item<1> item, int i) {
+        vec<int, 2> pair;
+        oneapi::group_load(item.get_sub_group(), numbers, pair, oneapi::properties{oneapi::data_placement_striped});
+        return pair[0] * 100 + pair[1];
+      },
+      oneapi::properties{oneapi::sub_group_size<16>});
   show(q, "sort", [=](nd_item<1> item, int i) {
     auto &room = *ext::oneapi::group_local_memory_for_overwrite<std::byte[512]>(item.get_group());
     oneapi::default_sorters::group_sorter<int> sorter(span<std::byte>(room, 512));
@@ -74,12 +84,14 @@ void numbers(queue &q) {
   show(q, "bfloat16", [](nd_item<1>, int i) {
     vec<bfloat16, 4> v = float4(i, 0.3f, -i * 1.7f, 1000).convert<bfloat16>();
     v = v * v + oneapi::fabs(v);
-    return float(oneapi::fma(v[0], v[1], v[2])) + v.convert<int, rounding_mode::rtz>()[3] + float(oneapi::fmin(v[0], bfloat16(9)));
+    return float(oneapi::fma(v[0], v[1], v[2])) + v.convert<int, rounding_mode::rtz>()[3] +
+           float(oneapi::fmin(v[0], bfloat16(9)));
   });
   show(q, "conversions", [](nd_item<1>, int i) {
     namespace math = ext::intel::math;
-    return math::float2int_ru(i * 0.3f) + math::fadd_rd(1.0f, i * 1e-8f) + math::byte_perm(unsigned(i), 0x11223344u, 0x0450u) +
-           float(math::int2half_rz<half>(2049 + i)) + math::vabsdiffu4(i * 0x01010101u, 0x05050505u) % 1000;
+    return double(math::float2int_ru(i * 0.3f)) + math::fadd_rd(1.0f, i * 1e-8f) +
+           math::byte_perm(unsigned(i), 0x11223344u, 0x0450u) % 4099 + float(math::int2half_rz<half>(2049 + i)) +
+           math::vabsdiffu4(i * 0x01010101u, 0x05050505u) % 1000;
   });
   show(q, "complex", [](nd_item<1> item, int i) {
     oneapi::complex<double> z(i, 1);
@@ -102,7 +114,9 @@ void matrices(queue &q) {
   for (int i = 0; i < K * N; i++) left[i % (M * K)] = i % 7 - 3, right[i] = i % 5;
   if (combinations.empty()) return; // The kernel is translated all the same.
   q.parallel_for(nd_range<1>(16, 16), [=](nd_item<1> item) [[sycl::reqd_sub_group_size(16)]] {
-     auto global = [](auto *p) { return address_space_cast<access::address_space::global_space, access::decorated::no>(p); };
+     auto global = [](auto *p) {
+       return address_space_cast<access::address_space::global_space, access::decorated::no>(p);
+     };
      sub_group s = item.get_sub_group();
      joint_matrix<sub_group, int8_t, use::a, M, K, layout::row_major> a;
      joint_matrix<sub_group, int8_t, use::b, K, N, layout::ext_intel_packed> b;
