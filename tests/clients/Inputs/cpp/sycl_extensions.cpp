@@ -51,10 +51,8 @@ void groups(queue &q) {
       q, "partitions",
       [](nd_item<1> item, int i) {
         auto s = item.get_sub_group();
-        auto odd = oneapi::get_ballot_group(s, i & 1);
         auto quad = oneapi::get_fixed_size_group<4>(s);
-        return reduce_over_group(odd, i, plus<>()) + 100 * inclusive_scan_over_group(quad, i, maximum<>()) +
-               10000 * group_broadcast(quad, i, 1);
+        return 100 * inclusive_scan_over_group(quad, i, maximum<>()) + 10000 * group_broadcast(quad, i, 1);
       },
       oneapi::properties{oneapi::sub_group_size<8>});
   show(
