@@ -28,6 +28,22 @@ Global *builtin_input(Module *m, uint32_t built_in, Type *type);
 // The address of a new variable in constant memory, with the initialiser of this one.
 Value *copy_in_constant_memory(Module *m, const Global *g);
 
+enum {
+  // The fields of a sampler's initialiser, its *mask*.
+  SAMPLER_NORMALIZED = 1,
+  SAMPLER_ADDRESSING_SHIFT = 1,
+  SAMPLER_NEAREST = 0x10,
+  SAMPLER_LINEAR = 0x20,
+  // OpenCL C's first channel order and data type, where SPIR-V has 0.
+  FIRST_CHANNEL_ORDER = 0x10B0,
+  FIRST_CHANNEL_TYPE = 0x10D0,
+};
+
+// An SpvSamplerAddressingMode, if the mask is valid.
+static inline uint32_t sampler_addressing(uint32_t mask) { return mask >> SAMPLER_ADDRESSING_SHIFT & 7; }
+// The mask of an OpConstantSampler, as an i32.
+Value *sampler_initializer(Module *m, const Value *constant_sampler);
+
 // The pointee that a function's mangled name or else its kernel_arg_base_type gives a parameter, or NULL.
 Type *builtin_parameter_pointee(Module *m, const Function *fn, uint32_t index);
 // For messages: "foo(int, float4)", or the name itself if it is not a mangled one that is understood.

@@ -84,7 +84,6 @@ void build_old_fence(Raising *r, const Value *scope, Ordering ordering);
 // The image operands of a read or a write say that its texels are unsigned.
 bool has_unsigned_texels(const Raising *r);
 bool is_nontemporal_access(const Raising *r);
-Value *sampler_initializer(Module *m, const Value *constant_sampler);
 Value *raise_constant_sampler(Raising *r);
 
 // handle_casts.c

@@ -2,6 +2,7 @@
 // making a constant one by pointing at a struct of its operands, as OpenCL C++ does.
 #include "builtin/family.h"
 
+#include "builtin/builtin.h"
 #include "llvm/handle_names.h"
 
 enum { CONSTANT_HANDLE_OPERANDS = 3 };

@@ -1,21 +1,10 @@
 // Images and samplers.
 #include "builtin/family.h"
 
+#include "builtin/builtin.h"
 #include "llvm/handle_names.h"
 
-enum {
-  MAX_IMAGE_OPERANDS = 6,
-  // The fields of a sampler's initialiser.
-  SAMPLER_NORMALIZED = 1,
-  SAMPLER_ADDRESSING_SHIFT = 1,
-  SAMPLER_ADDRESSING_MASK = 7,
-  SAMPLER_NEAREST = 0x10,
-  SAMPLER_LINEAR = 0x20,
-  // OpenCL C's first channel order and data type, where SPIR-V has 0.
-  FIRST_CHANNEL_ORDER = 0x10B0,
-  FIRST_CHANNEL_TYPE = 0x10D0,
-  EXTENSION_MASKS = SpvImageOperandsSignExtendMask | SpvImageOperandsZeroExtendMask,
-};
+enum { MAX_IMAGE_OPERANDS = 6, EXTENSION_MASKS = SpvImageOperandsSignExtendMask | SpvImageOperandsZeroExtendMask };
 
 static bool is_depth_image(const Type *image) { return image->numbers[IMAGE_DEPTH] == 1; }
 
@@ -45,7 +34,7 @@ static Value *sampler_from_initializer(Call *c, Value *initializer) {
     initializer = global_initializer(as_global(source));
   uint64_t bits = 0;
   if (!const_as_int(initializer, &bits)) fail_on(m, c->inst, "a sampler's initialiser must be a constant");
-  uint32_t addressing = bits >> SAMPLER_ADDRESSING_SHIFT & SAMPLER_ADDRESSING_MASK;
+  uint32_t addressing = sampler_addressing((uint32_t)bits);
   if (addressing > SpvSamplerAddressingModeRepeatMirrored)
     fail_on(m, c->inst, "a sampler's initialiser has the unknown addressing mode %u", (unsigned)addressing);
   return const_spirv(m, SpvOpConstantSampler, c->type,
@@ -98,13 +87,14 @@ static void pass_padded(Raising *r, Value *value) {
 
 // Adds the image operands: the mask, and then `extras`. An image's format already says if its texels are signed, and
 // Intel's GPU compiler cannot link an access that says so again. Only llvm-spirv does, to get its names back.
+// Vulkan needs to be told, and vulkan/kernels/ moves the sign to the image's type.
 static Value *build_image_operation(Call *c, SpvOp opcode, Type *type, Value *const *values, uint32_t count,
                                     uint32_t mask, Value *const *extras, uint32_t extra_count) {
   Value *all[MAX_IMAGE_OPERANDS];
   memcpy(all, values, count * sizeof(Value *));
   TypeRule element = c->builtin->row->signature.rules[0];
-  if (rule_name(element) == I32 && c->m->options->profile.states_texel_signs &&
-      may_use(c->m->target, as_shortcut(SPIRV_1(4))))
+  if (rule_name(element) == I32 && (c->m->host_interface || (c->m->options->profile.states_texel_signs &&
+                                                             may_use(c->m->target, as_shortcut(SPIRV_1(4))))))
     mask |= element == I32 ? SpvImageOperandsSignExtendMask : SpvImageOperandsZeroExtendMask;
   if (mask) all[count++] = const_literal(c->m, mask);
   for (uint32_t i = 0; i < extra_count; i++) all[count++] = extras[i];

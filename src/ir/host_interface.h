@@ -10,7 +10,23 @@ typedef enum ArgumentKind {
   ARGUMENT_PUSHED_VALUE, // bytes of the push constants
   ARGUMENT_STORED_VALUE, // bytes of a storage buffer, which all the kernel's values share
   ARGUMENT_LOCAL,        // workgroup memory, whose size in bytes is a specialisation constant
+  ARGUMENT_SAMPLED_IMAGE,
+  ARGUMENT_STORAGE_IMAGE,
+  ARGUMENT_UNIFORM_TEXELS, // a texel buffer
+  ARGUMENT_STORAGE_TEXELS,
+  ARGUMENT_SAMPLER,
 } ArgumentKind;
+
+static inline bool is_handle_argument(ArgumentKind kind) {
+  return kind >= ARGUMENT_SAMPLED_IMAGE && kind <= ARGUMENT_SAMPLER;
+}
+
+// What a shader cannot ask an image or a sampler, so the host puts it in the push constants, in OpenCL C's numbers.
+// If it is asked for a sampler's mask, it also binds that sampler with normalised coordinates.
+typedef enum HostWord { WORD_CHANNEL_ORDER, WORD_CHANNEL_TYPE, WORD_SAMPLER_MASK, HOST_WORD_COUNT } HostWord;
+
+// The arguments come in the next set, if there is any such sampler.
+enum { LITERAL_SAMPLER_SET = 0 };
 
 typedef struct KernelArgument {
   ArgumentKind kind;
@@ -19,6 +35,8 @@ typedef struct KernelArgument {
   uint32_t offset, size; // of a value
   Value *bytes;          // of local memory: the specialisation constant
   Global *variable;      // likewise, the array
+  uint32_t words;        // a bit for each HostWord that the kernel reads
+  uint32_t word_offsets[HOST_WORD_COUNT];
 } KernelArgument;
 
 typedef struct KernelInterface {
@@ -53,6 +71,7 @@ enum { REGION_VALUE_SIZE = 12 };
 typedef struct HostInterface {
   VEC(KernelInterface *) kernels;
   uint32_t argument_set;
+  VEC(uint32_t) literal_samplers;          // their masks, by binding
   Value *constants[LAUNCH_CONSTANT_COUNT]; // a composite of three, or one constant. NULL if no kernel needs it
   uint32_t region_values;                  // a bit for each that the module reads
   uint32_t next_spec_id;

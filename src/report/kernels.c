@@ -1,12 +1,19 @@
 // How a Vulkan host launches a kernel: more members of an entry point's object in the reflection.
+#include "builtin/builtin.h"
 #include "ir/host_interface.h"
 #include "report/findings.h"
 
 static void write_argument(Json *json, const HostInterface *host, const KernelArgument *argument) {
-  static const char kinds[][8] = {[ARGUMENT_BUFFER] = "buffer",
-                                  [ARGUMENT_PUSHED_VALUE] = "value",
-                                  [ARGUMENT_STORED_VALUE] = "value",
-                                  [ARGUMENT_LOCAL] = "local"};
+  static const char kinds[][24] = {[ARGUMENT_BUFFER] = "buffer",
+                                   [ARGUMENT_PUSHED_VALUE] = "value",
+                                   [ARGUMENT_STORED_VALUE] = "value",
+                                   [ARGUMENT_LOCAL] = "local",
+                                   [ARGUMENT_SAMPLED_IMAGE] = "sampled_image",
+                                   [ARGUMENT_STORAGE_IMAGE] = "storage_image",
+                                   [ARGUMENT_UNIFORM_TEXELS] = "uniform_texel_buffer",
+                                   [ARGUMENT_STORAGE_TEXELS] = "storage_texel_buffer",
+                                   [ARGUMENT_SAMPLER] = "sampler"};
+  static const char words[HOST_WORD_COUNT][28] = {"channel_order_offset", "channel_data_type_offset", "mask_offset"};
   json_open(json, NULL, '{');
   json_str(json, "name", argument->name);
   json_text(json, "kind", kinds[argument->kind]);
@@ -19,7 +26,25 @@ static void write_argument(Json *json, const HostInterface *host, const KernelAr
     json_number(json, "offset", argument->offset);
     json_number(json, "size", argument->size);
   }
+  for (HostWord word = 0; word < HOST_WORD_COUNT; word++)
+    if (argument->words >> word & 1) json_number(json, words[word], argument->word_offsets[word]);
   json_close(json, '}');
+}
+
+static void write_literal_samplers(Json *json, const HostInterface *host) {
+  static const char addressing[][16] = {"none", "clamp_to_edge", "clamp", "repeat", "mirrored_repeat"};
+  json_open(json, "literal_samplers", '[');
+  for (uint32_t i = 0; i < host->literal_samplers.count; i++) {
+    uint32_t mask = host->literal_samplers.items[i];
+    json_open(json, NULL, '{');
+    json_number(json, "set", LITERAL_SAMPLER_SET);
+    json_number(json, "binding", i);
+    json_bool(json, "normalized", mask & SAMPLER_NORMALIZED);
+    json_text(json, "addressing", addressing[sampler_addressing(mask)]);
+    json_text(json, "filter", mask & SAMPLER_LINEAR ? "linear" : "nearest");
+    json_close(json, '}');
+  }
+  json_close(json, ']');
 }
 
 static void write_launch(Json *json, const HostInterface *host) {
@@ -56,6 +81,7 @@ void reflect_kernel(Json *json, const Module *m, Str name) {
     for (uint32_t i = 0; i < 3; i++) json_number(json, NULL, kernel->required_size[i]);
     json_close(json, ']');
   }
+  if (m->host_interface->literal_samplers.count) write_literal_samplers(json, m->host_interface);
   write_launch(json, m->host_interface);
   json_close(json, '}');
 }

@@ -13,6 +13,10 @@
 #include "vulkan/passes.h"
 #include "vulkan/structurizer/structurize.h"
 
+static void recover_kernel_handles(Module *m) {
+  if (m->host_interface) recover_handles(m);
+}
+
 static const Pass passes[] = {
     PASS(resolve_aliases, .gives = NO_ALIASES),
     PASS(lower_variadic_functions, .needs = NO_ALIASES),
@@ -41,6 +45,7 @@ static const Pass passes[] = {
     PASS(remove_dead_code),
 
     PASS(relax_conversions),
+    PASS(recover_kernel_handles), // builtins need the types of their images
     PASS(lower_builtins, .needs = NO_ALIASES, .gives = BUILTINS_LOWERED),
     PASS(preserve_special_values, .needs = ENTRY_POINTS), // goes by the source's fast-math flags, which expansions drop
     PASS(expand_instructions, .needs = BUILTINS_LOWERED, .gives = OWN_INSTRUCTIONS),

@@ -22,7 +22,7 @@
 //                                    data's type completes the format
 //   [rw]image:SHAPE:SIZE:CHANNELS:DATA   SHAPE is 1d, 2d, 3d, cube, 1darray, 2darray or cubearray, and SIZE is as for
 //                                    groups=, with the layers last
-//   sampler[:linear][:repeat][:less]
+//   sampler[:linear][:repeat|:border][:unnormalized][:less]
 // DATA is one of these, with types and values as in words.h:
 //   in:TYPE:VALUES       not printed
 //   inout:TYPE:VALUES    printed

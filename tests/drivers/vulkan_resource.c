@@ -129,10 +129,13 @@ static void create_sampler(const Device *device, Resource *r, const char *text) 
   r->type = VK_DESCRIPTOR_TYPE_SAMPLER;
   VkSamplerCreateInfo info = {VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO, .compareOp = VK_COMPARE_OP_LESS};
   info.magFilter = info.minFilter = eat(&text, ":linear") ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
-  info.addressModeU = info.addressModeV = info.addressModeW =
-      eat(&text, ":repeat") ? VK_SAMPLER_ADDRESS_MODE_REPEAT : VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+  info.addressModeU = info.addressModeV = info.addressModeW = eat(&text, ":repeat") ? VK_SAMPLER_ADDRESS_MODE_REPEAT
+                                                              : eat(&text, ":border")
+                                                                  ? VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER
+                                                                  : VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+  info.unnormalizedCoordinates = eat(&text, ":unnormalized");
   info.compareEnable = eat(&text, ":less");
-  if (*text) stop(EXIT_USAGE, "expected :linear, :repeat or :less, in that order", text);
+  if (*text) stop(EXIT_USAGE, "expected :linear, :repeat or :border, :unnormalized or :less, in that order", text);
   check(vkCreateSampler(device->handle, &info, NULL, &r->view.sampler), "vkCreateSampler");
 }
 

@@ -2,10 +2,11 @@
 //
 //   ptr addrspace(1) %data    ->   a storage buffer, at the next binding
 //   ptr addrspace(3) %tile    ->   a workgroup array, whose size is a specialisation constant
+//   an image or a sampler     ->   a descriptor, at the next binding
 //   float %scale              ->   the push constants, or one more buffer if the values do not fit there
 #include "base/bits.h"
 #include "ir/rewrite.h"
-#include "vulkan/kernels/kernels.h"
+#include "vulkan/kernels/images.h"
 
 // Stands for the size of a `local` argument until memory is lowered. No device has as much.
 enum { MOST_LOCAL_BYTES = 1 << 24, DEFAULT_PUSH_CONSTANT_BYTES = 128 };
@@ -14,6 +15,7 @@ typedef struct Binder {
   Module *m;
   KernelInterface *kernel;
   Builder b;
+  const Handles *handles;
   Type **elements; // by parameter: the type that memory is accessed as through it, or NULL
   uint32_t next_binding;
 } Binder;
@@ -48,10 +50,9 @@ static void find_elements(Binder *binder) {
 
 // Resources.
 
-static Value *call_resource_intrinsic(Builder *b, const char *name, Type *result, Value *const *values,
-                                      uint32_t count) {
+Value *call_resource_intrinsic(Builder *b, const char *name, Type *result, Value *const *values, uint32_t count) {
   Module *m = b->m;
-  Type *parameters[5];
+  Type *parameters[6];
   for (uint32_t i = 0; i < count; i++) parameters[i] = values[i]->type;
   Type *type = type_function(m, result, parameters, count, false);
   Str symbol = str_format(m->arena, "llvm.spv.resource.%s.kernel%u", name, type->id);
@@ -60,16 +61,16 @@ static Value *call_resource_intrinsic(Builder *b, const char *name, Type *result
   return build_call(b, fits ? as_function(known) : function_new(m, symbol, type), values, count);
 }
 
-static Value *build_handle(Binder *binder, Type *type, uint32_t binding, Str name) {
-  Module *m = binder->m;
+Value *build_descriptor(Builder *b, Type *type, uint32_t set, uint32_t binding, Str name) {
+  Module *m = b->m;
   Value *text = const_bytes(m, str_format(m->arena, "%.*s%c", STR_ARG(name), '\0'));
   Global *label = global_new(m, STR(""), text->type, SPACE_FUNCTION);
   label->linkage = LINKAGE_PRIVATE;
   label->is_constant = true;
   global_set_initializer(m, label, text);
-  return call_resource_intrinsic(&binder->b, "handlefrombinding", type,
-                                 VALUES(const_i32(m, m->host_interface->argument_set), const_i32(m, binding),
-                                        const_i32(m, 1), const_i32(m, 0), &label->value));
+  return call_resource_intrinsic(
+      b, "handlefrombinding", type,
+      VALUES(const_i32(m, set), const_i32(m, binding), const_i32(m, 1), const_i32(m, 0), &label->value));
 }
 
 static Value *build_buffer(Binder *binder, Type *element, bool is_writable, uint32_t binding, Str name,
@@ -77,7 +78,7 @@ static Value *build_buffer(Binder *binder, Type *element, bool is_writable, uint
   Module *m = binder->m;
   Type *type = type_handle(m, HANDLE_BUFFER, type_array(m, element, 0),
                            (uint32_t[]){SpvStorageClassStorageBuffer, is_writable}, 2);
-  Value *handle = build_handle(binder, type, binding, name);
+  Value *handle = build_descriptor(&binder->b, type, m->host_interface->argument_set, binding, name);
   if (may_alias) decorate(m, handle, SpvDecorationAliased, NO_VALUES);
   return call_resource_intrinsic(&binder->b, "getpointer", type_pointer(m, SPACE_STORAGE_BUFFER),
                                  VALUES(handle, const_i32(m, 0)));
@@ -156,13 +157,19 @@ static Value *bind_values(Binder *binder) {
   if (start > room)
     fail_option(m->ctx, "non-uniform workgroups take %u bytes of push constants, and there are only %u",
                 (unsigned)start, (unsigned)room);
-  uint64_t end = align_up(lay_out_values(binder, ARGUMENT_PUSHED_VALUE, start), 4), pushed = end <= room ? end : start;
+  uint64_t end = lay_out_host_words(binder->handles, align_up(lay_out_values(binder, ARGUMENT_PUSHED_VALUE, start), 4));
+  uint64_t pushed = end <= room ? end : lay_out_host_words(binder->handles, start);
+  if (pushed > room)
+    fail_on(m, &binder->kernel->function->value,
+            "what this kernel asks of its images and samplers does not fit in %u bytes of push constants",
+            (unsigned)room);
   if (pushed)
     binder->kernel->push_constants =
         new_variable(m, STR("arguments"), type_array(m, m->i32, pushed / 4), SPACE_PUSH_CONSTANT);
   if (end <= room)
     return pushed ? &binder->kernel->push_constants->value : const_poison(m, type_pointer(m, SPACE_PUSH_CONSTANT));
-  lay_out_values(binder, ARGUMENT_STORED_VALUE, 0);
+  // clvk keeps the words and the values in one array, so their offsets must differ.
+  lay_out_values(binder, ARGUMENT_STORED_VALUE, pushed > start ? pushed : 0);
   return build_buffer(binder, m->i32, false, binder->next_binding, STR("arguments"), false);
 }
 
@@ -173,17 +180,23 @@ static void replace_parameter(Binder *binder, Value *parameter, Value *replaceme
   value_replace(parameter, replacement);
 }
 
-static void bind_kernel(Module *m, KernelInterface *kernel) {
+static void bind_kernel(Module *m, KernelInterface *kernel, const Handles *handles) {
   Function *fn = kernel->function;
   uint32_t count = kernel->argument_count = fn->type->member_count;
   kernel->arguments = ARENA_ARRAY(m->arena, KernelArgument, count);
-  Binder binder = {m, kernel, builder_at_entry(m, fn), ARENA_ARRAY(m->scratch, Type *, count)};
+  Binder binder = {m, kernel, builder_at_entry(m, fn), handles, ARENA_ARRAY(m->scratch, Type *, count)};
   binder.b.position = value_position(&fn->value);
   find_elements(&binder);
   for (uint32_t i = 0; i < count; i++) kernel->arguments[i].name = value_name(fn->arguments[i]);
-  for (uint32_t i = 0; i < count; i++)
-    if (!value_type(fn, i))
+  for (uint32_t i = 0; i < count; i++) {
+    Type *type = fn->type->members[i];
+    if (is_kernel_handle(type) && type->handle != HANDLE_SAMPLED_IMAGE) {
+      kernel->arguments[i].kind = handle_argument_kind(type);
+      kernel->arguments[i].binding = binder.next_binding++;
+    } else if (!value_type(fn, i)) {
       replace_parameter(&binder, fn->arguments[i], bind_resource(&binder, fn->arguments[i], &kernel->arguments[i]));
+    }
+  }
   Value *values = bind_values(&binder);
   for (uint32_t i = 0; i < count; i++) {
     Type *type = value_type(fn, i);
@@ -192,6 +205,7 @@ static void bind_kernel(Module *m, KernelInterface *kernel) {
     bool is_in_memory = fn->type->members[i]->kind == TYPE_POINTER;
     replace_parameter(&binder, fn->arguments[i], is_in_memory ? at : build_load(&binder.b, type, at, 0));
   }
+  bind_handles(handles);
   fn->attrs = attrs_copy(m, fn->attrs, 0);
   function_set_type(m, fn, type_function(m, m->void_type, NULL, 0, false));
 
@@ -202,9 +216,16 @@ static void bind_kernel(Module *m, KernelInterface *kernel) {
 }
 
 void bind_kernel_arguments(Module *m) {
-  if (!m->host_interface) return;
+  HostInterface *host = m->host_interface;
+  if (!host) return;
+  Handles *handles = ARENA_ARRAY(m->scratch, Handles, host->kernels.count);
+  for (uint32_t i = 0; i < host->kernels.count; i++) {
+    handles[i] = (Handles){m, host->kernels.items[i]};
+    lower_images(&handles[i]);
+  }
+  if (host->literal_samplers.count) host->argument_set = LITERAL_SAMPLER_SET + 1;
   plan_launch(m);
-  for (uint32_t i = 0; i < m->host_interface->kernels.count; i++) bind_kernel(m, m->host_interface->kernels.items[i]);
+  for (uint32_t i = 0; i < host->kernels.count; i++) bind_kernel(m, host->kernels.items[i], &handles[i]);
 }
 
 // By now the elements may be words, so the host counts in bytes.

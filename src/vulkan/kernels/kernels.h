@@ -13,6 +13,11 @@ void bind_kernel_arguments(Module *m);
 // Once memory is lowered, gives each array for a `local` argument the length that the host chooses.
 void size_local_arguments(Module *m);
 
+// arguments.c
+// Calls llvm.spv.resource.NAME.
+Value *call_resource_intrinsic(Builder *b, const char *name, Type *result, Value *const *values, uint32_t count);
+Value *build_descriptor(Builder *b, Type *type, uint32_t set, uint32_t binding, Str name);
+
 // launch.c
 // Decides which specialisation constants and push constants describe a launch.
 void plan_launch(Module *m);

@@ -8,6 +8,7 @@
 #include "base/bits.h"
 #include "ir/const_map.h"
 #include "ir/fold.h"
+#include "vulkan/memory/memory.h"
 
 typedef enum Part { PART_KEY, PART_UNITS, PART_COORDINATE, PART_COUNT } Part;
 

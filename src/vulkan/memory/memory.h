@@ -26,4 +26,7 @@ void bind_constant_buffers(Module *m);
 // descriptors, it is copied into a branch for each.
 void lower_memory(Module *m);
 
+// With the layer, if the image is an array.
+uint32_t image_coordinate_lanes(const Type *image);
+
 #endif

@@ -295,7 +295,6 @@ Type *type_signed_int(Module *m, uint32_t bits);
 // Fails if the call gives an image that no Vulkan descriptor can hold.
 void check_bound_handle(Module *m, const Value *call);
 bool image_is_sampled(const Type *image);
-uint32_t image_coordinate_lanes(const Type *image);
 void note_texel_size(Root *root, uint32_t size);
 void plan_texel_access(Memory *memory, const Site *site, const Place *place);
 void plan_texel_intrinsic(Memory *memory, const Value *inst, Root *root);

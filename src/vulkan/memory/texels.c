@@ -11,6 +11,7 @@
 #include "ir/storage.h"
 #include "legalize/plain.h"
 #include "spirv/target.h"
+#include "vulkan/memory/memory.h"
 
 enum { CHANNELS = 4, PACKED_SIZE = 16 };
 

@@ -30,7 +30,7 @@ OPTIONAL = {
         expose-generic-pointers resolve-generic-pointers
         raise-debug-info raise-extensions lower-variadic-functions adapt-calls number-functions
         break-circular-initializers widen-stage-variables emulate-integers lower-runtime-calls
-        adopt-kernels bind-kernel-arguments size-local-arguments
+        adopt-kernels recover-kernel-handles bind-kernel-arguments size-local-arguments
         shorten-fatal-paths""",
 }
 IS_OPTIONAL = set(" ".join(OPTIONAL.values()).split())
