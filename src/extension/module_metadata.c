@@ -56,6 +56,8 @@ static void check_memory_model(const Request *r) {
   bool follows_translator = own_memory == SpvMemoryModelOpenCL && m->options->profile.accepts_any_kernel_memory_model;
   bool is_physical =
       addressing->value == SpvAddressingModelPhysical32 || addressing->value == SpvAddressingModelPhysical64;
+  // On Vulkan, a kernel's models are those that it is lowered from.
+  if (m->host_interface && is_physical && memory->value == SpvMemoryModelOpenCL) return;
   // If the options override the module's triple, they also override a width that merely agrees with that triple.
   bool repeats_triple = addressing->value == (uint32_t)addressing_of(triple_pointer_bits(m->triple));
   if (addressing->value != own_addressing && (is_logical || !is_physical || !(follows_translator || repeats_triple)))

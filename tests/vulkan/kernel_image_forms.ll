@@ -1,4 +1,4 @@
-; The forms of a kernel's images that OpenCL C does not give, and what Vulkan cannot do with them.
+; The forms of a kernel's images that OpenCL C's core does not give, and what Vulkan cannot do with them.
 ; RUN: split-file %s %t
 ; DEFINE: %{vulkan} = --target=spirv1.6-vulkan1.3-compute
 ; DEFINE: %{run} = spirv-val --target-env vulkan1.3 %t.spv && run-vulkan --no-validation %t.spv script=%s | FileCheck %s
@@ -17,6 +17,17 @@
 ; LAUNCH: 1.2=sampler:linear 1.3=out:f32:3 push=u32:3,0x22
 ; CHECK: rounds[1.3]: 2 15 15
 
+; run-vulkan makes no image with several levels or samples.
+; RUN: %clang-cl -cl-std=CL2.0 -O2 %t/levels.cl -o %t.bc && llspv %t.bc %{vulkan} -o %t.spv
+; RUN: spirv-val --target-env vulkan1.3 %t.spv && spirv-dis %t.spv | FileCheck %s --check-prefix=LEVELS
+; LEVELS: OpImageSampleExplicitLod {{.*}} Lod %float_2
+; LEVELS: OpImageSampleExplicitLod {{.*}} Grad %float_3 %float_4
+; LEVELS: OpImageFetch {{.*}} Sample %uint_5
+; LEVELS: OpImageQueryLevels
+; LEVELS: OpImageQuerySamples
+
+; RUN: not llspv %t/mismatch.ll %{vulkan} -o %t.spv 2>&1 | FileCheck %s --check-prefix=PAIR
+; PAIR: mismatch.ll:5:3: error: {{.*}} only to OpenCL's image functions
 ; RUN: not llspv %t/stored.ll %{vulkan} -o %t.spv 2>&1 | FileCheck %s --check-prefix=STORED
 ; STORED: stored.ll:3:3: error: {{.*}} can give an image or a sampler only to OpenCL's image functions
 ; RUN: not llspv %t/loaded.ll %{vulkan} -o %t.spv 2>&1 | FileCheck %s --check-prefix=LOADED
@@ -66,6 +77,27 @@ loop:
 exit:
   ret void
 }
+
+;--- levels.cl
+kernel void k(read_only image1d_t levels, sampler_t s, read_only image2d_msaa_t samples, global float4 *out) {
+  out[0] = read_imagef(levels, s, 0.5f, 2.0f);
+  out[1] = read_imagef(levels, s, 0.5f, 3.0f, 4.0f);
+  out[2] = read_imagef(samples, (int2)(0), 5);
+  out[3] = get_image_num_mip_levels(levels);
+  out[4] = get_image_num_samples(samples);
+}
+
+;--- mismatch.ll
+target triple = "spirv64-unknown-unknown"
+%In = type target("spirv.Image", void, 0, 0, 0, 0, 0, 0, 0)
+%Pair = type target("spirv.SampledImage", void, 0, 1, 0, 0, 0, 0, 0)
+define spir_kernel void @k(%In %in, target("spirv.Sampler") %s, float %x) {
+  %pair = call %Pair @__spirv_SampledImage(%In %in, target("spirv.Sampler") %s)
+  %texel = call <4 x float> @__spirv_ImageSampleExplicitLod(%Pair %pair, float %x, i32 2, float 0.0)
+  ret void
+}
+declare %Pair @__spirv_SampledImage(%In, target("spirv.Sampler"))
+declare <4 x float> @__spirv_ImageSampleExplicitLod(%Pair, float, i32, float)
 
 ;--- stored.ll
 target triple = "spirv64-unknown-unknown"

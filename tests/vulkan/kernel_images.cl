@@ -1,14 +1,16 @@
-// A kernel's images and samplers on Vulkan, at each level and pointer width, and with the pointers of an older clang.
+// A kernel's images and samplers on Vulkan, at each level, and as the typed and the bare pointers of older clangs.
 // DEFINE: %{vulkan} = --target=spirv1.6-vulkan1.3-compute
 // DEFINE: %{run} = spirv-val --target-env vulkan1.3 %t.spv && run-vulkan %t.spv script=%s | FileCheck %s
 // RUN: %clang-cl -cl-std=CL2.0 -O2 %s -o %t.bc && llspv %t.bc %{vulkan} -o %t.spv && %{run}
 // RUN: %clang-cl -cl-std=CL2.0 -O0 -g %s -o %t.0.bc && llspv %t.0.bc -g %{vulkan} -o %t.spv && %{run}
-// RUN: %clang-cl -cl-std=CL2.0 -O2 --target=spir %s -o %t.32.bc && llspv %t.32.bc %{vulkan} -o %t.spv && %{run}
 // RUN: llspv %t.bc --target=spirv1.3-vulkan1.1-compute --avoid-capability=Float16 -o %t.spv && %{run}
 // RUN: %if llvm-14 %{ clang-14 --target=spir64 -c -emit-llvm -cl-std=CL2.0 -O0 %s -o %t.14.bc && \
 // RUN:   llspv %t.14.bc %{vulkan} -o %t.spv && %{run} %}
-// RUN: %if llvm-15 %{ clang-15 --target=spir64 -c -emit-llvm -cl-std=CL2.0 -O2 %s -o %t.15.bc && \
+// RUN: %if llvm-15 %{ clang-15 --target=spir -c -emit-llvm -cl-std=CL2.0 -O2 %s -o %t.15.bc && \
 // RUN:   llspv %t.15.bc %{vulkan} -o %t.spv && %{run} %}
+// Also from SPIR-V that states the texels' signs, and from the IR that comes back from it.
+// RUN: llvm-spirv %t.bc -o %t.kernel.spv && llspv %t.kernel.spv %{vulkan} -o %t.spv && %{run}
+// RUN: llvm-spirv -r --spirv-target-env=SPV-IR %t.kernel.spv -o %t.back.bc && llspv %t.back.bc %{vulkan} -o %t.spv && %{run}
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
 // Literal samplers are in set 0, and so the arguments are in set 1.

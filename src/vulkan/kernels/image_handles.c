@@ -44,11 +44,18 @@ static Type *aspect_type(Module *m, const Type *handle, Aspect aspect) {
                      aspect == ASPECT_FLOAT_IMAGE ? m->f32 : m->i32, numbers, IMAGE_ACCESS);
 }
 
+static bool keeps_image_parameters(const Value *inst) {
+  const Type *from = image_type_of(operand(inst, 0)->type), *to = image_type_of(inst->type);
+  return from->number_count == to->number_count &&
+         memcmp(from->numbers, to->numbers, to->number_count * sizeof *to->numbers) == 0;
+}
+
 // The handle that this one is a copy of, or that it has as its image or its sampler. NULL if there is none.
 static Value *inner_handle(const Value *handle, bool wants_sampler) {
-  if (is_spirv(handle, SpvOpSampledImage)) return operand(handle, wants_sampler);
-  if (is_spirv(handle, SpvOpImage) || is_spirv(handle, SpvOpCopyObject) || handle->op == OP_FREEZE)
-    return operand(handle, 0);
+  bool is_pair = is_spirv(handle, SpvOpSampledImage);
+  if (is_pair || is_spirv(handle, SpvOpImage))
+    return keeps_image_parameters(handle) ? operand(handle, is_pair && wants_sampler) : NULL;
+  if (is_spirv(handle, SpvOpCopyObject) || handle->op == OP_FREEZE) return operand(handle, 0);
   const Value *from = handle->op == OP_LOAD ? operand(handle, 0) : NULL;
   Value *content = from && from->op == OP_GLOBAL ? global_initializer(as_global(from)) : NULL;
   return content && content->type == handle->type && as_global(from)->is_constant ? content : NULL;
@@ -106,9 +113,6 @@ static Value *known_aspect(const Handles *h, const Value *handle, Aspect aspect)
 static Value *start_aspect(Handles *h, Value *handle, Aspect aspect, const Value *user) {
   Module *m = h->m;
   handle = innermost_handle(handle, is_of_sampler(aspect));
-  if (!is_kernel_handle(handle->type) || (is_of_sampler(aspect) && handle->type->handle == HANDLE_IMAGE) ||
-      (!is_of_sampler(aspect) && handle->type->handle == HANDLE_SAMPLER))
-    fail_on(m, user, "this takes %s for an image or a sampler of a kernel's", type_text(m, handle->type));
   Type *type = aspect_type(m, handle->type, aspect);
   uint32_t mask = 0;
   if (literal_sampler_mask(m, handle, &mask)) return literal_aspect(h, type, mask, aspect);
