@@ -21,7 +21,7 @@ if(LLSPV_STATIC_LIBC AND CMAKE_BUILD_TYPE STREQUAL "Release")
 endif()
 
 # They live in a folder of their own, which shadows nothing until it is put on PATH.
-set(llspv_other_names llc llvm-spirv)
+set(llspv_other_names llc llvm-spirv clspv)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/compat)
 foreach(name ${llspv_other_names})
   file(CREATE_LINK ../llspv ${PROJECT_BINARY_DIR}/compat/${name} SYMBOLIC)

@@ -74,7 +74,7 @@ typedef enum llspv_option {
    * "specializations" a SPIR-V module's specialisation constants, as llvm-spirv --spec-const-info lists them
    * "summary"         its version, models, capabilities and extensions, as llvm-spirv --spirv-print-report does */
   LLSPV_OPTION_OUTPUT = 1,
-  /* "native", "llc" or "llvm-spirv": whose defaults to follow where the three differ. */
+  /* "native", "llc", "llvm-spirv" or "clspv": whose defaults to follow where they differ. */
   LLSPV_OPTION_PROFILE = 2,
   /* A triple, such as "spirv64-unknown-unknown" or "spirv1.6-vulkan1.3-compute". By default the module's.
    * SPIR-V input is not rewritten to fit this option and the next four: a module that they rule out is an error. */
@@ -144,7 +144,13 @@ typedef enum llspv_option {
   /* For kernels on Vulkan. A switch: the host dispatches a launch in regions, which push constants describe. */
   LLSPV_OPTION_NON_UNIFORM_GROUPS = 31,
   /* How many bytes of push constants there are: "128" by default. Values that do not fit go in a buffer. */
-  LLSPV_OPTION_PUSH_CONSTANT_BYTES = 32
+  LLSPV_OPTION_PUSH_CONSTANT_BYTES = 32,
+  /* Where those values go: "auto", "pushed" (an error if they do not fit) or "uniform" (a uniform buffer). */
+  LLSPV_OPTION_KERNEL_VALUES = 33,
+  /* A switch: the module describes its kernels in NonSemantic.ClspvReflection. */
+  LLSPV_OPTION_CLSPV_REFLECTION = 34,
+  /* On Vulkan, the widths of float whose denormals are flushed to zero: "16,32". */
+  LLSPV_OPTION_FLUSH_DENORMALS = 35
 } llspv_option;
 
 /* Sets an option for all later compilations, and copies the value. NULL restores the default. A value that depends

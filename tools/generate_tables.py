@@ -32,6 +32,7 @@ SETS = [
     ("LegacyDebug", "SPIRV.debug", "opencl.debuginfo.100"),
     ("AuxData", "NonSemantic.AuxData", None),
     ("DebugPrintf", "NonSemantic.DebugPrintf", "nonsemantic.debugprintf"),
+    ("Clspv", "NonSemantic.ClspvReflection.7", "nonsemantic.clspvreflection"),
 ]
 CATEGORIES = {
     "Id": "KIND_ID",
@@ -185,6 +186,7 @@ def enums_header(grammar: Grammar) -> list[str]:
     lines += ["// The debug sets number their instructions alike."]
     lines += c_enum("SpvDebug", sorted(debug, key=lambda member: (member[1], member[0])))
     lines += c_enum("SpvAuxData", members_of(grammar.sets["AuxData"], "SpvAuxData"))
+    lines += c_enum("SpvClspv", members_of(grammar.sets["Clspv"], "SpvClspv"))
     return [*lines, "#endif"]
 
 

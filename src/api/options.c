@@ -47,7 +47,8 @@ static uint32_t version(Str text) {
 static Profile profile_in(uint32_t column) {
   return (Profile){
 #define POLICY(name, ...) .name = (const bool[]){__VA_ARGS__}[column],
-#define SPELLING(name, native, llc, llvm_spirv) .name = column == 0 ? (native) : column == 1 ? (llc) : (llvm_spirv),
+#define SPELLING(name, native, llc, llvm_spirv, clspv) \
+  .name = column == 0 ? (native) : column == 1 ? (llc) : column == 2 ? (llvm_spirv) : (clspv),
 #include "base/profile.def"
   };
 }

@@ -32,6 +32,8 @@ typedef enum DebugFormat {
 // How builtins are named in IR made from SPIR-V.
 typedef enum BuiltinDialect { DIALECT_OPENCL_1_2, DIALECT_OPENCL_2_0, DIALECT_SPIRV } BuiltinDialect;
 typedef enum FpContract { FP_CONTRACT_ON, FP_CONTRACT_OFF, FP_CONTRACT_FAST } FpContract;
+// Where a kernel on Vulkan finds the arguments that are passed by value.
+typedef enum KernelValues { VALUES_AUTO, VALUES_PUSHED, VALUES_UNIFORM } KernelValues;
 
 enum { FIRST_OPAQUE_LLVM = 17 }; // the first with no typed pointers
 

@@ -1,13 +1,14 @@
-// The command: a client of llspv.h, under three names.
+// The command: a client of llspv.h, under four names.
 #ifndef LLSPV_CLI_COMMAND_H
 #define LLSPV_CLI_COMMAND_H
 
+#include "base/str.h"
 #include "llspv.h"
 
 #include <stdbool.h>
 #include <stdio.h>
 
-typedef enum Personality { NATIVE = 1, LLC = 2, LLVM_SPIRV = 4, ALL = 7 } Personality;
+typedef enum Personality { NATIVE = 1, LLC = 2, LLVM_SPIRV = 4, CLSPV = 8, ALL = 15 } Personality;
 
 enum { MOST_OPTIONS = 64 }; // more than llspv.h has
 
@@ -30,6 +31,43 @@ typedef struct Files {
   size_t count;
 } Files;
 
+// What clspv's flags say, where that counts only once all are known.
+typedef enum ClspvSetting {
+  CLSPV_LANGUAGE,
+  CLSPV_STANDARD,
+  CLSPV_FORMAT,
+  CLSPV_VERSION,
+  CLSPV_ARCHITECTURE,
+  CLSPV_LEVEL,
+  CLSPV_DEBUG,
+  CLSPV_FEATURE_MACROS,
+  CLSPV_IMAGES,
+  CLSPV_INT8,
+  CLSPV_FP16,
+  CLSPV_FP64,
+  CLSPV_NO_8_BIT,
+  CLSPV_NO_16_BIT,
+  CLSPV_NEAREST,
+  CLSPV_DENORMALS,
+  CLSPV_FLUSHED,
+  CLSPV_EXACT_DIVISION,
+  CLSPV_DOT_PRODUCT,
+  CLSPV_STANDARD_LAYOUT,
+  CLSPV_SCALAR_LAYOUT,
+  CLSPV_NON_UNIFORM,
+  CLSPV_UNIFORM,
+  CLSPV_VALUES_PUSHED,
+  CLSPV_VALUES_UNIFORM,
+  CLSPV_CLUSTERED,
+  CLSPV_SETTING_COUNT
+} ClspvSetting;
+
+// A command line, which ends in NULL.
+typedef struct Arguments {
+  char **items;
+  size_t count;
+} Arguments;
+
 typedef struct Command {
   const char *name; // as it was called, without the folder
   Personality personality;
@@ -40,6 +78,8 @@ typedef struct Command {
   const char *output_form;   // a value of LLSPV_OPTION_OUTPUT, or NULL
   char *lists[MOST_OPTIONS]; // by option: the values of a flag that repeats, joined
   char *default_output_path;
+  char *settings[CLSPV_SETTING_COUNT];
+  Arguments clang_arguments;
   bool reads_spirv, writes_text_format, regularizes, discards_output;
   bool writes_assembly, avoids_mad, prefers_opencl_set; // llvm-spirv's, which count only once all flags are known
   bool is_finished;                                     // --help or --version was answered
@@ -60,10 +100,26 @@ bool set_option(const Command *command, llspv_option option, const char *value);
 
 // flags.c
 bool parse_command_line(Command *command, int count, char **arguments);
+bool append_to_option(Command *command, llspv_option option, const char *value);
+
+// clspv.c
+Str clspv_setting(const Command *command, ClspvSetting setting); // empty if no flag gave it
+bool clspv_is_on(const Command *command, ClspvSetting setting);
+bool clspv_is_off(const Command *command, ClspvSetting setting);
+// Turns the settings into options, and chooses the output.
+bool settle_clspv(Command *command);
+
+// clang.c
+bool start_clang_arguments(Command *command);
+bool add_clang_argument(Command *command, const char *start, Str rest); // the two joined
+void drop_clang_arguments(Command *command, size_t kept);
+// As read_file, but OpenCL C goes through clang.
+bool read_clspv_input(Command *command, const char *path, Bytes *bytes);
 
 // files.c; "-" is a standard stream.
 // The bytes come from the pool, which is first reserved to suit the file. There is room for one more.
 bool read_file(Command *command, const char *path, Bytes *bytes);
+bool read_stream(Command *command, int file, Bytes *bytes); // says nothing
 // For a file of which little will be read. If it cannot be mapped, it is read.
 bool map_file(Command *command, const char *path, Bytes *bytes);
 void release_file(Command *command, Bytes *bytes);

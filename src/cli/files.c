@@ -17,8 +17,9 @@ static size_t memory_factor(int file) {
   return memcmp(start, "BC", 2) == 0 ? FOR_BITCODE : memcmp(start, "\3\2", 2) == 0 ? FOR_SPIRV : FOR_TEXT;
 }
 
-static bool read_all(Pool *pool, int file, Bytes *bytes) {
+bool read_stream(Command *command, int file, Bytes *bytes) {
   enum { FIRST_CAPACITY = 32 * 1024 };
+  Pool *pool = &command->pool;
   struct stat status;
   size_t capacity = fstat(file, &status) == 0 && status.st_size > 0 ? (size_t)status.st_size + 1 : FIRST_CAPACITY;
   if (capacity > FIRST_CAPACITY) pool_reserve(pool, capacity * memory_factor(file));
@@ -36,7 +37,7 @@ static bool read_all(Pool *pool, int file, Bytes *bytes) {
 
 bool read_file(Command *command, const char *path, Bytes *bytes) {
   int file = strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY);
-  bool is_read = file >= 0 && read_all(&command->pool, file, bytes);
+  bool is_read = file >= 0 && read_stream(command, file, bytes);
   if (!is_read) complain(command, "cannot read '%s': %s", path, strerror(errno));
   if (file > STDIN_FILENO) close(file);
   return is_read;

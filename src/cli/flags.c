@@ -1,4 +1,4 @@
-// The flags of llspv, llc and llvm-spirv, in the syntax of LLVM's tools.
+// The flags of llspv, llc, llvm-spirv and clspv, in the syntax of LLVM's tools.
 #include "base/str.h"
 #include "cli/command.h"
 
@@ -19,6 +19,9 @@ typedef enum FlagAction {
   ACTION_ASSEMBLY,
   ACTION_MAD,
   ACTION_INSTRUCTION_SET,
+  ACTION_NOTE,
+  ACTION_NOTE_MORE,
+  ACTION_TELL_CLANG,
   ACTION_NOTHING,
   ACTION_REFUSE,
   ACTION_HELP,
@@ -36,18 +39,24 @@ static const Flag flags[] = {
 #define SETS(name) DOES(SET), .option = LLSPV_OPTION_##name
 #define SWITCHES(name) SETS(name), .bare = "on", .if_false = "off"
 #define APPENDS_TO(name) DOES(APPEND), .option = LLSPV_OPTION_##name
+#define NOTES(name) DOES(NOTE), .option = CLSPV_##name, .bare = "on", .if_false = "off"
+#define NOTES_ALL(name) DOES(NOTE_MORE), .option = CLSPV_##name
+#define FOR_CLANG(name, value, help) FLAG(CLSPV, name, value, help, DOES(TELL_CLANG))
 #define FLAG(for_commands, name, value, help, ...) {.commands = for_commands, name, value, help, __VA_ARGS__},
 #define IGNORED(commands, name, value) FLAG(commands, name, value, "", DOES(NOTHING))
 #define REFUSED(commands, name, reason) FLAG(commands, name, "[=X]", reason, DOES(REFUSE))
 #include "cli/flag.def"
 };
 
+static bool links(const Command *command) { return command->personality & (NATIVE | CLSPV); }
+
 static void print_help(const Command *command) {
   enum { NAME_WIDTH = 36 };
   printf("Usage: %s [flags] [INPUT%s]\n\n%s\nWith no input, or with -, it reads the standard input.\n\n", command->name,
-         command->personality == NATIVE ? "..." : "",
-         command->personality == LLC ? "Compiles LLVM IR to SPIR-V."
-                                     : "Compiles LLVM IR to SPIR-V, and SPIR-V back to LLVM IR.");
+         links(command) ? "..." : "",
+         command->personality == LLC     ? "Compiles LLVM IR to SPIR-V."
+         : command->personality == CLSPV ? "Compiles kernels in OpenCL C or LLVM IR to SPIR-V for Vulkan."
+                                         : "Compiles LLVM IR to SPIR-V, and SPIR-V back to LLVM IR.");
   for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
     if (!(flag->commands & command->personality) || !flag->help[0] || flag->action == ACTION_REFUSE) continue;
     int width = flag->name[1] ? printf("  --%s%s", flag->name, flag->value)
@@ -60,16 +69,41 @@ static void print_help(const Command *command) {
 static void print_version(const Command *command) {
   printf("llspv %s\n", llspv_version());
   if (command->personality != NATIVE)
-    printf("  in place of %s, for LLVM 14 to 23\n", command->personality == LLC ? "llc" : "llvm-spirv");
+    printf("  in place of %s, for LLVM 14 to 23\n", command->personality == LLC     ? "llc"
+                                                    : command->personality == CLSPV ? "clspv"
+                                                                                    : "llvm-spirv");
 }
 
-static bool append(Command *command, llspv_option option, const char *value) {
-  size_t length = command->lists[option] ? strlen(command->lists[option]) : 0, more = strlen(value) + 2;
-  char *list = realloc(command->lists[option], length + more);
-  if (!list) return complain(command, "out of memory");
+static bool extend_list(const Command *command, char **list, const char *separator, const char *value) {
+  size_t length = *list ? strlen(*list) : 0, more = strlen(value) + 2;
+  char *longer = realloc(*list, length + more);
+  if (!longer) return complain(command, "out of memory");
+  snprintf(longer + length, more, "%s%s", length ? separator : "", value);
+  *list = longer;
+  return true;
+}
+
+bool append_to_option(Command *command, llspv_option option, const char *value) {
   bool has_spaces = option == LLSPV_OPTION_SPECIALIZATIONS, has_lines = option == LLSPV_OPTION_DEVICE_FEATURES;
-  snprintf(list + length, more, "%s%s", length == 0 ? "" : has_spaces ? " " : has_lines ? "\n" : ",", value);
-  return set_option(command, option, command->lists[option] = list);
+  return extend_list(command, &command->lists[option],
+                     has_spaces  ? " "
+                     : has_lines ? "\n"
+                                 : ",",
+                     value) &&
+         set_option(command, option, command->lists[option]);
+}
+
+static bool note(Command *command, const Flag *flag, const char *value) {
+  char **setting = &command->settings[flag->option];
+  if (*setting && flag->action == ACTION_NOTE) **setting = '\0';
+  return extend_list(command, setting, ",", value);
+}
+
+// As it is, or as the flag that .bare names.
+static bool tell_clang(Command *command, const Flag *flag, const char *value) {
+  if (flag->bare[0]) return add_clang_argument(command, flag->bare, STR(""));
+  return add_clang_argument(command, "-", str_of(flag->name)) &&
+         (!flag->value[0] || add_clang_argument(command, value, STR("")));
 }
 
 // All that vulkaninfo prints may be longer than an argument can be, so "@FILE" reads the list from a file.
@@ -78,7 +112,7 @@ static bool append_file(Command *command, llspv_option option, const char *path)
   bool is_read = read_file(command, path, &file);
   if (is_read) file.data[file.size] = '\0';
   if (is_read && strlen(file.data) != file.size) is_read = complain(command, "'%s' is not text in UTF-8", path);
-  is_read = is_read && append(command, option, file.data);
+  is_read = is_read && append_to_option(command, option, file.data);
   if (file.data) pool_reallocate(&command->pool, file.data, 0);
   return is_read;
 }
@@ -103,7 +137,7 @@ static bool apply(Command *command, const Flag *flag, const char *value) {
   case ACTION_SET: return set_option(command, option, value);
   case ACTION_APPEND:
     return option == LLSPV_OPTION_DEVICE_FEATURES && value[0] == '@' ? append_file(command, option, value + 1)
-                                                                     : append(command, option, value);
+                                                                     : append_to_option(command, option, value);
   case ACTION_LIBRARY: command->libraries.inputs[command->libraries.count++].name = value; break;
   case ACTION_OUTPUT: return choose_output(command, value);
   case ACTION_OUTPUT_PATH: command->output_path = value; break;
@@ -122,6 +156,9 @@ static bool apply(Command *command, const Flag *flag, const char *value) {
     command->prefers_opencl_set = strcmp(value, "OpenCL.std") == 0;
     return command->prefers_opencl_set || strcmp(value, "none") == 0 ||
            complain(command, "unknown instruction set '%s'; use none or OpenCL.std", value);
+  case ACTION_NOTE:
+  case ACTION_NOTE_MORE: return note(command, flag, value);
+  case ACTION_TELL_CLANG: return tell_clang(command, flag, value);
   case ACTION_NOTHING: break;
   case ACTION_REFUSE: return complain(command, "'--%s' is not supported: %s", flag->name, flag->help);
   case ACTION_HELP:
@@ -160,7 +197,9 @@ static bool parse_flag(Command *command, char ***next, char **end) {
   const char *argument = *(*next)++, *start = argument + (argument[1] == '-' ? 2 : 1);
   Str name = {start, strcspn(start, "=")};
   const char *value = start[name.size] ? start + name.size + 1 : NULL;
-  if (command->personality == LLC && start[0] == 'O' && name.size > 1) {
+  // These letters' values follow them at once: -O2, -DN=4.
+  const char *letters = command->personality == LLC ? "O" : command->personality == CLSPV ? "ODI" : "";
+  if (char_is_one_of(start[0], letters) && name.size > 1) {
     name.size = 1;
     value = start + 1;
   }
@@ -180,7 +219,7 @@ bool parse_command_line(Command *command, int count, char **arguments) {
       next++;
     } else if (takes_flags && (*next)[0] == '-' && (*next)[1]) {
       if (!parse_flag(command, &next, end)) return false;
-    } else if (command->inputs.count && command->personality != NATIVE) {
+    } else if (command->inputs.count && !links(command)) {
       return complain(command, "there are two inputs, '%s' and '%s'; only the command llspv links",
                       command->inputs.inputs[0].name, *next);
     } else {

@@ -17,7 +17,11 @@ static bool adopt_name(Command *command) {
   Str name = str_of(command->name);
   command->personality = is_called(name, "llc", &version)          ? LLC
                          : is_called(name, "llvm-spirv", &version) ? LLVM_SPIRV
+                         : str_is(name, "clspv")                   ? CLSPV
                                                                    : NATIVE;
+  if (command->personality == CLSPV)
+    return set_option(command, LLSPV_OPTION_PROFILE, "clspv") &&
+           set_option(command, LLSPV_OPTION_CLSPV_REFLECTION, "on") && start_clang_arguments(command);
   // llvm-spirv takes the flags of both directions at once, and its callers pass them so.
   if (command->personality != LLVM_SPIRV)
     return set_option(command, LLSPV_OPTION_STRICT, "on") &&
@@ -73,6 +77,7 @@ static bool settle_defaults(Command *command) {
     return complain(command, "there is no input; see '%s --help'", command->name);
   if (!command->inputs.count) command->inputs.inputs[command->inputs.count++].name = "-";
   if (command->regularizes && command->reads_spirv) return complain(command, "-s takes IR, so it cannot go with -r");
+  if (command->personality == CLSPV && !settle_clspv(command)) return false;
   if (!command->output_form) command->output_form = default_form(command);
   if (command->avoids_mad && !command->prefers_opencl_set && !set_option(command, LLSPV_OPTION_SPLIT_FMULADD, "on"))
     return false;
@@ -122,8 +127,10 @@ static bool regularize(Command *command) {
 static bool run(Command *command, int count, char **arguments) {
   if (!adopt_name(command) || !parse_command_line(command, count, arguments)) return false;
   if (command->is_finished) return fflush(stdout) == 0;
-  bool is_compiled = settle_defaults(command) && load_files(command, &command->inputs, read_file) &&
-                     load_libraries(command) && (!command->regularizes || regularize(command)) && compile(command);
+  bool is_compiled =
+      settle_defaults(command) &&
+      load_files(command, &command->inputs, command->personality == CLSPV ? read_clspv_input : read_file) &&
+      load_libraries(command) && (!command->regularizes || regularize(command)) && compile(command);
   if (!is_compiled || command->discards_output) return is_compiled;
   return write_file(command, command->output_path, llspv_output(command->compiler),
                     llspv_output_size(command->compiler));
@@ -152,6 +159,9 @@ int main(int argc, char **argv) {
   release_files(&command, &command.libraries);
   pool_destroy(&command.pool);
   for (size_t i = 0; i < COUNT_OF(command.lists); i++) free(command.lists[i]);
+  for (size_t i = 0; i < COUNT_OF(command.settings); i++) free(command.settings[i]);
+  drop_clang_arguments(&command, 0);
+  free(command.clang_arguments.items);
   free(command.default_output_path);
   return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }

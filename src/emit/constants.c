@@ -14,7 +14,7 @@ ConstantState *constant_state(Emitter *e, const Value *constant) {
 }
 
 static SectionName section_of(const Value *v) {
-  if (v->op == OP_EXT_INST && v->spirv.set == SpvSetAuxData) return SECTION_AUXILIARY;
+  if (v->op == OP_EXT_INST && (v->spirv.set == SpvSetAuxData || v->spirv.set == SpvSetClspv)) return SECTION_AUXILIARY;
   if (v->op != OP_SPIRV) return SECTION_GLOBALS;
   switch (v->spirv.opcode) {
   case SpvOpCapability:

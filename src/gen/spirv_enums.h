@@ -2523,6 +2523,11 @@ typedef enum SpvBuildIdentifierFlagsMask {
   SpvBuildIdentifierFlagsIdentifierPossibleDuplicatesMask = 0x1,
 } SpvBuildIdentifierFlagsMask;
 
+typedef enum SpvKernelPropertyFlagsMask {
+  SpvKernelPropertyFlagsMaskNone = 0x0,
+  SpvKernelPropertyFlagsMayUsePrintfMask = 0x1,
+} SpvKernelPropertyFlagsMask;
+
 typedef enum SpvKind {
   SpvKindImageOperands = 0,
   SpvKindFPFastMathMode = 1,
@@ -2602,7 +2607,8 @@ typedef enum SpvKind {
   SpvKindDebugOperation = 75,
   SpvKindDebugImportedEntity = 76,
   SpvKindBuildIdentifierFlags = 77,
-  SpvKindCount = 78,
+  SpvKindKernelPropertyFlags = 78,
+  SpvKindCount = 79,
 } SpvKind;
 
 typedef enum SpvExtension {
@@ -2831,7 +2837,8 @@ typedef enum SpvSet {
   SpvSetLegacyDebug = 5,
   SpvSetAuxData = 6,
   SpvSetDebugPrintf = 7,
-  SpvSetCount = 8,
+  SpvSetClspv = 8,
+  SpvSetCount = 9,
 } SpvSet;
 
 typedef enum OpenCLstd {
@@ -3143,5 +3150,50 @@ typedef enum SpvAuxData {
   SpvAuxDataGlobalVariableAttribute = 3,
   SpvAuxDataLinkage = 4,
 } SpvAuxData;
+
+typedef enum SpvClspv {
+  SpvClspvKernel = 1,
+  SpvClspvArgumentInfo = 2,
+  SpvClspvArgumentStorageBuffer = 3,
+  SpvClspvArgumentUniform = 4,
+  SpvClspvArgumentPodStorageBuffer = 5,
+  SpvClspvArgumentPodUniform = 6,
+  SpvClspvArgumentPodPushConstant = 7,
+  SpvClspvArgumentSampledImage = 8,
+  SpvClspvArgumentStorageImage = 9,
+  SpvClspvArgumentSampler = 10,
+  SpvClspvArgumentWorkgroup = 11,
+  SpvClspvSpecConstantWorkgroupSize = 12,
+  SpvClspvSpecConstantGlobalOffset = 13,
+  SpvClspvSpecConstantWorkDim = 14,
+  SpvClspvPushConstantGlobalOffset = 15,
+  SpvClspvPushConstantEnqueuedLocalSize = 16,
+  SpvClspvPushConstantGlobalSize = 17,
+  SpvClspvPushConstantRegionOffset = 18,
+  SpvClspvPushConstantNumWorkgroups = 19,
+  SpvClspvPushConstantRegionGroupOffset = 20,
+  SpvClspvConstantDataStorageBuffer = 21,
+  SpvClspvConstantDataUniform = 22,
+  SpvClspvLiteralSampler = 23,
+  SpvClspvPropertyRequiredWorkgroupSize = 24,
+  SpvClspvSpecConstantSubgroupMaxSize = 25,
+  SpvClspvArgumentPointerPushConstant = 26,
+  SpvClspvArgumentPointerUniform = 27,
+  SpvClspvProgramScopeVariablesStorageBuffer = 28,
+  SpvClspvProgramScopeVariablePointerRelocation = 29,
+  SpvClspvImageArgumentInfoChannelOrderPushConstant = 30,
+  SpvClspvImageArgumentInfoChannelDataTypePushConstant = 31,
+  SpvClspvImageArgumentInfoChannelOrderUniform = 32,
+  SpvClspvImageArgumentInfoChannelDataTypeUniform = 33,
+  SpvClspvArgumentStorageTexelBuffer = 34,
+  SpvClspvArgumentUniformTexelBuffer = 35,
+  SpvClspvConstantDataPointerPushConstant = 36,
+  SpvClspvProgramScopeVariablePointerPushConstant = 37,
+  SpvClspvPrintfInfo = 38,
+  SpvClspvPrintfBufferStorageBuffer = 39,
+  SpvClspvPrintfBufferPointerPushConstant = 40,
+  SpvClspvNormalizedSamplerMaskPushConstant = 41,
+  SpvClspvWorkgroupVariableSize = 42,
+} SpvClspv;
 
 #endif

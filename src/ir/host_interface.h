@@ -72,6 +72,7 @@ typedef struct HostInterface {
   VEC(KernelInterface *) kernels;
   uint32_t argument_set;
   VEC(uint32_t) literal_samplers;          // their masks, by binding
+  bool has_uniform_values;                 // stored values are in a uniform buffer, rather than a storage buffer
   Value *constants[LAUNCH_CONSTANT_COUNT]; // a composite of three, or one constant. NULL if no kernel needs it
   uint32_t region_values;                  // a bit for each that the module reads
   uint32_t next_spec_id;

@@ -28,6 +28,7 @@ static void write_argument(Json *json, const HostInterface *host, const KernelAr
   }
   for (HostWord word = 0; word < HOST_WORD_COUNT; word++)
     if (argument->words >> word & 1) json_number(json, words[word], argument->word_offsets[word]);
+  if (argument->kind == ARGUMENT_STORED_VALUE && host->has_uniform_values) json_text(json, "descriptor", "uniform");
   json_close(json, '}');
 }
 

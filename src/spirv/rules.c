@@ -140,6 +140,10 @@ static void narrow_storage_rule(Scan *s, uint32_t storage, uint32_t traits) {
     need_narrow_arithmetic(s, traits);
     return;
   }
+  if (s->ctx->options.profile.omits_narrow_storage_capabilities && for_16 != SpvCapabilityStorageInputOutput16) {
+    need_narrow_arithmetic(s, traits);
+    return;
+  }
   if (traits & ID_INT8) need_in(s, for_8, "with 8-bit data", storage);
   if (traits & (ID_INT16 | ID_HALF | ID_BFLOAT)) need_in(s, for_16, "with 16-bit data", storage);
 }

@@ -197,7 +197,7 @@ static void choose_extensions(Context *ctx, Target *t, const Triple *triple) {
   }
   if (t->is_for_amd_runtime) apply_extension(ctx, t, STR("all"), true);
   // An option that asks for a non-semantic instruction set also allows the extension that such sets need.
-  t->tolerated[SpvExtensionKHR_non_semantic_info] |= options->preserve_auxiliary_data;
+  t->tolerated[SpvExtensionKHR_non_semantic_info] |= options->preserve_auxiliary_data || options->has_clspv_reflection;
   if (options->debug_format == DEBUG_FORMAT_SHADER100 || options->debug_format == DEBUG_FORMAT_SHADER200)
     t->enabled[SpvExtensionKHR_non_semantic_info] = true;
   for (Str list = options->extensions; list.size;) {

@@ -91,6 +91,7 @@ static const Pass passes[] = {
     PASS(settle_image_types, .gives = IMAGE_TYPES),
     PASS(check_spirv, .needs = TYPED_POINTERS | IMAGE_TYPES),
     PASS(lower_debug_info, .needs = TYPED_POINTERS, .gives = NO_DEBUG_RECORDS),
+    PASS(add_clspv_reflection, .needs = ENTRY_POINTS | TYPED_POINTERS),
 };
 
 Pipeline vulkan_pipeline(void) { return (Pipeline){passes, COUNT_OF(passes)}; }

@@ -40,15 +40,29 @@ void relax_conversions(Module *m) {
 
 enum { ROUNDS = 1, IMPORTS = 2, IS_STRICT = 4 }; // facts about a function, beside the bits of its widths
 
+static uint32_t flushed_widths(Module *m) {
+  uint32_t widths = 0;
+  for (Str list = m->options->flushed_widths; list.size;) {
+    Str width = str_split(&list, ',');
+    if (!str_is_one_of(width, "16 32 64"))
+      fail_option(m->ctx, "denormals can be flushed at 16, 32 or 64 bits, not at '%.*s'", STR_ARG(width));
+    widths |= str_is(width, "16") ? 16 : str_is(width, "32") ? 32 : 64;
+  }
+  return widths;
+}
+
 // An import may need any mode, and only an entry point has modes.
-static void request_modes(Module *m, EntryPoint *entry, uint32_t facts) {
+static void request_modes(Module *m, EntryPoint *entry, uint32_t facts, uint32_t flushed) {
   const Target *t = m->target;
+  if (find_mode(entry, SpvExecutionModeDenormPreserve)) flushed = 0; // the program's own word counts more
   if (facts & IMPORTS && may_use(t, as_last_resort(CAPABILITY(SignedZeroInfNanPreserve))))
     request_at_widths(m, entry, facts & preservable_widths(m), SpvExecutionModeSignedZeroInfNanPreserve,
                       SpvExecutionModeFPFastMathDefault);
   if (facts & (IS_STRICT | IMPORTS))
-    request_at_widths(m, entry, facts & t->denormal_widths, SpvExecutionModeDenormPreserve,
+    request_at_widths(m, entry, facts & t->denormal_widths & ~flushed, SpvExecutionModeDenormPreserve,
                       SpvExecutionModeDenormFlushToZero);
+  for (uint32_t width = 16; width <= 64; width *= 2)
+    if (facts & flushed & width) set_mode(m, entry, SpvExecutionModeDenormFlushToZero, VALUES(const_literal(m, width)));
   if (facts & (IS_STRICT | ROUNDS) || (facts & IMPORTS && (t->device || t->rounds_to_nearest)))
     request_at_widths(m, entry, t->device ? facts & t->nearest_widths : facts, SpvExecutionModeRoundingModeRTE,
                       SpvExecutionModeRoundingModeRTZ);
@@ -72,9 +86,10 @@ void request_rounding(Module *m) {
     }
     any |= facts[fn->value.id];
   }
-  if (!(any & (ROUNDS | IMPORTS | IS_STRICT))) return;
+  uint32_t flushed = flushed_widths(m);
+  if (!(any & (ROUNDS | IMPORTS | IS_STRICT | flushed))) return;
   CallGraph graph = call_graph_build(m);
   spread_to_callers(&graph, facts);
   FOR_DEFINITIONS (fn, m)
-    if (fn->entry_point) request_modes(m, fn->entry_point, facts[fn->value.id]);
+    if (fn->entry_point) request_modes(m, fn->entry_point, facts[fn->value.id], flushed);
 }

@@ -93,7 +93,7 @@ void preserve_special_values(Module *m) {
   }
   if (!any) return;
   uint32_t preservable = preservable_widths(m);
-  if (any & ~preservable) warn_of_lost_values(m, any & ~preservable);
+  if (any & ~preservable && m->options->profile.warns_of_special_values) warn_of_lost_values(m, any & ~preservable);
   CallGraph graph = call_graph_build(m);
   spread_to_callers(&graph, widths);
   FOR_DEFINITIONS (fn, m)

@@ -84,6 +84,16 @@ static Value *build_buffer(Binder *binder, Type *element, bool is_writable, uint
                                  VALUES(handle, const_i32(m, 0)));
 }
 
+// In rows of four words, as the strictest layout wants.
+static Value *build_uniform_buffer(Binder *binder, uint64_t size, uint32_t binding, Str name) {
+  Module *m = binder->m;
+  Type *rows = type_array(m, type_vector(m, m->i32, 4), align_up(size, 16) / 16);
+  Type *type = type_handle(m, HANDLE_BUFFER, rows, (uint32_t[]){SpvStorageClassUniform, false}, 2);
+  Value *handle = build_descriptor(&binder->b, type, m->host_interface->argument_set, binding, name);
+  return call_resource_intrinsic(&binder->b, "getpointer", type_pointer(m, SPACE_UNIFORM),
+                                 VALUES(handle, const_i32(m, 0)));
+}
+
 static Global *new_variable(Module *m, Str name, Type *type, uint32_t space) {
   Global *variable = global_new(m, name, type, space);
   variable->linkage = LINKAGE_INTERNAL;
@@ -157,8 +167,13 @@ static Value *bind_values(Binder *binder) {
   if (start > room)
     fail_option(m->ctx, "non-uniform workgroups take %u bytes of push constants, and there are only %u",
                 (unsigned)start, (unsigned)room);
-  uint64_t end = lay_out_host_words(binder->handles, align_up(lay_out_values(binder, ARGUMENT_PUSHED_VALUE, start), 4));
-  uint64_t pushed = end <= room ? end : lay_out_host_words(binder->handles, start);
+  uint64_t values_end = align_up(lay_out_values(binder, ARGUMENT_PUSHED_VALUE, start), 4);
+  uint64_t end = lay_out_host_words(binder->handles, values_end);
+  if (end > room && m->options->kernel_values == VALUES_PUSHED)
+    fail_on(m, &binder->kernel->function->value, "the kernel needs %u bytes of push constants, and there are only %u",
+            (unsigned)end, (unsigned)room);
+  bool are_pushed = values_end == start || (end <= room && m->options->kernel_values != VALUES_UNIFORM);
+  uint64_t pushed = are_pushed ? end : lay_out_host_words(binder->handles, start);
   if (pushed > room)
     fail_on(m, &binder->kernel->function->value,
             "what this kernel asks of its images and samplers does not fit in %u bytes of push constants",
@@ -166,10 +181,12 @@ static Value *bind_values(Binder *binder) {
   if (pushed)
     binder->kernel->push_constants =
         new_variable(m, STR("arguments"), type_array(m, m->i32, pushed / 4), SPACE_PUSH_CONSTANT);
-  if (end <= room)
+  if (are_pushed)
     return pushed ? &binder->kernel->push_constants->value : const_poison(m, type_pointer(m, SPACE_PUSH_CONSTANT));
   // clvk keeps the words and the values in one array, so their offsets must differ.
-  lay_out_values(binder, ARGUMENT_STORED_VALUE, pushed > start ? pushed : 0);
+  end = lay_out_values(binder, ARGUMENT_STORED_VALUE, pushed > start ? pushed : 0);
+  if (m->host_interface->has_uniform_values)
+    return build_uniform_buffer(binder, end, binder->next_binding, STR("arguments"));
   return build_buffer(binder, m->i32, false, binder->next_binding, STR("arguments"), false);
 }
 
@@ -213,6 +230,8 @@ static void bind_kernel(Module *m, KernelInterface *kernel, const Handles *handl
   take_mode(m, fn, SpvExecutionModeLocalSizeHint);
   take_mode(m, fn, SpvExecutionModeVecTypeHint);
   take_mode(m, fn, SpvExecutionModeContractionOff);
+  // Only the host can ask for this, and clspv's reflection tells it to.
+  if (m->options->has_clspv_reflection) take_mode(m, fn, SpvExecutionModeSubgroupSize);
 }
 
 void bind_kernel_arguments(Module *m) {
@@ -224,6 +243,7 @@ void bind_kernel_arguments(Module *m) {
     lower_images(&handles[i]);
   }
   if (host->literal_samplers.count) host->argument_set = LITERAL_SAMPLER_SET + 1;
+  host->has_uniform_values = m->options->kernel_values == VALUES_UNIFORM;
   plan_launch(m);
   for (uint32_t i = 0; i < host->kernels.count; i++) bind_kernel(m, host->kernels.items[i], &handles[i]);
 }

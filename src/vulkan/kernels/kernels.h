@@ -12,6 +12,8 @@ void adopt_kernels(Module *m);
 void bind_kernel_arguments(Module *m);
 // Once memory is lowered, gives each array for a `local` argument the length that the host chooses.
 void size_local_arguments(Module *m);
+// On request, describes m->host_interface in NonSemantic.ClspvReflection.
+void add_clspv_reflection(Module *m);
 
 // arguments.c
 // Calls llvm.spv.resource.NAME.

@@ -39,12 +39,17 @@ VALUES = {
     "BUILTIN_FORM": "global",
     "SPECIALIZATIONS": "1:i32:9",
     "PUSH_CONSTANT_BYTES": "0",
+    "KERNEL_VALUES": "uniform",
+    "FLUSH_DENORMALS": "32,64",
 }
 # Where the option shows only on another input, or beside another flag.
 FOR_VULKAN = ["module.ll", "--emit=spvasm", "--target=spirv-vulkan1.3"]
 SETUPS = {
     "NON_UNIFORM_GROUPS": FOR_VULKAN,
     "PUSH_CONSTANT_BYTES": FOR_VULKAN,
+    "KERNEL_VALUES": FOR_VULKAN,
+    "CLSPV_REFLECTION": FOR_VULKAN,
+    "FLUSH_DENORMALS": FOR_VULKAN,
     "FORCE_WORD_ACCESS": ["shader.ll", "--emit=spvasm"],
     "UNKNOWN_INTRINSICS": ["unknown.ll", "--emit=spvasm"],
     "EXTRA_DEBUG_EXPRESSIONS": ["module.ll", "--emit=spvasm", "-g"],

@@ -12,6 +12,7 @@ echo "writable bytes: $(size -A "$TREE/lib/libllspv.a" | awk '/^\.t?(data|bss)/ 
 echo "bin: $(cd "$TREE/bin" && echo *)"
 "$TREE/libexec/llspv/llc" --help | sed -n 1p
 "$TREE/libexec/llspv/llvm-spirv" --help | sed -n 1p
+"$TREE/libexec/llspv/clspv" --help | sed -n 1p
 
 read -ra flags < <(pkg-config --cflags --libs llspv)
 for compiler in "gcc -std=c99" "g++ -std=c++11 -x c++"; do

@@ -14,7 +14,7 @@ from corpus import TESTS, Module, modules
 OPTIONAL = {
     "it changes nothing, but refuses bad input, which tests/mutation gives it": "check-spirv",
     "it only obeys an option": """apply-contraction-mode promote-allocas-on-request outline-intrinsics
-        use-old-intrinsic-names""",
+        use-old-intrinsic-names add-clspv-reflection""",
     "it only makes the code smaller, faster or less demanding": """evaluate-constructors lower-loop-controls
         choose-stated-flags promote-allocas simplify remove-dead-code relax-conversions narrow-lane-indices
         fuse-products restore-intrinsics""",
