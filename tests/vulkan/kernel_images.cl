@@ -153,3 +153,18 @@ kernel void choose(read_only image1d_t a, read_only image1d_t b, global int *out
 // JSON: "channel_order_offset": 0,
 // JSON-NEXT: "channel_data_type_offset": 4
 // JSON: "channel_order_offset": 8
+
+// The same for clvk: the ordinal, and then the set and binding or the offset and size.
+// RUN: llspv %t.bc %{vulkan} --clspv-reflection -o %t.spv && spirv-val --target-env vulkan1.3 %t.spv
+// RUN: spirv-dis %t.spv | FileCheck %s --check-prefix=CLSPV
+// CLSPV-DAG: LiteralSampler %uint_0 %uint_0 %uint_20
+// CLSPV-DAG: LiteralSampler %uint_0 %uint_1 %uint_39
+// CLSPV-DAG: LiteralSampler %uint_0 %uint_2 %uint_21
+// CLSPV-DAG: ArgumentSampler [[LAYERS:%[0-9]+]] %uint_2 %uint_1 %uint_2
+// CLSPV-DAG: ArgumentSampledImage [[LAYERS]] %uint_1 %uint_1 %uint_1
+// CLSPV-DAG: NormalizedSamplerMaskPushConstant [[LAYERS]] %uint_2 %uint_4 %uint_4
+// CLSPV-DAG: ArgumentUniformTexelBuffer [[INTEGERS:%[0-9]+]] %uint_0 %uint_1 %uint_0
+// CLSPV-DAG: ArgumentStorageTexelBuffer [[INTEGERS]] %uint_1 %uint_1 %uint_1
+// CLSPV-DAG: ArgumentStorageImage [[INTEGERS]] %uint_2 %uint_1 %uint_2
+// CLSPV-DAG: ChannelDataTypePushConstant [[SIZES:%[0-9]+]] %uint_0 %uint_4 %uint_4
+// CLSPV-DAG: ChannelOrderPushConstant [[SIZES]] %uint_1 %uint_8 %uint_4
