@@ -60,8 +60,6 @@ static void check_memory_model(const Request *r) {
   if (m->host_interface && is_physical && memory->value == SpvMemoryModelOpenCL) return;
   // If the options override the module's triple, they also override a width that merely agrees with that triple.
   bool repeats_triple = addressing->value == (uint32_t)addressing_of(triple_pointer_bits(m->triple));
-  // A kernel keeps its own models' meaning on Vulkan.
-  if (m->host_interface && is_physical && memory->value == SpvMemoryModelOpenCL) return;
   if (addressing->value != own_addressing && (is_logical || !is_physical || !(follows_translator || repeats_triple)))
     refuse(r, "asks for %s addressing, and this target has %s", spirv_entry_name(addressing),
            spirv_enumerant_name(SpvKindAddressingModel, own_addressing));
