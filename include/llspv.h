@@ -150,7 +150,9 @@ typedef enum llspv_option {
   /* A switch: the module describes its kernels in NonSemantic.ClspvReflection. */
   LLSPV_OPTION_CLSPV_REFLECTION = 34,
   /* On Vulkan, the widths of float whose denormals are flushed to zero: "16,32". */
-  LLSPV_OPTION_FLUSH_DENORMALS = 35
+  LLSPV_OPTION_FLUSH_DENORMALS = 35,
+  /* The size in bytes that NonSemantic.ClspvReflection states for printf's buffer: "1048576" by default. */
+  LLSPV_OPTION_PRINTF_BUFFER_BYTES = 36
 } llspv_option;
 
 /* Sets an option for all later compilations, and copies the value. NULL restores the default. A value that depends

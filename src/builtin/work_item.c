@@ -45,7 +45,8 @@ Value *lower_work_item(Call *c) {
   Module *m = c->m;
   uint32_t built_in = operation_number(c->builtin->row ? row_operation(c->builtin->row) : c->builtin->operation);
   TypeKind kind = type_scalar(c->type)->kind;
-  if (c->builtin->row && c->builtin->row->detail == ONLY_IN_KERNELS && m->target->entry_kind == ENTRY_KIND_SHADER)
+  if (c->builtin->row && c->builtin->row->detail == ONLY_IN_KERNELS && m->target->entry_kind == ENTRY_KIND_SHADER &&
+      !m->host_interface)
     fail_on(m, c->inst, "the builtin '%s' has no form in a shader", c->builtin->row->name);
   require_signature(c, (kind == TYPE_INT || kind == TYPE_FLOAT) && c->count <= built_in_is_indexed(built_in));
   if (!c->builtin->variable) {

@@ -1,6 +1,7 @@
 // The metadata that Intel's front ends attach to functions, to kernels' arguments and to globals. All of it but the
 // sizes of workgroups and sub-groups is a hint.
 #include "extension/parts.h"
+#include "ir/host_interface.h"
 
 typedef enum MetadataForm {
   FORM_MODE,       // an execution mode of the node's integers; missing ones are 1
@@ -113,12 +114,14 @@ static void lower_runtime_alignment(Module *m, Function *fn, const Md *list) {
 // A size of -1 asks for the device's primary one. A kernel may rely on its size, so this is no hint.
 static void lower_subgroup_size(Module *m, Function *fn, Str kind, const Md *node) {
   if (!fn->entry_point) return;
-  if (target_is_vulkan(m->target))
+  if (target_is_vulkan(m->target) && !fn->entry_point->kernel)
     fail_on(m, &fn->value, "on Vulkan only the host can choose a sub-group size: use \"hlsl.wavesize\", not !%.*s",
             STR_ARG(kind));
   uint32_t size = word_at(node, 0, 0);
   if (size > INT32_MAX && size != UINT32_MAX) fail_on(m, &fn->value, "!%.*s must hold a size, or -1", STR_ARG(kind));
-  if (size == UINT32_MAX)
+  if (fn->entry_point->kernel) // a Vulkan host asks for it
+    fn->entry_point->kernel->subgroup_size = size == UINT32_MAX ? 0 : size;
+  else if (size == UINT32_MAX)
     set_mode(m, fn->entry_point, SpvExecutionModeNamedSubgroupSizeINTEL, VALUES(const_literal(m, 0)));
   else if (size)
     set_mode(m, fn->entry_point, SpvExecutionModeSubgroupSize, VALUES(const_literal(m, size)));

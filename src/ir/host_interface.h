@@ -45,6 +45,8 @@ typedef struct KernelInterface {
   uint32_t argument_count;
   uint32_t required_size[3]; // of a workgroup, or zeros
   Global *push_constants;    // as words, or NULL
+  uint32_t subgroup_size;    // that the host must ask for, or 0
+  bool prints;
 } KernelInterface;
 
 // Specialisation constants.
@@ -68,6 +70,17 @@ typedef enum RegionValue {
 
 enum { REGION_VALUE_SIZE = 12 };
 
+// A format of C's printf, or a string that one prints.
+typedef struct PrintFormat {
+  Str text;
+  Str sizes; // a byte for each argument: 4 or 8
+} PrintFormat;
+
+typedef struct ProgramVariable {
+  Str name;
+  uint32_t offset, size;
+} ProgramVariable;
+
 typedef struct HostInterface {
   VEC(KernelInterface *) kernels;
   uint32_t argument_set;
@@ -76,6 +89,14 @@ typedef struct HostInterface {
   Value *constants[LAUNCH_CONSTANT_COUNT]; // a composite of three, or one constant. NULL if no kernel needs it
   uint32_t region_values;                  // a bit for each that the module reads
   uint32_t next_spec_id;
+
+  // Two buffers that all kernels share, each at binding 0 of a set of its own.
+  VEC(ProgramVariable) variables;
+  uint32_t variable_set, variable_bytes; // there is no such buffer if it has no bytes
+  Str initial_bytes;                     // zeros follow
+  VEC(PrintFormat) formats;              // by number
+  uint32_t printf_set;
+  Function *reserve_words, *put_word; // NULL if nothing prints
 } HostInterface;
 
 // They come first in the push constants, in order. REGION_VALUE_COUNT gives their end.
@@ -83,6 +104,17 @@ static inline uint32_t region_value_offset(const HostInterface *host, RegionValu
   uint32_t offset = 0;
   for (uint32_t i = 0; i < (uint32_t)value; i++) offset += host->region_values >> i & 1 ? REGION_VALUE_SIZE : 0;
   return offset;
+}
+
+// In hexadecimal, with zeros after them up to `size` bytes.
+static inline Str spell_bytes(Arena *arena, Str bytes, size_t size) {
+  Buffer text = {.arena = arena};
+  for (size_t i = 0; i < size; i++) {
+    uint8_t byte = i < bytes.size ? (uint8_t)bytes.data[i] : 0;
+    buffer_char(&text, "0123456789abcdef"[byte >> 4]);
+    buffer_char(&text, "0123456789abcdef"[byte & 15]);
+  }
+  return buffer_finish(&text);
 }
 
 static inline uint32_t spec_id_of(const Value *constant) {

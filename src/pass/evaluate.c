@@ -53,6 +53,19 @@ bool evaluate_constant(EvaluatedMemory *memory, Value *constant, Byte *to) {
   return write_constant(&(Frame){memory}, constant, to);
 }
 
+bool evaluate_as_bytes(Module *m, Value *constant, uint8_t *to) {
+  ArenaMark mark = arena_mark(m->scratch);
+  EvaluatedMemory memory = {m, UINT64_MAX};
+  Byte *bytes = allocate_value(&(Frame){&memory}, constant->type);
+  bool is_plain = bytes && evaluate_constant(&memory, constant, bytes);
+  for (uint64_t i = 0, size = type_size(m, constant->type); is_plain && i < size; i++) {
+    to[i] = bytes[i].value;
+    is_plain = !bytes[i].object;
+  }
+  arena_release(m->scratch, mark);
+  return is_plain;
+}
+
 static const Byte *value_of(const Frame *f, Value *v) {
   if (!is_constant(v)) return f->values[v->id];
   Byte *bytes = allocate_value(f, v->type);

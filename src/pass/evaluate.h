@@ -8,5 +8,7 @@
 // their new initialisers. It gives up, with nothing changed, on all that only a device can do or know, on what it does
 // not implement, and when `budget` is spent: each instruction and each byte of memory takes one from it.
 bool evaluate_into_initializers(Module *m, Function *fn, uint64_t *budget);
+// Writes a constant as it lies in memory. False if it holds an address, or a type that has no such form.
+bool evaluate_as_bytes(Module *m, Value *constant, uint8_t *to);
 
 #endif

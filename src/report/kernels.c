@@ -69,6 +69,45 @@ static void write_launch(Json *json, const HostInterface *host) {
   json_close(json, '}');
 }
 
+static void open_buffer(Json *json, const char *key, uint32_t set) {
+  json_open(json, key, '{');
+  json_number(json, "set", set);
+  json_number(json, "binding", 0);
+}
+
+static void write_variables(Json *json, const Module *m) {
+  const HostInterface *host = m->host_interface;
+  open_buffer(json, "variables", host->variable_set);
+  json_number(json, "size", host->variable_bytes);
+  json_str(json, "initial_bytes", spell_bytes(m->scratch, host->initial_bytes, host->initial_bytes.size));
+  json_open(json, "members", '[');
+  for (uint32_t i = 0; i < host->variables.count; i++) {
+    json_open(json, NULL, '{');
+    json_str(json, "name", host->variables.items[i].name);
+    json_number(json, "offset", host->variables.items[i].offset);
+    json_number(json, "size", host->variables.items[i].size);
+    json_close(json, '}');
+  }
+  json_close(json, ']');
+  json_close(json, '}');
+}
+
+static void write_printf(Json *json, const HostInterface *host) {
+  open_buffer(json, "printf", host->printf_set);
+  json_open(json, "formats", '[');
+  for (uint32_t i = 0; i < host->formats.count; i++) {
+    const PrintFormat *format = &host->formats.items[i];
+    json_open(json, NULL, '{');
+    json_str(json, "text", format->text);
+    json_open(json, "sizes", '[');
+    for (size_t j = 0; j < format->sizes.size; j++) json_number(json, NULL, (uint8_t)format->sizes.data[j]);
+    json_close(json, ']');
+    json_close(json, '}');
+  }
+  json_close(json, ']');
+  json_close(json, '}');
+}
+
 void reflect_kernel(Json *json, const Module *m, Str name) {
   const Value *symbol = m && m->host_interface ? module_find_symbol(m, name) : NULL;
   if (!symbol || symbol->op != OP_FUNCTION || !as_function(symbol)->entry_point) return;
@@ -84,5 +123,7 @@ void reflect_kernel(Json *json, const Module *m, Str name) {
   }
   if (m->host_interface->literal_samplers.count) write_literal_samplers(json, m->host_interface);
   write_launch(json, m->host_interface);
+  if (m->host_interface->variable_bytes) write_variables(json, m);
+  if (kernel->prints) write_printf(json, m->host_interface);
   json_close(json, '}');
 }

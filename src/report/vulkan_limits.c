@@ -1,6 +1,7 @@
 // The limits of a Vulkan device that a module must stay within. One is named only where the module goes beyond what
 // every device of the target's version offers.
 #include "base/bits.h"
+#include "ir/host_interface.h"
 #include "report/findings.h"
 
 // From Vulkan's table "Required Limits": LIMIT(id, name, what every device offers before version 1.4, and from 1.4 on).
@@ -89,6 +90,8 @@ uint64_t entry_subgroup_size(const Report *report, const EntryFacts *entry) {
   if (mode) return spirv_word(mode, 3);
   Value *symbol = report->ir ? module_find_symbol(report->ir, entry->name) : NULL;
   if (!symbol || symbol->op != OP_FUNCTION) return 0;
+  const EntryPoint *point = as_function(symbol)->entry_point;
+  if (point && point->kernel) return point->kernel->subgroup_size;
   const Str *sizes = attr_string(&as_function(symbol)->attrs->function, "hlsl.wavesize");
   uint64_t least = 0, most = 0, preferred = 0;
   Str rest = sizes ? *sizes : STR("");

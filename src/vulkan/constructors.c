@@ -63,7 +63,9 @@ void call_constructors(Module *m) {
   Constructors constructors = take_list(m, "llvm.global_ctors"), destructors = take_list(m, "llvm.global_dtors");
   if (constructors.count + destructors.count == 0) return;
   // A shader runs them in each invocation, which is wrong for the variables that a kernel's invocations share.
-  if (m->host_interface) fail(m->ctx, "on Vulkan a module with kernels cannot have constructors or destructors");
+  if (m->host_interface)
+    fail_on(m, &(constructors.count ? constructors : destructors).items[0].function->value,
+            "on Vulkan a module with kernels can have no destructor, and only constructors that llspv can evaluate");
   // Those that run once are no exports, whatever their linkage: an export would call itself.
   for (uint32_t i = 0; i < constructors.count; i++) {
     Function *fn = constructors.items[i].function;

@@ -95,7 +95,10 @@ static void replace_uses(Module *m, Function *fn, Global *g, uint32_t built_in, 
   FOR_BODY (inst, fn)
     for (uint32_t i = 0, count = inst->count; i < count; i++) {
       if (operand(inst, i) != &g->value) continue;
-      if (inst->op == OP_LOAD && inst->type == g->value_type && (fn->entry_point || !needs_entry_point(m, built_in))) {
+      // A kernel counts its sub-group at the start, where all the work-items are active.
+      bool is_here =
+          fn->entry_point ? !m->host_interface || built_in != SpvBuiltInSubgroupSize : !needs_entry_point(m, built_in);
+      if (inst->op == OP_LOAD && inst->type == g->value_type && is_here) {
         Builder b = builder_before(m, inst);
         value_replace(inst, derive_as(&b, built_in, g, inst));
         continue;

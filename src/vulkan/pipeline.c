@@ -6,6 +6,7 @@
 #include "debug/debug.h"
 #include "extension/extension.h"
 #include "legalize/legalize.h"
+#include "opencl/opencl.h"
 #include "pass/passes.h"
 #include "vulkan/floats/floats.h"
 #include "vulkan/kernels/kernels.h"
@@ -15,6 +16,10 @@
 
 static void recover_kernel_handles(Module *m) {
   if (m->host_interface) recover_handles(m);
+}
+
+static void evaluate_kernel_constructors(Module *m) {
+  if (m->host_interface) evaluate_constructors(m);
 }
 
 static const Pass passes[] = {
@@ -27,6 +32,7 @@ static const Pass passes[] = {
     PASS(bind_constant_buffers, .needs = NO_ALIASES | NO_CONSTANT_EXPRESSIONS),
     PASS(adopt_kernels, .needs = NO_ALIASES),
     PASS(choose_entry_points, .gives = ENTRY_POINTS),
+    PASS(evaluate_kernel_constructors, .needs = ENTRY_POINTS),
     PASS(call_constructors, .needs = ENTRY_POINTS),
     PASS(define_static_guards),
     PASS(shorten_fatal_paths, .needs = ENTRY_POINTS), // so that fewer functions have their address taken
@@ -48,9 +54,12 @@ static const Pass passes[] = {
     PASS(recover_kernel_handles), // builtins need the types of their images
     PASS(lower_builtins, .needs = NO_ALIASES, .gives = BUILTINS_LOWERED),
     PASS(preserve_special_values, .needs = ENTRY_POINTS), // goes by the source's fast-math flags, which expansions drop
+    PASS(lower_group_functions, .needs = INLINED | BUILTINS_LOWERED),
+    PASS(lower_printf_calls, .needs = INLINED | BUILTINS_LOWERED),
     PASS(expand_instructions, .needs = BUILTINS_LOWERED, .gives = OWN_INSTRUCTIONS),
     // Once accesses and built-in inputs can be seen:
     PASS(bind_kernel_arguments, .needs = ENTRY_POINTS | INLINED | OWN_INSTRUCTIONS),
+    PASS(bind_program_buffers, .needs = INLINED | OWN_INSTRUCTIONS), // in the sets after the arguments'
     PASS(derive_inputs, .needs = ENTRY_POINTS | BUILTINS_LOWERED | NO_CONSTANT_EXPRESSIONS),
     PASS(unwrap_texture_operands),
     // After inlining, so that few functions need report one:

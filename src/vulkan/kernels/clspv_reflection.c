@@ -145,7 +145,7 @@ static Str spell_attributes(Module *m, const Function *fn) {
 
 static void record_kernel(Module *m, const KernelInterface *kernel) {
   Function *fn = kernel->function;
-  uint32_t flags = SpvKernelPropertyFlagsMaskNone;
+  uint32_t flags = kernel->prints ? SpvKernelPropertyFlagsMayUsePrintfMask : SpvKernelPropertyFlagsMaskNone;
   Value *declaration = record(m, SpvClspvKernel,
                               VALUES(&fn->value, text(m, fn->entry_point->name), const_i32(m, kernel->argument_count),
                                      const_i32(m, flags), text(m, spell_attributes(m, fn))));
@@ -197,10 +197,65 @@ static void record_local_variables(Module *m) {
       record(m, SpvClspvWorkgroupVariableSize, VALUES(&g->value, const_i32(m, (uint32_t)type_size(m, g->value_type))));
 }
 
+// clvk has no other buffer for a whole program, and lets kernels write this one.
+static void record_program_variables(Module *m) {
+  enum { MOST_BYTES = 131000 }; // an instruction has under 2^18 bytes, and each of these takes two
+  const HostInterface *host = m->host_interface;
+  if (host->variable_bytes > MOST_BYTES)
+    fail(m->ctx, "the variables that kernels write take %u bytes, and clspv's reflection has room for %d",
+         (unsigned)host->variable_bytes, MOST_BYTES);
+  Value *bytes = text(m, spell_bytes(m->scratch, host->initial_bytes, host->variable_bytes));
+  record(m, SpvClspvConstantDataStorageBuffer, VALUES(const_i32(m, host->variable_set), const_i32(m, 0), bytes));
+}
+
+static uint32_t printf_buffer_bytes(Module *m) {
+  uint64_t size = 1 << 20;
+  Str stated = m->options->printf_buffer_bytes;
+  if (stated.size && (!str_eat_number(&stated, &size) || stated.size || size < 4 || size > UINT32_MAX))
+    fail_option(m->ctx, "the size of printf's buffer must be a number from 4 to %u, not '%.*s'", (unsigned)UINT32_MAX,
+                STR_ARG(m->options->printf_buffer_bytes));
+  return (uint32_t)size;
+}
+
+static void record_printf(Module *m) {
+  const HostInterface *host = m->host_interface;
+  Value *size = const_i32(m, printf_buffer_bytes(m));
+  record(m, SpvClspvPrintfBufferStorageBuffer, VALUES(const_i32(m, host->printf_set), const_i32(m, 0), size));
+  for (uint32_t i = 0; i < host->formats.count; i++) {
+    const PrintFormat *format = &host->formats.items[i];
+    ValueVec values = {0};
+    VEC_PUSH(m->scratch, &values, const_i32(m, i));
+    VEC_PUSH(m->scratch, &values, text(m, format->text));
+    for (size_t j = 0; j < format->sizes.size; j++)
+      VEC_PUSH(m->scratch, &values, const_i32(m, (uint8_t)format->sizes.data[j]));
+    record(m, SpvClspvPrintfInfo, values.items, values.count);
+  }
+}
+
+// clvk makes at most three sets for a kernel, and leaves out an empty one, which would renumber those after it. Gives
+// false for a constructor that has been evaluated, which the host need not know of.
+static bool check_sets(Module *m, const KernelInterface *kernel) {
+  enum { SET_LIMIT = 3 };
+  const HostInterface *host = m->host_interface;
+  const Function *fn = kernel->function;
+  if (kernel->prints && host->printf_set >= SET_LIMIT)
+    fail_on(m, &fn->value, "clvk has too few descriptor sets for literal samplers, variables and printf together");
+  bool has_later_set = host->variable_bytes || kernel->prints;
+  if (!has_later_set || host->variable_set == host->argument_set || binds_arguments(kernel)) return true;
+  if (!str_starts_with(fn->entry_point->name, "_GLOBAL__sub_I_"))
+    fail_on(m, &fn->value, "clvk cannot bind %s for this kernel unless it takes a buffer, as another kernel does",
+            host->variable_bytes ? "the program's variables" : "printf's buffer");
+  return false;
+}
+
 void add_clspv_reflection(Module *m) {
-  if (!m->options->has_clspv_reflection || !m->host_interface) return;
+  const HostInterface *host = m->host_interface;
+  if (!m->options->has_clspv_reflection || !host) return;
   record_launch(m);
   record_literal_samplers(m);
   record_local_variables(m);
-  for (uint32_t i = 0; i < m->host_interface->kernels.count; i++) record_kernel(m, m->host_interface->kernels.items[i]);
+  if (host->variable_bytes) record_program_variables(m);
+  if (host->formats.count) record_printf(m);
+  for (uint32_t i = 0; i < host->kernels.count; i++)
+    if (check_sets(m, host->kernels.items[i])) record_kernel(m, host->kernels.items[i]);
 }

@@ -10,6 +10,12 @@
 void adopt_kernels(Module *m);
 // Replaces the kernels' parameters by descriptors, push constants and workgroup variables.
 void bind_kernel_arguments(Module *m);
+// Replaces asynchronous copies, events, and the functions of workgroups and sub-groups that Vulkan lacks.
+void lower_group_functions(Module *m);
+// Makes each printf append a record to a buffer, through two functions that bind_program_buffers defines.
+void lower_printf_calls(Module *m);
+// Gives descriptors to printf's buffer, and to one that holds the program's variables.
+void bind_program_buffers(Module *m);
 // Once memory is lowered, gives each array for a `local` argument the length that the host chooses.
 void size_local_arguments(Module *m);
 // On request, describes m->host_interface in NonSemantic.ClspvReflection.
@@ -19,6 +25,16 @@ void add_clspv_reflection(Module *m);
 // Calls llvm.spv.resource.NAME.
 Value *call_resource_intrinsic(Builder *b, const char *name, Type *result, Value *const *values, uint32_t count);
 Value *build_descriptor(Builder *b, Type *type, uint32_t set, uint32_t binding, Str name);
+
+// printf.c
+void define_printf_buffer(Module *m);
+
+// program_scope.c
+// Whether any argument has a descriptor.
+bool binds_arguments(const KernelInterface *kernel);
+// Whether an instruction at most reads through that pointer operand, or derives a pointer that pointer_root sees
+// through.
+bool only_reads_through(const Value *inst, uint32_t index);
 
 // launch.c
 // Decides which specialisation constants and push constants describe a launch.

@@ -9,7 +9,7 @@
 //   get_global_id   ->   GlobalInvocationId + the region's first id
 #include "base/bits.h"
 #include "builtin/builtin.h"
-#include "ir/rewrite.h"
+#include "legalize/plain.h"
 #include "vulkan/kernels/kernels.h"
 
 Value *new_host_constant(Module *m, uint32_t initial, const char *name) {
@@ -36,6 +36,7 @@ static uint32_t region_values_for(uint32_t built_in) {
   case SpvBuiltInGlobalOffset: return 1 << REGION_GLOBAL_OFFSET;
   case SpvBuiltInGlobalSize: return 1 << REGION_GLOBAL_SIZE;
   case SpvBuiltInNumWorkgroups: return 1 << REGION_GROUP_COUNT;
+  case SpvBuiltInNumEnqueuedSubgroups:
   case SpvBuiltInEnqueuedWorkgroupSize: return 1 << REGION_ENQUEUED_SIZE;
   case SpvBuiltInGlobalLinearId: return 1 << REGION_FIRST_ID | 1 << REGION_GLOBAL_OFFSET | 1 << REGION_GLOBAL_SIZE;
   default: return 0;
@@ -43,8 +44,8 @@ static uint32_t region_values_for(uint32_t built_in) {
 }
 
 bool depends_on_launch(const Module *m, uint32_t built_in) {
-  return m->host_interface &&
-         (region_values_for(built_in) || built_in == SpvBuiltInWorkgroupSize || built_in == SpvBuiltInWorkDim);
+  return m->host_interface && (region_values_for(built_in) || built_in == SpvBuiltInWorkgroupSize ||
+                               built_in == SpvBuiltInWorkDim || built_in == SpvBuiltInSubgroupSize);
 }
 
 // The size that a constant gives counts for every entry point, so the host must then set a required size too.
@@ -106,11 +107,34 @@ static Value *group_size(Builder *b) {
                          VALUES(const_i32(m, size[0]), const_i32(m, size[1]), const_i32(m, size[2])));
 }
 
+static Value *shader_word(Builder *b, SpvBuiltIn built_in) {
+  return build_load(b, b->m->i32, &builtin_input(b->m, built_in, b->m->i32)->value, 0);
+}
+
+// A shader's SubgroupSize is the greatest size, and Vulkan does not say how a workgroup fills its sub-groups.
+static Value *count_sub_group(Builder *b) {
+  Module *m = b->m;
+  Value *scope = const_i32(m, SpvScopeSubgroup);
+  Value *votes =
+      build_spirv(b, SpvOpGroupNonUniformBallot, type_vector(m, m->i32, 4), VALUES(scope, const_bool(m, true)));
+  return build_spirv(b, SpvOpGroupNonUniformBallotBitCount, m->i32,
+                     VALUES(scope, const_literal(m, SpvGroupOperationReduce), votes));
+}
+
+static Value *count_enqueued_sub_groups(Builder *b) {
+  Value *count = build_lane_reduction(b, OP_MUL, region_value(b, REGION_ENQUEUED_SIZE));
+  Value *size = shader_word(b, SpvBuiltInSubgroupSize);
+  return build_binary(b, OP_UDIV, add_int(b, add(b, count, size), -1), size);
+}
+
 Value *build_launch_input(Builder *b, uint32_t built_in) {
   const HostInterface *host = b->m->host_interface;
   bool has_regions = b->m->options->has_non_uniform_groups;
   switch (built_in) {
   case SpvBuiltInWorkDim: return host->constants[LAUNCH_DIMENSIONS];
+  case SpvBuiltInSubgroupSize: return count_sub_group(b);
+  case SpvBuiltInNumEnqueuedSubgroups:
+    return has_regions ? count_enqueued_sub_groups(b) : shader_word(b, SpvBuiltInNumSubgroups);
   case SpvBuiltInWorkgroupSize: return group_size(b);
   case SpvBuiltInEnqueuedWorkgroupSize: return has_regions ? region_value(b, REGION_ENQUEUED_SIZE) : group_size(b);
   case SpvBuiltInGlobalOffset:

@@ -1,4 +1,4 @@
-"""both_targets.py TABLES TEST [--all-types]: compiles every builtin as a kernel and as a shader.
+"""both_targets.py TABLES TEST [--all-types]: compiles every builtin as a kernel, as a shader and as a kernel on Vulkan.
 
 Each call must give a valid module, unless a line of TEST says that it is refused:
 
@@ -15,7 +15,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from table_calls import ALL_TYPES, FEW_TYPES, KERNEL, SHADER, Call, Target, every_call, module
+from table_calls import ALL_TYPES, FEW_TYPES, KERNEL, KERNEL_ON_VULKAN, SHADER, Call, Target, every_call, module
 
 BATCH = 100
 
@@ -57,7 +57,7 @@ def main() -> None:
     all_types = "--all-types" in sys.argv
     calls = every_call(Path(sys.argv[1]), ALL_TYPES if all_types else FEW_TYPES)
     count = 0
-    for target in (KERNEL, SHADER):
+    for target in (KERNEL, SHADER, KERNEL_ON_VULKAN):
         for fault in faults(target, calls, Path(sys.argv[2]).read_text(), all_types):
             print(f"{target.name}: {fault}", flush=True)
             count += 1

@@ -349,6 +349,13 @@ KERNEL = Target(
   %id = trunc i64 %wide to i32""",
     (),
 )
+KERNEL_ON_VULKAN = Target(
+    "kernel on Vulkan",
+    1,
+    KERNEL.head.replace("spirv64v1.6", "spirv1.6-unknown-vulkan1.3-compute"),
+    KERNEL.start,
+    ("--target-env", "vulkan1.3"),
+)
 SHADER = Target(
     "shader",
     11,

@@ -39,6 +39,7 @@ VALUES = {
     "BUILTIN_FORM": "global",
     "SPECIALIZATIONS": "1:i32:9",
     "PUSH_CONSTANT_BYTES": "0",
+    "PRINTF_BUFFER_BYTES": "64",
     "KERNEL_VALUES": "uniform",
     "FLUSH_DENORMALS": "32,64",
 }
@@ -49,6 +50,7 @@ SETUPS = {
     "PUSH_CONSTANT_BYTES": FOR_VULKAN,
     "KERNEL_VALUES": FOR_VULKAN,
     "CLSPV_REFLECTION": FOR_VULKAN,
+    "PRINTF_BUFFER_BYTES": ["printing.ll", *FOR_VULKAN[1:], "--clspv-reflection"],
     "FLUSH_DENORMALS": FOR_VULKAN,
     "FORCE_WORD_ACCESS": ["shader.ll", "--emit=spvasm"],
     "UNKNOWN_INTRINSICS": ["unknown.ll", "--emit=spvasm"],

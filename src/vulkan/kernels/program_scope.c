@@ -1,0 +1,153 @@
+// A shader's own variables last for one invocation. So those of a program that its kernels may change lie in one
+// storage buffer, which the host fills once and binds for every launch:
+//
+//   @calls = addrspace(1) global i32 7   ->   offset 0 of @variables, whose initial bytes are 07 00 00 00
+//
+// A variable that is only read stays as it is, and becomes a constant.
+#include "base/bits.h"
+#include "ir/rewrite.h"
+#include "legalize/legalize.h"
+#include "pass/evaluate.h"
+#include "vulkan/kernels/kernels.h"
+
+enum { WIDEST_ATOMIC = 8 };
+
+static bool is_program_variable(const Value *v) {
+  if (v->op != OP_GLOBAL) return false;
+  const Global *g = as_global(v);
+  uint32_t space = v->type->address_space;
+  bool is_shared = space <= SPACE_HOST_ONLY && space != SPACE_WORKGROUP && !g->is_thread_local;
+  bool may_change = g->externally_initialized || (!g->is_constant && space != SPACE_CONSTANT);
+  return is_shared && may_change && global_initializer(g) && !is_llvm_own(g) && !(g->value_type->traits & TRAIT_HANDLE);
+}
+
+bool only_reads_through(const Value *inst, uint32_t index) {
+  Intrinsic intrinsic = intrinsic_of(inst);
+  return inst->op == OP_LOAD || inst->op == OP_GEP || inst->op == OP_BITCAST || inst->op == OP_ADDRSPACECAST ||
+         inst->op == OP_ICMP || inst->op == OP_DEBUG_RECORD || intrinsic == INTRINSIC_LIFETIME_START ||
+         intrinsic == INTRINSIC_LIFETIME_END ||
+         (index == 1 && (intrinsic == INTRINSIC_MEMCPY || intrinsic == INTRINSIC_MEMMOVE));
+}
+
+// Which variables may be written.
+
+typedef struct Writes {
+  Module *m;
+  bool *may_write; // by constant id: of a variable, or of all the variables that a constant names
+  VEC(const Value *) pending;
+} Writes;
+
+static void mark(Writes *writes, const Value *constant) {
+  if (!is_constant(constant) || writes->may_write[constant->id]) return;
+  writes->may_write[constant->id] = true;
+  if (constant->flags & FLAG_COMPUTED && !is_symbol(constant)) VEC_PUSH(writes->m->scratch, &writes->pending, constant);
+}
+
+// An address that goes anywhere else than into a load may be written through.
+static const bool *find_written(Module *m) {
+  Writes writes = {m, ARENA_ARRAY(m->scratch, bool, m->constant_count)};
+  FOR_GLOBALS (g, m)
+    if (global_initializer(g) && !is_llvm_own(g)) mark(&writes, global_initializer(g));
+  FOR_DEFINITIONS (fn, m)
+    FOR_BODY (inst, fn)
+      for (uint32_t i = 0; i < inst->count; i++)
+        if (operand(inst, i)->type->traits & TRAIT_POINTER && !only_reads_through(inst, i))
+          mark(&writes, pointer_root(operand(inst, i)));
+  while (writes.pending.count) {
+    const Value *constant = VEC_POP(&writes.pending);
+    for (uint32_t i = 0; i < constant->count; i++) mark(&writes, operand(constant, i));
+  }
+  return writes.may_write;
+}
+
+// The buffer.
+
+static bool starts_as_zero(const Global *g) {
+  return const_is_zero(global_initializer(g)) || is_undefined(global_initializer(g));
+}
+
+static void place_variable(Module *m, Global *g, Buffer *initial) {
+  HostInterface *host = m->host_interface;
+  Str name = value_name(&g->value);
+  if (g->value_type->traits & TRAIT_POINTER)
+    fail_on(m, &g->value, "on Vulkan a pointer cannot outlive a launch, so '%.*s' can hold one only if it is constant",
+            STR_ARG(name));
+  // Other work-items would have to wait for the one that initialises it, and Vulkan does not promise that it runs.
+  if (str_starts_with(name, "_ZGV"))
+    fail_on(m, &g->value, "on Vulkan a kernel's static variable must have a constant initialiser");
+  uint64_t alignment = max_u64(value_alignment(&g->value), type_alignment(m, g->value_type));
+  uint64_t offset = align_up(host->variable_bytes, alignment), size = type_size(m, g->value_type);
+  if (size > INT32_MAX || offset + size > INT32_MAX) fail_on(m, &g->value, "the variables take more than 2 GiB");
+  host->variable_bytes = (uint32_t)(offset + size);
+  VEC_PUSH(m->arena, &host->variables, (ProgramVariable){name, (uint32_t)offset, (uint32_t)size});
+  if (starts_as_zero(g)) return;
+  size_t more = host->variable_bytes - initial->size;
+  memset(buffer_extend(initial, more), 0, more);
+  if (!evaluate_as_bytes(m, global_initializer(g), (uint8_t *)initial->data + offset))
+    fail_on(m, &g->value, "on Vulkan the initial value of '%.*s' must be made of plain numbers", STR_ARG(name));
+}
+
+static void move_into(Module *m, Global *g, Global *buffer, uint32_t offset) {
+  Value *address = &buffer->value, *parts[] = {address, const_i32(m, offset)};
+  if (offset)
+    address = const_intern(
+        m, &(Value){.op = OP_GEP, .type = address->type, .count = 2, .slots = parts, .source_type = m->i8});
+  value_replace(&g->value, const_cast(m, OP_ADDRSPACECAST, address, g->value.type));
+}
+
+// Those that start as zeros come last, so that the initial bytes need not cover them. NULL if there is no need.
+static Global *gather_variables(Module *m) {
+  HostInterface *host = m->host_interface;
+  bool has_any = false;
+  FOR_GLOBALS (g, m) has_any |= is_program_variable(&g->value);
+  if (!has_any) return NULL;
+  const bool *may_write = find_written(m);
+  ValueVec moved = {0};
+  Buffer initial = {.arena = m->arena};
+  for (int takes_zeros = 0; takes_zeros < 2; takes_zeros++)
+    FOR_GLOBALS (g, m) {
+      if (!is_program_variable(&g->value) || starts_as_zero(g) != takes_zeros) continue;
+      if (!may_write[g->value.id] && !g->externally_initialized) continue;
+      place_variable(m, g, &initial);
+      VEC_PUSH(m->scratch, &moved, &g->value);
+    }
+  if (!moved.count) return NULL;
+  host->initial_bytes = buffer_finish(&initial);
+  host->variable_bytes = (uint32_t)align_up(max_u64(host->variable_bytes, 1), WIDEST_ATOMIC);
+  Global *buffer =
+      global_new(m, STR("variables"), type_array(m, m->i32, host->variable_bytes / 4), SPACE_STORAGE_BUFFER);
+  for (uint32_t i = 0; i < moved.count; i++)
+    move_into(m, as_global(moved.items[i]), buffer, host->variables.items[i].offset);
+  return buffer;
+}
+
+// The sets.
+
+bool binds_arguments(const KernelInterface *kernel) {
+  for (uint32_t i = 0; i < kernel->argument_count; i++)
+    if (kernel->arguments[i].kind != ARGUMENT_PUSHED_VALUE && kernel->arguments[i].kind != ARGUMENT_LOCAL) return true;
+  return false;
+}
+
+// Each buffer has a set of its own, after those that are in use beside it: clvk leaves no set empty.
+static uint32_t first_free_set(const HostInterface *host) {
+  for (uint32_t i = 0; i < host->kernels.count; i++) {
+    const KernelInterface *kernel = host->kernels.items[i];
+    if ((host->variable_bytes || kernel->prints) && binds_arguments(kernel)) return host->argument_set + 1;
+  }
+  return host->argument_set;
+}
+
+void bind_program_buffers(Module *m) {
+  HostInterface *host = m->host_interface;
+  if (!host) return;
+  Global *variables = gather_variables(m);
+  host->variable_set = first_free_set(host);
+  host->printf_set = host->variable_set + (variables != NULL);
+  if (host->reserve_words) define_printf_buffer(m);
+  if (!variables) return;
+  decorate_word(m, &variables->value, SpvDecorationDescriptorSet, host->variable_set);
+  decorate_word(m, &variables->value, SpvDecorationBinding, 0);
+  FOR_DEFINITIONS (fn, m) fn->traits |= TRAIT_CONSTANT_EXPRESSION;
+  expand_constant_expressions(m);
+}
