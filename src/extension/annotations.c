@@ -204,6 +204,9 @@ void lower_global_annotations(Module *m) {
       apply(m, subject,
             parse_annotation(m, annotation_text(m, operand(row, 1), row->count > 4 ? operand(row, 4) : NULL)));
   }
+  // A shader's variables go if no code uses them, so the table must not go on naming them.
+  if (table && symbol->op == OP_GLOBAL && m->target->has_logical_pointers)
+    global_set_initializer(m, as_global(symbol), NULL);
 }
 
 // From decorations to text

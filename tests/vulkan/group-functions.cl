@@ -88,6 +88,30 @@ kernel void shuffles(global int *agreeing, global uint *blocks) {
                            (pair.x == id) & (pair.y == id + size));
 }
 
+// The extensions' operations, and a split barrier.
+// LAUNCH: entry=others spec=0:u32:4 0=out:i32:16
+// CHECK: others[0]: 1 2 6 24 -1 1 0 0 0 1 1 0 2 3 4 1
+BUILTIN int work_group_scan_inclusive_mul(int), work_group_scan_exclusive_and(int),
+    work_group_scan_inclusive_logical_xor(int);
+BUILTIN void intel_work_group_barrier_arrive(uint), intel_work_group_barrier_wait(uint);
+kernel void others(global int *out) {
+  local int ring[4];
+  int id = get_local_id(0);
+  ring[id] = id + 1;
+  intel_work_group_barrier_arrive(CLK_LOCAL_MEM_FENCE);
+  out[id] = work_group_scan_inclusive_mul(id + 1);
+  out[4 + id] = work_group_scan_exclusive_and(id + 1);
+  out[8 + id] = !!work_group_scan_inclusive_logical_xor(id & 1);
+  intel_work_group_barrier_wait(CLK_LOCAL_MEM_FENCE);
+  out[12 + id] = ring[(id + 1) % 4];
+}
+
+// A short workgroup of a launch whose others have 65 by 2 work-items.
+// RUN: llspv %t.bc %{vulkan} --entry=enqueued --non-uniform-groups -o %t.spv
+// RUN: run-vulkan %t.spv entry=enqueued 0=out:i32:1 push=u32:65,2,1 | FileCheck %s --check-prefix=ENQUEUED
+// ENQUEUED: enqueued[0]: 1
+kernel void enqueued(global int *out) { *out = get_enqueued_num_sub_groups() == 129 / get_max_sub_group_size() + 1; }
+
 // RUN: llspv %t.bc %{vulkan} --entry=fixed --reflect | FileCheck %s --check-prefix=FIXED
 // FIXED: "subgroup_size": 8
 __attribute__((intel_reqd_sub_group_size(8))) kernel void fixed(global uint *out) { *out = get_max_sub_group_size(); }

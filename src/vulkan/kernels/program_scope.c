@@ -12,12 +12,20 @@
 
 enum { WIDEST_ATOMIC = 8 };
 
+// SYCL's way to name a variable to the host.
+static const Decoration *host_access(const Global *g) {
+  const Decoration *access = find_decoration(&g->value, SpvDecorationHostAccessINTEL);
+  return access ? access : find_decoration(&g->value, SpvDecorationLegacyHostAccessINTEL);
+}
+
+static bool is_set_by_host(const Global *g) { return g->externally_initialized || host_access(g); }
+
 static bool is_program_variable(const Value *v) {
   if (v->op != OP_GLOBAL) return false;
   const Global *g = as_global(v);
   uint32_t space = v->type->address_space;
   bool is_shared = space <= SPACE_HOST_ONLY && space != SPACE_WORKGROUP && !g->is_thread_local;
-  bool may_change = g->externally_initialized || (!g->is_constant && space != SPACE_CONSTANT);
+  bool may_change = is_set_by_host(g) || (!g->is_constant && space != SPACE_CONSTANT);
   return is_shared && may_change && global_initializer(g) && !is_llvm_own(g) && !(g->value_type->traits & TRAIT_HANDLE);
 }
 
@@ -68,7 +76,9 @@ static bool starts_as_zero(const Global *g) {
 
 static void place_variable(Module *m, Global *g, Buffer *initial) {
   HostInterface *host = m->host_interface;
-  Str name = value_name(&g->value);
+  const Decoration *access = host_access(g);
+  bool has_host_name = access && access->count == 2 && access->operands[1]->op == OP_STRING;
+  Str name = has_host_name ? *access->operands[1]->string : value_name(&g->value);
   if (g->value_type->traits & TRAIT_POINTER)
     fail_on(m, &g->value, "on Vulkan a pointer cannot outlive a launch, so '%.*s' can hold one only if it is constant",
             STR_ARG(name));
@@ -92,6 +102,7 @@ static void move_into(Module *m, Global *g, Global *buffer, uint32_t offset) {
   if (offset)
     address = const_intern(
         m, &(Value){.op = OP_GEP, .type = address->type, .count = 2, .slots = parts, .source_type = m->i8});
+  value_set_decorations(m, &g->value, NULL);
   value_replace(&g->value, const_cast(m, OP_ADDRSPACECAST, address, g->value.type));
 }
 
@@ -107,7 +118,7 @@ static Global *gather_variables(Module *m) {
   for (int takes_zeros = 0; takes_zeros < 2; takes_zeros++)
     FOR_GLOBALS (g, m) {
       if (!is_program_variable(&g->value) || starts_as_zero(g) != takes_zeros) continue;
-      if (!may_write[g->value.id] && !g->externally_initialized) continue;
+      if (!may_write[g->value.id] && !is_set_by_host(g)) continue;
       place_variable(m, g, &initial);
       VEC_PUSH(m->scratch, &moved, &g->value);
     }
