@@ -161,10 +161,14 @@ static Object *new_object(CalleeFlow *f, Value *value, uint64_t size) {
   return object;
 }
 
+// HIP's __constant__ variables are constants that the host writes.
+static bool host_may_write(const Global *g) {
+  return !global_initializer(g) || g->externally_initialized || (!g->is_constant && !linkage_is_local(g->linkage));
+}
+
 // Its words are told apart only if its size is known.
 static Object *object_of(CalleeFlow *f, Value *v) {
-  if (v->op == OP_GLOBAL && !as_global(v)->is_constant && !linkage_is_local(as_global(v)->linkage)) return f->outside;
-  if (v->op == OP_GLOBAL && !global_initializer(as_global(v))) return f->outside;
+  if (v->op == OP_GLOBAL && host_may_write(as_global(v))) return f->outside;
   Object *object = map_get(&f->objects, (uintptr_t)v);
   if (object) return object;
   Type *type = v->op == OP_GLOBAL ? as_global(v)->value_type : v->op == OP_ALLOCA && !v->count ? v->source_type : NULL;
