@@ -237,13 +237,13 @@ static Value *with_casts_pushed_down(ConstMap *map, Value *constant) {
   return result->type == constant->type ? result : const_cast(m, OP_ADDRSPACECAST, result, constant->type);
 }
 
-// Flattening cannot change the types of inline assembly or of function pointers, nor the size of a pointer.
-static bool can_flatten(Module *m) {
+// Flattening cannot change the types of inline assembly or of function pointers.
+static const Value *find_call_of_fixed_type(Module *m) {
   FOR_DEFINITIONS (fn, m)
     for (Block *block = fn->traits & TRAIT_INDIRECT_CALL ? fn->first : NULL; block; block = block->next)
       FOR_INSTS (inst, block)
-        if ((inst->op == OP_CALL && !called_function(inst)) || is_spirv(inst, SpvOpAsmCallINTEL)) return false;
-  return type_address_int(m, SPACE_FUNCTION) == type_address_int(m, SPACE_GENERIC);
+        if ((inst->op == OP_CALL && !called_function(inst)) || is_spirv(inst, SpvOpAsmCallINTEL)) return inst;
+  return NULL;
 }
 
 static bool has_usm_pointers(const Module *m) {
@@ -288,11 +288,16 @@ void resolve_address_spaces(Module *m) {
     is_flat |= source->type->address_space == SPACE_FUNCTION || casts.items[i]->type->address_space == SPACE_FUNCTION;
     move_out_of_constant_memory(m, source);
   }
-  if (is_flat && can_flatten(m)) flatten_private_space(m);
+  is_flat &= type_address_int(m, SPACE_FUNCTION) == type_address_int(m, SPACE_GENERIC);
+  const Value *obstacle = is_flat ? find_call_of_fixed_type(m) : NULL;
+  if (is_flat && !obstacle) flatten_private_space(m);
   ConstMap pushed_down = {m, with_casts_pushed_down};
   FOR_GLOBALS (g, m)
     if (global_initializer(g)) global_set_initializer(m, g, const_map(&pushed_down, global_initializer(g)));
   note_moved_globals(m);
   expand_constant_expressions(m);
-  push_casts_down(m);
+  if (push_casts_down(m).count && obstacle)
+    fail_on(m, obstacle, "%s cannot be compiled in a module that uses address space 0 for more than private memory",
+            obstacle->op == OP_CALL && call_callee(obstacle)->op != OP_INLINE_ASM ? "a call through a function pointer"
+                                                                                  : "inline assembly");
 }
