@@ -22,8 +22,8 @@ void adapt_to_amd_runtime(Module *m);
 void confine_poison(Module *m);
 // Records the source language and the extensions that it used.
 void declare_source(Module *m);
-// Names OpenCL C++ as the language of a module that has none, if it has atomics that OpenCL 1.2 lacks: on generic or
-// private pointers. Intel's runtime cannot link them otherwise.
+// Names OpenCL C++ as the language of a module that has none, if it has what OpenCL 1.2 lacks: atomics on generic or
+// private pointers, linear ids or the enqueued size. Intel's runtime cannot link them otherwise.
 void assume_source(Module *m);
 // Turns linkage and the attributes of functions, parameters and globals into decorations and function control.
 void decorate_symbols(Module *m);

@@ -33,14 +33,26 @@ static bool has_atomic_beyond_opencl_1_2(const Function *fn) {
   return false;
 }
 
+static bool is_variable_beyond_opencl_1_2(const Global *g) {
+  uint32_t built_in = 0;
+  return variable_built_in(&g->value, &built_in) &&
+         (built_in == SpvBuiltInLocalInvocationIndex || built_in == SpvBuiltInGlobalLinearId ||
+          built_in == SpvBuiltInEnqueuedWorkgroupSize);
+}
+
+static bool goes_beyond_opencl_1_2(const Module *m) {
+  FOR_GLOBALS (g, m)
+    if (is_variable_beyond_opencl_1_2(g)) return true;
+  FOR_DEFINITIONS (fn, m)
+    if (fn->ops & OP_BIT(OP_SPIRV) && has_atomic_beyond_opencl_1_2(fn)) return true;
+  return false;
+}
+
 void assume_source(Module *m) {
   enum { OPENCL_CPP_VERSION = 100000 };
   for (uint32_t i = 0; i < m->roots.count; i++)
     if (is_spirv(m->roots.items[i], SpvOpSource)) return;
-  FOR_DEFINITIONS (fn, m) {
-    if (!(fn->ops & OP_BIT(OP_SPIRV)) || !has_atomic_beyond_opencl_1_2(fn)) continue;
+  if (goes_beyond_opencl_1_2(m))
     add_root(m, SpvOpSource,
              VALUES(const_literal(m, SpvSourceLanguageOpenCL_CPP), const_literal(m, OPENCL_CPP_VERSION)));
-    return;
-  }
 }
