@@ -24,6 +24,7 @@ static const Pass passes[] = {
     PASS(declare_source),
     PASS(declare_kernels, .needs = NO_ALIASES, .gives = ENTRY_POINTS),
     PASS(expose_generic_pointers, .needs = NO_ALIASES | ENTRY_POINTS),
+    PASS(lower_static_objects, .needs = NO_ALIASES),
     PASS(evaluate_constructors, .needs = NO_ALIASES), // while the IR is still LLVM's
     PASS(confine_poison),                             // likewise
     PASS(shorten_fatal_paths, .needs = ENTRY_POINTS), // so that fewer functions have their address taken

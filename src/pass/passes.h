@@ -19,6 +19,9 @@ void adapt_calls(Module *m);
 // A call of `callee` with the arguments and the type of `call`. Fails where a number would have to become a float.
 Value *build_adapted_call(Builder *b, Value *call, Function *callee);
 
+// Does the work of the C++ library for static objects: __cxa_guard_acquire, __cxa_guard_release and __cxa_atexit.
+void lower_static_objects(Module *m);
+
 // Replaces by a trap the body of each function that never returns, if nothing else that it does can be seen.
 void shorten_fatal_paths(Module *m);
 

@@ -8,8 +8,6 @@
 void choose_entry_points(Module *m);
 // Runs llvm.global_ctors and llvm.global_dtors from the functions that the host or another module can start.
 void call_constructors(Module *m);
-// Defines the functions that guard the initialiser of a static local.
-void define_static_guards(Module *m);
 // Computes each index into a vector in 32 bits, so that it needs no Int64.
 void narrow_lane_indices(Module *m);
 // Replaces srem, and keeps in range each index into a vector and each float that becomes an integer.

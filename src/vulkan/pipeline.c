@@ -34,7 +34,7 @@ static const Pass passes[] = {
     PASS(choose_entry_points, .gives = ENTRY_POINTS),
     PASS(evaluate_kernel_constructors, .needs = ENTRY_POINTS),
     PASS(call_constructors, .needs = ENTRY_POINTS),
-    PASS(define_static_guards),
+    PASS(lower_static_objects),
     PASS(shorten_fatal_paths, .needs = ENTRY_POINTS), // so that fewer functions have their address taken
     PASS(number_functions, .needs = ENTRY_POINTS, .undoes = NO_CONSTANT_EXPRESSIONS),
     PASS(expand_constant_expressions, .gives = NO_CONSTANT_EXPRESSIONS),

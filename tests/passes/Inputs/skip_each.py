@@ -26,7 +26,7 @@ OPTIONAL = {
         adapt-host-arguments adapt-to-amd-runtime describe-module separate-kernels describe-kernels""",
     "it makes more input compile, and without it that input is refused": """lower-extensions recover-handles
         construct-at-first-launch divide-long-arrays resolve-address-spaces select-extension-instructions
-        bind-constant-buffers call-constructors define-static-guards derive-inputs unwrap-texture-operands
+        bind-constant-buffers call-constructors lower-static-objects derive-inputs unwrap-texture-operands
         expose-generic-pointers resolve-generic-pointers
         raise-debug-info raise-extensions lower-variadic-functions adapt-calls number-functions
         break-circular-initializers widen-stage-variables emulate-integers lower-runtime-calls

@@ -1,5 +1,5 @@
 ; The guard of a static local is a flag.
-; RUN: llspv --passes=define-static-guards %s | FileCheck %s
+; RUN: llspv --passes=lower-static-objects %s | FileCheck %s
 target triple = "spirv-unknown-vulkan1.3-library"
 
 ; CHECK: define internal void @__cxa_guard_release(ptr [[GUARD:%.*]])
