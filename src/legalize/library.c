@@ -51,14 +51,6 @@ Value *build_library_call(Builder *b, const char *name, Type *result, Value *con
   return build_call(&plain, fn, arguments, count);
 }
 
-// Intel's CPU runtime mixes up the lanes of a vector that a call gives, when it runs several work-items at once.
-static void ask_for_inlining(Module *m, Function *fn) {
-  AttrList *attrs = attrs_copy(m, fn->attrs, fn->attrs->parameter_count);
-  attrs->function.kinds &= ~((uint64_t)1 << ATTR_NO_INLINE);
-  attr_add(&attrs->function, ATTR_ALWAYS_INLINE);
-  fn->attrs = attrs;
-}
-
 ValueVec link_library(Module *m) {
   ValueVec added = {0};
   uint32_t count_before = m->functions.count;
@@ -76,7 +68,6 @@ ValueVec link_library(Module *m) {
     if (fn->value.op != OP_FUNCTION || function_is_declaration(fn)) continue;
     if (!has_prefix(fn))
       symbol_set_name(m, &fn->value, str_format(m->arena, PREFIX "local.%.*s", STR_ARG(function_name(fn))));
-    if (m->target->has_kernel_operations && fn->type->element->kind == TYPE_VECTOR) ask_for_inlining(m, fn);
     VEC_PUSH(m->scratch, &added, &fn->value);
   }
   return added;

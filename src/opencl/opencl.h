@@ -25,6 +25,8 @@ void declare_source(Module *m);
 // Names OpenCL C++ as the language of a module that has none, if it has what OpenCL 1.2 lacks: atomics on generic or
 // private pointers, linear ids or the enqueued size. Intel's runtime cannot link them otherwise.
 void assume_source(Module *m);
+// Has each called function that gives three lanes give four, behind a wrapper.
+void widen_vector_results(Module *m);
 // Turns linkage and the attributes of functions, parameters and globals into decorations and function control.
 void decorate_symbols(Module *m);
 // Gives ContractionOff to each kernel that reaches a multiplication that LLVM would not fuse.

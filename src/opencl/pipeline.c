@@ -61,7 +61,8 @@ static const Pass passes[] = {
     // Once copies are instructions, which take any space:
     PASS(resolve_address_spaces, .needs = NO_CONSTANT_EXPRESSIONS | SELECTED),
     PASS(select_extension_instructions, .needs = LEGAL_TYPES),
-    PASS(assume_source), // once address spaces are final
+    PASS(widen_vector_results, .needs = ENTRY_POINTS | LEGAL_TYPES), // once the built-in library is linked
+    PASS(assume_source),                                             // once address spaces are final
 
     PASS(decorate_symbols, .needs = ENTRY_POINTS | LEGAL_TYPES, .gives = LINKED), // once signatures are final
     PASS(restrict_contraction, .needs = ENTRY_POINTS | SELECTED),                 // once all arithmetic is there

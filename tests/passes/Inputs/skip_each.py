@@ -23,7 +23,8 @@ OPTIONAL = {
         guard-integer-domains guard-float-domains lower-helper-invocations request-rounding state-float-freedom
         settle-divergent-indices mark-volatile-accesses raise-accuracy""",
     "it gives drivers what they expect beyond validity": """declare-source assume-source rename-builtin-namesakes
-        adapt-host-arguments adapt-to-amd-runtime describe-module separate-kernels describe-kernels""",
+        adapt-host-arguments adapt-to-amd-runtime describe-module separate-kernels describe-kernels
+        widen-vector-results""",
     "it makes more input compile, and without it that input is refused": """lower-extensions recover-handles
         construct-at-first-launch divide-long-arrays resolve-address-spaces select-extension-instructions
         bind-constant-buffers call-constructors lower-static-objects derive-inputs unwrap-texture-operands
