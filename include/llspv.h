@@ -152,7 +152,11 @@ typedef enum llspv_option {
   /* On Vulkan, the widths of float whose denormals are flushed to zero: "16,32". */
   LLSPV_OPTION_FLUSH_DENORMALS = 35,
   /* The size in bytes that NonSemantic.ClspvReflection states for printf's buffer: "1048576" by default. */
-  LLSPV_OPTION_PRINTF_BUFFER_BYTES = 36
+  LLSPV_OPTION_PRINTF_BUFFER_BYTES = 36,
+  /* Switches, for faults of Vulkan's drivers. The first avoids OpUMulExtended and OpSMulExtended. With the second, a
+   * host binds a kernel's image1d_buffer_t of CL_BGRA and CL_UNORM_INT8 as RGBA, and the shader swaps the channels. */
+  LLSPV_OPTION_AVOID_EXTENDED_PRODUCTS = 37,
+  LLSPV_OPTION_SWAP_BGRA_TEXEL_BUFFERS = 38
 } llspv_option;
 
 /* Sets an option for all later compilations, and copies the value. NULL restores the default. A value that depends

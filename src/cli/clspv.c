@@ -115,12 +115,14 @@ static bool describe_device(Command *command) {
 static bool describe_launch(const Command *command) {
   Str standard = clspv_setting(command, CLSPV_STANDARD);
   bool is_allowed = clspv_is_on(command, CLSPV_NON_UNIFORM) || (standard.size && !str_starts_with(standard, "CL1."));
+  bool has_regions = is_allowed && !clspv_is_on(command, CLSPV_UNIFORM);
+  if (clspv_is_on(command, CLSPV_OFFSET_PUSHED) && !has_regions)
+    return complain(command, "'--global-offset-push-constant' is supported only with non-uniform workgroups");
   const char *values = clspv_is_on(command, CLSPV_VALUES_PUSHED)    ? "pushed"
                        : clspv_is_on(command, CLSPV_VALUES_UNIFORM) ? "uniform"
                                                                     : "auto";
   return set_option(command, LLSPV_OPTION_KERNEL_VALUES, values) &&
-         set_option(command, LLSPV_OPTION_NON_UNIFORM_GROUPS,
-                    is_allowed && !clspv_is_on(command, CLSPV_UNIFORM) ? "on" : "off");
+         set_option(command, LLSPV_OPTION_NON_UNIFORM_GROUPS, has_regions ? "on" : "off");
 }
 
 static bool choose_format(Command *command) {

@@ -107,10 +107,10 @@ static bool lacks_arithmetic(const Operation *o) {
     return !has_width || !has_lanes ||
            (m->target->has_kernel_operations && !may_use(m->target, CAPABILITY(BitInstructions)));
   case SpvOpDot: return !has_lanes || type->length > LONGEST_FLOAT_DOT;
+  case SpvOpUMulExtended:
+  case SpvOpSMulExtended: return !has_lanes || m->options->avoids_extended_products;
   case SpvOpIAddCarry:
   case SpvOpISubBorrow:
-  case SpvOpUMulExtended:
-  case SpvOpSMulExtended:
   case SpvOpAny:
   case SpvOpAll: return !has_lanes;
   case SpvOpIsFinite:

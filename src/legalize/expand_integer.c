@@ -24,7 +24,7 @@ Value *build_high_product(Builder *b, Value *x, Value *y, bool is_signed) {
     // Some OpenCL drivers cannot link OpUMulExtended.
     if (!m->target->has_only_32_bit_counts)
       return build_ext_inst(b, SpvSetOpenCL, is_signed ? OpenCLstd_SMul_hi : OpenCLstd_UMul_hi, type, VALUES(x, y));
-    if (bits == 32) {
+    if (bits == 32 && !m->options->avoids_extended_products) {
       Type *pair = type_struct(m, (Type *[]){type, type}, 2, false);
       return build_extract(b, build_spirv(b, is_signed ? SpvOpSMulExtended : SpvOpUMulExtended, pair, VALUES(x, y)), 1);
     }

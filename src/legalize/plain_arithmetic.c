@@ -67,7 +67,8 @@ static Value *extended_product(const Operation *o) {
   bool is_signed = o->code == SpvOpSMulExtended;
   Value *x = o->operands[0], *y = o->operands[1], *low = mul(b, x, y), *high = NULL;
   uint32_t bits = scalar_bits(x->type);
-  if (b->m->target && is_emulated_int(b->m, x->type)) { // the way back has no target
+  // The way back has no target.
+  if (b->m->target && (is_emulated_int(b->m, x->type) || b->m->options->avoids_extended_products)) {
     high = build_high_product(b, x, y, is_signed);
   } else if (bits == 64) {
     high = build_coded(b, is_signed ? IN_OPENCL(SMul_hi) : IN_OPENCL(UMul_hi), x->type, o->operands, 2);

@@ -194,6 +194,21 @@ static Value *build_sampled_read(Use *use, Value *image, Value *coordinate, Type
 
 // Reads and writes.
 
+// Some devices have no texel buffers of BGRA bytes, so the host binds those as RGBA.
+static Value *swap_if_bgra(Use *use, Value *texel) {
+  Builder *b = &use->b;
+  if (!b->m->options->swaps_bgra_texel_buffers || use->image->numbers[IMAGE_DIM] != SpvDimBuffer ||
+      type_scalar(texel->type) != b->m->f32 || type_lanes(texel->type) != CHANNELS)
+    return texel;
+  Value *is_bgra = build_compare_int(b, ICMP_EQ, channel_value(use, ASPECT_CHANNEL_ORDER), SpvImageChannelOrderBGRA);
+  Value *has_bytes =
+      build_compare_int(b, ICMP_EQ, channel_value(use, ASPECT_CHANNEL_TYPE), SpvImageChannelDataTypeUnormInt8);
+  Value *lanes[CHANNELS];
+  for (uint32_t i = 0; i < CHANNELS; i++) lanes[i] = build_lane_range(b, texel, i % 2 ? i : 2 - i, 1);
+  Value *swapped = build_composite(b, texel->type, lanes, CHANNELS);
+  return build_select(b, bit_and(b, is_bgra, has_bytes), swapped, texel);
+}
+
 static Value *build_access(Use *use, Aspect aspect, Value *coordinate) {
   Builder *b = &use->b;
   Module *m = b->m;
@@ -204,6 +219,7 @@ static Value *build_access(Use *use, Aspect aspect, Value *coordinate) {
     Type *wide = type_shaped_like(m, channel, texel->type);
     texel =
         channel == m->f32 ? convert(b, texel, wide) : build_int_resize(b, texel, wide, aspect == ASPECT_SIGNED_IMAGE);
+    texel = swap_if_bgra(use, texel);
     call_resource_intrinsic(b, "store.typedbuffer", m->void_type, VALUES(image, coordinate, texel));
     return NULL;
   }
@@ -258,7 +274,7 @@ static Value *lower_access(Use *use) {
   if (is_whole) coordinate = build_int_resize(b, coordinate, int_like(m, coordinate->type, 32), true);
   Value *texel = is_float ? build_access(use, ASPECT_FLOAT_IMAGE, coordinate) : build_integer_access(use, coordinate);
   if (writes) return NULL;
-  texel = build_lane_range(b, texel, 0, type_lanes(type));
+  texel = build_lane_range(b, swap_if_bgra(use, texel), 0, type_lanes(type));
   require_form(use, type_lanes(type) > 1 || type == channel);
   return is_float ? convert(b, texel, type) : resize(b, texel, type);
 }

@@ -58,6 +58,8 @@ SETUPS = {
 }
 # These choose the route, or follow from the command's name.
 NOT_TRIED = {"INPUT", "OUTPUT", "PROFILE", "STRICT"}
+# Only clspv has flags for these, and its tests try them.
+NOT_TRIED |= {"AVOID_EXTENDED_PRODUCTS", "SWAP_BGRA_TEXEL_BUFFERS"}
 # The way back always reads the strings, if the module has them.
 ALWAYS_MET = {("ARGUMENT_TYPE_STRINGS", "SPIRV_TO_IR")}
 
