@@ -156,7 +156,9 @@ typedef enum llspv_option {
   /* Switches, for faults of Vulkan's drivers. The first avoids OpUMulExtended and OpSMulExtended. With the second, a
    * host binds a kernel's image1d_buffer_t of CL_BGRA and CL_UNORM_INT8 as RGBA, and the shader swaps the channels. */
   LLSPV_OPTION_AVOID_EXTENDED_PRODUCTS = 37,
-  LLSPV_OPTION_SWAP_BGRA_TEXEL_BUFFERS = 38
+  LLSPV_OPTION_SWAP_BGRA_TEXEL_BUFFERS = 38,
+  /* On Vulkan, a switch: pointers to global and constant memory are buffer device addresses. */
+  LLSPV_OPTION_DEVICE_ADDRESSES = 39
 } llspv_option;
 
 /* Sets an option for all later compilations, and copies the value. NULL restores the default. A value that depends

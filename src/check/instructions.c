@@ -219,8 +219,9 @@ static void check_role(const Candidate *o, Role role, uint32_t index) {
   case ROLE_ATOMIC:
   case ROLE_GENERIC:
   case ROLE_PRIVATE:
-    // A texel's pointer is lowering's own.
-    if (!is_allowed(o, role, whole_space(space)) && !is_spirv(v, SpvOpImageTexelPointer))
+    // A texel's pointer is lowering's own, and so is a device address.
+    if (!is_allowed(o, role, whole_space(space)) && !is_spirv(v, SpvOpImageTexelPointer) &&
+        space != SPACE_DEVICE_ADDRESS)
       fail_on(o->m, o->subject, "%s cannot take a pointer in address space %u", o->name, (unsigned)space);
     break;
   case ROLE_SEMANTICS:

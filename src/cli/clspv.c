@@ -64,6 +64,7 @@ static const char assumed_features[] =
     "VK_KHR_shader_float_controls VK_KHR_shader_float16_int8 VK_KHR_8bit_storage VK_KHR_16bit_storage "
     "VK_KHR_shader_subgroup_extended_types VK_KHR_shader_subgroup_rotate VK_KHR_shader_integer_dot_product "
     "VK_KHR_uniform_buffer_standard_layout VK_EXT_scalar_block_layout "
+    "bufferDeviceAddress VK_KHR_buffer_device_address VK_KHR_device_group "
     "subgroupSupportedOperations = VK_SUBGROUP_FEATURE_BASIC_BIT VK_SUBGROUP_FEATURE_VOTE_BIT "
     "VK_SUBGROUP_FEATURE_ARITHMETIC_BIT VK_SUBGROUP_FEATURE_BALLOT_BIT VK_SUBGROUP_FEATURE_SHUFFLE_BIT "
     // The flags give each width its own mode.

@@ -33,6 +33,7 @@ typedef struct KernelArgument {
   Str name;
   uint32_t binding;
   uint32_t offset, size; // of a value
+  bool is_address;       // the value is a buffer's device address
   Value *bytes;          // of local memory: the specialisation constant
   Global *variable;      // likewise, the array
   uint32_t words;        // a bit for each HostWord that the kernel reads

@@ -5,6 +5,14 @@
 #include "ir/value.h"
 #include "spirv/target.h"
 
+// Of the pointers that lowering makes from buffer device addresses.
+enum { SPACE_DEVICE_ADDRESS = SPACE_OTHER_STORAGE + SpvStorageClassPhysicalStorageBuffer };
+
+// Whether a pointer in it may point into a buffer that the host allocated.
+static inline bool is_buffer_space(uint32_t space) {
+  return space == SPACE_GLOBAL || space == SPACE_CONSTANT || (space >= SPACE_GENERIC && space <= SPACE_HOST_ONLY);
+}
+
 // Whether SPIR-V has a storage class for it. Those that lack one are taken as generic here, and refused when emitted.
 bool address_space_is_known(uint32_t address_space);
 bool address_space_is_writable(uint32_t address_space);

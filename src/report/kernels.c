@@ -16,7 +16,7 @@ static void write_argument(Json *json, const HostInterface *host, const KernelAr
   static const char words[HOST_WORD_COUNT][28] = {"channel_order_offset", "channel_data_type_offset", "mask_offset"};
   json_open(json, NULL, '{');
   json_str(json, "name", argument->name);
-  json_text(json, "kind", kinds[argument->kind]);
+  json_text(json, "kind", argument->is_address ? "address" : kinds[argument->kind]);
   if (argument->kind == ARGUMENT_LOCAL) json_number(json, "size_constant", spec_id_of(argument->bytes));
   if (argument->kind != ARGUMENT_LOCAL && argument->kind != ARGUMENT_PUSHED_VALUE) {
     json_number(json, "set", host->argument_set);

@@ -326,6 +326,8 @@ Target *target_new(Context *ctx, Str module_triple) {
 
   Target *t = ARENA_NEW(&ctx->arena, Target);
   *t = target_of_environment(triple.pointer_bits);
+  if (t->has_logical_pointers && ctx->options.has_device_addresses)
+    t->addressing_model = SpvAddressingModelPhysicalStorageBuffer64;
   t->is_library = str_is(triple.stage, "library");
   t->is_for_amd_runtime = triple.pointer_bits == 64 && str_is(triple.vendor, "amd") && triple.names_amdhsa;
   Device *device = ctx->options.has_device_features ? ARENA_NEW(&ctx->arena, Device) : NULL;

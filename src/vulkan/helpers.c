@@ -10,6 +10,7 @@
 //   discard; store %x, @buffer; ddx(%y)  ->  is_helper = true; if (!is_helper) store; ddx(%y); if (is_helper) OpKill
 #include "ir/cfg.h"
 #include "ir/rewrite.h"
+#include "ir/storage.h"
 #include "spirv/target.h"
 #include "vulkan/passes.h"
 #include "vulkan/stages.h"
@@ -44,7 +45,8 @@ typedef struct Helpers {
 } Helpers;
 
 static bool writes_shared_memory(const Value *inst) {
-  if (inst->op == OP_STORE) return operand(inst, 0)->type->address_space == SPACE_STORAGE_BUFFER;
+  uint32_t space = inst->op == OP_STORE ? operand(inst, 0)->type->address_space : SPACE_FUNCTION;
+  if (space == SPACE_STORAGE_BUFFER || space == SPACE_DEVICE_ADDRESS) return true;
   uint32_t opcode = inst->op == OP_SPIRV ? inst->spirv.opcode : SpvOpNop;
   return (spirv_op_is_atomic(opcode) && opcode != SpvOpAtomicLoad) || opcode == SpvOpImageWrite;
 }

@@ -12,6 +12,7 @@
 //   entry=NAME           starts a launch, which the words up to the next launch or module describe
 //   groups=X[,Y[,Z]]     the number of workgroups, 1 by default
 //   push=TYPE:VALUES     adds to the push constants
+//   address=DATA         adds a new buffer's device address to them. It is printed as "ENTRY[@OFFSET]"
 //   spec=ID:TYPE:VALUE   sets a specialisation constant
 //   [SET.]BINDING=WHAT   a descriptor, in set 0 by default; the same binding again is the next element of an array
 //
@@ -71,7 +72,7 @@ static void create_set(VkDevice device, Launch *launch, uint32_t set) {
   uint32_t binding_count = 0, size_count = 0;
   for (uint32_t i = 0; i < launch->resource_count; i++) {
     Resource *r = &launch->resources[i];
-    if (r->set != set) continue;
+    if (r->set != set || r->is_addressed) continue;
     uint32_t known = 0;
     while (known < binding_count && bindings[known].binding != r->binding) known++;
     if (known == binding_count)
@@ -91,6 +92,7 @@ static void create_set(VkDevice device, Launch *launch, uint32_t set) {
 }
 
 static void write_descriptor(VkDevice device, const Launch *launch, const Resource *r) {
+  if (r->is_addressed) return;
   VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                 .dstSet = launch->sets[r->set],
                                 .dstBinding = r->binding,
@@ -162,6 +164,7 @@ static void dispatch(const Device *device, const Launch *launch) {
 static void print_resource(Runner *runner, Resource *r) {
   read_resource(&runner->device, r);
   printf("%s[", runner->launch.name);
+  if (r->is_addressed) putchar('@');
   if (r->set) printf("%u.", r->set);
   printf("%u]:", r->binding);
   print_data(&r->data);
@@ -238,6 +241,18 @@ static void add_resource(Runner *runner, const char *text) {
   create_resource(&runner->device, r, text);
 }
 
+static void add_address(Runner *runner, const char *text) {
+  Launch *launch = &runner->launch;
+  if (launch->resource_count == MAX_RESOURCES) stop(EXIT_USAGE, "too many descriptors", text);
+  Resource *r = &launch->resources[launch->resource_count++];
+  *r = (Resource){.binding = launch->push.size, .is_addressed = true};
+  create_resource(&runner->device, r, text);
+  uint64_t address = resource_address(&runner->device, r);
+  char words[32];
+  snprintf(words, sizeof words, "u32:%u,%u", (uint32_t)address, (uint32_t)(address >> 32));
+  add_constants(&launch->push, words);
+}
+
 static void run_word(void *context, const char *word) {
   Runner *runner = context;
   Launch *launch = &runner->launch;
@@ -259,6 +274,8 @@ static void run_word(void *context, const char *word) {
     eat_sizes(&word, launch->groups);
   } else if (eat(&word, "push=")) {
     add_constants(&launch->push, word);
+  } else if (eat(&word, "address=")) {
+    add_address(runner, word);
   } else if (eat(&word, "spec=")) {
     add_specialization(launch, word);
   } else {

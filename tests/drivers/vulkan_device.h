@@ -47,6 +47,7 @@ typedef struct Resource {
   uint32_t set, binding, element;
   VkDescriptorType type;
   bool is_printed;
+  bool is_addressed; // it is a buffer with no descriptor
   Data data;
   VkFormat format;
   VkImageViewType shape;
@@ -60,6 +61,7 @@ typedef struct Resource {
 
 // `text` is what follows the "=" of a binding.
 void create_resource(const Device *device, Resource *resource, const char *text);
+uint64_t resource_address(const Device *device, const Resource *resource);
 void record_upload(VkCommandBuffer commands, const Resource *resource);
 void record_download(VkCommandBuffer commands, const Resource *resource);
 void read_resource(const Device *device, Resource *resource);

@@ -3,12 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-static VkDeviceMemory allocate(const Device *device, VkMemoryRequirements needs, VkMemoryPropertyFlags wanted) {
+static VkDeviceMemory allocate(const Device *device, VkMemoryRequirements needs, VkMemoryPropertyFlags wanted,
+                               bool is_addressed) {
   VkPhysicalDeviceMemoryProperties offered;
   vkGetPhysicalDeviceMemoryProperties(device->physical, &offered);
   for (uint32_t i = 0; i < offered.memoryTypeCount; i++) {
     if (!(needs.memoryTypeBits >> i & 1) || (offered.memoryTypes[i].propertyFlags & wanted) != wanted) continue;
-    VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size, i};
+    VkMemoryAllocateFlagsInfo flags = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                       .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+    VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, is_addressed ? &flags : NULL, needs.size, i};
     VkDeviceMemory memory = VK_NULL_HANDLE;
     check(vkAllocateMemory(device->handle, &info, NULL, &memory), "vkAllocateMemory");
     return memory;
@@ -24,11 +27,13 @@ static void *map(const Device *device, const Resource *r) {
 
 static void create_buffer(const Device *device, Resource *r, VkBufferUsageFlags usage) {
   r->buffer.range = r->data.count * r->data.item_size;
+  if (r->is_addressed) usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
   VkBufferCreateInfo info = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = r->buffer.range, .usage = usage};
   check(vkCreateBuffer(device->handle, &info, NULL, &r->buffer.buffer), "vkCreateBuffer");
   VkMemoryRequirements needs;
   vkGetBufferMemoryRequirements(device->handle, r->buffer.buffer, &needs);
-  r->memory = allocate(device, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+  r->memory = allocate(device, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+                       r->is_addressed);
   check(vkBindBufferMemory(device->handle, r->buffer.buffer, r->memory, 0), "vkBindBufferMemory");
   memcpy(map(device, r), r->data.bytes, r->buffer.range);
   vkUnmapMemory(device->handle, r->memory);
@@ -117,7 +122,7 @@ static void create_image(const Device *device, Resource *r, const char *text, bo
   check(vkCreateImage(device->handle, &info, NULL, &r->image), "vkCreateImage");
   VkMemoryRequirements needs;
   vkGetImageMemoryRequirements(device->handle, r->image, &needs);
-  r->image_memory = allocate(device, needs, 0);
+  r->image_memory = allocate(device, needs, 0, false);
   check(vkBindImageMemory(device->handle, r->image, r->image_memory, 0), "vkBindImageMemory");
   VkImageViewCreateInfo view = {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = r->image, .viewType = r->shape,
                                 .format = r->format, .subresourceRange = whole_image(r)};
@@ -154,6 +159,11 @@ void create_resource(const Device *device, Resource *resource, const char *text)
     create_buffer(device, resource,
                   is_uniform ? VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT : VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
   }
+}
+
+uint64_t resource_address(const Device *device, const Resource *resource) {
+  VkBufferDeviceAddressInfo info = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = resource->buffer.buffer};
+  return vkGetBufferDeviceAddress(device->handle, &info);
 }
 
 void record_upload(VkCommandBuffer commands, const Resource *resource) {

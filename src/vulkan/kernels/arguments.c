@@ -1,12 +1,14 @@
 // An entry point of Vulkan's has no parameters, so a kernel's come from elsewhere:
 //
-//   ptr addrspace(1) %data    ->   a storage buffer, at the next binding
+//   ptr addrspace(1) %data    ->   a storage buffer, at the next binding, or a value that is its device address
 //   ptr addrspace(3) %tile    ->   a workgroup array, whose size is a specialisation constant
 //   an image or a sampler     ->   a descriptor, at the next binding
 //   float %scale              ->   the push constants, or one more buffer if the values do not fit there
 #include "base/bits.h"
 #include "ir/rewrite.h"
+#include "ir/storage.h"
 #include "vulkan/kernels/images.h"
+#include "vulkan/memory/memory.h"
 
 // Stands for the size of a `local` argument until memory is lowered. No device has as much.
 enum { MOST_LOCAL_BYTES = 1 << 24, DEFAULT_PUSH_CONSTANT_BYTES = 128 };
@@ -103,16 +105,22 @@ static Global *new_variable(Module *m, Str name, Type *type, uint32_t space) {
 
 // Arguments.
 
-// NULL for an argument that is no value.
-static Type *value_type(const Function *fn, uint32_t index) {
-  const AttrSet *attrs = attrs_of_parameter(fn->attrs, index);
-  Type *type = fn->type->members[index];
-  if (type->kind == TYPE_POINTER) return attr_has(attrs, ATTR_BY_VAL) ? attrs->type : NULL;
-  return type->kind == TYPE_TARGET ? NULL : type;
+static bool is_by_value(const Function *fn, uint32_t index) {
+  return fn->type->members[index]->kind == TYPE_POINTER && attr_has(attrs_of_parameter(fn->attrs, index), ATTR_BY_VAL);
 }
 
-static bool is_buffer_space(uint32_t space) {
-  return space == SPACE_GLOBAL || space == SPACE_CONSTANT || (space >= SPACE_GENERIC && space <= SPACE_HOST_ONLY);
+static bool is_device_address(const Function *fn, uint32_t index) {
+  const Type *type = fn->type->members[index];
+  return fn->module->options->has_device_addresses && type->kind == TYPE_POINTER &&
+         is_buffer_space(type->address_space) && !is_by_value(fn, index);
+}
+
+// NULL for an argument that is no value.
+static Type *value_type(const Function *fn, uint32_t index) {
+  Type *type = fn->type->members[index];
+  if (is_by_value(fn, index)) return attrs_of_parameter(fn->attrs, index)->type;
+  if (type->kind == TYPE_POINTER) return is_device_address(fn, index) ? type : NULL;
+  return type->kind == TYPE_TARGET ? NULL : type;
 }
 
 static Value *bind_resource(Binder *binder, Value *parameter, KernelArgument *argument) {
@@ -152,6 +160,8 @@ static uint64_t lay_out_values(Binder *binder, ArgumentKind kind, uint64_t start
     KernelArgument *argument = &binder->kernel->arguments[i];
     *argument =
         (KernelArgument){kind, argument->name, binder->next_binding, (uint32_t)offset, (uint32_t)(end - offset)};
+    argument->is_address = is_device_address(binder->kernel->function, i);
+    if (argument->is_address) require_wide_pointer(m, &binder->kernel->function->value, type);
   }
   return end;
 }
@@ -219,8 +229,7 @@ static void bind_kernel(Module *m, KernelInterface *kernel, const Handles *handl
     Type *type = value_type(fn, i);
     if (!type) continue;
     Value *at = build_offset(&binder.b, values, kernel->arguments[i].offset);
-    bool is_in_memory = fn->type->members[i]->kind == TYPE_POINTER;
-    replace_parameter(&binder, fn->arguments[i], is_in_memory ? at : build_load(&binder.b, type, at, 0));
+    replace_parameter(&binder, fn->arguments[i], is_by_value(fn, i) ? at : build_load(&binder.b, type, at, 0));
   }
   bind_handles(handles);
   fn->attrs = attrs_copy(m, fn->attrs, 0);
@@ -243,7 +252,9 @@ void bind_kernel_arguments(Module *m) {
     lower_images(&handles[i]);
   }
   if (host->literal_samplers.count) host->argument_set = LITERAL_SAMPLER_SET + 1;
-  host->has_uniform_values = m->options->kernel_values == VALUES_UNIFORM;
+  // clspv's reflection cannot say that a storage buffer holds an address.
+  host->has_uniform_values = m->options->kernel_values == VALUES_UNIFORM ||
+                             (m->options->has_clspv_reflection && m->options->has_device_addresses);
   plan_launch(m);
   for (uint32_t i = 0; i < host->kernels.count; i++) bind_kernel(m, host->kernels.items[i], &handles[i]);
 }

@@ -85,10 +85,14 @@ static void record_argument(Module *m, const KernelInterface *kernel, Value *dec
   Value *offset = const_i32(m, argument->offset), *size = const_i32(m, argument->size);
   switch (argument->kind) {
   case ARGUMENT_PUSHED_VALUE:
-    record(m, SpvClspvArgumentPodPushConstant, VALUES(declaration, ordinal, offset, size, info));
+    record(m, argument->is_address ? SpvClspvArgumentPointerPushConstant : SpvClspvArgumentPodPushConstant,
+           VALUES(declaration, ordinal, offset, size, info));
     break;
   case ARGUMENT_STORED_VALUE:
-    record(m, host->has_uniform_values ? SpvClspvArgumentPodUniform : SpvClspvArgumentPodStorageBuffer,
+    record(m,
+           argument->is_address       ? SpvClspvArgumentPointerUniform
+           : host->has_uniform_values ? SpvClspvArgumentPodUniform
+                                      : SpvClspvArgumentPodStorageBuffer,
            VALUES(declaration, ordinal, set, binding, offset, size, info));
     break;
   case ARGUMENT_LOCAL: // in elements of one byte

@@ -79,7 +79,7 @@ static void place_variable(Module *m, Global *g, Buffer *initial) {
   const Decoration *access = host_access(g);
   bool has_host_name = access && access->count == 2 && access->operands[1]->op == OP_STRING;
   Str name = has_host_name ? *access->operands[1]->string : value_name(&g->value);
-  if (g->value_type->traits & TRAIT_POINTER)
+  if (g->value_type->traits & TRAIT_POINTER && !m->options->has_device_addresses)
     fail_on(m, &g->value, "on Vulkan a pointer cannot outlive a launch, so '%.*s' can hold one only if it is constant",
             STR_ARG(name));
   // Other work-items would have to wait for the one that initialises it, and Vulkan does not promise that it runs.

@@ -256,10 +256,12 @@ static Value *load_slices(Transfer *t, Offset offset, Type *type) {
   return bits ? build_reinterpret(b, bits, type) : const_zero(m, type);
 }
 
-static void build_shared_update(Transfer *t, RmwOp operation, Value *pointer, Value *bits) {
-  SyncScope scope = t->place->root->space == SPACE_WORKGROUP ? SCOPE_WORKGROUP : SCOPE_DEVICE;
-  Atomic atomic = {.ordering = ORDER_MONOTONIC, .scope = scope, .operation = operation};
-  build_atomic_access(t->b, OP_ATOMIC_RMW, bits->type, atomic, VALUES(pointer, bits));
+void build_shared_store(Builder *b, Value *pointer, Value *kept, Value *bits) {
+  SyncScope scope = pointer->type->address_space == SPACE_WORKGROUP ? SCOPE_WORKGROUP : SCOPE_DEVICE;
+  Atomic atomic = {.ordering = ORDER_MONOTONIC, .scope = scope, .operation = RMW_AND};
+  build_atomic_access(b, OP_ATOMIC_RMW, bits->type, atomic, VALUES(pointer, kept));
+  atomic.operation = RMW_OR;
+  build_atomic_access(b, OP_ATOMIC_RMW, bits->type, atomic, VALUES(pointer, bits));
 }
 
 static void store_slice(Transfer *t, const Slice *slice, Value *bits, uint64_t done) {
@@ -276,8 +278,7 @@ static void store_slice(Transfer *t, const Slice *slice, Value *bits, uint64_t d
   Value *kept =
       build_not(b, build_bits_at(b, const_int(b->m, leaf, low_bits_mask(8 * (uint32_t)slice->size)), shift, leaf));
   if (root_is_shared(t->place->root)) {
-    build_shared_update(t, RMW_AND, pointer, kept);
-    build_shared_update(t, RMW_OR, pointer, piece);
+    build_shared_store(b, pointer, kept, piece);
   } else {
     Value *others = build_binary(b, OP_AND, build_reinterpret(b, load_from(t, pointer), leaf), kept);
     store_to(t, pointer, build_binary(b, OP_OR, others, piece));
@@ -294,7 +295,7 @@ static void store_slices(Transfer *t, Offset offset, Value *value) {
   }
 }
 
-static bool has_no_data(Module *m, Type *type) {
+bool has_no_data(Module *m, Type *type) {
   return type->handle == HANDLE_PADDING || (type_is_aggregate(type) && type_size(m, type) == 0);
 }
 
@@ -365,7 +366,7 @@ void assume_access_alignment(Memory *memory, Builder *b, const Site *site, Place
 }
 
 // A device that lacks a narrow type mostly lacks its storage too, so that is then used only if the user vouches for it.
-static bool may_view_as(const Module *m, Type *narrow) {
+bool may_view_as(const Module *m, Type *narrow) {
   bool is_byte = narrow->bits == 8;
   return may_use(m->target, is_byte ? CAPABILITY(StorageBuffer8BitAccess) : CAPABILITY(StorageBuffer16BitAccess)) &&
          (!is_emulated_int(m, narrow) || m->target->device ||

@@ -131,7 +131,7 @@ static CopyLoop begin_loop(Copy *c, Value *count, uint64_t stride, Value *is_bac
   CopyLoop loop = {.count = count, .to = c->to, .from = c->from};
   if (count->op != OP_CONST_INT || !count->bits) loop.guard = branch_begin(b, is_nonzero(b, count));
   loop.loop = loop_begin(b);
-  Value *index = loop.counter = loop_variable(b, &loop.loop, const_i32(b->m, 0));
+  Value *index = loop.counter = loop_variable(b, &loop.loop, zero_like(b, count));
   if (is_backward) index = build_select(b, is_backward, add(b, count, build_not(b, index)), index);
   advance(c, &c->to, index, stride);
   advance(c, &c->from, index, stride);
@@ -262,7 +262,8 @@ static void move_known_length(Copy *c, uint64_t size) {
 static void move_in_units(Copy *c, Value *length) {
   Builder *b = &c->b;
   uint32_t shift = (uint32_t)min_u64(known_trailing_zeros(length), 2);
-  Value *count = build_binary_int(b, OP_LSHR, build_word_index(b, length, false), shift);
+  length = b->m->options->has_device_addresses ? resize(b, length, b->m->i64) : build_word_index(b, length, false);
+  Value *count = build_binary_int(b, OP_LSHR, length, shift);
   Value *is_backward = NULL;
   if (c->may_overlap) is_backward = build_compare(b, ICMP_UGT, c->to.pointer, c->from.pointer);
   c->may_overlap = false;

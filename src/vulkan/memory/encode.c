@@ -3,6 +3,8 @@
 // A phi or a select becomes one for each of three parts that can vary: the key, the offset in units of its stride,
 // and a texel's coordinate. In memory, in an aggregate, or as an integer, a reference is the 64-bit number
 // key * 2^32 + offset, held as two words so that it needs no Int64. Null is zero.
+//
+// With device addresses, a pointer that may be one is also computed as that whole number, in 64 bits.
 #include "vulkan/memory/model.h"
 
 #include "base/bits.h"
@@ -10,7 +12,7 @@
 #include "ir/fold.h"
 #include "vulkan/memory/memory.h"
 
-typedef enum Part { PART_KEY, PART_UNITS, PART_COORDINATE, PART_COUNT } Part;
+typedef enum Part { PART_KEY, PART_UNITS, PART_COORDINATE, PART_NUMBER, PART_COUNT } Part;
 
 Value *build_source_key(Builder *b, const Source *source) {
   if (source->key) return value_current(source->key);
@@ -19,6 +21,10 @@ Value *build_source_key(Builder *b, const Source *source) {
   if (!root_is_array(referent->root)) return const_i32(b->m, referent->root->key);
   if (referent->index != INDEX_VARIES) return const_i32(b->m, referent->root->key + (uint32_t)referent->index);
   return build_binary_int(b, OP_ADD, value_current(source->index), referent->root->key);
+}
+
+Value *build_key_below(Builder *b, Value *key, const Root *root) {
+  return build_compare_int(b, b->m->options->has_device_addresses ? ICMP_SLT : ICMP_ULT, key, root->key);
 }
 
 static Value *build_descriptor_index(Builder *b, const Source *source, const Referent *referent) {
@@ -75,12 +81,29 @@ static void refuse_texel(Module *m, const Address *address, const Value *user) {
   if (address_coordinate(address)) fail_on(m, user, "a pointer to a texel can only be loaded from and stored to");
 }
 
-static Value *build_encoded(Builder *b, const Address *address, const Value *user) {
-  refuse_texel(b->m, address, user);
+static Value *build_key_and_offset(Builder *b, const Address *address) {
   Value *low = build_units(b, address, 0, 1);
   Value *borrow = build_binary_int(b, OP_ASHR, low, 31);
   Value *high = build_binary(b, OP_ADD, build_source_key(b, address->source), borrow);
   return build_composite(b, type_vector(b->m, b->m->i32, 2), VALUES(low, high));
+}
+
+static bool is_wide(const Module *m, const Source *source) {
+  return m->options->has_device_addresses && may_be_null(source) && source->type->kind == TYPE_POINTER;
+}
+
+Value *build_wide_number(Builder *b, const Address *address) {
+  const Source *source = address->source;
+  if (!is_wide(b->m, source) || (!source->number && !address->distance))
+    return build_reinterpret(b, build_key_and_offset(b, address), b->m->i64);
+  Value *start = source->number ? value_current(source->number) : const_zero(b->m, b->m->i64);
+  return address->distance ? build_binary(b, OP_ADD, start, value_current(address->distance)) : start;
+}
+
+static Value *build_encoded(Builder *b, const Address *address, const Value *user) {
+  refuse_texel(b->m, address, user);
+  if (!is_wide(b->m, address->source)) return build_key_and_offset(b, address);
+  return build_reinterpret(b, build_wide_number(b, address), type_vector(b->m, b->m->i32, 2));
 }
 
 static uint64_t address_number(Memory *memory, Value *constant) {
@@ -174,6 +197,7 @@ static void choose_unit(Source *source) {
 }
 
 static Value **part_slot(Source *source, Part part) {
+  if (part == PART_NUMBER) return &source->number;
   return part == PART_KEY ? &source->key : part == PART_UNITS ? &source->units : &source->coordinate;
 }
 
@@ -181,6 +205,7 @@ static Value **part_slot(Source *source, Part part) {
 static Type *part_type(Module *m, const Source *source, Part part) {
   if (part == PART_KEY) return key_varies(source) ? m->i32 : NULL;
   if (part == PART_UNITS) return source->unit ? m->i32 : NULL;
+  if (part == PART_NUMBER) return is_wide(m, source) ? m->i64 : NULL;
   uint32_t lanes = coordinate_lanes(source);
   return lanes > 1 ? type_vector(m, m->i32, lanes) : lanes ? m->i32 : NULL;
 }
@@ -188,6 +213,7 @@ static Type *part_type(Module *m, const Source *source, Part part) {
 static Value *build_part(Builder *b, const Address *input, const Source *merge, Part part, Type *type) {
   if (part == PART_KEY) return build_source_key(b, input->source);
   if (part == PART_UNITS) return build_units(b, input, merge->bias, merge->unit);
+  if (part == PART_NUMBER) return build_wide_number(b, input);
   Value *coordinate = address_coordinate(input);
   return coordinate ? build_coordinate(b, coordinate, type_lanes(type)) : const_zero(b->m, type);
 }
@@ -232,11 +258,14 @@ static void compute_merge(Memory *memory, Source *merge) {
     inst->type = words;
     Builder b = builder_after(m, inst);
     decode(&b, merge, inst);
+    if (is_wide(m, merge)) merge->number = build_reinterpret(&b, inst, m->i64);
     return;
   }
   if (inst->op == OP_INTTOPTR) {
     Builder b = builder_before(m, inst);
-    decode(&b, merge, build_reinterpret(&b, build_int_resize(&b, operand(inst, 0), m->i64, false), words));
+    Value *number = build_int_resize(&b, operand(inst, 0), m->i64, false);
+    decode(&b, merge, build_reinterpret(&b, number, words));
+    if (is_wide(m, merge)) merge->number = number;
   } else {
     split_choice(memory, merge);
   }
@@ -248,11 +277,6 @@ static void index_counter(Module *m, Source *counter) {
   Builder b = builder_before(m, counter->value);
   if (root_is_array(counter->referents.items[0].root))
     counter->index = build_descriptor_index(&b, buffer, buffer->referents.items);
-}
-
-static bool may_be_number(const Address *address) {
-  const Referent *first = address->source->referents.items;
-  return address->source->referents.count && first->root->kind == ROOT_NULL && first->modulus;
 }
 
 // Numbers are ordered by their two words. A key and an offset will not do: they make a small negative number of -1.
@@ -272,6 +296,11 @@ static Value *build_number_comparison(Builder *b, const Site *site) {
 
 static Value *build_comparison(Builder *b, const Site *site) {
   Predicate predicate = site->inst->predicate;
+  if (is_wide(b->m, site->inputs[0]->source) || is_wide(b->m, site->inputs[1]->source)) {
+    for (uint32_t i = 0; i < 2; i++) refuse_texel(b->m, site->inputs[i], site->inst);
+    Value *left = build_wide_number(b, site->inputs[0]);
+    return build_compare(b, predicate, left, build_wide_number(b, site->inputs[1]));
+  }
   if (predicate >= ICMP_UGT && (may_be_number(site->inputs[0]) || may_be_number(site->inputs[1])))
     return build_number_comparison(b, site);
   Value *keys[2], *offsets[2];
@@ -314,6 +343,8 @@ static void encode_site(Memory *memory, const Site *site) {
   Builder b = builder_before(memory->m, inst);
   if (inst->op == OP_EXTRACT_VALUE)
     encode_operands(memory, inst, site->inputs, 0);
+  else if (is_space_test(inst))
+    value_replace(inst, build_space_test(&b, site));
   else
     value_replace(inst, inst->op == OP_ICMP ? build_comparison(&b, site) : build_address_number(&b, site));
 }

@@ -10,6 +10,7 @@ void lower_memory(Module *m) {
   Memory memory = {.m = m, .shapes = {.m = m}};
   root_new(&memory, ROOT_NULL, NULL);
   expand_memory_intrinsics(&memory);
+  expand_generic_casts(m);
   trace_references(&memory);
   solve_sources(&memory);
   plan_roots(&memory);

@@ -20,11 +20,14 @@ void bind_constant_buffers(Module *m);
 // load.typedbuffer, store.typedbuffer, and getdimensions.x of a buffer that is no image. Also
 // llvm.spv.pushconstant.getpointer.
 //
-// Afterwards each pointer is a variable, a parameter, or an OpAccessChain or OpImageTexelPointer, with a typed
-// pointer as its type. Each handle operand is an OpLoad just before its user, whose type
-// is the descriptor's. The user may be a call or a SPIR-V instruction; if a handle has several possible
+// Afterwards each pointer is a variable, a parameter, a cast of a device address, or an OpAccessChain or
+// OpImageTexelPointer, with a typed pointer as its type. Each handle operand is an OpLoad just before its user, whose
+// type is the descriptor's. The user may be a call or a SPIR-V instruction; if a handle has several possible
 // descriptors, it is copied into a branch for each.
 void lower_memory(Module *m);
+
+// Fails unless the pointer has room for a buffer device address.
+void require_wide_pointer(Module *m, const Value *subject, Type *pointer);
 
 // With the layer, if the image is an array.
 uint32_t image_coordinate_lanes(const Type *image);

@@ -10,6 +10,8 @@
 //   encode_references  computes the merges, and replaces references that are stored, compared or cast
 //   lower_sites        makes the access chains, loads and stores
 //   finish_roots       numbers the bindings, decorates the variables, and converts the initialisers
+//
+// A buffer device address has no root. It is a number, which is an offset from null, and is computed in 64 bits.
 #ifndef LLSPV_VULKAN_MEMORY_MODEL_H
 #define LLSPV_VULKAN_MEMORY_MODEL_H
 
@@ -96,6 +98,7 @@ typedef struct Source {
   // At run time. The offset is bias + unit * units. Each value is NULL if it never varies.
   Value *key, *index, *units, *coordinate;
   int64_t bias, unit;
+  Value *number; // with device addresses, the whole pointer as an i64, if it may be no root's
 } Source;
 
 struct Address {
@@ -104,7 +107,15 @@ struct Address {
   int64_t anchor;    // the offset of the buffer's member that it is confined to, or NO_ANCHOR
   Value *coordinate; // of a texel, in place of the source's
   uint32_t texel_size;
+  Value *distance; // with device addresses, the offset again as an i64, or NULL for 0
 };
+
+static inline bool may_be_null(const Source *source) {
+  return source->referents.count && source->referents.items[0].root->kind == ROOT_NULL;
+}
+static inline bool may_be_number(const Address *address) {
+  return may_be_null(address->source) && address->source->referents.items[0].modulus;
+}
 
 // An address, once its root is known.
 typedef struct Place {
@@ -121,7 +132,7 @@ typedef enum SiteKind {
   SITE_ACCESS, // a load, a store or an atomic
   SITE_LENGTH, // of a buffer
   SITE_ESCAPE, // any other instruction with a reference as an operand
-  SITE_VALUE,  // a comparison, a cast to an integer, or the extraction of plain data from an aggregate
+  SITE_VALUE,  // a comparison, a test of the space, a cast to an integer, or the extraction of plain data
 } SiteKind;
 
 typedef struct Site {
@@ -131,6 +142,7 @@ typedef struct Site {
   const Address **inputs; // by operand; NULL for one that holds no reference
   const Address *copied;  // where the value of a store was loaded from
   bool is_blank;          // it stores a copy of padding that holds nothing
+  bool is_addressed;      // it is an access that may go through a device address
   Source *result;         // of a load that gives references
 } Site;
 
@@ -148,11 +160,14 @@ typedef struct Memory {
   ValueVec obsolete;
   Map constant_addresses;
   Map overloads;
+  Map qualified_blocks;
   Table descriptors;
   ValueVec chain;          // the operands of the access chain being made
   uint32_t ordered_memory; // SpvMemorySemanticsMask: the kinds that some acquire or release covers
   bool has_sequential_fence;
 } Memory;
+
+static inline Root *null_root(const Memory *memory) { return memory->roots.items[0]; }
 
 // trace.c
 void trace_references(Memory *memory);
@@ -183,6 +198,10 @@ Value *encode_constant(Memory *memory, Value *constant);
 // The plain integer for an address, or for a sum or difference of two. Fails on any other expression.
 Value *fold_address_arithmetic(Memory *memory, Value *constant);
 Value *build_source_key(Builder *b, const Source *source);
+// Whether the key is that of an earlier root, or of none.
+Value *build_key_below(Builder *b, Value *key, const Root *root);
+// With device addresses, the pointer as an i64.
+Value *build_wide_number(Builder *b, const Address *address);
 // The builder may be NULL, as in offset.h.
 Place place_of_address(Builder *b, const Address *address, const Referent *referent);
 
@@ -193,6 +212,18 @@ void replace_site(Module *m, Value *inst, Value *result);
 
 // copies.c
 void expand_memory_intrinsics(Memory *memory);
+
+// generic_casts.c
+void expand_generic_casts(Module *m);
+static inline bool is_space_test(const Value *inst) {
+  return is_spirv(inst, SpvOpGenericCastToPtrExplicit) && type_is_int(inst->type, 1);
+}
+Value *build_space_test(Builder *b, const Site *site);
+
+// device_addresses.c
+bool may_be_device_address(const Module *m, const Value *pointer, const Address *address);
+// The result, if the access has one.
+Value *build_device_access(Memory *memory, Builder *b, const Site *site);
 
 // roots.c
 Root *root_new(Memory *memory, RootKind kind, Value *value);
@@ -283,6 +314,11 @@ bool access_fits(Memory *memory, const Site *site, const Place *place, View *vie
 bool place_is_blank(Memory *memory, const Place *place, uint64_t size);
 // The result, if the access has one.
 Value *build_memory_access(Memory *memory, Builder *b, const Site *site, const Place *given);
+// Whether a buffer can be declared with elements of that 8-bit or 16-bit type.
+bool may_view_as(const Module *m, Type *narrow);
+bool has_no_data(Module *m, Type *type);
+// Sets a word that other invocations may write to (word & kept) | bits, and leaves their bits as they find them.
+void build_shared_store(Builder *b, Value *pointer, Value *kept, Value *bits);
 // The same bits as another type of that size. An i1 is a byte.
 Value *build_reinterpret(Builder *b, Value *value, Type *type);
 // The site's instruction, on a pointer to its own type or the signed form of it.

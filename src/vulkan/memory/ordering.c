@@ -92,7 +92,10 @@ static void state_access(Module *m, const Root *root, bool is_image) {
 void qualify_root(Memory *memory, const Root *root) {
   Module *m = memory->m;
   bool is_image = root->handle && type_is_image(root->handle);
-  if (root->is_aliased) decorate_views(m, root, SpvDecorationAliased);
+  // A shader's host may also give the address of a buffer that it binds.
+  bool is_addressed = root->kind == ROOT_BUFFER && root->space == SPACE_STORAGE_BUFFER && !m->host_interface &&
+                      (null_root(memory)->is_written || (null_root(memory)->is_read && root->is_written));
+  if (root->is_aliased || is_addressed) decorate_views(m, root, SpvDecorationAliased);
   if (is_image ? image_is_sampled(root->handle) || root->kind == ROOT_GIVEN : root->space != SPACE_STORAGE_BUFFER)
     return;
   uint32_t kind = is_image ? SpvMemorySemanticsImageMemoryMask : SpvMemorySemanticsUniformMemoryMask;

@@ -13,7 +13,7 @@ enum { BLANK_ROUNDS = 3 };
 
 bool site_reaches(const Site *site, const Root *root) {
   bool writes = site->kind == SITE_ACCESS && site->inst->op != OP_LOAD;
-  return root->kind != ROOT_NULL && !(writes && root->is_read_only);
+  return root->kind == ROOT_NULL ? site->is_addressed : !(writes && root->is_read_only);
 }
 
 // Whether a loaded handle can be only one descriptor, so that the load is not needed.
@@ -187,13 +187,18 @@ static void fit_accesses(Memory *memory) {
   }
 }
 
+// With device addresses, a key is also the tag that tells a root's pointer from an address. An address of up to 60
+// bits, extended with zeros or with its sign, has a lower high word as a signed number.
 static void assign_keys(Memory *memory) {
+  enum { FIRST_TAGGED_KEY = 0x70000000 };
+  bool is_tagged = memory->m->options->has_device_addresses;
   uint64_t next = 0;
   for (uint32_t i = 0; i < memory->roots.count; i++) {
     Root *root = memory->roots.items[i];
     root->key = (uint32_t)next;
-    next += root_key_count(root);
-    if (next > UINT32_MAX) fail(memory->m->ctx, "the module has too many large arrays of resources");
+    next += is_tagged && root->kind == ROOT_NULL ? FIRST_TAGGED_KEY : root_key_count(root);
+    if (next > (is_tagged ? INT32_MAX : UINT32_MAX))
+      fail(memory->m->ctx, "the module has too many large arrays of resources");
   }
 }
 

@@ -5,6 +5,8 @@
 // integers share one source.
 #include "vulkan/memory/model.h"
 
+#include "vulkan/memory/memory.h"
+
 typedef enum FlowKind { FLOW_COPY, FLOW_LOAD, FLOW_STORE } FlowKind;
 
 struct Flow {
@@ -136,7 +138,7 @@ static void write_cells(SourceSolver *s, Root *root, uint32_t slot, const Addres
 }
 
 static bool is_filled_from_outside(const Root *root) {
-  return space_is_laid_out(root->space) || root->space == SPACE_INPUT;
+  return root->kind == ROOT_NULL || space_is_laid_out(root->space) || root->space == SPACE_INPUT;
 }
 
 static void run_flow(SourceSolver *s, Flow *flow) {
@@ -148,7 +150,8 @@ static void run_flow(SourceSolver *s, Flow *flow) {
   for (uint32_t i = 0; i < source->referents.count; i++) {
     Referent at = displaced(source->referents.items[i], &flow->pointer->offset);
     uint32_t slot = slot_at(at, flow->size);
-    if (at.root->kind == ROOT_NULL) continue;
+    // The null root stands for all the memory behind device addresses.
+    if (at.root->kind == ROOT_NULL && !s->memory->m->options->has_device_addresses) continue;
     if (flow->filter && !type_is_descriptor(flow->filter) && is_filled_from_outside(at.root))
       add_any_number(s, flow->into, flow->into->value);
     if (flow->kind == FLOW_STORE) {
@@ -261,9 +264,14 @@ static void check_merge(Module *m, const Source *merge) {
     fail_on(m, inst, "on Vulkan an integer can be cast to a pointer only if the data layout gives it 64 bits");
 }
 
-// A pointer that is only a number can be kept and compared, but nothing can be reached through it.
-static void refuse_physical_address(Module *m, const Site *site) {
+// A pointer that is only a number can be kept and compared, but only a device address leads to memory.
+static void settle_number_access(Module *m, Site *site) {
   const Source *source = site->inputs[0]->source;
+  site->is_addressed = may_be_device_address(m, operand(site->inst, 0), site->inputs[0]);
+  if (site->is_addressed) {
+    require_wide_pointer(m, site->inst, operand(site->inst, 0)->type);
+    return;
+  }
   const Value *origin = source->referents.count == 1 ? source->referents.items[0].origin : NULL;
   if (!origin) return;
   if (origin->op == OP_LOAD)
@@ -310,5 +318,5 @@ void solve_sources(Memory *memory) {
       bind_counter(m, source);
   }
   for (uint32_t i = 0; i < memory->sites.count; i++)
-    if (memory->sites.items[i].kind == SITE_ACCESS) refuse_physical_address(m, &memory->sites.items[i]);
+    if (memory->sites.items[i].kind == SITE_ACCESS) settle_number_access(m, &memory->sites.items[i]);
 }

@@ -138,6 +138,7 @@ static Value *build_escape(const SiteLowering *l, Builder *b) {
 static Value *build_chosen(const SiteLowering *l, Builder *b) {
   const Site *site = l->site;
   if (site->kind == SITE_ESCAPE) return build_escape(l, b);
+  if (l->choices[0].chosen->root->kind == ROOT_NULL) return build_device_access(l->memory, b, site);
   if (root_is_write_only(l->choices[0].chosen->root)) return NULL;
   Place place = chosen_place(l, b, 0);
   if (site->kind == SITE_LENGTH) return build_length(l->memory, b, site, &place);
@@ -187,7 +188,8 @@ static Value *build_search(const Search *s, Builder *b, uint32_t first, uint32_t
   }
   uint32_t middle = first + (end - first) / 2;
   Value *key = s->element ? s->element : build_source_key(b, l->site->inputs[s->operand]->source);
-  Value *is_low = build_compare_int(b, ICMP_ULT, key, s->element ? middle : choice->referents[middle]->root->key);
+  Value *is_low = s->element ? build_compare_int(b, ICMP_ULT, key, middle)
+                             : build_key_below(b, key, choice->referents[middle]->root);
   if (l->tries_all) {
     Value *low = build_search(s, b, first, middle);
     return build_select(b, is_low, low, build_search(s, b, middle, end));
@@ -222,6 +224,8 @@ static bool list_choices(SiteLowering *l) {
   l->copies = 1;
   for (uint32_t i = 0; i < site_pointer_count(site); i++) {
     if (!site->inputs[i]) continue;
+    if (site->kind == SITE_ESCAPE && may_be_device_address(m, operand(site->inst, i), site->inputs[i]))
+      fail_on(m, site->inst, "operand %u may be a device address, which only loads, stores and atomics can take", i);
     const Source *source = site->inputs[i]->source;
     Choice *choice = &l->choices[i];
     choice->referents = ARENA_ARRAY(m->scratch, const Referent *, source->referents.count);

@@ -4,7 +4,7 @@
 
 #include "gen/spirv_enums.h"
 #include "ir/cfg.h"
-#include "ir/intrinsic.h"
+#include "ir/rewrite.h"
 #include "pass/alloca_instances.h"
 
 typedef struct Tracer {
@@ -34,6 +34,15 @@ static Address *copy_address(Memory *memory, const Address *address) {
   return arena_copy(memory->m->scratch, address, sizeof *address);
 }
 
+// The sum of offset.h wraps at 32 bits, which is too few for a device address. What is not needed of this is dead code.
+// With no index, it adds one stride.
+static void add_distance(Builder *b, Address *address, Value *index, uint64_t stride) {
+  if (!b || !b->m->options->has_device_addresses) return;
+  Value *bytes = const_int(b->m, b->m->i64, stride);
+  if (index) bytes = mul(b, build_int_resize(b, index, b->m->i64, true), bytes);
+  address->distance = address->distance ? add(b, value_current(address->distance), bytes) : bytes;
+}
+
 static const Address *gep_address(Memory *memory, Builder *b, const Value *gep, const Address *base) {
   Module *m = memory->m;
   if (gep->type->kind != TYPE_POINTER) fail_on(m, gep, "a constant vector of addresses cannot be compiled for Vulkan");
@@ -44,10 +53,12 @@ static const Address *gep_address(Memory *memory, Builder *b, const Value *gep, 
     if (!b && is_constant_expression(index)) fail_on(m, gep, "a constant address has an index that is not a number");
     if (i > 1 && type->kind == TYPE_STRUCT) {
       offset_add_constant(&address->offset, type_part_offset(m, type, index->bits));
+      add_distance(b, address, NULL, type_part_offset(m, type, index->bits));
       type = type->members[index->bits];
     } else {
       if (i > 1) type = type->element;
       offset_add_index(b, &address->offset, index, type_size(m, type), true);
+      add_distance(b, address, index, type_size(m, type));
     }
   }
   return address;
@@ -323,7 +334,9 @@ static void trace_instruction(Tracer *t, Value *inst) {
   case OP_SPIRV:
   case OP_EXT_INST: {
     ResourceCall kind = resource_call_of(t->m, inst);
-    if (kind == RESOURCE_NONE)
+    if (is_space_test(inst))
+      add_site(t, SITE_VALUE, inst);
+    else if (kind == RESOURCE_NONE)
       trace_escape(t, inst);
     else
       trace_resource_call(t, inst, kind);

@@ -52,6 +52,7 @@ SETUPS = {
     "CLSPV_REFLECTION": FOR_VULKAN,
     "PRINTF_BUFFER_BYTES": ["printing.ll", *FOR_VULKAN[1:], "--clspv-reflection"],
     "FLUSH_DENORMALS": FOR_VULKAN,
+    "DEVICE_ADDRESSES": FOR_VULKAN,
     "FORCE_WORD_ACCESS": ["shader.ll", "--emit=spvasm"],
     "UNKNOWN_INTRINSICS": ["unknown.ll", "--emit=spvasm"],
     "EXTRA_DEBUG_EXPRESSIONS": ["module.ll", "--emit=spvasm", "-g"],
