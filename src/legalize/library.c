@@ -34,6 +34,15 @@ bool is_library_function(const Function *fn) {
   return has_prefix(fn) && !str_starts_with(function_name(fn), PREFIX "support_");
 }
 
+// No name in the library has a dot.
+void rename_library_copies(Module *m) {
+  FOR_DEFINITIONS (fn, m) {
+    Str name = function_name(fn);
+    if (has_prefix(fn) && linkage_is_local(fn->symbol.linkage) && !memchr(name.data, '.', name.size))
+      symbol_set_name(m, &fn->value, str_format(m->arena, "%.*s.copy", STR_ARG(name)));
+  }
+}
+
 Value *build_library_call(Builder *b, const char *name, Type *result, Value *const *arguments, uint32_t count) {
   Module *m = b->m;
   Type **parameters = ARENA_ARRAY(m->scratch, Type *, count);

@@ -180,6 +180,7 @@ static Value *lower_call(void *state, Value *call) {
 }
 
 void lower_runtime_calls(Module *m) {
+  rename_library_copies(m);
   bool declares_one = false;
   FOR_FUNCTIONS (fn, m) declares_one |= is_runtime_function(m, fn);
   if (!declares_one) return;
