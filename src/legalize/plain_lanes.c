@@ -23,6 +23,7 @@ uint32_t group_value_index(uint32_t op) {
       (op >= SpvOpGroupNonUniformIAdd && op <= SpvOpGroupNonUniformLogicalXor))
     return 2;
   return op == SpvOpGroupBroadcast || op == SpvOpGroupNonUniformRotateKHR || op == SpvOpGroupNonUniformQuadSwap ||
+         op == SpvOpGroupNonUniformQuadBroadcast ||
          (op >= SpvOpGroupNonUniformAllEqual && op <= SpvOpGroupNonUniformBroadcastFirst) ||
          (op >= SpvOpGroupNonUniformShuffle && op <= SpvOpGroupNonUniformShuffleDown);
 }
