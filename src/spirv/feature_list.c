@@ -294,10 +294,23 @@ static void warn_of_slips(Reader *r, Environment environment) {
   }
 }
 
+// Such a list offers nothing, so a forgotten --target would quietly give a slow module for the wrong API.
+static void warn_of_other_api(Reader *r, Environment environment) {
+  bool is_vulkan = r->list.vulkan_minor != NO_VERSION, is_opencl = false;
+  for (Str table = implication_table(ENV_OPENCL); table.size; str_split(&table, '\0')) {
+    Str name = str_split(&table, '\0');
+    is_opencl |= str_starts_with(name, "opencl") && list_has(&r->list, name);
+  }
+  if (is_vulkan != is_opencl && is_vulkan != (environment == ENV_VULKAN))
+    warn(r->ctx, "the device's features are %s's, but the target is %s; name another with --target",
+         is_vulkan ? "Vulkan" : "OpenCL", is_vulkan ? "OpenCL" : "Vulkan");
+}
+
 FeatureList read_feature_list(Context *ctx, Environment environment, Str text) {
   Reader r = {.ctx = ctx, .list = {.vulkan_minor = NO_VERSION, .spirv_minor = NO_VERSION}};
   read_words(&r, text);
   warn_of_slips(&r, environment);
+  warn_of_other_api(&r, environment);
   // clinfo prints the platform's profile too.
   if (list_has(&r.list, STR("EMBEDDED_PROFILE"))) mention(&ctx->arena, &r.list, STR("FULL_PROFILE"))->is_denied = true;
   // A device may round its halves towards zero, and then they are no use for LLVM's.
