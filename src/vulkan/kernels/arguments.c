@@ -18,7 +18,8 @@ typedef struct Binder {
   KernelInterface *kernel;
   Builder b;
   const Handles *handles;
-  Type **elements; // by parameter: the type that memory is accessed as through it, or NULL
+  Type **elements;       // by parameter: the type that memory is accessed as through it, or NULL
+  bool needs_descriptor; // even for values that could be pushed
   uint32_t next_binding;
 } Binder;
 
@@ -182,7 +183,8 @@ static Value *bind_values(Binder *binder) {
   if (end > room && m->options->kernel_values == VALUES_PUSHED)
     fail_on(m, &binder->kernel->function->value, "the kernel needs %u bytes of push constants, and there are only %u",
             (unsigned)end, (unsigned)room);
-  bool are_pushed = values_end == start || (end <= room && m->options->kernel_values != VALUES_UNIFORM);
+  bool must_store = m->options->kernel_values == VALUES_UNIFORM || (binder->needs_descriptor && !binder->next_binding);
+  bool are_pushed = values_end == start || (end <= room && !must_store);
   uint64_t pushed = are_pushed ? end : lay_out_host_words(binder->handles, start);
   if (pushed > room)
     fail_on(m, &binder->kernel->function->value,
@@ -207,11 +209,12 @@ static void replace_parameter(Binder *binder, Value *parameter, Value *replaceme
   value_replace(parameter, replacement);
 }
 
-static void bind_kernel(Module *m, KernelInterface *kernel, const Handles *handles) {
+static void bind_kernel(Module *m, KernelInterface *kernel, const Handles *handles, bool needs_descriptor) {
   Function *fn = kernel->function;
   uint32_t count = kernel->argument_count = fn->type->member_count;
   kernel->arguments = ARENA_ARRAY(m->arena, KernelArgument, count);
-  Binder binder = {m, kernel, builder_at_entry(m, fn), handles, ARENA_ARRAY(m->scratch, Type *, count)};
+  Binder binder = {
+      m, kernel, builder_at_entry(m, fn), handles, ARENA_ARRAY(m->scratch, Type *, count), needs_descriptor};
   binder.b.position = value_position(&fn->value);
   find_elements(&binder);
   for (uint32_t i = 0; i < count; i++) kernel->arguments[i].name = value_name(fn->arguments[i]);
@@ -243,6 +246,23 @@ static void bind_kernel(Module *m, KernelInterface *kernel, const Handles *handl
   if (m->options->has_clspv_reflection) take_mode(m, fn, SpvExecutionModeSubgroupSize);
 }
 
+// clvk leaves out a kernel's set of arguments if that is empty, which would renumber the sets of the program's
+// variables and of printf. So if one kernel has such a set, all need one.
+static bool all_need_descriptors(Module *m) {
+  const HostInterface *host = m->host_interface;
+  if (!m->options->has_clspv_reflection || m->options->kernel_values != VALUES_AUTO) return false;
+  bool has_later_set = host->formats.count != 0;
+  FOR_GLOBALS (g, m) has_later_set |= g->value.type->address_space == SPACE_GLOBAL && !g->is_constant;
+  for (uint32_t i = 0; has_later_set && i < host->kernels.count; i++) {
+    const Function *fn = host->kernels.items[i]->function;
+    for (uint32_t j = 0; j < fn->type->member_count; j++) {
+      const Type *type = fn->type->members[j];
+      if (!value_type(fn, j) && (type->kind != TYPE_POINTER || type->address_space != SPACE_WORKGROUP)) return true;
+    }
+  }
+  return false;
+}
+
 void bind_kernel_arguments(Module *m) {
   HostInterface *host = m->host_interface;
   if (!host) return;
@@ -256,7 +276,9 @@ void bind_kernel_arguments(Module *m) {
   host->has_uniform_values = m->options->kernel_values == VALUES_UNIFORM ||
                              (m->options->has_clspv_reflection && m->options->has_device_addresses);
   plan_launch(m);
-  for (uint32_t i = 0; i < host->kernels.count; i++) bind_kernel(m, host->kernels.items[i], &handles[i]);
+  bool need_descriptors = all_need_descriptors(m);
+  for (uint32_t i = 0; i < host->kernels.count; i++)
+    bind_kernel(m, host->kernels.items[i], &handles[i], need_descriptors);
 }
 
 // By now the elements may be words, so the host counts in bytes.
