@@ -84,6 +84,7 @@ typedef struct ProgramVariable {
 
 typedef struct HostInterface {
   VEC(KernelInterface *) kernels;
+  bool has_only_placeholder; // the source has no kernel, and the host is told of none
   uint32_t argument_set;
   VEC(uint32_t) literal_samplers;          // their masks, by binding
   bool has_uniform_values;                 // stored values are in a uniform buffer, rather than a storage buffer

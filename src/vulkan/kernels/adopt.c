@@ -33,9 +33,22 @@ static void adopt_kernel(Module *m, Function *fn) {
   for (uint32_t i = 0; i < fn->type->member_count; i++) copy_if_written(m, fn, i);
 }
 
+// An OpenCL program may have no kernel, but a module for Vulkan needs an entry point.
+static void add_placeholder(Module *m) {
+  Function *fn = function_new(m, STR("no_kernel"), type_function(m, m->void_type, NULL, 0, false));
+  fn->convention = CONVENTION_SPIR_KERNEL;
+  Builder b = builder_at_end(m, block_append_new(m, fn));
+  build_ret(&b, NULL);
+  m->host_interface = ARENA_NEW(m->arena, HostInterface);
+  m->host_interface->has_only_placeholder = true;
+}
+
 void adopt_kernels(Module *m) {
   FOR_DEFINITIONS (fn, m)
     if (is_kernel(fn) && !m->host_interface) m->host_interface = ARENA_NEW(m->arena, HostInterface);
+  if (!m->host_interface && m->options->has_clspv_reflection && triple_pointer_bits(m->triple) &&
+      !m->target->is_library)
+    add_placeholder(m);
   if (!m->host_interface) return;
   declare_kernels(m);
   FOR_DEFINITIONS (fn, m) {

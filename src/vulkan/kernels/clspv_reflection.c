@@ -255,7 +255,7 @@ static bool check_sets(Module *m, const KernelInterface *kernel) {
 
 void add_clspv_reflection(Module *m) {
   const HostInterface *host = m->host_interface;
-  if (!m->options->has_clspv_reflection || !host) return;
+  if (!m->options->has_clspv_reflection || !host || host->has_only_placeholder) return;
   record_launch(m);
   record_literal_samplers(m);
   record_local_variables(m);
