@@ -74,12 +74,21 @@ static bool starts_as_zero(const Global *g) {
   return const_is_zero(global_initializer(g)) || is_undefined(global_initializer(g));
 }
 
+// The host cannot write an address that only the shader knows, and only a device address outlives a launch.
+static bool holds_shader_pointers(Module *m, const Global *g) {
+  if (!(g->value_type->traits & TRAIT_POINTER)) return false;
+  if (!m->options->has_device_addresses) return true;
+  uint64_t size = type_size(m, g->value_type);
+  return !starts_as_zero(g) && size <= INT32_MAX &&
+         !evaluate_as_bytes(m, global_initializer(g), ARENA_ARRAY(m->scratch, uint8_t, size));
+}
+
 static void place_variable(Module *m, Global *g, Buffer *initial) {
   HostInterface *host = m->host_interface;
   const Decoration *access = host_access(g);
   bool has_host_name = access && access->count == 2 && access->operands[1]->op == OP_STRING;
   Str name = has_host_name ? *access->operands[1]->string : value_name(&g->value);
-  if (g->value_type->traits & TRAIT_POINTER && !m->options->has_device_addresses)
+  if (holds_shader_pointers(m, g))
     fail_on(m, &g->value, "on Vulkan a pointer cannot outlive a launch, so '%.*s' can hold one only if it is constant",
             STR_ARG(name));
   // Other work-items would have to wait for the one that initialises it, and Vulkan does not promise that it runs.
@@ -118,7 +127,8 @@ static Global *gather_variables(Module *m) {
   for (int takes_zeros = 0; takes_zeros < 2; takes_zeros++)
     FOR_GLOBALS (g, m) {
       if (!is_program_variable(&g->value) || starts_as_zero(g) != takes_zeros) continue;
-      if (!may_write[g->value.id] && !is_set_by_host(g)) continue;
+      // lower_memory knows where each pointer leads, and refuses one of these only if a store can reach it.
+      if (!is_set_by_host(g) && (!may_write[g->value.id] || holds_shader_pointers(m, g))) continue;
       place_variable(m, g, &initial);
       VEC_PUSH(m->scratch, &moved, &g->value);
     }
