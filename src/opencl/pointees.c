@@ -114,6 +114,36 @@ static void choose_for_access(Chooser *c, Value *inst) {
   for (uint32_t i = 1; i < inst->count; i++) want_type(c, inst, i, type);
 }
 
+// In SPIR-V, vectors of pointers are cast by way of their addresses.
+static Value *cast_pointer_vector(Builder *b, Value *pointers, Type *type) {
+  Module *m = b->m;
+  if (pointers->type == type) return pointers;
+  if (!m->target) return build(b, OP_BITCAST, type, VALUES(pointers));
+  Type *addresses = type_shaped_like(m, type_address_int(m, type->element->address_space), type);
+  return build(b, OP_INTTOPTR, type, VALUES(build(b, OP_PTRTOINT, addresses, VALUES(pointers))));
+}
+
+static Type *pointers_like(Module *m, Type *shape, Type *pointee) {
+  return type_shaped_like(m, pointer_with(m, pointee, type_scalar(shape)->address_space), shape);
+}
+
+// Vectors of pointers hold i8*, but the pointee gives a getelementptr its stride.
+static void choose_for_vector_gep(Chooser *c, Value *gep) {
+  Module *m = c->m;
+  Builder b = builder_before(m, gep);
+  Value *base = operand(gep, 0);
+  if (base->type->kind == TYPE_POINTER)
+    want_pointee(c, gep, 0, gep->source_type);
+  else
+    set_operand(gep, 0, cast_pointer_vector(&b, base, pointers_like(m, base->type, gep->source_type)));
+  Type *type = pointers_like(m, gep->type, gep_target_type(gep));
+  if (gep->type == type) return;
+  Value *typed = inst_clone(m, c->fn, gep);
+  typed->type = type;
+  inst_insert(b.block, b.before, typed);
+  value_replace(gep, cast_pointer_vector(&b, typed, gep->type));
+}
+
 // A function that is called through a cast may have another type than the call.
 static void choose_for_call(Chooser *c, Value *call) {
   const Function *callee = called_function(call);
@@ -123,8 +153,13 @@ static void choose_for_call(Chooser *c, Value *call) {
     want_type(c, call, call->count - 1,
               type_pointer_to(c->m, call->source_type, call_callee(call)->type->address_space));
   call->type = canonical(c->m, call->source_type->element);
-  for (uint32_t i = 0; i < call->source_type->member_count; i++)
-    want_type(c, call, i, canonical(c->m, call->source_type->members[i]));
+  for (uint32_t i = 0; i < call->source_type->member_count; i++) {
+    Type *type = call->source_type->members[i];
+    want_type(c, call, i, canonical(c->m, type));
+    if (type->kind != TYPE_VECTOR || type->element->kind != TYPE_POINTER) continue;
+    Builder b = builder_before(c->m, call);
+    set_operand(call, i, cast_pointer_vector(&b, operand(call, i), type));
+  }
 }
 
 static Type *first_chosen_input(const Chooser *c, const Value *phi) {
@@ -188,6 +223,8 @@ static void choose_for_instruction(Chooser *c, Value *inst) {
         inst->source_type = type_address_int(m, inst->source_type->address_space);
       want_pointee(c, inst, 0, inst->source_type);
       inst->type = pointer_like(m, inst, gep_target_type(inst));
+    } else if (!pointers_are_untyped(m->target)) {
+      choose_for_vector_gep(c, inst);
     }
     break;
   case OP_LOAD:

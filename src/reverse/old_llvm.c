@@ -46,10 +46,6 @@ void retype_structors(Module *m) {
   retype_structor_list(m, "llvm.global_dtors");
 }
 
-void type_pointers(Module *m) {
-  if (m->options->llvm_version < FIRST_OPAQUE_LLVM) choose_pointees(m);
-}
-
 // LLVM 22 dropped the size of a lifetime, and moved the alignment of a masked access to an attribute. This gives the
 // place that the operand had, or -1 if the function has it or never did.
 static int32_t dropped_operand(const Function *fn) {
@@ -103,6 +99,23 @@ static void type_masked_pointer(Module *m, Function *fn) {
   function_set_type(m, fn, type_function(m, old->element, parameters, old->member_count, false));
 }
 
+// Other vectors of pointers hold i8*, but those of a gather or a scatter must point to its elements.
+static void type_gathered_pointers(Module *m, Function *fn) {
+  bool stores = fn->intrinsic == INTRINSIC_MASKED_SCATTER;
+  if (!stores && fn->intrinsic != INTRINSIC_MASKED_GATHER) return;
+  const Type *old = fn->type;
+  Type **parameters = arena_copy(m->scratch, old->members, old->member_count * sizeof *parameters);
+  Type *element = type_scalar(stores ? parameters[0] : old->element), *pointers = parameters[stores];
+  parameters[stores] = type_shaped_like(m, pointer_with(m, element, pointers->element->address_space), pointers);
+  function_set_type(m, fn, type_function(m, old->element, parameters, old->member_count, false));
+}
+
+void type_pointers(Module *m) {
+  if (m->options->llvm_version >= FIRST_OPAQUE_LLVM) return;
+  FOR_FUNCTIONS (fn, m) type_gathered_pointers(m, fn);
+  choose_pointees(m);
+}
+
 void fit_llvm_version(Module *m) {
   enum { FIRST_WITHOUT_THOSE_OPERANDS = 22 };
   FOR_FUNCTIONS (fn, m)
@@ -116,5 +129,5 @@ void fit_llvm_version(Module *m) {
   FOR_FUNCTIONS (fn, m) type_masked_pointer(m, fn);
   retype_structors(m);
   use_old_intrinsic_names(m);
-  choose_pointees(m);
+  type_pointers(m);
 }
