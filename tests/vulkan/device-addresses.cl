@@ -8,6 +8,8 @@
 // A device with no other feature has neither 64-bit integers nor narrow storage.
 // RUN: llspv %t.bc %{vulkan} --device-features=vulkan1.3,bufferDeviceAddress -o %t.spv
 // RUN: run-vulkan --features=vulkan1.3,bufferDeviceAddress %t.spv script=%s | FileCheck %s
+// RUN: llspv %t.bc --target=spirv1.0-vulkan1.0-compute --device-addresses --avoid-capability=Int64 -o %t.spv
+// RUN: spirv-val --target-env vulkan1.0 %t.spv
 
 // LAUNCH: entry=list address=in:u64:0,0,0,0,0,0 address=out:i32:3
 // CHECK: list[@8]: 321 32 1
@@ -114,6 +116,12 @@ kernel void mixed(global int *data, constant int *given, global ulong *room, glo
 // REFLECT:      "kind": "address",
 // REFLECT-NEXT: "offset": 0,
 // REFLECT-NEXT: "size": 8
+
+// Addresses that do not fit in the push constants go in a uniform buffer, where clvk looks for them.
+// RUN: llspv %t.bc %{vulkan} --entry=far --clspv-reflection --push-constant-bytes=8 -o %t.spv
+// RUN: spirv-dis %t.spv | grep ArgumentPointerUniform
+// RUN: clspv -x ir %t.bc -arch=spir64 -physical-storage-buffers -spv-version=1.5 -o %t.spv
+// RUN: spirv-dis %t.spv | grep ArgumentPointerPushConstant
 
 // RUN: not llspv %t.bc --target=spirv1.5-vulkan1.2-compute --device-addresses --device-features=vulkan1.2 -o %t.spv 2>&1 | \
 // RUN:   FileCheck %s --check-prefix=LACKING

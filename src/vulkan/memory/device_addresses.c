@@ -72,11 +72,12 @@ static Value *move_to_word(DeviceAccess *a) {
 
 // Ways to move a value.
 
-// A narrow atomic rewrites its whole word, which would race with a plain store to a neighbour.
+// A narrow atomic rewrites its whole word, which would race with a plain store to a neighbour. And spirv-val lets
+// OpBitcast give a pointer to a narrow type only if the module declares that type's arithmetic.
 static bool has_storage_for(const DeviceAccess *a, Type *lane) {
   Module *m = a->b->m;
   if (lane->bits >= 32) return !is_emulated_int(m, lane);
-  return !null_root(a->memory)->has_narrow_atomics && may_view_as(m, lane);
+  return !null_root(a->memory)->has_narrow_atomics && !is_emulated_int(m, m->i64) && may_view_as(m, lane);
 }
 
 // Vulkan wants each scalar aligned to its size.
