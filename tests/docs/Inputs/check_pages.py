@@ -130,6 +130,7 @@ def main() -> int:
     options = parser.parse_args()
 
     flags = {"llspv": flags_of("NATIVE"), "llc": flags_of("LLC"), "llvm-spirv": flags_of("LLVM_SPIRV")}
+    flags["clspv"] = flags_of("CLSPV")
     status = 0
     for page in (page.resolve() for page in options.pages):
         name = page.relative_to(ROOT)
