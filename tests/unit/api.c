@@ -9,6 +9,7 @@
 static const char kernel[] = "target triple = \"spirv64\"\n"
                              "define spir_kernel void @k(ptr addrspace(1) %p) {\n"
                              "  store double 1.0, ptr addrspace(1) %p\n"
+                             "  store i16 1, ptr addrspace(1) %p\n"
                              "  ret void\n"
                              "}\n";
 
@@ -91,12 +92,12 @@ static void check_strictness(llspv_compiler *c) {
 }
 
 static void check_diagnostics(llspv_compiler *c) {
-  CHECK(llspv_set(c, LLSPV_OPTION_AVOID_CAPABILITIES, "Float64") == LLSPV_OK);
+  CHECK(llspv_set(c, LLSPV_OPTION_AVOID_CAPABILITIES, "Int16") == LLSPV_OK);
   CHECK(llspv_compile(c, "k.ll", kernel, strlen(kernel)) == LLSPV_ERROR_INPUT);
   CHECK(llspv_output(c) == NULL && llspv_output_size(c) == 0 && llspv_diagnostic_count(c) == 1);
   const llspv_diagnostic *d = llspv_diagnostic_at(c, 0);
   CHECK(d->severity == LLSPV_SEVERITY_ERROR && strcmp(d->file, "k.ll") == 0 && strcmp(d->function, "k") == 0);
-  CHECK(d->line >= 2 && d->line <= 3 && d->column > 0 && strstr(d->message, "Float64") && strstr(d->text, d->message));
+  CHECK(d->line >= 2 && d->line <= 4 && d->column > 0 && strstr(d->message, "Int16") && strstr(d->text, d->message));
   CHECK(llspv_compile(c, NULL, NULL, 0) == LLSPV_ERROR_INPUT);
   const size_t limit = (size_t)1 << 31;
   void *huge = malloc(limit); // never touched, so it takes no memory
