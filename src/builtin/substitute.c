@@ -40,28 +40,10 @@ static Value *with_subgroup_scope(Raising *r, SpvOp opcode) {
 // OpenCL C has a sub-group's products and bitwise operations only among its non-uniform functions, which are right for
 // a whole sub-group too. SPV_AMD_shader_ballot's instructions are the non-uniform ones under other names.
 static Value *as_non_uniform(Raising *r) {
-  static const uint16_t opcodes[][2] = {
-      {SpvOpGroupIMulKHR, SpvOpGroupNonUniformIMul},
-      {SpvOpGroupFMulKHR, SpvOpGroupNonUniformFMul},
-      {SpvOpGroupBitwiseAndKHR, SpvOpGroupNonUniformBitwiseAnd},
-      {SpvOpGroupBitwiseOrKHR, SpvOpGroupNonUniformBitwiseOr},
-      {SpvOpGroupBitwiseXorKHR, SpvOpGroupNonUniformBitwiseXor},
-      {SpvOpGroupLogicalAndKHR, SpvOpGroupNonUniformLogicalAnd},
-      {SpvOpGroupLogicalOrKHR, SpvOpGroupNonUniformLogicalOr},
-      {SpvOpGroupLogicalXorKHR, SpvOpGroupNonUniformLogicalXor},
-      {SpvOpGroupIAddNonUniformAMD, SpvOpGroupNonUniformIAdd},
-      {SpvOpGroupFAddNonUniformAMD, SpvOpGroupNonUniformFAdd},
-      {SpvOpGroupFMinNonUniformAMD, SpvOpGroupNonUniformFMin},
-      {SpvOpGroupUMinNonUniformAMD, SpvOpGroupNonUniformUMin},
-      {SpvOpGroupSMinNonUniformAMD, SpvOpGroupNonUniformSMin},
-      {SpvOpGroupFMaxNonUniformAMD, SpvOpGroupNonUniformFMax},
-      {SpvOpGroupUMaxNonUniformAMD, SpvOpGroupNonUniformUMax},
-      {SpvOpGroupSMaxNonUniformAMD, SpvOpGroupNonUniformSMax},
-  };
-  for (size_t i = 0; i < COUNT_OF(opcodes) && r->inst->op == OP_SPIRV; i++)
-    if (opcodes[i][0] == r->operation && operand_is(r, 0, SpvScopeSubgroup))
-      return build_spirv(&r->b, opcodes[i][1], r->type, r->operands, r->count);
-  return NULL;
+  bool is_extension = r->inst->op == OP_SPIRV && r->operation >= SpvOpGroupIAddNonUniformAMD;
+  uint32_t opcode = is_extension ? non_uniform_form(r->operation) : 0;
+  return opcode && operand_is(r, 0, SpvScopeSubgroup) ? build_spirv(&r->b, opcode, r->type, r->operands, r->count)
+                                                      : NULL;
 }
 
 static Value *broadcast_in_quad(Raising *r) {

@@ -63,23 +63,14 @@ static Value *adapt_barrier(Module *m, Value *inst) {
 
 // A shader has a sub-group's operations only in their non-uniform forms, whose broadcast may need a constant id.
 static Value *as_non_uniform(const Operation *o) {
-  static const uint16_t opcodes[][2] = {
-      {SpvOpGroupAll, SpvOpGroupNonUniformAll},           {SpvOpGroupAny, SpvOpGroupNonUniformAny},
-      {SpvOpGroupBroadcast, SpvOpGroupNonUniformShuffle}, {SpvOpGroupNonUniformBroadcast, SpvOpGroupNonUniformShuffle},
-      {SpvOpGroupIAdd, SpvOpGroupNonUniformIAdd},         {SpvOpGroupFAdd, SpvOpGroupNonUniformFAdd},
-      {SpvOpGroupFMin, SpvOpGroupNonUniformFMin},         {SpvOpGroupFMax, SpvOpGroupNonUniformFMax},
-      {SpvOpGroupUMin, SpvOpGroupNonUniformUMin},         {SpvOpGroupUMax, SpvOpGroupNonUniformUMax},
-      {SpvOpGroupSMin, SpvOpGroupNonUniformSMin},         {SpvOpGroupSMax, SpvOpGroupNonUniformSMax},
-  };
   if (!is_number(o->operands[0], SpvScopeSubgroup)) return NULL;
   const Target *target = o->b->m->target;
   if (o->code == SpvOpGroupNonUniformBroadcast &&
       (is_constant(o->operands[2]) ||
        (may_use(target, SPIRV_1(5)) && may_use(target, as_last_resort(DEVICE_FEATURE("subgroupBroadcastDynamicId"))))))
     return NULL;
-  for (size_t i = 0; i < COUNT_OF(opcodes); i++)
-    if (opcodes[i][0] == o->code) return build_spirv(o->b, opcodes[i][1], o->type, o->operands, o->count);
-  return NULL;
+  uint32_t opcode = o->code == SpvOpGroupNonUniformBroadcast ? SpvOpGroupNonUniformShuffle : non_uniform_form(o->code);
+  return opcode && !is_amd_group_operation(o->code) ? build_spirv(o->b, opcode, o->type, o->operands, o->count) : NULL;
 }
 
 static bool has_integer_dot(const Operation *o) {

@@ -28,6 +28,12 @@ static inline uint32_t typed_access_chain(uint32_t op) {
   }
 }
 
+// The OpGroupNonUniform* that does for a whole sub-group what this group instruction does, or 0.
+uint32_t non_uniform_form(uint32_t opcode);
+static inline bool is_amd_group_operation(uint32_t op) {
+  return op >= SpvOpGroupIAddNonUniformAMD && op <= SpvOpGroupSMaxNonUniformAMD;
+}
+
 static inline bool is_integer_dot(uint32_t op) { return op >= SpvOpSDot && op <= SpvOpSUDotAccSat; }
 
 #endif

@@ -63,21 +63,9 @@ static Value *access_block(const Operation *o) {
 }
 
 Value *lower_sub_group_function(const Operation *o) {
-  static const uint16_t non_uniform[][2] = {
-      {SpvOpGroupIMulKHR, SpvOpGroupNonUniformIMul},
-      {SpvOpGroupFMulKHR, SpvOpGroupNonUniformFMul},
-      {SpvOpGroupBitwiseAndKHR, SpvOpGroupNonUniformBitwiseAnd},
-      {SpvOpGroupBitwiseOrKHR, SpvOpGroupNonUniformBitwiseOr},
-      {SpvOpGroupBitwiseXorKHR, SpvOpGroupNonUniformBitwiseXor},
-      {SpvOpGroupLogicalAndKHR, SpvOpGroupNonUniformLogicalAnd},
-      {SpvOpGroupLogicalOrKHR, SpvOpGroupNonUniformLogicalOr},
-      {SpvOpGroupLogicalXorKHR, SpvOpGroupNonUniformLogicalXor},
-  };
   if (o->code >= SpvOpSubgroupShuffleINTEL && o->code <= SpvOpSubgroupShuffleXorINTEL) return intel_shuffle(o);
   if (o->code == SpvOpSubgroupBlockReadINTEL || o->code == SpvOpSubgroupBlockWriteINTEL) return access_block(o);
   if (o->code == SpvOpSubgroupBlockPrefetchINTEL) return o->b->before; // a hint
   if (o->code == SpvOpGroupNonUniformRotateKHR) return rotate(o);
-  for (size_t i = 0; i < COUNT_OF(non_uniform) && group_scope(o) == SpvScopeSubgroup; i++)
-    if (non_uniform[i][0] == o->code) return build_spirv(o->b, non_uniform[i][1], o->type, o->operands, o->count);
   return NULL;
 }
