@@ -23,7 +23,8 @@ uint32_t SOFT(half_to_float)(uint32_t), SOFT(float_to_half)(uint32_t), SOFT(sqrt
 uint32_t SOFT(float_to_half_directed)(uint32_t, uint32_t);
 uint32_t SOFT(divide_f16)(uint32_t, uint32_t), SOFT(fma_f16)(uint32_t, uint32_t, uint32_t);
 
-enum { TO_EVEN, TO_ZERO, UP, DOWN, TO_ODD, AWAY, HALVES = 1 << 16 };
+enum { TO_EVEN, TO_ZERO, UP, DOWN, TO_ODD, AWAY };
+enum { HALVES = 1 << 16 };
 static const int host_modes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD};
 
 static uint64_t inputs[3], checks, failures;

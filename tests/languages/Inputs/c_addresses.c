@@ -12,7 +12,7 @@ static int call_in_disguise(Step *step, int x) {
   union {
     Step *step;
     volatile char bytes[sizeof(Step *)];
-  } from = {(Step *)number}, to;
+  } from = {(Step *)number}, to; // NOLINT(performance-no-int-to-ptr)
   for (unsigned i = 0; i < sizeof from; i++) to.bytes[i] = from.bytes[i];
   step = to.step;
   __asm__ volatile(" /* %0 */\n" : "+r"(step));

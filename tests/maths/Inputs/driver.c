@@ -150,9 +150,10 @@ void run_on_driver(const Trial *trial, const Driver *driver, Case *cases, size_t
   char command[TEXT_SIZE];
   snprintf(command, sizeof command, "%s %s '%s.ll' -o '%s.spv' && %s '%s.spv' 'script=%s.launch'", driver->compiler,
            flag, file, file, driver->runner, file, file);
-  FILE *in = popen(command, "r");
+  FILE *in = popen(command, "r"); // NOLINT(bugprone-command-processor,cert-env33-c): the test gives it
   if (!in || fscanf(in, "main[%*d]:") == EOF) give_up(command);
   for (size_t i = 0; i < count; i++)
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion,cert-err34-c): the runner prints whole words
     if (fscanf(in, "%" SCNx64, &cases[i].result) != 1) give_up(command);
   while (fgetc(in) != EOF) continue;
   if (pclose(in) != 0) give_up(command);

@@ -33,7 +33,7 @@ static double ulp_near(double x) {
 static double allowed_ulps(const Trial *trial) { return trial->worst + 0.005; }
 
 static inline bool is_cleared(double result, double screen, double ulps) {
-  bool has_sign = __builtin_bit_cast(int64_t, result) < 0 == __builtin_bit_cast(int64_t, screen) < 0;
+  bool has_sign = (__builtin_bit_cast(int64_t, result) < 0) == (__builtin_bit_cast(int64_t, screen) < 0);
   bool is_near = (fabs(result - screen) < ulps * ulp_near(screen)) | (result == screen);
   return (has_sign & is_near) | ((result != result) & (screen != screen));
 }
@@ -89,7 +89,8 @@ static void judge_smooth(Trial *trial, uint32_t first, int count, const float *r
     for (int i = 0; i < count; i++) screen[i] = saturated(estimate(float_at(first + i), 0));
     return judge_screened(trial, first, count, results, screen);
   }
-  Cubic cubic = {{0, count / 4, count * 3 / 4, count - 1}};
+  const int early = count / 4, central = count / 2, late = count * 3 / 4;
+  Cubic cubic = {{0, early, late, count - 1}};
   double *y = cubic.differences, middle = saturated(estimate(float_at(first + count / 2), 0));
   bool is_flat = true;
   for (int i = 0; i < 4; i++) {
@@ -100,7 +101,7 @@ static void judge_smooth(Trial *trial, uint32_t first, int count, const float *r
 
   for (int order = 1; order < 4; order++)
     for (int i = 3; i >= order; i--) y[i] = (y[i] - y[i - 1]) / (cubic.at[i] - cubic.at[i - order]);
-  if (!(fabs(value_at(cubic, count / 2) - middle) < fabs(middle) * 0x1p-33)) {
+  if (!(fabs(value_at(cubic, central) - middle) < fabs(middle) * 0x1p-33)) {
     judge_smooth(trial, first, count / 2, results);
     judge_smooth(trial, first + count / 2, count / 2, results + count / 2);
   } else if (!follow_closely(trial, cubic, count, results)) {
