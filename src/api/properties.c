@@ -30,6 +30,10 @@ static bool misses_entry_point(const Checker *c, Value *v) {
   return !fn->entry_point && (is_kernel(fn) || (c->is_shader && attr_string(&fn->attrs->function, "hlsl.shader")));
 }
 
+static bool is_entry_point_with_parameters(const Value *v) {
+  return v->op == OP_FUNCTION && as_function(v)->entry_point && as_function(v)->type->member_count;
+}
+
 static bool uses_constant_expression(const Value *v) {
   for (uint32_t i = 0; is_instruction(v) && i < v->count; i++)
     if (operand(v, i)->flags & FLAG_COMPUTED && operand(v, i)->op != OP_SPIRV) return true;
@@ -229,6 +233,7 @@ static const char *name_if_broken(const Checker *c, enum Property property, Valu
   case SAMPLED_IMAGES_CONFINED: return misuses_sampled_image(v) ? "sampled images confined" : NULL;
   case IMAGE_TYPES: return has_unsettled_image(c, v) ? "image types" : NULL;
   case STAGE_VARIABLES: return uses_unsettled_variable(c, v) ? "stage variables" : NULL;
+  case ARGUMENTS_BOUND: return is_entry_point_with_parameters(v) ? "arguments bound" : NULL;
   case STAGE_RULES: return breaks_stage_rule(c, v) ? "stage rules" : NULL;
   case LLVM_EXPRESSIONS: return uses_unwritable_constant(v) ? "LLVM's expressions" : NULL;
   case LLVM_CONSTRUCTORS: return lists_only_casts(v) ? "LLVM's constructors" : NULL;

@@ -34,12 +34,13 @@ enum Property {
   IMAGE_TYPES = 1 << 19,             // have no 64-bit texels in a kernel, and no access qualifier in a shader
   STAGE_VARIABLES = 1 << 20,         // inputs and outputs are no bools, and are Flat where they must be
   STAGE_RULES = 1 << 21,             // entry points have the modes and the scopes that their stages demand
+  ARGUMENTS_BOUND = 1 << 22,         // on Vulkan, entry points have no parameters
 
   // On the way back.
-  LLVM_EXPRESSIONS = 1 << 22,      // instructions use only the constant expressions that every LLVM has
-  LLVM_CONSTRUCTORS = 1 << 23,     // llvm.global_ctors and llvm.global_dtors list functions, and not casts of them
-  NO_SPIRV_INSTRUCTIONS = 1 << 24, // in functions
-  PLAIN_LLVM = 1 << 25,            // no decoration or module-level instruction is left either
+  LLVM_EXPRESSIONS = 1 << 23,      // instructions use only the constant expressions that every LLVM has
+  LLVM_CONSTRUCTORS = 1 << 24,     // llvm.global_ctors and llvm.global_dtors list functions, and not casts of them
+  NO_SPIRV_INSTRUCTIONS = 1 << 25, // in functions
+  PLAIN_LLVM = 1 << 26,            // no decoration or module-level instruction is left either
 };
 
 typedef struct Pass {

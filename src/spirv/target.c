@@ -77,7 +77,7 @@ uint32_t device_spirv_minor(const Target *t, uint32_t vulkan_minor) {
   if (!t->device) return UNSTATED;
   if (!target_is_vulkan(t)) return t->device->list.spirv_minor;
   if (vulkan_minor == UNSTATED) return UNSTATED;
-  HostSetting spirv_1_4 = {1, "VK_KHR_shader_float_controls VK_KHR_spirv_1_4", "", "", ""};
+  static const HostSetting spirv_1_4 = {1, "VK_KHR_shader_float_controls VK_KHR_spirv_1_4", "", "", ""};
   return vulkan_minor == 1 && device_meets(t->device, &spirv_1_4) ? 4 : vulkan_spirv_minors[vulkan_minor];
 }
 

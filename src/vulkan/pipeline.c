@@ -58,8 +58,9 @@ static const Pass passes[] = {
     PASS(lower_printf_calls, .needs = INLINED | BUILTINS_LOWERED),
     PASS(expand_instructions, .needs = BUILTINS_LOWERED, .gives = OWN_INSTRUCTIONS),
     // Once accesses and built-in inputs can be seen:
-    PASS(bind_kernel_arguments, .needs = ENTRY_POINTS | INLINED | OWN_INSTRUCTIONS),
-    PASS(bind_program_buffers, .needs = INLINED | OWN_INSTRUCTIONS), // in the sets after the arguments'
+    PASS(bind_kernel_arguments, .needs = ENTRY_POINTS | INLINED | OWN_INSTRUCTIONS, .gives = ARGUMENTS_BOUND),
+    PASS(bind_program_buffers,
+         .needs = ARGUMENTS_BOUND | INLINED | OWN_INSTRUCTIONS), // in the sets after the arguments'
     PASS(derive_inputs, .needs = ENTRY_POINTS | BUILTINS_LOWERED | NO_CONSTANT_EXPRESSIONS),
     PASS(unwrap_texture_operands),
     // After inlining, so that few functions need report one:

@@ -8,6 +8,9 @@
 
 void lower_memory(Module *m) {
   Memory memory = {.m = m, .shapes = {.m = m}};
+  // They are never emitted, and may name variables that go.
+  FOR_GLOBALS (g, m)
+    if (is_llvm_own(g)) value_remove(&g->value);
   root_new(&memory, ROOT_NULL, NULL);
   expand_memory_intrinsics(&memory);
   expand_generic_casts(m);

@@ -31,7 +31,7 @@ OPTIONAL = {
         expose-generic-pointers resolve-generic-pointers
         raise-debug-info raise-extensions lower-variadic-functions adapt-calls number-functions
         break-circular-initializers widen-stage-variables emulate-integers lower-runtime-calls
-        adopt-kernels recover-kernel-handles bind-kernel-arguments size-local-arguments
+        adopt-kernels recover-kernel-handles size-local-arguments
         lower-group-functions lower-printf-calls bind-program-buffers evaluate-kernel-constructors
         shorten-fatal-paths""",
 }
