@@ -67,6 +67,14 @@ static void enter_location(FunctionLowering *f, const Md *location) {
   enter_line(f, location);
 }
 
+// A driver that inlines a call with no scope puts the callee's variables nowhere, and Intel's then crashes.
+static void ensure_scope(FunctionLowering *f) {
+  const Md *subprogram = value_location(&f->fn->value);
+  if (f->scope || !subprogram || f->l->set == SpvSetCount) return;
+  f->scope = lower_scope(f->l, subprogram);
+  build_debug(f, SpvDebugScope, &f->scope, 1);
+}
+
 static bool is_variable(const Value *v) {
   return v->op == OP_ARGUMENT || (v->op == OP_ALLOCA && v->count == 0 && v->block == v->block->function->first);
 }
@@ -138,6 +146,7 @@ static void lower_block_code(FunctionLowering *f, Block *block) {
     // Nothing may come among the phis or the variables, or between a merge instruction and its branch.
     if (inst->op != OP_PHI && !is_variable(inst) && !is_merge(inst->previous))
       enter_location(f, value_location(is_merge(inst) && inst->next ? inst->next : inst));
+    if (inst->op == OP_CALL) ensure_scope(f);
     if (f->defined_in) f->defined_in[inst->id] = block;
   }
 }
