@@ -38,11 +38,12 @@ static void lower_access(Module *m, Map *declared, Value *inst) {
 
 void lower_alias_scopes(Module *m) {
   Map declared = {0};
+  // A call's take OpDecorateId. Before SPIR-V 1.2 only an extension for HLSL has that, which a hint is not worth.
+  const uint64_t ops = OP_BIT(OP_LOAD) | OP_BIT(OP_STORE) | (may_use(m->target, SPIRV_1(2)) ? OP_BIT(OP_CALL) : 0);
   FOR_DEFINITIONS (fn, m) {
     if (!(fn->traits & TRAIT_METADATA)) continue;
-    FOR_BODY (inst, fn) {
-      if (inst->op == OP_LOAD || inst->op == OP_STORE || inst->op == OP_CALL) lower_access(m, &declared, inst);
-    }
+    FOR_BODY (inst, fn)
+      if (ops & OP_BIT(inst->op)) lower_access(m, &declared, inst);
   }
 }
 
