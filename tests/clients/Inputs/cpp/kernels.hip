@@ -47,5 +47,5 @@ extern "C" __global__ void block(float *totals, long *out, Scale scale) {
   __hip_atomic_fetch_add(&totals[i & 1], float(scale.factor * _Float16(i)), __ATOMIC_ACQ_REL, __HIP_MEMORY_SCOPE_AGENT);
   synchronize();
   if (i > 7) __builtin_trap();
-  out[i] = tile[7 - i] + (most >> 30) * launches + scale.offset + long(__bf16(i * 100.5f));
+  out[i] = tile[7 - i] + (most >> 30) * launches + scale.offset + long(i * 100.5f);
 }
