@@ -21,6 +21,7 @@ set(fast_sources ${sources})
 list(FILTER fast_sources INCLUDE REGEX "/src/(base|emit|ir|llvm/bitcode|llvm/text)/")
 list(FILTER fast_sources EXCLUDE REGEX "/(print_[^/]*|type_text|layout|debug_node|write_module)\\.c$")
 foreach(name builtin/lower builtin/call builtin/call_cache builtin/raise legalize/freeze opencl/pointees opencl/poison
+             pass/combine pass/dead_code pass/known_memory pass/peephole pass/promote pass/simplify
              spirv/binary spirv/scan spirv/grammar
              reverse/arithmetic reverse/body reverse/composites reverse/memory reverse/scan reverse/values)
   list(APPEND fast_sources ${PROJECT_SOURCE_DIR}/src/${name}.c)

@@ -13,12 +13,13 @@
  * thread at a time, which needs 512 KiB of stack; any number of them may run at once. Reusing one saves its
  * allocations. The output depends only on the input and the options.
  *
- * Later releases keep every name and number here. They may add options, statuses, and fields at the end of
- * llspv_diagnostic. */
+ * Later releases keep every name and number here. They may add options, statuses, kinds of argument, and fields at the
+ * end of llspv_diagnostic, llspv_kernel and llspv_argument. */
 #ifndef LLSPV_H
 #define LLSPV_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #define LLSPV_VERSION_MAJOR 0
 #define LLSPV_VERSION_MINOR 1
@@ -158,7 +159,10 @@ typedef enum llspv_option {
   LLSPV_OPTION_AVOID_EXTENDED_PRODUCTS = 37,
   LLSPV_OPTION_SWAP_BGRA_TEXEL_BUFFERS = 38,
   /* On Vulkan, a switch: pointers to global and constant memory are buffer device addresses. */
-  LLSPV_OPTION_DEVICE_ADDRESSES = 39
+  LLSPV_OPTION_DEVICE_ADDRESSES = 39,
+
+  /* "0" or "1". Level 1 is a quick clean-up for IR that no optimiser has seen, and overrides the attribute optnone. */
+  LLSPV_OPTION_OPTIMIZATION_LEVEL = 40
 } llspv_option;
 
 /* Sets an option for all later compilations, and copies the value. NULL restores the default. A value that depends
@@ -192,6 +196,84 @@ LLSPV_API llspv_status llspv_set_libraries(llspv_compiler *compiler, const llspv
  * out. With no output, these give NULL and 0. */
 LLSPV_API const void *llspv_output(const llspv_compiler *compiler);
 LLSPV_API size_t llspv_output_size(const llspv_compiler *compiler);
+
+/* ---- Kernels on Vulkan ---- */
+
+/* How a host launches a kernel that was compiled for Vulkan: what "reflect" gives as "kernel", whose rules are in
+ * docs/kernels-on-vulkan.md. Ids are those of specialisation constants, of 32 bits. Offsets and sizes are in bytes. A
+ * set, a binding, an offset or an id that does not apply is LLSPV_NONE. */
+#define LLSPV_NONE UINT32_MAX
+
+typedef enum llspv_argument_kind {
+  LLSPV_ARGUMENT_BUFFER = 0,        /* a storage buffer */
+  LLSPV_ARGUMENT_PUSHED_VALUE = 1,  /* bytes of the push constants */
+  LLSPV_ARGUMENT_STORED_VALUE = 2,  /* bytes of a storage buffer, which the kernel's values share */
+  LLSPV_ARGUMENT_UNIFORM_VALUE = 3, /* likewise, of a uniform buffer */
+  LLSPV_ARGUMENT_LOCAL = 4,         /* workgroup memory */
+  /* Descriptors of these types: */
+  LLSPV_ARGUMENT_SAMPLED_IMAGE = 5,
+  LLSPV_ARGUMENT_STORAGE_IMAGE = 6,
+  LLSPV_ARGUMENT_UNIFORM_TEXEL_BUFFER = 7,
+  LLSPV_ARGUMENT_STORAGE_TEXEL_BUFFER = 8,
+  LLSPV_ARGUMENT_SAMPLER = 9
+} llspv_argument_kind;
+
+typedef struct llspv_argument {
+  const char *name; /* empty if it has none */
+  llspv_argument_kind kind;
+  int is_address; /* whether the value is a buffer's device address */
+  uint32_t set, binding;
+  uint32_t offset, size; /* of a value; the size of any other argument is 0 */
+  uint32_t size_id;      /* of local memory */
+  /* Words of the push constants, for an image's format and a sampler's flags, in OpenCL C's numbers. */
+  uint32_t channel_order_offset, channel_data_type_offset, mask_offset;
+} llspv_argument;
+
+typedef struct llspv_variable {
+  const char *name;
+  uint32_t offset, size;
+} llspv_variable;
+
+typedef struct llspv_format {
+  const char *text;     /* for C's printf */
+  const uint8_t *sizes; /* of its arguments */
+  size_t size_count;
+} llspv_format;
+
+typedef struct llspv_kernel {
+  const char *name; /* of its entry point */
+  const llspv_argument *const *arguments;
+  size_t argument_count;
+  uint32_t push_constant_bytes;    /* the size of its range, which starts at 0 */
+  uint32_t required_local_size[3]; /* or zeros */
+  uint32_t subgroup_size;          /* that the host must ask for, or 0 */
+
+  uint32_t local_size_ids[3], global_offset_ids[3], work_dim_id;
+  /* With LLSPV_OPTION_NON_UNIFORM_GROUPS, push constants of three words each. */
+  uint32_t first_id_offset, first_group_offset;
+  uint32_t global_offset_offset, global_size_offset, group_count_offset, enqueued_local_size_offset;
+
+  /* The CLK_* flags of the samplers that the source defines, which are in set 0, by binding. */
+  const uint32_t *literal_samplers;
+  size_t literal_sampler_count;
+
+  /* The program's variables are in a storage buffer at binding 0. It starts as the initial bytes, and then zeros. */
+  uint32_t variable_set, variable_bytes;
+  const void *initial_bytes;
+  size_t initial_size;
+  const llspv_variable *variables;
+  size_t variable_count;
+
+  /* printf appends to a storage buffer at binding 0. Each record starts with the index of its format. */
+  uint32_t printf_set;
+  const llspv_format *formats;
+  size_t format_count;
+} llspv_kernel;
+
+/* There are none unless kernels were just compiled for Vulkan. They last as long as the output. */
+LLSPV_API size_t llspv_kernel_count(const llspv_compiler *compiler);
+/* NULL past the last. */
+LLSPV_API const llspv_kernel *llspv_kernel_at(const llspv_compiler *compiler, size_t index);
 
 /* ---- Diagnostics ---- */
 

@@ -20,7 +20,8 @@ LAYERS = {
     "spirv": "admission.h block_layout.h device.h formats.h grammar.h operation.h requirements.h stage.h target.h",
     "ir": "*",
     "llvm": "handle_names.h lazy.h llvm.h reading.h",
-    "pass": "alloca_instances.h constructor_list.h evaluate.h move_body.h passes.h pipeline.h workgroup_initializers.h",
+    "pass": "alloca_instances.h constructor_list.h evaluate.h inline.h move_body.h passes.h peephole.h pipeline.h "
+    "workgroup_initializers.h",
     "link": "link.h spirv_library.h",
     "check": "check.h",
     "legalize": "float_formula.h legality.h legalize.h library.h plain.h select.h soft_float.h",

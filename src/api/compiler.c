@@ -22,10 +22,13 @@ llspv_compiler *llspv_create(void) { return llspv_create_with_allocator(standard
 llspv_compiler *llspv_create_with_allocator(llspv_reallocate_fn *reallocate, void *user_data) {
   llspv_compiler *c = reallocate(user_data, NULL, sizeof *c);
   if (c)
-    *c = (llspv_compiler){
-        .ctx = {.arena.ctx = &c->ctx, .scratch.ctx = &c->ctx, .reallocate = reallocate, .allocator_data = user_data},
-        .library_arena.ctx = &c->ctx,
-        .parked_scratch.ctx = &c->ctx};
+    *c = (llspv_compiler){.ctx = {.arena.ctx = &c->ctx,
+                                  .code.ctx = &c->ctx,
+                                  .scratch.ctx = &c->ctx,
+                                  .reallocate = reallocate,
+                                  .allocator_data = user_data},
+                          .library_arena.ctx = &c->ctx,
+                          .parked_scratch.ctx = &c->ctx};
   return c;
 }
 
@@ -36,22 +39,30 @@ static void release(llspv_compiler *c, void *memory) {
 void llspv_destroy(llspv_compiler *compiler) {
   if (!compiler) return;
   arena_destroy(&compiler->ctx.arena);
+  arena_destroy(&compiler->ctx.code);
   arena_destroy(&compiler->ctx.scratch);
   arena_destroy(&compiler->library_arena);
   for (size_t i = 0; i < OPTION_COUNT; i++) release(compiler, compiler->settings[i]);
   release(compiler, compiler);
 }
 
+static void forget_output(llspv_compiler *c) {
+  c->output = (Str){0};
+  memset(&c->kernels, 0, sizeof c->kernels);
+}
+
 static void forget_results(llspv_compiler *c) {
   arena_reset(&c->ctx.arena);
+  arena_reset(&c->ctx.code);
   arena_reset(&c->ctx.scratch);
   c->ctx.warnings = (StrVec){0};
   c->ctx.suspect = NULL;
   memset(&c->ctx.inputs, 0, sizeof c->ctx.inputs);
   c->ctx.input_start = 0;
-  c->output = (Str){0};
+  forget_output(c);
   c->keeps_debug_info = c->is_out_of_memory = false;
   c->module = NULL;
+  c->first_words = (WordVec){0};
   memset(&c->diagnostics, 0, sizeof c->diagnostics);
 }
 
@@ -83,7 +94,7 @@ static void describe(llspv_compiler *c, const void *failure) {
 }
 
 static llspv_status report(llspv_compiler *c, Failure failure) {
-  c->output = (Str){0};
+  forget_output(c);
   if (failure.kind != FAILURE_MEMORY && attempt(c, describe, &failure))
     return failure.kind == FAILURE_OPTION ? LLSPV_ERROR_OPTION : LLSPV_ERROR_INPUT;
   forget_results(c);
@@ -208,6 +219,12 @@ llspv_status llspv_set_libraries(llspv_compiler *compiler, const llspv_input *li
 
 const void *llspv_output(const llspv_compiler *compiler) { return compiler->output.data; }
 size_t llspv_output_size(const llspv_compiler *compiler) { return compiler->output.size; }
+
+size_t llspv_kernel_count(const llspv_compiler *compiler) { return compiler->kernels.count; }
+
+const llspv_kernel *llspv_kernel_at(const llspv_compiler *compiler, size_t index) {
+  return index < compiler->kernels.count ? &compiler->kernels.items[index] : NULL;
+}
 
 size_t llspv_diagnostic_count(const llspv_compiler *compiler) {
   return compiler->is_out_of_memory ? 1 : compiler->diagnostics.count;

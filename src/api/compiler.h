@@ -38,9 +38,11 @@ struct llspv_compiler {
   // The current compilation.
   bool links;           // there are several inputs, or libraries, or named entry points
   Arena parked_scratch; // the linker's, while the way back from SPIR-V has one of its own
+  WordVec first_words;  // of the first input, once it has been read as SPIR-V
   bool keeps_debug_info;
   Module *module;
   Str output;
+  VEC(llspv_kernel) kernels;
   VEC(llspv_diagnostic) diagnostics;
   bool is_out_of_memory;
 };
@@ -55,11 +57,16 @@ void check_route(llspv_compiler *c, Route route);
 void translate(llspv_compiler *c);
 // Fails if the input is neither IR nor SPIR-V, or is not of the wanted kind.
 bool is_spirv_input(llspv_compiler *c, const Input *input, InputKind wanted);
+// Reads an input that is SPIR-V. The route may depend on the first, so that one's words are kept.
+WordVec words_of_input(llspv_compiler *c, const Input *input);
 static inline bool is_llvm_output(OutputKind kind) { return kind == OUTPUT_LLVM_TEXT || kind == OUTPUT_BITCODE; }
 
 // linking.c
 void index_library(llspv_compiler *c, const Input *input); // and adds it to the compiler's
 void read_and_link(llspv_compiler *c, Module *m);
+
+// kernels.c: fills in the kernels, once the module is compiled.
+void publish_kernels(llspv_compiler *c);
 
 // foreign.c: what the input is and what to do, if it is plainly neither IR nor SPIR-V; else NULL. The second is
 // for text that did not parse.

@@ -103,7 +103,7 @@ static LinkInput prepare_input(Raiser *raiser, Input *input) {
   Context *ctx = &c->ctx;
   LinkInput prepared = {ctx->input_start = input->start};
   if (is_spirv_input(c, input, INPUT_AUTO))
-    prepared.bitcode = raise_to_bitcode(raiser, read_spirv_words(ctx, input->bytes), false);
+    prepared.bitcode = raise_to_bitcode(raiser, words_of_input(c, input), false);
   else if (is_bitcode(input->bytes))
     prepared.bitcode = index_bitcode(&ctx->arena, input->bytes);
   else

@@ -40,8 +40,10 @@ static bool uses_constant_expression(const Value *v) {
   return false;
 }
 
-static bool passes_pointer(const Value *v) {
-  if (v->op != OP_CALL || !is_definition(call_callee(v))) return false;
+static bool must_be_inlined(const Value *v) {
+  if (v->op != OP_CALL || !is_definition(call_callee(v))) return is_indirect_call(v);
+  if (called_function(v)->entry_point) return true;
+  if (linkage_is_local(called_function(v)->linkage)) return false;
   uint32_t traits = v->type->traits;
   for (uint32_t i = 0; i < call_argument_count(v); i++) traits |= operand(v, i)->type->traits;
   return traits & (TRAIT_POINTER | TRAIT_HANDLE);
@@ -215,7 +217,7 @@ static const char *name_if_broken(const Checker *c, enum Property property, Valu
   case NO_ALIASES: return v->op == OP_GLOBAL_ALIAS ? "no aliases" : NULL;
   case ENTRY_POINTS: return misses_entry_point(c, v) ? "entry points" : NULL;
   case NO_CONSTANT_EXPRESSIONS: return uses_constant_expression(v) ? "no constant expressions" : NULL;
-  case INLINED: return passes_pointer(v) ? "inlined" : NULL;
+  case INLINED: return must_be_inlined(v) ? "inlined" : NULL;
   case BUILTINS_LOWERED: return called_function(v) && is_builtin(c->m, called_function(v)) ? "builtins lowered" : NULL;
   case OWN_INSTRUCTIONS: return is_of_other_set(c, v) ? "own instructions" : NULL;
   case NO_TRAPS:
@@ -267,10 +269,7 @@ static void enter_function(Checker *c, Function *fn) {
 Breach find_breach(Module *m, uint32_t properties) {
   Checker c = {m, m->target && m->target->entry_kind == ENTRY_KIND_SHADER};
   Breach breach = {0};
-  if (properties & (STAGE_VARIABLES | STAGE_RULES)) {
-    CallGraph graph = call_graph_build(m);
-    c.stages = stages_of_functions(&graph);
-  }
+  if (properties & (STAGE_VARIABLES | STAGE_RULES)) c.stages = stages_of_functions(m);
   if (m->roots.count && breaks_any(&c, m->roots.items[0], properties & PLAIN_LLVM, &breach)) return breach;
   FOR_GLOBALS (g, m)
     if (breaks_any(&c, &g->value, properties, &breach)) return breach;

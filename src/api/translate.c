@@ -113,11 +113,12 @@ static void translate_llvm(llspv_compiler *c) {
   Emitted emitted = emit_module(m, is_report(c->ctx.options.output_kind));
   if (m->target->device) check_device(m, &emitted);
   write_spirv(c, m->target, emitted.words, &emitted);
+  publish_kernels(c);
 }
 
 static void translate_spirv(llspv_compiler *c, Route route) {
   Context *ctx = &c->ctx;
-  WordVec words = read_spirv_words(ctx, ctx->inputs.items[0].bytes);
+  WordVec words = words_of_input(c, ctx->inputs.items);
   admit_spirv(ctx, words, route == SPIRV_TO_SPIRV);
   bool has_device = ctx->options.has_device_features;
   const Target *target = has_device || is_report(ctx->options.output_kind) ? target_of_spirv(ctx, words) : NULL;
@@ -162,12 +163,26 @@ bool is_spirv_input(llspv_compiler *c, const Input *input, InputKind wanted) {
   return is_spirv;
 }
 
+WordVec words_of_input(llspv_compiler *c, const Input *input) {
+  if (input != c->ctx.inputs.items) return read_spirv_words(&c->ctx, input->bytes);
+  if (!c->first_words.items) c->first_words = read_spirv_words(&c->ctx, input->bytes);
+  return c->first_words;
+}
+
+// Such a module reaches Vulkan by way of IR, as a link of one input does. The first input must be SPIR-V.
+static bool turns_kernel_into_shader(llspv_compiler *c) {
+  const Options *options = &c->ctx.options;
+  return options->triple.size && !is_llvm_output(options->output_kind) &&
+         is_kernel_for_vulkan(&c->ctx, words_of_input(c, c->ctx.inputs.items));
+}
+
 static void translate_linked(llspv_compiler *c) {
   Context *ctx = &c->ctx;
   uint32_t count = ctx->inputs.count - c->libraries.count;
   bool has_spirv = false;
   for (uint32_t i = 0; i < count; i++) has_spirv |= is_spirv_input(c, &ctx->inputs.items[i], ctx->options.input_kind);
-  if (has_spirv && count == 1 && ctx->options.output_kind == OUTPUT_AUTO) ctx->options.output_kind = OUTPUT_LLVM_TEXT;
+  if (has_spirv && count == 1 && ctx->options.output_kind == OUTPUT_AUTO)
+    ctx->options.output_kind = turns_kernel_into_shader(c) ? OUTPUT_BINARY : OUTPUT_LLVM_TEXT;
   for (uint32_t i = 0; i < c->libraries.count; i++) has_spirv |= c->libraries.items[i].spirv != NULL;
   check_route(c, route_of(false, ctx->options.output_kind) | (has_spirv ? SPIRV_TO_IR : 0));
   if (runs_chosen_passes(&ctx->options)) fail_option(ctx, "--passes takes one input, and does not link");
@@ -181,10 +196,7 @@ void translate(llspv_compiler *c) {
     return;
   }
   bool is_spirv = is_spirv_input(c, ctx->inputs.items, ctx->options.input_kind);
-  // A kernel's SPIR-V reaches Vulkan by way of IR, as a link of one input does.
-  if (is_spirv && ctx->options.triple.size && !is_llvm_output(ctx->options.output_kind) &&
-      is_kernel_for_vulkan(ctx, read_spirv_words(ctx, ctx->inputs.items[0].bytes))) {
-    if (ctx->options.output_kind == OUTPUT_AUTO) ctx->options.output_kind = OUTPUT_BINARY;
+  if (is_spirv && turns_kernel_into_shader(c)) {
     c->links = true;
     translate_linked(c);
     return;

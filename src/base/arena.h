@@ -29,7 +29,7 @@ enum { ARENA_ALIGNMENT = 8, ARENA_LARGE_SIZE = 1 };
 enum { ARENA_ALIGNMENT = 8, ARENA_LARGE_SIZE = 16 * 1024 };
 #endif
 
-void *arena_alloc_slow(Arena *arena, size_t size);
+RARELY_CALLED void *arena_alloc_slow(Arena *arena, size_t size);
 
 static inline void *arena_alloc_uninitialized(Arena *arena, size_t size) {
   size_t rounded = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);

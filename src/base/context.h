@@ -36,8 +36,9 @@ typedef struct Failure {
 
 struct Context {
   Arena arena;              // lives as long as the compilation
+  Arena code;               // likewise. It has only blocks and instructions, so that both they and the rest lie close
   Arena scratch;            // emptied after each pass; a pass releases it after each function
-  ArenaBlock *spare_chunks; // that either has released, kept for reuse
+  ArenaBlock *spare_chunks; // that any has released, kept for reuse
   Options options;
   Reallocate *reallocate;
   void *allocator_data;

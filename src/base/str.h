@@ -2,6 +2,8 @@
 #ifndef LLSPV_BASE_STR_H
 #define LLSPV_BASE_STR_H
 
+#include "base/hints.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -17,19 +19,24 @@ typedef struct Str {
 #define STR_ARG(s) (int)(s).size, (s).size ? (s).data : ""
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-static inline Str str_of(const char *text) { return (Str){text, strlen(text)}; }
+// These are always inlined, so that the length of a literal is counted by the compiler.
+static ALWAYS_INLINE Str str_of(const char *text) { return (Str){text, strlen(text)}; }
 
 static inline bool str_equal(Str a, Str b) {
   return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
 
-static inline bool str_is(Str s, const char *text) { return str_equal(s, str_of(text)); }
+static ALWAYS_INLINE bool str_is(Str s, const char *text) {
+  return s.size == strlen(text) && str_equal(s, str_of(text));
+}
 
 static inline Str str_take(Str s, size_t size) { return (Str){s.data, size < s.size ? size : s.size}; }
 
 static inline Str str_drop(Str s, size_t size) { return size < s.size ? (Str){s.data + size, s.size - size} : STR(""); }
 
-static inline bool str_starts_with(Str s, const char *prefix) { return str_is(str_take(s, strlen(prefix)), prefix); }
+static ALWAYS_INLINE bool str_starts_with(Str s, const char *prefix) {
+  return !*prefix || (s.size >= strlen(prefix) && *s.data == *prefix && memcmp(s.data, prefix, strlen(prefix)) == 0);
+}
 
 static inline bool str_ends_with(Str s, const char *suffix) {
   return s.size >= strlen(suffix) && str_is(str_drop(s, s.size - strlen(suffix)), suffix);

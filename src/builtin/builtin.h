@@ -21,10 +21,15 @@ void raise_builtins(Module *m);
 
 // Whether lower_builtins would replace a call to it.
 bool is_builtin(Module *m, const Function *fn);
+// Whether some call gives a builtin a computed value where it needs a constant, or does better with one. It may say so
+// too often.
+bool builtins_lack_constants(Module *m);
 // False unless it is a variable with a BuiltIn decoration.
 bool variable_built_in(const Value *v, uint32_t *built_in);
 // The Input variable for a BuiltIn. It is made, with this type, on first use.
 Global *builtin_input(Module *m, uint32_t built_in, Type *type);
+// A scalar specialisation constant, which the module keeps even if nothing uses it.
+Value *new_spec_constant(Module *m, uint32_t id, Value *initial);
 // The address of a new variable in constant memory, with the initialiser of this one.
 Value *copy_in_constant_memory(Module *m, const Global *g);
 

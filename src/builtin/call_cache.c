@@ -8,29 +8,38 @@ typedef struct CachedCall {
   Value *inputs[MAX_CACHED_OPERANDS + 1];
   uint32_t count;
   uint32_t passed; // a bit for each input
+  uint64_t key;    // a hash of what decides the call
   Function *callee;
 } CachedCall;
 
-static uint64_t cache_key(const Value *inst) {
-  const Type *type = inst->type->kind == TYPE_VOID && inst->count ? operand(inst, inst->count - 1)->type : inst->type;
-  return (uint64_t)type->id << 33 | (uint64_t)(inst->op == OP_EXT_INST) << 32 | inst->spirv.opcode;
+// A constant may choose the function, except in OpenCL.std, where only a literal may.
+static inline bool may_choose(const Value *inst, const Value *input) {
+  return inst->op == OP_EXT_INST ? input->op == OP_LITERAL : is_constant(input);
+}
+
+static inline void add_input(CachedCall *p, const Value *inst, Value *input) {
+  p->inputs[p->count++] = input;
+  p->key = 31 * p->key + (may_choose(inst, input) ? input->id : input->type->id);
 }
 
 // The operands, with the parts of a sampled image in its place. False if more than these decides the call.
-static bool gather_inputs(const Module *m, const Value *inst, CachedCall *p) {
+static ALWAYS_INLINE bool gather_inputs(const Module *m, const Value *inst, CachedCall *p) {
   if (inst->count >= MAX_CACHED_OPERANDS || value_decorations(inst)) return false;
   if (inst->op == OP_EXT_INST && inst->spirv.set != SpvSetOpenCL) return false;
   p->count = 0;
-  for (uint32_t i = 0; i < inst->count; i++) {
+  p->key = inst->type->id;
+  for (uint32_t i = 0, count = inst->count; i < count; i++) {
     Value *v = operand(inst, i);
     if (v->type->kind == TYPE_POINTER) return false;
     if (i == 0 && is_spirv(v, SpvOpSampledImage) && m->options->builtin_dialect != DIALECT_SPIRV) {
-      p->inputs[p->count++] = operand(v, 0);
+      add_input(p, inst, operand(v, 0));
       v = operand(v, 1);
     }
     if (v->op == OP_SPIRV && is_constant(v)) return false;
-    p->inputs[p->count++] = v;
+    add_input(p, inst, v);
   }
+  // The operation is not hashed, so a call that is found is for the very same one.
+  p->key = p->key << 33 | (uint64_t)(inst->op == OP_EXT_INST) << 32 | inst->spirv.opcode;
   return true;
 }
 
@@ -47,20 +56,18 @@ void cache_call(Module *m, Map *call_cache, const Value *inst, const Value *call
     taken += is_passed;
   }
   if (taken < call_argument_count(call)) return;
-  CachedCall *kept = map_get(call_cache, cache_key(inst));
-  if (!kept) map_put(m->arena, call_cache, cache_key(inst), kept = ARENA_NEW(m->arena, CachedCall));
-  *kept = p;
+  *MAP_ENSURE(m->arena, call_cache, p.key, CachedCall) = p;
 }
 
-// A constant may choose the function, except in OpenCL.std, where only a literal may.
-static bool are_alike(const Value *inst, const Value *a, const Value *b) {
-  bool may_choose = inst->op == OP_EXT_INST ? a->op == OP_LITERAL : is_constant(a) || is_constant(b);
-  return may_choose ? a == b : a->type == b->type;
+static inline bool are_alike(const Value *inst, const Value *a, const Value *b) {
+  return may_choose(inst, a) || may_choose(inst, b) ? a == b : a->type == b->type;
 }
 
 void become_call(Module *m, Value *inst, Value *const *values, uint32_t count) {
   const Function *callee = as_function(values[count - 1]);
-  set_operands(m, inst, values, count);
+  if (count > inst->count) inst->slots = ARENA_ROOM(m->arena, Value *, count);
+  for (uint32_t i = 0; i < count; i++) inst->slots[i] = values[i];
+  inst->count = count;
   inst->op = OP_CALL;
   inst->source_type = callee->type;
   inst->convention = callee->convention;
@@ -68,10 +75,9 @@ void become_call(Module *m, Value *inst, Value *const *values, uint32_t count) {
 }
 
 bool reuse_cached_call(Module *m, const Map *call_cache, Value *inst) {
-  const CachedCall *known = map_get(call_cache, cache_key(inst));
   CachedCall p;
-  if (!known || !gather_inputs(m, inst, &p) || p.count != known->count || inst->type != known->callee->type->element)
-    return false;
+  const CachedCall *known = gather_inputs(m, inst, &p) ? map_get(call_cache, p.key) : NULL;
+  if (!known || p.count != known->count || inst->type != known->callee->type->element) return false;
   uint32_t count = 0;
   for (uint32_t i = 0; i < p.count; i++) {
     if (!are_alike(inst, known->inputs[i], p.inputs[i])) return false;

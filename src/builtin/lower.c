@@ -53,21 +53,14 @@ static void visit_constant_operand(Lowering *l, Value *inst, uint32_t index) {
   set_operand(inst, index, lower_handle_cast(&b, constant));
 }
 
-// Arithmetic can hold an address only inside a constant expression.
-static uint64_t ops_that_may_hold_addresses(const Function *fn) {
-  uint64_t numeric = ops_in(OPS_BINARY | OPS_INT_RESIZE | OPS_FLOAT_CAST) | OP_BIT(OP_FNEG) | OP_BIT(OP_FCMP) |
-                     OP_BIT(OP_BR) | OP_BIT(OP_COND_BR) | OP_BIT(OP_EXTRACT_ELEMENT) | OP_BIT(OP_SHUFFLE) |
-                     OP_BIT(OP_EXTRACT_VALUE);
-  return fn->traits & TRAIT_CONSTANT_EXPRESSION ? UINT64_MAX : ~numeric;
-}
-
 static void note_expansions(const Lowering *l, Function *fn, const Value *first, const Value *end) {
   for (const Value *inst = first; inst != end && fn->needs_no_expansion; inst = inst->next)
     fn->needs_no_expansion = (inst->op != OP_SPIRV && inst->op != OP_EXT_INST) || is_plainly_fine(l->m, inst);
 }
 
 static void lower_function(Lowering *l, Function *fn) {
-  uint64_t ops = ops_that_may_hold_addresses(fn);
+  bool has_addresses = l->m->uses_function_as_value || (fn->traits & (TRAIT_CONSTANT_EXPRESSION | TRAIT_INDIRECT_CALL));
+  uint64_t ops = has_addresses ? UINT64_MAX : OP_BIT(OP_CALL) | ops_in(OPS_REINTERPRET);
   fn->needs_no_expansion = !(fn->ops & (OP_BIT(OP_SPIRV) | OP_BIT(OP_EXT_INST)));
   // Most calls end here, and those that stay are noted anew.
   fn->ops &= ~OP_BIT(OP_CALL);
@@ -75,7 +68,7 @@ static void lower_function(Lowering *l, Function *fn) {
   FOR_BODY (inst, fn) {
     if (!(ops & OP_BIT(inst->op))) continue;
     Builtin *builtin = inst->op == OP_CALL ? builtin_of(l, call_callee(inst)) : NULL;
-    for (uint32_t i = 0, count = inst->count - (builtin != NULL); i < count; i++) {
+    for (uint32_t i = 0, count = inst->count - (builtin != NULL); has_addresses && i < count; i++) {
       const Value *v = operand(inst, i);
       if (v->op == OP_FUNCTION || (v->flags & FLAG_COMPUTED)) visit_constant_operand(l, inst, i);
     }

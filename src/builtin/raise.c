@@ -36,7 +36,8 @@ typedef struct Raiser {
   // In the module's arena:
   Map rows; // a RowVec by operation
   Map call_cache;
-  Map lane_readers;   // the function that gives a lane of a builtin variable, by its id
+  Map lane_readers; // the function that gives a lane of a builtin variable, by its id
+  Function *sampler_maker;
   Global **variables; // by constant id: the builtin variables that are to become calls
   uint32_t id_bound;
   VEC(OwedFunction) owed;
@@ -44,7 +45,7 @@ typedef struct Raiser {
   // Of the current function:
   Map constants;  // the call that stands for a SPIR-V constant, by its id
   ValueVec aside; // instructions that their users may look through, and that go if all do
-  bool *is_used;  // by value id, with a spare one at the end
+  bool *is_used;  // by value id
   uint32_t value_bound;
   bool has_variable_pointers; // other than in a load of a whole variable
 } Raiser;
@@ -135,12 +136,21 @@ static void raise_instruction(Raiser *raiser, Value *inst) {
   replace_instruction(inst, result, first_new_id);
 }
 
+static Value *call_sampler_maker(Raiser *raiser, Raising *r) {
+  Function *maker = raiser->sampler_maker;
+  if (maker && maker->type->element == r->type)
+    return build_call(&r->b, maker, VALUES(sampler_initializer(r->m, r->inst)));
+  Value *sampler = raise_constant_sampler(r);
+  raiser->sampler_maker = called_function(sampler);
+  return sampler;
+}
+
 static Value *raise_constant(Raiser *raiser, Function *fn, Value *constant) {
   Module *m = raiser->m;
   Value *call = map_get(&raiser->constants, constant->id);
   if (call) return call;
   Raising r = raising_of(m, constant, builder_at_entry(m, fn));
-  call = is_spirv(constant, SpvOpConstantSampler) ? raise_constant_sampler(&r) : raise_spirv_call(&r);
+  call = is_spirv(constant, SpvOpConstantSampler) ? call_sampler_maker(raiser, &r) : raise_spirv_call(&r);
   map_put(m->scratch, &raiser->constants, constant->id, call);
   return call;
 }
@@ -149,7 +159,7 @@ static const Global *builtin_variable(const Raiser *raiser, const Value *v) {
   return v->op == OP_GLOBAL && v->id < raiser->id_bound ? raiser->variables[v->id] : NULL;
 }
 
-static const Global *loaded_variable(const Raiser *raiser, const Value *v) {
+static inline const Global *loaded_variable(const Raiser *raiser, const Value *v) {
   const Global *variable = v->op == OP_LOAD ? builtin_variable(raiser, operand(v, 0)) : NULL;
   return variable && variable->value_type == v->type ? variable : NULL;
 }
@@ -218,25 +228,27 @@ static bool try_to_raise(Raiser *raiser, Value *inst) {
   return true;
 }
 
-// Most operands need only a mark, if they are local, and whether they are is hard to predict.
-static inline void note_uses(Raiser *raiser, Value *inst) {
-  for (uint32_t i = 0; i < inst->count; i++) {
-    const Value *v = operand(inst, i);
-    bool is_marked = is_instruction(v) & (v->id < raiser->value_bound);
-    raiser->is_used[is_marked ? v->id : raiser->value_bound] = true;
-    bool is_special = (int)op_in(v->op, OPS_EXPRESSION) | (v->op == OP_SPIRV) | (v->op == OP_GLOBAL);
-    if (!(is_constant(v) & is_special)) continue;
-    if (v->op == OP_SPIRV)
-      raise_constant_operands(raiser, inst);
-    else if (is_constant_expression(v) || builtin_variable(raiser, v))
-      raiser->has_variable_pointers |= !loaded_variable(raiser, inst);
+static void note_use(Raiser *raiser, Value *inst, const Value *v) {
+  if (!is_constant(v)) {
+    if (is_instruction(v) && v->id < raiser->value_bound) raiser->is_used[v->id] = true;
+  } else if (v->op == OP_SPIRV) {
+    raise_constant_operands(raiser, inst);
+  } else if (is_constant_expression(v) || builtin_variable(raiser, v)) {
+    raiser->has_variable_pointers |= !loaded_variable(raiser, inst);
   }
+}
+
+// Only a few kinds of operand matter: those that may be set aside, SPIR-V's constants, and addresses of variables.
+static inline void note_uses(Raiser *raiser, Value *inst) {
+  static const bool matters[OP_COUNT] = {[OP_LOAD] = true, [OP_SPIRV] = true, [OP_GLOBAL] = true, [OP_REPLACED] = true};
+  for (Value **slot = inst->slots, **end = slot + inst->count; slot < end; slot++)
+    if (matters[(*slot)->op] || ((*slot)->flags & FLAG_COMPUTED)) note_use(raiser, inst, value_current(*slot));
 }
 
 static void raise_instructions(Raiser *raiser, Function *fn) {
   raiser->aside.count = 0;
   raiser->value_bound = fn->value_count;
-  raiser->is_used = ARENA_ARRAY(raiser->m->scratch, bool, fn->value_count + 1);
+  raiser->is_used = ARENA_ARRAY(raiser->m->scratch, bool, fn->value_count);
   FOR_BLOCKS (block, fn) {
     for (Value *inst = block->first, *kept = NULL; inst; inst = kept ? inst_after(kept) : block->first) {
       if (try_to_raise(raiser, inst)) continue;

@@ -1,9 +1,10 @@
 // Specialisation constants: __spirv_SpecConstant(id, default) and __spirv_SpecConstantComposite(parts...).
+#include "builtin/builtin.h"
 #include "builtin/family.h"
 #include "legalize/legality.h"
 #include "spirv/device.h"
 
-static Value *new_spec_constant(Module *m, uint32_t id, Value *initial) {
+Value *new_spec_constant(Module *m, uint32_t id, Value *initial) {
   Type *type = initial->type;
   Value *words[] = {const_literal(m, (uint32_t)initial->bits), const_literal(m, (uint32_t)(initial->bits >> 32))};
   Value *constant =

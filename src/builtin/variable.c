@@ -43,23 +43,6 @@ typedef struct Rewriter {
   ValueVec pointers; // the instructions that have places
 } Rewriter;
 
-static Value *gep_offset(Builder *b, const Value *gep, Value *offset) {
-  Module *m = b->m;
-  Type *type = gep->source_type;
-  for (uint32_t i = 1; i < gep->count; i++) {
-    Value *index = operand(gep, i);
-    if (i > 1 && type->kind == TYPE_STRUCT) {
-      offset = build_binary_int(b, OP_ADD, offset, type_part_offset(m, type, index->bits));
-      type = type->members[index->bits];
-      continue;
-    }
-    if (i > 1) type = type->element;
-    Value *step = build_binary_int(b, OP_MUL, build_int_resize(b, index, m->i32, true), type_size(m, type));
-    offset = build_binary(b, OP_ADD, offset, step);
-  }
-  return offset;
-}
-
 static bool derives_pointer(const Value *v) {
   return (v->op == OP_GEP || v->op == OP_BITCAST || v->op == OP_ADDRSPACECAST) && v->type->kind == TYPE_POINTER;
 }
@@ -74,7 +57,7 @@ static Value *offset_of(const Rewriter *w, Builder *b, const Value *pointer) {
   if (is_instruction(pointer)) return w->places[pointer->id].offset;
   if (pointer->op == OP_GLOBAL) return const_i32(w->m, 0);
   Value *offset = offset_of(w, b, operand(pointer, 0));
-  return pointer->op == OP_GEP ? gep_offset(b, pointer, offset) : offset;
+  return pointer->op == OP_GEP ? build_gep_offset(b, pointer, offset) : offset;
 }
 
 static Value *whole_value(const Rewriter *w, Builder *b, const Value *pointer) {
@@ -157,7 +140,7 @@ static void rewrite_use(Rewriter *w, Value *inst, Global *variable) {
   if (derives_pointer(inst)) {
     const Value *base = operand(inst, 0);
     place = (InputPlace){variable, offset_of(w, &b, base), is_instruction(base) ? w->places[base->id].chosen : NULL};
-    if (inst->op == OP_GEP) place.offset = gep_offset(&b, inst, place.offset);
+    if (inst->op == OP_GEP) place.offset = build_gep_offset(&b, inst, place.offset);
   } else if (inst->op == OP_SELECT || inst->op == OP_PHI) {
     place = merged_place(w, inst, variable);
   }

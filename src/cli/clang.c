@@ -47,20 +47,50 @@ static bool allow(Command *command, bool is_allowed, const char *names) {
   return switch_features(command, is_allowed ? "-cl-ext=+" : "-cl-ext=-", str_of(names));
 }
 
+static bool define(Command *command, bool is_wanted, const char *names) {
+  for (Str rest = str_of(names); is_wanted && rest.size;)
+    if (!add_clang_argument(command, "-D", str_split(&rest, ' '))) return false;
+  return true;
+}
+
+static bool has_sub_groups(const Command *command) {
+  Str version = clspv_setting(command, CLSPV_VERSION);
+  return version.size && !str_is(version, "1.0");
+}
+
 // For SPIR, clang would claim every extension. It wants each switched together with its feature of OpenCL C 3.0.
 static bool add_extensions(Command *command) {
-  Str version = clspv_setting(command, CLSPV_VERSION);
   bool has_images = !clspv_is_off(command, CLSPV_IMAGES);
   return allow(command, false, "all") &&
          switch_features(command, "-cl-ext=+", clspv_setting(command, CLSPV_FEATURE_MACROS)) &&
          allow(command, true,
                "cl_khr_byte_addressable_store,cl_khr_global_int32_base_atomics,cl_khr_global_int32_extended_atomics,"
                "cl_khr_local_int32_base_atomics,cl_khr_local_int32_extended_atomics,__opencl_c_int64") &&
-         allow(command, version.size && !str_is(version, "1.0"), "cl_khr_subgroups") &&
+         allow(command, has_sub_groups(command), "cl_khr_subgroups") &&
          allow(command, !clspv_is_off(command, CLSPV_FP16), "cl_khr_fp16") &&
          allow(command, !clspv_is_off(command, CLSPV_FP64), "cl_khr_fp64,__opencl_c_fp64") &&
          allow(command, has_images, "__opencl_c_images,cl_khr_3d_image_writes,__opencl_c_3d_image_writes") &&
          add_words(command, !has_images, "-U__IMAGE_SUPPORT__");
+}
+
+// These only add functions, which clang declares if their macro is defined. Its own choice differs between its
+// releases: some leave them all out below OpenCL C 2.0, and some define them all for __SPIR__.
+static bool add_functions(Command *command) {
+  bool has_features = str_is_one_of(clspv_setting(command, CLSPV_STANDARD), "CL3.0 CLC++2021");
+  return add_words(command, true, "-U__SPIR__") &&
+         define(command, has_sub_groups(command),
+                "cl_khr_subgroups cl_khr_subgroup_extended_types cl_khr_subgroup_ballot cl_khr_subgroup_shuffle "
+                "cl_khr_subgroup_non_uniform_vote cl_khr_subgroup_rotate") &&
+         define(command, true,
+                "cl_khr_integer_dot_product __opencl_c_integer_dot_product_input_4x8bit "
+                "__opencl_c_integer_dot_product_input_4x8bit_packed") &&
+         define(command, clspv_is_on(command, CLSPV_DOT_PRODUCT),
+                "cl_arm_integer_dot_product_int8 cl_arm_integer_dot_product_accumulate_int8 "
+                "cl_arm_integer_dot_product_accumulate_int16 cl_arm_integer_dot_product_accumulate_saturate_int8") &&
+         define(command, has_features && !clspv_is_off(command, CLSPV_IMAGES), "__opencl_c_read_write_images") &&
+         define(command, has_features,
+                "__opencl_c_atomic_order_acq_rel __opencl_c_atomic_order_seq_cst __opencl_c_atomic_scope_device "
+                "__opencl_c_atomic_scope_all_devices __opencl_c_work_group_collective_functions");
 }
 
 static bool add_language(Command *command) {
@@ -73,6 +103,8 @@ static bool add_language(Command *command) {
          add_clang_argument(command, "-D__OPENCL_VERSION__=", version) &&
          add_words(command, clspv_is_on(command, CLSPV_EXACT_DIVISION), "-cl-fp32-correctly-rounded-divide-sqrt") &&
          add_words(command, clspv_is_on(command, CLSPV_DEBUG), "-g") &&
+         // Programs count on a plain `inline` to define its function, which in C99 it does not.
+         add_words(command, !str_starts_with(standard, "CLC++"), "-fgnu89-inline") &&
          add_words(command, true, "-DVULKAN=100 -c -emit-llvm -o - -x cl");
 }
 
@@ -117,7 +149,7 @@ bool read_clspv_input(Command *command, const char *path, Bytes *bytes) {
     return read_file(command, path, bytes);
   size_t given = command->clang_arguments.count;
   bool looks_like_flag = name.size > 1 && char_is_one_of(path[0], "-@");
-  bool is_compiled = add_extensions(command) && add_language(command) &&
+  bool is_compiled = add_extensions(command) && add_functions(command) && add_language(command) &&
                      add_clang_argument(command, looks_like_flag ? "./" : "", name) && run_clang(command, path, bytes);
   drop_clang_arguments(command, given);
   return is_compiled;

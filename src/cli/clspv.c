@@ -67,6 +67,8 @@ static const char assumed_features[] =
     "bufferDeviceAddress VK_KHR_buffer_device_address VK_KHR_device_group "
     "subgroupSupportedOperations = VK_SUBGROUP_FEATURE_BASIC_BIT VK_SUBGROUP_FEATURE_VOTE_BIT "
     "VK_SUBGROUP_FEATURE_ARITHMETIC_BIT VK_SUBGROUP_FEATURE_BALLOT_BIT VK_SUBGROUP_FEATURE_SHUFFLE_BIT "
+    // The reflection tells the host which size of subgroup a kernel requires.
+    "subgroupSizeControl VK_EXT_subgroup_size_control requiredSubgroupSizeStages = VK_SHADER_STAGE_COMPUTE_BIT "
     // The flags give each width its own mode.
     "roundingModeIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL "
     "denormBehaviorIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL "

@@ -81,7 +81,7 @@ typedef struct Command {
   char *default_output_path;
   char *settings[CLSPV_SETTING_COUNT];
   Arguments clang_arguments;
-  bool reads_spirv, writes_text_format, regularizes, discards_output;
+  bool reads_spirv, writes_text_format, regularizes, discards_output, targets_vulkan;
   bool writes_assembly, avoids_mad, prefers_opencl_set; // llvm-spirv's, which count only once all flags are known
   bool is_finished;                                     // --help or --version was answered
 } Command;

@@ -134,7 +134,9 @@ static bool choose_file_type(Command *command, Str type) {
 static bool apply(Command *command, const Flag *flag, const char *value) {
   llspv_option option = (llspv_option)flag->option;
   switch ((FlagAction)flag->action) {
-  case ACTION_SET: return set_option(command, option, value);
+  case ACTION_SET:
+    if (option == LLSPV_OPTION_TARGET) command->targets_vulkan = strstr(value, "vulkan") != NULL;
+    return set_option(command, option, value);
   case ACTION_APPEND:
     return option == LLSPV_OPTION_DEVICE_FEATURES && value[0] == '@' ? append_file(command, option, value + 1)
                                                                      : append_to_option(command, option, value);
@@ -198,7 +200,7 @@ static bool parse_flag(Command *command, char ***next, char **end) {
   Str name = {start, strcspn(start, "=")};
   const char *value = start[name.size] ? start + name.size + 1 : NULL;
   // These letters' values follow them at once: -O2, -DN=4.
-  const char *letters = command->personality == LLC ? "O" : command->personality == CLSPV ? "ODI" : "";
+  const char *letters = command->personality == CLSPV ? "ODI" : command->personality == LLVM_SPIRV ? "" : "O";
   if (char_is_one_of(start[0], letters) && name.size > 1) {
     name.size = 1;
     value = start + 1;

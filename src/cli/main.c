@@ -43,7 +43,7 @@ static const char *default_form(const Command *command) {
   Str suffix = suffix_of(command->output_path ? command->output_path : "");
   if (str_is_one_of(suffix, ".spv .spvasm .spt .ll .bc")) return suffix.data + 1;
   bool is_spirv = command->inputs.count == 1 && str_is_one_of(suffix_of(command->inputs.inputs[0].name), ".spv .spt");
-  return is_spirv ? "ll" : "auto";
+  return is_spirv && !command->targets_vulkan ? "ll" : "auto"; // there, a kernel's SPIR-V becomes a shader
 }
 
 static bool has_path(const Files *files, const char *path) {

@@ -95,7 +95,7 @@ static void emit_constant(Emitter *e, const Value *v, uint32_t id) {
   if (v->op == OP_GLOBAL) e->cause = v;
   e->global_variable_count += v->op == OP_GLOBAL;
   if (op_in(v->op, OPS_EXPRESSION | OPS_SELECTED)) {
-    emit_constant_operation(e, section_of(v), v, id);
+    emit_single_operation(e, section_of(v), v, id);
   } else {
     uint32_t type = type_id(e, v->type);
     switch (v->op) {

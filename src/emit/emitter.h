@@ -32,7 +32,7 @@ typedef enum SectionName {
 
 typedef struct ConstantState {
   uint32_t id;
-  uint32_t visitor;              // the last function that noted a use of it, or the last entry point that reached it
+  uint32_t visitor;              // the last function that noted a use of it
   uint32_t first_use, use_count; // of a function: its span of `uses`
   bool is_pending;               // its operands are being emitted
   bool is_specialized;           // it is no plain constant, so a composite of it is an OpSpecConstantComposite
@@ -61,9 +61,9 @@ typedef struct Emitter {
   VEC(ConstantState) constants; // by constant id
   VEC(PendingConstant) pending;
   uint32_t import_ids[SpvSetCount];
-  VEC(const Value *) uses; // for each function in turn, the constants in it that can lead to a variable
+  ValueVec uses; // for each function in turn, the constants in it that can lead to a variable
 
-  uint32_t visitor; // a new number for each function and each entry point: see ConstantState
+  uint32_t visitor; // a new number for each function: see ConstantState
   // By OperandClass and id: the word that an operand comes to, or 0 if that is not known or takes more work.
   uint32_t *operand_words[OPERAND_CLASS_COUNT];
   uint32_t known_constant_count; // the size of the table for constants; those made while emitting are past its end
@@ -96,7 +96,7 @@ static ALWAYS_INLINE void put_word(Writer *w, uint32_t word) {
   *w->next++ = word;
 }
 
-static inline Writer begin_instruction(Emitter *e, SectionName section, uint32_t opcode) {
+static ALWAYS_INLINE Writer begin_instruction(Emitter *e, SectionName section, uint32_t opcode) {
   if (e->with_origins) note_origin(e, section);
   WordVec *words = &e->sections[section];
   VEC_RESERVE(e->arena, words, 1);
@@ -104,7 +104,7 @@ static inline Writer begin_instruction(Emitter *e, SectionName section, uint32_t
   return (Writer){e, words, words->items + words->count + 1, words->items + words->capacity};
 }
 
-static inline void end_instruction(Writer *w) {
+static ALWAYS_INLINE void end_instruction(Writer *w) {
   uint32_t *start = w->words->items + w->words->count, size = (uint32_t)(w->next - start);
   if (size > LIMIT_INSTRUCTION_WORDS) {
     end_long_instruction(w->e, w->words, size);
@@ -143,8 +143,14 @@ static inline bool is_untyped_pointer(const Emitter *e, const Type *type) {
   return e->has_untyped_pointers && type->kind == TYPE_POINTER && !type->element;
 }
 
+// 0 if the type is not emitted yet.
+static inline uint32_t known_type_id(const Emitter *e, const Type *type) {
+  return type->id < e->type_ids.count ? e->type_ids.items[type->id] : 0;
+}
+
 static inline uint32_t type_id(Emitter *e, Type *type) {
-  return type->id < e->type_ids.count && e->type_ids.items[type->id] ? e->type_ids.items[type->id] : emit_type(e, type);
+  uint32_t id = known_type_id(e, type);
+  return id ? id : emit_type(e, type);
 }
 
 // constants.c
@@ -171,10 +177,15 @@ static inline uint32_t known_operand_word(const Emitter *e, const Value *v) {
   return e->operand_words[(v->op == OP_BLOCK) * OPERAND_BLOCK + is_constant(v) * OPERAND_CONSTANT][v->id];
 }
 
+static inline bool is_variable(const Value *inst) {
+  return inst->op == OP_ALLOCA || is_spirv(inst, SpvOpVariable) || is_spirv(inst, SpvOpUntypedVariableKHR);
+}
+
 // operations.c
-void emit_instruction(Emitter *e, const Value *inst);
-// A constant that has the form of an instruction. `id` is used only if it has a result.
-void emit_constant_operation(Emitter *e, SectionName section, const Value *v, uint32_t id);
+void emit_local_variable(Emitter *e, const Value *variable);
+void emit_instructions(Emitter *e, const Block *block); // all but its variables
+// A variable, or a constant that has the form of an instruction. `id` is used only if it has a result.
+void emit_single_operation(Emitter *e, SectionName section, const Value *v, uint32_t id);
 
 // functions.c
 void emit_function(Emitter *e, Function *fn);

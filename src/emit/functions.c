@@ -1,9 +1,7 @@
 // Functions and entry points.
 #include "emit/emitter.h"
 
-static bool is_variable(const Value *inst) {
-  return inst->op == OP_ALLOCA || is_spirv(inst, SpvOpVariable) || is_spirv(inst, SpvOpUntypedVariableKHR);
-}
+#include "ir/reach.h"
 
 static void emit_block(Emitter *e, const Block *block) {
   uint32_t id = local_id(e, &block->value);
@@ -15,15 +13,9 @@ static void emit_block(Emitter *e, const Block *block) {
   for (const Value *inst = block->first; has_variables && inst; inst = inst_after(inst)) {
     if (is_variable(inst) && ++variable_count > LIMIT_LOCAL_VARIABLES)
       fail_on(e->m, inst, "the function has more than %d variables, which is SPIR-V's limit", LIMIT_LOCAL_VARIABLES);
-    if (is_variable(inst)) emit_instruction(e, inst);
+    if (is_variable(inst)) emit_local_variable(e, inst);
   }
-  for (const Value *inst = block->first; inst; inst = inst_after(inst)) {
-    if (!is_variable(inst))
-      emit_instruction(e, inst);
-    else if (!is_entry)
-      fail_on(e->m, inst, "SPIR-V cannot allocate stack memory outside the entry block");
-    if (is_spirv(inst, SpvOpAbortKHR)) break; // it stands for the `unreachable` that follows it
-  }
+  emit_instructions(e, block);
 }
 
 void emit_function(Emitter *e, Function *fn) {
@@ -54,38 +46,26 @@ void emit_function(Emitter *e, Function *fn) {
   arena_release(m->scratch, mark);
 }
 
-typedef VEC(const Value *) Worklist;
-
-static void reach(Emitter *e, Worklist *reached, const Value *v) {
-  if (!is_symbol(v) && v->count == 0) return;
-  ConstantState *state = constant_state(e, v);
-  if (state->visitor != e->visitor) VEC_PUSH(e->m->scratch, reached, v);
-  state->visitor = e->visitor;
-}
-
 // Lists the variables that the entry point reaches. Before SPIR-V 1.4, only inputs and outputs are listed.
-static void put_interface(Writer *w, const Function *fn, uint32_t version) {
-  Emitter *e = w->e;
-  ArenaMark mark = arena_mark(e->m->scratch);
-  Worklist reached = {0};
-  e->visitor++;
-  reach(e, &reached, &fn->value);
-  for (uint32_t i = 0; i < fn->entry_point->interface.count; i++)
-    reach(e, &reached, value_current(fn->entry_point->interface.items[i]));
-  for (uint32_t next = 0; next < reached.count; next++) {
-    const Value *v = reached.items[next];
-    ConstantState state = *constant_state(e, v);
-    for (uint32_t i = 0; i < state.use_count; i++) reach(e, &reached, e->uses.items[state.first_use + i]);
-    for (uint32_t i = 0; i < v->count; i++) reach(e, &reached, operand(v, i));
+static void put_interface(Writer *w, const ValueVec *reached, uint32_t version) {
+  for (uint32_t i = 0; i < reached->count; i++) {
+    const Value *v = reached->items[i];
     uint32_t space = v->type->address_space;
-    if ((v->op == OP_GLOBAL || is_variable(v)) && state.id &&
-        (version >= SPIRV_VERSION(1, 4) || space == SPACE_INPUT || space == SPACE_OUTPUT))
-      put_word(w, state.id);
+    bool is_listed = version >= SPIRV_VERSION(1, 4) || space == SPACE_INPUT || space == SPACE_OUTPUT;
+    if ((v->op == OP_GLOBAL || is_variable(v)) && is_listed && constant_state(w->e, v)->id)
+      put_word(w, constant_state(w->e, v)->id);
   }
-  arena_release(e->m->scratch, mark);
 }
 
 void emit_entry_points(Emitter *e, uint32_t version) {
+  ArenaMark mark = arena_mark(e->m->scratch);
+  Reach reach = reach_begin(e->m);
+  FOR_DEFINITIONS (fn, e->m) {
+    const ConstantState *state = constant_state(e, &fn->value);
+    if (fn->entry_point)
+      reach_note_names(&reach, fn, fn->entry_point->interface.items, fn->entry_point->interface.count);
+    if (state->use_count) reach_note_names(&reach, fn, &e->uses.items[state->first_use], state->use_count);
+  }
   e->sections[SECTION_ENTRY_POINTS].count = e->origins[SECTION_ENTRY_POINTS].count = 0;
   FOR_DEFINITIONS (fn, e->m) {
     if (!fn->entry_point) continue;
@@ -94,7 +74,8 @@ void emit_entry_points(Emitter *e, uint32_t version) {
     put_word(&w, fn->entry_point->model);
     put_word(&w, constant_id(e, &fn->value));
     put_string(&w, fn->entry_point->name);
-    put_interface(&w, fn, version);
+    put_interface(&w, reach_from(&reach, fn), version);
     end_instruction(&w);
   }
+  arena_release(e->m->scratch, mark);
 }

@@ -45,11 +45,6 @@ static SpvOp reinterpretation_opcode(Emitter *e, const Value *v) {
   return address_space_cast_opcode(e->m->target, type_scalar(from)->address_space, type_scalar(to)->address_space);
 }
 
-static inline bool has_fixed_lane(const Value *v) {
-  const Value *index = operand(v, v->count - 1);
-  return index->op == OP_CONST_INT && index->type->bits <= 64 && index->bits < operand(v, 0)->type->length;
-}
-
 static SpvOp call_opcode(Emitter *e, const Value *v) {
   const Function *callee = called_function(v);
   if (callee && callee->intrinsic)
@@ -118,7 +113,15 @@ static uint32_t import_id(Emitter *e, uint32_t set) {
   return e->import_ids[set];
 }
 
-static void put_memory_operands(Writer *w, const Value *v) {
+// Gives `put` a copy of the writer, whose address is then never taken, so that it can stay in registers.
+static ALWAYS_INLINE void put_rarely(Writer *w, void (*put)(Writer *, const Value *), const Value *v) {
+  Writer copy = *w;
+  put(&copy, v);
+  w->next = copy.next;
+  w->end = copy.end;
+}
+
+OUT_OF_LINE static void put_unusual_memory_operands(Writer *w, const Value *v) {
   uint32_t mask = v->flags & FLAG_VOLATILE ? SpvMemoryAccessVolatileMask : 0;
   if (has_alignment_word(v)) mask |= SpvMemoryAccessAlignedMask;
   if (value_attachments(v) && md_attached(v, "nontemporal")) mask |= SpvMemoryAccessNontemporalMask;
@@ -132,19 +135,28 @@ static void put_memory_operands(Writer *w, const Value *v) {
   if (others) put_operand(w, others->operands[0]);
 }
 
+static ALWAYS_INLINE void put_memory_operands(Writer *w, const Value *v) {
+  if ((v->flags & FLAG_VOLATILE) || has_extra(v)) {
+    put_rarely(w, put_unusual_memory_operands, v);
+  } else if (has_alignment_word(v)) {
+    put_word(w, SpvMemoryAccessAlignedMask);
+    put_word(w, (uint32_t)value_alignment(v));
+  }
+}
+
 static ALWAYS_INLINE void put_value(Writer *w, const Value *user, uint32_t index, bool is_in_body) {
   uint32_t word = is_in_body ? known_operand_word(w->e, operand(user, index)) : 0;
   if (word)
     put_word(w, word);
   else
-    put_operand(w, emitted_operand(w->e, user, index));
+    put_rarely(w, put_operand, emitted_operand(w->e, user, index));
 }
 
 static void put_values(Writer *w, const Value *v, uint32_t first, uint32_t end) {
   for (uint32_t i = first; i < end; i++) put_value(w, v, i, !is_constant(v));
 }
 
-static void put_cases(Writer *w, const Value *v) {
+OUT_OF_LINE static void put_cases(Writer *w, const Value *v) {
   if (successor_count(v) - 1 > LIMIT_SWITCH_CASES)
     fail_on(w->e->m, v, "a switch has more than %d cases, which is SPIR-V's limit", LIMIT_SWITCH_CASES);
   put_values(w, v, 0, 2);
@@ -154,15 +166,26 @@ static void put_cases(Writer *w, const Value *v) {
   }
 }
 
-static void put_shuffle(Writer *w, const Value *v) {
+OUT_OF_LINE static void put_shuffle(Writer *w, const Value *v) {
   put_values(w, v, 0, 2);
   for (uint32_t i = 0; i < type_lanes(v->type); i++) put_word(w, (uint32_t)shuffle_lane(v, i));
+}
+
+OUT_OF_LINE static void put_insertion(Writer *w, const Value *v) {
+  put_values(w, v, 1, 2);
+  put_values(w, v, 0, 1);
+  put_values(w, v, 2, v->count);
+}
+
+OUT_OF_LINE static void put_call(Writer *w, const Value *v) {
+  put_operand(w, call_callee(v));
+  put_values(w, v, 0, call_argument_count(v));
 }
 
 static ALWAYS_INLINE void put_operands(Writer *w, const Value *v, uint32_t opcode, bool is_in_body) {
   switch (v->op) {
   case OP_UNREACHABLE: return;
-  case OP_SWITCH: put_cases(w, v); return;
+  case OP_SWITCH: put_rarely(w, put_cases, v); return;
   case OP_EXTRACT_ELEMENT:
   case OP_INSERT_ELEMENT:
     if (opcode != SpvOpCompositeExtract && opcode != SpvOpCompositeInsert) break;
@@ -170,12 +193,8 @@ static ALWAYS_INLINE void put_operands(Writer *w, const Value *v, uint32_t opcod
     put_value(w, v, 0, is_in_body);
     put_word(w, (uint32_t)operand(v, v->count - 1)->bits);
     return;
-  case OP_INSERT_VALUE:
-    put_values(w, v, 1, 2);
-    put_values(w, v, 0, 1);
-    put_values(w, v, 2, v->count);
-    return;
-  case OP_SHUFFLE: put_shuffle(w, v); return;
+  case OP_INSERT_VALUE: put_rarely(w, put_insertion, v); return;
+  case OP_SHUFFLE: put_rarely(w, put_shuffle, v); return;
   case OP_ALLOCA:
     put_word(w, SpvStorageClassFunction);
     if (opcode == SpvOpUntypedVariableKHR) put_word(w, type_id(w->e, v->source_type));
@@ -183,10 +202,7 @@ static ALWAYS_INLINE void put_operands(Writer *w, const Value *v, uint32_t opcod
   case OP_GEP:
     if (is_untyped_pointer(w->e, v->type)) put_word(w, type_id(w->e, v->source_type));
     break;
-  case OP_CALL:
-    put_operand(w, call_callee(v));
-    put_values(w, v, 0, call_argument_count(v));
-    return;
+  case OP_CALL: put_rarely(w, put_call, v); return;
   case OP_SPIRV:
     if (opcode == SpvOpAbortKHR) put_word(w, type_id(w->e, operand(v, 0)->type));
     break;
@@ -235,13 +251,55 @@ static ALWAYS_INLINE void emit_operation(Emitter *e, SectionName section, const 
   if (!is_expression && v->flags & e->m->stated_flags[v->op]) emit_flags(e, v, id);
 }
 
-void emit_instruction(Emitter *e, const Value *inst) {
-  uint32_t form = result_form(inst), id = form & ENTRY_HAS_RESULT ? local_id(e, inst) : 0;
-  e->cause = inst;
-  emit_operation(e, SECTION_DEFINITIONS, inst, form, id, true);
-  if (id && (has_extra(inst) || inst->op == OP_ALLOCA)) emit_annotations(e, id, inst);
+OUT_OF_LINE void emit_single_operation(Emitter *e, SectionName section, const Value *v, uint32_t id) {
+  emit_operation(e, section, v, result_form(v), id, false);
 }
 
-void emit_constant_operation(Emitter *e, SectionName section, const Value *v, uint32_t id) {
-  emit_operation(e, section, v, result_form(v), id, false);
+void emit_local_variable(Emitter *e, const Value *variable) {
+  uint32_t id = local_id(e, variable);
+  e->cause = variable;
+  emit_single_operation(e, SECTION_DEFINITIONS, variable, id);
+  emit_annotations(e, id, variable);
+}
+
+// A shortcut for most of a body: instructions that are just a type, an id and operands whose words are known. False if
+// it wrote nothing.
+static ALWAYS_INLINE bool try_plain_operation(Emitter *e, const Value *inst) {
+  const uint64_t plain_ops = ops_in(OPS_BINARY | OPS_INT_RESIZE | OPS_FLOAT_CAST | OPS_COMPARISON) | OP_BIT(OP_FNEG) |
+                             OP_BIT(OP_SELECT) | OP_BIT(OP_GEP) | OP_BIT(OP_EXT_INST);
+  if (!(plain_ops & OP_BIT(inst->op)) || (e->with_origins | e->has_untyped_pointers)) return false;
+  WordVec *words = &e->sections[SECTION_DEFINITIONS];
+  uint32_t id = local_id(e, inst), opcode = choose_opcode(e, inst), type = known_type_id(e, inst->type);
+  uint32_t count = inst->count, head = inst->op == OP_EXT_INST ? 5 : 3, size = head + count;
+  if (opcode == SpvOpNop || !type || size > LIMIT_INSTRUCTION_WORDS || words->capacity - words->count < size)
+    return false;
+  uint32_t *start = words->items + words->count;
+  if (inst->op == OP_EXT_INST) {
+    if (!(start[3] = e->import_ids[inst->spirv.set])) return false;
+    start[4] = inst->spirv.opcode;
+  }
+  for (uint32_t i = 0; i < count; i++)
+    if (!(start[head + i] = known_operand_word(e, operand(inst, i)))) return false;
+  start[0] = size << SpvWordCountShift | opcode;
+  start[1] = type;
+  start[2] = id;
+  words->count += size;
+  if (inst->flags & e->m->stated_flags[inst->op]) emit_flags(e, inst, id);
+  if (has_extra(inst)) emit_annotations(e, id, inst);
+  return true;
+}
+
+void emit_instructions(Emitter *e, const Block *block) {
+  for (const Value *inst = block->first; inst; inst = inst_after(inst)) {
+    e->cause = inst;
+    if (try_plain_operation(e, inst)) continue;
+    if (is_variable(inst)) {
+      if (block->previous) fail_on(e->m, inst, "SPIR-V cannot allocate stack memory outside the entry block");
+      continue;
+    }
+    uint32_t form = result_form(inst), id = form & ENTRY_HAS_RESULT ? local_id(e, inst) : 0;
+    emit_operation(e, SECTION_DEFINITIONS, inst, form, id, true);
+    if (has_extra(inst) && id) emit_annotations(e, id, inst);
+    if (is_spirv(inst, SpvOpAbortKHR)) break; // it stands for the `unreachable` that follows it
+  }
 }

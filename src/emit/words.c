@@ -105,7 +105,7 @@ void put_operand(Writer *w, const Value *v) {
     put_word(w, constant_id(e, v));
     if (w->words != &e->sections[SECTION_DEFINITIONS]) return;
     ConstantState *state = constant_state(e, v);
-    if (state->visitor != e->visitor) VEC_PUSH(e->arena, &e->uses, v);
+    if (state->visitor != e->visitor) VEC_PUSH(e->arena, &e->uses, (Value *)v);
     state->visitor = e->visitor;
   }
 }

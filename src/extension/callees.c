@@ -66,12 +66,8 @@ struct CalleeFlow {
 
 Value *strip_offsets(Module *m, Value *pointer, uint64_t *offset) {
   for (; pointer = strip_pointer_casts(pointer), pointer->op == OP_GEP; pointer = operand(pointer, 0)) {
-    Type *type = pointer->source_type;
-    uint64_t step = 0, index = 0;
-    for (uint32_t i = 1; i < pointer->count; i++) {
-      if (!const_as_int(operand(pointer, i), &index)) return pointer;
-      step += gep_step(m, pointer, i, index, &type);
-    }
+    uint64_t step;
+    if (!gep_constant_offset(m, pointer, &step)) return pointer;
     *offset += step;
   }
   return pointer;

@@ -249,7 +249,7 @@ static bool is_program(Module *m) {
   FOR_FUNCTIONS (fn, m)
     if (may_call_back(m, fn)) return false;
   FOR_GLOBALS (g, m)
-    if (!global_initializer(g) && g->value_type->traits & TRAIT_POINTER &&
+    if (!global_initializer(g) && g->value_type->traits & TRAIT_POINTER && !is_list_for_tools(g) &&
         !str_starts_with(value_name(&g->value), "_ZTVN10__cxxabi"))
       return false;
   return has_entry_point(m);

@@ -2,7 +2,7 @@
 #include "ir/module.h"
 
 Block *block_new(Module *m, Function *fn) {
-  Block *block = ARENA_NEW(m->arena, Block);
+  Block *block = ARENA_NEW(&m->ctx->code, Block);
   block->value.op = OP_BLOCK;
   block->value.id = fn->block_count++;
   block->value.type = m->label_type;

@@ -1,19 +1,24 @@
 #include "ir/call_graph.h"
 
-static void note_calls(CallGraph *graph, Function *fn) {
-  if (!(fn->ops & OP_BIT(OP_CALL))) return;
-  FOR_BODY (inst, fn) {
-    Function *callee = called_function(inst);
-    if (!callee || callee->intrinsic) continue;
-    VEC_PUSH(graph->m->scratch, &graph->calls[callee->value.id], inst);
-    VEC_PUSH(graph->m->scratch, &graph->callees[fn->value.id], &callee->value);
-  }
+CallGraph call_graph_empty(Module *m) {
+  return (CallGraph){m, ARENA_ARRAY(m->scratch, ValueVec, m->constant_count),
+                     ARENA_ARRAY(m->scratch, ValueVec, m->constant_count)};
+}
+
+void call_graph_add(CallGraph *graph, Value *call) {
+  Function *callee = called_function(call);
+  if (!callee || callee->intrinsic) return;
+  VEC_PUSH(graph->m->scratch, &graph->calls[callee->value.id], call);
+  VEC_PUSH(graph->m->scratch, &graph->callees[call->block->function->value.id], &callee->value);
 }
 
 CallGraph call_graph_build(Module *m) {
-  CallGraph graph = {m, ARENA_ARRAY(m->scratch, ValueVec, m->constant_count),
-                     ARENA_ARRAY(m->scratch, ValueVec, m->constant_count)};
-  FOR_DEFINITIONS (fn, m) note_calls(&graph, fn);
+  CallGraph graph = call_graph_empty(m);
+  FOR_DEFINITIONS (fn, m) {
+    if (!(fn->ops & OP_BIT(OP_CALL))) continue;
+    FOR_BODY (inst, fn)
+      if (inst->op == OP_CALL) call_graph_add(&graph, inst);
+  }
   FOR_DEFINITIONS (fn, m)
     if (!graph.calls[fn->value.id].count) VEC_PUSH(m->scratch, &graph.order, fn);
   uint32_t *calls_passed = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count);
@@ -47,36 +52,13 @@ static void spread(Module *m, const ValueVec *edges, uint32_t *facts) {
 void spread_to_callers(const CallGraph *graph, uint32_t *facts) { spread(graph->m, graph->calls, facts); }
 void spread_to_callees(const CallGraph *graph, uint32_t *facts) { spread(graph->m, graph->callees, facts); }
 
-// Appends the symbols and computed constants among `values` that the list of `owner` lacks. `owners` is by constant id.
-static void take_new(Module *m, ValueVec *list, Value *const *values, uint32_t count, uint32_t *owners,
-                     uint32_t owner) {
-  for (uint32_t i = 0; i < count; i++) {
-    Value *v = value_current(values[i]);
-    if ((!is_symbol(v) && !(v->flags & FLAG_COMPUTED)) || owners[v->id] == owner) continue;
-    owners[v->id] = owner;
-    VEC_PUSH(m->scratch, list, v);
+uint32_t *find_owning_entry_points(const CallGraph *graph) {
+  uint32_t *owners = ARENA_ARRAY(graph->m->scratch, uint32_t, graph->m->constant_count);
+  for (uint32_t i = 0; i < graph->order.count; i++) {
+    const Function *fn = graph->order.items[i];
+    const ValueVec *callees = &graph->callees[fn->value.id];
+    if (fn->entry_point) add_owner(&owners[fn->value.id], fn->value.id + 1);
+    for (uint32_t j = 0; j < callees->count; j++) add_owner(&owners[callees->items[j]->id], owners[fn->value.id]);
   }
-}
-
-ValueVec *globals_of_entry_points(Module *m, GlobalTest *is_wanted) {
-  ValueVec *named = ARENA_ARRAY(m->scratch, ValueVec, m->constant_count);
-  uint32_t *owners = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count), owner = 0;
-  FOR_DEFINITIONS (fn, m) {
-    owner++;
-    FOR_BODY (inst, fn) take_new(m, &named[fn->value.id], inst->slots, inst->count, owners, owner);
-  }
-
-  ValueVec *globals = ARENA_ARRAY(m->scratch, ValueVec, m->constant_count), reached = {0};
-  FOR_DEFINITIONS (fn, m) {
-    if (!fn->entry_point) continue;
-    reached.count = 0;
-    take_new(m, &reached, VALUES(&fn->value), owners, ++owner);
-    for (uint32_t next = 0; next < reached.count; next++) {
-      Value *v = reached.items[next];
-      if (v->op == OP_GLOBAL && is_wanted(as_global(v))) VEC_PUSH(m->scratch, &globals[fn->value.id], v);
-      take_new(m, &reached, v->slots, v->count, owners, owner);
-      take_new(m, &reached, named[v->id].items, named[v->id].count, owners, owner);
-    }
-  }
-  return globals;
+  return owners;
 }

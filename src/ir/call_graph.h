@@ -1,4 +1,4 @@
-// Which functions call which, and what each entry point reaches. Both are snapshots, in the scratch arena.
+// Which functions call which. It is a snapshot, in the scratch arena.
 #ifndef LLSPV_IR_CALL_GRAPH_H
 #define LLSPV_IR_CALL_GRAPH_H
 
@@ -13,15 +13,20 @@ typedef struct CallGraph {
 } CallGraph;
 
 CallGraph call_graph_build(Module *m);
+// For a pass that meets the calls that matter to it anyway. Such a graph has no `order`.
+CallGraph call_graph_empty(Module *m);
+void call_graph_add(CallGraph *graph, Value *call);
 
 // `facts` holds a mask for each function, by id. These add each function's to those of all that reach it, or of all
 // that it reaches.
 void spread_to_callers(const CallGraph *graph, uint32_t *facts);
 void spread_to_callees(const CallGraph *graph, uint32_t *facts);
 
-// By function id: for each entry point, the wanted globals that it reaches, once each. That is through calls,
-// addresses of functions, constant expressions and initialisers.
-typedef bool GlobalTest(const Global *g);
-ValueVec *globals_of_entry_points(Module *m, GlobalTest *is_wanted);
+// By constant id: for each function, the id plus one of the only entry point that reaches it, or 0 if none does.
+enum { SEVERAL_OWNERS = INT32_MAX };
+uint32_t *find_owning_entry_points(const CallGraph *graph);
+static inline void add_owner(uint32_t *known, uint32_t owner) {
+  if (owner && *known != owner) *known = *known ? SEVERAL_OWNERS : owner;
+}
 
 #endif

@@ -44,7 +44,7 @@ static uint64_t payload_key(const Value *v) {
 }
 
 static uint64_t hash_head(Op op, const Type *type, uint64_t key) {
-  return hash_mix(hash_mix(op, type->id * (uint64_t)OP_COUNT), key);
+  return hash_mix((type->id * (uint64_t)OP_COUNT + op) << 40, key);
 }
 
 static bool same_constant(const Value *a, const Value *b) {
@@ -72,14 +72,18 @@ Value *const_intern(Module *m, const Value *shape) {
   return v;
 }
 
+OUT_OF_LINE static Value *add_simple(Module *m, Op op, Type *type, uint64_t bits) {
+  Value *v = create(m, &(Value){.op = (uint8_t)op, .type = type, .bits = bits});
+  table_add(m->arena, &m->constant_table, hash_head(op, type, bits), v);
+  return v;
+}
+
 // The common case of const_intern: no operands, and at most 64 bits.
 static Value *simple(Module *m, Op op, Type *type, uint64_t bits) {
   Probe probe = table_probe(&m->constant_table, hash_head(op, type, bits));
   for (Value *v; (v = table_next(&m->constant_table, &probe));)
     if (v->op == op && v->type == type && v->bits == bits) return v;
-  Value *v = create(m, &(Value){.op = (uint8_t)op, .type = type, .bits = bits});
-  table_add(m->arena, &m->constant_table, probe.hash, v);
-  return v;
+  return add_simple(m, op, type, bits);
 }
 
 // Words past `count` repeat `fill`.
@@ -97,7 +101,8 @@ static Value *number(Module *m, Type *type, const uint64_t *words, uint32_t coun
 }
 
 Value *const_int(Module *m, Type *type, uint64_t value) {
-  return type == m->i32 ? const_i32(m, (uint32_t)value) : number(m, type, &value, 1, 0);
+  if (type == m->i32) return const_i32(m, (uint32_t)value);
+  return type == m->i64 ? simple(m, OP_CONST_INT, type, value) : number(m, type, &value, 1, 0);
 }
 
 Value *const_signed(Module *m, Type *type, int64_t value) {
@@ -177,7 +182,11 @@ Value *const_cast(Module *m, Op op, Value *value, Type *type) {
   return const_intern(m, &(Value){.op = (uint8_t)op, .type = type, .slots = &value, .count = 1});
 }
 
-Value *const_literal(Module *m, uint32_t word) { return simple(m, OP_LITERAL, m->void_type, word); }
+Value *const_literal(Module *m, uint32_t word) {
+  if (word >= COUNT_OF(m->small_literals)) return simple(m, OP_LITERAL, m->void_type, word);
+  if (!m->small_literals[word]) m->small_literals[word] = simple(m, OP_LITERAL, m->void_type, word);
+  return m->small_literals[word];
+}
 
 Value *const_string(Module *m, Str text) {
   return const_intern(m, &(Value){.op = OP_STRING, .type = m->void_type, .string = &text});

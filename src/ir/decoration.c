@@ -43,7 +43,7 @@ uint32_t decoration_word(const Decoration *d, uint32_t index) {
 const Decoration **decorations_in_order(Module *m, const Decoration *list, uint32_t *count) {
   *count = 0;
   for (const Decoration *d = list; d; d = d->next) ++*count;
-  const Decoration **array = ARENA_ARRAY(m->scratch, const Decoration *, *count);
+  const Decoration **array = ARENA_ROOM(m->scratch, const Decoration *, *count);
   for (uint32_t i = *count; list; list = list->next) array[--i] = list;
   return array;
 }

@@ -14,8 +14,9 @@ Value *fold_cast(Module *m, Op op, Value *value, Type *type);
 // One lane of an arithmetic instruction, a cast, a comparison, a select or an intrinsic, from that lane of each
 // operand.
 Value *fold_lane(Module *m, const Value *inst, Value **values, uint32_t count);
-// Whether it is a float of up to 64 bits that is a NaN.
+// Whether it is a float of up to 64 bits, and of that kind.
 bool const_is_nan(const Value *v);
+bool const_is_subnormal(const Value *v);
 // A whole instruction whose operands are constants. One that depends on an address gives a constant expression, if
 // LLVM has such a one.
 Value *fold_instruction(Module *m, Value *inst);

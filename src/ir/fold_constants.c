@@ -24,6 +24,12 @@ bool const_is_nan(const Value *v) { return v->op == OP_CONST_FLOAT && v->type->b
 
 static uint64_t sign_bit(const Type *type) { return (uint64_t)1 << (type->bits - 1); }
 
+bool const_is_subnormal(const Value *v) {
+  if (v->op != OP_CONST_FLOAT || v->type->bits > 64) return false;
+  uint64_t magnitude = v->bits & ~sign_bit(v->type);
+  return magnitude && magnitude < sign_bit(v->type) >> exponent_bits(v->type);
+}
+
 static Value *with_sign_of(Module *m, Value *magnitude, const Value *sign) {
   uint64_t bit = sign_bit(sign->type);
   return const_float_bits(m, sign->type, (magnitude->bits & ~bit) | (sign->bits & bit));

@@ -40,13 +40,22 @@ typedef struct KernelArgument {
   uint32_t word_offsets[HOST_WORD_COUNT];
 } KernelArgument;
 
+static inline bool is_value_argument(const KernelArgument *argument) {
+  return argument->kind == ARGUMENT_PUSHED_VALUE || argument->kind == ARGUMENT_STORED_VALUE;
+}
+
+static inline bool has_descriptor(const KernelArgument *argument) {
+  return argument->kind != ARGUMENT_PUSHED_VALUE && argument->kind != ARGUMENT_LOCAL;
+}
+
 typedef struct KernelInterface {
   Function *function;
   KernelArgument *arguments;
   uint32_t argument_count;
   uint32_t required_size[3]; // of a workgroup, or zeros
   Global *push_constants;    // as words, or NULL
-  uint32_t subgroup_size;    // that the host must ask for, or 0
+  uint32_t push_constant_bytes;
+  uint32_t subgroup_size; // that the host must ask for, or 0
   bool prints;
 } KernelInterface;
 

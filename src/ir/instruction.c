@@ -172,7 +172,7 @@ bool inst_absorb(Value *inst, Value *newest, uint32_t first_new_id) {
   inst->bits = newest->bits;
   set_operands(fn->module, inst, newest->slots, newest->count);
   if (newest->slots == (Value **)(newest + 1))
-    arena_take_back(fn->module->arena, newest, sizeof *newest + newest->count * sizeof *newest->slots);
+    arena_take_back(&fn->module->ctx->code, newest, sizeof *newest + newest->count * sizeof *newest->slots);
   fn->value_count--;
   return true;
 }

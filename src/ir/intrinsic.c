@@ -70,6 +70,13 @@ void intrinsic_check(Module *m, Function *fn) {
     if (operand_rules(form)[i] & RULE_IS_CONSTANT) fn->constant_parameters |= (uint8_t)(1U << i);
 }
 
+uint32_t intrinsic_variable_argument(const Value *call) {
+  uint32_t constants = called_function(call)->constant_parameters;
+  for (uint32_t i = 0; constants >> i; i++)
+    if (constants >> i & 1 && operand(call, i)->op != OP_CONST_INT) return i + 1;
+  return 0;
+}
+
 void intrinsic_check_call(Module *m, Value *call) {
   Function *fn = called_function(call);
   if (!fn || fn->intrinsic == INTRINSIC_NONE || fn->intrinsic == INTRINSIC_UNKNOWN) return;
@@ -80,9 +87,8 @@ void intrinsic_check_call(Module *m, Value *call) {
     fail_on(m, call, "llvm.%s takes a fixed number of arguments", row->spelling);
   }
   if (call->source_type != fn->type) fail_on(m, call, "the call's type differs from the intrinsic's");
-  for (uint32_t i = 0; fn->constant_parameters >> i; i++)
-    if (fn->constant_parameters >> i & 1 && operand(call, i)->op != OP_CONST_INT)
-      fail_on(m, call, "argument %u of llvm.%s must be a constant", i + 1, rows[fn->intrinsic].spelling);
+  uint32_t variable = intrinsic_variable_argument(call);
+  if (variable) fail_on(m, call, "argument %u of llvm.%s must be a constant", variable, rows[fn->intrinsic].spelling);
 }
 
 // LLVM 15 to 23 accept these suffixes. Older readers rename the intrinsics whose pointers they type.

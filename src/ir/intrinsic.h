@@ -33,6 +33,8 @@ bool intrinsic_is_lanewise(Intrinsic intrinsic);
 
 // Fails on an intrinsic with a body. Marks one with a wrong signature: LLVM itself leaves such declarations unused.
 void intrinsic_check(Module *m, Function *fn);
+// The first argument that must be a constant and is not, counted from 1, or 0. The call must have its callee's type.
+uint32_t intrinsic_variable_argument(const Value *call);
 // Fails if a call to a checked intrinsic has the wrong type, or a variable where a constant must be.
 void intrinsic_check_call(Module *m, Value *call);
 

@@ -1,6 +1,7 @@
 #include "ir/known_bits.h"
 
 #include "base/bits.h"
+#include "gen/spirv_enums.h"
 #include "ir/intrinsic.h"
 
 enum { SEARCH_DEPTH = 4 };
@@ -100,3 +101,19 @@ static uint32_t trailing_zeros(const Value *v, uint32_t depth) {
 }
 
 uint32_t known_trailing_zeros(const Value *v) { return (uint32_t)min_u64(trailing_zeros(v, SEARCH_DEPTH), 16); }
+
+static bool is_multiply_add(const Value *v) {
+  return intrinsic_of(v) == INTRINSIC_FMA || intrinsic_of(v) == INTRINSIC_FMULADD ||
+         (v->op == OP_EXT_INST && v->spirv.set == SpvSetGLSL && v->spirv.opcode == GLSLstd450Fma);
+}
+
+static bool has_plus_sign(const Value *v, uint32_t depth) {
+  if (v->op == OP_CONST_FLOAT) return v->type->bits <= 64 && !(v->bits >> (v->type->bits - 1));
+  if (depth-- == 0 || !is_instruction(v)) return false;
+  if (v->op == OP_FADD) return has_plus_sign(operand(v, 0), depth) && has_plus_sign(operand(v, 1), depth);
+  if (v->op == OP_FMUL || is_spirv(v, SpvOpDot)) return operand(v, 0) == operand(v, 1);
+  if (is_multiply_add(v)) return operand(v, 0) == operand(v, 1) && has_plus_sign(operand(v, 2), depth);
+  return v->op == OP_UITOFP;
+}
+
+bool has_known_plus_sign(const Value *v) { return has_plus_sign(v, SEARCH_DEPTH); }

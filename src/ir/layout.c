@@ -45,10 +45,16 @@ static void parse_layout(Module *m, DataLayout *layout, Str text) {
   }
 }
 
-void module_set_data_layout(Module *m, Str text) {
-  Str triple = m->options->triple.size ? m->options->triple : m->triple;
+// 0 if the triple does not say, as Vulkan's do not.
+static uint32_t stated_pointer_bits(Str triple) {
   Str architecture = str_split(&triple, '-');
-  bool is_narrow = str_is(architecture, "spir") || str_starts_with(architecture, "spirv32");
+  if (str_is(architecture, "spir") || str_starts_with(architecture, "spirv32")) return 32;
+  return str_is(architecture, "spir64") || str_starts_with(architecture, "spirv64") ? 64 : 0;
+}
+
+void module_set_data_layout(Module *m, Str text) {
+  uint32_t target_bits = stated_pointer_bits(m->options->triple);
+  bool is_narrow = (target_bits ? target_bits : stated_pointer_bits(m->triple)) == 32;
   Str standard = is_narrow ? STR("e-p:32:32-" SPIR_LAYOUT) : STR("e-" SPIR_LAYOUT);
   m->data_layout_text = text.size || !m->triple.size ? text : standard;
   m->data_layout = ARENA_NEW(m->arena, DataLayout);

@@ -42,8 +42,9 @@ bool md_int(const Md *node, uint64_t *value) {
 }
 
 Md *md_attached(const Value *v, const char *kind) {
-  for (const Attachment *a = value_attachments(v); a; a = a->next)
-    if (str_is(a->kind, kind)) return a->node;
+  const Attachment *a = value_attachments(v);
+  for (Str wanted = str_of(a ? kind : ""); a; a = a->next)
+    if (str_equal(a->kind, wanted)) return a->node;
   return NULL;
 }
 

@@ -111,7 +111,9 @@ struct Function {
   // function of something may clear its bit.
   uint64_t ops; // OP_BIT of each instruction
   uint32_t traits;
+  bool is_checked_early;   // its reader has done the verifier's work on the body
   bool needs_no_expansion; // lower_builtins has seen all its SPIR-V instructions, and spares the next pass a walk
+  bool has_leftovers;      // lowering or linking may have left it work for remove_leftovers
   // Set by lowering, for the emitter.
   EntryPoint *entry_point;
   uint32_t control; // SpvFunctionControlMask
@@ -159,7 +161,7 @@ struct Module {
   uint32_t stated_fast_mask;
 
   Type *void_type, *label_type, *metadata_type, *token_type;
-  Value *small_i32[16]; // the commonest constants, once they exist
+  Value *small_i32[16], *small_literals[16]; // the commonest constants, once they exist
   Type *i1, *i8, *i16, *i32, *i64, *f16, *f32, *f64;
 
   Table type_table, constant_table;
@@ -226,7 +228,7 @@ Value *block_first_after_phis(const Block *block);
 
 // A walk that only follows links waits for memory at every step. Readers allocate instructions in their order, so what
 // lies a little further on in memory is what the walk will soon reach.
-enum { WALK_LOOKAHEAD = 1536, CACHE_LINE = 64 };
+enum { WALK_LOOKAHEAD = 3072, CACHE_LINE = 64 };
 
 static ALWAYS_INLINE void prefetch_at(const Value *inst, intptr_t distance) {
   PREFETCH((uintptr_t)inst + (uintptr_t)distance);
@@ -248,7 +250,7 @@ _Noreturn void fail_too_large(Module *m, Function *fn);
 // As inst_new, for a caller that sets every operand at once.
 static inline Value *inst_allocate(Module *m, Function *fn, Op op, Type *type, uint32_t count) {
   if (fn->value_count >= LIMIT_FUNCTION_VALUES || count > INT32_MAX / sizeof(Value *)) fail_too_large(m, fn);
-  Value *inst = arena_alloc_uninitialized(m->arena, sizeof *inst + count * sizeof *inst->slots);
+  Value *inst = arena_alloc_uninitialized(&m->ctx->code, sizeof *inst + count * sizeof *inst->slots);
   prefetch_at(inst, WALK_LOOKAHEAD);
   *inst =
       (Value){.op = (uint8_t)op, .id = fn->value_count++, .count = count, .type = type, .slots = (Value **)(inst + 1)};
@@ -331,6 +333,12 @@ static inline uint32_t successor_slot(const Value *t, uint32_t index) {
 static inline Block *successor(const Value *t, uint32_t index) { return as_block(t->slots[successor_slot(t, index)]); }
 static inline void set_successor(Value *t, uint32_t index, Block *to) {
   t->slots[successor_slot(t, index)] = &to->value;
+}
+
+// Whether an extractelement or an insertelement has a constant index, which is in range.
+static inline bool has_fixed_lane(const Value *v) {
+  const Value *index = operand(v, v->count - 1);
+  return index->op == OP_CONST_INT && index->type->bits <= 64 && index->bits < operand(v, 0)->type->length;
 }
 
 // The lane of the two inputs that a shuffle picks, or -1 if it is undefined.

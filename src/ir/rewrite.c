@@ -6,6 +6,8 @@
 
 void rewrite_function(Module *m, Function *fn, uint64_t ops, Rewrite *rewrite, void *state) {
   ArenaMark mark = arena_mark(m->scratch);
+  for (intptr_t distance = 0; fn->last && distance < WALK_LOOKAHEAD; distance += 2 * (intptr_t)CACHE_LINE)
+    prefetch_at(fn->last->last, -distance);
   for (Block *block = fn->last; block; block = block->previous) {
     for (Value *inst = block->last, *previous = NULL; inst; inst = previous) {
       Value *result = ops & OP_BIT(inst->op) ? rewrite(state, inst) : NULL;
@@ -151,6 +153,23 @@ uint64_t alignment_at(uint64_t alignment, uint64_t offset) {
   return offset ? min_u64(alignment, offset & (~offset + 1)) : alignment;
 }
 
+Value *build_gep_offset(Builder *b, const Value *gep, Value *offset) {
+  Module *m = b->m;
+  Type *type = gep->source_type;
+  for (uint32_t i = 1; i < gep->count; i++) {
+    Value *index = operand(gep, i);
+    if (i > 1 && type->kind == TYPE_STRUCT) {
+      offset = build_binary_int(b, OP_ADD, offset, type_part_offset(m, type, index->bits));
+      type = type->members[index->bits];
+      continue;
+    }
+    if (i > 1) type = type->element;
+    Value *step = build_binary_int(b, OP_MUL, build_int_resize(b, index, offset->type, true), type_size(m, type));
+    offset = build_binary(b, OP_ADD, offset, step);
+  }
+  return offset;
+}
+
 Value *build_offset(Builder *b, Value *pointer, uint64_t offset) {
   if (!offset) return pointer;
   return build_byte_offset(b, pointer, const_int(b->m, offset <= INT32_MAX ? b->m->i32 : b->m->i64, offset));
@@ -184,8 +203,7 @@ Value **build_lanes(Builder *b, Value *vector) {
 void bound_lane_index(Module *m, Value *inst) {
   Value *index = operand(inst, inst->count - 1);
   uint64_t lanes = operand(inst, 0)->type->length;
-  if (index->op == OP_CONST_INT && index->type->bits <= 64 ? index->bits < lanes : known_upper_bound(index) < lanes)
-    return;
+  if (has_fixed_lane(inst) || known_upper_bound(index) < lanes) return;
   Builder b = builder_before(m, inst);
   Value *last = const_int(m, index->type, lanes - 1);
   set_operand(inst, inst->count - 1,

@@ -59,6 +59,8 @@ Type *int_like(Module *m, Type *shape, uint32_t bits);
 // The alignment of an address `offset` bytes after an aligned one.
 uint64_t alignment_at(uint64_t alignment, uint64_t offset);
 Value *build_offset(Builder *b, Value *pointer, uint64_t offset);
+// Adds the bytes that a scalar getelementptr moves its pointer by to an integer.
+Value *build_gep_offset(Builder *b, const Value *gep, Value *offset);
 Value *strip_pointer_casts(Value *pointer);
 // What a pointer is an offset or a cast of, as far as a short search finds.
 const Value *pointer_root(const Value *pointer);

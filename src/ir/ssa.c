@@ -11,6 +11,9 @@
 #include <assert.h>
 #include <stdlib.h>
 
+// In operands of phis.
+enum { LEAST_ALLOWANCE = 1024, ALLOWANCE_PER_VALUE = 4, ALLOWANCE_PER_ACCESS = 8 };
+
 // A block where the current variable may change.
 typedef struct DefinitionSite {
   Block *block;
@@ -39,12 +42,15 @@ struct Ssa {
   uint32_t *least_keys; // a binary tree, with the edges' keys from `leaf_count` on
   uint32_t leaf_count;
   VEC(OldKey) changed_keys;
+  uint64_t allowance, spent;
 
   uint32_t variable;
   Type *type;
   Str name;
   bool is_sealed;
   uint32_t last_order; // of the blocks that matter
+  const Block *top;    // that strictly dominates the joins that matter, or NULL
+  uint64_t cost;       // the operands that phis at all its joins would have
   WordVec numbers;     // of its sites
   VEC(Run) runs;
   VEC(DefinitionSite *) stack;
@@ -91,6 +97,7 @@ Ssa *ssa_new(Module *m, const Cfg *cfg, SsaFlow flow) {
     edge_bound += successor_count(cfg->order[i]->last);
   }
   index_edges(ssa, flow, edge_bound);
+  ssa->allowance = LEAST_ALLOWANCE + (uint64_t)ALLOWANCE_PER_VALUE * cfg->order[0]->function->value_count;
   return ssa;
 }
 
@@ -100,7 +107,8 @@ void ssa_begin(Ssa *ssa, Type *type, Str name) {
   ssa->name = name;
   ssa->is_sealed = false;
   ssa->last_order = CFG_UNREACHABLE;
-  ssa->numbers.count = ssa->runs.count = 0;
+  ssa->top = NULL;
+  ssa->cost = ssa->numbers.count = ssa->runs.count = 0;
 }
 
 static DefinitionSite *add_site(Ssa *ssa, Block *block) {
@@ -120,14 +128,23 @@ void ssa_define(Ssa *ssa, Block *block, Value *value) {
 
 void ssa_look_no_further(Ssa *ssa, const Block *last) { ssa->last_order = cfg_node(ssa->cfg, last)->order; }
 
+void ssa_look_within(Ssa *ssa, const Block *top) { ssa->top = top; }
+
+static void add_join(Ssa *ssa, Block *join) {
+  const CfgNode *node = cfg_node(ssa->cfg, join);
+  if (node->order > ssa->last_order || (ssa->top && !cfg_dominates(ssa->cfg, ssa->top, node->dominator))) return;
+  DefinitionSite *site = add_site(ssa, join);
+  if (!site->is_join) ssa->cost += node->predecessor_count;
+  site->is_join = true;
+}
+
 // An edge that is found leaves the tree until the variable is sealed, since the frontiers of its sites may overlap.
 static void add_joins_under(Ssa *ssa, uint32_t node, uint32_t number) {
   uint32_t *keys = ssa->least_keys;
   if (keys[node] >= number) return;
   VEC_PUSH(ssa->m->scratch, &ssa->changed_keys, (OldKey){node, keys[node]});
   if (node >= ssa->leaf_count) {
-    Block *join = ssa->edge_targets[node - ssa->leaf_count];
-    if (cfg_node(ssa->cfg, join)->order <= ssa->last_order) add_site(ssa, join)->is_join = true;
+    add_join(ssa, ssa->edge_targets[node - ssa->leaf_count]);
     keys[node] = UINT32_MAX;
     return;
   }
@@ -158,13 +175,18 @@ static void leave_sites_before(Ssa *ssa, uint32_t number) {
   }
 }
 
-static void seal(Ssa *ssa) {
-  ssa->is_sealed = true;
-  for (uint32_t i = 0; i < ssa->numbers.count; i++) add_frontier(ssa, ssa->numbers.items[i]);
+// Gives up once they cost more than that.
+static void find_joins(Ssa *ssa, uint64_t most_cost) {
+  for (uint32_t i = 0; i < ssa->numbers.count && ssa->cost <= most_cost; i++)
+    if (ssa->sites[ssa->numbers.items[i]].block != ssa->top) add_frontier(ssa, ssa->numbers.items[i]);
   while (ssa->changed_keys.count) {
     OldKey old = VEC_POP(&ssa->changed_keys);
     ssa->least_keys[old.node] = old.key;
   }
+}
+
+static void find_runs(Ssa *ssa) {
+  ssa->is_sealed = true;
   if (ssa->numbers.count > 1) qsort(ssa->numbers.items, ssa->numbers.count, sizeof(uint32_t), compare_numbers);
   VEC_PUSH(ssa->m->scratch, &ssa->runs, (Run){0, NULL});
   for (uint32_t i = 0; i < ssa->numbers.count; i++) {
@@ -174,6 +196,21 @@ static void seal(Ssa *ssa) {
     VEC_PUSH(ssa->m->scratch, &ssa->stack, &ssa->sites[number]);
   }
   leave_sites_before(ssa, UINT32_MAX);
+}
+
+static void seal(Ssa *ssa) {
+  find_joins(ssa, UINT64_MAX);
+  find_runs(ssa);
+}
+
+// The search for joins is paid for too, so that it takes no more time than the phis may.
+bool ssa_is_affordable(Ssa *ssa, uint32_t access_count) {
+  uint64_t own = (uint64_t)ALLOWANCE_PER_ACCESS * access_count;
+  uint64_t most_cost = own + ssa->allowance - min_u64(ssa->spent, ssa->allowance);
+  find_joins(ssa, most_cost);
+  ssa->spent += ssa->numbers.count;
+  if (ssa->cost <= most_cost) find_runs(ssa);
+  return ssa->is_sealed;
 }
 
 // A new phi waits on the stack for its operands.
@@ -203,6 +240,7 @@ static void complete_phis(Ssa *ssa) {
   while (ssa->stack.count) {
     const DefinitionSite *site = VEC_POP(&ssa->stack);
     const CfgNode *node = cfg_node(ssa->cfg, site->block);
+    ssa->spent += node->predecessor_count;
     for (uint32_t i = 0; i < node->predecessor_count; i++)
       phi_add(ssa->m, site->phi, value_leaving(ssa, node->predecessors[i]), node->predecessors[i]);
   }

@@ -20,6 +20,13 @@ void ssa_begin(Ssa *ssa, Type *type, Str name);
 void ssa_define(Ssa *ssa, Block *block, Value *value);
 // With forward edges only, promises that no block later than this in reverse postorder will be asked about.
 void ssa_look_no_further(Ssa *ssa, const Block *last);
+// Promises that this block has a definition, and that it dominates all the places that will be asked about. It may be
+// NULL.
+void ssa_look_within(Ssa *ssa, const Block *top);
+// The phis of n variables in n blocks can have n * n operands. So a function has an allowance for them, in proportion
+// to its size. Past that, a variable with many more operands than accesses had better be in memory. Ask this after
+// its definitions. If the answer is no, values can still be had.
+bool ssa_is_affordable(Ssa *ssa, uint32_t access_count);
 Value *ssa_value_at_start(Ssa *ssa, Block *block);
 Value *ssa_value_at_end(Ssa *ssa, Block *block);
 

@@ -225,6 +225,7 @@ Type *type_plain(Module *m, Type *type) {
 
 Type *type_shaped_like(Module *m, Type *scalar, const Type *shape) {
   if (shape->kind != TYPE_VECTOR) return scalar;
+  if (shape->element == scalar && shape->plain == shape) return shape->plain;
   return type_intern(m,
                      &(Type){.kind = TYPE_VECTOR, .flags = shape->flags, .element = scalar, .length = shape->length});
 }

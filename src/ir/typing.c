@@ -2,8 +2,10 @@
 
 #include "base/bits.h"
 
-// Each rule returns what is wrong, or NULL.
+// Each rule returns what is wrong, or NULL. They are out of line so that choosing one is a mere jump.
 typedef const char *Fault;
+
+bool plain_types_match(Module *m, Type *a, Type *b) { return type_plain(m, a) == type_plain(m, b); }
 
 static Type *operand_type(const Value *v, uint32_t index) { return v->slots[index]->type; }
 static TypeKind scalar_kind(Type *t) { return type_scalar(t)->kind; }
@@ -13,11 +15,15 @@ static bool same_shape(const Type *a, const Type *b) {
   return (a->kind == TYPE_VECTOR) == (b->kind == TYPE_VECTOR) && type_lanes(a) == type_lanes(b);
 }
 
-static Fault check_arithmetic(Module *m, const Value *v, uint32_t count, TypeKind kind) {
+OUT_OF_LINE static Fault check_arithmetic(Module *m, const Value *v, uint32_t count, TypeKind kind) {
   if (v->count != count) return "it has the wrong number of operands";
   if (scalar_kind(v->type) != kind) return kind == TYPE_INT ? "it needs integers" : "it needs floats";
   bool agree = types_match(m, operand_type(v, 0), v->type) && types_match(m, operand_type(v, count - 1), v->type);
   return agree ? NULL : "its operands and its result must have one type";
+}
+
+OUT_OF_LINE static Fault check_freeze(Module *m, const Value *v) {
+  return v->count == 1 && types_match(m, operand_type(v, 0), v->type) && is_sized(v->type) ? NULL : "it needs a value";
 }
 
 // Handles were pointers before LLVM 17, so old IR casts them as such.
@@ -54,14 +60,14 @@ static bool cast_is_valid(Module *m, Op op, Type *from, Type *to) {
   }
 }
 
-static Fault check_cast(Module *m, const Value *v) {
+OUT_OF_LINE static Fault check_cast(Module *m, const Value *v) {
   if (v->count != 1) return "it has the wrong number of operands";
   if (cast_is_valid(m, v->op, operand_type(v, 0), v->type)) return NULL;
   return str_format(m->arena, "it cannot turn %s into %s", type_text(m, operand_type(v, 0)), type_text(m, v->type))
       .data;
 }
 
-static Fault check_compare(Module *m, const Value *v) {
+OUT_OF_LINE static Fault check_compare(Module *m, const Value *v) {
   if (v->count != 2 || !types_match(m, operand_type(v, 0), operand_type(v, 1)))
     return "it needs two operands of one type";
   const Type *scalar = type_scalar(operand_type(v, 0));
@@ -74,7 +80,7 @@ static Fault check_compare(Module *m, const Value *v) {
                                                                                          : "its result must be i1";
 }
 
-static Fault check_select(Module *m, const Value *v) {
+OUT_OF_LINE static Fault check_select(Module *m, const Value *v) {
   if (v->count != 3) return "it has the wrong number of operands";
   Type *condition = operand_type(v, 0);
   if (!type_is_int(type_scalar(condition), 1) || (condition->kind == TYPE_VECTOR && !same_shape(condition, v->type)))
@@ -83,7 +89,7 @@ static Fault check_select(Module *m, const Value *v) {
   return agree && is_sized(v->type) ? NULL : "its values must have one type, which has a size";
 }
 
-static Fault check_phi(Module *m, const Value *v) {
+OUT_OF_LINE static Fault check_phi(Module *m, const Value *v) {
   if (v->count % 2 || !is_sized(v->type)) return "it needs pairs of a value and a block";
   for (uint32_t i = 0; i < v->count; i += 2) {
     if (!types_match(m, operand_type(v, i), v->type)) return "its values must all have its type";
@@ -92,7 +98,7 @@ static Fault check_phi(Module *m, const Value *v) {
   return NULL;
 }
 
-static Fault check_lane_access(Module *m, const Value *v) {
+OUT_OF_LINE static Fault check_lane_access(Module *m, const Value *v) {
   bool inserts = v->op == OP_INSERT_ELEMENT;
   if (v->count != 2U + inserts) return "it has the wrong number of operands";
   Type *vector = operand_type(v, 0);
@@ -103,7 +109,7 @@ static Fault check_lane_access(Module *m, const Value *v) {
   return agree ? NULL : "the element must have the vector's element type";
 }
 
-static Fault check_shuffle(Module *m, const Value *v) {
+OUT_OF_LINE static Fault check_shuffle(Module *m, const Value *v) {
   if (v->count != 3 || operand_type(v, 0)->kind != TYPE_VECTOR ||
       !types_match(m, operand_type(v, 0), operand_type(v, 1)))
     return "it needs two vectors of one type";
@@ -119,7 +125,7 @@ static Fault check_shuffle(Module *m, const Value *v) {
   return fits ? NULL : "its result must be as long as its mask";
 }
 
-static Fault check_member_access(Module *m, const Value *v) {
+OUT_OF_LINE static Fault check_member_access(Module *m, const Value *v) {
   uint32_t first_index = v->op == OP_INSERT_VALUE ? 2 : 1;
   if (v->count <= first_index) return "it needs an index";
   Type *part = operand_type(v, 0);
@@ -155,7 +161,20 @@ uint64_t gep_step(Module *m, const Value *gep, uint32_t position, uint64_t index
   return (uint64_t)sign_extend(index, scalar_bits(operand(gep, position)->type)) * type_size(m, *type);
 }
 
-static Fault check_gep(Module *m, const Value *v) {
+bool gep_constant_offset(Module *m, const Value *gep, uint64_t *offset) {
+  bool is_whole = true;
+  Type *type = gep->source_type;
+  *offset = 0;
+  for (uint32_t i = 1; i < gep->count; i++) {
+    uint64_t index;
+    bool is_known = const_as_int(operand(gep, i), &index);
+    *offset += gep_step(m, gep, i, is_known ? index : 0, &type);
+    is_whole &= is_known;
+  }
+  return is_whole;
+}
+
+OUT_OF_LINE static Fault check_gep(Module *m, const Value *v) {
   if (v->count == 0 || scalar_kind(operand_type(v, 0)) != TYPE_POINTER) return "it needs a pointer";
   if (!v->source_type || !is_sized(v->source_type)) return "its source type has no size";
   bool has_vector = false;
@@ -176,7 +195,7 @@ static Fault check_alloca(const Value *v) {
   return v->type->kind == TYPE_POINTER && v->source_type && is_sized(v->source_type) ? NULL : "its type has no size";
 }
 
-static Fault check_atomic(Module *m, const Value *v, Type *type) {
+OUT_OF_LINE static Fault check_atomic(Module *m, const Value *v, Type *type) {
   Ordering ordering = v->atomic.ordering;
   TypeKind kind = scalar_kind(type);
   if (kind != TYPE_INT && kind != TYPE_FLOAT && kind != TYPE_POINTER) return "an atomic needs a number or a pointer";
@@ -201,7 +220,7 @@ static Fault check_atomic(Module *m, const Value *v, Type *type) {
   return operation < RMW_COUNT && fits && types_match(m, v->type, type) ? NULL : "its operation does not fit its type";
 }
 
-static Fault check_access(Module *m, const Value *v) {
+OUT_OF_LINE static Fault check_access(Module *m, const Value *v) {
   if (v->count != (v->op == OP_LOAD ? 1U : v->op == OP_CMPXCHG ? 3U : 2U)) return "it has the wrong number of operands";
   if (operand_type(v, 0)->kind != TYPE_POINTER) return "it needs a pointer";
   Type *type = v->op == OP_LOAD ? v->type : operand_type(v, 1);
@@ -209,7 +228,7 @@ static Fault check_access(Module *m, const Value *v) {
   return v->op == OP_ATOMIC_RMW || v->op == OP_CMPXCHG || v->atomic.ordering ? check_atomic(m, v, type) : NULL;
 }
 
-static Fault check_call(Module *m, const Value *v) {
+OUT_OF_LINE static Fault check_call(Module *m, const Value *v) {
   Type *type = v->source_type;
   if (v->count == 0 || !type || type->kind != TYPE_FUNCTION || call_callee(v)->type->kind != TYPE_POINTER)
     return "it needs a function";
@@ -227,7 +246,7 @@ static Fault check_call(Module *m, const Value *v) {
   return types_match(m, v->type, type->element) ? NULL : "its result does not have the function's result type";
 }
 
-static Fault check_terminator(Module *m, const Value *v) {
+OUT_OF_LINE static Fault check_terminator(Module *m, const Value *v) {
   if (v->op == OP_UNREACHABLE) return NULL;
   if (v->op == OP_RET) {
     Type *wanted = v->block->function->type->element;
@@ -243,12 +262,10 @@ static Fault check_terminator(Module *m, const Value *v) {
   return NULL;
 }
 
-static Fault find_fault(Module *m, const Value *v) {
+Fault typing_fault(Module *m, const Value *v) {
   switch (v->op) {
   case OP_FNEG: return check_arithmetic(m, v, 1, TYPE_FLOAT);
-  case OP_FREEZE:
-    return v->count == 1 && types_match(m, operand_type(v, 0), v->type) && is_sized(v->type) ? NULL
-                                                                                             : "it needs a value";
+  case OP_FREEZE: return check_freeze(m, v);
   case OP_ICMP:
   case OP_FCMP: return check_compare(m, v);
   case OP_SELECT: return check_select(m, v);
@@ -268,6 +285,7 @@ static Fault find_fault(Module *m, const Value *v) {
     return v->atomic.ordering >= ORDER_ACQUIRE && v->atomic.ordering <= ORDER_SEQ_CST ? NULL
                                                                                       : "it must acquire or release";
   case OP_CALL: return check_call(m, v);
+  case OP_BR:
   case OP_DEBUG_RECORD:
   case OP_SPIRV:
   case OP_EXT_INST: return NULL;
@@ -279,6 +297,6 @@ static Fault find_fault(Module *m, const Value *v) {
 }
 
 void check_typing(Module *m, const Value *v, const Value *blame) {
-  Fault fault = find_fault(m, v);
+  Fault fault = typing_fault(m, v);
   if (fault) fail_on(m, blame, "ill-formed %s%s: %s", op_spelling(v->op), is_constant(v) ? " constant" : "", fault);
 }

@@ -247,7 +247,7 @@ typedef VEC(Value *) ValueVec;
 #define VALUES(...) (Value *[]){__VA_ARGS__}, (uint32_t)(sizeof((Value *[]){__VA_ARGS__}) / sizeof(Value *))
 #define NO_VALUES NULL, 0
 
-Value *value_follow(Value *replaced);
+RARELY_CALLED Value *value_follow(Value *replaced);
 // What now stands for a value that was kept outside an operand slot.
 static ALWAYS_INLINE Value *value_current(Value *v) { return v->op == OP_REPLACED ? value_follow(v) : v; }
 static inline Value *operand(const Value *v, uint32_t index) { return value_current(v->slots[index]); }
@@ -335,6 +335,6 @@ const Decoration *take_decoration(Module *m, Value *v, uint32_t kind);
 const Decoration **decorations_in_order(Module *m, const Decoration *list, uint32_t *count);
 
 // Reports an error at a value. The message need not name the value or its function: the API adds them.
-_Noreturn void fail_on(Module *m, const Value *subject, const char *format, ...) PRINTF_LIKE(3, 4);
+RARELY_CALLED _Noreturn void fail_on(Module *m, const Value *subject, const char *format, ...) PRINTF_LIKE(3, 4);
 
 #endif

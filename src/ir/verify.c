@@ -2,8 +2,7 @@
 
 #include "base/limits.h"
 #include "ir/cfg.h"
-#include "ir/intrinsic.h"
-#include "ir/typing.h"
+#include "ir/early_check.h"
 
 // What one block last meant to a phi.
 typedef struct Edge {
@@ -215,10 +214,14 @@ static inline void check_instruction(Verifier *v, Value *inst, Span span) {
     check_noted(v, inst, operand_traits);
 }
 
+static void mark_edges_into(Verifier *v, const Block *block) {
+  const CfgNode *node = cfg_node(&v->cfg, block);
+  for (uint32_t i = 0; i < node->predecessor_count; i++) v->edges[node->predecessors[i]->value.id].leads_to = block;
+}
+
 static void check_block(Verifier *v, Block *block) {
   const CfgNode *node = cfg_node(&v->cfg, block);
-  for (uint32_t i = 0; i < node->predecessor_count && block->first->op == OP_PHI; i++)
-    v->edges[node->predecessors[i]->value.id].leads_to = block;
+  if (block->first->op == OP_PHI) mark_edges_into(v, block);
   Span span = {node->tree_first, node->order == CFG_UNREACHABLE ? 0 : node->tree_last + 1 - node->tree_first};
   for (Value *inst = block->first; inst; inst = inst_after(inst)) check_instruction(v, inst, span);
 }
@@ -247,7 +250,8 @@ static void verify(Module *m, bool is_input) {
   Verifier v = verifier_new(m, is_input, is_input && !m->is_lowered_text);
   FOR_GLOBALS (g, m) check_global(&v, g);
   FOR_FUNCTIONS (fn, m) check_signature(&v, fn);
-  FOR_DEFINITIONS (fn, m) check_body(&v, fn);
+  FOR_DEFINITIONS (fn, m)
+    if (!is_input || !fn->is_checked_early) check_body(&v, fn);
   arena_release(m->scratch, mark);
 }
 
@@ -271,3 +275,43 @@ void verify_arrivals(Module *m, Value *const *symbols, uint32_t count) {
 }
 
 void verify_lowered(Module *m) { verify(m, false); }
+
+static bool check_plain_phis(Verifier *v, Block *block) {
+  mark_edges_into(v, block);
+  FOR_PHIS (phi, block) {
+    for (uint32_t i = 0; i < phi->count; i += 2) {
+      const Value *value = phi->slots[i] = operand(phi, i);
+      if ((value->flags & FLAG_COMPUTED) || value->op >= OP_FUNCTION) return false;
+    }
+    if (typing_fault(v->m, phi)) return false;
+    check_phi_entries(v, phi);
+    inst_note_with(phi, v->m->label_type->traits);
+  }
+  return true;
+}
+
+// `home` runs through an early check's list.
+static bool check_plain_flow(Verifier *v, const Block *const *home) {
+  enum { BLOCKS_AHEAD = 8 };
+  FOR_BLOCKS (block, v->fn) {
+    uint64_t ahead = (uint64_t)cfg_node(&v->cfg, block)->order + BLOCKS_AHEAD;
+    if (ahead < v->cfg.reachable_count) prefetch_at(v->cfg.order[ahead]->first, 0);
+    for (; *home; home++)
+      if (!cfg_dominates(&v->cfg, *home, block)) return false;
+    home++;
+    if (block->first->op == OP_PHI && !check_plain_phis(v, block)) return false;
+    if ((v->fn->ops & OP_BIT(OP_SWITCH)) && block->last->op == OP_SWITCH) check_cases_differ(v, block->last);
+  }
+  return true;
+}
+
+void early_check_finish(EarlyCheck *c, Function *fn) {
+  if (!c->is_plain) return;
+  Module *m = c->m;
+  ArenaMark mark = arena_mark(m->scratch);
+  Verifier v = {m, .is_input = true, .fn = fn, .cfg = cfg_build_checked(m, fn, check_edges)};
+  v.edges = ARENA_ARRAY(m->scratch, Edge, fn->block_count);
+  fn->is_checked_early = check_plain_flow(&v, c->homes.items);
+  if (fn->is_checked_early) order_blocks_by(fn, &v.cfg);
+  arena_release(m->scratch, mark);
+}

@@ -193,6 +193,18 @@ static Value *expand_instruction(void *state, Value *inst) {
   }
 }
 
+// A long expansion may build what its users take apart again, or never look at. A dropped assumption leaves its
+// condition.
+static Value *expand_and_note(void *state, Value *inst) {
+  enum { LONGEST_TIDY_EXPANSION = 3 };
+  Function *fn = inst->block->function;
+  uint32_t value_count = fn->value_count;
+  Value *result = expand_instruction(state, inst);
+  fn->has_leftovers |= fn->value_count > value_count + LONGEST_TIDY_EXPANSION ||
+                       (result == inst && intrinsic_of(inst) == INTRINSIC_ASSUME);
+  return result;
+}
+
 static void refuse_if_inexpressible(Module *m, const Value *inst, Type *type) {
   if (type->traits & TRAIT_INEXPRESSIBLE) fail_on(m, inst, "SPIR-V has no type like %s", type_text(m, type));
 }
@@ -254,7 +266,7 @@ static void expand_function(Expansion *expansion, Function *fn) {
   if (fn->traits & TRAIT_INEXPRESSIBLE) refuse_inexpressible_types(m, fn);
   bool has_soft_floats = fn->traits & TRAIT_BFLOAT || m->target->missing_floats;
   if (fn->ops & rough_ops || fn->traits & own_traits || m->target->missing_widths & 64)
-    rewrite_function(m, fn, ops | rough_ops | (has_soft_floats ? soft_ops : 0), expand_instruction, expansion);
+    rewrite_function(m, fn, ops | rough_ops | (has_soft_floats ? soft_ops : 0), expand_and_note, expansion);
 }
 
 void expand_operations(Module *m) {

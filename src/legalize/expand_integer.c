@@ -158,6 +158,16 @@ static Value *bits_in_wider_type(Builder *b, Intrinsic intrinsic, Value *x, uint
   return resize(b, result, x->type);
 }
 
+// Drivers see that a bitcast moves no bits, but not all of them see that of a shift by 32.
+static Value *join_words(Builder *b, Value *low, Value *high) {
+  Module *m = b->m;
+  if (low->type->kind != TYPE_VECTOR)
+    return bitcast(b, build_composite(b, type_vector(m, m->i32, 2), VALUES(low, high)), m->i64);
+  Value **lanes = build_lanes(b, low), **highs = build_lanes(b, high);
+  for (uint32_t i = 0; i < type_lanes(low->type); i++) lanes[i] = join_words(b, lanes[i], highs[i]);
+  return build_composite(b, int_like(m, low->type, 64), lanes, type_lanes(low->type));
+}
+
 static Value *bits_in_two_parts(Builder *b, Intrinsic intrinsic, Value *x) {
   uint32_t bits = scalar_bits(x->type), low_bits = (uint32_t)power_of_two_at_least(bits) / 2,
            high_bits = bits - low_bits;
@@ -165,8 +175,10 @@ static Value *bits_in_two_parts(Builder *b, Intrinsic intrinsic, Value *x) {
   Type *type = moves_bits ? x->type : int_like(b->m, x->type, 32);
   Value *low = resize(b, x, int_like(b->m, x->type, low_bits));
   Value *high = resize(b, lshr_by(b, x, low_bits), int_like(b->m, x->type, high_bits));
-  Value *of_low = resize(b, call_bit_intrinsic(b, intrinsic, low), type);
-  Value *of_high = resize(b, call_bit_intrinsic(b, intrinsic, high), type);
+  Value *of_low = call_bit_intrinsic(b, intrinsic, low), *of_high = call_bit_intrinsic(b, intrinsic, high);
+  if (moves_bits && bits == 64) return join_words(b, of_high, of_low);
+  of_low = resize(b, of_low, type);
+  of_high = resize(b, of_high, type);
   if (moves_bits) return bit_or(b, shl_by(b, of_low, high_bits), of_high);
   Value *count = add(b, of_low, of_high);
   if (intrinsic == INTRINSIC_CTLZ) count = build_select(b, is_zero(b, high), count, of_high);

@@ -16,7 +16,7 @@ typedef struct Freezer {
 
   // Each is a map to ValueVecs, which `index_module` fills when one is first needed.
   Map indexed; // the functions whose instructions are in the lists
-  bool has_indexed_all;
+  bool has_indexed_callers;
   Map calls;   // by the callee's id
   Map returns; // by the function's id
   Map stores;  // by the place_key of their address
@@ -45,13 +45,14 @@ static void index_function(Freezer *f, const Function *fn) {
   }
 }
 
-// The list must be of instructions in `home`, or anywhere if that is NULL.
+// The list must be of instructions in `home`, or of calls anywhere if that is NULL.
 static ValueVec *find_list(Freezer *f, const Map *lists, uint64_t key, const Function *home) {
   if (home) {
     index_function(f, home);
-  } else if (!f->has_indexed_all) {
-    FOR_DEFINITIONS (fn, f->m) index_function(f, fn);
-    f->has_indexed_all = true;
+  } else if (!f->has_indexed_callers) {
+    FOR_DEFINITIONS (fn, f->m)
+      if (fn->ops & OP_BIT(OP_CALL)) index_function(f, fn);
+    f->has_indexed_callers = true;
   }
   return map_get(lists, key);
 }

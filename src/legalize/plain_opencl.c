@@ -1,5 +1,6 @@
 // Plain forms of OpenCL.std's arithmetic, for a target that has only GLSL.std.450. A function with an LLVM intrinsic
 // becomes that. The formulas for transcendental functions are rough: without `afn`, the built-in library has them.
+#include "ir/known_bits.h"
 #include "legalize/float_formula.h"
 #include "legalize/plain.h"
 #include "legalize/select.h"
@@ -167,6 +168,13 @@ static Value *next_after(Builder *b, Value *x, Value *y) {
   return build_select(b, build_compare(b, FCMP_UNO, x, y), number_like(b, x, NAN), next);
 }
 
+// That of -0 is -infinity.
+static Value *inverse_root(const Operation *o, Value *x) {
+  Value *result = build_other(o, IN_GLSL(InverseSqrt), o->type, 1);
+  if (o->b->fast_math & (FLAG_NSZ | FLAG_NINF) || has_known_plus_sign(x)) return result;
+  return call_binary(o->b, INTRINSIC_COPYSIGN, result, x);
+}
+
 static Value *sign(Builder *b, Value *x) {
   Value *result = build_select(b, is_nan(b, x), zero_like(b, x), x);
   result = build_select(b, compare_with(b, FCMP_OLT, x, 0), number_like(b, x, -1), result);
@@ -192,7 +200,7 @@ static Value *plain_float(const Operation *o, Value *x, Value *y) {
   case OpenCLstd_Sinpi: return part_of_pair(b, INTRINSIC_SINCOSPI, x, x->type, 0);
   case OpenCLstd_Cospi: return part_of_pair(b, INTRINSIC_SINCOSPI, x, x->type, 1);
   case OpenCLstd_Powr: return positive_power(b, x, y);
-  case OpenCLstd_Rsqrt: return call_binary(b, INTRINSIC_COPYSIGN, build_other(o, IN_GLSL(InverseSqrt), o->type, 1), x);
+  case OpenCLstd_Rsqrt: return inverse_root(o, x);
   case OpenCLstd_Fmod: return build_binary(b, OP_FREM, x, y);
   case OpenCLstd_Fdim: {
     Value *excess = fsub(b, x, y);

@@ -8,6 +8,7 @@
 #include "legalize/float_formula.h"
 #include "legalize/legalize.h"
 #include "legalize/library.h"
+#include "pass/passes.h"
 
 // Each gives NULL for a call of another type, and otherwise what a Rewrite does.
 typedef Value *Lowering(Builder *b, Value *call);
@@ -161,7 +162,7 @@ static Lowering *lowering_of(Module *m, const Function *fn) {
          : str_is(name, "memcpy")                            ? copy_bytes
          : str_is(name, "memmove")                           ? move_bytes
          : str_is(name, "memset")                            ? set_bytes
-         : str_is_one_of(name, "abort __assert_fail")        ? trap
+         : is_aborting_function(fn)                          ? trap
          : str_is_one_of(name, throwers)                     ? refuse_throw
          : str_is_one_of(name, "__mulhc3 __mulsc3 __muldc3") ? multiply_complex
          : str_is_one_of(name, "__divhc3 __divsc3 __divdc3") ? divide_complex

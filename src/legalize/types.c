@@ -311,7 +311,9 @@ static void legalize_function(Splitter *s, Function *fn, bool needs_walk) {
   ArenaMark mark = arena_mark(m->scratch);
   Type *signature = legal_signature(s, fn, fn->type);
   bool is_retyped = signature != fn->type;
+  uint32_t value_count = fn->value_count;
   Value **stand_ins = fn->first && (needs_walk || is_retyped) ? legalize_body(s, fn, signature) : NULL;
+  fn->has_leftovers |= fn->value_count > value_count && (fn->traits & s->suspect_traits || s->missing_widths);
   if (is_retyped || has_illegal_attribute(s, fn->attrs)) fn->attrs = legal_attributes(s, fn->attrs, fn, fn->type);
   if (is_retyped) function_set_type(m, fn, signature);
   legalize_hint(s, &fn->result_pointee_hint);

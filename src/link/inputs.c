@@ -1,6 +1,7 @@
 // The steps of a link: read, choose the roots, follow them, and then make a module of what was kept.
 #include "ir/verify.h"
 #include "link/linker.h"
+#include "pass/peephole.h"
 #include "llvm/reading.h"
 
 #include <stdlib.h>
@@ -171,6 +172,13 @@ static void assemble(Linker *l) {
   merge_named_metadata(l);
 }
 
+// A function may load a constant that its own input only declared.
+static void note_leftovers(Module *m) {
+  bool has_constant = false;
+  FOR_GLOBALS (g, m) has_constant |= has_final_value(&g->value) && !type_is_aggregate(g->value_type);
+  FOR_DEFINITIONS (fn, m) fn->has_leftovers = has_constant && (fn->ops & OP_BIT(OP_LOAD));
+}
+
 void link_inputs(Module *m, const LinkInput *inputs, uint32_t count, LinkHelp help) {
   ArenaMark mark = arena_mark(m->scratch);
   Linker l = {m,
@@ -195,6 +203,7 @@ void link_inputs(Module *m, const LinkInput *inputs, uint32_t count, LinkHelp he
   m->ctx->input_start = 0;
   arena_release(m->scratch, mark);
   verify_input(m);
+  note_leftovers(m);
 }
 
 void hide_all_but_entry_points(Module *m) {

@@ -99,13 +99,6 @@ static uint32_t owner_of(const uint32_t *inst) {
   switch (spirv_opcode(inst)) {
   case SpvOpName:
   case SpvOpMemberName:
-  case SpvOpDecorate:
-  case SpvOpDecorateId:
-  case SpvOpDecorateString:
-  case SpvOpMemberDecorate:
-  case SpvOpMemberDecorateString:
-  case SpvOpExecutionMode:
-  case SpvOpExecutionModeId:
   case SpvOpTypeForwardPointer: return inst[1];
   case SpvOpEntryPoint: return inst[2];
   case SpvOpString:
@@ -113,7 +106,7 @@ static uint32_t owner_of(const uint32_t *inst) {
   case SpvOpExtInst:
   case SpvOpExtInstWithForwardRefsKHR:
   case SpvOpDecorationGroup: return 0;
-  default: return spirv_result(inst);
+  default: return spirv_annotates_id(spirv_opcode(inst)) ? inst[1] : spirv_result(inst);
   }
 }
 

@@ -67,9 +67,13 @@ static Str image_opencl_name(Module *m, const Type *image) {
   const uint32_t *numbers = image->numbers;
   uint32_t dim = numbers[IMAGE_DIM], access = image->number_count > IMAGE_ACCESS ? numbers[IMAGE_ACCESS] : 0;
   if (dim >= COUNT_OF(image_stems) || !image_stems[dim][0]) return STR("");
-  return str_format(m->arena, "%s%s%s%s%s", image_stems[dim], numbers[IMAGE_ARRAYED] ? "_array" : "",
-                    numbers[IMAGE_MULTISAMPLED] ? "_msaa" : "", numbers[IMAGE_DEPTH] == 1 ? "_depth" : "",
-                    access_suffixes[access]);
+  Buffer name = {.arena = m->arena};
+  buffer_text(&name, image_stems[dim]);
+  if (numbers[IMAGE_ARRAYED]) buffer_text(&name, "_array");
+  if (numbers[IMAGE_MULTISAMPLED]) buffer_text(&name, "_msaa");
+  if (numbers[IMAGE_DEPTH] == 1) buffer_text(&name, "_depth");
+  buffer_text(&name, access_suffixes[access]);
+  return buffer_finish(&name);
 }
 
 Str handle_opencl_name(Module *m, const Type *handle) {

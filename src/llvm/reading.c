@@ -39,6 +39,7 @@ static bool has_type_or_string(const AttrSet *set) { return set->type || set->st
 bool attrs_matter_on_call(const AttrList *list) {
   for (uint32_t i = 0; i < list->parameter_count; i++)
     if (has_type_or_string(&list->parameters[i]) || list->parameters[i].alignment) return true;
+  if (attr_has(&list->function, ATTR_NO_INLINE)) return true;
   // A call that returns a pointer to a texel gives the texel's size as `dereferenceable`.
   return has_type_or_string(&list->function) || has_type_or_string(&list->result) || list->result.dereferenceable;
 }

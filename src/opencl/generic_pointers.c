@@ -10,6 +10,7 @@
 #include "ir/storage.h"
 #include "legalize/legalize.h"
 #include "opencl/opencl.h"
+#include "pass/inline.h"
 #include "pass/passes.h"
 #include "spirv/device.h"
 
@@ -34,7 +35,8 @@ static bool passes_pointer_in(const Function *fn, uint32_t space) {
 }
 
 // A variable that holds a generic pointer can be promoted only if its address stays in its function.
-static bool hides_generic_pointers(const Function *fn) {
+static bool hides_generic_pointers(const Callee *callee) {
+  const Function *fn = callee->fn;
   return !fn->entry_point && (passes_pointer_in(fn, SPACE_GENERIC) || passes_pointer_in(fn, SPACE_FUNCTION));
 }
 
@@ -46,7 +48,10 @@ void expose_generic_pointers(Module *m) {
   FOR_DEFINITIONS (fn, m)
     for (uint32_t i = 0; has_kernels && !fn->entry_point && i <= fn->type->member_count; i++)
       if (is_generic(i ? fn->type->members[i - 1] : fn->type->element)) fn->linkage = LINKAGE_INTERNAL;
-  inline_chosen_calls(m, hides_generic_pointers);
+  remove_dead_code(m);
+  Inlining plan = measure_calls(m);
+  choose_callees(&plan, hides_generic_pointers);
+  inline_chosen(&plan);
   promote_allocas(m);
 }
 

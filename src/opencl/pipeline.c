@@ -17,6 +17,7 @@ static void promote_allocas_on_request(Module *m) {
 
 static const Pass passes[] = {
     PASS(resolve_aliases, .gives = NO_ALIASES),
+    PASS(optimize, .needs = NO_ALIASES), // may turn a call through a pointer into a direct one
     PASS(lower_variadic_functions, .needs = NO_ALIASES),
     PASS(adapt_calls, .needs = NO_ALIASES),
     PASS(apply_contraction_mode),
@@ -38,6 +39,7 @@ static const Pass passes[] = {
     PASS(recover_handles),      // builtins need the types of their images
     PASS(lower_builtins, .needs = NO_ALIASES, .gives = BUILTINS_LOWERED),
     PASS(expand_instructions, .needs = BUILTINS_LOWERED, .gives = OWN_INSTRUCTIONS),
+    PASS(optimize_builtins, .needs = ENTRY_POINTS | BUILTINS_LOWERED),
     PASS(rename_builtin_namesakes, .needs = ENTRY_POINTS),
     PASS(adapt_host_arguments, .needs = ENTRY_POINTS), // once a pointer is no handle
     // Changes signatures, by which the passes above know handles and builtins:
@@ -58,6 +60,7 @@ static const Pass passes[] = {
     PASS(divide_long_arrays),
     PASS(select_operations, .needs = EXPANDED | LEGAL_TYPES, .gives = SELECTED),
     PASS(emulate_integers, .needs = LEGAL_TYPES | SELECTED),
+    PASS(remove_leftovers), // of all those, and of linking
     // Once copies are instructions, which take any space:
     PASS(resolve_address_spaces, .needs = NO_CONSTANT_EXPRESSIONS | SELECTED),
     PASS(select_extension_instructions, .needs = LEGAL_TYPES),

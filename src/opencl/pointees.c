@@ -264,11 +264,15 @@ static void choose_for_body(Chooser *c, Function *fn) {
   c->casts = (Map){0};
   c->is_chosen = ARENA_ARRAY(m->scratch, bool, fn->block_count);
   ValueVec phis = {0};
+  // Any other instruction matters only if its result holds a pointer.
+  uint64_t may_take_pointers = ops_in(OPS_ACCESS) | OP_BIT(OP_ICMP) | OP_BIT(OP_CALL) | OP_BIT(OP_RET) |
+                               (pointers_are_untyped(m->target) ? OP_BIT(OP_SPIRV) : 0);
   bool has_constants = (fn->traits & TRAIT_CONSTANT_EXPRESSION) != 0;
   FOR_BLOCKS (block, fn) {
     FOR_INSTS (inst, block) {
       for (uint32_t i = 0; has_constants && i < inst->count; i++)
         set_operand(inst, i, const_map(&c->constants, operand(inst, i)));
+      if (!((inst->type->traits & TRAIT_POINTER) | (OP_BIT(inst->op) & may_take_pointers))) continue;
       choose_for_instruction(c, inst);
       if (inst->op == OP_PHI && inst->type->kind == TYPE_POINTER) VEC_PUSH(m->scratch, &phis, inst);
     }

@@ -13,13 +13,13 @@
 
 // Whether its result is poison if any operand is.
 static bool passes_poison_on(const Value *inst) {
-  return op_in(inst->op, OPS_INT_BINARY | OPS_INT_RESIZE) || inst->op == OP_ICMP || inst->op == OP_GEP ||
-         inst->op == OP_ADDRSPACECAST;
+  return OP_BIT(inst->op) &
+         (ops_in(OPS_INT_BINARY | OPS_INT_RESIZE) | OP_BIT(OP_ICMP) | OP_BIT(OP_GEP) | OP_BIT(OP_ADDRSPACECAST));
 }
 
 // Whether poison in its first operand is undefined behaviour.
 static bool relies_on_first_operand(const Value *inst) {
-  return inst->op == OP_COND_BR || inst->op == OP_SWITCH || op_in(inst->op, OPS_ACCESS);
+  return OP_BIT(inst->op) & (OP_BIT(OP_COND_BR) | OP_BIT(OP_SWITCH) | ops_in(OPS_ACCESS));
 }
 
 static bool is_sure_to_return(const Value *call) {
@@ -33,16 +33,16 @@ static bool is_sure_to_return(const Value *call) {
 // last stretch that was found to rely on it.
 static void confine_in_function(Module *m, Function *fn, uint16_t wrap_flags, uint32_t *relied_on_in) {
   uint32_t stretch = 0;
-  FOR_BLOCKS (block, fn) {
+  for (Block *block = fn->last; block; block = block->previous) {
     stretch++;
     FOR_INSTS_BACKWARDS (inst, block) {
-      if (op_in(inst->op, OPS_FLOAT_BINARY) || inst->op == OP_PHI) continue; // common, and with no bearing
+      if (OP_BIT(inst->op) & (ops_in(OPS_FLOAT_BINARY) | OP_BIT(OP_PHI))) continue; // common, and with no bearing
       uint32_t relied_on = relies_on_first_operand(inst);
       if (relied_on_in[inst->id] == stretch && passes_poison_on(inst))
         relied_on = inst->count;
       else if (inst->flags & wrap_flags)
         inst->flags &= ~wrap_flags;
-      else if (inst->op == OP_EXTRACT_ELEMENT || inst->op == OP_INSERT_ELEMENT)
+      else if ((inst->op == OP_EXTRACT_ELEMENT || inst->op == OP_INSERT_ELEMENT) && !has_fixed_lane(inst))
         bound_lane_index(m, inst);
       else if (inst->op == OP_CALL && !is_sure_to_return(inst))
         stretch++;
@@ -57,8 +57,10 @@ void confine_poison(Module *m) {
                        OP_BIT(OP_INSERT_ELEMENT);
   // Older versions have the flags only for a user who asks for their extension, and so for its meaning.
   uint16_t wrap_flags = may_use(m->target, SPIRV_1(4)) ? FLAG_NSW | FLAG_NUW : 0;
-  FOR_DEFINITIONS (fn, m) {
-    if (!(fn->ops & ops)) continue;
+  // All is walked from its end, so that memory is read in one direction.
+  for (uint32_t i = m->functions.count; i--;) {
+    Function *fn = m->functions.items[i];
+    if (fn->value.op != OP_FUNCTION || !(fn->ops & ops)) continue;
     ArenaMark mark = arena_mark(m->scratch);
     confine_in_function(m, fn, wrap_flags, ARENA_ARRAY(m->scratch, uint32_t, fn->value_count));
     arena_release(m->scratch, mark);

@@ -15,6 +15,10 @@
 #include "ir/rewrite.h"
 #include "pass/passes.h"
 
+bool is_aborting_function(const Function *fn) {
+  return function_is_declaration(fn) && str_is_one_of(function_name(fn), "abort __assert_fail");
+}
+
 static bool is_on_own_stack(const Value *pointer) { return pointer_root(pointer)->op == OP_ALLOCA; }
 
 // What a definition does is added later, from its body.
@@ -30,7 +34,7 @@ static bool is_visible_call(const Value *call) {
   case INTRINSIC_LIFETIME_END:
   case INTRINSIC_ASSUME:
   case INTRINSIC_TRAP: return false;
-  default: return function_is_declaration(callee) && !str_is(function_name(callee), "abort") && inst_has_effects(call);
+  default: return function_is_declaration(callee) && !is_aborting_function(callee) && inst_has_effects(call);
   }
 }
 

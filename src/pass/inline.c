@@ -3,46 +3,32 @@
 //
 //   define void @set(ptr %p) { store i32 1, ptr %p }
 //   call void @set(ptr %v)  ->  store i32 1, ptr %v
+#include "pass/inline.h"
+
 #include "base/bits.h"
-#include "base/limits.h"
 #include "ir/cfg.h"
+#include "ir/debug_node.h"
 #include "ir/intrinsic.h"
+#include "pass/move_body.h"
 #include "pass/passes.h"
+#include "pass/peephole.h"
 #include "spirv/device.h"
 #include "spirv/target.h"
 
-enum {
-  MOST_COPIED = LIMIT_FUNCTION_VALUES / 2, // instructions, in the whole module
-  MOST_ROUNDS = 16,                        // of finding callees in promoted variables
-};
-
 typedef struct Inliner {
   Module *m;
-  bool (*is_chosen)(const Function *fn);
-  uint64_t copied;
-  uint64_t *sizes;            // by function id: the instructions that inlining it would copy
-  const Value *indirect_call; // the first that measure_functions last met
+  Inlining *plan;
   Function *caller;
   VEC(Block *) unscanned;
   Map exits; // from a split block's id to the block that has its terminator
 
   ValueVec values, blocks; // the copies, by the callee's ids
+  Map locations;           // by the ids of a call site and of a location in its callee
 } Inliner;
 
 static Function *defined_callee(const Value *inst) {
   Function *callee = called_function(inst);
   return callee && !function_is_declaration(callee) ? callee : NULL;
-}
-
-static bool must_inline(const Function *fn) {
-  uint32_t traits = fn->type->element->traits;
-  for (uint32_t i = 0; i < fn->type->member_count; i++) traits |= fn->type->members[i]->traits;
-  return (traits & (TRAIT_POINTER | TRAIT_HANDLE)) || (fn->type->flags & TYPE_VARIADIC) || fn->entry_point ||
-         attr_has(&fn->attrs->function, ATTR_ALWAYS_INLINE);
-}
-
-static Value *next_instruction(const Value *inst) {
-  return inst->next ? inst->next : inst->block->next ? inst->block->next->first : NULL;
 }
 
 static _Noreturn void fail_recursion(Module *m, const Value *call) {
@@ -53,37 +39,76 @@ static _Noreturn void fail_recursion(Module *m, const Value *call) {
           spell_capability(m->arena, m->target->device, SpvCapabilityGenericPointer));
 }
 
-// A depth-first search of the call graph, which fails on a cycle. Says whether anything is to be inlined.
-static bool measure_functions(Inliner *in) {
-  Module *m = in->m;
-  in->sizes = ARENA_ARRAY(m->scratch, uint64_t, m->constant_count);
-  bool *is_open = ARENA_ARRAY(m->scratch, bool, m->constant_count), has_work = false;
-  ValueVec calls = {0};
-  in->indirect_call = NULL;
+// Measuring.
+
+static Callee *measure_body(Inlining *plan, Function *fn) {
+  Callee *callee = plan->by_id[fn->value.id] = ARENA_NEW(plan->m->scratch, Callee);
+  callee->fn = fn;
+  FOR_BODY (inst, fn) {
+    callee->own_size += inst->op != OP_DEBUG_RECORD;
+    if (inst->op != OP_CALL) continue;
+    if (defined_callee(inst)) VEC_PUSH(plan->m->scratch, &callee->calls, inst);
+    if (!plan->indirect_call && is_indirect_call(inst)) plan->indirect_call = inst;
+  }
+  plan->size += callee->own_size;
+  return callee;
+}
+
+typedef struct Visit {
+  Callee *caller;
+  uint32_t next_call;
+} Visit;
+
+// A depth-first search of the call graph.
+Inlining measure_calls(Module *m) {
+  Inlining plan = {m, ARENA_ARRAY(m->scratch, Callee *, m->constant_count)};
+  bool *is_done = ARENA_ARRAY(m->scratch, bool, m->constant_count);
+  VEC(Visit) path = {0};
   FOR_DEFINITIONS (root, m) {
-    for (Value *inst = in->sizes[root->value.id] ? NULL : root->first->first; inst;) {
-      uint32_t id = inst->block->function->value.id;
-      const Function *callee = defined_callee(inst);
-      is_open[id] = true;
-      bool is_recursive = callee && is_open[callee->value.id];
-      if (is_recursive && (m->target->has_logical_pointers || in->is_chosen(callee))) fail_recursion(m, inst);
-      if (callee && !is_recursive && !in->sizes[callee->value.id]) {
-        VEC_PUSH(m->scratch, &calls, inst);
-        inst = callee->first->first;
+    if (!plan.by_id[root->value.id]) VEC_PUSH(m->scratch, &path, (Visit){measure_body(&plan, root)});
+    while (path.count) {
+      Visit *visit = &VEC_LAST(&path);
+      if (visit->next_call == visit->caller->calls.count) {
+        is_done[visit->caller->fn->value.id] = true;
+        VEC_PUSH(m->scratch, &plan.order, visit->caller);
+        path.count--;
         continue;
       }
-      bool is_inlined = callee && in->is_chosen(callee);
-      has_work = has_work || is_inlined;
-      if (!in->indirect_call && is_indirect_call(inst)) in->indirect_call = inst;
-      in->sizes[id] = min_u64(in->sizes[id] + (is_inlined ? in->sizes[callee->value.id] : 1), UINT32_MAX);
-      inst = next_instruction(inst);
-      if (inst) continue;
-      is_open[id] = false;
-      inst = calls.count ? VEC_POP(&calls) : NULL;
+      const Value *call = visit->caller->calls.items[visit->next_call++];
+      Callee *callee = plan.by_id[call_callee(call)->id];
+      if (!callee) {
+        callee = measure_body(&plan, called_function(call));
+        VEC_PUSH(m->scratch, &path, (Visit){callee});
+      } else if (!is_done[callee->fn->value.id] && !callee->recursion) {
+        if (m->target && m->target->has_logical_pointers) fail_recursion(m, call);
+        callee->recursion = call;
+      }
+      callee->call_count++;
     }
   }
-  return has_work;
+  return plan;
 }
+
+static bool will_remain(const Callee *callee) {
+  return callee->fn->entry_point || !linkage_is_local(callee->fn->linkage) || !callee->is_chosen;
+}
+
+uint64_t choose_callees(Inlining *plan, CalleeTest *is_chosen) {
+  uint64_t total = 0;
+  for (uint32_t i = 0; i < plan->order.count; i++) {
+    Callee *caller = plan->order.items[i];
+    caller->size = caller->own_size;
+    for (uint32_t j = 0; j < caller->calls.count; j++) {
+      const Callee *callee = plan->by_id[call_callee(caller->calls.items[j])->id];
+      if (callee->is_chosen) caller->size = min_u64(caller->size + callee->size - 1, UINT32_MAX);
+    }
+    caller->is_chosen = is_chosen(caller);
+    if (will_remain(caller)) total += caller->size;
+  }
+  return total;
+}
+
+// Copying.
 
 static void clear_copies(Module *m, ValueVec *copies, uint32_t count) {
   VEC_RESERVE(m->scratch, copies, count + 1);
@@ -102,8 +127,40 @@ static Value *pass_argument(Builder *b, const Value *call, const Function *calle
   const AttrSet *attrs = attrs_of_parameter(callee->attrs, index);
   if (!attr_has(attrs, ATTR_BY_VAL) || !attrs->type || argument->type->kind != TYPE_POINTER) return argument;
   Value *copy = build_alloca(b, attrs->type), *size = const_int(m, m->i64, type_size(m, attrs->type));
+  value_set_alignment(copy, max_u64(value_alignment(copy), attrs->alignment));
   build_intrinsic(b, INTRINSIC_MEMCPY, m->void_type, VALUES(copy, argument, size, const_bool(m, false)));
   return build_cast(b, OP_ADDRSPACECAST, copy, argument->type);
+}
+
+static Md *copy_location(Module *m, const Md *location) {
+  Md *copy = di_new(m, MD_LOCATION);
+  memcpy(copy->fields, location->fields, copy->count * sizeof *copy->fields);
+  copy->distinct = location->distinct;
+  return copy;
+}
+
+// A location of the callee's, as a part of the call: the call's own goes at the end of its chain of inlined calls.
+static Md *location_within(Inliner *in, Md *location, Md *call_site, uint32_t depth) {
+  if (!di_is(location, MD_LOCATION) || depth == LIMIT_NESTING) return call_site;
+  uint64_t key = (uint64_t)call_site->id << 32 | location->id;
+  Md *copy = map_get(&in->locations, key);
+  if (copy) return copy;
+  copy = copy_location(in->m, location);
+  di_set_node(copy, DI_INLINED_AT, location_within(in, di_node(location, DI_INLINED_AT), call_site, depth + 1));
+  map_put(in->m->scratch, &in->locations, key, copy);
+  return copy;
+}
+
+// Without it, a debugger would find the callee's scopes in the wrong function. The call site is a distinct node, which
+// tells this copy from others on the same line.
+static void relocate_copies(Inliner *in, const Value *call, const Function *callee) {
+  Md *call_site = di_is(value_location(call), MD_LOCATION) ? copy_location(in->m, value_location(call)) : NULL;
+  if (call_site) call_site->distinct = true;
+  FOR_BODY (inst, callee) {
+    Value *copy = in->values.items[inst->id];
+    if (!copy || copy->block || (!value_location(copy) && (!call_site || copy->op != OP_CALL))) continue;
+    value_extra(in->m, copy)->location = call_site ? location_within(in, value_location(copy), call_site, 0) : NULL;
+  }
 }
 
 // Leaves the copies outside any block, with the callee's operands.
@@ -114,7 +171,7 @@ static void copy_instructions(Inliner *in, const Value *call, const Function *ca
       in->values.items[inst->id] = value_token(call);
     else if (inst->op != OP_RET && inst->op != OP_DEBUG_RECORD)
       in->values.items[inst->id] = inst_clone(in->m, in->caller, inst);
-    in->copied++;
+    in->plan->copied += inst->op != OP_DEBUG_RECORD;
   }
 }
 
@@ -176,14 +233,17 @@ static void keep_result_size(Module *m, Value *result, const Function *callee) {
   value_extra(m, result)->attrs = attrs;
 }
 
+static void require_room(const Inlining *plan, const Value *call, uint64_t size) {
+  if (plan->copied + size <= MOST_COPIED) return;
+  fail_on(plan->m, call, "inlining '%.*s', as %s requires, would copy more than %d instructions, which is the limit",
+          STR_ARG(function_name(called_function(call))),
+          plan->m->target->has_logical_pointers ? "Vulkan" : "this target", MOST_COPIED);
+}
+
 static void inline_call(Inliner *in, Value *call, Function *callee) {
   Module *m = in->m;
-  if (callee == in->caller) fail_recursion(m, call);
   if (call->source_type != callee->type)
     fail_on(m, call, "the call does not have the type of '%.*s'", STR_ARG(function_name(callee)));
-  if (in->copied + in->sizes[callee->value.id] > MOST_COPIED)
-    fail_on(m, call, "inlining '%.*s', as %s requires, would copy more than %d instructions, which is the limit",
-            STR_ARG(function_name(callee)), m->target->has_logical_pointers ? "Vulkan" : "this target", MOST_COPIED);
 
   clear_copies(m, &in->values, callee->value_count);
   clear_copies(m, &in->blocks, callee->block_count);
@@ -192,6 +252,7 @@ static void inline_call(Inliner *in, Value *call, Function *callee) {
   for (uint32_t i = 0; i < callee->type->member_count; i++)
     in->values.items[callee->arguments[i]->id] = pass_argument(&b, call, callee, i);
   copy_instructions(in, call, callee);
+  if (m->keeps_debug_info && m->has_debug_info) relocate_copies(in, call, callee);
 
   Value *last = callee->first->last, *result = NULL;
   if (last->op == OP_RET) {
@@ -207,15 +268,21 @@ static void inline_call(Inliner *in, Value *call, Function *callee) {
     value_remove(call);
 }
 
+static bool asks_to_stay(const Value *call) {
+  return call->source_type != called_function(call)->type || is_annotated(call) ||
+         (call_attrs(call) && attr_has(&call_attrs(call)->function, ATTR_NO_INLINE));
+}
+
 // Goes backwards, so that each instruction moves in one split at most.
 static void scan_block(Inliner *in, Block *block) {
   for (Value *after = block->last; after->previous;) {
     Value *inst = after->previous;
     Function *callee = defined_callee(inst);
-    if (!callee || !in->is_chosen(callee)) {
+    if (!callee || !in->plan->by_id[callee->value.id]->is_chosen || (in->plan->is_optional && asks_to_stay(inst))) {
       after = inst;
       continue;
     }
+    require_room(in->plan, inst, in->plan->by_id[callee->value.id]->size);
     inline_call(in, inst, callee);
     if (after->block != block) after = block->last;
   }
@@ -236,42 +303,39 @@ static void inline_into(Inliner *in, Function *fn) {
   order_blocks(in->m, fn);
 }
 
-// Inlines into the functions that will remain, and says whether there was anything to inline.
-static bool inline_everywhere(Inliner *in) {
-  if (!measure_functions(in)) return false;
-  FOR_DEFINITIONS (fn, in->m)
-    if (fn->entry_point || !linkage_is_local(fn->linkage) || !in->is_chosen(fn)) inline_into(in, fn);
-  remove_dead_code(in->m);
-  return true;
-}
-
-void inline_chosen_calls(Module *m, bool (*is_chosen)(const Function *fn)) {
-  remove_dead_code(m);
-  inline_everywhere(&(Inliner){.m = m, .is_chosen = is_chosen});
-}
-
-static bool has_local_function(const Module *m) {
-  FOR_DEFINITIONS (fn, m)
-    if (!fn->entry_point && linkage_is_local(fn->linkage)) return true;
+static bool calls_chosen(const Inlining *plan, const Callee *caller) {
+  for (uint32_t i = 0; i < caller->calls.count; i++)
+    if (plan->by_id[call_callee(caller->calls.items[i])->id]->is_chosen) return true;
   return false;
 }
 
-void inline_calls(Module *m) {
-  Inliner in = {.m = m, .is_chosen = must_inline};
-  bool has_indirect_calls = false;
-  // A function that is never called may be recursive.
-  if (has_local_function(m)) remove_dead_code(m);
-  for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
-    bool has_work = inline_everywhere(&in);
-    has_indirect_calls |= in.indirect_call != NULL;
-    if (!has_indirect_calls) return;
-    if (round > 0 && !has_work) break;
-    // Unoptimised code keeps even a known callee in a variable.
-    promote_allocas(m);
-    remove_dead_code(m);
-  }
-  measure_functions(&in);
-  if (in.indirect_call)
-    fail_on(m, in.indirect_call,
-            "the call is through a function pointer, and Vulkan has none; call the function by name");
+bool inline_chosen(Inlining *plan) {
+  Module *m = plan->m;
+  for (uint32_t i = 0; i < plan->order.count; i++)
+    if (plan->order.items[i]->is_chosen && plan->order.items[i]->recursion)
+      fail_recursion(m, plan->order.items[i]->recursion);
+  Inliner in = {m, plan};
+  FOR_DEFINITIONS (fn, m)
+    if (will_remain(plan->by_id[fn->value.id]) && calls_chosen(plan, plan->by_id[fn->value.id])) inline_into(&in, fn);
+  if (in.caller) remove_dead_code(m);
+  return in.caller != NULL;
+}
+
+Function *copy_function(Inlining *plan, Function *fn) {
+  Module *m = plan->m;
+  Function *copy = function_new(m, function_name(fn), fn->type);
+  copy->linkage = LINKAGE_INTERNAL;
+  copy->convention = fn->convention;
+  copy->attrs = attrs_copy(m, fn->attrs, 0);
+  value_set_position(&copy->value, value_position(&fn->value));
+  for (uint32_t i = 0; i < fn->type->member_count; i++)
+    if (value_name(fn->arguments[i]).size) value_set_name(m, copy->arguments[i], value_name(fn->arguments[i]));
+  Value *call = define_as_call(m, copy, fn);
+  value_set_position(call, value_position(&fn->value));
+  require_room(plan, call, plan->by_id[fn->value.id]->own_size);
+  ArenaMark mark = arena_mark(m->scratch);
+  inline_call(&(Inliner){m, plan, copy}, call, fn);
+  arena_release(m->scratch, mark);
+  order_blocks(m, copy);
+  return copy;
 }

@@ -6,8 +6,8 @@ static Leaf padding_at(Module *m, uint64_t start, uint64_t end, uint64_t offset)
   return (Leaf){type_int(m, (uint32_t)size * 8), offset - offset % size, true};
 }
 
-// The last that starts at or before the offset.
-static uint32_t member_at(Module *m, Type *type, uint64_t offset) {
+uint64_t part_index_at(Module *m, Type *type, uint64_t offset) {
+  if (type->kind != TYPE_STRUCT) return offset / type_size(m, type->element);
   uint32_t low = 0, high = type->member_count;
   while (high - low > 1) {
     uint32_t middle = low + (high - low) / 2;
@@ -21,8 +21,7 @@ Leaf leaf_at(Module *m, Type *type, uint64_t offset) {
   while (type_is_aggregate(type)) {
     uint64_t size = type_size(m, type);
     if (offset - start >= size) return padding_at(m, start + size, end, offset);
-    uint64_t index =
-        type->kind == TYPE_STRUCT ? member_at(m, type, offset - start) : (offset - start) / type_size(m, type->element);
+    uint64_t index = part_index_at(m, type, offset - start);
     end = start + (index + 1 < type_part_count(type) ? type_part_offset(m, type, index + 1) : size);
     start += type_part_offset(m, type, index);
     type = type_part(type, index);

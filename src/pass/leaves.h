@@ -11,6 +11,8 @@ typedef struct Leaf {
   bool is_padding;
 } Leaf;
 
+// The last part of an array or a struct that starts at or before a byte, which must be within the type.
+uint64_t part_index_at(Module *m, Type *type, uint64_t offset);
 // The leaf that holds a byte, which must be within the type.
 Leaf leaf_at(Module *m, Type *type, uint64_t offset);
 

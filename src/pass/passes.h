@@ -4,14 +4,6 @@
 
 #include "ir/builder.h"
 
-// Leaves only the calls that a shader can make: direct, not recursive, and passing plain data to a function whose
-// body needs nothing from its caller. Fails on recursion and on function pointers. Local functions that nothing
-// uses are removed, so give local linkage first to all that is neither exported nor an entry point. A function
-// with `entry_point` set is always kept, and is never left called.
-void inline_calls(Module *m);
-// Inlines the direct calls to the functions that are chosen, and fails if one of those is recursive.
-void inline_chosen_calls(Module *m, bool (*is_chosen)(const Function *fn));
-
 // Gives each variadic function a last parameter that points to its further arguments.
 void lower_variadic_functions(Module *m);
 // Makes each direct call fit its callee, and removes assembly with no text, unless an extension can say either.
@@ -22,6 +14,8 @@ Value *build_adapted_call(Builder *b, Value *call, Function *callee);
 // Does the work of the C++ library for static objects: __cxa_guard_acquire, __cxa_guard_release and __cxa_atexit.
 void lower_static_objects(Module *m);
 
+// Whether it is a declaration of a function of the C library that only traps here, such as `abort`.
+bool is_aborting_function(const Function *fn);
 // Replaces by a trap the body of each function that never returns, if nothing else that it does can be seen.
 void shorten_fatal_paths(Module *m);
 
@@ -43,5 +37,14 @@ void simplify(Module *m);
 // Removes instructions with no effect and no use, and local symbols that nothing kept refers to. It leaves control
 // flow alone, so it may follow the structurizer.
 void remove_dead_code(Module *m);
+
+// Does both, but only for the functions with `has_leftovers`.
+void remove_leftovers(Module *m);
+
+// With -O1, does all three more thoroughly, makes selects of short branches, and inlines small functions. It takes
+// LLVM's own instructions, and needs no target.
+void optimize(Module *m);
+// With -O1, folds and shares what builtins have become, and what they no longer hide.
+void optimize_builtins(Module *m);
 
 #endif

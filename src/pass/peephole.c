@@ -5,6 +5,29 @@
 
 enum { LONGEST_SEARCH = 64, MOST_FOLDED_LANES = 16 };
 
+bool is_annotated(const Value *v) {
+  if (v->op == OP_GLOBAL && as_global(v)->attrs.string_count) return true;
+  if (!has_extra(v)) return false;
+  for (const Attachment *a = value_attachments(v); a; a = a->next)
+    if (str_starts_with(a->kind, "spirv.") || str_starts_with(a->kind, "fpbuiltin-")) return true;
+  return value_decorations(v) || (call_attrs(v) && attr_string(&call_attrs(v)->function, "fpbuiltin-max-error"));
+}
+
+static bool has_attachment(const Value *v, const Attachment *wanted) {
+  for (const Attachment *a = value_attachments(v); a; a = a->next)
+    if (a->node == wanted->node && str_equal(a->kind, wanted->kind)) return true;
+  return false;
+}
+
+void keep_common_metadata(Value *kept, const Value *gone) {
+  if (!has_extra(kept)) return;
+  for (Attachment **link = &extra_of(kept)->attachments; *link;)
+    if (has_attachment(gone, *link))
+      link = &(*link)->next;
+    else
+      *link = (*link)->next;
+}
+
 static Value *known_lane(Module *m, Value *vector, uint64_t lane) {
   for (uint32_t step = 0; step < LONGEST_SEARCH && lane < vector->type->length; step++) {
     uint64_t index;
@@ -82,6 +105,7 @@ static Value *known_comparison(Module *m, const Value *inst) {
   if (!is_constant(right)) return NULL;
   bool is_widened = (left->op == OP_ZEXT || left->op == OP_SEXT) && operand(left, 0)->type == inst->type;
   if (is_widened && inst->predicate == ICMP_NE && const_is_zero(right)) return operand(left, 0);
+  if (inst->predicate == ICMP_ULT && const_is_zero(right)) return const_zero(m, inst->type);
   return fold_compare(m, inst->predicate, left, right);
 }
 
@@ -97,12 +121,27 @@ static Value *known_phi(const Value *phi) {
   return phi_value(phi, 0);
 }
 
+bool has_final_value(const Value *v) {
+  const Global *g = v->op == OP_GLOBAL ? as_global(v) : NULL;
+  return g && g->is_constant && v->count && !g->externally_initialized && !is_annotated(v) &&
+         (linkage_is_local(g->linkage) || g->linkage == LINKAGE_EXTERNAL || g->linkage == LINKAGE_LINKONCE_ODR ||
+          g->linkage == LINKAGE_WEAK_ODR);
+}
+
+// A library is often set up by a constant that another input defines.
+static Value *known_load(const Value *load) {
+  if (!has_final_value(operand(load, 0)) || inst_has_effects(load)) return NULL;
+  Value *value = operand(operand(load, 0), 0);
+  return value->op == OP_CONST_INT || value->op == OP_CONST_FLOAT ? value : NULL;
+}
+
 static Value *rewrite(Module *m, Value *inst) {
   uint64_t lane;
   switch (inst->op) {
   case OP_ICMP: return known_comparison(m, inst);
   case OP_SELECT: return known_choice(inst);
   case OP_PHI: return known_phi(inst);
+  case OP_LOAD: return known_load(inst);
   case OP_EXTRACT_ELEMENT: return const_as_int(operand(inst, 1), &lane) ? known_lane(m, operand(inst, 0), lane) : NULL;
   case OP_INSERT_ELEMENT:
   case OP_SHUFFLE: return known_vector(m, inst);

@@ -14,7 +14,7 @@ enum Property {
   NO_ALIASES = 1 << 1,              // every symbol is a variable or a function
   ENTRY_POINTS = 1 << 2,            // kernels and shaders are entry points, and nothing calls a kernel
   NO_CONSTANT_EXPRESSIONS = 1 << 3, // among the operands of instructions
-  INLINED = 1 << 4,                 // no pointer or handle passes to a function with a body
+  INLINED = 1 << 4,                 // calls are direct; none enters an entry point, or passes an export a pointer
   BUILTINS_LOWERED = 1 << 5,        // no call to a builtin is left
   NO_TRAPS = 1 << 6,
   OWN_INSTRUCTIONS = 1 << 7, // no instruction is of the other target's extended set

@@ -2,7 +2,8 @@
 // each alloca whose address does not escape one step further:
 //   - memcpy and memset become loads and stores of its leaves;
 //   - or else it is split into an alloca for each leaf that is used;
-//   - or else, being one leaf that is only loaded and stored whole, it becomes SSA values.
+//   - or else, being one leaf that is only loaded and stored whole, it becomes SSA values, if their phis are few
+//   enough.
 //
 //   %v = alloca i32
 //   store i32 %x, ptr %v
@@ -13,6 +14,7 @@
 #include "ir/ssa.h"
 #include "pass/leaves.h"
 #include "pass/passes.h"
+#include "pass/simplify.h"
 
 enum {
   MOST_ROUNDS = 64,
@@ -34,6 +36,7 @@ typedef struct Candidate {
   bool is_filled, is_copied; // by memory intrinsics, into it and out of it
   bool moves_spare_bits;     // those also cover bits that are in no value
   Map leaves;                // allocas, by offset
+  Value *declaration;        // the debug record that says which variable of the source it is
 } Candidate;
 
 typedef struct VariableAddress {
@@ -180,6 +183,17 @@ static void add_access(Module *m, Candidate *variable, Value *inst, uint64_t off
   variable->last = access;
 }
 
+// Only a record with no expression says that the alloca simply holds the variable.
+static void find_declarations(Promoter *p) {
+  FOR_BODY (inst, p->fn) {
+    if (inst->op != OP_DEBUG_RECORD || inst->record != RECORD_DECLARE) continue;
+    const Value *address = md_value(md_item(inst->metadata, 0));
+    const Md *expression = md_item(inst->metadata, 2);
+    Candidate *variable = address && address->op == OP_ALLOCA ? address_of(p, address).variable : NULL;
+    if (variable && variable->alloca == address && expression && !expression->count) variable->declaration = inst;
+  }
+}
+
 static void find_accesses(Promoter *p) {
   FOR_BODY (inst, p->fn)
     for (uint32_t i = 0; i < inst->count; i++) {
@@ -267,14 +281,58 @@ static void split_variable(Module *m, Candidate *variable) {
   }
 }
 
-static void make_ssa(Promoter *p, const Candidate *variable) {
+// Tells a debugger what the variable holds from here on.
+static void record_value(Module *m, const Value *declaration, Value *value, Value *before) {
+  Value *record = inst_clone(m, before->block->function, declaration);
+  Md *parts[] = {md_new_value(m, value), md_item(declaration->metadata, 1), md_item(declaration->metadata, 2)};
+  record->record = RECORD_VALUE;
+  record->metadata = md_new_tuple(m, parts, COUNT_OF(parts));
+  inst_insert(before->block, before, record);
+}
+
+// At each store, and at a block's first load, which may become a phi.
+static void record_values(Module *m, const Candidate *variable) {
+  const Block *recorded_in = NULL;
+  for (const VariableAccess *access = variable->first; access; access = access->next) {
+    Value *inst = access->inst;
+    if (inst->op != OP_STORE && (inst->op != OP_LOAD || inst->block == recorded_in)) continue;
+    record_value(m, variable->declaration, inst->op == OP_STORE ? operand(inst, 1) : inst, inst->next);
+    recorded_in = inst->block;
+  }
+  value_remove(variable->declaration);
+}
+
+// Whether memory can hold it on every target.
+static bool may_stay_in_memory(Module *m, Type *type) {
+  return !(type->traits & TRAIT_HANDLE) && (!(type->traits & TRAIT_POINTER) || type_size(m, type) == 8);
+}
+
+// Gives the variable's stores to the builder of SSA form. False if its phis would be too large.
+static bool begin_ssa(Promoter *p, const Candidate *variable) {
   if (!p->ssa) {
     p->cfg = cfg_build(p->m, p->fn);
     p->ssa = ssa_new(p->m, &p->cfg, SSA_ALL_EDGES);
   }
   ssa_begin(p->ssa, variable->type, value_name(variable->alloca));
-  for (const VariableAccess *access = variable->first; access; access = access->next)
-    if (access->inst->op == OP_STORE) ssa_define(p->ssa, access->inst->block, operand(access->inst, 1));
+  const Block *top = NULL, *stored_in = NULL;
+  uint32_t count = 0;
+  bool crosses_blocks = false;
+  for (const VariableAccess *access = variable->first; access; access = access->next) {
+    const Value *inst = access->inst;
+    if (inst->op != OP_LOAD && inst->op != OP_STORE) continue;
+    if (count++ == 0 && inst->op == OP_STORE) top = inst->block;
+    if (top && !cfg_dominates(&p->cfg, top, inst->block)) top = NULL;
+    if (inst->op == OP_STORE) {
+      ssa_define(p->ssa, inst->block, operand(inst, 1));
+      stored_in = inst->block;
+    }
+    crosses_blocks |= stored_in != inst->block;
+  }
+  ssa_look_within(p->ssa, top);
+  return !crosses_blocks || ssa_is_affordable(p->ssa, count) || !may_stay_in_memory(p->m, variable->type);
+}
+
+static void make_ssa(Promoter *p, const Candidate *variable) {
   const Value *store = NULL;
   for (const VariableAccess *access = variable->first; access; access = access->next) {
     Value *inst = access->inst;
@@ -312,10 +370,13 @@ static bool run_round(Promoter *p) {
   find_addresses(p);
   if (!p->variables.count) return false;
   find_accesses(p);
+  if (p->m->options->optimizes && (p->fn->ops & OP_BIT(OP_DEBUG_RECORD))) find_declarations(p);
   bool may_find_more = false;
   for (uint32_t i = 0; i < p->variables.count; i++) {
     Candidate *variable = p->variables.items[i];
     if (variable->must_stay || variable->is_filled || variable->is_copied) continue;
+    if (variable->is_whole && !begin_ssa(p, variable)) continue;
+    if (variable->is_whole && variable->declaration) record_values(p->m, variable);
     if (variable->is_whole)
       make_ssa(p, variable);
     else
@@ -329,14 +390,20 @@ static bool run_round(Promoter *p) {
   return expand_intrinsics(p) || may_find_more;
 }
 
+static bool run_rounds(Module *m, Function *fn) {
+  ArenaMark mark = arena_mark(m->scratch);
+  Promoter p = {.m = m, .fn = fn};
+  uint32_t round = 0;
+  while (round < MOST_ROUNDS && run_round(&p)) round++;
+  arena_release(m->scratch, mark);
+  return round > 0;
+}
+
+bool promote_function(Module *m, Function *fn) { return (fn->ops & OP_BIT(OP_ALLOCA)) && run_rounds(m, fn); }
+
 void promote_allocas(Module *m) {
   bool has_structured_allocas = false;
   FOR_FUNCTIONS (fn, m) has_structured_allocas = has_structured_allocas || fn->intrinsic == INTRINSIC_STRUCTURED_ALLOCA;
-  FOR_DEFINITIONS (fn, m) {
-    if (!(fn->ops & OP_BIT(OP_ALLOCA)) && !has_structured_allocas) continue;
-    ArenaMark mark = arena_mark(m->scratch);
-    Promoter p = {.m = m, .fn = fn};
-    for (uint32_t round = 0; round < MOST_ROUNDS && run_round(&p);) round++;
-    arena_release(m->scratch, mark);
-  }
+  FOR_DEFINITIONS (fn, m)
+    if ((fn->ops & OP_BIT(OP_ALLOCA)) || has_structured_allocas) run_rounds(m, fn);
 }

@@ -5,7 +5,7 @@
 #ifndef LLSPV_PASS_WORKGROUP_INITIALIZERS_H
 #define LLSPV_PASS_WORKGROUP_INITIALIZERS_H
 
-#include "ir/call_graph.h"
+#include "ir/reach.h"
 #include "ir/rewrite.h"
 
 // What differs between targets.

@@ -18,11 +18,11 @@ static void write_argument(Json *json, const HostInterface *host, const KernelAr
   json_str(json, "name", argument->name);
   json_text(json, "kind", argument->is_address ? "address" : kinds[argument->kind]);
   if (argument->kind == ARGUMENT_LOCAL) json_number(json, "size_constant", spec_id_of(argument->bytes));
-  if (argument->kind != ARGUMENT_LOCAL && argument->kind != ARGUMENT_PUSHED_VALUE) {
+  if (has_descriptor(argument)) {
     json_number(json, "set", host->argument_set);
     json_number(json, "binding", argument->binding);
   }
-  if (argument->kind == ARGUMENT_PUSHED_VALUE || argument->kind == ARGUMENT_STORED_VALUE) {
+  if (is_value_argument(argument)) {
     json_number(json, "offset", argument->offset);
     json_number(json, "size", argument->size);
   }
@@ -116,6 +116,7 @@ void reflect_kernel(Json *json, const Module *m, Str name) {
   json_open(json, "arguments", '[');
   for (uint32_t i = 0; i < kernel->argument_count; i++) write_argument(json, m->host_interface, &kernel->arguments[i]);
   json_close(json, ']');
+  json_number(json, "push_constant_bytes", kernel->push_constant_bytes);
   if (kernel->required_size[0]) {
     json_open(json, "required_local_size", '[');
     for (uint32_t i = 0; i < 3; i++) json_number(json, NULL, kernel->required_size[i]);

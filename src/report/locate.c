@@ -20,16 +20,8 @@ static bool uses_any(const uint32_t *inst, const Map *ids) {
 
 // The id that a declaration defines, or else the one that it describes.
 static uint32_t subject_of(const uint32_t *inst) {
-  switch (spirv_opcode(inst)) {
-  case SpvOpDecorate:
-  case SpvOpDecorateId:
-  case SpvOpDecorateString:
-  case SpvOpMemberDecorate:
-  case SpvOpExecutionMode:
-  case SpvOpExecutionModeId: return spirv_word(inst, 1);
-  case SpvOpEntryPoint: return spirv_word(inst, 2);
-  default: return spirv_result(inst);
-  }
+  if (spirv_annotates_id(spirv_opcode(inst))) return spirv_word(inst, 1);
+  return spirv_opcode(inst) == SpvOpEntryPoint ? spirv_word(inst, 2) : spirv_result(inst);
 }
 
 // The first instruction in a function that uses what `cause` declares, directly or not. One in a body is preferred to

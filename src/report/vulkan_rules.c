@@ -109,6 +109,13 @@ static void need_subgroups_in(Report *report, const Stage *stage, const uint32_t
     need_property(report, "subgroupSupportedStages", stage->vulkan_bit, cause, detail);
 }
 
+static void need_stores_in(Report *report, uint32_t model, const uint32_t *cause, const char *detail) {
+  if (model > SpvExecutionModelFragment) return;
+  need_feature(report,
+               model == SpvExecutionModelFragment ? "fragmentStoresAndAtomics" : "vertexPipelineStoresAndAtomics",
+               cause, detail);
+}
+
 static void check_stage(Report *report, const EntryFacts *entry, const Stage *stage) {
   for (uint32_t i = 0; i < entry->functions.count; i++)
     entry->functions.items[i]->stages |= stage_of_model(stage->model);
@@ -123,13 +130,9 @@ static void check_stage(Report *report, const EntryFacts *entry, const Stage *st
 static void check_entry_point(Report *report, const EntryFacts *entry) {
   uint32_t model = spirv_word(entry->inst, 1);
   if (stage_of_model(model)) check_stage(report, entry, first_stage(stage_of_model(model)));
-  for (uint32_t i = 0; i < entry->variables.count && model <= SpvExecutionModelFragment; i++) {
-    const IdFacts *variable = entry->variables.items[i];
-    if (!is_writable_descriptor(&report->index, variable)) continue;
-    need_feature(report,
-                 model == SpvExecutionModelFragment ? "fragmentStoresAndAtomics" : "vertexPipelineStoresAndAtomics",
-                 variable->inst, "of a writable resource in a graphics stage");
-  }
+  for (uint32_t i = 0; i < entry->variables.count; i++)
+    if (is_writable_descriptor(&report->index, entry->variables.items[i]))
+      need_stores_in(report, model, entry->variables.items[i]->inst, "of a writable resource in a graphics stage");
 }
 
 // Instructions
@@ -159,6 +162,23 @@ static void check_group_operation(Report *report, const uint32_t *inst, const Id
     need_subgroups_in(report, first_stage(stages), inst, "outside a compute shader");
   if (is_quad && function->stages & ~(uint32_t)(STAGE_PIXEL | STAGE_COMPUTE))
     need_property(report, "subgroupQuadOperationsInAllStages", "VK_TRUE", inst, "outside a fragment or compute shader");
+}
+
+// The word of the pointer through which the instruction writes, or 0.
+static uint32_t written_word(const uint32_t *inst) {
+  SpvOp opcode = spirv_opcode(inst);
+  if (opcode == SpvOpStore || opcode == SpvOpCopyMemory || opcode == SpvOpAtomicStore) return 1;
+  return opcode != SpvOpAtomicLoad && str_starts_with(str_of(spirv_op_name(opcode)), "OpAtomic") ? 3 : 0;
+}
+
+// A device address has no descriptor to say that its memory is writable.
+static void check_addressed_write(Report *report, const uint32_t *inst, const IdFacts *function) {
+  const SpirvIndex *index = &report->index;
+  if (!written_word(inst)) return;
+  const IdFacts *type = id_at(index, id_at(index, inst, written_word(inst))->inst, 1);
+  if (spirv_word(type->inst, 2) != SpvStorageClassPhysicalStorageBuffer) return;
+  for (uint32_t stages = function->stages; stages; stages &= stages - 1)
+    need_stores_in(report, first_stage(stages)->model, inst, "through a device address in a graphics stage");
 }
 
 static void check_float_atomic(Report *report, const uint32_t *inst) {
@@ -299,6 +319,7 @@ static void check_instruction(Report *report, const uint32_t *inst, const IdFact
     need_feature(report, "maintenance9", inst, "on integers that are not 32 bits wide");
   if (str_starts_with(str_of(spirv_op_name(opcode)), "OpGroupNonUniform"))
     check_group_operation(report, inst, function);
+  check_addressed_write(report, inst, function);
   check_sampling(report, inst);
   check_fast_math_decoration(report, inst);
 }

@@ -20,7 +20,7 @@ static const ArithmeticRow rows[] = {
 #include "ir/spirv_opcode.def"
 };
 
-static Value *binary(SpirvReader *r, Op op, Value *left, Value *right) {
+static inline Value *binary(SpirvReader *r, Op op, Value *left, Value *right) {
   return reader_append(r, op, left->type, VALUES(left, right));
 }
 

@@ -6,18 +6,11 @@
 
 // Control flow.
 
-static Value *block_operand(SpirvReader *r, uint32_t id) {
+static inline Value *block_operand(SpirvReader *r, uint32_t id) {
   Value *block = reader_value(r, id);
   if (block->op != OP_BLOCK || as_block(block)->function != r->function)
     reader_fail(r, "needs %%%u to be a block of its function", id);
   return block;
-}
-
-// Pops the operands from `first` on, and builds an instruction of them.
-static Value *build_from_stack(SpirvReader *r, Op op, Type *type, uint32_t first) {
-  uint32_t count = r->operands.count - first;
-  r->operands.count = first;
-  return build(&r->b, op, type, r->operands.items + first, count);
 }
 
 static Value *read_switch(SpirvReader *r, const uint32_t *inst) {
@@ -32,7 +25,7 @@ static Value *read_switch(SpirvReader *r, const uint32_t *inst) {
     reader_push(r, literal_number(r, selector->type, inst + at, size));
     reader_push(r, block_operand(r, inst[at + size]));
   }
-  return build_from_stack(r, OP_SWITCH, r->m->void_type, first);
+  return reader_append_pushed(r, OP_SWITCH, r->m->void_type, first);
 }
 
 static Value *read_conditional_branch(SpirvReader *r, const uint32_t *inst) {
@@ -55,10 +48,12 @@ static Value *read_phi(SpirvReader *r, const uint32_t *inst, Value **last_phi) {
     reader_push(r, reader_value(r, inst[at]));
     reader_push(r, block_operand(r, inst[at + 1]));
   }
-  r->b.before = *last_phi ? (*last_phi)->next : r->b.block->first;
-  *last_phi = build_from_stack(r, OP_PHI, reader_type(r, inst[1]), first);
-  r->b.before = NULL;
-  return *last_phi;
+  Value *phi = reader_append_pushed(r, OP_PHI, reader_type(r, inst[1]), first);
+  if (phi->previous != *last_phi) {
+    inst_unlink(phi);
+    inst_insert(r->b.block, *last_phi ? (*last_phi)->next : r->b.block->first, phi);
+  }
+  return *last_phi = phi;
 }
 
 // Calls.
@@ -90,13 +85,13 @@ static Value *read_call(SpirvReader *r, const uint32_t *inst) {
   bool is_direct = spirv_opcode(inst) == SpvOpFunctionCall;
   if (is_direct && callee->op != OP_FUNCTION) reader_fail(r, "needs %%%u to be a function", inst[3]);
   Type *type = is_direct ? as_function(callee)->type : type_of_call(r, result, first, count);
-  Value *call = build_from_stack(r, OP_CALL, result, first);
+  Value *call = reader_append_pushed(r, OP_CALL, result, first);
   call->source_type = type;
   call->convention = is_direct                     ? as_function(callee)->convention
                      : callee->op == OP_INLINE_ASM ? CONVENTION_C
                                                    : CONVENTION_SPIR_FUNC;
   if (is_direct) repeat_attributes(r->m, call);
-  if (!is_direct && r->ids[inst[2]].is_decorated) read_argument_attributes(r, inst, call);
+  if (!is_direct && reader_is_decorated(r, inst[2])) read_argument_attributes(r, inst, call);
   return call;
 }
 
@@ -133,27 +128,27 @@ static void apply_decorations(SpirvReader *r, uint32_t id, Value *v) {
     default: has_others = true;
     }
   }
-  if (!has_others) return;
-  Extra *extra = value_extra(r->m, v);
-  const Decoration *from_operands = extra->decorations;
-  extra->decorations = reader_notes(r, id, NOTE_DECORATION);
+  const Decoration *others = has_others ? reader_notes(r, id, NOTE_DECORATION) : NULL;
+  if (!others) return;
+  const Decoration *from_operands = value_decorations(v);
+  value_set_decorations(r->m, v, others);
   for (const Decoration *d = from_operands; d; d = d->next) decorate(r->m, v, d->kind, d->operands, d->count);
 }
 
-// `is_new` is false if the result is merely another name for an earlier value.
-static void define(SpirvReader *r, uint32_t id, Value *value, bool is_new) {
-  const Id *entry = &r->ids[id];
-  if (entry->is_type) reader_fail(r, "is inside a function");
-  Built *built = reader_built(r, entry);
-  if (built->value) {
+// A result that is older than `first_new_id` is merely another name for an earlier value, and keeps its own notes.
+static ALWAYS_INLINE void define(SpirvReader *r, uint32_t id, Value *value, uint32_t first_new_id) {
+  Id entry = r->ids[id];
+  if (entry.is_type) reader_fail(r, "is inside a function");
+  Built *built = reader_built(r, id);
+  if (entry.is_built) {
     if (built->value->op != OP_PLACEHOLDER || built->value == value)
       reader_fail(r, "is misplaced, or is a copy of itself");
     value_replace(built->value, value);
   }
   built->value = value;
-  if (!is_new || !entry->first_note) return;
+  if (!entry.has_notes || !is_instruction(value) || value->id < first_new_id) return;
   if (value->type->kind != TYPE_VOID) value_set_name(r->m, value, reader_name(r, id));
-  if (entry->is_decorated) apply_decorations(r, id, value);
+  apply_decorations(r, id, value);
 }
 
 static Value *read_operation(SpirvReader *r, const uint32_t *inst, Value **last_phi) {
@@ -178,7 +173,7 @@ static Value *read_operation(SpirvReader *r, const uint32_t *inst, Value **last_
   case SpvOpLoopControlINTEL: read_loop_control(r, inst); return NULL;
   case SpvOpSampledImage: return r->has_pair_structs ? read_pair_struct(r, inst) : read_opaque_instruction(r, inst);
   // For speed, the commonest opcodes go straight to their reader. The others are offered to each reader in turn.
-  case SpvOpExtInst:
+  case SpvOpExtInst: return read_extended_instruction(r, inst);
   case SpvOpImageSampleExplicitLod: return read_opaque_instruction(r, inst);
   case SpvOpLoad:
   case SpvOpStore: return read_memory_operation(r, inst);
@@ -197,14 +192,26 @@ static Value *read_operation(SpirvReader *r, const uint32_t *inst, Value **last_
   return value ? value : read_opaque_instruction(r, inst);
 }
 
+// An operation may give any number of instructions. No intrinsic's signature has been checked yet.
+static ALWAYS_INLINE void check_appended(SpirvReader *r, const Value *last_before) {
+  for (Value *inst = last_before ? last_before->next : r->b.block->first; inst; inst = inst->next) {
+    if (inst->op == OP_CALL && intrinsic_of(inst)) r->check.is_plain = false;
+    early_check_instruction(&r->check, inst);
+  }
+}
+
 static void read_instruction(SpirvReader *r, const uint32_t *inst, Value **last_phi) {
   uint32_t first_new_id = r->function->value_count;
+  const Value *last_before = r->b.block->last;
   Value *value = read_operation(r, inst, last_phi);
+  check_appended(r, last_before);
   if (!value) return;
-  uint32_t flags = spirv_op_entry(spirv_opcode(inst))->flags;
-  if (flags & ENTRY_HAS_RESULT)
-    define(r, inst[flags & ENTRY_HAS_TYPE ? 2 : 1], value, is_instruction(value) && value->id >= first_new_id);
-  if (is_terminator(value) && !is_constant(value)) r->b.block = NULL;
+  if (reader_is_operation(r, spirv_opcode(inst)))
+    define(r, inst[2], value, first_new_id);
+  else if (is_terminator(value) && !is_constant(value))
+    r->b.block = NULL;
+  else if (spirv_op_has_result(spirv_opcode(inst)))
+    define(r, spirv_result(inst), value, first_new_id);
 }
 
 // The function.
@@ -213,15 +220,16 @@ static void start_block(SpirvReader *r, uint32_t id) {
   if (r->b.block) reader_fail(r, "follows a block that has no terminator");
   Block *block = as_block(block_operand(r, id));
   block_place_after(block, r->function->last);
-  if (r->ids[id].first_note) value_set_name(r->m, &block->value, reader_name(r, id));
+  if (r->ids[id].has_notes) value_set_name(r->m, &block->value, reader_name(r, id));
   r->b = builder_at_end(r->m, block);
 }
 
 static void read_parameter(SpirvReader *r, uint32_t id, uint32_t index) {
   if (index >= r->function->type->member_count) reader_fail(r, "is misplaced");
-  Value *argument = reader_built(r, &r->ids[id])->value = r->function->arguments[index];
+  Value *argument = reader_built(r, id)->value = r->function->arguments[index];
+  if (!r->ids[id].has_notes) return;
   value_set_name(r->m, argument, reader_name(r, id));
-  if (r->ids[id].is_decorated) value_extra(r->m, argument)->decorations = reader_notes(r, id, NOTE_DECORATION);
+  value_set_decorations(r->m, argument, reader_notes(r, id, NOTE_DECORATION));
 }
 
 static void read_function_notes(SpirvReader *r, uint32_t id, Function *fn) {
@@ -238,9 +246,13 @@ void read_function_body(SpirvReader *r, const uint32_t *inst, const uint32_t *en
   read_function_notes(r, inst[2], as_function(symbol));
   if (repeats_other_function(r, inst)) return;
   r->function = as_function(symbol);
-  reader_set_body(r, (uint32_t)(inst - r->words) + 1, (uint32_t)(end - r->words));
+  r->body_start = (uint32_t)(inst + 1 - r->words);
+  r->body_size = (uint32_t)(end - r->words) - r->body_start;
 
-  uint32_t parameter_count = 0;
+  r->check.is_plain = true;
+  r->check.homes.count = 0;
+
+  uint32_t parameter_count = 0, first_built = r->built.count;
   while ((inst += spirv_word_count(inst)) < end) {
     r->inst = inst;
     switch (spirv_opcode(inst)) {
@@ -256,7 +268,9 @@ void read_function_body(SpirvReader *r, const uint32_t *inst, const uint32_t *en
     case SpvOpCompositeConstructContinuedINTEL: break;
     case SpvOpLine:
     case SpvOpNoLine:
-      if (r->b.block && r->has_strings) read_opaque_instruction(r, inst);
+      if (!r->b.block || !r->has_strings) break;
+      r->check.is_plain = false;
+      read_opaque_instruction(r, inst);
       break;
     default:
       if (!r->b.block) reader_fail(r, "is outside any block");
@@ -265,7 +279,8 @@ void read_function_body(SpirvReader *r, const uint32_t *inst, const uint32_t *en
   }
   r->inst = end;
   if (r->b.block) reader_fail(r, "follows a block that has no terminator");
+  if (r->function->first) early_check_finish(&r->check, r->function);
   attach_loop_controls(r);
   r->function = NULL;
-  r->body_size = 0;
+  reader_leave_body(r, first_built);
 }

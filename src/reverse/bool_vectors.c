@@ -61,11 +61,13 @@ static bool may_point_to_lane(const SpirvReader *r, const uint32_t *inst, const 
 }
 
 void choose_bool_vector_form(SpirvReader *r) {
+  ArenaMark mark = arena_mark(r->m->scratch);
   bool *holds = ARENA_ARRAY(r->m->scratch, bool, r->id_bound);
-  if (!find_holders(r, holds)) return;
-  for (r->inst = r->words + SPIRV_HEADER_WORDS; r->inst < r->words + r->word_count && !r->stores_bools_as_arrays;
+  const uint32_t *end = r->words + (find_holders(r, holds) ? r->word_count : 0);
+  for (r->inst = r->words + SPIRV_HEADER_WORDS; r->inst < end && !r->stores_bools_as_arrays;
        r->inst += spirv_word_count(r->inst))
     r->stores_bools_as_arrays = may_point_to_lane(r, r->inst, holds);
+  arena_release(r->m->scratch, mark);
 }
 
 Value *convert_bool_vector(SpirvReader *r, Value *value, Type *type) {

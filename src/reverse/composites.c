@@ -13,14 +13,14 @@ static Type *part_type(const SpirvReader *r, const Type *whole, uint32_t index) 
   return type_part(whole, index);
 }
 
-static Value *extract(SpirvReader *r, Value *whole, uint32_t index) {
+static inline Value *extract(SpirvReader *r, Value *whole, uint32_t index) {
   Type *type = part_type(r, whole->type, index);
   if (whole->type->kind == TYPE_VECTOR)
     return reader_append(r, OP_EXTRACT_ELEMENT, type, VALUES(whole, const_i32(r->m, index)));
   return build(&r->b, OP_EXTRACT_VALUE, type, VALUES(whole, const_literal(r->m, index)));
 }
 
-static Value *insert(SpirvReader *r, Value *whole, Value *part, uint32_t index) {
+static inline Value *insert(SpirvReader *r, Value *whole, Value *part, uint32_t index) {
   part = stored_value(r, part);
   if (part_type(r, whole->type, index) != part->type) reader_fail(r, "has a part of the wrong type");
   if (whole->type->kind == TYPE_VECTOR)
@@ -44,7 +44,9 @@ static Value *read_extract(SpirvReader *r, const uint32_t *inst) {
 
 static Value *read_insert(SpirvReader *r, const uint32_t *inst) {
   Value *part = reader_value(r, inst[3]), *whole = reader_value(r, inst[4]);
-  return whole->type->kind == TYPE_TARGET ? NULL : insert_deeply(r, whole, part, inst + 5, spirv_word_count(inst) - 5);
+  if (whole->type->kind == TYPE_TARGET) return NULL;
+  uint32_t count = spirv_word_count(inst) - 5;
+  return count == 1 ? insert(r, whole, part, inst[5]) : insert_deeply(r, whole, part, inst + 5, count);
 }
 
 // A vector may be made of shorter ones.
@@ -78,11 +80,27 @@ static Value *widen(SpirvReader *r, Value *vector, uint32_t length) {
   return build_shuffle(&r->b, vector, NULL, lanes, length);
 }
 
+// A module has few kinds of shuffle, so a short one takes its mask and its type from an earlier one that is like it.
+// The key is 0 for one that is too long.
+static uint64_t shuffle_key(const Type *input, const uint32_t *lanes, uint32_t count) {
+  enum { MOST_LANES = 4, LANE_BITS = 7, UNDEFINED = (1 << LANE_BITS) - 1 };
+  if (count > MOST_LANES) return 0;
+  uint64_t key = 1;
+  for (uint32_t i = 0; i < count; i++) {
+    if (lanes[i] >= UNDEFINED && lanes[i] != UINT32_MAX) return 0;
+    key = key << LANE_BITS | (lanes[i] & UNDEFINED);
+  }
+  return key << 32 | input->id;
+}
+
 static Value *read_shuffle(SpirvReader *r, const uint32_t *inst) {
   Value *first = vector_operand(r, inst[3]), *second = vector_operand(r, inst[4]);
   if (first->type->element != second->type->element) reader_fail(r, "has vectors of different types");
   uint32_t first_length = type_lanes(first->type), second_length = type_lanes(second->type);
   uint32_t length = first_length > second_length ? first_length : second_length, count = spirv_word_count(inst) - 5;
+  uint64_t key = first->type == second->type ? shuffle_key(first->type, inst + 5, count) : 0;
+  const Value *like = key ? map_get(&r->shuffles, key) : NULL;
+  if (like) return reader_append(r, OP_SHUFFLE, like->type, VALUES(first, second, operand(like, 2)));
   int32_t *lanes = ARENA_ARRAY(r->m->scratch, int32_t, count);
   for (uint32_t i = 0; i < count; i++) {
     uint32_t lane = inst[5 + i];
@@ -90,7 +108,9 @@ static Value *read_shuffle(SpirvReader *r, const uint32_t *inst) {
     lanes[i] = lane == UINT32_MAX ? -1 : (int32_t)(lane < first_length ? lane : lane - first_length + length);
   }
   first = widen(r, first, length);
-  return build_shuffle(&r->b, first, widen(r, second, length), lanes, count);
+  Value *shuffle = build_shuffle(&r->b, first, widen(r, second, length), lanes, count);
+  if (key) map_put(r->m->scratch, &r->shuffles, key, shuffle);
+  return shuffle;
 }
 
 static Value *read_dynamic_access(SpirvReader *r, const uint32_t *inst) {

@@ -24,19 +24,10 @@ Md *decoration_as_metadata(Module *m, Md *first, const Decoration *decoration) {
   return tuple;
 }
 
-// Whether the reader has already said it in LLVM's own terms.
-static bool has_llvm_form(const Value *v, const Decoration *d) {
-  switch (d->kind) {
-  case SpvDecorationLinkageAttributes:
-  case SpvDecorationConstant:
-  case SpvDecorationArgumentAttributeINTEL: return true;
-  case SpvDecorationFuncParamAttr: return d->operands[0]->bits <= SpvFunctionParameterAttributeNoReadWrite;
-  case SpvDecorationAlignment:
-  case SpvDecorationAlignmentId: return v->op == OP_ARGUMENT || v->op == OP_ALLOCA || v->op == OP_GLOBAL;
-  case SpvDecorationMaxByteOffset:
-  case SpvDecorationMaxByteOffsetId: return v->op == OP_ARGUMENT;
-  default: return false;
-  }
+// Whether the reader has also said it in LLVM's own terms.
+static bool is_redundant(const Decoration *d) {
+  return d->kind == SpvDecorationLinkageAttributes || d->kind == SpvDecorationConstant ||
+         d->kind == SpvDecorationArgumentAttributeINTEL;
 }
 
 // Removes the value's decorations, and returns a tuple of those that still say something; or NULL.
@@ -47,7 +38,7 @@ static Md *take_decorations(Module *m, Value *v) {
   extra_of(v)->decorations = NULL;
   Md **nodes = ARENA_ARRAY(m->scratch, Md *, count);
   for (uint32_t i = 0; i < count; i++)
-    if (!has_llvm_form(v, list[i])) nodes[kept++] = decoration_as_metadata(m, NULL, list[i]);
+    if (!is_redundant(list[i])) nodes[kept++] = decoration_as_metadata(m, NULL, list[i]);
   return kept ? md_new_tuple(m, nodes, kept) : NULL;
 }
 

@@ -5,7 +5,7 @@
 #include "reverse/passes.h"
 #include "reverse/reader.h"
 
-static Value *pointer_operand(SpirvReader *r, uint32_t id) {
+static inline Value *pointer_operand(SpirvReader *r, uint32_t id) {
   Value *pointer = reader_value(r, id);
   if (type_scalar(pointer->type)->kind != TYPE_POINTER) reader_fail(r, "needs %%%u to be a pointer", id);
   return pointer;
@@ -53,8 +53,7 @@ static Value *read_access_chain(SpirvReader *r, const uint32_t *inst, bool is_un
     indexed = indexed ? type_part(indexed, member) : source_type;
     reader_push(r, index);
   }
-  Value *gep = reader_append(r, OP_GEP, reader_type(r, inst[1]), r->operands.items + first, r->operands.count - first);
-  r->operands.count = first;
+  Value *gep = reader_append_pushed(r, OP_GEP, reader_type(r, inst[1]), first);
   gep->source_type = source_type;
   if (in_bounds) gep->flags |= FLAG_INBOUNDS;
   return gep;
@@ -68,7 +67,7 @@ static Type *address_type(Module *m, Type *pointers) {
 static Value *read_reinterpretation(SpirvReader *r, const uint32_t *inst) {
   Value *value = reader_value(r, inst[3]);
   Type *type = reader_type(r, inst[1]);
-  if (value->type == type && (!r->ids[inst[2]].is_decorated || type_is_aggregate(type) || type->kind == TYPE_TARGET))
+  if (value->type == type && (!reader_is_decorated(r, inst[2]) || type_is_aggregate(type) || type->kind == TYPE_TARGET))
     return value;
   if (value->type->kind == TYPE_TARGET || type->kind == TYPE_TARGET) return NULL;
   bool from_pointer = type_scalar(value->type)->kind == TYPE_POINTER,
@@ -132,7 +131,7 @@ typedef struct MemoryOperands {
 } MemoryOperands;
 
 // Reads a set of memory operands, if the instruction has one at `*at`.
-static MemoryOperands take_access(const SpirvReader *r, const uint32_t *inst, uint32_t *at) {
+static inline MemoryOperands take_access(const SpirvReader *r, const uint32_t *inst, uint32_t *at) {
   MemoryOperands access = {0};
   if (*at >= spirv_word_count(inst)) return access;
   access.mask = inst[(*at)++];
@@ -177,15 +176,15 @@ static Value *finish_access(SpirvReader *r, Value *inst, Type *type, MemoryOpera
   bool is_stated = access.alignment && !(r->stores_bools_as_arrays && (type->traits & TRAIT_BOOL));
   value_set_alignment(inst, is_stated ? access.alignment : implied_alignment(r->m, operand(inst, 0), type));
   if (access.mask & SpvMemoryAccessVolatileMask) inst->flags |= FLAG_VOLATILE;
-  apply_hints(r, inst, access);
+  if (access.mask > SpvMemoryAccessAlignedMask) apply_hints(r, inst, access);
   return inst;
 }
 
 static Value *read_load(SpirvReader *r, const uint32_t *inst) {
   Type *type = reader_type(r, inst[1]);
-  const uint32_t *variable = reader_definition(r, inst[3]);
-  if (type->kind == TYPE_TARGET && spirv_opcode(variable) == SpvOpVariable &&
-      variable[3] == SpvStorageClassUniformConstant && variable_initializer(variable))
+  const uint32_t *variable = type->kind == TYPE_TARGET ? reader_definition(r, inst[3]) : NULL;
+  if (variable && spirv_opcode(variable) == SpvOpVariable && variable[3] == SpvStorageClassUniformConstant &&
+      variable_initializer(variable))
     return reader_constant(r, variable_initializer(variable));
   Value *load = reader_append(r, OP_LOAD, stored_type(r, type), VALUES(pointer_operand(r, inst[3])));
   finish_access(r, load, load->type, take_access(r, inst, &(uint32_t){4}));
@@ -194,7 +193,7 @@ static Value *read_load(SpirvReader *r, const uint32_t *inst) {
 
 static Value *store(SpirvReader *r, Value *pointer, Value *value, MemoryOperands access) {
   value = stored_value(r, value);
-  return finish_access(r, build(&r->b, OP_STORE, r->m->void_type, VALUES(pointer, value)), value->type, access);
+  return finish_access(r, reader_append(r, OP_STORE, r->m->void_type, VALUES(pointer, value)), value->type, access);
 }
 
 static bool keeps_address(const Value *v) {

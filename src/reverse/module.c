@@ -40,13 +40,6 @@ static bool is_already_read(SpvOp opcode) {
   case SpvOpNoLine:
   case SpvOpExtInstImport:
   case SpvOpEntryPoint:
-  case SpvOpExecutionMode:
-  case SpvOpExecutionModeId:
-  case SpvOpDecorate:
-  case SpvOpDecorateId:
-  case SpvOpDecorateString:
-  case SpvOpMemberDecorate:
-  case SpvOpMemberDecorateString:
   case SpvOpDecorationGroup:
   case SpvOpGroupDecorate:
   case SpvOpGroupMemberDecorate:
@@ -54,7 +47,7 @@ static bool is_already_read(SpvOp opcode) {
   case SpvOpTypeStructContinuedINTEL:
   case SpvOpConstantCompositeContinuedINTEL:
   case SpvOpSpecConstantCompositeContinuedINTEL: return true;
-  default: return false;
+  default: return spirv_annotates_id(opcode);
   }
 }
 

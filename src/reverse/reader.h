@@ -4,30 +4,35 @@
 #define LLSPV_REVERSE_READER_H
 
 #include "ir/builder.h"
+#include "ir/early_check.h"
 #include "spirv/grammar.h"
 
-enum { HEADER_GENERATOR = 2, HEADER_BOUND = 3 };
+enum { HEADER_GENERATOR = 2, HEADER_BOUND = 3, COMMON_OPCODES = 512 };
 
-// Places are counted in words from the module's start; 0 means none.
+// Places are counted in words from the module's start; 0 means none. Ids may be sparse, so an entry is kept small.
 typedef struct Id {
-  uint32_t definition : 30;
   uint32_t is_type : 1;
-  uint32_t is_decorated : 1;
-  uint32_t first_note; // plus one
+  uint32_t is_built : 1;
+  uint32_t has_notes : 1;
+  uint32_t index : 29; // the place of its definition; or once it is built, an index of `built`
 } Id;
 
 // The IR that has been built for an id.
-typedef union Built {
-  Value *value;
-  Type *type; // with opaque pointers
+typedef struct Built {
+  union {
+    Value *value;
+    Type *type; // with opaque pointers
+  };
+  uint32_t id;
+  Id unbuilt; // what the id's entry was before
 } Built;
 
 typedef enum NoteKind { NOTE_DECORATION, NOTE_MODE, NOTE_NAME } NoteKind;
 
 // A decoration, an execution mode or the name of an id. The name comes first in the id's list.
 typedef struct Note {
-  uint32_t at;   // of the enumerant or the string
-  uint32_t next; // plus one
+  const struct Note *next;
+  uint32_t at; // of the enumerant or the string
   int32_t member;
   uint16_t word_count; // from `at` on
   uint8_t kind;        // NoteKind
@@ -44,18 +49,20 @@ typedef struct SpirvReader {
   uint32_t word_count;
   Id *ids;
   uint32_t id_bound;
-  VEC(Note) notes;
-  // The values and types of the ids before the first function, and then of those inside the function being read. The
-  // index is half the place of the definition, since no two instructions with results start less than two words apart.
-  VEC(Built) built;
+  Map notes; // the first of each id's list
+  uint32_t note_count;
+  VEC(Built) built; // the ids inside a function are forgotten at its end
   uint32_t preamble_size, body_start, body_size;
-  Map built_elsewhere; // by place: functions, and what stands between them
-  Map sets;            // the SpvSet of each OpExtInstImport
-  WordVec heights;     // by a constant's own id: how deep it is nested, or 0 if that is not known
-  WordVec symbols;     // the ids of functions and variables
+  bool is_operation[COMMON_OPCODES]; // the opcodes that have a type and a result, and say nothing else to the scan
+  Map sets;                          // the SpvSet of each OpExtInstImport
+  uint32_t opencl_set;               // the id of one that imports OpenCL.std, or UINT32_MAX
+  uint8_t opencl_id_counts[256];     // by its instructions' numbers, for those that were seen to take only ids
+  WordVec heights;                   // by a constant's own id: how deep it is nested, or 0 if that is not known
+  WordVec symbols;                   // the ids of functions and variables
   WordVec functions, function_ends, entry_points; // their places
   StrMap name_owners;                             // the Id that has each linked name
   Map entry_names;                                // by function id
+  Map shuffles;                                   // the first with each vector type and short list of lanes
   Map specializations;                            // by SpecId
 
   bool has_strings;                          // if not, OpLine can name no file
@@ -68,36 +75,52 @@ typedef struct SpirvReader {
   ValueVec operands;    // a stack
   Builder b;            // its block is NULL between blocks
   Function *function;
+  EarlyCheck check;
   VEC(LoopControl) loops;
   Function *workbench; // where operations on constants are built before they are folded
 } SpirvReader;
 
 _Noreturn void reader_fail(const SpirvReader *r, const char *format, ...) PRINTF_LIKE(2, 3);
 
-static inline Id *reader_id(const SpirvReader *r, uint32_t id) {
-  if (id >= r->id_bound || !r->ids[id].definition) reader_fail(r, "uses %%%u, which is not defined", id);
+static ALWAYS_INLINE bool reader_is_defined(const SpirvReader *r, uint32_t id) {
+  return id < r->id_bound && (r->ids[id].index || r->ids[id].is_built);
+}
+
+static ALWAYS_INLINE Id *reader_id(const SpirvReader *r, uint32_t id) {
+  if (!reader_is_defined(r, id)) reader_fail(r, "uses %%%u, which is not defined", id);
   return &r->ids[id];
 }
 
+static inline uint32_t reader_place(const SpirvReader *r, uint32_t id) {
+  const Id *entry = reader_id(r, id);
+  return entry->is_built ? r->built.items[entry->index].unbuilt.index : entry->index;
+}
+
 static inline const uint32_t *reader_definition(const SpirvReader *r, uint32_t id) {
-  return r->words + reader_id(r, id)->definition;
+  return r->words + reader_place(r, id);
+}
+
+static inline bool reader_is_operation(const SpirvReader *r, uint32_t opcode) {
+  return opcode < COMMON_OPCODES && r->is_operation[opcode];
 }
 
 static inline bool reader_is_in_body(const SpirvReader *r, uint32_t at) { return at - r->body_start < r->body_size; }
 
+// Where the value or type of a defined id is kept, until the next one is built. At first it is NULL.
+static inline Built *reader_built(SpirvReader *r, uint32_t id) {
+  Id entry = r->ids[id];
+  if (entry.is_built) return &r->built.items[entry.index];
+  VEC_PUSH(r->m->scratch, &r->built, (Built){.id = id, .unbuilt = entry});
+  entry.is_built = true;
+  entry.index = r->built.count - 1;
+  r->ids[id] = entry;
+  return &VEC_LAST(&r->built);
+}
+
 // scan.c
 SpirvReader reader_open(Module *m, WordVec words);
-// Forgets the last function's ids.
-void reader_set_body(SpirvReader *r, uint32_t start, uint32_t end);
-Built *reader_built_elsewhere(SpirvReader *r, uint32_t at);
-
-// Where the value or type of an id is kept. Whether the id is in the preamble or in the current body is hard to
-// predict, so the index is worked out without a branch.
-static inline Built *reader_built(SpirvReader *r, const Id *entry) {
-  uint32_t at = entry->definition, is_in_body = reader_is_in_body(r, at);
-  uint32_t index = at + ((r->preamble_size - r->body_start) & (0 - is_in_body));
-  return is_in_body || at < r->preamble_size ? &r->built.items[index / 2] : reader_built_elsewhere(r, at);
-}
+// Forgets the ids inside the current function. It began when `first_built` had been built.
+void reader_leave_body(SpirvReader *r, uint32_t first_built);
 
 // A faster `build`. The reader only appends, and has no position, location or flags for an instruction to inherit.
 static ALWAYS_INLINE Value *reader_append(SpirvReader *r, Op op, Type *type, Value *const *values, uint32_t count) {
@@ -109,21 +132,32 @@ static ALWAYS_INLINE Value *reader_append(SpirvReader *r, Op op, Type *type, Val
 
 static inline void reader_push(SpirvReader *r, Value *value) { VEC_PUSH(r->m->scratch, &r->operands, value); }
 
+// Pops the operands from `first` on, and appends an instruction of them.
+Value *reader_append_pushed(SpirvReader *r, Op op, Type *type, uint32_t first);
+
+static inline const Note *reader_first_note(const SpirvReader *r, uint32_t id) {
+  return r->ids[id].has_notes ? map_get(&r->notes, id) : NULL;
+}
+
 // The first note of that kind in a list, or NULL.
-static inline const Note *reader_note(const SpirvReader *r, uint32_t next, NoteKind kind) {
-  while (next && r->notes.items[next - 1].kind != kind) next = r->notes.items[next - 1].next;
-  return next ? &r->notes.items[next - 1] : NULL;
+static inline const Note *note_of_kind(const Note *note, NoteKind kind) {
+  while (note && note->kind != kind) note = note->next;
+  return note;
 }
 
 #define FOR_NOTES(note, r, id, kind) \
-  for (const Note *note = reader_note(r, (r)->ids[id].first_note, kind); note; note = reader_note(r, note->next, kind))
+  for (const Note *note = note_of_kind(reader_first_note(r, id), kind); note; note = note_of_kind(note->next, kind))
+
+static inline bool reader_is_decorated(const SpirvReader *r, uint32_t id) {
+  return note_of_kind(reader_first_note(r, id), NOTE_DECORATION) != NULL;
+}
 
 Str reader_name(const SpirvReader *r, uint32_t id);
 // The string that starts at word `index` of an instruction.
 Str reader_string(const SpirvReader *r, const uint32_t *inst, uint32_t index);
 // The first decoration of that kind, as the words that follow the enumerant; or NULL.
 const uint32_t *reader_decoration(const SpirvReader *r, uint32_t id, SpvDecoration kind);
-// An id's decorations or its execution modes, with their operands.
+// An id's decorations or its execution modes, with their operands; but not those that the reader gives an LLVM form.
 const Decoration *reader_notes(SpirvReader *r, uint32_t id, NoteKind kind);
 // The words of an instruction, followed by the operands of those that continue it.
 const uint32_t *reader_joined(const SpirvReader *r, const uint32_t *inst, SpvOp continuation, uint32_t *count);
@@ -137,10 +171,9 @@ Type *reader_pointee(SpirvReader *r, uint32_t type_id);
 Type *reader_typed_pointee(SpirvReader *r, uint32_t type_id);
 uint32_t reader_type_id_of(const SpirvReader *r, uint32_t value_id);
 
-static inline Type *reader_type(SpirvReader *r, uint32_t id) {
-  const Id *entry = reader_id(r, id);
-  Type *type = entry->is_type ? reader_built(r, entry)->type : NULL;
-  return type ? type : reader_build_type(r, id);
+static ALWAYS_INLINE Type *reader_type(SpirvReader *r, uint32_t id) {
+  bool is_known = id < r->id_bound && r->ids[id].is_built && r->ids[id].is_type;
+  return is_known ? r->built.items[r->ids[id].index].type : reader_build_type(r, id);
 }
 
 // bool_vectors.c
@@ -178,12 +211,12 @@ void reader_push_operands(SpirvReader *r, OperandWalk *walk, bool state_pointees
 void reader_enter(SpirvReader *r);
 // An instruction that has no LLVM form, as it is. NULL if it is from a non-semantic set that is not known.
 Value *read_opaque_instruction(SpirvReader *r, const uint32_t *inst);
+Value *read_extended_instruction(SpirvReader *r, const uint32_t *inst); // the same, for an OpExtInst
 void read_module_instruction(SpirvReader *r, const uint32_t *inst);
 
-static inline Value *reader_value(SpirvReader *r, uint32_t id) {
-  const Id *entry = reader_id(r, id);
-  Value *value = entry->is_type ? NULL : reader_built(r, entry)->value;
-  return value ? value_current(value) : reader_build_value(r, id);
+static ALWAYS_INLINE Value *reader_value(SpirvReader *r, uint32_t id) {
+  bool is_known = id < r->id_bound && r->ids[id].is_built && !r->ids[id].is_type;
+  return is_known ? value_current(r->built.items[r->ids[id].index].value) : reader_build_value(r, id);
 }
 
 // specialization.c

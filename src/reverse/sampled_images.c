@@ -4,7 +4,7 @@
 #include "reverse/reader.h"
 
 static bool is_pair_type(const SpirvReader *r, uint32_t id) {
-  return id < r->id_bound && r->ids[id].definition && spirv_opcode(reader_definition(r, id)) == SpvOpTypeSampledImage;
+  return reader_is_defined(r, id) && spirv_opcode(reader_definition(r, id)) == SpvOpTypeSampledImage;
 }
 
 void choose_sampled_image_form(SpirvReader *r) {

@@ -31,12 +31,13 @@ static inline Id *target_of(SpirvReader *r, uint32_t id) {
 
 static void add_note(SpirvReader *r, uint32_t target, Note note) {
   // A group gives each of its decorations to each of its targets, so a small module could ask for very many.
-  if (r->notes.count >= r->word_count + LIMIT_EXPANDED_ELEMENTS) reader_fail(r, "makes too many decorations");
+  if (r->note_count++ >= r->word_count + LIMIT_EXPANDED_ELEMENTS) reader_fail(r, "makes too many decorations");
   Id *entry = target_of(r, target);
-  note.next = entry->first_note;
-  VEC_PUSH(r->m->scratch, &r->notes, note);
-  entry->first_note = r->notes.count;
-  entry->is_decorated |= note.kind == NOTE_DECORATION;
+  Note *kept = ARENA_NEW(r->m->scratch, Note);
+  *kept = note;
+  kept->next = reader_first_note(r, target);
+  map_put(r->m->scratch, &r->notes, target, kept);
+  entry->has_notes = true;
 }
 
 static void note_direct(SpirvReader *r, uint32_t at) {
@@ -57,10 +58,10 @@ static void note_direct(SpirvReader *r, uint32_t at) {
 static void note_group(SpirvReader *r, uint32_t at) {
   const uint32_t *inst = r->inst = r->words + at;
   uint32_t step = spirv_opcode(inst) == SpvOpGroupMemberDecorate ? 2 : 1;
-  uint32_t first = target_of(r, inst[1])->first_note;
+  const Note *first = target_of(r, inst[1])->has_notes ? reader_first_note(r, inst[1]) : NULL;
   for (uint32_t i = 2; i + step <= spirv_word_count(inst); i += step) {
-    for (uint32_t next = first; next; next = r->notes.items[next - 1].next) {
-      Note note = r->notes.items[next - 1];
+    for (const Note *shared = first; shared; shared = shared->next) {
+      Note note = *shared;
       if (step == 2) note.member = (int32_t)(inst[i + 1] & INT32_MAX);
       add_note(r, inst[i], note);
     }
@@ -72,14 +73,15 @@ static void note_import(SpirvReader *r, const uint32_t *inst) {
   SpvSet set = SpvSetCount;
   if (!spirv_set_named(name, &set) && !str_starts_with(name, "NonSemantic."))
     reader_fail(r, "imports the instruction set \"%.*s\", which is not known", STR_ARG(name));
+  if (set == SpvSetOpenCL) r->opencl_set = inst[1];
   map_put(r->m->scratch, &r->sets, inst[1], arena_copy(r->m->scratch, &set, sizeof set));
 }
 
-static void note_definition(SpirvReader *r, const uint32_t *inst, const GrammarEntry *grammar) {
-  Id *entry = target_of(r, inst[grammar->flags & ENTRY_HAS_TYPE ? 2 : 1]);
-  if (entry->definition) reader_fail(r, "defines its id a second time");
-  entry->definition = (uint32_t)(inst - r->words);
-  if (!(grammar->flags & ENTRY_HAS_TYPE)) entry->is_type = reader_defines_type(grammar->value);
+static inline Id *note_definition(SpirvReader *r, uint32_t id, uint32_t at) {
+  Id *entry = target_of(r, id);
+  if (entry->index) reader_fail(r, "defines its id a second time");
+  entry->index = at;
+  return entry;
 }
 
 static void require_function_end(SpirvReader *r) {
@@ -88,19 +90,44 @@ static void require_function_end(SpirvReader *r) {
   reader_fail(r, "has no OpFunctionEnd");
 }
 
+// Passes the instructions that only define a new id, or say nothing, and gives the place of the next other one.
+static uint32_t scan_usual(SpirvReader *r, uint32_t at) {
+  const uint32_t *words = r->words;
+  Id *ids = r->ids;
+  for (uint32_t end = r->word_count, bound = r->id_bound; at < end; at += spirv_word_count(words + at)) {
+    uint32_t opcode = spirv_opcode(words + at), id;
+    if (reader_is_operation(r, opcode))
+      id = words[at + 2];
+    else if (opcode == SpvOpLabel)
+      id = words[at + 1];
+    else if (opcode == SpvOpBranch || opcode == SpvOpBranchConditional || opcode == SpvOpStore)
+      continue;
+    else
+      break;
+    if (id >= bound || ids[id].index) break;
+    ids[id] = (Id){.index = at}; // notes are added after the scan
+  }
+  return at;
+}
+
 static void scan(SpirvReader *r) {
   Arena *scratch = r->m->scratch;
   WordVec direct = {0}, groups = {0}, names = {0};
-  for (uint32_t at = SPIRV_HEADER_WORDS; at < r->word_count; at += spirv_word_count(r->words + at)) {
+  for (uint32_t at = SPIRV_HEADER_WORDS; (at = scan_usual(r, at)) < r->word_count;
+       at += spirv_word_count(r->words + at)) {
     const uint32_t *inst = r->inst = r->words + at;
-    const GrammarEntry *grammar = spirv_op_entry(spirv_opcode(inst));
-    if (grammar->flags & ENTRY_HAS_RESULT) note_definition(r, inst, grammar);
-    switch (spirv_opcode(inst)) {
+    uint32_t opcode = spirv_opcode(inst);
+    uint32_t flags = spirv_op_entry(opcode)->flags;
+    if (flags & ENTRY_HAS_TYPE)
+      note_definition(r, inst[2], at);
+    else if (flags & ENTRY_HAS_RESULT)
+      note_definition(r, inst[1], at)->is_type = reader_defines_type(opcode);
+    switch (opcode) {
     case SpvOpName: VEC_PUSH(scratch, &names, at); break;
     case SpvOpString: r->has_strings = true; break;
     case SpvOpTypeVector:
     case SpvOpTypeVectorIdEXT:
-      r->has_bool_vectors |= spirv_opcode(r->words + target_of(r, inst[2])->definition) == SpvOpTypeBool;
+      r->has_bool_vectors |= spirv_opcode(r->words + target_of(r, inst[2])->index) == SpvOpTypeBool;
       break;
     case SpvOpTypeSampledImage: r->has_sampled_images = true; break;
     case SpvOpExtInstImport: note_import(r, inst); break;
@@ -117,52 +144,44 @@ static void scan(SpirvReader *r) {
       VEC_PUSH(scratch, &r->functions, at);
       break;
     case SpvOpEntryPoint: VEC_PUSH(scratch, &r->entry_points, at); break;
-    case SpvOpDecorate:
-    case SpvOpDecorateId:
-    case SpvOpDecorateString:
-    case SpvOpMemberDecorate:
-    case SpvOpMemberDecorateString:
-    case SpvOpExecutionMode:
-    case SpvOpExecutionModeId: VEC_PUSH(scratch, &direct, at); break;
     case SpvOpGroupDecorate:
     case SpvOpGroupMemberDecorate: VEC_PUSH(scratch, &groups, at); break;
-    default: break;
+    default:
+      if (spirv_annotates_id(opcode)) VEC_PUSH(scratch, &direct, at);
+      if (opcode < COMMON_OPCODES) r->is_operation[opcode] = flags & ENTRY_HAS_TYPE;
     }
   }
   require_function_end(r);
-  VEC_RESERVE(scratch, &r->notes, (uint64_t)direct.count + names.count);
+  r->notes.table = table_with_room(scratch, (uint32_t)max_u64(direct.count, names.count));
   // Backwards, so that each id's list is in the module's order.
   while (direct.count) note_direct(r, VEC_POP(&direct));
   for (uint32_t i = 0; i < groups.count; i++) note_group(r, groups.items[i]);
   for (uint32_t i = 0; i < names.count; i++) note_direct(r, names.items[i]);
 }
 
-static void clear_built(SpirvReader *r, uint32_t from, uint32_t to) {
-  r->built.count = from / 2;
-  VEC_RESERVE(r->m->scratch, &r->built, to / 2 + 1 - from / 2);
-  memset(r->built.items + from / 2, 0, (to / 2 + 1 - from / 2) * sizeof(Built));
-}
-
-void reader_set_body(SpirvReader *r, uint32_t start, uint32_t end) {
-  r->body_start = start;
-  r->body_size = end - start;
-  clear_built(r, r->preamble_size, r->preamble_size + r->body_size);
-}
-
-Built *reader_built_elsewhere(SpirvReader *r, uint32_t at) {
-  Built *built = map_get(&r->built_elsewhere, at);
-  if (!built) map_put(r->m->scratch, &r->built_elsewhere, at, built = ARENA_NEW(r->m->scratch, Built));
-  return built;
+// What a body was the first to use may be defined outside it. That stays, and moves down.
+void reader_leave_body(SpirvReader *r, uint32_t first_built) {
+  const Built *end = r->built.items + r->built.count;
+  uint32_t kept = first_built;
+  for (const Built *built = r->built.items + first_built; built < end; built++) {
+    if (reader_is_in_body(r, built->unbuilt.index)) {
+      r->ids[built->id] = built->unbuilt;
+    } else {
+      r->ids[built->id].index = kept;
+      r->built.items[kept++] = *built;
+    }
+  }
+  r->built.count = kept;
+  r->body_size = 0;
 }
 
 SpirvReader reader_open(Module *m, WordVec words) {
-  SpirvReader r = {.m = m, .words = words.items, .word_count = words.count};
+  SpirvReader r = {.m = m, .words = words.items, .word_count = words.count, .opencl_set = UINT32_MAX, .check.m = m};
   r.id_bound = (uint32_t)min_u64(words.items[HEADER_BOUND], words.count);
   r.ids = ARENA_ARRAY(m->scratch, Id, r.id_bound);
   VEC_RESERVE(m->scratch, &r.operands, 16);
   scan(&r);
   r.preamble_size = r.functions.count ? r.functions.items[0] : r.word_count;
-  clear_built(&r, 0, r.preamble_size);
   return r;
 }
 
@@ -171,7 +190,7 @@ Str reader_string(const SpirvReader *r, const uint32_t *inst, uint32_t index) {
 }
 
 Str reader_name(const SpirvReader *r, uint32_t id) {
-  const Note *note = r->ids[id].first_note ? &r->notes.items[r->ids[id].first_note - 1] : NULL;
+  const Note *note = reader_first_note(r, id);
   return note && note->kind == NOTE_NAME ? spirv_string(r->m->arena, r->words + note->at, note->word_count) : STR("");
 }
 
@@ -181,17 +200,29 @@ const uint32_t *reader_decoration(const SpirvReader *r, uint32_t id, SpvDecorati
   return NULL;
 }
 
-// These become an instruction's flags.
-static bool is_flag(uint32_t kind) {
-  return kind == SpvDecorationFPFastMathMode || kind == SpvDecorationNoSignedWrap ||
-         kind == SpvDecorationNoUnsignedWrap;
+// Whether the decoration of an id with this definition becomes a flag, an attribute or an alignment.
+static bool has_llvm_form(const uint32_t *decoration, SpvOp definition) {
+  switch (decoration[0]) {
+  case SpvDecorationFPFastMathMode:
+  case SpvDecorationNoSignedWrap:
+  case SpvDecorationNoUnsignedWrap: return true;
+  case SpvDecorationFuncParamAttr: return decoration[1] <= SpvFunctionParameterAttributeNoReadWrite;
+  case SpvDecorationAlignment:
+  case SpvDecorationAlignmentId:
+    return definition == SpvOpFunctionParameter || definition == SpvOpVariable ||
+           definition == SpvOpUntypedVariableKHR || definition == SpvOpVariableLengthArrayINTEL ||
+           definition == SpvOpUntypedVariableLengthArrayINTEL;
+  case SpvDecorationMaxByteOffset:
+  case SpvDecorationMaxByteOffsetId: return definition == SpvOpFunctionParameter;
+  default: return false;
+  }
 }
 
 const Decoration *reader_notes(SpirvReader *r, uint32_t id, NoteKind kind) {
   const Decoration *list = NULL;
   FOR_NOTES (note, r, id, kind) {
     uint32_t number = r->words[note->at];
-    if (kind == NOTE_DECORATION && is_flag(number)) continue;
+    if (kind == NOTE_DECORATION && has_llvm_form(r->words + note->at, spirv_opcode(reader_definition(r, id)))) continue;
     const GrammarEntry *grammar = spirv_enumerant(kind == NOTE_MODE ? SpvKindExecutionMode : SpvKindDecoration, number);
     OperandWalk walk = spirv_walk_operands(grammar, 0, r->words + note->at + 1, note->word_count - 1U);
     uint32_t first = r->operands.count;

@@ -223,7 +223,7 @@ Value *declare_function(SpirvReader *r, const uint32_t *inst) {
   uint32_t attributed_count = 0;
   for (uint32_t i = 1; spirv_opcode(after) == SpvOpFunctionParameter; i++, after = next_instruction(after)) {
     if (i > type->member_count) reader_fail(r, "has parameters that differ from its type's");
-    if (r->ids[after[2]].is_decorated) attributed_count = i;
+    if (reader_is_decorated(r, after[2])) attributed_count = i;
   }
   bool is_defined = spirv_opcode(after) != SpvOpFunctionEnd;
   if (repeats_other_function(r, inst)) return imported_twin(r, id, link);
@@ -243,7 +243,7 @@ Value *declare_function(SpirvReader *r, const uint32_t *inst) {
     if (spirv_opcode(inst) != SpvOpFunctionParameter || reader_type(r, inst[1]) != type->members[i])
       reader_fail(r, "has parameters that differ from its type's");
     fn->arguments[i]->argument->pointee_hint = reader_typed_pointee(r, inst[1]);
-    if (i < attributed_count) attrs->parameters[i] = parameter_attributes(r, inst);
+    if (i < attributed_count && r->ids[inst[2]].has_notes) attrs->parameters[i] = parameter_attributes(r, inst);
   }
   return &fn->value;
 }

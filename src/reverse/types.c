@@ -3,9 +3,7 @@
 #include "ir/storage.h"
 #include "reverse/reader.h"
 
-bool reader_defines_type(uint32_t opcode) {
-  return opcode != SpvOpLabel && str_starts_with(str_of(spirv_op_name(opcode)), "OpType");
-}
+bool reader_defines_type(uint32_t opcode) { return str_starts_with(str_of(spirv_op_name(opcode)), "OpType"); }
 
 static uint64_t constant_number(SpirvReader *r, uint32_t id) {
   uint64_t number;
@@ -128,16 +126,15 @@ static Type *read_type(SpirvReader *r, const uint32_t *inst) {
 }
 
 Type *reader_build_type(SpirvReader *r, uint32_t id) {
-  Id *entry = reader_id(r, id);
-  if (!entry->is_type) reader_fail(r, "needs %%%u to be a type", id);
+  if (!reader_id(r, id)->is_type) reader_fail(r, "needs %%%u to be a type", id);
   const uint32_t *user = r->inst;
   reader_enter(r);
-  r->inst = r->words + entry->definition;
+  r->inst = reader_definition(r, id);
   Type *type = read_type(r, r->inst);
-  if (entry->is_decorated) require_layout(r, id, type);
+  if (reader_is_decorated(r, id)) require_layout(r, id, type);
   r->inst = user;
   r->depth--;
-  return reader_built(r, entry)->type = type;
+  return reader_built(r, id)->type = type;
 }
 
 Type *reader_pointee(SpirvReader *r, uint32_t type_id) {
@@ -158,6 +155,7 @@ Type *reader_typed_pointee(SpirvReader *r, uint32_t type_id) {
 
 uint32_t reader_type_id_of(const SpirvReader *r, uint32_t value_id) {
   const uint32_t *inst = reader_definition(r, value_id);
-  if (!spirv_op_has_type(spirv_opcode(inst))) reader_fail(r, "needs %%%u to be a value", value_id);
+  if (!reader_is_operation(r, spirv_opcode(inst)) && !spirv_op_has_type(spirv_opcode(inst)))
+    reader_fail(r, "needs %%%u to be a value", value_id);
   return inst[1];
 }

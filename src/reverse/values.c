@@ -9,6 +9,12 @@ void reader_enter(SpirvReader *r) {
   if (++r->depth > LIMIT_NESTING) reader_fail(r, "refers to itself, or is nested more than %d deep", LIMIT_NESTING);
 }
 
+Value *reader_append_pushed(SpirvReader *r, Op op, Type *type, uint32_t first) {
+  uint32_t count = r->operands.count - first;
+  r->operands.count = first;
+  return reader_append(r, op, type, r->operands.items + first, count);
+}
+
 // Constants.
 
 Value *reader_constant(SpirvReader *r, uint32_t id) {
@@ -172,19 +178,20 @@ static bool is_extended(const uint32_t *inst) {
 }
 
 // SpvSetCount for a non-semantic set that is not known, and for an instruction that is not extended.
-static SpvSet extended_set(const SpirvReader *r, const uint32_t *inst) {
+static inline SpvSet extended_set(const SpirvReader *r, const uint32_t *inst) {
   if (!is_extended(inst)) return SpvSetCount;
   const SpvSet *set = map_get(&r->sets, inst[3]);
   if (!set) reader_fail(r, "names no instruction set");
   return *set;
 }
 
-static Type *result_type(SpirvReader *r, const uint32_t *inst) {
-  return spirv_op_has_type(spirv_opcode(inst)) ? reader_type(r, inst[1]) : r->m->void_type;
+static inline Type *result_type(SpirvReader *r, const uint32_t *inst) {
+  bool has_type = reader_is_operation(r, spirv_opcode(inst)) || spirv_op_has_type(spirv_opcode(inst));
+  return has_type ? reader_type(r, inst[1]) : r->m->void_type;
 }
 
-static inline Value *id_operand(SpirvReader *r, uint32_t id, bool state_pointee) {
-  if (reader_id(r, id)->is_type) return const_type(r->m, reader_type(r, id));
+static Value *unusual_id_operand(SpirvReader *r, uint32_t id, bool state_pointee) {
+  if (id < r->id_bound && r->ids[id].is_type) return const_type(r->m, reader_type(r, id));
   Value *value = reader_value(r, id);
   if (state_pointee && r->has_pair_structs) value = pair_for_instruction(r, id, value);
   if (!state_pointee || value->type->kind != TYPE_POINTER || spirv_opcode(reader_definition(r, id)) == SpvOpFunction)
@@ -194,12 +201,20 @@ static inline Value *id_operand(SpirvReader *r, uint32_t id, bool state_pointee)
   return build(&r->b, OP_BITCAST, type_pointer_to(r->m, pointee, value->type->address_space), &value, 1);
 }
 
+static ALWAYS_INLINE Value *id_operand(SpirvReader *r, uint32_t id, bool state_pointee) {
+  if (id < r->id_bound && !r->ids[id].is_type) {
+    Value *value = reader_value(r, id);
+    if (value->type->kind != TYPE_POINTER && value->type->kind != TYPE_STRUCT) return value;
+  }
+  return unusual_id_operand(r, id, state_pointee);
+}
+
 void reader_push_operands(SpirvReader *r, OperandWalk *walk, bool state_pointees) {
   Module *m = r->m;
   while (spirv_walk_next(walk)) {
     const uint32_t *words = walk->words + walk->at;
     if (walk->kind == SpvKindIdResultType || walk->kind == SpvKindIdResult) continue;
-    if (spirv_kind_category(walk->kind) == KIND_ID)
+    if (walk->kind == SpvKindIdRef || spirv_kind_category(walk->kind) == KIND_ID)
       reader_push(r, id_operand(r, *words, state_pointees));
     else if (walk->kind == SpvKindLiteralString)
       reader_push(r, const_string(m, spirv_string(m->scratch, words, walk->size)));
@@ -227,7 +242,7 @@ static void push_debug_operands(SpirvReader *r, const uint32_t *inst, SpvSet set
       SpvKind kind = (SpvKind)spirv_entry_operands(entry)[min_u64(i, entry->operand_count - 1U)].kind;
       is_id = spirv_kind_category(kind) == KIND_ID || spirv_kind_category(kind) == KIND_PAIR;
     }
-    bool is_defined = is_id && word < r->id_bound && r->ids[word].definition;
+    bool is_defined = is_id && reader_is_defined(r, word);
     reader_push(r, is_defined ? id_operand(r, word, false) : const_literal(r->m, word));
   }
 }
@@ -259,17 +274,36 @@ static uint32_t push_all_operands(SpirvReader *r, const uint32_t *inst, SpvSet s
   return first;
 }
 
+// A tenth of a kernel's instructions are from OpenCL.std, and a module has few kinds of them. So one that has the set,
+// the number and the length of an earlier one with only ids is read with no look at the grammar.
+Value *read_extended_instruction(SpirvReader *r, const uint32_t *inst) {
+  uint32_t count = spirv_word_count(inst) - FIRST_EXTENDED_OPERAND, number = inst[4];
+  if (inst[3] != r->opencl_set || number >= COUNT_OF(r->opencl_id_counts)) return read_opaque_instruction(r, inst);
+  if (count != r->opencl_id_counts[number] || count == 0) {
+    if (has_only_ids(inst, SpvSetOpenCL)) r->opencl_id_counts[number] = (uint8_t)count;
+    return read_opaque_instruction(r, inst);
+  }
+  Type *type = reader_type(r, inst[1]);
+  Value *operands[UINT8_MAX];
+  for (uint32_t i = 0; i < count; i++) operands[i] = id_operand(r, inst[FIRST_EXTENDED_OPERAND + i], true);
+  Value *extended = reader_append(r, OP_EXT_INST, type, operands, count);
+  extended->spirv.opcode = number;
+  extended->spirv.set = SpvSetOpenCL;
+  return extended;
+}
+
 Value *read_opaque_instruction(SpirvReader *r, const uint32_t *inst) {
   SpvSet set = extended_set(r, inst);
   if (is_extended(inst) && set == SpvSetCount) return NULL;
   Type *type = result_type(r, inst);
-  uint32_t first = push_all_operands(r, inst, set, true), count = r->operands.count - first;
-  r->operands.count = first;
+  uint32_t first = push_all_operands(r, inst, set, true);
   // The first operand is only the type of the second.
-  if (spirv_opcode(inst) == SpvOpAbortKHR && count == 2)
-    return build_spirv(&r->b, SpvOpAbortKHR, type, r->operands.items + first + 1, 1);
-  if (!is_extended(inst)) return build_spirv(&r->b, spirv_opcode(inst), type, r->operands.items + first, count);
-  return build_ext_inst(&r->b, set, inst[4], type, r->operands.items + first, count);
+  if (spirv_opcode(inst) == SpvOpAbortKHR && r->operands.count == first + 2)
+    r->operands.items[first] = VEC_POP(&r->operands);
+  Value *opaque = reader_append_pushed(r, is_extended(inst) ? OP_EXT_INST : OP_SPIRV, type, first);
+  opaque->spirv.opcode = is_extended(inst) ? inst[4] : spirv_opcode(inst);
+  if (is_extended(inst)) opaque->spirv.set = set;
+  return opaque;
 }
 
 // Makes a module-level instruction without operands. They may form cycles, so read_module_instruction adds them later.
@@ -337,16 +371,16 @@ static uint32_t height_of(SpirvReader *r, const Value *constant) {
 }
 
 Value *reader_build_value(SpirvReader *r, uint32_t id) {
-  Id *entry = reader_id(r, id);
-  if (entry->is_type) reader_fail(r, "needs %%%u to be a value", id);
-  if (spirv_opcode(r->words + entry->definition) == SpvOpLabel && reader_is_in_body(r, entry->definition))
-    return reader_built(r, entry)->value = &block_new(r->m, r->function)->value;
+  uint32_t at = reader_place(r, id);
+  if (r->ids[id].is_type) reader_fail(r, "needs %%%u to be a value", id);
+  if (spirv_opcode(r->words + at) == SpvOpLabel && reader_is_in_body(r, at))
+    return reader_built(r, id)->value = &block_new(r->m, r->function)->value;
   const uint32_t *user = r->inst;
   reader_enter(r);
-  r->inst = r->words + entry->definition;
-  Value *value = read_value(r, entry->definition);
+  r->inst = r->words + at;
+  Value *value = read_value(r, at);
   height_of(r, value);
   r->inst = user;
   r->depth--;
-  return reader_built(r, entry)->value = value;
+  return reader_built(r, id)->value = value;
 }

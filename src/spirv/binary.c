@@ -16,30 +16,35 @@ bool is_spirv_binary(Str input) {
 }
 
 // Recognises the usual forms of common instructions as complete, which is faster than walking their operands.
-static inline bool is_plainly_whole(const GrammarEntry *entry, const uint32_t *inst) {
+static inline bool is_plainly_whole(const uint32_t *inst) {
   enum { USUAL_FUNCTION_CONTROL = 2 * SpvFunctionControlConstMask - 1 };
   uint32_t word_count = spirv_word_count(inst);
-  if (entry->flags & ENTRY_HAS_ONLY_WORDS && word_count > entry->operand_count) return true;
-  switch (entry->value) {
-  case SpvOpPtrAccessChain:
-  case SpvOpInBoundsPtrAccessChain:
+  switch (spirv_opcode(inst)) {
   case SpvOpExtInst: return word_count >= 5;
+  case SpvOpConstant: return word_count >= 4;
   case SpvOpLoad: return word_count == 4 || (word_count == 6 && inst[4] == SpvMemoryAccessAlignedMask);
   case SpvOpStore: return word_count == 3 || (word_count == 5 && inst[3] == SpvMemoryAccessAlignedMask);
   case SpvOpPhi: return word_count >= 3 && word_count % 2;
-  case SpvOpBranchConditional:
-  case SpvOpConstant:
-  case SpvOpCompositeExtract: return word_count >= 4;
   case SpvOpImageWrite: return word_count == 4;
   case SpvOpFunction: return word_count == 5 && inst[3] <= USUAL_FUNCTION_CONTROL;
-  case SpvOpDecorate: return word_count == 4 && inst[2] == SpvDecorationAlignment;
-  case SpvOpTypeFunction: return word_count >= 3;
+  case SpvOpDecorate:
+    return word_count == 4 && (inst[2] == SpvDecorationAlignment || inst[2] == SpvDecorationFuncParamAttr);
+  case SpvOpExecutionMode: return word_count == 3 && inst[2] == SpvExecutionModeContractionOff;
+  // A word whose last byte is zero ends a string.
+  case SpvOpEntryPoint: return word_count >= 4 && inst[word_count - 1] >> 24 == 0;
   case SpvOpName: return word_count >= 3 && inst[word_count - 1] >> 24 == 0;
-  case SpvOpCompositeInsert:
-  case SpvOpVectorShuffle: return word_count >= 5;
   case SpvOpImageSampleExplicitLod: return word_count == 7 && inst[5] == SpvImageOperandsLodMask;
   default: return false;
   }
+}
+
+// The length from which any instruction of this opcode is complete, or 0 if that depends on what its operands say.
+static uint8_t sufficient_length(const GrammarEntry *entry) {
+  if (!(entry->flags & ENTRY_HAS_ONLY_WORDS)) return 0;
+  uint8_t length = 1;
+  for (uint32_t i = 0; i < entry->operand_count; i++)
+    length += spirv_entry_operands(entry)[i].quantifier == QUANTIFIER_ONE;
+  return length;
 }
 
 const char *spirv_instruction_fault(const uint32_t *inst) {
@@ -79,15 +84,29 @@ WordVec read_spirv_header(Context *ctx, Str input) {
   return module;
 }
 
+// Returns the sufficient length of its opcode.
+static uint8_t check_instruction(Context *ctx, WordVec module, uint32_t at) {
+  const uint32_t *inst = &module.items[at];
+  if (spirv_word_count(inst) == 0) fail(ctx, "the instruction at word %u has a length of 0", at);
+  if (spirv_word_count(inst) > module.count - at) fail(ctx, "the instruction at word %u runs past the end", at);
+  const GrammarEntry *entry = spirv_op_entry(spirv_opcode(inst));
+  if (!entry) fail(ctx, "unknown opcode %u at word %u", spirv_opcode(inst), at);
+  uint8_t enough = sufficient_length(entry);
+  const char *fault = enough && spirv_word_count(inst) >= enough ? NULL : spirv_instruction_fault(inst);
+  if (fault) fail(ctx, "%s at word %u %s", spirv_op_name(spirv_opcode(inst)), at, fault);
+  return enough;
+}
+
 void check_spirv_instructions(Context *ctx, WordVec module, uint32_t first, uint32_t end) {
-  for (uint32_t at = first; at < end; at += spirv_word_count(&module.items[at])) {
+  enum { COMMON_OPCODES = 384 };
+  uint8_t sufficient[COMMON_OPCODES] = {0}; // for the opcodes that have been seen
+  for (uint32_t at = first, length; at < end; at += length) {
     const uint32_t *inst = &module.items[at];
-    if (spirv_word_count(inst) == 0) fail(ctx, "the instruction at word %u has a length of 0", at);
-    if (spirv_word_count(inst) > module.count - at) fail(ctx, "the instruction at word %u runs past the end", at);
-    const GrammarEntry *entry = spirv_op_entry(spirv_opcode(inst));
-    if (!entry) fail(ctx, "unknown opcode %u at word %u", spirv_opcode(inst), at);
-    const char *fault = is_plainly_whole(entry, inst) ? NULL : spirv_instruction_fault(inst);
-    if (fault) fail(ctx, "%s at word %u %s", spirv_op_name(spirv_opcode(inst)), at, fault);
+    uint32_t opcode = spirv_opcode(inst), enough = opcode < COMMON_OPCODES ? sufficient[opcode] : 0;
+    length = spirv_word_count(inst);
+    if (length <= module.count - at && (enough ? length >= enough : is_plainly_whole(inst))) continue;
+    enough = check_instruction(ctx, module, at);
+    if (opcode < COMMON_OPCODES) sufficient[opcode] = (uint8_t)enough;
   }
 }
 

@@ -220,7 +220,7 @@ static void walk_literal(OperandWalk *walk) {
   }
 }
 
-bool spirv_walk_next(OperandWalk *walk) {
+OUT_OF_LINE static bool walk_any_operand(OperandWalk *walk) {
   const OperandForm *form = spirv_walk_peek(walk);
   walk->at += walk->size;
   walk->size = 0;
@@ -258,4 +258,17 @@ bool spirv_walk_next(OperandWalk *walk) {
   walk->is_cut_short = walk->size > walk->count - walk->at;
   if (walk->is_cut_short) walk->fault = "ends inside an operand";
   return !walk->fault;
+}
+
+// Most operands are ids, with no enumerant's parameters to come before them.
+bool spirv_walk_next(OperandWalk *walk) {
+  const OperandForm *form = walk->form;
+  if (form == walk->forms_end || tables[form->kind].category != KIND_ID || walk->parameter != walk->parameters_end ||
+      walk->mask || walk->fault || walk->at + walk->size >= walk->count)
+    return walk_any_operand(walk);
+  walk->form += form->quantifier != QUANTIFIER_ANY;
+  walk->kind = (SpvKind)form->kind;
+  walk->at += walk->size;
+  walk->size = 1;
+  return true;
 }

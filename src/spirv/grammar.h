@@ -88,6 +88,12 @@ static inline uint32_t spirv_word(const uint32_t *inst, uint32_t index) {
   return index < spirv_word_count(inst) ? inst[index] : 0;
 }
 uint32_t spirv_result(const uint32_t *inst); // or 0
+// Whether the instruction gives a decoration or a mode to the id in its word 1, or to a member of it.
+static inline bool spirv_annotates_id(SpvOp opcode) {
+  return opcode == SpvOpDecorate || opcode == SpvOpDecorateId || opcode == SpvOpDecorateString ||
+         opcode == SpvOpMemberDecorate || opcode == SpvOpMemberDecorateString || opcode == SpvOpExecutionMode ||
+         opcode == SpvOpExecutionModeId;
+}
 // The literal string that starts at `words`, up to its NUL or the end of the `count` words.
 Str spirv_string(Arena *arena, const uint32_t *words, uint32_t count);
 

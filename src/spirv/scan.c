@@ -12,6 +12,8 @@ typedef enum ScanAction {
   ACTION_DEFINE, // only note where its result is defined
   ACTION_LOAD,   // as the two above, unless it has unusual memory operands
   ACTION_STORE,
+  ACTION_EXTENDED, // as ACTION_DEFINE, for OpenCL's maths
+  ACTION_SELECT,   // likewise, for a choice between numbers
 } ScanAction;
 
 enum {
@@ -79,14 +81,23 @@ static void define(Scan *s, uint32_t id, size_t word) {
   if (id < s->id_bound) s->definitions[id] = (uint32_t)word + 1;
 }
 
-// False if an earlier instruction had the same enumerants. Decorations and local variables come in thousands, nearly
-// all alike.
+static bool is_new_form(Scan *s, uint32_t first_word, uint32_t second_word) {
+  return map_add_key(&s->ctx->scratch, &s->seen, hash_mix(hash_mix(spirv_opcode(s->inst), first_word), second_word));
+}
+
+// False if an earlier instruction had the same enumerants. These kinds come in thousands, nearly all alike.
 static bool has_new_operands(Scan *s) {
   const uint32_t *inst = s->inst;
-  if (spirv_opcode(inst) == SpvOpVariable) return spirv_word(inst, 3) != SpvStorageClassFunction;
-  if (spirv_opcode(inst) != SpvOpDecorate || spirv_word_count(inst) > 4) return true;
-  return map_add_key(&s->ctx->scratch, &s->seen,
-                     hash_mix(hash_mix(SpvOpDecorate, spirv_word(inst, 2)), spirv_word(inst, 3)));
+  switch (spirv_opcode(inst)) {
+  case SpvOpVariable: return spirv_word(inst, 3) != SpvStorageClassFunction;
+  case SpvOpDecorate: return spirv_word_count(inst) > 4 || is_new_form(s, spirv_word(inst, 2), spirv_word(inst, 3));
+  case SpvOpFunction: return is_new_form(s, spirv_word(inst, 3), 0);
+  case SpvOpImageWrite: return is_new_form(s, spirv_word(inst, 4), 0);
+  case SpvOpImageRead:
+  case SpvOpImageFetch:
+  case SpvOpImageSampleExplicitLod: return is_new_form(s, spirv_word(inst, 5), 0);
+  default: return true;
+  }
 }
 
 // Collects the current instruction's demands, and returns what to do with later instructions of its opcode.
@@ -100,21 +111,48 @@ static ScanAction examine(Scan *s, bool is_first_of_opcode) {
   if (is_first_of_opcode) demand_entry(s, entry);
   if (entry->flags & ENTRY_HAS_NEEDY_OPERANDS && has_new_operands(s)) demand_operands(s);
 
+  if ((opcode == SpvOpTypeInt || opcode == SpvOpTypeFloat) && spirv_word(s->inst, 1) < s->id_bound)
+    s->traits[s->inst[1]] |= ID_NUMBER;
   if (opcode == SpvOpLoad) return ACTION_LOAD;
   if (opcode == SpvOpStore) return ACTION_STORE;
+  if (opcode == SpvOpExtInst) return ACTION_EXTENDED;
+  if (opcode == SpvOpSelect) return ACTION_SELECT;
   if (has_rules || entry->flags & ENTRY_HAS_NEEDY_OPERANDS) return ACTION_EXAMINE;
   return entry->flags & ENTRY_HAS_TYPE ? ACTION_DEFINE : entry->flags & ENTRY_HAS_RESULT ? ACTION_EXAMINE : ACTION_SKIP;
 }
 
-static bool is_routine(Scan *s, ScanAction action, const uint32_t *inst, size_t word) {
-  if (action <= ACTION_EXAMINE || (s->undecided && (s->undecided & ID_BFLOAT || target_is_vulkan(s->target))))
-    return false;
-  if (action == ACTION_SKIP) return true;
-  if (action == ACTION_STORE) return spirv_word(inst, 3) <= PLAIN_ACCESS;
-  if (action == ACTION_LOAD && spirv_word(inst, 4) > PLAIN_ACCESS) return false;
-  if (spirv_word_count(inst) < 3 || (s->undecided && scan_traits(s, inst[1]) & s->undecided)) return false;
-  define(s, inst[2], word);
-  return true;
+static inline ScanAction action_for(const uint8_t *actions, const uint32_t *inst) {
+  uint32_t opcode = spirv_opcode(inst);
+  return opcode < COMMON_OPCODES ? (ScanAction)actions[opcode] : ACTION_FIRST;
+}
+
+static inline bool is_usual_form(const Scan *s, ScanAction action, const uint32_t *inst) {
+  switch (action) {
+  case ACTION_STORE: return spirv_word(inst, 3) <= PLAIN_ACCESS;
+  case ACTION_LOAD: return spirv_word(inst, 4) <= PLAIN_ACCESS;
+  case ACTION_EXTENDED:
+    return spirv_word(inst, 3) == s->set_ids[SpvSetOpenCL] && spirv_word(inst, 4) != OpenCLstd_Printf;
+  case ACTION_SELECT: return scan_traits(s, spirv_word(inst, 1)) & ID_NUMBER;
+  default: return false;
+  }
+}
+
+// Passes the instructions from `at` on that demand nothing new, and returns the place of the next that may. The
+// section starts at the module's word `base`.
+static size_t pass_routine(const Scan *s, const uint8_t *actions, Section section, size_t at, size_t base) {
+  uint32_t undecided = s->undecided, id_bound = s->id_bound, *definitions = s->definitions;
+  if (undecided && (undecided & ID_BFLOAT || target_is_vulkan(s->target))) return at;
+  for (uint32_t size; at < section.count; at += size) {
+    const uint32_t *inst = &section.words[at];
+    size = spirv_word_count(inst);
+    ScanAction action = action_for(actions, inst);
+    if (action == ACTION_SKIP) continue;
+    if (action != ACTION_DEFINE && !is_usual_form(s, action, inst)) break;
+    if (action == ACTION_STORE) continue;
+    if (size < 3 || inst[2] >= id_bound || (undecided && scan_traits(s, inst[1]) & undecided)) break;
+    definitions[inst[2]] = (uint32_t)(base + at) + 1;
+  }
+  return at;
 }
 
 Demands collect_demands(Context *ctx, const Target *target, const Section *sections, uint32_t section_count,
@@ -125,17 +163,13 @@ Demands collect_demands(Context *ctx, const Target *target, const Section *secti
   uint8_t actions[COMMON_OPCODES] = {[SpvOpLabel] = ACTION_SKIP};
   size_t word = 0;
   for (const Section *section = sections; section < sections + section_count; section++) {
-    for (size_t at = 0; at < section->count;) {
-      const uint32_t *inst = &section->words[at];
-      uint32_t opcode = spirv_opcode(inst);
-      ScanAction action = opcode < COMMON_OPCODES ? (ScanAction)actions[opcode] : ACTION_FIRST;
-      if (!is_routine(&s, action, inst, word + at)) {
-        s.inst = inst;
-        s.word = word + at;
-        action = examine(&s, action == ACTION_FIRST);
-        if (opcode < COMMON_OPCODES && opcode != SpvOpLabel) actions[opcode] = (uint8_t)action;
-      }
-      at += spirv_word_count(inst);
+    for (size_t at = 0; (at = pass_routine(&s, actions, *section, at, word)) < section->count;) {
+      s.inst = &section->words[at];
+      s.word = word + at;
+      ScanAction action = examine(&s, action_for(actions, s.inst) == ACTION_FIRST);
+      uint32_t opcode = spirv_opcode(s.inst);
+      if (opcode < COMMON_OPCODES && opcode != SpvOpLabel) actions[opcode] = (uint8_t)action;
+      at += spirv_word_count(s.inst);
     }
     word += section->count;
   }

@@ -17,6 +17,7 @@ enum IdTrait {
   ID_BLOCK = 1 << 4,
   ID_BUFFER_BLOCK = 1 << 5,
   ID_NON_UNIFORM = 1 << 6,
+  ID_NUMBER = 1 << 7, // the type of an integer or a float
 };
 
 typedef struct Scan {

@@ -7,6 +7,7 @@
 // each entry point sets.
 #include "builtin/builtin.h"
 #include "ir/rewrite.h"
+#include "legalize/plain.h"
 #include "vulkan/kernels/kernels.h"
 #include "vulkan/passes.h"
 #include "vulkan/stages.h"
@@ -25,19 +26,31 @@ static Value *group_size(Builder *b, const Value *user) {
                          VALUES(const_i32(m, size[0]), const_i32(m, size[1]), const_i32(m, size[2])));
 }
 
+static Value *count_enqueued_sub_groups(Builder *b) {
+  Module *m = b->m;
+  if (!m->host_interface || !m->options->has_non_uniform_groups) return load_input(b, SpvBuiltInNumSubgroups, m->i32);
+  Value *count = build_lane_reduction(b, OP_MUL, build_launch_input(b, SpvBuiltInEnqueuedWorkgroupSize));
+  Value *size = load_input(b, SpvBuiltInSubgroupSize, m->i32);
+  return build_binary(b, OP_UDIV, add_int(b, add(b, count, size), -1), size);
+}
+
 // In 32 bits.
 static Value *derive(Builder *b, SpvBuiltIn built_in, Type *type, const Value *user) {
   Module *m = b->m;
   Type *triple = type_vector(m, m->i32, 3);
-  if (depends_on_launch(m, built_in) && built_in != SpvBuiltInGlobalLinearId) return build_launch_input(b, built_in);
+  Value *given = m->host_interface ? build_launch_input(b, built_in) : NULL;
+  if (given) return given;
   switch (built_in) {
   case SpvBuiltInWorkgroupSize:
   case SpvBuiltInEnqueuedWorkgroupSize: return group_size(b, user);
-  case SpvBuiltInGlobalSize: return mul(b, load_input(b, SpvBuiltInNumWorkgroups, triple), group_size(b, user));
+  case SpvBuiltInGlobalSize: {
+    Value *groups = load_input(b, SpvBuiltInNumWorkgroups, triple);
+    return mul(b, groups, derive(b, SpvBuiltInWorkgroupSize, triple, user));
+  }
   case SpvBuiltInGlobalOffset: return const_zero(m, triple);
   case SpvBuiltInWorkDim: return const_i32(m, 3);
   case SpvBuiltInSubgroupMaxSize: return load_input(b, SpvBuiltInSubgroupSize, m->i32);
-  case SpvBuiltInNumEnqueuedSubgroups: return load_input(b, SpvBuiltInNumSubgroups, m->i32);
+  case SpvBuiltInNumEnqueuedSubgroups: return count_enqueued_sub_groups(b);
   case SpvBuiltInGlobalLinearId: { // in the width that is asked for, since it may not fit in 32 bits
     Type *wide = type_vector(m, type_scalar(type), 3);
     Value *size = resize(b, derive(b, SpvBuiltInGlobalSize, triple, user), wide);
@@ -50,7 +63,11 @@ static Value *derive(Builder *b, SpvBuiltIn built_in, Type *type, const Value *u
     }
     return linear;
   }
-  default: return load_input(b, built_in, int_like(m, type, 32));
+  default: {
+    Value *origin = m->host_interface ? build_launch_origin(b, built_in) : NULL;
+    Value *own = load_input(b, built_in, origin ? triple : int_like(m, type, 32));
+    return origin ? add(b, own, origin) : own;
+  }
   }
 }
 
@@ -91,36 +108,43 @@ static Global *set_in_entry_points(Module *m, const Global *g, uint32_t built_in
   return copy;
 }
 
-static void replace_uses(Module *m, Function *fn, Global *g, uint32_t built_in, Global **copy) {
-  FOR_BODY (inst, fn)
-    for (uint32_t i = 0, count = inst->count; i < count; i++) {
-      if (operand(inst, i) != &g->value) continue;
-      // A kernel counts its sub-group at the start, where all the work-items are active.
-      bool is_here =
-          fn->entry_point ? !m->host_interface || built_in != SpvBuiltInSubgroupSize : !needs_entry_point(m, built_in);
-      if (inst->op == OP_LOAD && inst->type == g->value_type && is_here) {
-        Builder b = builder_before(m, inst);
-        value_replace(inst, derive_as(&b, built_in, g, inst));
-        continue;
-      }
-      if (!*copy) *copy = set_in_entry_points(m, g, built_in, inst);
-      Builder b = builder_at_entry(m, fn);
-      set_operand(inst, i, build(&b, OP_ADDRSPACECAST, g->value.type, VALUES(&(*copy)->value)));
-    }
+typedef struct DerivedInput {
+  uint32_t built_in;
+  Global *copy; // made when first needed
+} DerivedInput;
+
+static void replace_use(Module *m, Value *inst, uint32_t index, DerivedInput *input) {
+  Function *fn = inst->block->function;
+  const Global *g = as_global(operand(inst, index));
+  uint32_t built_in = input->built_in;
+  // A kernel counts its sub-group at the start, where all the work-items are active.
+  bool is_here =
+      fn->entry_point ? !m->host_interface || built_in != SpvBuiltInSubgroupSize : !needs_entry_point(m, built_in);
+  if (inst->op == OP_LOAD && inst->type == g->value_type && is_here) {
+    Builder b = builder_before(m, inst);
+    value_replace(inst, derive_as(&b, built_in, g, inst));
+    return;
+  }
+  if (!input->copy) input->copy = set_in_entry_points(m, g, built_in, inst);
+  Builder b = builder_at_entry(m, fn);
+  set_operand(inst, index, build(&b, OP_ADDRSPACECAST, g->value.type, VALUES(&input->copy->value)));
 }
 
 void derive_inputs(Module *m) {
-  ValueVec derived = {0};
-  uint32_t built_in = 0;
+  Map inputs = {0}; // by the global's id
   FOR_GLOBALS (g, m) {
+    uint32_t built_in = 0;
     if (!variable_built_in(&g->value, &built_in) || !is_derived(m, g, built_in)) continue;
     symbol_set_name(m, &g->value, STR("")); // the shader's own input may need it
-    VEC_PUSH(m->scratch, &derived, &g->value);
+    MAP_ENSURE(m->scratch, &inputs, g->value.id, DerivedInput)->built_in = built_in;
   }
-  for (uint32_t i = 0; i < derived.count; i++) {
-    Global *g = as_global(derived.items[i]), *copy = NULL;
-    variable_built_in(&g->value, &built_in);
-    FOR_DEFINITIONS (fn, m) replace_uses(m, fn, g, built_in, &copy);
-    value_replace(&g->value, const_poison(m, g->value.type));
-  }
+  if (!inputs.table.count) return;
+  FOR_DEFINITIONS (fn, m)
+    FOR_BODY (inst, fn)
+      for (uint32_t i = 0; i < inst->count; i++) {
+        DerivedInput *input = operand(inst, i)->op == OP_GLOBAL ? map_get(&inputs, operand(inst, i)->id) : NULL;
+        if (input) replace_use(m, inst, i, input);
+      }
+  FOR_GLOBALS (g, m)
+    if (map_get(&inputs, g->value.id)) value_replace(&g->value, const_poison(m, g->value.type));
 }

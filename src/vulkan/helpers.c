@@ -210,9 +210,15 @@ static void choose_discards(Helpers *h, uint32_t all_facts) {
     if (!facts && h->facts[fn->value.id] & FACT_DISCARDS) kill_at_discards(m, fn);
 }
 
+static bool may_run_in_pixel_shader(const Module *m) {
+  FOR_DEFINITIONS (fn, m)
+    if (fn->entry_point ? stage_of(fn->entry_point) == STAGE_PIXEL : !linkage_is_local(fn->linkage)) return true;
+  return false;
+}
+
 void lower_helper_invocations(Module *m) {
-  CallGraph graph = call_graph_build(m);
-  Helpers h = {m, graph, stages_of_functions(&graph), ARENA_ARRAY(m->scratch, uint32_t, m->constant_count)};
+  if (!may_run_in_pixel_shader(m)) return;
+  Helpers h = {m, call_graph_build(m), stages_of_functions(m), ARENA_ARRAY(m->scratch, uint32_t, m->constant_count)};
   uint32_t all_facts = 0, pixel_facts = 0;
   FOR_DEFINITIONS (fn, m) {
     FOR_BODY (inst, fn) h.facts[fn->value.id] |= facts_of(inst);

@@ -7,9 +7,22 @@
 #include "spirv/target.h"
 #include "vulkan/passes.h"
 
-// The first use of each symbol, by id.
+static bool is_undefined_variable(const Global *g) {
+  return g->value.type->address_space == SPACE_PRIVATE && !global_initializer(g) && !linkage_is_local(g->linkage);
+}
+
+static bool lacks_definitions(const Module *m) {
+  FOR_GLOBALS (g, m)
+    if (is_undefined_variable(g)) return true;
+  FOR_FUNCTIONS (fn, m)
+    if (is_shader_import(fn)) return true;
+  return false;
+}
+
+// The first use of each symbol that is not defined, by id.
 static Value **find_uses(Module *m) {
   Value **uses = ARENA_ARRAY(m->scratch, Value *, m->constant_count);
+  if (!lacks_definitions(m)) return uses;
   FOR_DEFINITIONS (fn, m)
     FOR_BODY (inst, fn)
       for (uint32_t i = 0; i < inst->count; i++)
@@ -44,8 +57,7 @@ bool is_shader_library(Module *m) {
 void declare_shader_linkage(Module *m) {
   Value **uses = find_uses(m);
   FOR_GLOBALS (g, m) {
-    if (g->value.type->address_space != SPACE_PRIVATE || global_initializer(g) || linkage_is_local(g->linkage))
-      continue;
+    if (!is_undefined_variable(g)) continue;
     if (uses[g->value.id])
       fail_on(m, uses[g->value.id], "the variable '%.*s' is not defined, and a shader cannot import one",
               STR_ARG(value_name(&g->value)));

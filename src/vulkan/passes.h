@@ -10,6 +10,10 @@ void choose_entry_points(Module *m);
 void call_constructors(Module *m);
 // Computes each index into a vector in 32 bits, so that it needs no Int64.
 void narrow_lane_indices(Module *m);
+// Rewrites a pair of 64-bit shifts that extends a word as that extension.
+void recover_extensions(Module *m);
+// Computes in 32 bits each 64-bit integer of which only the low word is needed, or whose range fits in one.
+void narrow_integers(Module *m);
 // Replaces srem, and keeps in range each index into a vector and each float that becomes an integer.
 void guard_integer_domains(Module *m);
 

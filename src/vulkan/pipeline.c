@@ -8,6 +8,7 @@
 #include "legalize/legalize.h"
 #include "opencl/opencl.h"
 #include "pass/passes.h"
+#include "vulkan/calls/calls.h"
 #include "vulkan/floats/floats.h"
 #include "vulkan/kernels/kernels.h"
 #include "vulkan/memory/memory.h"
@@ -42,16 +43,19 @@ static const Pass passes[] = {
     // Adds modes to the entry points; inlining then copies decorations with their values:
     PASS(lower_extensions, .needs = ENTRY_POINTS),
 
-    // Logical addressing has no pointer or handle in memory or across a call. This also makes constants of the
-    // operands that must be, in unoptimised input.
+    // A pointer costs least where its root is in sight. This also makes constants of the operands that must be, in
+    // unoptimised input.
     PASS(inline_calls, .needs = NO_ALIASES | ENTRY_POINTS, .gives = INLINED),
     PASS(keep_stage_outputs, .needs = ENTRY_POINTS), // before a store of an undefined value goes
     PASS(promote_allocas),
     PASS(simplify),
     PASS(remove_dead_code),
+    PASS(optimize, .needs = ENTRY_POINTS),
 
     PASS(relax_conversions),
     PASS(recover_kernel_handles), // builtins need the types of their images
+    // Once promotion shows the roots of arguments, and before a builtin misses a constant:
+    PASS(share_callees, .needs = INLINED | ENTRY_POINTS),
     PASS(lower_builtins, .needs = NO_ALIASES, .gives = BUILTINS_LOWERED),
     PASS(preserve_special_values, .needs = ENTRY_POINTS), // goes by the source's fast-math flags, which expansions drop
     PASS(lower_group_functions, .needs = INLINED | BUILTINS_LOWERED),
@@ -67,6 +71,8 @@ static const Pass passes[] = {
     PASS(lower_traps, .needs = ENTRY_POINTS, .gives = NO_TRAPS),
     PASS(settle_stage_variables, .needs = ENTRY_POINTS | NO_CONSTANT_EXPRESSIONS, .gives = STAGE_VARIABLES),
     PASS(widen_stage_variables, .needs = STAGE_VARIABLES),
+    PASS(optimize_builtins, .needs = ENTRY_POINTS | BUILTINS_LOWERED),
+    PASS(recover_extensions),  // so that an offset shows its index and its stride
     PASS(narrow_lane_indices), // before a long vector's index becomes comparisons
     PASS(expand_operations, .needs = NO_CONSTANT_EXPRESSIONS | NO_TRAPS | OWN_INSTRUCTIONS, .gives = EXPANDED),
     PASS(legalize_types, .needs = NO_CONSTANT_EXPRESSIONS | EXPANDED, .gives = LEGAL_TYPES),
@@ -77,6 +83,7 @@ static const Pass passes[] = {
     PASS(lower_texture_intrinsics, .needs = TYPED_POINTERS), // only now does each handle have its descriptor's type
     PASS(expand_operations, .needs = NO_CONSTANT_EXPRESSIONS, .gives = EXPANDED), // for what those two made
     PASS(legalize_types, .needs = EXPANDED, .gives = LEGAL_TYPES),
+    PASS(narrow_integers, .needs = LEGAL_TYPES), // once the accesses have taken the words of their indices
     PASS(simplify),
     PASS(guard_integer_domains, .needs = LEGAL_TYPES), // after all that makes a remainder or picks a lane
     // An atomic's semantics depend on its pointer's final storage class:

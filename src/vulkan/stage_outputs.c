@@ -2,6 +2,7 @@
 // shader reads a location that its vertex shader does not declare, and an initialiser is a value that goes out.
 //
 //   store float undef, ptr @color  ->  entry_point Vertex "main" interface(@color)
+#include "ir/reach.h"
 #include "vulkan/passes.h"
 #include "vulkan/stages.h"
 

@@ -3,12 +3,19 @@
 //
 //   store float %z, ptr @FragDepth  ->  modes(DepthReplacing)
 #include "check/check.h"
+#include "ir/reach.h"
 #include "spirv/grammar.h"
 #include "spirv/target.h"
 #include "vulkan/passes.h"
 #include "vulkan/stages.h"
 
-enum Fact { FACT_DERIVATIVES = 1, FACT_WRITES_DEPTH = 2, FACT_WRITES_STENCIL = 4, FACT_INTERLOCKS = 8 };
+enum Fact {
+  FACT_DERIVATIVES = 1,
+  FACT_WRITES_DEPTH = 2,
+  FACT_WRITES_STENCIL = 4,
+  FACT_INTERLOCKS = 8,
+  FACT_MAY_MIX_PUSH_CONSTANTS = 16, // it uses two blocks, or uses one and is no entry point
+};
 
 static bool is_scope(const Value *scope, SpvScope which) {
   uint64_t number = 0;
@@ -35,9 +42,15 @@ static uint32_t facts_of_variable(Module *m, const Value *inst, const Value *var
   return decoration_word(builtin, 0) == SpvBuiltInFragStencilRefEXT ? FACT_WRITES_STENCIL : 0;
 }
 
+// An extension gives a block that names its bank a place of its own.
+static bool is_plain_push_constant(const Global *g) {
+  return g->value.type->address_space == SPACE_PUSH_CONSTANT && !find_decoration(&g->value, SpvDecorationBankNV);
+}
+
 static uint32_t check_function(Module *m, Function *fn, uint32_t stages) {
   uint32_t facts = 0;
   ValueVec scoped = {0};
+  const Value *push_constants = NULL;
   bool has_core_waves = false; // which declare GroupNonUniform
   FOR_BODY (inst, fn) {
     bool is_kill = inst->op == OP_UNREACHABLE && inst->count;
@@ -53,8 +66,14 @@ static uint32_t check_function(Module *m, Function *fn, uint32_t stages) {
       has_core_waves |= opcode >= SpvOpGroupNonUniformElect && opcode <= SpvOpGroupNonUniformQuadSwap;
       if (memory_scope_operand(inst) < inst->count) VEC_PUSH(m->scratch, &scoped, inst);
     }
-    for (uint32_t i = 0; i < inst->count; i++)
-      if (operand(inst, i)->op == OP_GLOBAL) facts |= facts_of_variable(m, inst, operand(inst, i), stages);
+    for (uint32_t i = 0; i < inst->count; i++) {
+      const Value *v = operand(inst, i);
+      if (v->op != OP_GLOBAL || v == push_constants) continue;
+      facts |= facts_of_variable(m, inst, v, stages);
+      if (!is_plain_push_constant(as_global(v))) continue;
+      if (push_constants || !fn->entry_point) facts |= FACT_MAY_MIX_PUSH_CONSTANTS;
+      push_constants = v;
+    }
   }
   for (uint32_t i = 0; i < scoped.count; i++) widen_memory_scope(m, scoped.items[i], stages, has_core_waves);
   return facts;
@@ -117,11 +136,6 @@ static void settle_modes(Module *m, Function *fn, uint32_t facts) {
   if (stage_of(entry) == STAGE_COMPUTE) settle_workgroup_modes(m, fn, facts);
 }
 
-// An extension gives a block that names its bank a place of its own.
-static bool is_plain_push_constant(const Global *g) {
-  return g->value.type->address_space == SPACE_PUSH_CONSTANT && !find_decoration(&g->value, SpvDecorationBankNV);
-}
-
 static void check_push_constants(Module *m) {
   uint32_t count = 0;
   FOR_GLOBALS (g, m) count += is_plain_push_constant(g);
@@ -136,12 +150,14 @@ static void check_push_constants(Module *m) {
 }
 
 void apply_stage_rules(Module *m) {
-  CallGraph graph = call_graph_build(m);
-  const uint32_t *stages = stages_of_functions(&graph);
-  uint32_t *facts = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count);
-  check_push_constants(m);
-  FOR_DEFINITIONS (fn, m) facts[fn->value.id] = check_function(m, fn, stages[fn->value.id]);
-  spread_to_callers(&graph, facts);
+  const uint32_t *stages = stages_of_functions(m);
+  uint32_t *facts = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count), any = 0;
+  FOR_DEFINITIONS (fn, m) any |= facts[fn->value.id] = check_function(m, fn, stages[fn->value.id]);
+  if (any & FACT_MAY_MIX_PUSH_CONSTANTS) check_push_constants(m);
+  if (any & ~FACT_MAY_MIX_PUSH_CONSTANTS) {
+    CallGraph graph = call_graph_build(m);
+    spread_to_callers(&graph, facts);
+  }
   FOR_DEFINITIONS (fn, m)
     if (fn->entry_point) settle_modes(m, fn, facts[fn->value.id]);
 }

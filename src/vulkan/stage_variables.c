@@ -4,6 +4,7 @@
 //
 //   @index = addrspace(7) global i32 decorated(Location 0)  ->  decorated(Location 0, Flat), in a pixel shader
 #include "ir/builder.h"
+#include "ir/reach.h"
 #include "spirv/grammar.h"
 #include "spirv/target.h"
 #include "vulkan/passes.h"
@@ -340,8 +341,7 @@ static void check_locations(StageInterface *in, EntryPoint *entry, const ValueVe
 
 void settle_stage_variables(Module *m) {
   if (!merge_builtins(m)) return;
-  CallGraph graph = call_graph_build(m);
-  StageInterface in = {.m = m, .stages = stages_of_functions(&graph)};
+  StageInterface in = {.m = m, .stages = stages_of_functions(m)};
   FOR_DEFINITIONS (fn, m) find_users(&in, fn);
   bool has_locations = false;
   FOR_GLOBALS (g, m) has_locations |= is_located(g);

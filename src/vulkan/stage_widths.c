@@ -4,6 +4,7 @@
 //
 //   @tint = addrspace(7) global <2 x half>   ->   @tint = addrspace(7) global <2 x float>
 //   @key = addrspace(8) global i64           ->   @key = addrspace(8) global <2 x i32>
+#include "ir/reach.h"
 #include "ir/rewrite.h"
 #include "legalize/legality.h"
 #include "legalize/plain.h"

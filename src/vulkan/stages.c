@@ -1,5 +1,6 @@
 #include "vulkan/stages.h"
 
+#include "base/bits.h"
 #include "builtin/builtin.h"
 #include "spirv/target.h"
 
@@ -64,10 +65,19 @@ Value *build_builtin_load(Builder *b, SpvBuiltIn builtin, Type *type) {
   return build(b, OP_LOAD, type, VALUES(&variable->value));
 }
 
-const uint32_t *stages_of_functions(const CallGraph *graph) {
-  uint32_t *stages = ARENA_ARRAY(graph->m->scratch, uint32_t, graph->m->constant_count);
-  FOR_DEFINITIONS (fn, graph->m)
-    if (fn->entry_point) stages[fn->value.id] = stage_of(fn->entry_point);
-  spread_to_callees(graph, stages);
+const uint32_t *stages_of_functions(Module *m) {
+  uint32_t *stages = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count), all = 0;
+  bool has_exports = false;
+  FOR_DEFINITIONS (fn, m) {
+    if (fn->entry_point) all |= stages[fn->value.id] = stage_of(fn->entry_point);
+    has_exports |= !fn->entry_point && !linkage_is_local(fn->linkage);
+  }
+  // Dead functions are gone by now, so with one stage and no export the calls do not matter.
+  if (!has_exports && is_power_of_two(all)) {
+    FOR_DEFINITIONS (fn, m) stages[fn->value.id] = all;
+    return stages;
+  }
+  CallGraph graph = call_graph_build(m);
+  spread_to_callees(&graph, stages);
   return stages;
 }

@@ -22,6 +22,6 @@ uint32_t memory_scope_operand(const Value *inst);
 Value *build_builtin_load(Builder *b, SpvBuiltIn builtin, Type *type);
 
 // By function id: the stages of the entry points that reach it; none if only exports do.
-const uint32_t *stages_of_functions(const CallGraph *graph);
+const uint32_t *stages_of_functions(Module *m);
 
 #endif

@@ -243,6 +243,8 @@ static Value *lower_texture_call(void *state, Value *inst) {
   }
 }
 
+static uint32_t wrapping_traits(const Module *m) { return TRAIT_ODD_VECTOR | emulated_float_traits(m); }
+
 // A texture call must wait for its descriptor, and types are legalised meanwhile. So its one-lane vectors go now, and
 // it gives floats in place of emulated halves, and the bits of emulated doubles.
 static Value *legalize_texture_call(void *state, Value *inst) {
@@ -252,7 +254,7 @@ static Value *legalize_texture_call(void *state, Value *inst) {
   Function *callee = called_function(inst);
   uint32_t traits = inst->type->traits, count = call_argument_count(inst);
   for (uint32_t i = 0; i < count; i++) traits |= operand(inst, i)->type->traits;
-  if (!(traits & (TRAIT_ODD_VECTOR | emulated_float_traits(m)))) return NULL;
+  if (!(traits & wrapping_traits(m))) return NULL;
   check_intrinsic_call(m, inst, row);
   Builder b = builder_before(m, inst);
   Value *arguments[MAX_RULES];
@@ -270,13 +272,16 @@ static Value *legalize_texture_call(void *state, Value *inst) {
   return wanted == inst->type ? call : build_composite(&b, inst->type, VALUES(call));
 }
 
-static void rewrite_calls(Module *m, Rewrite *rewrite) {
+void unwrap_texture_operands(Module *m) {
   FOR_DEFINITIONS (fn, m)
-    if (fn->traits & TRAIT_INTRINSIC) rewrite_function(m, fn, OP_BIT(OP_CALL), rewrite, m);
+    if (fn->traits & TRAIT_INTRINSIC && fn->traits & wrapping_traits(m))
+      rewrite_function(m, fn, OP_BIT(OP_CALL), legalize_texture_call, m);
 }
 
-void unwrap_texture_operands(Module *m) { rewrite_calls(m, legalize_texture_call); }
-void lower_texture_intrinsics(Module *m) { rewrite_calls(m, lower_texture_call); }
+void lower_texture_intrinsics(Module *m) {
+  FOR_DEFINITIONS (fn, m)
+    if (fn->traits & TRAIT_INTRINSIC) rewrite_function(m, fn, OP_BIT(OP_CALL), lower_texture_call, m);
+}
 
 bool calls_implicit_level(const Value *inst) {
   const Row *row = called_intrinsic_row(inst);

@@ -1,13 +1,14 @@
-// Builds a compute pipeline under the validation layer, on a device that has only the features it is told of.
+// Builds compute pipelines under the validation layer, each on a device that has only the features it is told of.
 //
-//   build-pipeline FILE.spv WORD...
+//   build-pipeline FILE.spv WORD... [FILE.spv WORD...]...
 //
 //   extension=NAME                    enables a device extension
 //   feature=STRUCT::MEMBER            enables a feature
 //   binding=SET,BINDING,COUNT,TYPE    adds to the layout; TYPE is the name of a VkDescriptorType
 //   push=SIZE                         likewise
 //   entry=NAME
-//   unchecked                         builds on the device with every feature, and without the layer
+//   unchecked                         builds on the device with every feature. In the first pipeline's words, it also
+//                                     leaves out the layer
 //
 // The exit code is 1 if the driver or the layer objects, 2 for a wrong word, and 3 if there is no device or layer.
 #include "vulkan_device.h"
@@ -175,20 +176,32 @@ static void build_pipeline(VkDevice device, const Request *request, const char *
   for (uint32_t set = 0; set < MAX_SETS; set++) vkDestroyDescriptorSetLayout(device, sets[set], NULL);
 }
 
+// Reads the words up to the next module, and gives their number.
+static int read_request(Request *request, char **words) {
+  *request = (Request){{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2},
+                       {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES},
+                       {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES},
+                       {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES},
+                       {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_IMAGE_ATOMIC_INT64_FEATURES_EXT},
+                       {(VkStructureType)FLOAT_CONTROLS_2_FEATURES},
+                       .entry = "main"};
+  int count = 0;
+  while (words[count] && !ends_with(words[count], ".spv")) read_word(request, words[count++]);
+  return count;
+}
+
 int main(int argc, char **argv) {
   if (argc < 2) stop(EXIT_USAGE, "usage", "build-pipeline FILE.spv WORD...");
-  Request request = {{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2},
-                     {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES},
-                     {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES},
-                     {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES},
-                     {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_IMAGE_ATOMIC_INT64_FEATURES_EXT},
-                     {(VkStructureType)FLOAT_CONTROLS_2_FEATURES},
-                     .entry = "main"};
-  for (int i = 2; i < argc; i++) read_word(&request, argv[i]);
-  Device full = open_device(!request.is_unchecked, NULL);
-  VkDevice device = request.is_unchecked ? full.handle : create_device(full.physical, &request);
-  build_pipeline(device, &request, argv[1]);
-  if (!request.is_unchecked) vkDestroyDevice(device, NULL);
+  Device full = {0};
+  for (int next = 1; next < argc;) {
+    const char *path = argv[next++];
+    Request request;
+    next += read_request(&request, argv + next);
+    if (!full.handle) full = open_device(!request.is_unchecked, NULL);
+    VkDevice device = request.is_unchecked ? full.handle : create_device(full.physical, &request);
+    build_pipeline(device, &request, path);
+    if (!request.is_unchecked) vkDestroyDevice(device, NULL);
+  }
   close_device(&full);
   return 0;
 }

@@ -9,6 +9,7 @@
 //   clock                ends the launch, and prints the CPU milliseconds since the last clock
 //   kernel=NAME          starts a launch, which the words up to the next launch or module describe
 //   global=X[,Y[,Z]]     the number of work-items, 1 by default; local= and offset= are alike
+//   timed=N              makes the launch N times, and prints the clock after each
 //
 // Every other word is the kernel's next argument:
 //   TYPE:VALUES          a scalar, vector or struct by value
@@ -49,7 +50,7 @@ typedef struct Launch {
   cl_kernel kernel;
   char name[256];
   cl_uint dimensions, argument_count;
-  size_t global[3], local[3], offset[3];
+  size_t global[3], local[3], offset[3], timed_count;
   Argument arguments[MAX_ARGUMENTS];
 } Launch;
 
@@ -204,13 +205,21 @@ static void print_argument(Runner *r, cl_uint index) {
   print_data(data);
 }
 
-static void finish_launch(Runner *r) {
-  Launch *launch = &r->launch;
-  if (!launch->kernel) return;
+static void enqueue(const Runner *r, const Launch *launch) {
   check(clEnqueueNDRangeKernel(r->queue, launch->kernel, launch->dimensions, launch->offset, launch->global,
                                launch->local[0] ? launch->local : NULL, 0, NULL, NULL),
         launch->name);
   check(clFinish(r->queue), launch->name);
+}
+
+static void finish_launch(Runner *r) {
+  Launch *launch = &r->launch;
+  if (!launch->kernel) return;
+  if (!launch->timed_count) enqueue(r, launch);
+  for (size_t i = 0; i < launch->timed_count; i++) {
+    enqueue(r, launch);
+    print_clock();
+  }
   for (cl_uint i = 0; i < launch->argument_count; i++) {
     Argument *argument = &launch->arguments[i];
     if (argument->is_printed) print_argument(r, i);
@@ -264,6 +273,8 @@ static void run_word(void *runner, const char *word) {
     stop(EXIT_USAGE, "expected a module or kernel=NAME", word);
   } else if (eat(&word, "global=")) {
     r->launch.dimensions = eat_sizes(&word, r->launch.global);
+  } else if (eat(&word, "timed=")) {
+    r->launch.timed_count = (size_t)eat_integer(&word, 10);
   } else if (eat(&word, "local=")) {
     eat_sizes(&word, r->launch.local);
   } else if (eat(&word, "offset=")) {

@@ -11,6 +11,7 @@
 //   clock                ends the launch, and prints the CPU milliseconds since the last clock
 //   entry=NAME           starts a launch, which the words up to the next launch or module describe
 //   groups=X[,Y[,Z]]     the number of workgroups, 1 by default
+//   timed=N              makes the launch N times, and prints the clock after each
 //   push=TYPE:VALUES     adds to the push constants
 //   address=DATA         adds a new buffer's device address to them. It is printed as "ENTRY[@OFFSET]"
 //   spec=ID:TYPE:VALUE   sets a specialisation constant
@@ -46,7 +47,7 @@ typedef struct Constants {
 
 typedef struct Launch {
   char name[256];
-  size_t groups[3];
+  size_t groups[3], timed_count;
   Resource resources[MAX_RESOURCES];
   uint32_t resource_count, set_count, specialization_count;
   Constants push, specialized;
@@ -177,7 +178,11 @@ static void finish_launch(Runner *runner) {
   for (uint32_t set = 0; set < launch->set_count; set++) create_set(device, launch, set);
   for (uint32_t i = 0; i < launch->resource_count; i++) write_descriptor(device, launch, &launch->resources[i]);
   create_pipeline(runner);
-  dispatch(&runner->device, launch);
+  if (!launch->timed_count) dispatch(&runner->device, launch);
+  for (size_t i = 0; i < launch->timed_count; i++) {
+    dispatch(&runner->device, launch);
+    print_clock();
+  }
   for (uint32_t i = 0; i < launch->resource_count; i++) {
     if (launch->resources[i].is_printed) print_resource(runner, &launch->resources[i]);
     destroy_resource(&runner->device, &launch->resources[i]);
@@ -272,6 +277,8 @@ static void run_word(void *context, const char *word) {
     stop(EXIT_USAGE, "expected a module and then entry=NAME", word);
   } else if (eat(&word, "groups=")) {
     eat_sizes(&word, launch->groups);
+  } else if (eat(&word, "timed=")) {
+    launch->timed_count = (size_t)eat_integer(&word, 10);
   } else if (eat(&word, "push=")) {
     add_constants(&launch->push, word);
   } else if (eat(&word, "address=")) {

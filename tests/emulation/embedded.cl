@@ -2,7 +2,8 @@
 // RUN: clang -cl-std=CL2.0 -target spir -O2 -c -emit-llvm %s -o %t.bc
 // RUN: llspv %t.bc --avoid-capability=Int64 -o %t.spv && spirv-val %t.spv
 // RUN: spirv-dis %t.spv | FileCheck %s --check-prefix=TYPES --implicit-check-not='OpTypeInt 64'
-// RUN: run-opencl %t.spv script=%s | FileCheck %s
+// The runtime's vectoriser may crash on 32-bit pointers, which its device does not have.
+// RUN: env CL_CONFIG_USE_VECTORIZER=False run-opencl %t.spv script=%s | FileCheck %s
 // TYPES: OpTypeInt 32
 
 typedef struct {

@@ -5,8 +5,13 @@
 ; RUN: not llspv %t/recursive.ll -o %t.spv 2>&1 | FileCheck %s --check-prefix=RECURSIVE
 ; RUN: not llspv %t/hidden.ll -o %t.spv 2>&1 | FileCheck %s --check-prefix=HIDDEN
 ; RUN: not llspv %t/pointer.ll -o %t.spv 2>&1 | FileCheck %s --check-prefix=POINTER
-; RUN: %python %t/doubling.py > %t/doubling.ll
-; RUN: not llspv %t/doubling.ll -o %t.spv 2>&1 | FileCheck %s --check-prefix=LARGE
+; RUN: %python %t/doubling.py 12 internal > %t/doubling.ll
+; RUN: llspv %t/doubling.ll -o %t.spv && run-vulkan %t.spv entry=top 0=inout:i32:5 | FileCheck %s --check-prefix=DOUBLED
+; RUN: spirv-dis %t.spv | grep OpFunctionCall
+; RUN: %python %t/doubling.py 40 internal > %t/doubling.ll
+; RUN: llspv %t/doubling.ll -o %t.spv && spirv-val --target-env vulkan1.3 %t.spv
+; RUN: %python %t/doubling.py 30 external > %t/doubling.ll
+; RUN: not llspv --target=spirv1.6-vulkan1.3-library %t/doubling.ll -o %t.spv 2>&1 | FileCheck %s --check-prefix=LARGE
 
 ; RESULT: main[0]: 5 106 6 24 49 15
 ; CHECK-DAG: %main = OpFunction
@@ -15,6 +20,7 @@
 ; RECURSIVE: recursive.ll:7:{{.*}} error: in function 'odd': 'even' is recursive, and Vulkan has no recursion
 ; HIDDEN: error: in function 'spin': 'spin' is recursive
 ; POINTER: pointer.ll:10:{{.*}} error: in function 'pick': the call is through a function pointer, and Vulkan has none
+; DOUBLED: top[0]: 4101
 ; LARGE: error: in function 'top': inlining 'f30', as Vulkan requires, would copy more than 2097152 instructions
 
 ;--- calls.ll
@@ -144,8 +150,22 @@ define i32 @pick(i1 %c) {
 }
 
 ;--- doubling.py
-print('target triple = "spirv1.6-unknown-vulkan1.3-library"')
-print("define internal void @f0(ptr %p) { store i32 0, ptr %p ret void }")
-for n in range(30):
-    print(f"define internal void @f{n + 1}(ptr %p) {{ call void @f{n}(ptr %p) call void @f{n}(ptr %p) ret void }}")
-print("define void @top() { %p = alloca i32 call void @f30(ptr %p) ret void }")
+import sys
+
+depth, linkage = int(sys.argv[1]), sys.argv[2]
+buffer = 'target("spirv.VulkanBuffer", [0 x i32], 12, 1)'
+print(f"""target triple = "spirv1.6-unknown-vulkan1.3-compute"
+define void @top() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {{
+  %p = alloca i32
+  %buffer = call {buffer} @llvm.spv.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
+  %word = call ptr addrspace(11) @llvm.spv.resource.getpointer({buffer} %buffer, i32 0)
+  %start = load i32, ptr addrspace(11) %word
+  store i32 %start, ptr %p
+  call void @f{depth}(ptr %p)
+  %end = load i32, ptr %p
+  store i32 %end, ptr addrspace(11) %word
+  ret void
+}}
+define internal void @f0(ptr %p) {{ %x = load i32, ptr %p %y = add i32 %x, 1 store i32 %y, ptr %p ret void }}""")
+for n in range(depth):
+    print(f"define {linkage} void @f{n + 1}(ptr %p) {{ call void @f{n}(ptr %p) call void @f{n}(ptr %p) ret void }}")

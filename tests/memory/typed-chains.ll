@@ -16,7 +16,8 @@ target triple = "spirv1.6-unknown-vulkan1.3-compute"
 ; CHECK-LABEL: %members = OpFunction
 ; CHECK: OpAccessChain {{.*}} %Items %uint_0 %id %uint_1 %i
 ; CHECK: OpAccessChain {{.*}} %Items %uint_0 %id %uint_2 %lane
-; CHECK: OpAccessChain {{.*}} %Items %uint_0 %id %uint_1 %mixed
+; CHECK: [[SUM:%[0-9]+]] = OpIAdd %uint %twice %odd
+; CHECK: OpAccessChain {{.*}} %Items %uint_0 %id %uint_1 [[SUM]]
 define void @members() #0 {
 entry:
   %items = call %Items @llvm.spv.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr @name)

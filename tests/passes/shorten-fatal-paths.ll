@@ -19,6 +19,14 @@ define void @quiet(i32 %code) noreturn {
   unreachable
 }
 
+; CHECK: define {{.*}}@asserts(
+; CHECK-NEXT: call void @llvm.trap()
+define void @asserts(i32 %line) noreturn {
+  call void @describe(i32 %line)
+  call void @__assert_fail(ptr null, ptr null, i32 %line, ptr null)
+  unreachable
+}
+
 ; CHECK: define {{.*}}@reports(
 ; CHECK-NEXT: call void @record
 define void @reports(ptr addrspace(1) %status) noreturn {
@@ -45,4 +53,5 @@ define internal void @call_import() {
 }
 
 declare void @abort()
+declare void @__assert_fail(ptr, ptr, i32, ptr)
 declare void @import()

@@ -23,7 +23,8 @@ static Str read_file(Arena *arena, const char *path) {
 
 int main(int argc, char **argv) {
   CHECK(argc == 4);
-  Context ctx = {.arena.ctx = &ctx, .scratch.ctx = &ctx, .reallocate = reallocate, .options.llvm_version = 22};
+  Context ctx = {
+      .arena.ctx = &ctx, .code.ctx = &ctx, .scratch.ctx = &ctx, .reallocate = reallocate, .options.llvm_version = 22};
   Module *m = module_new(&ctx);
   read_text(m, read_file(m->arena, argv[1]));
   verify_input(m);
@@ -37,6 +38,7 @@ int main(int argc, char **argv) {
   write_text(m, &text);
   fputs(buffer_finish(&text).data, stdout);
   arena_destroy(&ctx.arena);
+  arena_destroy(&ctx.code);
   arena_destroy(&ctx.scratch);
   return 0;
 }

@@ -56,10 +56,11 @@ static void check_function(Module *m, Function *fn) {
 }
 
 int main(void) {
-  Context ctx = {.arena.ctx = &ctx, .scratch.ctx = &ctx, .reallocate = reallocate};
+  Context ctx = {.arena.ctx = &ctx, .code.ctx = &ctx, .scratch.ctx = &ctx, .reallocate = reallocate};
   Module *m = module_new(&ctx);
   for (uint64_t seed = 1; seed <= GRAPHS; seed++) check_function(m, random_function(m, seed));
   arena_destroy(&ctx.arena);
+  arena_destroy(&ctx.code);
   arena_destroy(&ctx.scratch);
   return 0;
 }

@@ -6,6 +6,11 @@
 // RUN: %clang-cl -cl-std=CL2.0 -O2 --target=spir %s -o %t.32.bc && llspv %t.32.bc %{vulkan} -o %t.spv && %{run}
 // RUN: llspv %t.bc -o %t.kernel.spv && llspv %t.kernel.spv %{vulkan} -o %t.spv && %{run}
 
+// It is the same from the text format, and where no suffix says what the output is.
+// RUN: llspv %t.kernel.spv %{vulkan} -o - | cmp - %t.spv
+// RUN: llspv %t.bc -o %t.text.spt && llspv %t.text.spt %{vulkan} && cmp %t.text.spv %t.spv
+// RUN: llspv %t.kernel.spv %{vulkan} --entry=ids -o - | spirv-val --target-env vulkan1.3 -
+
 // The constants are 0 to 2 for the workgroup's size, 3 to 5 for the offset, 6 for the dimensions, and then `tile`'s.
 // LAUNCH: entry=ids groups=2,2 spec=0:u32:2 spec=3:u32:10 spec=4:u32:20 spec=6:u32:2 0=out:u32:8
 // CHECK: ids[0]: 10200 11200 12201 13201 10210 11210 12211 13211

@@ -9,14 +9,15 @@
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
 // LAUNCH: entry=numbers 0=in:i32:-3 1.0=inout:u32:0*64
-// CHECK:plain
+// CHECK:plain %
 // CHECK-NEXT:-3 fd  -1.50 -0.300000000000 100% x
 // CHECK-NEXT:-3298534883328 2.5
 // CHECK-NEXT:-3,2,3| 0.5,-3.0|1,fffd|0.25,-3
 __attribute__((noinline)) void show(int i) { printf("%ld %g\n", (long)i << 40, 2.5, i); }
 kernel void numbers(global int *in) {
   int i = *in;
-  printf("plain\n");
+  printf("plain %");
+  printf("\n");
   printf("%d %hhx %6.2f %.12f 100%% %c\n", i, i, i * 0.5f, i * 0.1, 'x');
   show(i);
   printf("%v3hhd|%4.1v2hlf|%v2hx|%v2hg\n", (char3)(i, 2, 3), (float2)(0.5f, i), (ushort2)(1, i), (half2)(0.25f, i));

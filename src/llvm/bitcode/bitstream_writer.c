@@ -1,8 +1,8 @@
 #include "llvm/bitcode/bitstream_writer.h"
 
-#include "llvm/bitcode/codes.h"
+#include "base/bits.h"
 
-enum { OUTERMOST_ENTRY_WIDTH = 2, ENTRY_WIDTH = 3, MAX_VBR6_BYTES = 10, WORD_BYTES = 4 };
+enum { OUTERMOST_ENTRY_WIDTH = 2, MAX_VBR6_BYTES = 10, WORD_BYTES = 4 };
 
 // A copy of the writer's place, with room reserved ahead of it. Being a local, it can stay in registers.
 typedef struct WriteCursor {
@@ -88,58 +88,67 @@ void bits_put_record(BitWriter *w, uint32_t code, const uint64_t *fields, uint32
   close_cursor(w, &c);
 }
 
-// The abbreviations of packed records: a code, and an array whose elements have one of these widths.
-static const uint8_t packed_widths[] = {6, 8, 12, 16};
-enum { PACKED_CODE_WIDTH = 6, WIDEST_PACKED = 16 };
+// A byte record's header holds its count in chunks of 6 bits. With each further chunk the code is 2 bits wider, so that
+// the header still ends on a byte. After four chunks that repeats, so there are four abbreviations.
+enum { BYTE_ABBREVIATION_COUNT = 4 };
 
-static void put_vbr5(BitWriter *w, uint32_t value) {
-  for (; value >= 16; value >>= 4) bits_put(w, (value & 15) | 16, 5);
-  bits_put(w, value, 5);
+static uint32_t byte_record_code_width(uint32_t abbreviation) { return BYTE_RECORD_CODE_WIDTH + 2 * abbreviation; }
+
+// Each number in a definition fits one chunk of its variable-width field, so it is put as a fixed one.
+static void describe_field(BitWriter *w, uint32_t encoding, uint32_t width) {
+  bits_put(w, encoding << 1, 1 + 3);
+  if (width) bits_put(w, width, 5);
 }
 
-void bits_put_packed_abbreviations(BitWriter *w, uint32_t block) {
+void bits_allow_byte_records(BitWriter *w, uint32_t block) {
   size_t start = bits_start_block(w, BLOCK_INFO, false);
   bits_put_record(w, INFO_SET_BLOCK, &(uint64_t){block}, 1);
-  for (size_t i = 0; i < COUNT_OF(packed_widths); i++) {
+  for (uint32_t i = 0; i < BYTE_ABBREVIATION_COUNT; i++) {
     bits_put(w, ENTRY_ABBREVIATION, ENTRY_WIDTH);
     bits_put(w, 3, 5);
-    bits_put(w, PACKED_CODE_WIDTH << 4 | ENCODING_FIXED << 1, 1 + 3 + 5);
-    bits_put(w, ENCODING_ARRAY << 1, 1 + 3);
-    bits_put(w, ENCODING_FIXED << 1, 1 + 3);
-    put_vbr5(w, packed_widths[i]);
+    describe_field(w, ENCODING_FIXED, byte_record_code_width(i));
+    describe_field(w, ENCODING_ARRAY, 0);
+    describe_field(w, ENCODING_VBR, 8);
   }
   bits_end_block(w, start);
 }
 
-void bits_put_packed_record(BitWriter *w, uint32_t code, const uint64_t *fields, uint32_t count) {
-  uint64_t all = 0;
-  for (uint32_t i = 0; i < count; i++) all |= fields[i];
-  if (all >> WIDEST_PACKED || code >> PACKED_CODE_WIDTH || count >= 32) {
-    bits_put_record(w, code, fields, count);
-    return;
-  }
-  uint32_t choice = (all >> packed_widths[0] != 0) + (all >> packed_widths[1] != 0) + (all >> packed_widths[2] != 0);
-  uint32_t width = packed_widths[choice];
-  WriteCursor c = open_cursor(w, (size_t)(count + 2) * WIDEST_PACKED / 8);
-  put(&c, (ENTRY_FIRST_ABBREVIATED + choice) | (code | count << PACKED_CODE_WIDTH) << ENTRY_WIDTH,
-      ENTRY_WIDTH + PACKED_CODE_WIDTH + 6);
-  // There is room for two fields between flushes.
-  if (count % 2) put(&c, (uint32_t)fields[0], width);
-  for (uint32_t i = count % 2; i < count; i += 2) {
-    flush(&c);
-    put(&c, (uint32_t)(fields[i] | fields[i + 1] << width), 2 * width);
-  }
-  close_cursor(w, &c);
+unsigned char *store_vbr8(unsigned char *to, uint64_t number) {
+  for (; number >= 128; number >>= 7) *to++ = (unsigned char)(number | 128);
+  *to = (unsigned char)number;
+  return to + 1;
 }
 
-// Defines an abbreviation for the record, then writes the record. Each number in the definition fits one chunk of its
-// variable-width field, so it is put as a fixed one.
+// The header needs more room than was left for it, so the fields move.
+void byte_record_end_long(BitWriter *w, ByteRecord record, uint32_t code) {
+  enum { WIDEST_HEADER = 8 };
+  size_t first = w->bytes.size + BYTE_RECORD_HEADER_SIZE, size = (size_t)((char *)record.next - w->bytes.data) - first;
+  uint32_t abbreviation = log2_floor(record.count) / 5 % BYTE_ABBREVIATION_COUNT;
+  unsigned char header[WIDEST_HEADER + sizeof(uint64_t)];
+  WriteCursor c = {header};
+  put(&c, ENTRY_FIRST_ABBREVIATED + abbreviation, ENTRY_WIDTH);
+  put(&c, code, byte_record_code_width(abbreviation));
+  put_vbr6(&c, record.count);
+  flush(&c);
+  size_t header_size = (size_t)(c.next - header);
+  char *start = buffer_extend(&w->bytes, header_size + size);
+  memmove(start + header_size, start + BYTE_RECORD_HEADER_SIZE, size);
+  memcpy(start, header, header_size);
+}
+
+void bits_put_byte_record(BitWriter *w, uint32_t code, const uint64_t *fields, uint32_t count) {
+  ByteRecord record = byte_record_start(w, count);
+  for (uint32_t i = 0; i < count; i++) byte_record_put(&record, fields[i]);
+  byte_record_end(w, record, code);
+}
+
+// Defines an abbreviation for the record, then writes the record.
 void bits_put_blob_record(BitWriter *w, uint32_t code, const uint64_t *fields, uint32_t count, Str blob) {
   bits_put(w, ENTRY_ABBREVIATION, ENTRY_WIDTH);
   bits_put(w, count + 2, 5);
   bits_put(w, code << 1 | 1, 1 + 8);
-  for (uint32_t i = 0; i < count; i++) bits_put(w, 6 << 4 | ENCODING_VBR << 1, 1 + 3 + 5);
-  bits_put(w, ENCODING_BLOB << 1, 1 + 3);
+  for (uint32_t i = 0; i < count; i++) describe_field(w, ENCODING_VBR, 6);
+  describe_field(w, ENCODING_BLOB, 0);
 
   bits_put(w, ENTRY_FIRST_ABBREVIATED, ENTRY_WIDTH);
   for (uint32_t i = 0; i < count; i++) bits_put_vbr6(w, fields[i]);

@@ -2,16 +2,6 @@
 #include "llvm/bitcode/reader.h"
 #include "llvm/reading.h"
 
-static void read_block_count(BitcodeReader *r) {
-  uint64_t count = take_field(r);
-  // Each block ends in a record of a few bits.
-  if (r->blocks.count || count == 0 || count > bitstream_bits_left(&r->stream) / 3)
-    bitcode_fail(r, "a function has a wrong count of blocks");
-  VEC_RESERVE(r->m->scratch, &r->blocks, count);
-  while (r->blocks.count < count) r->blocks.items[r->blocks.count++] = block_append_new(r->m, r->function);
-  r->block = r->function->first;
-}
-
 // The value or block that the record names, or NULL if its name is not kept. Most are ruled out by their id alone:
 // names come in no order, so looking at each value would miss the cache.
 static Value *take_named_value(BitcodeReader *r, bool keeps_all) {
@@ -60,24 +50,18 @@ void bitcode_read_body(BitcodeReader *r, Function *fn) {
   r->function = fn;
   r->blocks.count = r->instructions.count = r->forward_values.count = 0;
   r->location = NULL;
+  // A linker may yet replace symbols, and debug records and locations arrive after their instructions.
+  r->check.is_plain = !r->on_demand && !r->m->keeps_debug_info;
+  r->check.homes.count = 0;
   for (uint32_t i = 0; i < fn->type->member_count; i++) VEC_PUSH(r->m->scratch, &r->values, fn->arguments[i]);
   r->variables_end = bitcode_next_id(r);
 
   BitScope outer = bitstream_enter(&r->stream);
-  for (BitEntry entry; (entry = bitstream_next(&r->stream)) != BIT_END;) {
-    if (entry == BIT_BLOCK) {
-      read_inner_block(r);
-      continue;
-    }
-    bitcode_start_record(r);
-    if (r->stream.code == INST_BLOCK_COUNT)
-      read_block_count(r);
-    else
-      bitcode_read_instruction(r);
-  }
+  while (bitcode_read_instructions(r) == BIT_BLOCK) read_inner_block(r);
   bitstream_leave(&r->stream, outer);
   if (r->block || !fn->first || r->token) bitcode_fail(r, "a function is unfinished");
   resolve_forward_values(r);
+  early_check_finish(&r->check, fn);
 
   r->function = NULL;
   r->values.count = module_values;

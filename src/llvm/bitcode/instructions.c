@@ -30,12 +30,6 @@ static inline Value *take_block(BitcodeReader *r) {
   return &r->blocks.items[id]->value;
 }
 
-// Gathers the rest of the record in r->operands, after those that are there.
-static inline void take_remaining_values(BitcodeReader *r) {
-  VEC_RESERVE(r->m->scratch, &r->operands, fields_left(r));
-  while (fields_left(r)) r->operands.items[r->operands.count++] = take_value(r);
-}
-
 static ALWAYS_INLINE Value *make(BitcodeReader *r, Op op, Type *type, Value *const *values, uint32_t count) {
   Value *inst = inst_allocate(r->m, r->function, op, type, count);
   for (uint32_t i = 0; i < count; i++) inst->slots[i] = values[i];
@@ -165,11 +159,13 @@ static Value *read_computed_goto(BitcodeReader *r) {
     targets[i + 1] = take_block(r);
   }
   if (!r->block) bitcode_fail(r, "an instruction is outside any block");
+  r->check.is_plain = false;
   return computed_goto_new(r->m, r->block, address, targets, count);
 }
 
 static Value *read_next_argument(BitcodeReader *r) {
   Value *list = take_value_of_type(r, take_type(r));
+  r->check.is_plain = false;
   return next_argument_new(r->m, r->function, list, take_type(r));
 }
 
@@ -210,14 +206,14 @@ static void take_ordering_and_scope(BitcodeReader *r, Value *inst) {
 static Value *read_gep(BitcodeReader *r) {
   uint16_t flags = take_field(r) & 1 ? FLAG_INBOUNDS : 0;
   Type *source_type = take_type(r);
-  r->operands.count = 0;
-  take_remaining_values(r);
-  if (r->operands.count == 0) bitcode_fail(r, "a getelementptr has no pointer");
-  Value **values = r->operands.items;
-  Type *type = values[0]->type;
-  for (uint32_t i = 1; i < r->operands.count && type->kind == TYPE_POINTER; i++)
-    if (values[i]->type->kind == TYPE_VECTOR) type = type_shaped_like(r->m, type, values[i]->type);
-  Value *inst = make(r, OP_GEP, type, values, r->operands.count);
+  if (!fields_left(r)) bitcode_fail(r, "a getelementptr has no pointer");
+  Value *pointer = take_value(r), *inst = inst_allocate(r->m, r->function, OP_GEP, pointer->type, fields_left(r) + 1);
+  inst->slots[0] = pointer;
+  for (inst->count = 1; fields_left(r); inst->count++) {
+    Value *index = inst->slots[inst->count] = take_value(r);
+    if (index->type->kind == TYPE_VECTOR && inst->type->kind == TYPE_POINTER)
+      inst->type = type_shaped_like(r->m, inst->type, index->type);
+  }
   inst->flags = flags;
   inst->source_type = source_type;
   return inst;
@@ -326,22 +322,21 @@ static ALWAYS_INLINE Value *finish_call(BitcodeReader *r, const AttributeEntry *
   if (!(flags & CALL_HAS_TYPE) || type->kind != TYPE_FUNCTION) bitcode_fail(r, "a call has no function type");
   Value *callee = take_value(r);
   DebugRecord kind;
-  if (type->member_count && type->members[0]->kind == TYPE_METADATA &&
-      debug_intrinsic_record(value_name(callee), &kind))
+  bool takes_metadata = type->member_count && type->members[0]->kind == TYPE_METADATA;
+  if ((takes_metadata || (callee->op == OP_FUNCTION && as_function(callee)->intrinsic == INTRINSIC_UNKNOWN)) &&
+      debug_intrinsic_record(value_name(callee), &kind)) {
+    if (!takes_metadata) bitcode_fail(r, "a debug intrinsic takes no metadata");
     return read_debug_call(r, kind);
-
-  r->operands.count = 0;
-  VEC_RESERVE(r->m->scratch, &r->operands, (uint64_t)fields_left(r) + 1);
-  for (uint32_t i = 0; i < type->member_count; i++) {
-    Type *parameter = type->members[i];
-    r->operands.items[r->operands.count++] = parameter->kind == TYPE_METADATA
-                                                 ? const_metadata(r->m, take_metadata_argument(r))
-                                                 : take_value_of_type(r, parameter);
   }
-  take_remaining_values(r);
-  r->operands.items[r->operands.count++] = callee;
 
-  Value *call = make(r, OP_CALL, type->element, r->operands.items, r->operands.count);
+  // No argument takes less than a field.
+  Value *call = inst_allocate(r->m, r->function, OP_CALL, type->element, fields_left(r) + 1), **slot = call->slots;
+  for (Type **parameter = type->members, **end = parameter + type->member_count; parameter < end; parameter++)
+    *slot++ = (*parameter)->kind == TYPE_METADATA ? const_metadata(r->m, take_metadata_argument(r))
+                                                  : take_value_of_type(r, *parameter);
+  while (fields_left(r)) *slot++ = take_value(r);
+  *slot++ = callee;
+  call->count = (uint32_t)(slot - call->slots);
   call->source_type = type;
   call->flags = fast_math;
   call->convention = decode_convention(flags >> CALL_CONVENTION_SHIFT & CALL_CONVENTION_MASK);
@@ -413,12 +408,13 @@ static _Noreturn void refuse_instruction(const BitcodeReader *r) {
   }
 }
 
-static inline void append(BitcodeReader *r, Value *inst) {
+static ALWAYS_INLINE void append(BitcodeReader *r, Value *inst) {
   Block *block = r->block;
   if (!block) bitcode_fail(r, "an instruction is outside any block");
   VEC_PUSH(r->m->scratch, &r->instructions, inst);
   if (!inst) return;
   inst_append_unnoted(block, inst);
+  early_check_instruction(&r->check, inst);
   if (inst->type->kind != TYPE_VOID) VEC_PUSH(r->m->scratch, &r->values, inst);
   if (is_terminator(inst)) r->block = block->next;
 }
@@ -429,17 +425,29 @@ OUT_OF_LINE static void append_invoke(BitcodeReader *r) {
   uint64_t convention = take_field(r) & CALL_CONVENTION_MASK;
   Value *next = take_block(r);
   take_block(r); // the landing pad
-  append(r, finish_call(r, attributes, convention << CALL_CONVENTION_SHIFT | CALL_HAS_TYPE));
-  append(r, make(r, OP_BR, r->m->void_type, &next, 1));
+  Value *call = finish_call(r, attributes, convention << CALL_CONVENTION_SHIFT | CALL_HAS_TYPE);
+  Value *both[] = {call, make(r, OP_BR, r->m->void_type, &next, 1)};
+  for (size_t i = 0; i < COUNT_OF(both); i++) append(r, both[i]);
   r->instructions.count--;
 }
 
 static Value *read_landing_pad(BitcodeReader *r) {
   if (!r->block) bitcode_fail(r, "an instruction is outside any block");
+  r->check.is_plain = false;
   return landing_pad_new(r->m, r->block, take_type(r));
 }
 
-void bitcode_read_instruction(BitcodeReader *r) {
+static void read_block_count(BitcodeReader *r) {
+  uint64_t count = take_field(r);
+  // Each block ends in a record of a few bits.
+  if (r->blocks.count || count == 0 || count > bitstream_bits_left(&r->stream) / 3)
+    bitcode_fail(r, "a function has a wrong count of blocks");
+  VEC_RESERVE(r->m->scratch, &r->blocks, count);
+  while (r->blocks.count < count) r->blocks.items[r->blocks.count++] = block_append_new(r->m, r->function);
+  r->block = r->function->first;
+}
+
+static ALWAYS_INLINE void read_record(BitcodeReader *r) {
   Value *inst;
   switch (r->stream.code) {
   case INST_BINARY: inst = read_binary(r); break;
@@ -477,6 +485,7 @@ void bitcode_read_instruction(BitcodeReader *r) {
   case INST_CALL: inst = read_call(r); break;
   case INST_LANDING_PAD: inst = read_landing_pad(r); break;
 
+  case INST_BLOCK_COUNT: read_block_count(r); return;
   case INST_INVOKE: append_invoke(r); return;
   case INST_BUNDLE: read_bundle(r); return;
   case INST_BLOCK_ADDRESS_USERS: return;
@@ -495,4 +504,13 @@ void bitcode_read_instruction(BitcodeReader *r) {
   default: refuse_instruction(r);
   }
   append(r, inst);
+}
+
+BitEntry bitcode_read_instructions(BitcodeReader *r) {
+  BitEntry entry;
+  while ((entry = bitstream_next(&r->stream)) == BIT_RECORD) {
+    bitcode_start_record(r);
+    read_record(r);
+  }
+  return entry;
 }

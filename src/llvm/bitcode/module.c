@@ -168,6 +168,7 @@ static void read_module_record(BitcodeReader *r) {
   case MODULE_FUNCTION: {
     Value *symbol = bitcode_read_symbol(r, r->stream.code, take_symbol_name(r));
     VEC_PUSH(r->m->scratch, &r->values, symbol);
+    if (symbol->op == OP_FUNCTION) intrinsic_check(r->m, as_function(symbol)); // for the early check of its calls
     break;
   }
   default: bitcode_read_table_record(r);
@@ -261,7 +262,7 @@ void bitcode_find_module(BitcodeReader *r, Arena *arena, Str input) {
 
 void read_bitcode(Module *m, Str input) {
   ArenaMark mark = arena_mark(m->scratch);
-  BitcodeReader r = {.m = m, .text_arena = m->arena, .skipped = md_new(m, MD_SKIPPED, 0)};
+  BitcodeReader r = {.m = m, .text_arena = m->arena, .skipped = md_new(m, MD_SKIPPED, 0), .check.m = m};
   bitcode_find_module(&r, m->scratch, input);
   read_module(&r);
   arena_release(m->scratch, mark);

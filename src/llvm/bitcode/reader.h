@@ -3,6 +3,7 @@
 #ifndef LLSPV_LLVM_BITCODE_READER_H
 #define LLSPV_LLVM_BITCODE_READER_H
 
+#include "ir/early_check.h"
 #include "llvm/bitcode/bitstream.h"
 #include "llvm/lazy.h"
 
@@ -85,6 +86,7 @@ struct BitcodeReader {
   Md *location;           // the latest
   Value *token;           // for the next call
   Str unknown_bundle;     // likewise
+  EarlyCheck check;
 };
 
 // Each of these reads a block whose start the stream has just reported.
@@ -117,11 +119,11 @@ Value *bitcode_module_value(BitcodeReader *r, uint64_t id);
 bool bitcode_postpone_value(BitcodeReader *r, uint64_t id, Md *node);
 bool bitcode_postpone_attachments(BitcodeReader *r, uint64_t id);
 
-// Reads the current record as an instruction, a location or a debug record.
-void bitcode_read_instruction(BitcodeReader *r);
+// Reads a body's records up to an inner block or the end, and says which of those it was.
+BitEntry bitcode_read_instructions(BitcodeReader *r);
 
 // For input that breaks the format's rules, and for valid IR that SPIR-V cannot express.
-_Noreturn void bitcode_fail(const BitcodeReader *r, const char *problem);
+RARELY_CALLED _Noreturn void bitcode_fail(const BitcodeReader *r, const char *problem);
 _Noreturn void bitcode_refuse(const BitcodeReader *r, const char *what);
 _Noreturn void bitcode_fail_too_deep(const BitcodeReader *r);
 

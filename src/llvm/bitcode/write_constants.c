@@ -11,11 +11,6 @@ uint32_t type_number_of(BitcodeWriter *w, const Value *v) {
                                                          : v->type);
 }
 
-uint32_t binary_op_code(Op op) {
-  static const uint8_t integer_kin[] = {OP_ADD, OP_SUB, OP_MUL, OP_SDIV, OP_SREM};
-  return (op_in(op, OPS_FLOAT_BINARY) ? integer_kin[op - OP_FADD] : op) - OP_ADD;
-}
-
 uint64_t instruction_flags(const Value *v) {
   uint64_t fast_math = (v->flags & FLAGS_FAST_MATH & ~FLAG_REASSOC) | (v->flags & FLAG_REASSOC ? FAST_MATH_REASSOC : 0);
   return fast_math | (v->flags & FLAG_NUW ? WRAP_NUW : 0) | (v->flags & FLAG_NSW ? WRAP_NSW : 0) |

@@ -12,7 +12,7 @@ static bool is_function_local(const Md *node) {
 // empty tuple.
 static bool holds_constant(const Md *node) { return md_value(node) && is_constant(md_value(node)); }
 
-static void mark(BitcodeWriter *w, Md *node) {
+static inline void mark(BitcodeWriter *w, Md *node) {
   if (!node || w->metadata_numbers[node->id]) return;
   w->metadata_numbers[node->id] = 1;
   MdVec *list = node->kind == MD_STRING ? &w->strings : &w->nodes;
@@ -27,7 +27,7 @@ void gather_metadata(BitcodeWriter *w, Md *node) {
     node = w->nodes.items[next];
     if (holds_constant(node)) constant_number(w, md_value(node));
     for (uint32_t i = 0; node->kind != MD_VALUE && node->kind != MD_ARG_LIST && i < node->count; i++)
-      if (md_field_is_node(node, i)) mark(w, node->fields[i].node);
+      if (node->kind == MD_TUPLE || md_field_is_node(node, i)) mark(w, node->fields[i].node);
   }
 }
 
@@ -105,7 +105,7 @@ static void write_node(BitcodeWriter *w, const Md *node) {
     code = di_kind_code(node->kind);
     put_debug_node(w, node);
   }
-  for (uint32_t i = 0; i < md_count(node); i++) put_field(w, optional_number(w, md_item(node, i)));
+  for (uint32_t i = 0, count = md_count(node); i < count; i++) put_field(w, optional_number(w, node->fields[i].node));
   end_record(w, &w->rest, code, 0);
 }
 

@@ -182,7 +182,7 @@ static void write_file(BitcodeWriter *w, Str string_table) {
 
   start = bits_start_block(&file, BLOCK_MODULE, true);
   bits_put_record(&file, MODULE_VERSION, &(uint64_t){BITCODE_MODULE_VERSION}, 1);
-  bits_put_packed_abbreviations(&file, BLOCK_FUNCTION);
+  bits_allow_byte_records(&file, BLOCK_FUNCTION);
   write_tables(w, &file);
   bits_end_split_block(&file, start, &w->rest);
 

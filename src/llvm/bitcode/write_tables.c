@@ -115,12 +115,9 @@ static void put_terminated_text(BitcodeWriter *w, Str text) {
   put_field(w, 0);
 }
 
-// Writes a group, and puts its number in the list that is being built.
-static void put_group(BitcodeWriter *w, const AttrSet *set, uint32_t place) {
-  if (!set->kinds && !set->alignment && !set->dereferenceable && !set->string_count) return;
-  put_field(w, ++w->group_count);
+static uint32_t write_group(BitcodeWriter *w, const AttrSet *set, uint32_t place) {
   uint32_t first = w->fields.count;
-  put_field(w, w->group_count);
+  put_field(w, ++w->group_count);
   put_field(w, place);
   for (uint32_t attr = 0; attr < ATTR_COUNT && set->kinds >> attr; attr++) {
     if (!attr_has(set, (Attr)attr)) continue;
@@ -136,6 +133,25 @@ static void put_group(BitcodeWriter *w, const AttrSet *set, uint32_t place) {
     if (set->strings[i].value.size) put_terminated_text(w, set->strings[i].value);
   }
   end_record(w, &w->attribute_groups, ATTRIBUTE_GROUP, first);
+  return w->group_count;
+}
+
+// Puts the number of a group in the list that is being built. Most groups are alike, so those that hold only keywords
+// and an alignment are shared.
+static void put_group(BitcodeWriter *w, const AttrSet *set, uint32_t place) {
+  enum { PLACE_BITS = 16, ALIGNMENT_BITS = 16 };
+  _Static_assert(ATTR_COUNT + PLACE_BITS + ALIGNMENT_BITS <= 64, "a key holds all three");
+  bool has_more = set->dereferenceable || set->string_count || set->type;
+  if (!set->kinds && !set->alignment && !set->dereferenceable && !set->string_count) return;
+  uint32_t short_place = place + 1; // a function's own is the last of all, so it wraps to 0
+  if (has_more || set->alignment >> ALIGNMENT_BITS || short_place >> PLACE_BITS) {
+    put_field(w, write_group(w, set, place));
+    return;
+  }
+  uint64_t key = ((uint64_t)set->kinds << ALIGNMENT_BITS | set->alignment) << PLACE_BITS | short_place;
+  uint32_t *number = MAP_ENSURE(w->m->scratch, &w->group_numbers, key, uint32_t);
+  if (!*number) *number = write_group(w, set, place);
+  put_field(w, *number);
 }
 
 uint32_t attribute_list_field(BitcodeWriter *w, const AttrList *list) {

@@ -20,7 +20,7 @@ typedef struct BitcodeWriter {
   WordVec type_numbers;
   uint32_t type_count;
   StrMap handle_structs;
-  Map list_numbers;
+  Map group_numbers, list_numbers;
   uint32_t group_count, list_count;
 
   uint32_t *constant_numbers;
@@ -37,10 +37,10 @@ typedef struct BitcodeWriter {
 
   // For the current function.
   const Function *function;
-  uint32_t next_value;
   MdVec local_nodes;
   BitWriter names, attachments;
   Map switch_edges; // how many lead from one block to another
+  uint32_t switch_edge_count;
 } BitcodeWriter;
 
 static inline void put_field(BitcodeWriter *w, uint64_t field) { VEC_PUSH(w->m->scratch, &w->fields, field); }
@@ -85,7 +85,10 @@ static inline uint32_t value_number(const BitcodeWriter *w, const Value *v) {
 }
 // The number of a value's type. With typed pointers, a symbol's follows from what it holds.
 uint32_t type_number_of(BitcodeWriter *w, const Value *v);
-uint32_t binary_op_code(Op op);
+static inline uint32_t binary_op_code(Op op) {
+  static const uint8_t integer_kin[] = {OP_ADD, OP_SUB, OP_MUL, OP_SDIV, OP_SREM};
+  return (op_in(op, OPS_FLOAT_BINARY) ? integer_kin[op - OP_FADD] : op) - OP_ADD;
+}
 uint64_t instruction_flags(const Value *v);
 
 // write_metadata.c. First all that the module uses is gathered, and then numbered and written.

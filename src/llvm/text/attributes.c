@@ -144,6 +144,7 @@ void parser_use_groups(Parser *p, Value *user, AttrList *list) {
 
 bool push_attributes(Parser *p) {
   VEC_PUSH(p->m->scratch, &p->attribute_sets, (AttrSet){0});
+  accept_word(p, KW_noundef); // by far the commonest, and often the only one
   return !at(p, TOKEN_LOCAL) && parse_attributes(p, &VEC_LAST(&p->attribute_sets));
 }
 

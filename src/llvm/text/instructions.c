@@ -20,9 +20,10 @@ static void push_label(Parser *p) {
 }
 
 // Makes an instruction of all the operands that were pushed.
-static inline Value *finish(Parser *p, Op op, Type *type) {
-  Value *inst = inst_new(p->m, p->fn, op, type, p->values.count);
-  for (uint32_t i = 0; i < p->values.count; i++) inst->slots[i] = p->values.items[i];
+static Value *finish(Parser *p, Op op, Type *type) {
+  Value *inst = inst_allocate(p->m, p->fn, op, type, p->values.count);
+  Value **slots = inst->slots, **pushed = p->values.items;
+  for (uint32_t i = 0, count = inst->count; i < count; i++) slots[i] = pushed[i];
   p->values.count = 0;
   return inst;
 }
@@ -352,10 +353,12 @@ static Value *parse_instruction(Parser *p, Block *block) {
     if (accept(p, '[')) parse_bundles(p, inst, STR(""));
     return inst;
   }
-  if (accept_word(p, KW_indirectbr)) return parse_computed_goto(p, block);
-  if (accept_word(p, KW_va_arg)) return parse_next_argument(p);
-  if (accept_word(p, KW_landingpad)) return parse_landing_pad(p, block);
-  if (accept_word(p, KW_resume)) return parse_resume(p);
+  if (!keyword_is_op(keyword)) {
+    if (accept_word(p, KW_indirectbr)) return parse_computed_goto(p, block);
+    if (accept_word(p, KW_va_arg)) return parse_next_argument(p);
+    if (accept_word(p, KW_landingpad)) return parse_landing_pad(p, block);
+    if (accept_word(p, KW_resume)) return parse_resume(p);
+  }
   Op op = keyword_is_op(keyword) ? (Op)(keyword - KW_FIRST_OP) : parse_other_opcode(p);
   advance(p);
   switch (op) {
@@ -394,11 +397,11 @@ static bool parse_statement(Parser *p, Block *block) {
     fail_at(p->m->ctx, position, "this instruction has no result, so it cannot be named");
   if (!inst) return false;
   value_set_position(inst, position);
-  inst_insert(block, NULL, inst);
-  if (branch) inst_insert(block, NULL, branch);
+  inst_append_unnoted(block, inst);
+  if (branch) inst_append_unnoted(block, branch);
   if (inst->type->kind == TYPE_VOID) return is_terminator(block->last);
   if (!is_named) name = (Token){.start = name.start};
-  parser_define_value(p, &p->locals, &name, inst);
+  if (!names_define_fresh(&p->locals, &name, inst)) parser_define_value(p, &p->locals, &name, inst);
   if (name_text(&name).size && (keeps_minor_names(p->m) || !has_minor_name(inst)))
     value_set_name(p->m, inst, name.text);
   return is_invoke;

@@ -23,6 +23,25 @@ static inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 static inline bool is_name_part(char c) { return class_of(c) >= 'n'; }
 static inline Str span(const char *first, const char *end) { return (Str){first, (size_t)(end - first)}; }
 
+// Eight bytes at a time, as a number whose lowest byte is the first.
+static const uint64_t each_byte = 0x0101010101010101U;
+
+static inline uint64_t load_eight(const char *text) {
+  const unsigned char *b = (const unsigned char *)text;
+  return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 | (uint64_t)b[4] << 32 |
+         (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 | (uint64_t)b[7] << 56;
+}
+
+// Covers the bytes before the first that is less than `limit`, an ASCII character.
+static inline uint64_t mask_until_below(uint64_t bytes, char limit) {
+  uint64_t is_below = (bytes - each_byte * (uint64_t)limit) & ~bytes & each_byte << 7;
+  return ((is_below & (0 - is_below)) >> 7) - 1;
+}
+
+static inline size_t count_bytes(uint64_t mask, uint64_t other_mask) {
+  return (size_t)(((mask & each_byte) + (other_mask & each_byte)) * each_byte >> 56);
+}
+
 // These three need no bounds check: lexer_start makes sure that the input ends in a line feed.
 static inline const char *skip_name(const char *p) {
   while (is_name_part(*p)) p++;
@@ -36,7 +55,8 @@ static inline const char *scan_digits(const char *p, uint64_t *number) {
   return p;
 }
 
-static const char *skip_line(const char *p) {
+static const char *skip_line(const Lexer *lexer, const char *p) {
+  while (lexer->end - p > 8 && mask_until_below(load_eight(p), ' ') == UINT64_MAX) p += 8;
   while (*p != '\n' && *p != '\r') p++;
   return p;
 }
@@ -71,7 +91,7 @@ static Str unescape(const Lexer *lexer, Str text) {
 }
 
 // The scanners below fill in the token, and return where it ends.
-static const char *scan_quoted(Lexer *lexer, const char *quote, uint8_t kind) {
+OUT_OF_LINE static const char *scan_quoted(Lexer *lexer, const char *quote, uint8_t kind) {
   const char *closing = closing_quote(lexer, quote);
   lexer->token.kind = kind;
   lexer->token.text = unescape(lexer, span(quote + 1, closing));
@@ -91,7 +111,7 @@ static inline const char *scan_numbered_name(Lexer *lexer, const char *p, uint8_
 }
 
 // What follows a sigil: a number, a name or a quoted name.
-static const char *scan_name(Lexer *lexer, const char *p, uint8_t kind) {
+OUT_OF_LINE static const char *scan_name(Lexer *lexer, const char *p, uint8_t kind) {
   if (is_digit(*p)) return scan_numbered_name(lexer, p, kind);
   if (*p == '"') return scan_quoted(lexer, p, kind);
   const char *end = skip_name(p);
@@ -99,8 +119,8 @@ static const char *scan_name(Lexer *lexer, const char *p, uint8_t kind) {
   return finish_token(lexer, kind, p, end);
 }
 
-static const char *scan_metadata(Lexer *lexer, const char *p) {
-  if (is_digit(*p)) return scan_name(lexer, p, TOKEN_METADATA_NUMBER);
+OUT_OF_LINE static const char *scan_metadata(Lexer *lexer, const char *p) {
+  if (is_digit(*p)) return scan_numbered_name(lexer, p, TOKEN_METADATA_NUMBER);
   const char *end = skip_name(p);
   if (*end != '\\') return finish_token(lexer, end == p ? '!' : TOKEN_METADATA_NAME, p, end);
   while (*end == '\\') end = skip_name(end + 1);
@@ -110,7 +130,7 @@ static const char *scan_metadata(Lexer *lexer, const char *p) {
 }
 
 // The rest of a float in any form: "1.5e+03", "0x1.8p-3", "0xH3C00", "+inf", "-nan(0x1)". The parser checks it.
-static const char *scan_float(Lexer *lexer, const char *start) {
+OUT_OF_LINE static const char *scan_float(Lexer *lexer, const char *start) {
   const char *p = skip_name(start + 1);
   if (*p == '+' && ((p[-1] | 0x20) == 'e' || (p[-1] | 0x20) == 'p')) p = skip_name(p + 1);
   if (*p == '(' && p[-1] == 'n') {
@@ -120,7 +140,7 @@ static const char *scan_float(Lexer *lexer, const char *start) {
   return finish_token(lexer, TOKEN_FLOAT, start, p);
 }
 
-static const char *scan_number(Lexer *lexer, const char *start) {
+static inline const char *scan_number(Lexer *lexer, const char *start) {
   Token *token = &lexer->token;
   const char *digits = start + (*start == '-'), *end = scan_digits(digits, &token->number);
   char next = *end;
@@ -137,57 +157,85 @@ static const char *scan_number(Lexer *lexer, const char *start) {
   return finish_token(lexer, TOKEN_INTEGER, start, end);
 }
 
-// A word's first eight bytes as a number, padded with zeros. Eight bytes must be readable at `text`.
-static inline uint64_t word_head(const char *text, size_t size) {
-  static const unsigned char masks[16] = {0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF};
-  uint64_t head, mask;
-  memcpy(&head, text, sizeof head);
-  memcpy(&mask, masks + (size < sizeof mask ? sizeof mask - size : 0), sizeof mask);
-  return head & mask;
+static WordStart start_of_word(Str word) {
+  char padded[sizeof(WordStart)] = {0};
+  memcpy(padded, word.data, word.size < sizeof padded ? word.size : sizeof padded);
+  return (WordStart){load_eight(padded), load_eight(padded + 8)};
 }
 
-static uint64_t padded_word_head(Str word) {
-  char padded[sizeof(uint64_t)] = {0};
-  memcpy(padded, word.data, word.size < sizeof padded ? word.size : sizeof padded);
-  return word_head(padded, word.size);
+static inline uint32_t first_slot(WordStart start) {
+  return (uint32_t)((start.first + 3 * start.second) * 0x9E3779B97F4A7C15U >> (64 - KEYWORD_TABLE_BITS));
+}
+
+static inline uint32_t next_slot(uint32_t slot) { return (slot + 1) % (1U << KEYWORD_TABLE_BITS); }
+
+static inline bool keyword_starts_so(const Lexer *lexer, Keyword keyword, WordStart start) {
+  return lexer->keyword_starts[keyword].first == start.first && lexer->keyword_starts[keyword].second == start.second;
 }
 
 // The slot that holds the word, or else the empty one where it would go.
-static inline uint32_t keyword_slot(const Lexer *lexer, Str word, uint64_t head) {
-  uint32_t slot = (uint32_t)(((head + word.size) * 0x9E3779B97F4A7C15U) >> 54);
-  for (; lexer->keywords[slot].keyword; slot = (slot + 1) % KEYWORD_TABLE_SIZE) {
-    if (lexer->keywords[slot].head != head || lexer->keywords[slot].size != word.size) continue;
-    if (word.size <= sizeof head) break;
-    if (memcmp(word.data, keyword_spelling(lexer->keywords[slot].keyword), word.size) == 0) break;
-  }
-  return slot;
+static uint16_t *keyword_slot(Lexer *lexer, Str word) {
+  WordStart start = start_of_word(word);
+  uint32_t slot = first_slot(start);
+  for (Keyword k; (k = lexer->keyword_table[slot]) != KW_NONE; slot = next_slot(slot))
+    if (keyword_starts_so(lexer, k, start) && (word.size < sizeof start || str_is(word, keyword_spelling(k)))) break;
+  return &lexer->keyword_table[slot];
 }
 
-static inline const char *scan_word(Lexer *lexer, const char *start) {
+// Any but an integer type.
+static const char *scan_word(Lexer *lexer, const char *start) {
   Token *token = &lexer->token;
   const char *end = skip_name(start + 1);
   Str word = span(start, end);
   if (*end == ':') return finish_token(lexer, TOKEN_LABEL, start, end) + 1;
-  if (is_digit(start[1])) {
-    if ((*start == 'i' || *start == 'b') && scan_digits(start + 1, &token->number) == end) {
-      token->is_small = word.size <= MAX_SMALL_DIGITS;
-      return finish_token(lexer, TOKEN_INT_TYPE, start, end);
-    }
+  if (start[1] == '0') {
     if (str_starts_with(word, "f0x")) return finish_token(lexer, TOKEN_FLOAT, start, end);
     if (str_starts_with(word, "u0x") || str_starts_with(word, "s0x"))
       return finish_token(lexer, TOKEN_INTEGER, start, end);
   }
-  uint64_t head = lexer->end - start >= 8 ? word_head(start, word.size) : padded_word_head(word);
-  token->keyword = lexer->keywords[keyword_slot(lexer, word, head)].keyword;
+  token->keyword = *keyword_slot(lexer, word);
   if (token->keyword) return finish_token(lexer, TOKEN_WORD, start, end);
   if (*end == '"' && str_is(word, "c")) return scan_quoted(lexer, end, TOKEN_BYTES);
   if (*start == '$') return scan_name(lexer, start + 1, TOKEN_COMDAT);
   return finish_token(lexer, str_is(word, "...") ? TOKEN_ELLIPSIS : TOKEN_WORD, start, end);
 }
 
-OUT_OF_LINE static void scan_word_at(Lexer *lexer, const char *p) { lexer->at = scan_word(lexer, p); }
+OUT_OF_LINE static void scan_any_word(Lexer *lexer, const char *p) { lexer->at = scan_word(lexer, p); }
 
-static const char *scan_string(Lexer *lexer, const char *quote) {
+// Nearly every word is a keyword that a space, a comma or a parenthesis ends. Where it ends is hard to predict, so this
+// looks at sixteen bytes with no loop. What it takes for a word may be more than one, but is then no keyword.
+static inline bool scan_usual_keyword(Lexer *lexer, const char *p) {
+  if (lexer->end - p <= (ptrdiff_t)sizeof(WordStart)) return false;
+  uint64_t first = load_eight(p), second = load_eight(p + 8);
+  uint64_t first_mask = mask_until_below(first, '-');
+  uint64_t second_mask = mask_until_below(second, '-') & (0 - (first_mask >> 63));
+  WordStart start = {first & first_mask, second & second_mask};
+  const char *end = p + count_bytes(first_mask, second_mask);
+  if (second_mask >> 63 || *end == '$') return false;
+  Keyword keyword = KW_NONE;
+  for (uint32_t slot = first_slot(start); !keyword_starts_so(lexer, keyword = lexer->keyword_table[slot], start);
+       slot = next_slot(slot))
+    if (keyword == KW_NONE) return false;
+  lexer->token.keyword = keyword;
+  lexer->at = finish_token(lexer, TOKEN_WORD, p, end);
+  return true;
+}
+
+static inline bool scan_integer_type(Lexer *lexer, const char *p) {
+  const char *end = scan_digits(p + 1, &lexer->token.number);
+  if (is_name_part(*end) || *end == ':') return false;
+  lexer->token.is_small = end - p <= MAX_SMALL_DIGITS;
+  lexer->at = finish_token(lexer, TOKEN_INT_TYPE, p, end);
+  return true;
+}
+
+OUT_OF_LINE static void scan_word_at(Lexer *lexer, const char *p) {
+  bool is_scanned =
+      (*p == 'i' || *p == 'b') && is_digit(p[1]) ? scan_integer_type(lexer, p) : scan_usual_keyword(lexer, p);
+  if (!is_scanned) scan_any_word(lexer, p);
+}
+
+OUT_OF_LINE static const char *scan_string(Lexer *lexer, const char *quote) {
   const char *end = scan_quoted(lexer, quote, TOKEN_STRING);
   if (*end != ':') return end;
   lexer->token.kind = TOKEN_LABEL;
@@ -216,9 +264,9 @@ static const char *scan_token(Lexer *lexer, const char *p) {
 static const char *skip_spaces_and_comments(const Lexer *lexer, const char *p) {
   while (p < lexer->end) {
     if (class_of(*p) == '_')
-      p++;
+      p += lexer->end - p > 8 && load_eight(p) == each_byte * ' ' ? 8 : 1;
     else if (*p == ';')
-      p = skip_line(p);
+      p = skip_line(lexer, p);
     else if (*p == '/' && p[1] == '*')
       p = skip_block_comment(lexer, p);
     else
@@ -239,10 +287,14 @@ OUT_OF_LINE static void scan_after_spaces(Lexer *lexer, const char *p) {
     lexer->at = scan_token(lexer, p);
 }
 
-// Most tokens are a mark, a word or a numbered local, after at most one space.
+OUT_OF_LINE static void scan_number_at(Lexer *lexer, const char *p) { lexer->at = scan_number(lexer, p); }
+OUT_OF_LINE static void scan_token_at(Lexer *lexer, const char *p) { lexer->at = scan_token(lexer, p); }
+
+// Most tokens come after at most one space, or else after a line's usual indent.
 void lexer_advance(Lexer *lexer) {
   Token *token = &lexer->token;
   const char *p = lexer->at + (*lexer->at == ' ');
+  if (*p == '\n' && lexer->end - p > 3 && p[1] == ' ' && p[2] == ' ') p += 3;
   lexer->previous_start = token->start;
   token->start = p;
   token->keyword = KW_NONE;
@@ -254,6 +306,10 @@ void lexer_advance(Lexer *lexer) {
     scan_word_at(lexer, p);
   } else if (*p == '%' && is_digit(p[1])) {
     lexer->at = scan_numbered_name(lexer, p + 1, TOKEN_LOCAL);
+  } else if (is_digit(*p)) {
+    scan_number_at(lexer, p);
+  } else if (*p == '@' || *p == '!' || *p == '#') {
+    scan_token_at(lexer, p);
   } else {
     scan_after_spaces(lexer, p);
   }
@@ -278,12 +334,9 @@ void lexer_start(Lexer *lexer, Context *ctx, Str input) {
   lexer->end = input.data + input.size;
   for (uint32_t keyword = KW_FIRST_OP; keyword < KW_COUNT; keyword++) {
     Str word = str_of(keyword_spelling((Keyword)keyword));
-    uint64_t head = padded_word_head(word);
-    uint32_t slot = keyword_slot(lexer, word, head);
-    if (lexer->keywords[slot].keyword) continue; // both branches are "br"
-    lexer->keywords[slot].head = head;
-    lexer->keywords[slot].keyword = (uint16_t)keyword;
-    lexer->keywords[slot].size = (uint16_t)word.size;
+    uint16_t *slot = keyword_slot(lexer, word);
+    if (!*slot) *slot = (uint16_t)keyword; // both branches are "br"
+    lexer->keyword_starts[keyword] = start_of_word(word);
   }
   str_eat(&input, "\xEF\xBB\xBF");
   lexer_seek(lexer, lexer->end - input.size);
@@ -296,7 +349,7 @@ void lexer_skip_parentheses(Lexer *lexer) {
     if (*p == '"') {
       p = closing_quote(lexer, p);
     } else if (*p == ';') {
-      p = skip_line(p) - 1;
+      p = skip_line(lexer, p) - 1;
     } else if (*p == '(') {
       depth++;
     } else if (*p == ')' && --depth == 0) {

@@ -34,7 +34,12 @@ typedef struct Token {
   const char *start;
 } Token;
 
-enum { KEYWORD_TABLE_SIZE = 1024 };
+enum { KEYWORD_TABLE_BITS = 12 };
+
+// A word's first sixteen bytes, padded with zeros.
+typedef struct WordStart {
+  uint64_t first, second;
+} WordStart;
 
 typedef struct Lexer {
   Token token;
@@ -42,10 +47,8 @@ typedef struct Lexer {
   const char *previous_start; // of the token before
   uintptr_t origin;           // an address less this is its position
   Context *ctx;
-  struct {
-    uint64_t head; // the first eight bytes
-    uint16_t keyword, size;
-  } keywords[KEYWORD_TABLE_SIZE];
+  uint16_t keyword_table[1 << KEYWORD_TABLE_BITS]; // by the hash of a WordStart
+  WordStart keyword_starts[KW_COUNT];
 } Lexer;
 
 // `lexer` starts zeroed. Both leave the next token in lexer->token.

@@ -38,26 +38,41 @@ const char *parser_suggestion(Parser *p, Str word, Keyword first, Keyword last) 
   return spelling.best.size ? str_format(p->m->arena, "; did you mean '%.*s'?", STR_ARG(spelling.best)).data : "";
 }
 
-static Repeat *repeat_slot(Parser *p, Str text) { return &p->repeats[str_hash(text) % REPEAT_COUNT]; }
+// Unlike str_hash, this takes no step for each of the last few bytes.
+static inline Repeat *repeat_slot(Parser *p, Str text) {
+  uint64_t hash = 0, word;
+  if (text.size < sizeof word) return &p->repeats[str_hash(text) % REPEAT_COUNT];
+  for (size_t i = 0; i < text.size; i += sizeof word) {
+    memcpy(&word, text.data + min_u64(i, text.size - sizeof word), sizeof word);
+    hash = hash_mix(hash, word);
+  }
+  return &p->repeats[hash_mix(hash, 0) % REPEAT_COUNT];
+}
 
-void *parser_recall(Parser *p, const Type *context, Repeat *fresh) {
+void *parser_known_meaning(Parser *p, Str text, const Type *context) {
+  const Repeat *known = repeat_slot(p, text);
+  return known->context == context && str_equal(known->text, text) ? known->meaning : NULL;
+}
+
+void parser_note_meaning(Parser *p, Repeat repeat) { *repeat_slot(p, repeat.text) = repeat; }
+
+void *parser_recall(Parser *p, char closing, const Type *context, Repeat *fresh) {
   enum { MAX_REPEAT_SIZE = 512 };
   const char *start = current(p)->start;
-  const char *closing = memchr(start, '>', min_u64((uint64_t)(p->lexer.end - start), MAX_REPEAT_SIZE));
-  *fresh = (Repeat){{start, closing ? (size_t)(closing + 1 - start) : 0}, context};
-  const Repeat *known = repeat_slot(p, fresh->text);
-  if (!closing || known->context != context || !str_equal(known->text, fresh->text)) return NULL;
-  lexer_seek(&p->lexer, closing + 1);
-  return known->meaning;
+  const char *last = memchr(start, closing, min_u64((uint64_t)(p->lexer.end - start), MAX_REPEAT_SIZE));
+  *fresh = (Repeat){{start, last ? (size_t)(last + 1 - start) : 0}, context};
+  void *meaning = last ? parser_known_meaning(p, fresh->text, context) : NULL;
+  if (meaning) lexer_seek(&p->lexer, last + 1);
+  return meaning;
 }
 
 void parser_remember(Parser *p, Repeat *fresh, void *meaning) {
   fresh->meaning = meaning;
   bool ended_there = fresh->text.size && p->lexer.previous_start + 1 == fresh->text.data + fresh->text.size;
-  if (ended_there) *repeat_slot(p, fresh->text) = *fresh;
+  if (ended_there) parser_note_meaning(p, *fresh);
 }
 
-static NameBinding *find_sparse(Parser *p, Names *names, uint64_t number) {
+OUT_OF_LINE static NameBinding *find_sparse(Parser *p, Names *names, uint64_t number) {
   Arena *scratch = p->m->scratch;
   uint64_t input_size = (uint64_t)(p->lexer.end - p->lexer.input);
   // The array must not grow over a number that is in the table.

@@ -140,8 +140,12 @@ static Value *float_literal(Parser *p, Type *type, Str text) {
 
 Value *parse_float(Parser *p, Type *type) {
   Str text = current(p)->text;
-  Value *value = float_literal(p, type, text);
-  if (!value) fail_at(p->m->ctx, here(p), "'%.*s' is not a value of type %s", STR_ARG(text), type_text(p->m, type));
+  Value *value = parser_known_meaning(p, text, type);
+  if (!value) {
+    value = float_literal(p, type, text);
+    if (!value) fail_at(p->m->ctx, here(p), "'%.*s' is not a value of type %s", STR_ARG(text), type_text(p->m, type));
+    parser_note_meaning(p, (Repeat){text, type, value});
+  }
   advance(p);
   return value;
 }

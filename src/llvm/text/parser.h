@@ -49,14 +49,15 @@ typedef struct ReadType {
   const char *next; // the start of the token after it
 } ReadType;
 
-// A cache from a text "<...>" to the type or constant that it spells. Vectors are long to parse and much repeated.
+// A cache from a text to the type or constant that it spells. Vectors, handles and floats are slow to parse and much
+// repeated.
 typedef struct Repeat {
   Str text;
   const Type *context; // a constant's type, or NULL for a type
   void *meaning;
 } Repeat;
 
-enum { REPEAT_COUNT = 256 };
+enum { REPEAT_COUNT = 512 };
 
 typedef struct Parser {
   Lexer lexer;
@@ -142,10 +143,26 @@ void parser_enter(Parser *p, const char *what);
 static inline void parser_leave(Parser *p) { p->depth--; }
 // The nearest keyword from `first` to `last` as "; did you mean ...?", or "".
 const char *parser_suggestion(Parser *p, Str word, Keyword first, Keyword last);
-// At a '<': if the text up to the next '>' is known, passes it and gives its meaning. Otherwise it gives NULL and fills
-// in `fresh`, for parser_remember once that text is parsed.
-void *parser_recall(Parser *p, const Type *context, Repeat *fresh);
+// The meaning of a text, or NULL if that is not known.
+void *parser_known_meaning(Parser *p, Str text, const Type *context);
+void parser_note_meaning(Parser *p, Repeat repeat);
+// If the text from this token to the next `closing` is known, passes it and gives its meaning. Otherwise it gives NULL
+// and fills in `fresh`, for parser_remember once that text is parsed.
+void *parser_recall(Parser *p, char closing, const Type *context, Repeat *fresh);
 void parser_remember(Parser *p, Repeat *fresh, void *meaning);
+// The binding of a number that has one in this scope, and is not sparse; or NULL.
+static inline NameBinding *names_peek(const Names *names, const Token *name) {
+  if (!name->is_small || name->number >= names->numbered.count) return NULL;
+  NameBinding *binding = &names->numbered.items[name->number];
+  return binding->scope == names->scope ? binding : NULL;
+}
+// A quick way to define a number that an earlier scope had, and this one has not met. False if the name is another.
+static inline bool names_define_fresh(Names *names, const Token *name, void *item) {
+  if (!name->is_small || name->number >= names->numbered.count || names_peek(names, name)) return false;
+  names->numbered.items[name->number] = (NameBinding){item, names->scope, true};
+  names->next_number = name->number + 1;
+  return true;
+}
 // The binding is valid until the next lookup. Its item is NULL at the first sight of the name.
 NameBinding *names_use(Parser *p, Names *names, const Token *name);
 // Fails if the name is defined already. An empty name takes the next number.

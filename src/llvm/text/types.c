@@ -10,8 +10,6 @@ Type *parser_erase(Parser *p, Type *type) {
   return p->has_typed_pointers ? erase_pointees(p->m, &p->erased_types, type) : type;
 }
 
-Type *parse_type(Parser *p) { return parser_erase(p, parse_type_as_written(p)); }
-
 uint32_t parse_address_space(Parser *p, uint32_t otherwise) {
   if (!accept_word(p, KW_addrspace)) return otherwise;
   expect(p, '(');
@@ -64,6 +62,9 @@ static Type *parse_sequence(Parser *p, char closing) {
 }
 
 static Type *parse_target_type(Parser *p) {
+  Repeat fresh;
+  Type *type = parser_recall(p, ')', NULL, &fresh);
+  if (type) return type;
   expect(p, '(');
   Str name = parse_string(p);
   uint32_t first = p->type_list.count, count;
@@ -77,7 +78,9 @@ static Type *parse_target_type(Parser *p) {
     }
   }
   Type **members = pop_types(p, first, &count);
-  return type_target(p->m, name, members, count, numbers.items, numbers.count);
+  type = type_target(p->m, name, members, count, numbers.items, numbers.count);
+  parser_remember(p, &fresh, type);
+  return type;
 }
 
 // After the opening parenthesis.
@@ -95,7 +98,7 @@ static Type *parse_function_type(Parser *p, Type *result) {
   return type_function(p->m, result, parameters, count, variadic);
 }
 
-static Type *parse_type_name(Parser *p) {
+OUT_OF_LINE static Type *parse_type_name(Parser *p) {
   NameBinding *binding = names_use(p, &p->types, current(p));
   if (!binding->item) binding->item = type_named_struct(p->m, name_text(current(p)));
   advance(p);
@@ -104,7 +107,7 @@ static Type *parse_type_name(Parser *p) {
 
 static Type *parse_angled_type(Parser *p) {
   Repeat fresh;
-  Type *type = parser_recall(p, NULL, &fresh);
+  Type *type = parser_recall(p, '>', NULL, &fresh);
   if (type) return type;
   advance(p);
   type = accept(p, '{') ? parse_struct(p, true, NULL) : parse_sequence(p, '>');
@@ -113,7 +116,7 @@ static Type *parse_angled_type(Parser *p) {
 }
 
 // At "ptr". The common "ptr addrspace(N)" with one digit is matched as text, which is faster than five tokens.
-static Type *parse_pointer_type(Parser *p) {
+OUT_OF_LINE static Type *parse_pointer_type(Parser *p) {
   static const char heading[] = " addrspace(";
   Str rest = {p->lexer.at, (size_t)(p->lexer.end - p->lexer.at)};
   const char *digit = rest.data + (rest.size > sizeof heading && str_starts_with(rest, heading) ? strlen(heading) : 0);
@@ -125,7 +128,7 @@ static Type *parse_pointer_type(Parser *p) {
   return type_pointer(p->m, parse_address_space(p, 0));
 }
 
-static Type *parse_compound_type(Parser *p) {
+OUT_OF_LINE static Type *parse_compound_type(Parser *p) {
   parser_enter(p, "types are");
   Type *type;
   if (at(p, '<'))
@@ -147,7 +150,7 @@ static inline Type *simple_type(Parser *p) {
   Module *m = p->m;
   const Token *token = current(p);
   if (token->kind == TOKEN_INT_TYPE) {
-    if (token->is_small && token->number == 32) return m->i32;
+    if (token->is_small && (token->number == 32 || token->number == 64)) return token->number == 32 ? m->i32 : m->i64;
     return type_int(m, token->is_small && token->number < UINT32_MAX ? (uint32_t)token->number : UINT32_MAX);
   }
   switch (token->keyword) {
@@ -166,7 +169,7 @@ static inline Type *simple_type(Parser *p) {
   }
 }
 
-static Type *parse_type_suffixes(Parser *p, Type *type) {
+OUT_OF_LINE static Type *parse_type_suffixes(Parser *p, Type *type) {
   for (;;) {
     if (accept(p, '(')) {
       parser_enter(p, "types are");
@@ -187,7 +190,7 @@ static Type *parse_type_suffixes(Parser *p, Type *type) {
   }
 }
 
-Type *parse_type_as_written(Parser *p) {
+static ALWAYS_INLINE Type *parse_any_type(Parser *p) {
   Type *type = simple_type(p);
   if (type)
     advance(p);
@@ -195,8 +198,13 @@ Type *parse_type_as_written(Parser *p) {
     type = parse_pointer_type(p);
   else
     type = at(p, TOKEN_LOCAL) ? parse_type_name(p) : parse_compound_type(p);
-  return at(p, TOKEN_LOCAL) || at(p, ',') ? type : parse_type_suffixes(p, type);
+  if (at(p, TOKEN_LOCAL)) return type;
+  bool may_go_on = at(p, '(') || at(p, '*') || at_word(p, KW_addrspace) || p->m->is_lowered_text;
+  return may_go_on ? parse_type_suffixes(p, type) : type;
 }
+
+Type *parse_type_as_written(Parser *p) { return parse_any_type(p); }
+Type *parse_type(Parser *p) { return parser_erase(p, parse_any_type(p)); }
 
 void parse_type_definition(Parser *p) {
   Token name = *current(p);

@@ -107,7 +107,7 @@ static Value *parse_aggregate(Parser *p, Type *type) {
 
 static Value *parse_vector(Parser *p, Type *type) {
   Repeat fresh;
-  Value *vector = parser_recall(p, type, &fresh);
+  Value *vector = parser_recall(p, '>', type, &fresh);
   if (vector) return vector;
   vector = parse_aggregate(p, type);
   if (!(vector->flags & FLAG_COMPUTED)) parser_remember(p, &fresh, vector);
@@ -195,7 +195,7 @@ static Value *simple_constant(Parser *p, Type *type) {
   return bytes;
 }
 
-Value *parse_value(Parser *p, Type *type) {
+OUT_OF_LINE static Value *parse_any_value(Parser *p, Type *type) {
   if (type->kind == TYPE_METADATA) return const_metadata(p->m, parse_metadata(p));
   if (at(p, TOKEN_LOCAL) && p->fn) return parse_name(p, &p->locals, type);
   if (at(p, TOKEN_INTEGER) && type->kind == TYPE_INT) return parse_integer(p, type);
@@ -210,6 +210,15 @@ Value *parse_value(Parser *p, Type *type) {
   value = parse_compound_constant(p, type);
   parser_leave(p);
   return value;
+}
+
+// Most operands are numbered locals.
+Value *parse_value(Parser *p, Type *type) {
+  const NameBinding *binding = at(p, TOKEN_LOCAL) ? names_peek(&p->locals, current(p)) : NULL;
+  Value *known = binding ? binding->item : NULL;
+  if (!known || known->type != type || type->kind == TYPE_METADATA) return parse_any_value(p, type);
+  advance(p);
+  return known;
 }
 
 Value *parse_typed_value(Parser *p) { return parse_value(p, parse_type(p)); }

@@ -8,6 +8,7 @@
 //
 // Each step is left out if the instruction's fast-math flags waive it.
 #include "base/floats.h"
+#include "ir/known_bits.h"
 #include "ir/rewrite.h"
 #include "legalize/library.h"
 #include "legalize/soft_float.h"
@@ -132,7 +133,8 @@ static Value *outside_unit(Guard *g, Value *result, Value *x) {
 }
 
 static Value *above_zero(Guard *g, Value *result, Value *x, double at_infinity) {
-  return except_where(g, except_where(g, result, x, FCMP_OLT, 0, NAN), x, FCMP_OEQ, INFINITY, at_infinity);
+  if (!has_known_plus_sign(x)) result = except_where(g, result, x, FCMP_OLT, 0, NAN);
+  return except_where(g, result, x, FCMP_OEQ, INFINITY, at_infinity);
 }
 
 // Vulkan's formulas for sinh and cosh halve exp(|x|), which overflows before they do. There, this squares exp(|x| / 2).

@@ -53,20 +53,36 @@ static void find_elements(Binder *binder) {
 
 // Resources.
 
+// Each image access needs one, so str_format would take much of the pass's time.
+static Str resource_intrinsic_name(Arena *arena, const char *name, const Type *type) {
+  Buffer text = {.arena = arena};
+  buffer_text(&text, "llvm.spv.resource.");
+  buffer_text(&text, name);
+  buffer_text(&text, ".kernel");
+  buffer_unsigned(&text, type->id);
+  return buffer_finish(&text);
+}
+
 Value *call_resource_intrinsic(Builder *b, const char *name, Type *result, Value *const *values, uint32_t count) {
   Module *m = b->m;
   Type *parameters[6];
   for (uint32_t i = 0; i < count; i++) parameters[i] = values[i]->type;
   Type *type = type_function(m, result, parameters, count, false);
-  Str symbol = str_format(m->arena, "llvm.spv.resource.%s.kernel%u", name, type->id);
+  ArenaMark mark = arena_mark(m->scratch);
+  Str symbol = resource_intrinsic_name(m->scratch, name, type);
   Value *known = module_find_symbol(m, symbol);
   bool fits = known && known->op == OP_FUNCTION && as_function(known)->type == type;
-  return build_call(b, fits ? as_function(known) : function_new(m, symbol, type), values, count);
+  Function *callee = fits ? as_function(known) : function_new(m, arena_copy_str(m->arena, symbol), type);
+  arena_release(m->scratch, mark);
+  return build_call(b, callee, values, count);
 }
 
 Value *build_descriptor(Builder *b, Type *type, uint32_t set, uint32_t binding, Str name) {
   Module *m = b->m;
-  Value *text = const_bytes(m, str_format(m->arena, "%.*s%c", STR_ARG(name), '\0'));
+  Buffer bytes = {.arena = m->scratch};
+  buffer_str(&bytes, name);
+  buffer_char(&bytes, '\0');
+  Value *text = const_bytes(m, buffer_finish(&bytes));
   Global *label = global_new(m, STR(""), text->type, SPACE_FUNCTION);
   label->linkage = LINKAGE_PRIVATE;
   label->is_constant = true;
@@ -124,6 +140,13 @@ static Type *value_type(const Function *fn, uint32_t index) {
   return type->kind == TYPE_TARGET ? NULL : type;
 }
 
+static bool is_restrict(const Value *parameter) {
+  for (const Decoration *d = value_decorations(parameter); d; d = d->next)
+    if (d->kind == SpvDecorationFuncParamAttr && decoration_word(d, 0) == SpvFunctionParameterAttributeNoAlias)
+      return true;
+  return attr_has(attrs_of_parameter(parameter->argument->function->attrs, parameter->argument->index), ATTR_NO_ALIAS);
+}
+
 static Value *bind_resource(Binder *binder, Value *parameter, KernelArgument *argument) {
   Module *m = binder->m;
   Type *type = parameter->type, *element = binder->elements[parameter->argument->index];
@@ -138,11 +161,8 @@ static Value *bind_resource(Binder *binder, Value *parameter, KernelArgument *ar
   if (type->kind != TYPE_POINTER || !is_buffer_space(type->address_space))
     fail_on(m, &binder->kernel->function->value, "on Vulkan a kernel cannot take argument %u, of the type %s",
             (unsigned)parameter->argument->index + 1, type_text(m, type));
-  const AttrSet *attrs = attrs_of_parameter(binder->kernel->function->attrs, parameter->argument->index);
   bool is_writable = type->address_space != SPACE_CONSTANT;
-  // The host may give one buffer for two arguments.
-  bool may_alias =
-      is_writable && !attr_has(attrs, ATTR_NO_ALIAS) && !find_decoration(parameter, SpvDecorationFuncParamAttr);
+  bool may_alias = is_writable && !is_restrict(parameter); // the host may give one buffer for two arguments
   argument->kind = ARGUMENT_BUFFER;
   argument->binding = binder->next_binding++;
   return build_buffer(binder, element, is_writable, argument->binding, argument->name, may_alias);
@@ -190,6 +210,7 @@ static Value *bind_values(Binder *binder) {
     fail_on(m, &binder->kernel->function->value,
             "what this kernel asks of its images and samplers does not fit in %u bytes of push constants",
             (unsigned)room);
+  binder->kernel->push_constant_bytes = (uint32_t)pushed;
   if (pushed)
     binder->kernel->push_constants =
         new_variable(m, STR("arguments"), type_array(m, m->i32, pushed / 4), SPACE_PUSH_CONSTANT);

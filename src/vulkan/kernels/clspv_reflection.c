@@ -202,12 +202,13 @@ static void record_local_variables(Module *m) {
 }
 
 // clvk has no other buffer for a whole program, and lets kernels write this one.
+enum { MOST_VARIABLE_BYTES = 131000 }; // an instruction has under 2^18 bytes, and each of these takes two
+
 static void record_program_variables(Module *m) {
-  enum { MOST_BYTES = 131000 }; // an instruction has under 2^18 bytes, and each of these takes two
   const HostInterface *host = m->host_interface;
-  if (host->variable_bytes > MOST_BYTES)
+  if (host->variable_bytes > MOST_VARIABLE_BYTES)
     fail(m->ctx, "the variables that kernels write take %u bytes, and clspv's reflection has room for %d",
-         (unsigned)host->variable_bytes, MOST_BYTES);
+         (unsigned)host->variable_bytes, MOST_VARIABLE_BYTES);
   Value *bytes = text(m, spell_bytes(m->scratch, host->initial_bytes, host->variable_bytes));
   record(m, SpvClspvConstantDataStorageBuffer, VALUES(const_i32(m, host->variable_set), const_i32(m, 0), bytes));
 }
@@ -251,6 +252,14 @@ static bool check_sets(Module *m, const KernelInterface *kernel) {
             "clvk cannot bind %s for this kernel unless it takes a buffer or a value, as another kernel does",
             host->variable_bytes ? "the program's variables" : "printf's buffer");
   return false;
+}
+
+// None, if that buffer's set would break the rules above.
+uint32_t clspv_room_for_variables(const HostInterface *host) {
+  if (host->reserve_words && host->argument_set > 0) return 0;
+  for (uint32_t i = 1; i < host->kernels.count; i++)
+    if (binds_arguments(host->kernels.items[i]) != binds_arguments(host->kernels.items[0])) return 0;
+  return MOST_VARIABLE_BYTES;
 }
 
 void add_clspv_reflection(Module *m) {

@@ -62,11 +62,18 @@ static Value *lower_group_instruction(void *shared, Value *inst) {
   }
 }
 
+static bool has_events(const Module *m) {
+  for (uint32_t i = 0; i < m->types.count; i++)
+    if (m->types.items[i]->handle == HANDLE_EVENT) return true;
+  return false;
+}
+
 void lower_group_functions(Module *m) {
   if (!m->host_interface) return;
   SharedWords shared = {0};
+  bool may_hold_events = has_events(m);
   FOR_DEFINITIONS (fn, m) {
     if (fn->ops & OP_BIT(OP_SPIRV)) rewrite_function(m, fn, OP_BIT(OP_SPIRV), lower_group_instruction, &shared);
-    if (fn->traits & TRAIT_HANDLE) remove_events(m, fn);
+    if (may_hold_events && fn->traits & TRAIT_HANDLE) remove_events(m, fn);
   }
 }

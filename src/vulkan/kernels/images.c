@@ -61,9 +61,12 @@ static Type *lanes_of(Module *m, Type *lane, uint32_t count) { return count == 1
 // The sizes of a level, and then the count of levels or of samples if `family` is one that gives that.
 static Value *query(Use *use, Value *image, const char *family, Value *level) {
   Module *m = use->b.m;
-  const char *name = str_format(m->scratch, "getdimensions.%s%.*s", family, (int)use->lanes, "xyz").data;
+  Buffer name = {.arena = m->scratch};
+  buffer_text(&name, "getdimensions.");
+  buffer_text(&name, family);
+  buffer_str(&name, (Str){"xyz", use->lanes});
   Type *type = lanes_of(m, m->i32, use->lanes + (*family != '\0'));
-  return call_resource_intrinsic(&use->b, name, type, (Value *[]){image, level}, level ? 2 : 1);
+  return call_resource_intrinsic(&use->b, buffer_finish(&name).data, type, (Value *[]){image, level}, level ? 2 : 1);
 }
 
 static Value *size_at(Use *use, Value *image, Value *level) {

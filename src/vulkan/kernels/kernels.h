@@ -26,6 +26,10 @@ void add_clspv_reflection(Module *m);
 Value *call_resource_intrinsic(Builder *b, const char *name, Type *result, Value *const *values, uint32_t count);
 Value *build_descriptor(Builder *b, Type *type, uint32_t set, uint32_t binding, Str name);
 
+// clspv_reflection.c
+// How many bytes a buffer of variables may have, if clvk is to bind it for all these kernels.
+uint32_t clspv_room_for_variables(const HostInterface *host);
+
 // printf.c
 void define_printf_buffer(Module *m);
 
@@ -42,7 +46,9 @@ void plan_launch(Module *m);
 Value *new_host_constant(Module *m, uint32_t initial, const char *name);
 // Whether a kernel's built-in input is more than the shader's.
 bool depends_on_launch(const Module *m, uint32_t built_in);
-// Such an input in 32 bits, in an entry point. GlobalLinearId is not one.
+// In an entry point, and in 32 bits: such an input, or NULL if it is worked out from others, as for any shader.
 Value *build_launch_input(Builder *b, uint32_t built_in);
+// Likewise, what must be added to the shader's own id, or NULL.
+Value *build_launch_origin(Builder *b, uint32_t built_in);
 
 #endif

@@ -9,14 +9,12 @@
 //   get_global_id   ->   GlobalInvocationId + the region's first id
 #include "base/bits.h"
 #include "builtin/builtin.h"
-#include "legalize/plain.h"
+#include "ir/rewrite.h"
 #include "vulkan/kernels/kernels.h"
 
 Value *new_host_constant(Module *m, uint32_t initial, const char *name) {
-  Value *constant = const_spirv_distinct(m, SpvOpSpecConstant, m->i32, VALUES(const_literal(m, initial)));
-  decorate_word(m, constant, SpvDecorationSpecId, m->host_interface->next_spec_id++);
+  Value *constant = new_spec_constant(m, m->host_interface->next_spec_id++, const_i32(m, initial));
   value_set_name(m, constant, str_of(name));
-  VEC_PUSH(m->arena, &m->roots, constant);
   return constant;
 }
 
@@ -87,28 +85,18 @@ void plan_launch(Module *m) {
   if (reads_dimensions) host->constants[LAUNCH_DIMENSIONS] = new_host_constant(m, 3, "work_dim");
 }
 
-static const KernelInterface *kernel_at(const Builder *b) { return b->block->function->entry_point->kernel; }
-
-static Value *shader_input(Builder *b, SpvBuiltIn built_in) {
-  Type *triple = type_vector(b->m, b->m->i32, 3);
-  return build_load(b, triple, &builtin_input(b->m, built_in, triple)->value, 0);
-}
-
+// NULL if the host does not dispatch regions.
 static Value *region_value(Builder *b, RegionValue value) {
-  Value *at = build_offset(b, &kernel_at(b)->push_constants->value, region_value_offset(b->m->host_interface, value));
-  return build_load(b, type_vector(b->m, b->m->i32, 3), at, 4);
-}
-
-static Value *group_size(Builder *b) {
   Module *m = b->m;
-  const uint32_t *size = kernel_at(b)->required_size;
-  if (m->host_interface->constants[LAUNCH_GROUP_SIZE]) return m->host_interface->constants[LAUNCH_GROUP_SIZE];
-  return const_aggregate(m, type_vector(m, m->i32, 3),
-                         VALUES(const_i32(m, size[0]), const_i32(m, size[1]), const_i32(m, size[2])));
+  if (!m->options->has_non_uniform_groups) return NULL;
+  Global *pushed = b->block->function->entry_point->kernel->push_constants;
+  Value *at = build_offset(b, &pushed->value, region_value_offset(m->host_interface, value));
+  return build_load(b, type_vector(m, m->i32, 3), at, 4);
 }
 
-static Value *shader_word(Builder *b, SpvBuiltIn built_in) {
-  return build_load(b, b->m->i32, &builtin_input(b->m, built_in, b->m->i32)->value, 0);
+static Value *region_value_or_constant(Builder *b, RegionValue value, LaunchConstant constant) {
+  Value *pushed = region_value(b, value);
+  return pushed ? pushed : b->m->host_interface->constants[constant];
 }
 
 // A shader's SubgroupSize is the greatest size, and Vulkan does not say how a workgroup fills its sub-groups.
@@ -121,35 +109,21 @@ static Value *count_sub_group(Builder *b) {
                      VALUES(scope, const_literal(m, SpvGroupOperationReduce), votes));
 }
 
-static Value *count_enqueued_sub_groups(Builder *b) {
-  Value *count = build_lane_reduction(b, OP_MUL, region_value(b, REGION_ENQUEUED_SIZE));
-  Value *size = shader_word(b, SpvBuiltInSubgroupSize);
-  return build_binary(b, OP_UDIV, add_int(b, add(b, count, size), -1), size);
-}
-
 Value *build_launch_input(Builder *b, uint32_t built_in) {
   const HostInterface *host = b->m->host_interface;
-  bool has_regions = b->m->options->has_non_uniform_groups;
   switch (built_in) {
   case SpvBuiltInWorkDim: return host->constants[LAUNCH_DIMENSIONS];
   case SpvBuiltInSubgroupSize: return count_sub_group(b);
-  case SpvBuiltInNumEnqueuedSubgroups:
-    return has_regions ? count_enqueued_sub_groups(b) : shader_word(b, SpvBuiltInNumSubgroups);
-  case SpvBuiltInWorkgroupSize: return group_size(b);
-  case SpvBuiltInEnqueuedWorkgroupSize: return has_regions ? region_value(b, REGION_ENQUEUED_SIZE) : group_size(b);
-  case SpvBuiltInGlobalOffset:
-    return has_regions ? region_value(b, REGION_GLOBAL_OFFSET) : host->constants[LAUNCH_OFFSET];
-  case SpvBuiltInNumWorkgroups: return has_regions ? region_value(b, REGION_GROUP_COUNT) : shader_input(b, built_in);
-  case SpvBuiltInGlobalSize:
-    return has_regions ? region_value(b, REGION_GLOBAL_SIZE)
-                       : mul(b, shader_input(b, SpvBuiltInNumWorkgroups), group_size(b));
-  case SpvBuiltInWorkgroupId: {
-    Value *id = shader_input(b, built_in);
-    return has_regions ? add(b, id, region_value(b, REGION_FIRST_GROUP)) : id;
+  case SpvBuiltInWorkgroupSize: return host->constants[LAUNCH_GROUP_SIZE];
+  case SpvBuiltInEnqueuedWorkgroupSize: return region_value_or_constant(b, REGION_ENQUEUED_SIZE, LAUNCH_GROUP_SIZE);
+  case SpvBuiltInGlobalOffset: return region_value_or_constant(b, REGION_GLOBAL_OFFSET, LAUNCH_OFFSET);
+  case SpvBuiltInNumWorkgroups: return region_value(b, REGION_GROUP_COUNT);
+  case SpvBuiltInGlobalSize: return region_value(b, REGION_GLOBAL_SIZE);
+  default: return NULL;
   }
-  default: {
-    Value *id = shader_input(b, SpvBuiltInGlobalInvocationId);
-    return add(b, id, has_regions ? region_value(b, REGION_FIRST_ID) : host->constants[LAUNCH_OFFSET]);
-  }
-  }
+}
+
+Value *build_launch_origin(Builder *b, uint32_t built_in) {
+  if (built_in == SpvBuiltInGlobalInvocationId) return region_value_or_constant(b, REGION_FIRST_ID, LAUNCH_OFFSET);
+  return built_in == SpvBuiltInWorkgroupId ? region_value(b, REGION_FIRST_GROUP) : NULL;
 }

@@ -37,12 +37,9 @@ typedef struct Literals {
 static Value *without_offset(Module *m, Value *pointer, uint64_t *offset) {
   for (pointer = strip_pointer_casts(pointer); pointer->op == OP_GEP;
        pointer = strip_pointer_casts(operand(pointer, 0))) {
-    Type *type = pointer->source_type;
-    for (uint32_t i = 1; i < pointer->count; i++) {
-      uint64_t index = 0;
-      if (!const_as_int(operand(pointer, i), &index)) return NULL;
-      *offset += gep_step(m, pointer, i, index, &type);
-    }
+    uint64_t step;
+    if (!gep_constant_offset(m, pointer, &step)) return NULL;
+    *offset += step;
   }
   return pointer;
 }
@@ -217,6 +214,7 @@ static Record make_record(Printer *p, Str format) {
     format = STR("");
   }
   for (uint32_t taken = 0; format.size;) {
+    if (str_is(format, "%")) format = STR("%%"); // C leaves this undefined, and programs mean the sign itself
     if (str_eat(&format, "%%")) {
       buffer_text(&record.format, "%%");
     } else if (str_eat(&format, "%")) {

@@ -3,14 +3,15 @@
 //
 //   @calls = addrspace(1) global i32 7   ->   offset 0 of @variables, whose initial bytes are 07 00 00 00
 //
-// A variable that is only read stays as it is, and becomes a constant.
+// A variable that is only read stays as it is, and becomes a constant. But a large table goes in the buffer too, for a
+// driver may give each invocation a copy of a constant: lavapipe takes seconds to compile a few thousand elements.
 #include "base/bits.h"
 #include "ir/rewrite.h"
 #include "legalize/legalize.h"
 #include "pass/evaluate.h"
 #include "vulkan/kernels/kernels.h"
 
-enum { WIDEST_ATOMIC = 8 };
+enum { WIDEST_ATOMIC = 8, LEAST_TABLE_BYTES = 1024 };
 
 // SYCL's way to name a variable to the host.
 static const Decoration *host_access(const Global *g) {
@@ -20,13 +21,14 @@ static const Decoration *host_access(const Global *g) {
 
 static bool is_set_by_host(const Global *g) { return g->externally_initialized || host_access(g); }
 
-static bool is_program_variable(const Value *v) {
-  if (v->op != OP_GLOBAL) return false;
-  const Global *g = as_global(v);
-  uint32_t space = v->type->address_space;
+static bool is_program_variable(const Global *g) {
+  uint32_t space = g->value.type->address_space;
   bool is_shared = space <= SPACE_HOST_ONLY && space != SPACE_WORKGROUP && !g->is_thread_local;
-  bool may_change = is_set_by_host(g) || (!g->is_constant && space != SPACE_CONSTANT);
-  return is_shared && may_change && global_initializer(g) && !is_llvm_own(g) && !(g->value_type->traits & TRAIT_HANDLE);
+  return is_shared && global_initializer(g) && !is_llvm_own(g) && !(g->value_type->traits & TRAIT_HANDLE);
+}
+
+static bool may_change(const Global *g) {
+  return is_set_by_host(g) || (!g->is_constant && g->value.type->address_space != SPACE_CONSTANT);
 }
 
 bool only_reads_through(const Value *inst, uint32_t index) {
@@ -83,6 +85,17 @@ static bool holds_shader_pointers(Module *m, const Global *g) {
          !evaluate_as_bytes(m, global_initializer(g), ARENA_ARRAY(m->scratch, uint8_t, size));
 }
 
+static bool is_table(Module *m, const Global *g) {
+  uint64_t size = type_size(m, g->value_type);
+  return size >= LEAST_TABLE_BYTES && size <= INT32_MAX && !starts_as_zero(g) &&
+         !(g->value_type->traits & TRAIT_POINTER) &&
+         evaluate_as_bytes(m, global_initializer(g), ARENA_ARRAY(m->scratch, uint8_t, size));
+}
+
+static uint64_t alignment_of(Module *m, const Global *g) {
+  return max_u64(value_alignment(&g->value), type_alignment(m, g->value_type));
+}
+
 static void place_variable(Module *m, Global *g, Buffer *initial) {
   HostInterface *host = m->host_interface;
   const Decoration *access = host_access(g);
@@ -94,8 +107,7 @@ static void place_variable(Module *m, Global *g, Buffer *initial) {
   // Other work-items would have to wait for the one that initialises it, and Vulkan does not promise that it runs.
   if (str_starts_with(name, "_ZGV"))
     fail_on(m, &g->value, "on Vulkan a kernel's static variable must have a constant initialiser");
-  uint64_t alignment = max_u64(value_alignment(&g->value), type_alignment(m, g->value_type));
-  uint64_t offset = align_up(host->variable_bytes, alignment), size = type_size(m, g->value_type);
+  uint64_t offset = align_up(host->variable_bytes, alignment_of(m, g)), size = type_size(m, g->value_type);
   if (size > INT32_MAX || offset + size > INT32_MAX) fail_on(m, &g->value, "the variables take more than 2 GiB");
   host->variable_bytes = (uint32_t)(offset + size);
   VEC_PUSH(m->arena, &host->variables, (ProgramVariable){name, (uint32_t)offset, (uint32_t)size});
@@ -115,24 +127,45 @@ static void move_into(Module *m, Global *g, Global *buffer, uint32_t offset) {
   value_replace(&g->value, const_cast(m, OP_ADDRSPACECAST, address, g->value.type));
 }
 
+// With any padding before it.
+static uint64_t most_bytes(Module *m, const Global *g) { return type_size(m, g->value_type) + alignment_of(m, g) - 1; }
+
+// Those that need the buffer, and then the tables that it has room for.
+static ValueVec choose_variables(Module *m) {
+  ValueVec chosen = {0}, others = {0};
+  const bool *may_write = NULL;
+  uint64_t bytes = WIDEST_ATOMIC;
+  FOR_GLOBALS (g, m) {
+    if (!is_program_variable(g)) continue;
+    if (may_change(g) && !may_write) may_write = find_written(m);
+    // lower_memory knows where each pointer leads, and refuses one that holds some only if a store can reach it.
+    bool is_needed = is_set_by_host(g) || (may_change(g) && may_write[g->value.id] && !holds_shader_pointers(m, g));
+    ValueVec *list = is_needed ? &chosen : &others;
+    VEC_PUSH(m->scratch, list, &g->value);
+    if (is_needed) bytes += most_bytes(m, g);
+  }
+  uint64_t room = m->options->has_clspv_reflection ? clspv_room_for_variables(m->host_interface) : INT32_MAX;
+  for (uint32_t i = 0; i < others.count; i++) {
+    const Global *g = as_global(others.items[i]);
+    if (bytes + most_bytes(m, g) > room || !is_table(m, g)) continue;
+    bytes += most_bytes(m, g);
+    VEC_PUSH(m->scratch, &chosen, others.items[i]);
+  }
+  return chosen;
+}
+
 // Those that start as zeros come last, so that the initial bytes need not cover them. NULL if there is no need.
 static Global *gather_variables(Module *m) {
   HostInterface *host = m->host_interface;
-  bool has_any = false;
-  FOR_GLOBALS (g, m) has_any |= is_program_variable(&g->value);
-  if (!has_any) return NULL;
-  const bool *may_write = find_written(m);
-  ValueVec moved = {0};
+  ValueVec chosen = choose_variables(m), moved = {0};
+  if (!chosen.count) return NULL;
   Buffer initial = {.arena = m->arena};
   for (int takes_zeros = 0; takes_zeros < 2; takes_zeros++)
-    FOR_GLOBALS (g, m) {
-      if (!is_program_variable(&g->value) || starts_as_zero(g) != takes_zeros) continue;
-      // lower_memory knows where each pointer leads, and refuses one of these only if a store can reach it.
-      if (!is_set_by_host(g) && (!may_write[g->value.id] || holds_shader_pointers(m, g))) continue;
-      place_variable(m, g, &initial);
-      VEC_PUSH(m->scratch, &moved, &g->value);
+    for (uint32_t i = 0; i < chosen.count; i++) {
+      if (starts_as_zero(as_global(chosen.items[i])) != takes_zeros) continue;
+      place_variable(m, as_global(chosen.items[i]), &initial);
+      VEC_PUSH(m->scratch, &moved, chosen.items[i]);
     }
-  if (!moved.count) return NULL;
   host->initial_bytes = buffer_finish(&initial);
   host->variable_bytes = (uint32_t)align_up(max_u64(host->variable_bytes, 1), WIDEST_ATOMIC);
   Global *buffer =
@@ -146,7 +179,7 @@ static Global *gather_variables(Module *m) {
 
 bool binds_arguments(const KernelInterface *kernel) {
   for (uint32_t i = 0; i < kernel->argument_count; i++)
-    if (kernel->arguments[i].kind != ARGUMENT_PUSHED_VALUE && kernel->arguments[i].kind != ARGUMENT_LOCAL) return true;
+    if (has_descriptor(&kernel->arguments[i])) return true;
   return false;
 }
 

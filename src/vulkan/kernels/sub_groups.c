@@ -39,7 +39,9 @@ static Value *intel_shuffle(const Operation *o) {
 
 static Value *rotate(const Operation *o) {
   Builder *b = o->b;
-  if (may_use(b->m->target, CAPABILITY(GroupNonUniformRotateKHR)) || group_scope(o) != SpvScopeSubgroup) return NULL;
+  bool has_instruction = may_use(b->m->target, CAPABILITY(GroupNonUniformRotateKHR)) &&
+                         (o->count < 4 || may_use(b->m->target, DEVICE_FEATURE("shaderSubgroupRotateClustered")));
+  if (has_instruction || group_scope(o) != SpvScopeSubgroup) return NULL;
   Value *x = o->operands[1], *cluster = o->count > 3 ? o->operands[3] : NULL;
   if (x->type != o->type || o->operands[2]->type->kind != TYPE_INT || (cluster && cluster->type->kind != TYPE_INT))
     return NULL;

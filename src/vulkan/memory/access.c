@@ -86,12 +86,21 @@ static bool can_shuffle(const Transfer *t, const Location *at, const Type *type)
          at->lane + type->length <= at->vector->length;
 }
 
+// Whether that many doubles start there, as one leaf or as lanes of one vector.
+static bool starts_doubles(const Module *m, const Location *at, uint32_t count) {
+  return at->outcome == LOCATED && at->shape->type == m->f64 && offset_is_zero(&at->rest) &&
+         (count == 1 || (at->vector && at->lane + count <= at->vector->length));
+}
+
 // A vector of the leaves' size with the same bits, or NULL. It spares narrow lanes from being stored into a leaf one by
 // one, and a double from needing Int64.
 static Type *as_leaves(Transfer *t, Offset offset, Type *type) {
   Module *m = t->memory->m;
   uint32_t lane_bits = type_scalar(type)->bits, bits = lane_bits * type_lanes(type);
-  uint64_t leaf_size = find(t, NULL, offset, type).shape->size;
+  Location at = find(t, NULL, offset, type);
+  if (t->site->inst->op == OP_LOAD && lane_bits == 32 && bits % 64 == 0 && starts_doubles(m, &at, bits / 64))
+    return bits == 64 ? m->f64 : type_vector(m, m->f64, bits / 64);
+  uint64_t leaf_size = at.shape->size;
   if (leaf_size != 2 && leaf_size != 4) return NULL;
   uint32_t leaf_bits = 8 * (uint32_t)leaf_size;
   bool is_better = lane_bits < leaf_bits || (lane_bits == 64 && bits == 2 * leaf_bits);
@@ -135,8 +144,15 @@ static bool has_blank_padding(const Root *root) {
          root->space != SPACE_PUSH_CONSTANT;
 }
 
+// Its padding holds zeros, and a union may read them.
+static bool is_initialized(const Root *root) {
+  if (root->kind != ROOT_VARIABLE || root->value->op != OP_GLOBAL) return false;
+  const Value *initializer = global_initializer(as_global(root->value));
+  return initializer && !is_undefined(initializer);
+}
+
 bool place_is_blank(Memory *memory, const Place *place, uint64_t size) {
-  if (!has_blank_padding(place->root)) return false;
+  if (!has_blank_padding(place->root) || is_initialized(place->root)) return false;
   const View *view = root_view(memory, place->root, NULL);
   if (!view->shape->has_padding) return false;
   Location at = locate_offset(memory, NULL, place, view, place->offset, memory->m->void_type);

@@ -63,21 +63,13 @@ static Type *object_type(Module *m, const Value *object) {
   return is_member && member < members->member_count ? members->members[member] : content;
 }
 
-// Variable indices count as zero: one element of an array is like another.
-static uint64_t constant_part(Module *m, const Value *gep) {
-  uint64_t offset = 0, index;
-  Type *type = gep->source_type;
-  for (uint32_t i = 1; i < gep->count; i++)
-    offset += gep_step(m, gep, i, const_as_int(operand(gep, i), &index) ? index : 0, &type);
-  return offset;
-}
-
-static End find_end(Memory *memory, const Value *call, uint32_t index) {
+static End find_end(Memory *memory, Value *pointer, uint64_t alignment) {
   Module *m = memory->m;
-  End end = {.pointer = operand(call, index), .object = operand(call, index)};
-  end.alignment = max_u64(attrs_of_parameter(call_attrs(call), index)->alignment, 1);
+  End end = {.pointer = pointer, .alignment = max_u64(alignment, 1), .object = pointer};
   for (uint32_t i = 0; i < GEP_SEARCH_LIMIT && (end.object->op == OP_GEP || end.object->op == OP_ADDRSPACECAST); i++) {
-    if (end.object->op == OP_GEP) end.start += constant_part(m, end.object);
+    uint64_t step = 0;
+    if (end.object->op == OP_GEP) gep_constant_offset(m, end.object, &step); // one element is like another
+    end.start += step;
     end.object = operand(end.object, 0);
   }
   end.is_laid_out = space_is_laid_out(end.object->type->address_space);
@@ -278,12 +270,16 @@ static bool is_memory_intrinsic(Intrinsic intrinsic) {
   return intrinsic == INTRINSIC_MEMCPY || intrinsic == INTRINSIC_MEMMOVE || intrinsic == INTRINSIC_MEMSET;
 }
 
+static End argument_end(Memory *memory, const Value *call, uint32_t index) {
+  return find_end(memory, operand(call, index), attrs_of_parameter(call_attrs(call), index)->alignment);
+}
+
 static void expand_call(Memory *memory, Value *call, Intrinsic intrinsic) {
-  Copy c = {memory, builder_before(memory->m, call), find_end(memory, call, 0)};
+  Copy c = {memory, builder_before(memory->m, call), argument_end(memory, call, 0)};
   if (intrinsic == INTRINSIC_MEMSET)
     c.byte = operand(call, 1);
   else
-    c.from = find_end(memory, call, 1);
+    c.from = argument_end(memory, call, 1);
   c.flags = const_is_zero(operand(call, 3)) ? 0 : FLAG_VOLATILE;
   c.may_overlap = intrinsic == INTRINSIC_MEMMOVE &&
                   !(c.to.object != c.from.object && is_variable(c.to.object) && is_variable(c.from.object));
@@ -293,6 +289,21 @@ static void expand_call(Memory *memory, Value *call, Intrinsic intrinsic) {
   else
     move_in_units(&c, operand(call, 2));
   value_remove(call);
+}
+
+void copy_for_access(Memory *memory, Value *access, Value *variable) {
+  Module *m = memory->m;
+  End accessed = find_end(memory, operand(access, 0), value_alignment(access));
+  Copy c = {memory, builder_before(m, access), accessed, .flags = access->flags & FLAG_VOLATILE};
+  if (variable)
+    c.from = find_end(memory, variable, value_alignment(variable));
+  else
+    c.byte = const_zero(m, m->i8);
+  if (access->op == OP_LOAD) {
+    c.to = c.from;
+    c.from = accessed;
+  }
+  move_known_length(&c, type_store_size(m, access->op == OP_LOAD ? access->type : operand(access, 1)->type));
 }
 
 void expand_memory_intrinsics(Memory *memory) {

@@ -175,13 +175,22 @@ static Value *build_atomic(DeviceAccess a, const Site *site) {
   return build_atomic_in_word(a.b, site->inst, site->type, build_pointer(&a, m->i32), m->i32, shift);
 }
 
-Value *build_device_access(Memory *memory, Builder *b, const Site *site) {
+// lavapipe runs a short branch even if no invocation takes it, and loads through a uniform address regardless. Here
+// that would be a variable's number, and crash. It does skip a branch that holds another, so the load gets a test
+// around it. That is for an address that nothing has. One for null might repeat the program's own, and be folded away.
+static Value *load_in_branch(const DeviceAccess *a, Type *type) {
+  Branch branch = branch_begin(a->b, build_compare_int(a->b, ICMP_NE, a->address, 1));
+  Value *value = load_value(a, type);
+  return branch_end(a->b, &branch, value, const_zero(a->b->m, value->type));
+}
+
+Value *build_device_access(Memory *memory, Builder *b, const Site *site, bool is_one_case) {
   enum { MOST_ALIGNMENT = 1 << 30 }; // it must fit in a word
   Value *inst = site->inst;
   uint64_t alignment = inst->align_code ? value_alignment(inst) : type_alignment(b->m, site->type);
   DeviceAccess a = {memory, b, inst, build_wide_number(b, site->inputs[0]), min_u64(alignment, MOST_ALIGNMENT)};
   if (is_atomic_access(inst)) return build_atomic(a, site);
-  if (inst->op == OP_LOAD) return load_value(&a, site->type);
+  if (inst->op == OP_LOAD) return is_one_case ? load_in_branch(&a, site->type) : load_value(&a, site->type);
   store_value(&a, site->type, operand(inst, 1));
   return NULL;
 }

@@ -5,11 +5,13 @@
 // key * 2^32 + offset, held as two words so that it needs no Int64. Null is zero.
 //
 // With device addresses, a pointer that may be one is also computed as that whole number, in 64 bits.
+// narrow_pointers.c has the numbers of a kernel whose pointers have 32 bits.
 #include "vulkan/memory/model.h"
 
 #include "base/bits.h"
 #include "ir/const_map.h"
 #include "ir/fold.h"
+#include "ir/typing.h"
 #include "vulkan/memory/memory.h"
 
 typedef enum Part { PART_KEY, PART_UNITS, PART_COORDINATE, PART_NUMBER, PART_COUNT } Part;
@@ -38,6 +40,17 @@ static Value *address_coordinate(const Address *address) {
   return coordinate ? value_current(coordinate) : NULL;
 }
 
+static Term varying_term(Builder *b, const Source *source, const Referent *referent) {
+  Term term = {NULL, referent->modulus, UNBOUNDED};
+  if (!b) return term;
+  term.index = build_binary_int(b, OP_SUB, value_current(source->units),
+                                (uint64_t)((referent->residue - source->bias) / source->unit));
+  // In this root the offset may have a longer stride than it has over all of them.
+  if (referent->modulus != source->unit)
+    term.index = build_binary_int(b, OP_SDIV, term.index, (uint64_t)(referent->modulus / source->unit));
+  return term;
+}
+
 Place place_of_address(Builder *b, const Address *address, const Referent *referent) {
   const Source *source = address->source;
   Place place = {.root = referent->root,
@@ -46,16 +59,8 @@ Place place_of_address(Builder *b, const Address *address, const Referent *refer
                  .coordinate = address_coordinate(address),
                  .texel_size = address->texel_size};
   if (b && root_is_array(place.root)) place.index = build_descriptor_index(b, source, referent);
-  if (referent->modulus == 0) return place;
-  // In this root the offset may have a longer stride than it has over all of them.
-  Value *index = NULL;
-  if (b) {
-    index = build_binary_int(b, OP_SUB, value_current(source->units),
-                             (uint64_t)((referent->residue - source->bias) / source->unit));
-    if (referent->modulus != source->unit)
-      index = build_binary_int(b, OP_SDIV, index, (uint64_t)(referent->modulus / source->unit));
-  }
-  offset_add_term(b, &place.offset, (Term){index, referent->modulus, UNBOUNDED});
+  if (referent->modulus) offset_add_term(b, &place.offset, varying_term(b, source, referent));
+  if (place.offset.wraps || referent->wraps) offset_unwrap(b, &place.offset);
   return place;
 }
 
@@ -67,6 +72,8 @@ static Value *build_units(Builder *b, const Address *address, int64_t bias, int6
   if (source->unit) offset_add_term(b, &offset, (Term){source->units, source->unit, UNBOUNDED});
   return offset_in_units(b, &offset, unit);
 }
+
+Value *build_offset_in_root(Builder *b, const Address *address) { return build_units(b, address, 0, 1); }
 
 static uint32_t coordinate_lanes(const Source *source) {
   uint32_t lanes = 0;
@@ -82,7 +89,7 @@ static void refuse_texel(Module *m, const Address *address, const Value *user) {
 }
 
 static Value *build_key_and_offset(Builder *b, const Address *address) {
-  Value *low = build_units(b, address, 0, 1);
+  Value *low = build_offset_in_root(b, address);
   Value *borrow = build_binary_int(b, OP_ASHR, low, 31);
   Value *high = build_binary(b, OP_ADD, build_source_key(b, address->source), borrow);
   return build_composite(b, type_vector(b->m, b->m->i32, 2), VALUES(low, high));
@@ -106,14 +113,33 @@ static Value *build_encoded(Builder *b, const Address *address, const Value *use
   return build_reinterpret(b, build_wide_number(b, address), type_vector(b->m, b->m->i32, 2));
 }
 
+static Value *build_narrow(Memory *memory, Builder *b, const Address *address) {
+  refuse_texel(b->m, address, b->before);
+  return build_narrow_address(memory, b, address);
+}
+
+static uint64_t root_number(Memory *memory, Root *root) {
+  return memory->shapes.has_narrow_pointers ? fixed_address(memory, root) : (uint64_t)root->key << 32;
+}
+
 static uint64_t address_number(Memory *memory, Value *constant) {
-  const Address *address = constant_address(memory, constant);
-  uint64_t key = address->source->referents.count ? address->source->referents.items[0].root->key : 0;
-  return (key << 32) + (uint64_t)address->offset.constant;
+  const Address *address = constant_address(memory, constant); // refuses what Vulkan cannot address
+  if (constant->op == OP_GEP) {
+    // The address's offset would lose the top bits.
+    uint64_t step;
+    gep_constant_offset(memory->m, constant, &step);
+    return address_number(memory, operand(constant, 0)) + step;
+  }
+  if (constant->op == OP_BITCAST || constant->op == OP_ADDRSPACECAST)
+    return address_number(memory, operand(constant, 0));
+  if (!address->source->referents.count) return (uint64_t)address->offset.constant;
+  Referent referent = referent_at_pool_offset(address->source->referents.items[0]);
+  return root_number(memory, referent.root) + (uint64_t)(referent.residue + address->offset.constant);
 }
 
 static Value *fold_term(Memory *memory, Value *term) {
-  if (term->op == OP_PTRTOINT && term->type == memory->m->i64)
+  if (term->op == OP_PTRTOINT &&
+      (term->type == memory->m->i64 || (term->type == memory->m->i32 && memory->shapes.has_narrow_pointers)))
     return const_int(memory->m, term->type, address_number(memory, operand(term, 0)));
   if (term->op != OP_CONST_INT) fail_on(memory->m, term, "this expression cannot be computed for Vulkan");
   return term;
@@ -151,6 +177,7 @@ Value *encode_constant(Memory *memory, Value *constant) {
     uint64_t number = constant->op == OP_INTTOPTR
                           ? const_word_array(fold_address_arithmetic(memory, operand(constant, 0)))[0]
                           : address_number(memory, constant);
+    if (type == m->i32) return const_i32(m, (uint32_t)number);
     return const_aggregate(m, type, VALUES(const_i32(m, (uint32_t)number), const_i32(m, (uint32_t)(number >> 32))));
   }
   Value **parts = ARENA_ARRAY(m->scratch, Value *, constant->count);
@@ -166,7 +193,11 @@ static void encode_operands(Memory *memory, Value *inst, const Address *const *i
       set_operand(inst, i, encode_constant(memory, operand(inst, i)));
     } else if (!type_is_aggregate(inputs[i]->source->type)) {
       Builder b = builder_before(memory->m, inst);
-      set_operand(inst, i, build_encoded(&b, inputs[i], inst));
+      // A pointer that was loaded has its number's type by now, and one into a buffer has a handle as its source.
+      bool is_pointer = operand(inst, i)->type->kind == TYPE_POINTER || inputs[i]->source->type->kind == TYPE_POINTER;
+      set_operand(inst, i,
+                  is_pointer && memory->shapes.has_narrow_pointers ? build_narrow(memory, &b, inputs[i])
+                                                                   : build_encoded(&b, inputs[i], inst));
     }
   }
 }
@@ -202,7 +233,9 @@ static Value **part_slot(Source *source, Part part) {
 }
 
 // NULL if the part never varies.
-static Type *part_type(Module *m, const Source *source, Part part) {
+static Type *part_type(const Memory *memory, const Source *source, Part part) {
+  Module *m = memory->m;
+  if (is_narrow(memory, source)) return part == PART_NUMBER ? m->i32 : NULL;
   if (part == PART_KEY) return key_varies(source) ? m->i32 : NULL;
   if (part == PART_UNITS) return source->unit ? m->i32 : NULL;
   if (part == PART_NUMBER) return is_wide(m, source) ? m->i64 : NULL;
@@ -210,39 +243,84 @@ static Type *part_type(Module *m, const Source *source, Part part) {
   return lanes > 1 ? type_vector(m, m->i32, lanes) : lanes ? m->i32 : NULL;
 }
 
-static Value *build_part(Builder *b, const Address *input, const Source *merge, Part part, Type *type) {
+static Value *build_part(Memory *memory, Builder *b, const Address *input, const Source *merge, Part part, Type *type) {
   if (part == PART_KEY) return build_source_key(b, input->source);
   if (part == PART_UNITS) return build_units(b, input, merge->bias, merge->unit);
-  if (part == PART_NUMBER) return build_wide_number(b, input);
+  if (part == PART_NUMBER) return type == b->m->i32 ? build_narrow(memory, b, input) : build_wide_number(b, input);
   Value *coordinate = address_coordinate(input);
   return coordinate ? build_coordinate(b, coordinate, type_lanes(type)) : const_zero(b->m, type);
+}
+
+// A pointer that can only be a device address travels as that number alone.
+static bool is_only_number(const Module *m, const Source *merge) {
+  return is_wide(m, merge) && merge->referents.count == 1;
+}
+
+static Type *passed_type(const Memory *memory, const Source *merge, Part part) {
+  return is_only_number(memory->m, merge) && part != PART_NUMBER ? NULL : part_type(memory, merge, part);
+}
+
+uint32_t choose_parts(Memory *memory, Source *merge, Type **types) {
+  uint32_t count = 0;
+  choose_unit(merge);
+  for (Part part = 0; part < PART_COUNT; part++)
+    if (passed_type(memory, merge, part)) types[count++] = passed_type(memory, merge, part);
+  return count;
+}
+
+uint32_t build_parts(Memory *memory, Builder *b, const Address *input, const Source *merge, Value **parts) {
+  uint32_t count = 0;
+  for (Part part = 0; part < PART_COUNT; part++) {
+    Type *type = passed_type(memory, merge, part);
+    if (type) parts[count++] = build_part(memory, b, input, merge, part, type);
+  }
+  return count;
+}
+
+void take_parts(Memory *memory, Builder *b, Source *merge, Value *const *parts) {
+  Module *m = b->m;
+  for (Part part = 0; part < PART_COUNT; part++)
+    if (passed_type(memory, merge, part)) *part_slot(merge, part) = *parts++;
+  if (is_only_number(m, merge)) decode(b, merge, build_reinterpret(b, merge->number, type_vector(m, m->i32, 2)));
 }
 
 static void split_choice(Memory *memory, Source *merge) {
   Value *inst = merge->value;
   Builder b = builder_before(memory->m, inst);
   for (Part part = 0; part < PART_COUNT; part++) {
-    Type *type = part_type(memory->m, merge, part);
+    Type *type = part_type(memory, merge, part);
     if (!type) continue;
     if (inst->op == OP_PHI) {
       *part_slot(merge, part) = build_phi(&b, type);
     } else {
-      Value *if_true = build_part(&b, merge->inputs[1], merge, part, type);
-      Value *if_false = build_part(&b, merge->inputs[2], merge, part, type);
+      Value *if_true = build_part(memory, &b, merge->inputs[1], merge, part, type);
+      Value *if_false = build_part(memory, &b, merge->inputs[2], merge, part, type);
       *part_slot(merge, part) = build_select(&b, operand(inst, 0), if_true, if_false);
     }
   }
 }
 
-static void fill_phis(Module *m, Source *merge) {
+static void fill_phis(Memory *memory, Source *merge) {
+  Module *m = memory->m;
   for (Part part = 0; part < PART_COUNT; part++) {
     Value *phi = *part_slot(merge, part);
     for (uint32_t i = 0; phi && i < phi_count(merge->value); i++) {
       Block *from = phi_block(merge->value, i);
       Builder b = builder_before(m, from->last);
-      phi_add(m, phi, build_part(&b, merge->inputs[2 * i], merge, part, phi->type), from);
+      phi_add(m, phi, build_part(memory, &b, merge->inputs[2 * i], merge, part, phi->type), from);
     }
   }
+}
+
+// `number` is an integer, or its two words.
+static void take_number(Memory *memory, Builder *b, Source *merge, Value *number) {
+  Module *m = memory->m;
+  if (is_narrow(memory, merge)) {
+    merge->number = number;
+    return;
+  }
+  decode(b, merge, build_reinterpret(b, number, type_vector(m, m->i32, 2)));
+  if (is_wide(m, merge)) merge->number = build_reinterpret(b, number, m->i64);
 }
 
 static void compute_merge(Memory *memory, Source *merge) {
@@ -257,15 +335,12 @@ static void compute_merge(Memory *memory, Source *merge) {
   if (inst->op == OP_LOAD || inst->op == OP_EXTRACT_VALUE) {
     inst->type = words;
     Builder b = builder_after(m, inst);
-    decode(&b, merge, inst);
-    if (is_wide(m, merge)) merge->number = build_reinterpret(&b, inst, m->i64);
+    take_number(memory, &b, merge, inst);
     return;
   }
   if (inst->op == OP_INTTOPTR) {
     Builder b = builder_before(m, inst);
-    Value *number = build_int_resize(&b, operand(inst, 0), m->i64, false);
-    decode(&b, merge, build_reinterpret(&b, number, words));
-    if (is_wide(m, merge)) merge->number = number;
+    take_number(memory, &b, merge, build_int_resize(&b, operand(inst, 0), words == m->i32 ? words : m->i64, false));
   } else {
     split_choice(memory, merge);
   }
@@ -294,8 +369,30 @@ static Value *build_number_comparison(Builder *b, const Site *site) {
   return build_select(b, is_tied, by_lows, build_compare(b, predicate, highs[0], highs[1]));
 }
 
-static Value *build_comparison(Builder *b, const Site *site) {
+static bool may_have_wrapped(const Address *address) {
+  bool wraps = address->offset.wraps;
+  for (uint32_t i = 0; i < address->source->referents.count; i++) wraps |= address->source->referents.items[i].wraps;
+  return wraps;
+}
+
+// Ranges are not in the order of keys, and a far pointer may be in another's. So only pointers into one root can be
+// ordered without them.
+static bool compares_narrow(const Memory *memory, const Site *site) {
+  const Source *left = site->inputs[0]->source, *right = site->inputs[1]->source;
+  if (is_narrow(memory, left) || is_narrow(memory, right)) return true;
+  return memory->shapes.has_narrow_pointers &&
+         (site->inst->predicate >= ICMP_UGT || may_have_wrapped(site->inputs[0]) ||
+          may_have_wrapped(site->inputs[1])) &&
+         (left->referents.count != 1 || right->referents.count != 1 ||
+          left->referents.items[0].root != right->referents.items[0].root);
+}
+
+static Value *build_comparison(Memory *memory, Builder *b, const Site *site) {
   Predicate predicate = site->inst->predicate;
+  if (compares_narrow(memory, site)) {
+    Value *left = build_narrow(memory, b, site->inputs[0]);
+    return build_compare(b, predicate, left, build_narrow(memory, b, site->inputs[1]));
+  }
   if (is_wide(b->m, site->inputs[0]->source) || is_wide(b->m, site->inputs[1]->source)) {
     for (uint32_t i = 0; i < 2; i++) refuse_texel(b->m, site->inputs[i], site->inst);
     Value *left = build_wide_number(b, site->inputs[0]);
@@ -307,7 +404,7 @@ static Value *build_comparison(Builder *b, const Site *site) {
   for (uint32_t i = 0; i < 2; i++) {
     refuse_texel(b->m, site->inputs[i], site->inst);
     keys[i] = build_source_key(b, site->inputs[i]->source);
-    offsets[i] = build_units(b, site->inputs[i], 0, 1);
+    offsets[i] = build_offset_in_root(b, site->inputs[i]);
   }
   // An offset may have stepped to just before its root.
   Predicate as_signed = predicate >= ICMP_UGT && predicate <= ICMP_ULE ? predicate + (ICMP_SGT - ICMP_UGT) : predicate;
@@ -316,21 +413,23 @@ static Value *build_comparison(Builder *b, const Site *site) {
   return build_select(b, is_same_root, within, build_compare(b, predicate, keys[0], keys[1]));
 }
 
-// Where the data layout gives pointers under 64 bits, the key is the top byte of 32. Such a number can be compared and
-// subtracted, but never becomes a pointer again.
-static Value *build_narrow_number(Builder *b, const Site *site) {
+// Where some other data layout gives a pointer under 64 bits, the key is the top byte of 32. Such a number can be
+// compared and subtracted, but never becomes a pointer again.
+static Value *build_short_number(Builder *b, const Site *site) {
   enum { KEY_SHIFT = 24, KEY_LIMIT = 256 };
   const Address *address = site->inputs[0];
   refuse_texel(b->m, address, site->inst);
   if (address->source->referents.count && VEC_LAST(&address->source->referents).root->key >= KEY_LIMIT)
     fail_on(b->m, site->inst, "the module has too many objects to give each an address of under 64 bits");
   Value *base = build_binary_int(b, OP_SHL, build_source_key(b, address->source), KEY_SHIFT);
-  return build_binary(b, OP_ADD, base, build_units(b, address, 0, 1));
+  return build_binary(b, OP_ADD, base, build_offset_in_root(b, address));
 }
 
-static Value *build_address_number(Builder *b, const Site *site) {
+static Value *build_address_number(Memory *memory, Builder *b, const Site *site) {
+  if (memory->shapes.has_narrow_pointers)
+    return build_int_resize(b, build_narrow(memory, b, site->inputs[0]), site->inst->type, false);
   if (type_address_int(b->m, operand(site->inst, 0)->type->address_space)->bits < 64)
-    return build_int_resize(b, build_narrow_number(b, site), site->inst->type, false);
+    return build_int_resize(b, build_short_number(b, site), site->inst->type, false);
   Value *words = build_encoded(b, site->inputs[0], site->inst);
   Value *number = site->inst->type->bits <= 32 ? build_extract(b, words, 0) : build_reinterpret(b, words, b->m->i64);
   return build_int_resize(b, number, site->inst->type, false);
@@ -339,6 +438,7 @@ static Value *build_address_number(Builder *b, const Site *site) {
 static void encode_site(Memory *memory, const Site *site) {
   Value *inst = site->inst;
   if (inst->op == OP_STORE) encode_operands(memory, inst, site->inputs, 1);
+  if (memory->shapes.has_narrow_pointers) find_narrow_roots(memory, site);
   if (site->kind != SITE_VALUE) return;
   Builder b = builder_before(memory->m, inst);
   if (inst->op == OP_EXTRACT_VALUE)
@@ -346,10 +446,12 @@ static void encode_site(Memory *memory, const Site *site) {
   else if (is_space_test(inst))
     value_replace(inst, build_space_test(&b, site));
   else
-    value_replace(inst, inst->op == OP_ICMP ? build_comparison(&b, site) : build_address_number(&b, site));
+    value_replace(inst,
+                  inst->op == OP_ICMP ? build_comparison(memory, &b, site) : build_address_number(memory, &b, site));
 }
 
 void encode_references(Memory *memory) {
+  receive_references(memory);
   for (uint32_t i = 0; i < memory->merges.count; i++) {
     Source *source = memory->merges.items[i];
     if (source->is_merge)
@@ -363,7 +465,8 @@ void encode_references(Memory *memory) {
     if (op == OP_EXTRACT_VALUE || (op != OP_LOAD && type_is_aggregate(source->type)))
       encode_operands(memory, source->value, source->inputs, 0);
     else if (op == OP_PHI)
-      fill_phis(memory->m, source);
+      fill_phis(memory, source);
   }
+  hand_references_over(memory);
   for (uint32_t i = 0; i < memory->sites.count; i++) encode_site(memory, &memory->sites.items[i]);
 }

@@ -28,8 +28,14 @@ static void expand_generic_cast(Module *m, Value *inst) {
   }
 }
 
+static bool has_generic_pointers(const Module *m) {
+  for (uint32_t i = 0; i < m->types.count; i++)
+    if (m->types.items[i]->kind == TYPE_POINTER && m->types.items[i]->address_space == SPACE_GENERIC) return true;
+  return false;
+}
+
 void expand_generic_casts(Module *m) {
-  if (!m->host_interface) return;
+  if (!m->host_interface || !has_generic_pointers(m)) return;
   FOR_DEFINITIONS (fn, m)
     FOR_BODY (inst, fn)
       if (is_spirv(inst, SpvOpGenericCastToPtrExplicit) || is_spirv(inst, SpvOpGenericPtrMemSemantics))

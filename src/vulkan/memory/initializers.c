@@ -1,11 +1,13 @@
 // Restates a global's initialiser in the type that its variable is declared with, by way of its bytes.
 #include "vulkan/memory/model.h"
 
-#include "base/limits.h"
+#include "base/bits.h"
 #include "gen/spirv_enums.h"
 #include "pass/workgroup_initializers.h"
 #include "spirv/target.h"
 #include "vulkan/stages.h"
+
+enum { MOST_CONVERTED_BYTES = 60 << 20 }; // the rows of more would not fit one constant
 
 typedef struct InitialBytes {
   Memory *memory;
@@ -14,7 +16,10 @@ typedef struct InitialBytes {
 
 static void write_bits(uint8_t *bytes, uint64_t first_bit, const Value *scalar) {
   const uint64_t *words = const_word_array(scalar);
-  for (uint32_t i = 0; i < scalar->type->bits; i++)
+  uint32_t done = 0;
+  for (; first_bit % 8 == 0 && done + 8 <= scalar->type->bits; done += 8)
+    bytes[(first_bit + done) / 8] = (uint8_t)(words[done / 64] >> (done % 64));
+  for (uint32_t i = done; i < scalar->type->bits; i++)
     bytes[(first_bit + i) / 8] |= (uint8_t)((words[i / 64] >> (i % 64) & 1) << ((first_bit + i) % 8));
 }
 
@@ -44,6 +49,9 @@ static Value *read_constant(const InitialBytes *image, const Shape *shape, uint6
     for (uint64_t i = 0; i < shape->size; i++) bits |= (uint64_t)image->bytes[offset + i] << (8 * i);
     return const_words(m, shape->type, &bits, 1);
   }
+  // Comparing the bytes with those one further on tells whether all are the same.
+  const uint8_t *bytes = image->bytes + offset;
+  if (!bytes[0] && !memcmp(bytes, bytes + 1, shape->size - 1)) return const_zero(m, shape->type);
   Value **parts = ARENA_ARRAY(m->scratch, Value *, shape->length);
   for (uint64_t i = 0; i < shape->length; i++)
     parts[i] = shape->kind == SHAPE_STRUCT
@@ -52,16 +60,27 @@ static Value *read_constant(const InitialBytes *image, const Shape *shape, uint6
   return const_aggregate(m, shape->type, parts, (uint32_t)shape->length);
 }
 
+bool has_initial_data(const Root *root) {
+  for (uint32_t i = 0; i < root->members.count; i++)
+    if (has_initial_data(root->members.items[i])) return true;
+  if (root->kind != ROOT_VARIABLE || root->value->op != OP_GLOBAL || space_is_laid_out(root->space)) return false;
+  const Value *initializer = global_initializer(as_global(root->value));
+  return initializer && !is_undefined(initializer) && !const_is_zero(initializer);
+}
+
 Value *initializer_in_shape(Memory *memory, const Root *root, const Shape *shape) {
   Module *m = memory->m;
   Value *initializer = global_initializer(as_global(root->value));
   if (!initializer || is_undefined(initializer) || space_is_laid_out(root->space)) return NULL;
-  if (const_is_zero(initializer)) return const_zero(m, shape->type);
-  if (initializer->type == shape->type && !(initializer->flags & FLAG_COMPUTED)) return initializer;
+  if (!has_initial_data(root)) return const_zero(m, shape->type);
+  if (initializer->type == shape->type && !(initializer->flags & FLAG_COMPUTED) && !root->members.count)
+    return initializer;
   uint64_t size = type_size(m, root->type);
-  if (size > (uint64_t)8 * LIMIT_EXPANDED_ELEMENTS) fail_on(m, root->value, "this initialiser is too large to convert");
-  InitialBytes image = {memory, ARENA_ARRAY(m->scratch, uint8_t, size + shape->size)};
+  if (size > MOST_CONVERTED_BYTES) fail_on(m, root->value, "this initialiser is too large to convert");
+  InitialBytes image = {memory, ARENA_ARRAY(m->scratch, uint8_t, max_u64(size, shape->size) + sizeof(uint64_t))};
   write_constant(&image, initializer, 0);
+  for (uint32_t i = 0; i < root->members.count; i++)
+    write_constant(&image, operand(root->members.items[i]->value, 0), 8 * root->members.items[i]->pool_offset);
   return read_constant(&image, shape, 0);
 }
 

@@ -89,7 +89,7 @@ static Value *divide_offset(Descent *d, int64_t stride) {
     remainder = build_binary_int(b, OP_UREM, units, ratio);
   }
   Term term = {remainder, unit, (uint32_t)min_u64(ratio - 1, UNBOUNDED)};
-  *rest = (Offset){floor_mod(rest->constant, unit), 1, {term}};
+  *rest = (Offset){floor_mod(rest->constant, unit), 1, .terms = {term}};
   return quotient;
 }
 

@@ -6,14 +6,23 @@
 
 #include "vulkan/memory/model.h"
 
+static bool has_narrow_pointers(Module *m) {
+  if (!m->host_interface || m->options->has_device_addresses) return false;
+  for (uint32_t space = SPACE_FUNCTION; space <= SPACE_GENERIC; space++)
+    if (type_address_int(m, space) != m->i32) return false;
+  return true;
+}
+
 void lower_memory(Module *m) {
-  Memory memory = {.m = m, .shapes = {.m = m}};
+  Memory memory = {.m = m, .shapes = {.m = m, .has_narrow_pointers = has_narrow_pointers(m)}};
   // They are never emitted, and may name variables that go.
   FOR_GLOBALS (g, m)
     if (is_llvm_own(g)) value_remove(&g->value);
   root_new(&memory, ROOT_NULL, NULL);
+  keep_large_values_in_memory(&memory);
   expand_memory_intrinsics(&memory);
   expand_generic_casts(m);
+  compute_far_pointers(&memory);
   trace_references(&memory);
   solve_sources(&memory);
   plan_roots(&memory);

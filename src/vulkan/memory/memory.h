@@ -1,6 +1,6 @@
 // Turns LLVM's memory model into Vulkan's: descriptors, typed variables and access chains.
 //
-// Before   Every function that passes a pointer or a handle is inlined (an export stays too), allocas are promoted,
+// Before   Only local functions are called with a pointer or a handle, allocas are promoted,
 //          and constant expressions are expanded. The types of values are legal. Input and Output
 //          variables exist, with their final types and decorations. Atomics are still LLVM's
 //          instructions, and llvm.memcpy, llvm.memmove and llvm.memset are still calls.
@@ -25,6 +25,13 @@ void bind_constant_buffers(Module *m);
 // type is the descriptor's. The user may be a call or a SPIR-V instruction; if a handle has several possible
 // descriptors, it is copied into a branch for each.
 void lower_memory(Module *m);
+
+// Whether a parameter or the result holds a pointer or a handle.
+static inline bool passes_references(const Function *fn) {
+  uint32_t traits = fn->type->element->traits;
+  for (uint32_t i = 0; i < fn->type->member_count; i++) traits |= fn->type->members[i]->traits;
+  return traits & (TRAIT_POINTER | TRAIT_HANDLE);
+}
 
 // Fails unless the pointer has room for a buffer device address.
 void require_wide_pointer(Module *m, const Value *subject, Type *pointer);

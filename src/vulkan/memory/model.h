@@ -1,7 +1,7 @@
 // What the steps of lower_memory share.
 //
 // A reference, which is a pointer or a handle, is taken apart into a source and an offset from it. A source is
-// either one root, or a merge of several references: a phi, a select, or a load from memory. A merge is computed at
+// either one root, or a merge of several references: a phi, a select, a load, or a parameter. A merge is computed at
 // run time as plain integers. Its key says which root, and which element of an array of descriptors.
 //
 //   trace_references   gives each reference an address, and lists the sites that use one
@@ -56,6 +56,12 @@ typedef struct Root {
   const struct Root *counter; // of a buffer that has one
   View *views;
 
+  uint32_t family;            // roots of one family may share a pool; 0 if this one may not
+  uint32_t pooled_count;      // of a pool: how many variables it has taken in
+  struct Root *pool;          // that has taken this root in
+  uint64_t pool_offset;       // once that is laid out
+  VEC(struct Root *) members; // of a pool, likewise
+
   bool is_read, is_written;
   bool is_aliased;       // another variable on its binding may write the same memory
   bool is_volatile;      // an access is, and its instruction cannot say so
@@ -69,8 +75,9 @@ typedef struct Root {
   bool is_punned; // it is an array of words, and has no view of its own type
   bool has_atomics;
   bool has_wide_atomics, has_narrow_atomics;
+  uint32_t address;    // in narrow_pointers.c: where its range starts, or a buffer's rank from 1; 0 if it has none yet
   uint32_t texel_size; // the largest that a pointer into the image states, or 0
-  uint64_t extent;     // the bytes that an open parameter, or each texel of an image, is known to have
+  uint64_t extent;     // the bytes that an open parameter, a pool, or each texel of an image, is known to have
 } Root;
 
 enum { INDEX_VARIES = -1, NO_ANCHOR = -1, LIMIT_REFERENTS = 1024 };
@@ -82,6 +89,8 @@ typedef struct Referent {
   int64_t residue, modulus;
   int64_t index;       // of the descriptor, or INDEX_VARIES
   const Value *origin; // of such a number, if the program may have meant it as a physical address
+  bool wraps;          // as an offset may. The modulus is then a power of two
+  bool needs_alias;    // it can come here only if the host binds one buffer as two arguments
 } Referent;
 
 typedef struct Address Address;
@@ -94,11 +103,13 @@ typedef struct Source {
   const Address **inputs;  // by operand
   VEC(Flow *) readers;
   bool is_merge;
+  VEC(const Address *) cast_from; // of an inttoptr: the pointers whose integers it is plainly computed from
+  bool has_only_casts;            // and no other integer
 
   // At run time. The offset is bias + unit * units. Each value is NULL if it never varies.
   Value *key, *index, *units, *coordinate;
   int64_t bias, unit;
-  Value *number; // with device addresses, the whole pointer as an i64, if it may be no root's
+  Value *number; // the whole pointer: as an i64 if it may be a device address, or as an i32 if it is narrow
 } Source;
 
 struct Address {
@@ -143,6 +154,7 @@ typedef struct Site {
   const Address *copied;  // where the value of a store was loaded from
   bool is_blank;          // it stores a copy of padding that holds nothing
   bool is_addressed;      // it is an access that may go through a device address
+  bool is_hidden;         // it is a ptrtoint that only the `cast_from` lists need know of
   Source *result;         // of a load that gives references
 } Site;
 
@@ -151,20 +163,45 @@ static inline uint32_t site_pointer_count(const Site *site) {
   return site->kind == SITE_ESCAPE ? site->inst->count : site->kind == SITE_ACCESS || site->kind == SITE_LENGTH;
 }
 
+// A function whose parameters and result are merges.
+typedef struct Receiver Receiver;
+
+// A call of such a function, or a return from it.
+typedef struct Handover {
+  Value *inst;
+  const Address **inputs; // by operand
+  const Receiver *receiver;
+  Source *result; // of a call that gives references
+} Handover;
+
+// An input of a merge that is in another function.
+typedef struct Link {
+  const Address *from;
+  Source *into;
+} Link;
+
 typedef struct Memory {
   Module *m;
   Shapes shapes;
-  VEC(Root *) roots; // the null root is first
+  VEC(Root *) roots;  // the null root is first
+  VEC(Root *) pooled; // those that have joined a pool, until the solver has seen to them
   VEC(Source *) merges;
   VEC(Site) sites; // in program order
+  VEC(Handover) handovers;
+  VEC(Link) links;
+  Map receivers; // by function id
   ValueVec obsolete;
   Map constant_addresses;
+  Map far_bases;
   Map overloads;
   Map qualified_blocks;
   Table descriptors;
   ValueVec chain;          // the operands of the access chain being made
   uint32_t ordered_memory; // SpvMemorySemanticsMask: the kinds that some acquire or release covers
   bool has_sequential_fence;
+  uint32_t *owners;     // by constant id, as in call_graph.h and for globals too. NULL if they do not matter
+  uint64_t fixed_bytes; // that the ranges of variables take so far
+  Map addressed_buffers, buffer_ranges; // by kernel, and by function and kernel
 } Memory;
 
 static inline Root *null_root(const Memory *memory) { return memory->roots.items[0]; }
@@ -174,10 +211,48 @@ void trace_references(Memory *memory);
 // For a constant that is or holds a reference.
 const Address *constant_address(Memory *memory, Value *constant);
 
+// calls.c
+// Whether only this module calls it, with references. It may be NULL.
+bool receives_references(const Function *fn);
+// The function that a call enters or a return leaves, or NULL.
+static inline Function *handover_function(const Value *inst) {
+  return inst->op == OP_RET ? inst->block->function : called_function(inst);
+}
+const Address *parameter_address(Memory *memory, const Value *parameter);
+// Gives the address of a call's result, or NULL.
+const Address *trace_handover(Memory *memory, Value *inst, const Address **inputs);
+// These two encode the merges between functions, before and after all others.
+void receive_references(Memory *memory);
+void hand_references_over(Memory *memory);
+
 // provenance.c
 void solve_sources(Memory *memory);
 // Adds all that the address may refer to.
 void source_include(Memory *memory, Source *source, const Address *address);
+
+// owners.c
+void find_owners(Memory *memory);
+// Whether a pointer to it means the same in every launch of every kernel.
+bool outlives_launch(const Root *root);
+// Whether one kernel alone runs the instruction, and only another can name the root.
+bool is_foreign(const Memory *memory, const Root *root, const Value *inst);
+// Fails if the site would give a kernel another's resource.
+void check_owner(const Memory *memory, const Site *site, const Root *root);
+
+// integer_casts.c
+// Fills in `cast_from`, `has_only_casts` and `is_hidden`.
+void trace_integer_casts(Memory *memory);
+
+// pools.c
+void find_families(Memory *memory);
+Root *root_or_pool(Root *root);
+// Before the layout, a member may be at any word of its pool.
+Referent referent_in_pool(Referent referent);
+// Pools the source's new root with its others of that family, if they are many or any is pooled. Says whether it did.
+bool pool_if_crowded(Memory *memory, const Source *source, Root *added);
+// Gives the members their offsets, and the pools their variables.
+void lay_out_pools(Memory *memory);
+Referent referent_at_pool_offset(Referent referent);
 
 // plan.c
 // Whether a valid program can reach that root at the site.
@@ -193,17 +268,34 @@ void qualify_root(Memory *memory, const Root *root);
 
 // encode.c
 void encode_references(Memory *memory);
+// A merge between functions travels as the integers that vary. These three give their types, compute them for one
+// input, and let the merge stand for them. The first two give their number.
+enum { MOST_PARTS = 4 };
+uint32_t choose_parts(Memory *memory, Source *merge, Type **types);
+uint32_t build_parts(Memory *memory, Builder *b, const Address *input, const Source *merge, Value **parts);
+void take_parts(Memory *memory, Builder *b, Source *merge, Value *const *parts);
 // A constant with its references encoded.
 Value *encode_constant(Memory *memory, Value *constant);
 // The plain integer for an address, or for a sum or difference of two. Fails on any other expression.
 Value *fold_address_arithmetic(Memory *memory, Value *constant);
 Value *build_source_key(Builder *b, const Source *source);
+// In bytes.
+Value *build_offset_in_root(Builder *b, const Address *address);
 // Whether the key is that of an earlier root, or of none.
 Value *build_key_below(Builder *b, Value *key, const Root *root);
 // With device addresses, the pointer as an i64.
 Value *build_wide_number(Builder *b, const Address *address);
 // The builder may be NULL, as in offset.h.
 Place place_of_address(Builder *b, const Address *address, const Referent *referent);
+
+// narrow_pointers.c
+bool is_narrow(const Memory *memory, const Source *source);
+// Of null, or of a root whose size is known.
+uint32_t fixed_address(Memory *memory, Root *root);
+// Any pointer as an i32.
+Value *build_narrow_address(Memory *memory, Builder *b, const Address *address);
+// Gives a key and an offset to each narrow pointer that the site goes through, or whose space it tests.
+void find_narrow_roots(Memory *memory, const Site *site);
 
 // sites.c
 void lower_sites(Memory *memory);
@@ -212,6 +304,16 @@ void replace_site(Module *m, Value *inst, Value *result);
 
 // copies.c
 void expand_memory_intrinsics(Memory *memory);
+// Before a load, copies its bytes to a variable. Before a store, copies them from one, or with none writes zeros.
+void copy_for_access(Memory *memory, Value *access, Value *variable);
+
+// large_values.c
+void keep_large_values_in_memory(Memory *memory);
+
+// far_pointers.c
+void compute_far_pointers(Memory *memory);
+// The ptrtoint of the base, if the inttoptr stands for a getelementptr. Or NULL.
+const Value *far_pointer_base(const Memory *memory, const Value *cast);
 
 // generic_casts.c
 void expand_generic_casts(Module *m);
@@ -222,8 +324,8 @@ Value *build_space_test(Builder *b, const Site *site);
 
 // device_addresses.c
 bool may_be_device_address(const Module *m, const Value *pointer, const Address *address);
-// The result, if the access has one.
-Value *build_device_access(Memory *memory, Builder *b, const Site *site);
+// The result, if the access has one. `is_one_case` says that the pointer may also point to a variable.
+Value *build_device_access(Memory *memory, Builder *b, const Site *site, bool is_one_case);
 
 // roots.c
 Root *root_new(Memory *memory, RootKind kind, Value *value);
@@ -268,6 +370,9 @@ Value *declare_descriptor(Memory *memory, const Root *root, Type *type);
 void assign_bindings(Memory *memory);
 
 // initializers.c
+enum { MOST_CONSTANT_PARTS = LIMIT_INSTRUCTION_WORDS - 3 }; // of an OpConstantComposite
+// Whether the root starts with a value that must be spelled out.
+bool has_initial_data(const Root *root);
 Value *initializer_in_shape(Memory *memory, const Root *root, const Shape *shape);
 // Vulkan lets a workgroup variable start only as zero, and only since 1.3, so each entry point stores any other value.
 void store_workgroup_initializers(Module *m);

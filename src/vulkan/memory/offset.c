@@ -14,15 +14,26 @@ int64_t stride_gcd(int64_t a, int64_t b) {
   return a < 0 ? -a : a;
 }
 
+static bool lies_below(const Value *low, const Value *high) {
+  return known_upper_bound(low) >> known_trailing_zeros(high) == 0;
+}
+
+// LLVM makes an `or` of a sum whose terms share no bit. A driver moves only a sum's constant into the access.
+static bool is_sum_as_or(const Value *v) {
+  return v->op == OP_OR && v->type->bits >= 32 &&
+         (lies_below(operand(v, 0), operand(v, 1)) || lies_below(operand(v, 1), operand(v, 0)));
+}
+
 // Front ends widen indices to 64 bits. Redoing the arithmetic in 32 spares the shader the Int64 capability.
 static Value *narrow_index(Builder *b, Value *index, bool is_signed, uint32_t depth) {
   Type *i32 = b->m->i32;
-  if (index->type->bits <= 32 || depth == 0 || !is_instruction(index))
+  if (depth == 0 || !is_instruction(index) || (index->type->bits <= 32 && !is_sum_as_or(index)))
     return build_int_resize(b, index, i32, is_signed);
   uint64_t amount;
-  switch (index->op) {
+  Op op = is_sum_as_or(index) ? OP_ADD : index->op;
+  switch (op) {
   case OP_ZEXT:
-  case OP_SEXT: return build_int_resize(b, operand(index, 0), i32, index->op == OP_SEXT);
+  case OP_SEXT: return narrow_index(b, operand(index, 0), op == OP_SEXT, depth - 1);
   case OP_SHL:
     if (!const_as_int(operand(index, 1), &amount) || amount >= 32) break;
     return build_binary_int(b, OP_SHL, narrow_index(b, operand(index, 0), true, depth - 1), amount);
@@ -33,7 +44,7 @@ static Value *narrow_index(Builder *b, Value *index, bool is_signed, uint32_t de
   case OP_OR:
   case OP_XOR: {
     Value *left = narrow_index(b, operand(index, 0), true, depth - 1);
-    return build_binary(b, index->op, left, narrow_index(b, operand(index, 1), true, depth - 1));
+    return build_binary(b, op, left, narrow_index(b, operand(index, 1), true, depth - 1));
   }
   default: break;
   }
@@ -94,12 +105,13 @@ void offset_add_term(Builder *b, Offset *offset, Term term) {
   offset->terms[offset->count++] = term;
 }
 
-// Moves constant addends and factors out of an index, as far as it is promised not to wrap.
+// Moves constant addends and factors out of an index, as far as it is promised not to wrap, or wraps as addresses do.
 static Value *peel_index(Offset *offset, Value *index, uint64_t *stride) {
   for (uint32_t depth = 0; depth < SEARCH_DEPTH && is_instruction(index); depth++) {
     uint64_t number;
     if (index->op != OP_SEXT) {
-      if (!(index->flags & FLAG_NSW) || index->op == OP_SUB || !const_as_int(operand(index, 1), &number)) break;
+      if (!op_in(index->op, OPS_WRAPPING) || index->op == OP_SUB || !const_as_int(operand(index, 1), &number)) break;
+      if (!(index->flags & FLAG_NSW) && index->type->bits != 64) break;
       number = (uint64_t)sign_extend(number, index->type->bits);
       if (index->op == OP_ADD)
         offset_add_constant(offset, number * *stride);
@@ -127,8 +139,20 @@ void offset_add_index(Builder *b, Offset *offset, Value *index, uint64_t stride,
   if (!is_signed && shift > 2) shift = 2;
   Value *narrow = build_word_index(b, index, is_signed);
   narrow = build_binary_int(b, is_signed && index->op != OP_ZEXT ? OP_ASHR : OP_LSHR, narrow, shift);
+  offset->wraps |= shift && max == UNBOUNDED && index->type->bits > 32 && index->op != OP_ZEXT;
   if (max != UNBOUNDED) max >>= shift;
   offset_add_term(b, offset, (Term){narrow, sign_extend(stride << shift, OFFSET_BITS), (uint32_t)max});
+}
+
+void offset_unwrap(Builder *b, Offset *offset) {
+  int64_t unit = wrapping_stride(offset_step(offset));
+  if (!unit) {
+    *offset = (Offset){(uint32_t)offset->constant};
+    return;
+  }
+  Value *index = offset_in_units(b, offset, unit);
+  if (b) index = build_binary_int(b, OP_AND, index, UINT32_MAX / (uint64_t)unit);
+  *offset = (Offset){floor_mod(offset->constant, unit), 1, .terms = {{index, unit, UNBOUNDED}}};
 }
 
 void offset_assume_aligned(Builder *b, Offset *offset, uint64_t alignment) {

@@ -20,11 +20,14 @@ typedef struct Term {
 typedef struct Offset {
   int64_t constant;
   uint32_t count;
+  bool wraps; // the sum may be wrong by a multiple of 4 GiB
   Term terms[OFFSET_TERMS];
 } Offset;
 
 // Never negative.
 int64_t stride_gcd(int64_t a, int64_t b);
+// What is left of a stride where sums wrap: the power of two in it.
+static inline int64_t wrapping_stride(int64_t stride) { return stride ? stride_gcd(stride, (int64_t)1 << 31) : 0; }
 static inline int64_t floor_div(int64_t a, int64_t b) { return a / b - (a % b < 0); }
 static inline int64_t floor_mod(int64_t a, int64_t b) { return a - floor_div(a, b) * b; }
 
@@ -46,6 +49,8 @@ int64_t offset_step(const Offset *offset);
 bool offset_bounds(const Offset *offset, int64_t *lowest, int64_t *highest);
 // The offset divided by a divisor of its step, rounded down. The builder may be NULL.
 Value *offset_in_units(Builder *b, const Offset *offset, int64_t unit);
+// Brings it below 4 GiB, where the offset of any access is. The builder may be NULL.
+void offset_unwrap(Builder *b, Offset *offset);
 // Takes it as given that the offset is a multiple of a power of two. The builder may be NULL.
 void offset_assume_aligned(Builder *b, Offset *offset, uint64_t alignment);
 

@@ -85,6 +85,7 @@ static void note_use(Memory *memory, const Site *site, const Address *address) {
     Root *root = address->source->referents.items[i].root;
     if (!site_reaches(site, root)) continue;
     check_scope(memory->m, site, address->source, root);
+    check_owner(memory, site, root);
     if (site->kind == SITE_ACCESS && root->kind == ROOT_GIVEN && type_holds_references(&memory->shapes, site->type))
       fail_on(memory->m, site->inst,
               "an export can take a pointer or a handle as a parameter, but not through a pointer");
@@ -123,10 +124,26 @@ static bool may_store_narrow(const Target *t, const Shape *shape, uint32_t space
          (!(shape->scalar_sizes & 2) || may_use(t, as_last_resort(for_16)));
 }
 
+// A table that is too long for one constant becomes rows of words. So do many narrow numbers, for a driver that gives
+// each invocation a copy moves them one by one.
+static bool is_packed_table(const Root *root, const Shape *shape) {
+  enum { MOST_NARROW_BYTES = 1024, NARROW_SIZES = 1 | 2 };
+  if (!has_initial_data(root)) return false;
+  return shape->longest_array > MOST_CONSTANT_PARTS ||
+         (!root->is_written && shape->scalar_sizes & NARROW_SIZES && shape->size > MOST_NARROW_BYTES);
+}
+
+// One index serves an array of arrays that is declared as one array.
+static bool may_flatten(Memory *memory, const Root *root) {
+  if (root->kind != ROOT_VARIABLE || root->is_flat || root->is_fixed || space_is_laid_out(root->space)) return false;
+  return !has_initial_data(root) ||
+         shape_of_type(&memory->shapes, root->type, FORM_FLAT)->longest_array <= MOST_CONSTANT_PARTS;
+}
+
 static void prepare_root(Memory *memory, Root *root) {
   Module *m = memory->m;
   if (root->is_open) size_parameter(m, root);
-  if (!root->type || root->is_fixed) return;
+  if (!root->type || root->is_fixed || root->pool) return;
   const Shape *shape = root_view(memory, root, NULL)->shape;
   bool is_bytes = root->handle && root->type->kind == TYPE_ARRAY && root->type->element == m->i8;
   // A narrow atomic rewrites its whole word, which would race with a plain store to a neighbour.
@@ -136,8 +153,9 @@ static void prepare_root(Memory *memory, Root *root) {
       (space_is_laid_out(root->space) && (shape->is_undeclarable || !may_store_narrow(m->target, shape, root->space) ||
                                           !device_takes_layout(m, shape, root->space)));
   root->is_fixed = shape->has_opaque;
-  root->is_punned = !root->is_fixed &&
-                    (m->options->force_word_access || is_bytes || shares_words || shape->size == 0 || is_undeclarable);
+  root->is_punned =
+      !root->is_fixed && (m->options->force_word_access || root->members.count || is_packed_table(root, shape) ||
+                          is_bytes || shares_words || shape->size == 0 || is_undeclarable);
 }
 
 static bool stores_blank(Memory *memory, const Site *site) {
@@ -165,8 +183,7 @@ static bool fit_access(Memory *memory, const Site *site) {
         fail_on(memory->m, site->inst, "this access to %s does not fit %s, and that object cannot change its type",
                 type_text(memory->m, site->type), type_text(memory->m, root->type));
       changed = root->is_punned = true;
-    } else if (splits_rows && root->kind == ROOT_VARIABLE && !root->is_flat && !root->is_fixed &&
-               !space_is_laid_out(root->space)) {
+    } else if (splits_rows && may_flatten(memory, root)) {
       changed = root->is_flat = true;
       root->views = NULL;
     }

@@ -67,7 +67,9 @@ Root *root_for_given(Memory *memory, Value *given) {
   return root;
 }
 
+// A long table has rows, since one constant may not list all its words. Equal rows are then spelled out only once.
 static Type *word_array(Memory *memory, Root *root, Type *word) {
+  enum { ROW_WORDS = 256 };
   Module *m = memory->m;
   if (root->handle && root->space == SPACE_STORAGE_BUFFER) return type_array(m, word, 0);
   // An array in a uniform buffer has a stride of at least 16.
@@ -75,7 +77,9 @@ static Type *word_array(Memory *memory, Root *root, Type *word) {
   uint64_t size =
       root->type->kind == TYPE_TARGET ? root_view(memory, root, NULL)->shape->size : type_size(m, root->type);
   uint64_t word_size = type_size(m, word);
-  return type_array(m, word, max_u64((size + word_size - 1) / word_size, 1));
+  uint64_t count = max_u64((size + word_size - 1) / word_size, 1);
+  if (count <= 2 * ROW_WORDS || !has_initial_data(root)) return type_array(m, word, count);
+  return type_array(m, type_array(m, word, ROW_WORDS), (count + ROW_WORDS - 1) / ROW_WORDS);
 }
 
 static const Shape *view_shape(Memory *memory, Root *root, Type *word) {
@@ -86,7 +90,7 @@ static const Shape *view_shape(Memory *memory, Root *root, Type *word) {
   }
   Type *type = word ? word_array(memory, root, word) : root->type;
   if (!space_is_laid_out(root->space))
-    return shape_of_type(&memory->shapes, type, root->is_flat ? FORM_FLAT : FORM_PLAIN);
+    return shape_of_type(&memory->shapes, type, root->is_flat && !word ? FORM_FLAT : FORM_PLAIN);
   if (root->kind == ROOT_GIVEN && !root->handle) return shape_of_type(&memory->shapes, type, FORM_LAID_OUT);
   return shape_of_block(&memory->shapes, type, root->space, root->is_read_only && root->space == SPACE_STORAGE_BUFFER);
 }
@@ -163,10 +167,11 @@ static bool is_needed_unused(const Root *root) {
 }
 
 static void finish_root(Memory *memory, Root *root) {
-  if (!root->value || !root->type) return;
+  if (!root->value || !root->type || root->pool) return;
   View *view = root_main_view(memory, root);
   if (is_needed_unused(root)) view_variable(memory, root, view);
   if (root->kind == ROOT_VARIABLE && view->variable != root->value) value_remove(root->value);
+  for (uint32_t i = 0; i < root->members.count; i++) value_remove(root->members.items[i]->value);
 }
 
 static void update_signature(Module *m, Function *fn) {

@@ -21,7 +21,7 @@ Type *type_as_data(Shapes *shapes, Type *type) {
   if (data) return data;
   data = type;
   if (type_is_reference(type)) {
-    data = type_vector(m, m->i32, 2);
+    data = type->kind == TYPE_POINTER && shapes->has_narrow_pointers ? m->i32 : type_vector(m, m->i32, 2);
   } else if (type->kind == TYPE_STRUCT) {
     Type **members = ARENA_ARRAY(m->scratch, Type *, type->member_count);
     bool changed = false;
@@ -81,6 +81,7 @@ static Shape *array_shape(Shapes *shapes, const Shape *element, uint64_t length,
   shape->length = length;
   shape->stride = stride;
   shape->size = length * stride;
+  shape->longest_array = max_u64(element->longest_array, length);
   shape->has_padding |= element->size < stride;
   shape->is_undeclarable |= stride % element->alignment != 0 || element->size > stride;
   return shape;
@@ -159,6 +160,7 @@ static Shape *struct_shape(Shapes *shapes, const Field *fields, uint32_t count, 
   for (uint32_t i = 0; i < count; i++) {
     const Shape *part = fields[i].shape;
     shape.alignment = (uint32_t)max_u64(shape.alignment, part->alignment);
+    shape.longest_array = max_u64(shape.longest_array, part->longest_array);
     shape.scalar_sizes |= part->scalar_sizes;
     shape.has_padding |= part->has_padding;
     shape.has_opaque |= part->has_opaque;
@@ -229,9 +231,10 @@ static Shape *record_shape(Shapes *shapes, Type *type, ShapeForm form) {
 static Shape *derive_shape(Shapes *shapes, Type *type, ShapeForm form) {
   Module *m = shapes->m;
   if (type_is_reference(type)) {
-    if (type->kind == TYPE_POINTER && type_size(m, type) != 8)
-      fail(m->ctx, "on Vulkan a pointer can be kept in memory only if the data layout gives it 64 bits");
-    return vector_shape(shapes, type_as_data(shapes, type), form);
+    Type *data = type_as_data(shapes, type);
+    if (type->kind == TYPE_POINTER && type_size(m, type) != type_size(m, data))
+      fail(m->ctx, "on Vulkan a pointer can be kept in memory only if " POINTER_WIDTHS);
+    return data == m->i32 ? scalar_shape(shapes, data, form) : vector_shape(shapes, data, form);
   }
   if (is_peeled_array(type)) {
     Shape *shape = sequence_shape(shapes, type->members[0]->element, type->members[0]->length + 1, form);

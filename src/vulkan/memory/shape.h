@@ -28,9 +28,10 @@ struct Shape {
   uint64_t length; // of elements or fields; 0 for a runtime array
   uint64_t stride;
   const Shape *element;
-  const Field *fields;  // by rising offset, without padding and empty members
-  uint32_t alignment;   // of its widest scalar
-  uint8_t scalar_sizes; // the sizes in bytes of its scalars, as a mask
+  const Field *fields;    // by rising offset, without padding and empty members
+  uint64_t longest_array; // the greatest length of any in it
+  uint32_t alignment;     // of its widest scalar
+  uint8_t scalar_sizes;   // the sizes in bytes of its scalars, as a mask
   bool has_struct;
   bool has_padding;
   bool has_emulated_int;
@@ -38,9 +39,12 @@ struct Shape {
   bool is_undeclarable; // Vulkan forbids the layout: a scalar is misaligned, or members overlap
 };
 
+#define POINTER_WIDTHS "the data layout gives it 64 bits, or gives all of a kernel's pointers 32"
+
 // Shapes live in the scratch arena.
 typedef struct Shapes {
   Module *m;
+  bool has_narrow_pointers; // the module has kernels, and all its pointers have 32 bits
   Map by_type[FORM_COUNT];
   Map data_types;
 } Shapes;
@@ -57,7 +61,7 @@ bool type_is_descriptor(const Type *type);
 static inline bool type_is_reference(const Type *type) {
   return type->kind == TYPE_POINTER || type_is_descriptor(type);
 }
-// The type with each reference in it as the two words that encode one.
+// The type with each reference in it as the two words that encode one, or the one word of a narrow pointer.
 Type *type_as_data(Shapes *shapes, Type *type);
 
 static inline bool type_holds_references(Shapes *shapes, Type *type) {

@@ -138,7 +138,7 @@ static Value *build_escape(const SiteLowering *l, Builder *b) {
 static Value *build_chosen(const SiteLowering *l, Builder *b) {
   const Site *site = l->site;
   if (site->kind == SITE_ESCAPE) return build_escape(l, b);
-  if (l->choices[0].chosen->root->kind == ROOT_NULL) return build_device_access(l->memory, b, site);
+  if (l->choices[0].chosen->root->kind == ROOT_NULL) return build_device_access(l->memory, b, site, l->copies > 1);
   if (root_is_write_only(l->choices[0].chosen->root)) return NULL;
   Place place = chosen_place(l, b, 0);
   if (site->kind == SITE_LENGTH) return build_length(l->memory, b, site, &place);

@@ -43,6 +43,21 @@ static void add_distance(Builder *b, Address *address, Value *index, uint64_t st
   address->distance = address->distance ? add(b, value_current(address->distance), bytes) : bytes;
 }
 
+static bool is_far(int64_t offset) { return offset <= INT32_MIN / 2 || offset >= INT32_MAX / 2; }
+
+// Unless it is inbounds, it may leave its object and come back, or with pointers of 32 bits come round again.
+static bool may_wrap(Module *m, const Value *gep, const Offset *offset) {
+  if (gep->flags & FLAG_INBOUNDS) return false;
+  if (is_far(offset->constant)) return true;
+  int64_t lowest, highest;
+  if (type_address_int(m, gep->type->address_space) != m->i32 ||
+      (offset_bounds(offset, &lowest, &highest) && !is_far(lowest) && !is_far(highest)))
+    return false;
+  for (uint32_t i = 1; i < gep->count; i++)
+    if (!is_constant(operand(gep, i))) return true;
+  return false;
+}
+
 static const Address *gep_address(Memory *memory, Builder *b, const Value *gep, const Address *base) {
   Module *m = memory->m;
   if (gep->type->kind != TYPE_POINTER) fail_on(m, gep, "a constant vector of addresses cannot be compiled for Vulkan");
@@ -61,6 +76,7 @@ static const Address *gep_address(Memory *memory, Builder *b, const Value *gep, 
       add_distance(b, address, index, type_size(m, type));
     }
   }
+  address->offset.wraps |= may_wrap(m, gep, &address->offset);
   return address;
 }
 
@@ -258,7 +274,7 @@ static void trace_resource_call(Tracer *t, Value *call, ResourceCall kind) {
 
 // The largest type that a parameter is indexed or accessed as is the best guess at what it points to.
 static void suggest_pointee(Tracer *t, const Value *pointer, Type *type) {
-  if (pointer->op != OP_ARGUMENT) return;
+  if (pointer->op != OP_ARGUMENT || t->addresses[pointer->id]->source->is_merge) return;
   Root *root = t->addresses[pointer->id]->source->referents.items[0].root;
   if (root->is_open && (!root->type || type_size(t->m, type) > type_size(t->m, root->type))) root->type = type;
 }
@@ -336,6 +352,8 @@ static void trace_instruction(Tracer *t, Value *inst) {
     ResourceCall kind = resource_call_of(t->m, inst);
     if (is_space_test(inst))
       add_site(t, SITE_VALUE, inst);
+    else if (receives_references(handover_function(inst)))
+      t->addresses[inst->id] = trace_handover(memory, inst, operand_addresses(t, inst));
     else if (kind == RESOURCE_NONE)
       trace_escape(t, inst);
     else
@@ -363,7 +381,9 @@ static void trace_function(Memory *memory, Function *fn) {
   Tracer t = {memory, m, ARENA_ARRAY(m->scratch, const Address *, fn->value_count)};
   for (uint32_t i = 0; i < fn->type->member_count; i++) {
     Value *argument = fn->arguments[i];
-    if (type_holds_references(&memory->shapes, argument->type))
+    if (receives_references(fn))
+      t.addresses[argument->id] = parameter_address(memory, argument);
+    else if (type_holds_references(&memory->shapes, argument->type))
       t.addresses[argument->id] = root_address(memory, root_for_given(memory, argument), argument->type);
   }
   uint32_t first_merge = memory->merges.count;

@@ -30,6 +30,7 @@ static void follow_calls(Module *m, Convergence *functions) {
   CallGraph graph = call_graph_build(m);
   for (uint32_t i = graph.order.count; i-- > 0;) {
     const Function *fn = graph.order.items[i];
+    if (fn->entry_point && !graph.callees[fn->value.id].count) continue; // no caller or callee will ask
     Convergence *facts = &functions[fn->value.id];
     for (const Block *block = fn->first; block && !facts->is_convergent; block = block->next)
       facts->is_convergent = block_is_convergent(functions, block);

@@ -1,13 +1,16 @@
 // Only one goal is pending at a time, so goals share a hub's phis: the nth phi of a type in any goal travels in the
-// same slot. That keeps the number of phis independent of the number of goals.
+// same slot. That keeps the number of phis independent of the number of goals. Each slot may cost an operand
+// for each edge, so past a number of slots a phi gets a variable instead.
 #include "vulkan/structurizer/hub.h"
 
+#include "gen/spirv_enums.h"
 #include "ir/builder.h"
 
 typedef struct HubSlot {
   Type *type;
   uint32_t id;
   struct HubSlot *next; // of the same type
+  Value *variable;      // if it serves just one phi, in that way
 } HubSlot;
 
 // The slots of one type, and the last one that `goal` took.
@@ -51,6 +54,7 @@ struct Hubs {
   Module *m;
   Function *fn;
   uint32_t id_count; // of hubs, entries and slots
+  uint64_t spare_slots;
   HubSlot key_slot;
   Map diverted;      // from the ids of an edge's ends to its entry
   Map values;        // from the ids of a hub or an entry, and a slot
@@ -159,6 +163,21 @@ static Value *value_leaving_hub(Hubs *hubs, Hub *hub, HubSlot *slot) {
 
 Value *hub_key(Hubs *hubs, Hub *hub) { return value_leaving_hub(hubs, hub, &hubs->key_slot); }
 
+bool can_be_carried(Type *type) { return type_scalar(type)->kind == TYPE_INT || type_scalar(type)->kind == TYPE_FLOAT; }
+
+Value *new_carrier(Module *m, Function *fn, Type *type) {
+  Builder b = builder_at_entry(m, fn);
+  Value *variable = build_alloca(&b, type);
+  variable->type = type_pointer_to(m, type, SPACE_FUNCTION);
+  variable->align_code = 0;
+  return variable;
+}
+
+Value *end_of_body(const Block *block) {
+  Value *merge = block->last->previous;
+  return merge && (is_spirv(merge, SpvOpLoopMerge) || is_spirv(merge, SpvOpSelectionMerge)) ? merge : block->last;
+}
+
 static HubSlot *take_slot(Hubs *hubs, const Block *goal, Type *type) {
   Arena *scratch = hubs->m->scratch;
   SlotChain *chain = map_get(&hubs->chains, type->id);
@@ -168,8 +187,14 @@ static HubSlot *take_slot(Hubs *hubs, const Block *goal, Type *type) {
   }
   HubSlot **link = chain->goal == goal ? &chain->taken->next : &chain->first;
   if (!*link) {
-    *link = ARENA_NEW(scratch, HubSlot);
-    **link = (HubSlot){.type = type, .id = hubs->id_count++};
+    HubSlot *slot = ARENA_NEW(scratch, HubSlot);
+    *slot = (HubSlot){.type = type, .id = hubs->id_count++};
+    if (!hubs->spare_slots && can_be_carried(type)) {
+      slot->variable = new_carrier(hubs->m, hubs->fn, type);
+      return slot;
+    }
+    hubs->spare_slots -= hubs->spare_slots > 0;
+    *link = slot;
   }
   chain->goal = goal;
   chain->taken = *link;
@@ -181,7 +206,10 @@ static void unload_phi(Hubs *hubs, Value *phi, const HubSlot *slot) {
   uint32_t kept = 0;
   for (uint32_t i = 0; i < phi_count(phi); i++) {
     const Entry *entry = map_get(&hubs->diverted, pair(phi_block(phi, i)->value.id, phi->block->value.id));
-    if (entry) {
+    if (entry && slot->variable) {
+      Builder b = builder_before(hubs->m, end_of_body(entry->from));
+      build_store(&b, slot->variable, phi_value(phi, i), 0);
+    } else if (entry) {
       map_put(hubs->m->scratch, &hubs->values, pair(entry->id, slot->id), phi_value(phi, i));
     } else {
       phi->slots[kept++] = phi->slots[2 * i];
@@ -191,7 +219,15 @@ static void unload_phi(Hubs *hubs, Value *phi, const HubSlot *slot) {
   phi->count = kept;
 }
 
+static Value *delivered_value(Hubs *hubs, const Entry *entry, HubSlot *slot) {
+  if (!slot->variable) return value_leaving_hub(hubs, entry->source, slot);
+  Builder b = builder_before(hubs->m, end_of_body(entry->from));
+  return build_load(&b, slot->type, slot->variable, 0);
+}
+
 void hubs_finish(Hubs *hubs) {
+  enum { LEAST_SLOTS = 16, OPERANDS_PER_VALUE = 4 };
+  hubs->spare_slots = LEAST_SLOTS + (uint64_t)OPERANDS_PER_VALUE * hubs->fn->value_count / hubs->id_count;
   for (uint32_t i = 0; i < hubs->goals.count; i++) {
     Goal *goal = hubs->goals.items[i];
     FOR_PHIS (phi, goal->block) {
@@ -205,7 +241,7 @@ void hubs_finish(Hubs *hubs) {
     HubSlot **slot = goal->slots.items;
     FOR_PHIS (phi, goal->block) {
       for (const Entry *entry = goal->deliveries.first; entry; entry = entry->next)
-        phi_add(hubs->m, phi, value_leaving_hub(hubs, entry->source, *slot), entry->from);
+        phi_add(hubs->m, phi, delivered_value(hubs, entry, *slot), entry->from);
       slot++;
     }
   }

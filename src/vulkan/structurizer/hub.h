@@ -26,6 +26,12 @@ Value *hub_key(Hubs *hubs, Hub *hub);
 // Mends the goals' phis.
 void hubs_finish(Hubs *hubs);
 
+// Where phis would grow with the square of the function, a value travels in a variable instead, if its type can.
+bool can_be_carried(Type *type);
+Value *new_carrier(Module *m, Function *fn, Type *type);
+// The block's merge instruction, or else its terminator.
+Value *end_of_body(const Block *block);
+
 // A hub that has several goals may leave a definition no longer dominating its uses. This mends them with phis, or
 // for a pointer or a handle by computing it again.
 void repair_dominance(Module *m, Function *fn, SsaFlow flow);

@@ -173,7 +173,7 @@ static void visit(Planner *p, Block *block) {
 }
 
 // Derives what depends on the final kinds of the enclosing scopes.
-static bool settle_scopes(Plan *plan) {
+static bool settle_scopes(Plan *plan, uint32_t most_nesting) {
   for (uint32_t i = 0; i < plan->scopes.count; i++) {
     Scope *scope = plan->scopes.items[i], *parent = scope->parent;
     ScopeKind kind = scope->kind;
@@ -184,12 +184,12 @@ static bool settle_scopes(Plan *plan) {
     scope->nesting_outside = scope->opens_parent ? parent->nesting_outside : parent->nesting;
     bool is_double = kind == SCOPE_KIND_BREAKABLE || (kind == SCOPE_KIND_SELECTION && scope->opens_parent);
     scope->nesting = scope->nesting_outside + (kind != SCOPE_KIND_TURN) + is_double;
-    if (scope->nesting > LIMIT_CONTROL_NESTING) return false;
+    if (scope->nesting > most_nesting) return false;
   }
   return true;
 }
 
-bool plan_scopes(Plan *plan) {
+bool plan_scopes(Plan *plan, uint32_t most_nesting) {
   Arena *scratch = plan->m->scratch;
   Planner p = {plan, ARENA_NEW(scratch, Scope), .is_queued = ARENA_ARRAY(scratch, bool, plan->fn->block_count)};
   p.top->tail = p.top;
@@ -203,5 +203,5 @@ bool plan_scopes(Plan *plan) {
     case TASK_CLOSE: close_scope(&p); break;
     }
   }
-  return settle_scopes(plan);
+  return settle_scopes(plan, most_nesting);
 }

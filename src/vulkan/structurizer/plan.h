@@ -93,8 +93,8 @@ _Noreturn void fail_control_nesting(Module *m, Function *fn);
 bool make_reducible(Module *m, Function *fn, const Cfg *cfg);
 // Fills in `placements`. In flat form, every block follows the header of its loop or the entry, so only loops nest.
 void place_blocks(Plan *plan, bool is_flat);
-// Fills in the rest. False if it nests too deeply.
-bool plan_scopes(Plan *plan);
+// Fills in the rest. False if its constructs nest deeper than that.
+bool plan_scopes(Plan *plan, uint32_t most_nesting);
 // Rewrites the function.
 void build_structure(const Plan *plan);
 

@@ -2,7 +2,7 @@
 // latest value, and on the other paths any value will do.
 #include "vulkan/structurizer/hub.h"
 
-#include "gen/spirv_enums.h"
+#include "ir/builder.h"
 
 typedef struct Use {
   Value *user;
@@ -30,9 +30,8 @@ static bool is_recomputed(const Value *v) {
   return is_logical && v->op != OP_PHI && !inst_has_effects(v);
 }
 
-static Value *end_of_body(const Block *block) {
-  Value *merge = block->last->previous;
-  return merge && (is_spirv(merge, SpvOpLoopMerge) || is_spirv(merge, SpvOpSelectionMerge)) ? merge : block->last;
+static Value *place_of_use(Value *user, uint32_t index) {
+  return user->op == OP_PHI ? end_of_body(block_of_use(user, index)) : user;
 }
 
 // The copy goes before its first user. It is shared only with later users that were in the block to begin with.
@@ -42,7 +41,7 @@ static Value *copy_for(Repair *r, Value *definition, Value *user, uint32_t index
   Value *copy = may_share ? map_get(&r->copies, key) : NULL;
   if (copy) return copy;
   copy = inst_clone(r->m, r->fn, definition);
-  inst_insert(block, user->op == OP_PHI ? end_of_body(block) : user, copy);
+  inst_insert(block, place_of_use(user, index), copy);
   if (may_share) map_put(r->m->scratch, &r->copies, key, copy);
   VEC_PUSH(r->m->scratch, &r->unchecked, copy);
   return copy;
@@ -63,13 +62,33 @@ static void check_operands(Repair *r, Value *user, bool may_share) {
   }
 }
 
-static const Block *last_block_of(const Cfg *cfg, const Use *uses) {
-  const Block *last = cfg->order[0];
+static void carry_in_variable(Module *m, Value *definition, const Use *uses) {
+  Builder b = builder_after(m, definition);
+  Value *variable = new_carrier(m, definition->block->function, definition->type);
+  build_store(&b, variable, definition, 0);
   for (const Use *use = uses; use; use = use->next) {
-    const Block *block = block_of_use(use->user, use->index);
-    if (cfg_node(cfg, block)->order > cfg_node(cfg, last)->order) last = block;
+    b = builder_before(m, place_of_use(use->user, use->index));
+    set_operand(use->user, use->index, build_load(&b, definition->type, variable, 0));
   }
-  return last;
+}
+
+static void carry_to_uses(Repair *r, Ssa *ssa, SsaFlow flow, Value *definition) {
+  const Use *uses = map_get(&r->stranded, definition->id);
+  const Block *last = r->cfg.order[0];
+  uint32_t access_count = 1;
+  for (const Use *use = uses; use; use = use->next, access_count++) {
+    const Block *block = block_of_use(use->user, use->index);
+    if (cfg_node(&r->cfg, block)->order > cfg_node(&r->cfg, last)->order) last = block;
+  }
+  ssa_begin(ssa, definition->type, value_name(definition));
+  ssa_define(ssa, definition->block, definition);
+  if (flow == SSA_FORWARD_EDGES) ssa_look_no_further(ssa, last);
+  if (!ssa_is_affordable(ssa, access_count) && can_be_carried(definition->type)) {
+    carry_in_variable(r->m, definition, uses);
+    return;
+  }
+  for (const Use *use = uses; use; use = use->next)
+    set_operand(use->user, use->index, ssa_value_at_end(ssa, block_of_use(use->user, use->index)));
 }
 
 void repair_dominance(Module *m, Function *fn, SsaFlow flow) {
@@ -81,15 +100,7 @@ void repair_dominance(Module *m, Function *fn, SsaFlow flow) {
   }
 
   Ssa *ssa = ssa_new(m, &r.cfg, flow);
-  for (uint32_t i = 0; i < r.definitions.count; i++) {
-    Value *definition = r.definitions.items[i];
-    ssa_begin(ssa, definition->type, value_name(definition));
-    ssa_define(ssa, definition->block, definition);
-    const Use *uses = map_get(&r.stranded, definition->id);
-    if (flow == SSA_FORWARD_EDGES) ssa_look_no_further(ssa, last_block_of(&r.cfg, uses));
-    for (const Use *use = uses; use; use = use->next)
-      set_operand(use->user, use->index, ssa_value_at_end(ssa, block_of_use(use->user, use->index)));
-  }
+  for (uint32_t i = 0; i < r.definitions.count; i++) carry_to_uses(&r, ssa, flow, r.definitions.items[i]);
   remove_trivial_phis(m, fn, &r.cfg);
   arena_release(m->scratch, mark);
 }

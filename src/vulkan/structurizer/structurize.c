@@ -8,6 +8,9 @@
 #include "ir/rewrite.h"
 #include "vulkan/structurizer/plan.h"
 
+// lavapipe ignores the conditions of branches that nest more than 80 deep, and adds a few of its own.
+enum { SAFE_NESTING = 72 };
+
 _Noreturn void fail_control_nesting(Module *m, Function *fn) {
   fail_on(m, &fn->value, "loops nest too deeply for SPIR-V, whose limit is %d constructs", LIMIT_CONTROL_NESTING);
 }
@@ -93,6 +96,15 @@ static Cfg tidy_edges(Module *m, Function *fn) {
   return cfg_build(m, fn);
 }
 
+// The flat form takes more code, so it comes second.
+static bool plan_within(Plan *plan, uint32_t most_nesting) {
+  for (int is_flat = 0; is_flat < 2; is_flat++) {
+    place_blocks(plan, is_flat);
+    if (plan_scopes(plan, most_nesting)) return true;
+  }
+  return false;
+}
+
 static void structurize_function(Module *m, Function *fn, const Convergence *functions, bool has_tokens) {
   const Convergence *facts = &functions[fn->value.id];
   if (has_tokens) split_at_token_changes(m, fn);
@@ -102,11 +114,7 @@ static void structurize_function(Module *m, Function *fn, const Convergence *fun
   if (make_reducible(m, fn, &cfg)) cfg = cfg_build(m, fn);
   if (facts->lacks_maximal && join_back_edges(m, functions, fn, &cfg)) cfg = cfg_build(m, fn);
   Plan plan = {.m = m, .fn = fn, .cfg = &cfg, .functions = functions, .has_tokens = has_tokens};
-  place_blocks(&plan, false);
-  if (!plan_scopes(&plan)) {
-    place_blocks(&plan, true);
-    if (!plan_scopes(&plan)) fail_control_nesting(m, fn);
-  }
+  if (!plan_within(&plan, SAFE_NESTING) && !plan_within(&plan, LIMIT_CONTROL_NESTING)) fail_control_nesting(m, fn);
   build_structure(&plan);
 }
 

@@ -32,6 +32,7 @@ VALUES = {
     "ENTRIES": "absent",
     "DEBUG_INFO": "lines",
     "FP_CONTRACT": "off",
+    "OPTIMIZATION_LEVEL": "1",
     "PRINT_AFTER": "all",
     "PASSES": "none",
     "LLVM_VERSION": "14",

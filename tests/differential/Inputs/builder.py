@@ -37,8 +37,10 @@ class Dialect:
     buffer_space: int
     constant_space: int
     has_descriptors: bool = False
+    has_arguments: bool = False  # a kernel's: %table, a constant buffer, and %pushed, a struct by value
+    has_generic_pointers: bool = False
     has_wide_atomics: bool = True
-    has_wide_pointers: bool = True  # as the host has
+    stores_pointers: bool = True
     is_swiftshader: bool = False  # which lacks more, and has the bugs that ../soak shows
 
 

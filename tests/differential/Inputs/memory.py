@@ -28,6 +28,7 @@ from llvm_types import (
 )
 
 ROOT_ALIGNMENT = 16
+GENERIC = Pointer(4)
 INTEGER_ATOMICS = (
     *("xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin"),
     *("uinc_wrap", "udec_wrap", "usub_cond", "usub_sat"),
@@ -114,13 +115,19 @@ def walk(b: Builder, place: Place) -> Place:
     return step_by_bytes(b, place) if b.chance(0.4) else place
 
 
+def generic(b: Builder, place: Place) -> Place:
+    return replace(place, pointer=b.cast("addrspacecast", place.pointer, GENERIC))
+
+
 def any_place(b: Builder, places: list[Place], writable: bool = False) -> Place:
     usable = [place for place in places if not (writable and place.is_constant)]
+    if b.dialect.has_generic_pointers and b.chance(0.2):
+        usable = [generic(b, p) for p in usable if p.pointer.type != Pointer(b.dialect.constant_space)]
     place = walk(b, b.rng.choice(usable))
-    if b.chance(0.2):
+    if b.chance(0.7 if place.pointer.type == GENERIC else 0.2):
         other = walk(b, b.rng.choice([p for p in usable if p.pointer.type == place.pointer.type]))
         place = either(place, other, b.select(b.condition(), place.pointer, other.pointer))
-    if b.chance(0.1) and b.dialect.has_wide_pointers:
+    if b.chance(0.1) and b.dialect.stores_pointers:
         holder = b.alloca(place.pointer.type, 8)
         b.do(f"store {place.pointer}, ptr {holder}")
         place = replace(place, pointer=b.emit(place.pointer.type, f"load {place.pointer.type}, ptr {holder}"))
@@ -174,7 +181,8 @@ def bulk(b: Builder, places: list[Place]) -> None:
     if b.chance(0.3):
         memory_intrinsic(b, "memset", to, b.value(I8), length)
     else:
-        memory_intrinsic(b, "memmove" if to.pointer.type == source.pointer.type else "memcpy", to, source, length)
+        may_overlap = to.pointer.type == source.pointer.type or GENERIC in (to.pointer.type, source.pointer.type)
+        memory_intrinsic(b, "memmove" if may_overlap else "memcpy", to, source, length)
 
 
 def atomic(b: Builder, places: list[Place]) -> None:

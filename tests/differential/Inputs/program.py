@@ -69,6 +69,15 @@ class Generator:
             b.pool.append(b.emit(I32, f"load i32, {b.emit(pointer, f'getelementptr i32, {scratch}, i32 {i}')}"))
         self.places.append(Place(scratch, 4 * SCRATCH_WORDS, ROOT_ALIGNMENT, Array(SCRATCH_WORDS, I32), is_shared=True))
 
+    def add_arguments(self) -> None:
+        b, table, pushed = self.b, Array(len(resources.TABLE), I32), Array(len(resources.PUSHED), I32)
+        if b.chance(0.4):
+            pointer = Value(Pointer(b.dialect.constant_space), "%table")
+            self.places.append(Place(pointer, size(table), ROOT_ALIGNMENT, table, is_constant=True))
+        if b.chance(0.4):
+            is_constant = b.dialect.is_swiftshader or b.chance(0.5)  # its loops need numbers that stay uniform
+            self.places.append(Place(Value(Pointer(0), "%pushed"), size(pushed), 4, pushed, is_constant))
+
     def add_variable(self) -> None:
         b, t, kind = self.b, memory.root_type(self.b), self.b.rng.randrange(4)
         symbol = b.symbol()
@@ -262,6 +271,8 @@ def generate(seed: int, dialect: Dialect, kinds: Collection[str] = KINDS, kept: 
     b.allocas.append("  %checksum = alloca i32")
     b.do("store i32 0, ptr %checksum")
     g.add_buffer()
+    if dialect.has_arguments:
+        g.add_arguments()
     for _ in range(b.rng.randint(1, 2)):
         g.add_variable()
     g.statements(BUDGET, 0)

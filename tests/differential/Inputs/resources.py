@@ -16,6 +16,7 @@ ROW = 4  # words in a descriptor: one for each invocation
 BUFFER_POINTER, PUSH_POINTER = Pointer(11), Pointer(13)
 PUSH_TYPE = "{[3 x i32], i32, [2 x i32], i32}"
 PUSHED = (2, 0, 1, 0x51, 0x62, 0x73, 0x84)  # it starts with uniform indices of descriptors
+TABLE = [0x9E3779B9 * i % 2**32 for i in range(1, 13)]
 PUSH_PATHS = ("0, i32 0", "0, i32 1", "0, i32 2", "1", "2, i32 0", "2, i32 1", "3")
 
 
@@ -57,6 +58,11 @@ def _hexadecimal(words: list[int]) -> str:
     return ",".join(f"{word:x}" for word in words)
 
 
+PUSHED_DATA, TABLE_DATA = f"x32:{_hexadecimal(list(PUSHED))}", f"x32:{_hexadecimal(TABLE)}"
+HOST_ARGUMENTS = f"""\
+  %table = getelementptr i8, ptr addrspace(2) @table, i32 0
+  %pushed = alloca {PUSH_TYPE}
+  store {_array(list(PUSHED))}, ptr %pushed"""
 DEVICE_HEAD = "\n".join(
     [
         *(f"{name} = type {handle}" for name, handle in HANDLES.items()),
@@ -68,6 +74,7 @@ HOST_HEAD = "\n".join(
     [
         *(f"{name} = type {BUFFER_POINTER}" for name in HANDLES),
         f"@pushed = addrspace(13) constant {_array(list(PUSHED))}",
+        f"@table = addrspace(2) constant {_array(TABLE)}, align 16",
         *(
             f"@binding{x.number} = addrspace(11) global {_array([w for i in range(x.count) for w in x.words(i)])}"
             for x in BINDINGS
@@ -77,7 +84,9 @@ HOST_HEAD = "\n".join(
 
 
 def pushed_word(b: Builder, index: int) -> Value:
-    b.launch_words.add(f"push=x32:{_hexadecimal(list(PUSHED))}")
+    if b.dialect.has_arguments:
+        return b.emit(Pointer(0), f"getelementptr i32, ptr %pushed, i32 {index}")
+    b.launch_words.add(f"push={PUSHED_DATA}")
     return b.emit(PUSH_POINTER, f"getelementptr {PUSH_TYPE}, {PUSH_POINTER} @pushed, i32 0, i32 {PUSH_PATHS[index]}")
 
 

@@ -3,8 +3,11 @@
 
 It needs llspv, run-opencl, run-vulkan, spirv-val, opt and lli on the path. Each failure is reduced to the one result
 that differs, and left in the work folder with its launch line. The verdict "host" means that LLVM gave no answer: it
-crashed, or its results changed with optimisation. The target "swiftshader" keeps clear of that driver's bugs, and
-compiles for what vulkaninfo lists: VK_DRIVER_FILES chooses the driver.
+crashed, or its results changed with optimisation. The "swiftshader" targets keep clear of that driver's bugs, and
+compile for what vulkaninfo lists: VK_DRIVER_FILES chooses the driver.
+
+Several targets share their programs and LLVM's work on them, so they must have one dialect. With --save, the modules
+and their answers go in a folder for replay.py, and no driver runs.
 """
 
 from __future__ import annotations
@@ -13,75 +16,45 @@ import argparse
 import os
 import random
 import re
-import subprocess
 import sys
 import threading
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import chain, groupby
+from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 
+import corpus
 import targets
-from program import FINISHED_WORD, KINDS, SCRATCH_START, WORDS, Program, generate
-from targets import Target
+from device import Device, Failure, Output, device_flags, difference, parse, set_up_drivers, summarise, tool
+from program import KINDS, Program, generate
 
 PROGRAMS_PER_MODULE = 10
-TOOL_SECONDS = 120
 OPTIMISED, AS_WRITTEN = "default<O2>", "verify"
-
-Output = dict[str, str]
-
-
-class Failure(Exception):
-    def __init__(self, kind: str, detail: str) -> None:
-        super().__init__(f"{kind}: {detail[-300:]}")
-        self.kind = kind
-        named = re.search(r"function '@?(p\d+)", detail)
-        self.program = named[1] if named else None  # the one that the tool blames
-
-
-def tool(kind: str, *command: str | Path) -> str:
-    try:
-        done = subprocess.run(
-            command, capture_output=True, text=True, errors="replace", timeout=TOOL_SECONDS, check=False
-        )
-    except subprocess.TimeoutExpired:
-        raise Failure(kind, "timed out") from None
-    if done.returncode != 0:
-        kind = "host" if kind == "generator" and done.returncode < 0 else kind  # LLVM crashed, rather than refused
-        raise Failure(kind, " ".join((done.stderr + done.stdout).split()) or f"exit {done.returncode}")
-    return done.stdout
+FORMS = {AS_WRITTEN: "written", OPTIMISED: "optimised"}
 
 
 def module_of(seed: int) -> int:
     return seed // PROGRAMS_PER_MODULE
 
 
-def parse(text: str) -> Output:
-    """Each launch's name and words. The optimiser may drop the last stores before a trap, so those do not count."""
-    launches = {}
-    for name, line in re.findall(r"^(\w+)\[0\]:(.*)$", text, re.MULTILINE):
-        words = line.split()
-        for start in range(0, len(words), WORDS):
-            if int(words[start + FINISHED_WORD], 16) == 0:
-                words[start + SCRATCH_START : start + WORDS] = "-" * (WORDS - SCRATCH_START)
-        launches[name] = " ".join(words)
-    return launches
+@lru_cache(maxsize=16)
+def after_passes(text: str, passes: str) -> str:
+    return text if passes == AS_WRITTEN else tool("generator", "opt", f"-passes={passes}", "-S", text=text)
 
 
 @dataclass(frozen=True)
 class Bench:
-    target: Target
+    device: Device
     folder: Path
-    flags: Sequence[str]
     kinds: Sequence[str]
     is_split: bool = False
 
     def generate(self, seed: int, kept: range | None = None) -> Program:
-        return generate(seed, self.target.dialect, self.kinds, kept)
+        return generate(seed, self.device.target.dialect, self.kinds, kept)
 
     def path(self, name: str | None, suffix: str) -> Path:
         """With no name, it is the running job's own file."""
@@ -89,7 +62,7 @@ class Bench:
 
     def on_host(self, programs: Sequence[Program], passes: str = AS_WRITTEN) -> Output:
         source = self.path(None, "-host.ll")
-        source.write_text(targets.host_module(self.target, programs))
+        source.write_text(targets.host_module(self.device.target.dialect, programs))
         bitcode = source.with_suffix(".bc")
         culprit = "generator" if passes == AS_WRITTEN else "host"
         # The full pass moves transposes across products, wrongly if they see one vector in two shapes.
@@ -120,15 +93,12 @@ class Bench:
 
     def on_device(self, programs: Sequence[Program], passes: str, name: str | None = None) -> Output:
         source, binary = self.path(name, ".ll"), self.path(name, ".spv")
-        text = targets.device_module(self.target, programs)
-        if passes != AS_WRITTEN:
-            source.write_text(text)
-            text = tool("generator", "opt", f"-passes={passes}", "-S", source)
-        flags = [*self.target.flags(module_of(int(programs[0].name[1:]))), *self.flags]
-        source.write_text(f"; FLAGS: {' '.join(flags)}\n{targets.launches(self.target, programs)}{text}")
-        tool("refused", "llspv", *flags, *(self.pieces(source) if self.is_split else [source]), "-o", binary)
-        tool("invalid", "spirv-val", *self.target.validator_flags, binary)
-        return parse(tool("driver", self.target.runner, binary, f"script={source}"))
+        target, module = self.device.target, module_of(int(programs[0].name[1:]))
+        text = after_passes(targets.device_module(target, programs), passes)
+        self.device.write(source, module, targets.launches(target, programs), text)
+        self.device.compile(self.pieces(source) if self.is_split else [source], module, binary)
+        self.device.validate(binary)
+        return self.device.run(binary, source)
 
     def failure(self, program: Program, passes: str, name: str | None = None) -> Failure | None:
         try:
@@ -139,12 +109,11 @@ class Bench:
                 return Failure("host", "LLVM disagrees with itself")
         except Failure as failure:
             return failure
-        pairs = zip(expected[program.name].split(), found[program.name].split(), strict=True)
-        return Failure("wrong", next(f"word {i} is {b}, not {a}" for i, (a, b) in enumerate(pairs) if a != b))
+        return difference(expected[program.name], found[program.name])
 
     def reduce(self, seed: int, passes: str, failure: Failure) -> str:
         """Halves the results that count, while the failure stays."""
-        passes = "function(adce)" if passes == AS_WRITTEN else passes
+        form, passes = FORMS[passes], "function(adce)" if passes == AS_WRITTEN else passes
         kept = range(self.generate(seed).result_count)
         while len(kept) > 0:
             halves = [kept[: len(kept) // 2], kept[len(kept) // 2 :]] if len(kept) > 1 else [range(0)]
@@ -155,7 +124,7 @@ class Bench:
                     break
             else:
                 break
-        name = f"{self.target.name}-{seed}-{'optimised' if passes == OPTIMISED else 'written'}"
+        name = f"{self.device.target.name}-{seed}-{form}"
         return f"{name}.ll: {self.failure(self.generate(seed, kept), passes, name) or failure}"
 
     def differences(self, programs: Sequence[Program], expected: Output, passes: str) -> list[Program]:
@@ -180,10 +149,9 @@ class Bench:
             half = len(programs) // 2
             return self.expected(programs[:half]) | self.expected(programs[half:]) if half else {}
 
-    def verdicts(self, programs: Sequence[Program]) -> Iterable[str]:
-        expected = self.expected(programs)
+    def verdicts(self, programs: Sequence[Program], expected: Output) -> Iterable[str]:
         verdicts = {p.name: "right" if p.name in expected else "host" for p in programs}
-        for passes in (AS_WRITTEN, OPTIMISED):
+        for passes in FORMS:
             left = [p for p in programs if verdicts[p.name] == "right"]
             for program in self.differences(left, expected, passes) if left else []:
                 failure = self.failure(program, passes) or Failure("wrong", "only in a module with others")
@@ -192,10 +160,15 @@ class Bench:
                     print(self.reduce(int(program.name[1:]), passes, failure), flush=True)
         return verdicts.values()
 
+    def cases(self, programs: Sequence[Program]) -> list[corpus.Case]:
+        target = self.device.target
+        launches, text = targets.launches(target, programs), targets.device_module(target, programs)
+        return [corpus.Case(target.name, form, launches, after_passes(text, passes)) for passes, form in FORMS.items()]
+
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("target", choices=targets.TARGETS)
+    parser.add_argument("targets", nargs="+", choices=targets.TARGETS)
     parser.add_argument("--work", type=Path, required=True, help="the folder for modules and reduced failures")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=10_000)
@@ -204,34 +177,39 @@ def main() -> int:
     parser.add_argument("--flag", action="append", default=[], help="an option for llspv")
     parser.add_argument("--only", nargs="+", choices=KINDS, default=KINDS, help="the kinds of statement to use")
     parser.add_argument("--split", action="store_true", help="split each module in pieces, for llspv to link")
+    parser.add_argument("--save", type=Path, help="a folder for the modules and their answers")
     options = parser.parse_args()
-    # Intel's vectoriser crashes on about one of these programs in ten, which all run correctly without it.
-    os.environ.setdefault("CL_CONFIG_USE_VECTORIZER", "False")
-    # Lavapipe compiles three times as fast with these. At lit's width of 256, it also rounds a double's ties wrongly.
-    os.environ.setdefault("GALLIVM_PERF", "nopt")
-    os.environ["LP_NATIVE_VECTOR_WIDTH"] = "128"
+    chosen = [targets.TARGETS[name] for name in options.targets]
+    if len({target.dialect for target in chosen}) > 1:
+        parser.error("these targets run different programs")
+    set_up_drivers()
     os.environ.setdefault("LLVM_DISABLE_SYMBOLIZATION", "1")  # lli crashes often, and its backtraces are slow
     options.work.mkdir(parents=True, exist_ok=True)
-    target = targets.TARGETS[options.target]
-    if target.asks_device:
-        features = options.work / "features.txt"
-        features.write_text(tool("driver", "vulkaninfo"))
-        options.flag.append(f"--device-features=@{features}")
-    bench = Bench(target, options.work, options.flag, options.only, options.split)
+    flags = options.flag + ([] if options.save else device_flags(chosen[0], options.work))
+    benches = [Bench(Device(target, flags), options.work, options.only, options.split) for target in chosen]
 
     deadline = time.monotonic() + options.seconds
     seeds = range(options.first, options.first + options.count)
     modules = [list(group) for _, group in groupby(seeds, module_of)]
 
-    def judge_module(module: Sequence[int]) -> Iterable[str]:
+    def judge_module(module: Sequence[int]) -> dict[str, Iterable[str]]:
         if time.monotonic() > deadline:
-            return []
-        return bench.verdicts([bench.generate(seed) for seed in module])
+            return {}
+        programs = [benches[0].generate(seed) for seed in module]
+        expected = benches[0].expected(programs)
+        if not options.save:
+            return {bench.device.target.name: bench.verdicts(programs, expected) for bench in benches}
+        if known := [p for p in programs if p.name in expected]:
+            cases = [case for bench in benches for case in bench.cases(known)]
+            corpus.save(options.save, corpus.Entry(module_of(module[0]), expected, cases))
+        return {}
 
+    verdicts: dict[str, Counter[str]] = defaultdict(Counter)
     with ThreadPoolExecutor(options.jobs, thread_name_prefix="job") as pool:
-        verdicts = Counter(chain.from_iterable(pool.map(judge_module, modules)))
-    print(f"{verdicts.total()} programs:", ", ".join(f"{count} {kind}" for kind, count in sorted(verdicts.items())))
-    return int(verdicts.keys() - {"host"} != {"right"})
+        for by_target in pool.map(judge_module, modules):
+            for name, found in by_target.items():
+                verdicts[name].update(found)
+    return 0 if options.save else summarise(verdicts)
 
 
 if __name__ == "__main__":

@@ -57,12 +57,19 @@ declare spir_func i64 @_Z13get_global_idj(i32)""",
     f"kernel={{}} global={INVOCATIONS} local={INVOCATIONS} inout:x32:{{}}",
 )
 
+
+def with_32_bits(kernels: Target, name: str) -> Target:
+    return replace(
+        kernels,
+        name=name,
+        head=kernels.head.replace("spirv64", "spirv32").replace('"e-', '"e-p:32:32-').replace("i64 @", "i32 @"),
+        prologue=kernels.prologue.replace("trunc i64", "bitcast i32").replace("i64 @", "i32 @"),
+    )
+
+
 EMBEDDED = replace(
-    OPENCL,
-    name="embedded",
-    dialect=replace(OPENCL.dialect, has_wide_atomics=False, has_wide_pointers=False),
-    head=OPENCL.head.replace("spirv64", "spirv32").replace('"e-', '"e-p:32:32-').replace("i64 @", "i32 @"),
-    prologue=OPENCL.prologue.replace("trunc i64", "bitcast i32").replace("i64 @", "i32 @"),
+    with_32_bits(OPENCL, "embedded"),
+    dialect=replace(OPENCL.dialect, has_wide_atomics=False, stores_pointers=False),
     compiler_flags=("--avoid-capability=Int64",),
 )
 
@@ -99,13 +106,38 @@ EMULATED = replace(
     ),
 )
 
-SWIFTSHADER = replace(
-    VULKAN,
-    name="swiftshader",
-    dialect=replace(VULKAN.dialect, has_wide_atomics=False, is_swiftshader=True),
-    asks_device=True,
+# Kernels on Vulkan, in each way of addressing. The specialisation constant 0 is the workgroup's width.
+BUFFERS = replace(
+    OPENCL,
+    name="buffers",
+    runner=VULKAN.runner,
+    dialect=replace(OPENCL.dialect, has_arguments=True, has_generic_pointers=True),
+    signature="spir_kernel void @{}(ptr addrspace(1) %buffer, ptr addrspace(2) %table, "
+    f"ptr byval([{len(resources.PUSHED)} x i32]) align 4 %pushed)",
+    launch=f"entry={{}} spec=0:u32:{INVOCATIONS} 0=inout:x32:{{}} 1=in:{resources.TABLE_DATA} "
+    f"push={resources.PUSHED_DATA}",
+    validator_flags=("--target-env", "vulkan1.3"),
+    compiler_flags=("--target=spirv1.6-vulkan1.3-compute",),
 )
-TARGETS = {target.name: target for target in (OPENCL, EMBEDDED, VULKAN, EMULATED, SWIFTSHADER)}
+ADDRESSES = replace(
+    BUFFERS,
+    name="addresses",
+    launch=re.sub(r" \d=", " address=", BUFFERS.launch),
+    compiler_flags=(*BUFFERS.compiler_flags, "--device-addresses"),
+)
+KERNELS_ON_VULKAN = (BUFFERS, ADDRESSES, with_32_bits(BUFFERS, "buffers32"))
+
+
+def on_swiftshader(target: Target, name: str) -> Target:
+    dialect = replace(target.dialect, has_wide_atomics=False, is_swiftshader=True)
+    return replace(target, name=name, dialect=dialect, asks_device=True)
+
+
+SWIFTSHADER = (
+    on_swiftshader(VULKAN, "swiftshader"),
+    *(on_swiftshader(target, f"swiftshader-{target.name}") for target in KERNELS_ON_VULKAN),
+)
+TARGETS = {target.name: target for target in (OPENCL, EMBEDDED, VULKAN, EMULATED, *KERNELS_ON_VULKAN, *SWIFTSHADER)}
 
 
 def _module(head: str, programs: Sequence[Program], signature: Callable[[str], str], prologue: str) -> str:
@@ -128,9 +160,9 @@ def launches(target: Target, programs: Sequence[Program]) -> str:
     return "".join(lines)
 
 
-def host_module(target: Target, programs: Sequence[Program]) -> str:
+def host_module(dialect: Dialect, programs: Sequence[Program]) -> str:
     """It prints what the runners do. The host ignores address spaces."""
-    pointer = f"ptr addrspace({target.dialect.buffer_space})"
+    pointer = f"ptr addrspace({dialect.buffer_space})"
     count = INVOCATIONS * WORDS
     head = [
         f"""\
@@ -206,12 +238,12 @@ done:
     ]
     for p in programs:
         words = ", ".join(f"i32 {word}" for word in p.buffer)
-        head.append(
-            f"@{p.name}.buffer = addrspace({target.dialect.buffer_space}) global [{count} x i32] [{words}], align 16"
-        )
+        head.append(f"@{p.name}.buffer = addrspace({dialect.buffer_space}) global [{count} x i32] [{words}], align 16")
     head.append("define i32 @main() {")
     head += [f"  call void @run(i32 {p.name[1:]}, ptr @{p.name}, {pointer} @{p.name}.buffer)" for p in programs]
     head.append("  ret i32 0\n}")
     prologue = f"  %part = getelementptr [{WORDS} x i32], {pointer} %buffer, i32 %id"
+    if dialect.has_arguments:
+        prologue = f"{resources.HOST_ARGUMENTS}\n{prologue}"
     text = _module("\n".join(head), programs, lambda name: f"void @{name}({pointer} %buffer, i32 %id)", prologue)
     return re.sub(f"(?m)^.*{HOST_MARK}", "  ", text.replace("spir_func ", ""))

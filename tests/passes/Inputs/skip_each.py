@@ -14,10 +14,10 @@ from corpus import TESTS, Module, modules
 OPTIONAL = {
     "it changes nothing, but refuses bad input, which tests/mutation gives it": "check-spirv",
     "it only obeys an option": """apply-contraction-mode promote-allocas-on-request outline-intrinsics
-        use-old-intrinsic-names add-clspv-reflection""",
+        use-old-intrinsic-names add-clspv-reflection optimize optimize-builtins""",
     "it only makes the code smaller, faster or less demanding": """evaluate-constructors lower-loop-controls
         choose-stated-flags promote-allocas simplify remove-dead-code relax-conversions narrow-lane-indices
-        fuse-products restore-intrinsics""",
+        recover-extensions narrow-integers fuse-products restore-intrinsics remove-leftovers""",
     "it keeps the program's meaning, which only a run can show, and tests on drivers do": """confine-poison
         initialize-local-memory restrict-contraction set-float-defaults keep-stage-outputs preserve-special-values
         guard-integer-domains guard-float-domains lower-helper-invocations request-rounding state-float-freedom
@@ -33,7 +33,7 @@ OPTIONAL = {
         break-circular-initializers widen-stage-variables emulate-integers lower-runtime-calls
         adopt-kernels recover-kernel-handles size-local-arguments
         lower-group-functions lower-printf-calls bind-program-buffers evaluate-kernel-constructors
-        shorten-fatal-paths""",
+        shorten-fatal-paths share-callees""",
 }
 IS_OPTIONAL = set(" ".join(OPTIONAL.values()).split())
 IDLE = {"expand-operations:2"}  # it has a promise, but no input gives it work

@@ -13,7 +13,9 @@ def main(compiler: str, table: str, *flags: str) -> int:
     failures = 0
     for module, message in cases:
         command = [compiler, *flags, "-", "-o", "-"]
-        ran = subprocess.run(command, input=module, capture_output=True, encoding="utf-8", check=False)
+        ran = subprocess.run(
+            command, input=module, capture_output=True, encoding="utf-8", errors="replace", check=False
+        )
         if ran.returncode != 1 or message not in ran.stderr:
             print(f"{module}\n  expected: {message}\n  exit {ran.returncode}: {ran.stderr}")
             failures += 1

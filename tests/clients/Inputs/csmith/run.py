@@ -105,10 +105,10 @@ def generate(seed: int, csmith: Path, work: Path) -> Program | None:
     return None
 
 
-def compile_for(target: Target, program: Program) -> str | None:
+def compile_for(target: Target, program: Program, flags: Sequence[str]) -> str | None:
     """Gives a verdict if there is no valid module to run."""
     text = program.ir.read_text() + (HERE / f"{target.name}.ll").read_text()
-    done = tool("llspv", "-", f"--target={target.triple}", "-o", program.module(target), text=text)
+    done = tool("llspv", "-", f"--target={target.triple}", *flags, "-o", program.module(target), text=text)
     if done.returncode != 0:
         if target.name == "shader" and "recursi" in done.stderr:
             return RECURSIVE
@@ -138,8 +138,8 @@ def run_on(target: Target, programs: Sequence[Program]) -> list[str]:
     return verdicts + run_on(target, rest[:1]) + run_on(target, rest[1:])
 
 
-def judge(target: Target, programs: Sequence[Program]) -> dict[Program, str]:
-    faults = {program: fault for program in programs if (fault := compile_for(target, program))}
+def judge(target: Target, programs: Sequence[Program], flags: Sequence[str]) -> dict[Program, str]:
+    faults = {program: fault for program in programs if (fault := compile_for(target, program, flags))}
     valid = [program for program in programs if program not in faults]
     return faults | dict(zip(valid, run_on(target, valid), strict=True))
 
@@ -162,6 +162,7 @@ def main() -> int:
     parser.add_argument("--work", type=Path, required=True)
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=100, help="how many programs that end on the host")
+    parser.add_argument("--flag", action="append", default=[], help="an option for llspv")
     parser.add_argument("--keep", action="store_true", help="keep and list the programs that pass too")
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
@@ -172,7 +173,7 @@ def main() -> int:
     for batch in batches(islice(programs, options.count)):
         kept = set()
         for target in TARGETS:
-            for program, verdict in judge(target, batch).items():
+            for program, verdict in judge(target, batch, options.flag).items():
                 totals[target][verdict.partition(":")[0]] += 1
                 if options.keep or verdict not in ACCEPTED:
                     kept.add(program)
