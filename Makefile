@@ -43,7 +43,7 @@ coverage: tools
 
 bench: all test-build
 	WITH_PEERS=1 tools/install-test-tools '$(TOOLS)' hyperfine time
-	bench/run.py build '$(TOOLS)'
+	bench/run.py build '$(TOOLS)' $(PARTS)
 
 install: all
 	cmake --install build --prefix '$(PREFIX)'

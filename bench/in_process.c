@@ -1,5 +1,6 @@
 // Usage: in-process FILE
 // Compiles one module again and again through the API, on one thread and then on two, with a compiler each.
+// Prints the microseconds that one takes, and how many times as many a second two threads compile.
 #define _POSIX_C_SOURCE 200809L // NOLINT: the name is the standard's
 #include "../examples/read_file.h"
 
@@ -43,8 +44,7 @@ int main(int argc, char **argv) {
   Input input;
   input.bytes = read_file(argv[1], &input.size);
   double one = modules_a_second(&input, 1), two = modules_a_second(&input, MAX_THREADS);
-  printf("A small kernel takes %.1f us in process. Two threads compile %.2f times as many a second.\n", 1e6 / one,
-         two / one);
+  printf("%.1f %.2f\n", 1e6 / one, two / one);
   free(input.bytes);
   return 0;
 }

@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import drivers
+from setting import Bench, Lines, heading, row
 
 # Each function's name in OpenCL C, and its arguments. %x runs from 0 to 64, and %y from -8 to 8.
 CALLS = {
@@ -18,7 +19,7 @@ LIBCLC = {
     "libclc 15": "libclc-15/usr/lib/clc/spirv64-mesa3d-.spv",
     "libclc 22": "libclc-22/usr/lib/clc/nvptx64--.bc",
 }
-ROUNDS = 10_000
+ROUNDS, TURNS = 1000, 3
 BUFFER = 'target("spirv.VulkanBuffer", [0 x i32], 12, 1)'
 
 
@@ -76,16 +77,14 @@ def libclc_function(llspv: Path, library: Path, callee: str) -> str:
     return re.sub(r"call (?:\w+ )*float @(_Z3fma|llvm\.fma)", r"call afn float @\1", text)
 
 
-def print_times(build: Path, tools: Path, work: Path) -> None:
-    print(f"| Function | ns a call | {' | '.join(LIBCLC)} |\n|---|---|---|---|")
+def beside_libclc(bench: Bench) -> Lines:
+    yield from heading("Nanoseconds", "llspv", *LIBCLC)
     for name, (callee, arguments) in CALLS.items():
         bodies = [f"declare float @{callee}({arguments})"]
-        bodies += [libclc_function(build / "llspv", tools / path, callee) for path in LIBCLC.values()]
-        modules = [work / f"{name}-{i}.spv" for i in range(len(bodies))]
-        for body, module in zip(bodies, modules, strict=True):
-            module.with_suffix(".ll").write_text(shader(callee, arguments) + body)
-            subprocess.run([build / "llspv", module.with_suffix(".ll"), "-o", module], check=True)
-        costs = drivers.measure_on_driver(build / "test/tests/bin", tools, True, modules, ROUNDS, repeats=3)
-        print(
-            f"| {name} | {' | '.join(f'{cost.run * 1e6 / ROUNDS / drivers.SIZE:.1f}' for cost in costs)} |", flush=True
-        )
+        bodies += [libclc_function(bench.llspv, bench.tools / path, callee) for path in LIBCLC.values()]
+        sources = [bench.work / f"{name}-{i}.ll" for i in range(len(bodies))]
+        for body, source in zip(bodies, sources, strict=True):
+            source.write_text(shader(callee, arguments) + body)
+        modules = [(drivers.as_shader, drivers.own_module(bench, source)) for source in sources]
+        costs = drivers.measure_on_driver(bench, modules, ROUNDS, TURNS)
+        yield row(f"`{name}`", *(f"{cost.run * 1e6 / ROUNDS / drivers.SIZE:.1f}" for cost in costs))

@@ -33,9 +33,9 @@ def milliseconds_once(commands: Sequence[Command]) -> list[float]:
         return [1000 * (r["user"] + r["system"]) for r in json.loads(Path(report.name).read_text())["results"]]
 
 
-def measure(commands: Sequence[Command]) -> list[Cost | None]:
+def measure(commands: Sequence[Command], turn_count: int | None = None) -> list[Cost | None]:
     """The commands take turns, so that a change in the host's load falls on all. None for one that fails."""
     peaks = {i: peak for i, command in enumerate(commands) if (peak := peak_mebibytes(command))}
-    turns = [milliseconds_once([commands[i] for i in peaks]) for _ in range(TURNS if peaks else 0)]
+    turns = [milliseconds_once([commands[i] for i in peaks]) for _ in range(turn_count or TURNS) if peaks]
     times = {i: statistics.median(turn[column] for turn in turns) for column, i in enumerate(peaks)}
     return [Cost(times[i], peaks[i]) if i in peaks else None for i in range(len(commands))]

@@ -12,14 +12,13 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from compilers import Failure, build_for_amd, build_for_intel, run
-
 ROOT = Path(__file__).resolve().parents[3]
 sys.path += [str(ROOT / "tests/differential/Inputs"), str(ROOT / "bench")]
 
 import drivers  # noqa: E402
 import program  # noqa: E402
 import targets  # noqa: E402
+from gpu_compilers import Failure, build_for_amd, build_for_intel, run  # noqa: E402
 
 OPENCL, VULKAN = "spirv64-unknown-unknown", "spirv1.6-unknown-vulkan1.3-compute"
 
@@ -52,7 +51,7 @@ def own(options: argparse.Namespace) -> Iterator[Path]:
     suffix, runner = (".cl", "run-opencl") if options.vendor == "intel" else (".hlsl", "run-vulkan")
     for source in sorted((ROOT / "examples").rglob(f"*{suffix}")):
         yield from_source(options, source, source.stem)
-    [source] = (ROOT / "bench/programs").glob(f"*{suffix}")
+    source = ROOT / "bench/programs" / ("kernel.cl" if options.vendor == "intel" else "shader.hlsl")
     for name in drivers.PROGRAMS:
         yield from_source(options, source, name, f"-DWORK={name}", f"-DSIZE={drivers.SIZE}")
     for test in sorted((ROOT / "tests").rglob("*.ll")):
@@ -105,14 +104,17 @@ def main() -> int:
         module = source.with_suffix(".spv")
         try:
             run("llspv", source, "-o", module)
-            sizes.append(builders[options.vendor](options.tools, module))
+            [built] = builders[options.vendor](options.tools, [module])
+            if isinstance(built, Failure):
+                raise built
+            sizes.append(sum(code.instructions for code in built.values()))
         except Failure as failure:
             failures += 1
             print(f"{source.name}: {failure}", flush=True)
             continue
         for file in options.work.glob(f"{source.stem}.*"):
             file.unlink()
-    print(f"{len(sizes)} of {len(sizes) + failures} modules built, to {sum(sizes):,} bytes")
+    print(f"{len(sizes)} of {len(sizes) + failures} modules built, to {sum(sizes):,} instructions")
     return int(failures > 0 or not sizes)
 
 
