@@ -27,6 +27,7 @@ static inline int64_t sign_extend(uint64_t value, uint32_t bits) {
   return (int64_t)(((value & low_bits_mask(bits)) ^ sign) - sign);
 }
 
+// It cannot tell (a, b) from (b, a). Where a hash stands for its key, start with two numbers that share no bits.
 static inline uint64_t hash_mix(uint64_t hash, uint64_t value) {
   hash = (hash ^ value) * 0x9E3779B97F4A7C15U;
   return hash ^ (hash >> 32);

@@ -36,7 +36,7 @@ static void add_demand(Scan *s, Demand demand, const char *detail, uint32_t stor
 }
 
 void demand_any(Scan *s, Demand demand, const char *detail, uint32_t storage) {
-  uint64_t key = hash_mix(hash_mix(storage, demand.first_minor), demand.is_optional);
+  uint64_t key = hash_mix((uint64_t)storage << 32, (uint64_t)demand.first_minor << 1 | demand.is_optional);
   for (uint32_t i = 0; i < demand.capability_count; i++) key = hash_mix(key, demand.capabilities[i]);
   for (uint32_t i = 0; i < demand.extension_count; i++) key = hash_mix(key, ~(uint64_t)demand.extensions[i]);
   if (!map_add_key(&s->ctx->scratch, &s->seen, key)) return;
@@ -82,7 +82,8 @@ static void define(Scan *s, uint32_t id, size_t word) {
 }
 
 static bool is_new_form(Scan *s, uint32_t first_word, uint32_t second_word) {
-  return map_add_key(&s->ctx->scratch, &s->seen, hash_mix(hash_mix(spirv_opcode(s->inst), first_word), second_word));
+  uint64_t form = hash_mix((uint64_t)spirv_opcode(s->inst) << 32, first_word);
+  return map_add_key(&s->ctx->scratch, &s->seen, hash_mix(form, second_word));
 }
 
 // False if an earlier instruction had the same enumerants. These kinds come in thousands, nearly all alike.
