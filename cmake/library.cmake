@@ -16,14 +16,20 @@ foreach(part ${parts})
 endforeach()
 
 set_target_properties(llspv_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
-# Nearly all the time goes into reading, verifying and writing, so the rest is made small rather than fast.
+# Nearly all the time goes into the files that see every instruction or every access. The rest is made small, not fast.
 set(fast_sources ${sources})
 list(FILTER fast_sources INCLUDE REGEX "/src/(base|emit|ir|llvm/bitcode|llvm/text)/")
 list(FILTER fast_sources EXCLUDE REGEX "/(print_[^/]*|type_text|layout|debug_node|write_module)\\.c$")
 foreach(name builtin/lower builtin/call builtin/call_cache builtin/raise legalize/freeze opencl/pointees opencl/poison
              pass/combine pass/dead_code pass/known_memory pass/peephole pass/promote pass/simplify
              spirv/binary spirv/scan spirv/grammar
-             reverse/arithmetic reverse/body reverse/composites reverse/memory reverse/scan reverse/values)
+             reverse/arithmetic reverse/body reverse/composites reverse/memory reverse/scan reverse/values
+             legalize/expand legalize/select pass/inline
+             vulkan/derived_inputs vulkan/integer_domains vulkan/narrow_integers vulkan/stage_rules vulkan/textures
+             vulkan/floats/domains vulkan/floats/freedom vulkan/floats/rounding vulkan/floats/special_values
+             vulkan/kernels/arguments vulkan/kernels/image_handles vulkan/kernels/images
+             vulkan/memory/access vulkan/memory/descriptors vulkan/memory/locate vulkan/memory/offset
+             vulkan/memory/ordering vulkan/memory/plan vulkan/memory/roots vulkan/memory/sites vulkan/memory/trace)
   list(APPEND fast_sources ${PROJECT_SOURCE_DIR}/src/${name}.c)
 endforeach()
 list(REMOVE_ITEM sources ${fast_sources})

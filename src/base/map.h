@@ -21,8 +21,9 @@ typedef struct Probe {
   uint32_t index;
 } Probe;
 
+// Only the top bits of the product depend on all bits of the hash.
 static inline Probe table_probe(const Table *table, uint64_t hash) {
-  return (Probe){hash, (uint32_t)((hash * 0x9E3779B97F4A7C15U) >> 32) & (table->capacity - 1)};
+  return (Probe){hash, (uint32_t)((hash * 0x9E3779B97F4A7C15U >> 32) * table->capacity >> 32)};
 }
 
 static inline void *table_next(const Table *table, Probe *probe) {

@@ -155,8 +155,8 @@ Type *type_float(Module *m, FloatFormat format) {
 Type *type_pointer_to(Module *m, Type *pointee, uint32_t address_space) {
   // No value points to void, so its cache serves the opaque pointers.
   Type *owner = !pointee ? m->void_type : pointee != m->void_type ? pointee : NULL;
-  Type **cached = owner && address_space < COUNT_OF(owner->pointers) ? &owner->pointers[address_space] : NULL;
-  if (cached && *cached) return *cached;
+  Type **cached = owner ? &owner->pointers[address_space % COUNT_OF(owner->pointers)] : NULL;
+  if (cached && *cached && (*cached)->address_space == address_space) return *cached;
   Type *t = type_intern(m, &(Type){.kind = TYPE_POINTER, .element = pointee, .address_space = address_space});
   if (cached) *cached = t;
   return t;
@@ -165,7 +165,11 @@ Type *type_pointer_to(Module *m, Type *pointee, uint32_t address_space) {
 Type *type_pointer(Module *m, uint32_t address_space) { return type_pointer_to(m, NULL, address_space); }
 
 Type *type_vector(Module *m, Type *element, uint64_t length) {
-  return type_intern(m, &(Type){.kind = TYPE_VECTOR, .element = element, .length = length});
+  Type **cached = length - 2 < COUNT_OF(element->vectors) ? &element->vectors[length - 2] : NULL;
+  if (cached && *cached) return *cached;
+  Type *t = type_intern(m, &(Type){.kind = TYPE_VECTOR, .element = element, .length = length});
+  if (cached) *cached = t;
+  return t;
 }
 
 Type *type_array(Module *m, Type *element, uint64_t length) {

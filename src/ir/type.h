@@ -130,7 +130,8 @@ struct Type {
   uint64_t size;
   uint64_t *offsets;
   Type *plain;
-  Type *pointers[SPACE_GENERIC + 1]; // caches type_pointer_to
+  Type *pointers[SPACE_GENERIC + 1]; // caches type_pointer_to; later spaces share the slots
+  Type *vectors[3];                  // caches type_vector, for 2 to 4 lanes
 };
 
 typedef VEC(Type *) TypeVec;

@@ -29,8 +29,9 @@ typedef struct Selector {
 } Selector;
 
 Intrinsic intrinsic_computed_by(uint32_t opencl_number) {
-  for (uint32_t i = 0; i < INTRINSIC_COUNT; i++)
-    if (instructions[i].exists && instructions[i].opencl == opencl_number) return (Intrinsic)i;
+#define INSTRUCTION(intrinsic, opencl, glsl, bits) \
+  if (opencl_number == OpenCLstd_##opencl) return INTRINSIC_##intrinsic;
+#include "legalize/instructions.def"
   return INTRINSIC_NONE;
 }
 

@@ -79,17 +79,10 @@ Value *call_resource_intrinsic(Builder *b, const char *name, Type *result, Value
 
 Value *build_descriptor(Builder *b, Type *type, uint32_t set, uint32_t binding, Str name) {
   Module *m = b->m;
-  Buffer bytes = {.arena = m->scratch};
-  buffer_str(&bytes, name);
-  buffer_char(&bytes, '\0');
-  Value *text = const_bytes(m, buffer_finish(&bytes));
-  Global *label = global_new(m, STR(""), text->type, SPACE_FUNCTION);
-  label->linkage = LINKAGE_PRIVATE;
-  label->is_constant = true;
-  global_set_initializer(m, label, text);
-  return call_resource_intrinsic(
-      b, "handlefrombinding", type,
-      VALUES(const_i32(m, set), const_i32(m, binding), const_i32(m, 1), const_i32(m, 0), &label->value));
+  Value *handle = call_resource_intrinsic(
+      b, "handlefrombinding", type, VALUES(const_i32(m, set), const_i32(m, binding), const_i32(m, 1), const_i32(m, 0)));
+  if (name.size) value_set_name(m, handle, name);
+  return handle;
 }
 
 static Value *build_buffer(Binder *binder, Type *element, bool is_writable, uint32_t binding, Str name,

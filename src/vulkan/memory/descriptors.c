@@ -63,8 +63,12 @@ Root *root_for_descriptor(Memory *memory, const Value *call, ResourceCall kind) 
   root_set_handle(root, call->type);
   root->binding = binding;
   root->is_aliased = find_decoration(call, SpvDecorationAliased);
+  // A front end passes the name as a string. The call that binds a kernel's argument bears it itself.
   const Value *name = operand(call, call_argument_count(call) - 1);
-  if (name->op == OP_GLOBAL && name->count) const_as_text(m, operand(name, 0), &root->binding.name);
+  if (name->op == OP_GLOBAL && name->count)
+    const_as_text(m, operand(name, 0), &root->binding.name);
+  else if (m->host_interface)
+    root->binding.name = value_name(call);
   table_add(m->scratch, &memory->descriptors, hash, root);
   return root;
 }

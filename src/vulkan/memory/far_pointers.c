@@ -113,23 +113,35 @@ static bool is_object(const Value *root) {
   return is_constant(root) || root->op == OP_ALLOCA || (root->op == OP_CALL && intrinsic_of(root));
 }
 
-static bool has_instruction(Module *m, uint64_t ops, bool (*is_wanted)(Module *m, const Value *inst)) {
-  FOR_DEFINITIONS (fn, m) {
-    if (!(fn->ops & ops)) continue;
+static bool any_pointer_is_made_of_number(Module *m) {
+  FOR_DEFINITIONS (fn, m)
     FOR_BODY (inst, fn)
-      if (ops & OP_BIT(inst->op) && is_wanted(m, inst)) return true;
-  }
+      if (makes_pointer_of_number(m, inst)) return true;
   return false;
+}
+
+static ValueVec find_far_steps(Module *m) {
+  ValueVec steps = {0};
+  FOR_DEFINITIONS (fn, m) {
+    if (!(fn->ops & OP_BIT(OP_GEP))) continue;
+    FOR_BODY (inst, fn)
+      if (inst->op == OP_GEP && is_far_step(m, inst)) VEC_PUSH(m->scratch, &steps, inst);
+  }
+  return steps;
 }
 
 void compute_far_pointers(Memory *memory) {
   Module *m = memory->m;
-  if (!has_instruction(m, OP_BIT(OP_GEP), is_far_step)) return;
+  ValueVec steps = find_far_steps(m);
+  if (!steps.count) return;
   CallGraph graph = call_graph_build(m);
+  uint32_t *may_hold_step = ARENA_ARRAY(m->scratch, uint32_t, m->constant_count); // by function id
+  for (uint32_t i = 0; i < steps.count; i++) may_hold_step[steps.items[i]->block->function->value.id] = true;
+  spread_to_callees(&graph, may_hold_step);
   Observer o = {m, ARENA_ARRAY(m->scratch, bool *, m->constant_count)};
-  for (uint32_t i = graph.order.count; i-- > 0;) compute_seen_pointers(memory, &o, graph.order.items[i]);
-  if (!has_instruction(m, OP_BIT(OP_LOAD) | OP_BIT(OP_INTTOPTR), makes_pointer_of_number)) return;
-  FOR_DEFINITIONS (fn, m)
-    FOR_BODY (inst, fn)
-      if (is_far_step(m, inst) && !is_object(pointer_root(inst))) compute_as_number(memory, inst);
+  for (uint32_t i = graph.order.count; i-- > 0;)
+    if (may_hold_step[graph.order.items[i]->value.id]) compute_seen_pointers(memory, &o, graph.order.items[i]);
+  if (!any_pointer_is_made_of_number(m)) return;
+  for (uint32_t i = 0; i < steps.count; i++)
+    if (!is_gone(steps.items[i]) && !is_object(pointer_root(steps.items[i]))) compute_as_number(memory, steps.items[i]);
 }

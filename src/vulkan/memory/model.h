@@ -199,6 +199,7 @@ typedef struct Memory {
   ValueVec chain;          // the operands of the access chain being made
   uint32_t ordered_memory; // SpvMemorySemanticsMask: the kinds that some acquire or release covers
   bool has_sequential_fence;
+  const ValueVec *reached_globals;
   uint32_t *owners;     // by constant id, as in call_graph.h and for globals too. NULL if they do not matter
   uint64_t fixed_bytes; // that the ranges of variables take so far
   Map addressed_buffers, buffer_ranges; // by kernel, and by function and kernel
@@ -231,6 +232,8 @@ void solve_sources(Memory *memory);
 void source_include(Memory *memory, Source *source, const Address *address);
 
 // owners.c
+// By function id, those of each entry point.
+const ValueVec *reached_globals(Memory *memory);
 void find_owners(Memory *memory);
 // Whether a pointer to it means the same in every launch of every kernel.
 bool outlives_launch(const Root *root);

@@ -10,12 +10,17 @@
 
 static bool is_any_global(const Global *g) { return g != NULL; }
 
+const ValueVec *reached_globals(Memory *memory) {
+  if (!memory->reached_globals) memory->reached_globals = globals_of_entry_points(memory->m, is_any_global);
+  return memory->reached_globals;
+}
+
 void find_owners(Memory *memory) {
   Module *m = memory->m;
   if (!m->host_interface || m->host_interface->kernels.count < 2 || m->target->is_library) return;
   CallGraph graph = call_graph_build(m);
   memory->owners = find_owning_entry_points(&graph);
-  const ValueVec *reached = globals_of_entry_points(m, is_any_global);
+  const ValueVec *reached = reached_globals(memory);
   FOR_DEFINITIONS (fn, m)
     for (uint32_t i = 0; i < reached[fn->value.id].count; i++)
       add_owner(&memory->owners[reached[fn->value.id].items[i]->id], memory->owners[fn->value.id]);

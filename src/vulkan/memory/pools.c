@@ -9,7 +9,6 @@
 
 #include "base/bits.h"
 #include "ir/host_interface.h"
-#include "ir/reach.h"
 
 enum { MOST_APART = 8 }; // of one family's objects, in one source
 enum { WORD_SIZE = 4 };
@@ -34,15 +33,15 @@ static uint32_t family_of(Module *m, Map *families, const Root *root) {
   return divide_family(m, families, FAMILY_OF_GLOBALS, 2 * g->value.type->address_space + g->is_constant);
 }
 
-static bool is_in_workgroup(const Global *g) { return g->value.type->address_space == SPACE_WORKGROUP; }
-
 // A device has little workgroup memory, so no entry point may pay for another's variables.
 static void divide_by_entry_points(Memory *memory, Map *families) {
   Module *m = memory->m;
-  const ValueVec *reached = globals_of_entry_points(m, is_in_workgroup);
+  const ValueVec *reached = reached_globals(memory);
   FOR_DEFINITIONS (fn, m)
     for (uint32_t i = 0; i < reached[fn->value.id].count; i++) {
-      Root *root = constant_address(memory, reached[fn->value.id].items[i])->source->referents.items[0].root;
+      Value *global = reached[fn->value.id].items[i];
+      if (global->type->address_space != SPACE_WORKGROUP) continue;
+      Root *root = constant_address(memory, global)->source->referents.items[0].root;
       if (root->family) root->family = divide_family(m, families, root->family, fn->value.id);
     }
 }
