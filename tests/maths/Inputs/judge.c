@@ -4,9 +4,9 @@
 //
 //   half, float, double   the formats; all by default
 //   NAME                  a function of functions.def; all by default
-//   count=N               the hard and random cases for each, beside the special ones. From 65,536 on, a function of
-//   one
-//                         half gets every half
+//   -NAME                 not that one
+//   count=N               the hard and random cases for each, beside the special ones. From 65,536 on, a function
+//                         of one half gets every half
 // By default it runs the library's sources on the host:
 //   flush                 with subnormal operands and results flushed to 0
 //   rough                 with division and square root as poor as Vulkan allows
@@ -26,7 +26,7 @@ typedef struct Options {
   Device device;
   Driver driver;
   unsigned formats; // a bit for each
-  bool has_names, is_named[128];
+  bool has_names, is_named[128], is_left_out[128];
 } Options;
 
 static bool read_value(const char *word, const char *key, const char **value) {
@@ -43,8 +43,10 @@ static bool read_word(Options *options, const char *word) {
   if (!strcmp(word, "intrinsics")) return options->driver.calls_intrinsics = true;
   for (size_t i = 0; i < COUNT_OF(formats); i++)
     if (!strcmp(word, formats[i].name)) return options->formats |= 1U << i;
-  for (size_t i = 0; i < function_count; i++)
+  for (size_t i = 0; i < function_count; i++) {
     if (!strcmp(word, functions[i].name)) return options->has_names = options->is_named[i] = true;
+    if (word[0] == '-' && !strcmp(word + 1, functions[i].name)) return options->is_left_out[i] = true;
+  }
   return read_value(word, "compiler=", &options->driver.compiler) ||
          read_value(word, "runner=", &options->driver.runner) || read_value(word, "scratch=", &options->driver.scratch);
 }
@@ -77,7 +79,8 @@ int main(int count, char **words) {
   for (size_t i = 0; i < COUNT_OF(formats); i++) {
     if (options.formats && !(options.formats >> i & 1)) continue;
     for (size_t j = 0; j < function_count; j++)
-      if (!options.has_names || options.is_named[j]) all_pass &= passes(&options, &functions[j], &formats[i]);
+      if (options.has_names ? options.is_named[j] : !options.is_left_out[j])
+        all_pass &= passes(&options, &functions[j], &formats[i]);
   }
   return !all_pass;
 }
