@@ -92,12 +92,14 @@ static void write_variables(Json *json, const Module *m) {
   json_close(json, '}');
 }
 
-static void write_printf(Json *json, const HostInterface *host) {
+static void write_printf(Json *json, const Module *m) {
+  const HostInterface *host = m->host_interface;
   open_buffer(json, "printf", host->printf_set);
   json_open(json, "formats", '[');
   for (uint32_t i = 0; i < host->formats.count; i++) {
     const PrintFormat *format = &host->formats.items[i];
     json_open(json, NULL, '{');
+    json_str(json, "bytes", spell_bytes(m->scratch, format->text, format->text.size));
     json_str(json, "text", format->text);
     json_open(json, "sizes", '[');
     for (size_t j = 0; j < format->sizes.size; j++) json_number(json, NULL, (uint8_t)format->sizes.data[j]);
@@ -125,6 +127,6 @@ void reflect_kernel(Json *json, const Module *m, Str name) {
   if (m->host_interface->literal_samplers.count) write_literal_samplers(json, m->host_interface);
   write_launch(json, m->host_interface);
   if (m->host_interface->variable_bytes) write_variables(json, m);
-  if (kernel->prints) write_printf(json, m->host_interface);
+  if (kernel->prints) write_printf(json, m);
   json_close(json, '}');
 }

@@ -26,10 +26,12 @@ kernel void numbers(global int *in) {
 // LAUNCH: entry=strings 0=in:i32:1 1.0=inout:u32:0*64
 // CHECK-NEXT:yes   one ail
 // CHECK-NEXT:odd 1
+// CHECK-NEXT:caf\xe9 \xb5m
 kernel void strings(global int *in) {
   constant char *names[] = {"zero", "one", "two"};
   printf("%s %5s %s\n", *in ? "yes" : "no", names[*in], &"tail"[1]);
   printf(*in & 1 ? "odd %d\n" : "even\n", *in);
+  printf("caf\xe9 %s\n", "\xb5m");
 }
 
 // Five records of two words, in room for seven words.

@@ -9,6 +9,10 @@ from pathlib import Path
 CONVERSION = re.compile(r"%%|(%[-+ #.\d]*)(hh|h|ll|)([a-zA-Z])")
 
 
+def text_of(entry: dict) -> str:
+    return bytes.fromhex(entry["bytes"]).decode(errors="backslashreplace")
+
+
 def convert(match: re.Match, arguments: list[bytes], formats: list[dict]) -> str:
     if match[0] == "%%":
         return "%"
@@ -17,7 +21,7 @@ def convert(match: re.Match, arguments: list[bytes], formats: list[dict]) -> str
     if letter in "feg":
         return (layout + letter) % struct.unpack("<f" if len(data) == 4 else "<d", data)
     number = int.from_bytes(data[: {"hh": 1, "h": 2, "": 4, "ll": 8}[length]], "little", signed=letter in "di")
-    return (layout + letter) % (formats[number]["text"] if letter == "s" else number)
+    return (layout + letter) % (text_of(formats[number]) if letter == "s" else number)
 
 
 def print_records(words: list[int], formats: list[dict]) -> None:
@@ -31,7 +35,7 @@ def print_records(words: list[int], formats: list[dict]) -> None:
         for size in entry["sizes"]:
             arguments.append(data[:size])
             data = data[size:]
-        print(CONVERSION.sub(lambda match, taken=arguments: convert(match, taken, formats), entry["text"]), end="")
+        print(CONVERSION.sub(lambda match, taken=arguments: convert(match, taken, formats), text_of(entry)), end="")
 
 
 def main() -> None:
