@@ -70,7 +70,18 @@ static bool add_extensions(Command *command) {
          allow(command, !clspv_is_off(command, CLSPV_FP16), "cl_khr_fp16") &&
          allow(command, !clspv_is_off(command, CLSPV_FP64), "cl_khr_fp64,__opencl_c_fp64") &&
          allow(command, has_images, "__opencl_c_images,cl_khr_3d_image_writes,__opencl_c_3d_image_writes") &&
+         allow(command, has_images, "__opencl_c_read_write_images") &&
          add_words(command, !has_images, "-U__IMAGE_SUPPORT__");
+}
+
+// With all extensions off, clang's newer releases also lack the features that are core in OpenCL C 2.0.
+static bool add_core_features(Command *command) {
+  if (!str_is_one_of(clspv_setting(command, CLSPV_STANDARD), "CL2.0 CLC++ CLC++1.0")) return true;
+  return allow(command, !clspv_is_off(command, CLSPV_IMAGES), "cl_khr_depth_images") &&
+         allow(command, true,
+               "__opencl_c_generic_address_space,__opencl_c_program_scope_global_variables,"
+               "__opencl_c_atomic_order_acq_rel,__opencl_c_atomic_order_seq_cst,__opencl_c_atomic_scope_device,"
+               "__opencl_c_atomic_scope_all_devices,__opencl_c_work_group_collective_functions");
 }
 
 // These only add functions, which clang declares if their macro is defined. Its own choice differs between its
@@ -87,7 +98,6 @@ static bool add_functions(Command *command) {
          define(command, clspv_is_on(command, CLSPV_DOT_PRODUCT),
                 "cl_arm_integer_dot_product_int8 cl_arm_integer_dot_product_accumulate_int8 "
                 "cl_arm_integer_dot_product_accumulate_int16 cl_arm_integer_dot_product_accumulate_saturate_int8") &&
-         define(command, has_features && !clspv_is_off(command, CLSPV_IMAGES), "__opencl_c_read_write_images") &&
          define(command, has_features,
                 "__opencl_c_atomic_order_acq_rel __opencl_c_atomic_order_seq_cst __opencl_c_atomic_scope_device "
                 "__opencl_c_atomic_scope_all_devices __opencl_c_work_group_collective_functions");
@@ -149,8 +159,9 @@ bool read_clspv_input(Command *command, const char *path, Bytes *bytes) {
     return read_file(command, path, bytes);
   size_t given = command->clang_arguments.count;
   bool looks_like_flag = name.size > 1 && char_is_one_of(path[0], "-@");
-  bool is_compiled = add_extensions(command) && add_functions(command) && add_language(command) &&
-                     add_clang_argument(command, looks_like_flag ? "./" : "", name) && run_clang(command, path, bytes);
+  bool is_compiled = add_extensions(command) && add_core_features(command) && add_functions(command) &&
+                     add_language(command) && add_clang_argument(command, looks_like_flag ? "./" : "", name) &&
+                     run_clang(command, path, bytes);
   drop_clang_arguments(command, given);
   return is_compiled;
 }
