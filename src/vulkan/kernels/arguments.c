@@ -180,14 +180,19 @@ static uint64_t lay_out_values(Binder *binder, ArgumentKind kind, uint64_t start
   return end;
 }
 
-// Gives the address from which their offsets count. They are declared as words, for which any device has storage.
-static Value *bind_values(Binder *binder) {
-  Module *m = binder->m;
-  uint64_t room = DEFAULT_PUSH_CONSTANT_BYTES, start = region_value_offset(m->host_interface, REGION_VALUE_COUNT);
+static uint64_t push_constant_room(Module *m) {
+  uint64_t room = DEFAULT_PUSH_CONSTANT_BYTES;
   Str stated = m->options->push_constant_bytes;
   if (stated.size && (!str_eat_number(&stated, &room) || stated.size))
     fail_option(m->ctx, "the size of the push constants must be a number, not '%.*s'",
                 STR_ARG(m->options->push_constant_bytes));
+  return room;
+}
+
+// Gives the address from which their offsets count. They are declared as words, for which any device has storage.
+static Value *bind_values(Binder *binder) {
+  Module *m = binder->m;
+  uint64_t room = push_constant_room(m), start = region_value_offset(m->host_interface, REGION_VALUE_COUNT);
   if (start > room)
     fail_option(m->ctx, "non-uniform workgroups take %u bytes of push constants, and there are only %u",
                 (unsigned)start, (unsigned)room);
@@ -260,6 +265,20 @@ static void bind_kernel(Module *m, KernelInterface *kernel, const Handles *handl
   if (m->options->has_clspv_reflection) take_mode(m, fn, SpvExecutionModeSubgroupSize);
 }
 
+// For a resource, or for values that are too many to push.
+static bool needs_own_set(Module *m, const Function *fn) {
+  uint64_t end = region_value_offset(m->host_interface, REGION_VALUE_COUNT);
+  for (uint32_t i = 0; i < fn->type->member_count; i++) {
+    const Type *type = fn->type->members[i];
+    Type *value = value_type(fn, i);
+    if (value)
+      end = align_up(end, type_alignment(m, value)) + type_size(m, value);
+    else if (type->kind != TYPE_POINTER || type->address_space != SPACE_WORKGROUP)
+      return true;
+  }
+  return align_up(end, 4) > push_constant_room(m);
+}
+
 // clvk leaves out a kernel's set of arguments if that is empty, which would renumber the sets of the program's
 // variables and of printf. So if one kernel has such a set, all need one.
 static bool all_need_descriptors(Module *m) {
@@ -267,13 +286,8 @@ static bool all_need_descriptors(Module *m) {
   if (!m->options->has_clspv_reflection || m->options->kernel_values != VALUES_AUTO) return false;
   bool has_later_set = host->formats.count != 0;
   FOR_GLOBALS (g, m) has_later_set |= g->value.type->address_space == SPACE_GLOBAL && !g->is_constant;
-  for (uint32_t i = 0; has_later_set && i < host->kernels.count; i++) {
-    const Function *fn = host->kernels.items[i]->function;
-    for (uint32_t j = 0; j < fn->type->member_count; j++) {
-      const Type *type = fn->type->members[j];
-      if (!value_type(fn, j) && (type->kind != TYPE_POINTER || type->address_space != SPACE_WORKGROUP)) return true;
-    }
-  }
+  for (uint32_t i = 0; has_later_set && i < host->kernels.count; i++)
+    if (needs_own_set(m, host->kernels.items[i]->function)) return true;
   return false;
 }
 

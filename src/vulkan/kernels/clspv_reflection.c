@@ -248,9 +248,10 @@ static bool check_sets(Module *m, const KernelInterface *kernel) {
   bool has_later_set = host->variable_bytes || kernel->prints;
   if (!has_later_set || host->variable_set == host->argument_set || binds_arguments(kernel)) return true;
   if (!str_starts_with(fn->entry_point->name, "_GLOBAL__sub_I_"))
-    fail_on(m, &fn->value,
-            "clvk cannot bind %s for this kernel unless it takes a buffer or a value, as another kernel does",
-            host->variable_bytes ? "the program's variables" : "printf's buffer");
+    fail_on(m, &fn->value, "clvk cannot bind %s for a kernel with no descriptor, if another has one: give it %s",
+            host->variable_bytes ? "the program's variables" : "printf's buffer",
+            m->options->kernel_values == VALUES_PUSHED ? "a buffer, or let values go elsewhere than push constants"
+                                                       : "a buffer or a value");
   return false;
 }
 
