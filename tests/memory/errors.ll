@@ -15,7 +15,7 @@ define i32 @f(i64 %x) {
 ; RUN: %{refuse} %t/address.ll 2>&1 | FileCheck %t/address.ll
 ; CHECK: error: {{.*}}this pointer does not point into any variable
 define i32 @f() {
-  %y = load i32, ptr inttoptr (i64 64 to ptr)
+  %y = load i32, ptr inttoptr (i64 65540 to ptr)
   ret i32 %y
 }
 

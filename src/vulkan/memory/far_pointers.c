@@ -43,14 +43,18 @@ const Value *far_pointer_base(const Memory *memory, const Value *cast) {
   return map_get(&memory->far_bases, key_of(cast));
 }
 
-// An index from null may be any pointer's number. Any other base is all that the result can point into.
+bool starts_from_number(const Value *pointer) {
+  const Value *root = pointer_root(pointer);
+  return root->op == OP_CONST_NULL || (root->op == OP_INTTOPTR && operand(root, 0)->op == OP_CONST_INT);
+}
+
+// An index from a number may be any pointer's. Any other base is all that the result can point into.
 static void compute_as_number(Memory *memory, Value *gep) {
   Module *m = memory->m;
   Builder b = builder_before(m, gep);
   Value *base = build_cast(&b, OP_PTRTOINT, operand(gep, 0), m->i64);
   Value *cast = build_cast(&b, OP_INTTOPTR, build_gep_offset(&b, gep, base), gep->type);
-  bool is_from_null = pointer_root(operand(gep, 0))->op == OP_CONST_NULL;
-  if (is_instruction(cast) && base->op == OP_PTRTOINT && is_instruction(base) && !is_from_null)
+  if (is_instruction(cast) && base->op == OP_PTRTOINT && is_instruction(base) && !starts_from_number(gep))
     map_put(m->scratch, &memory->far_bases, key_of(cast), base);
   value_replace(gep, cast);
 }

@@ -60,7 +60,7 @@ static void find_origins(CastTracer *t, Source *merge) {
     steps++;
     if (t->casts[v->id]) {
       VEC_PUSH(t->m->scratch, &merge->cast_from, t->casts[v->id]->inputs[0]);
-      has_others |= pointer_root(operand(v, 0))->op == OP_CONST_NULL; // an index from null may be any integer
+      has_others |= starts_from_number(operand(v, 0)); // its index may be any integer
     } else if (is_arithmetic(v) && v->count <= MOST_STEPS) {
       push_operands(t, v);
     } else {

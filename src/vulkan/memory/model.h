@@ -315,6 +315,8 @@ void keep_large_values_in_memory(Memory *memory);
 
 // far_pointers.c
 void compute_far_pointers(Memory *memory);
+// Whether it is an offset from null, or from another constant that is no address.
+bool starts_from_number(const Value *pointer);
 // The ptrtoint of the base, if the inttoptr stands for a getelementptr. Or NULL.
 const Value *far_pointer_base(const Memory *memory, const Value *cast);
 

@@ -7,6 +7,7 @@
 // A source never lists many variables: pools.c makes one root of them. So the sets stay small.
 #include "vulkan/memory/model.h"
 
+#include "base/bits.h"
 #include "vulkan/memory/memory.h"
 
 typedef enum FlowKind { FLOW_COPY, FLOW_LOAD, FLOW_STORE } FlowKind;
@@ -251,11 +252,20 @@ static void add_flow(SourceSolver *s, Flow described) {
   enqueue(s, flow);
 }
 
+// Rust gives an empty slice its alignment as an address. Nothing is accessed through that, as through null, though the
+// code may be there.
+static bool is_dangling(const Value *cast) {
+  enum { FIRST_PAGE_SIZE = 4096 };
+  uint64_t number = 0;
+  return cast->op == OP_INTTOPTR && cast->type->address_space != SPACE_WORKGROUP &&
+         const_as_int(operand(cast, 0), &number) && number <= FIRST_PAGE_SIZE && is_power_of_two(number);
+}
+
 static void add_merge_flows(SourceSolver *s, Source *merge) {
   const Value *inst = merge->value;
   bool is_decoded = inst->op == OP_LOAD || inst->op == OP_INTTOPTR || inst->op == OP_EXTRACT_VALUE;
   // Any bytes can be loaded as a pointer, and any number cast to one. They must come out again as they were.
-  bool is_cast = inst->op == OP_INTTOPTR && !far_pointer_base(s->memory, inst);
+  bool is_cast = inst->op == OP_INTTOPTR && !far_pointer_base(s->memory, inst) && !is_dangling(inst);
   if (is_decoded && !type_is_descriptor(merge->type)) add_any_number(s, merge, is_cast ? inst : NULL);
   Flow flow = {.kind = FLOW_COPY, .into = merge, .filter = is_decoded ? merge->type : NULL};
   if (inst->op == OP_LOAD) {
@@ -297,7 +307,7 @@ static void store_initializer(SourceSolver *s, Root *root, Value *constant, uint
   if (!(constant->flags & FLAG_COMPUTED) && !is_symbol(constant)) return;
   uint32_t slot = slot_at((Referent){.residue = (int64_t)offset}, CELL_SIZE);
   if (constant->op == OP_INTTOPTR || constant->type->kind == TYPE_INT) {
-    expose_number(s, constant->op == OP_INTTOPTR ? operand(constant, 0) : constant);
+    if (!is_dangling(constant)) expose_number(s, constant->op == OP_INTTOPTR ? operand(constant, 0) : constant);
     write_cells(s, root, slot, &s->integers);
   } else if (type_is_reference(constant->type)) {
     write_cells(s, root, slot, constant_address(s->memory, constant));
