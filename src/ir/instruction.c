@@ -65,6 +65,11 @@ static bool uses_bool_as_number(const Value *inst) {
   }
 }
 
+bool compares_masks(const Value *inst) {
+  return (inst->op == OP_XOR || inst->op == OP_ICMP) && inst->type->kind == TYPE_VECTOR && inst->slots[0] &&
+         operand(inst, 0)->type->traits & TRAIT_BOOL;
+}
+
 static uint32_t call_traits(const Value *call) {
   if (!call->slots[call->count - 1]) return 0;
   const Function *callee = called_function(call);
@@ -98,6 +103,7 @@ static uint32_t operation_traits(const Value *inst, uint32_t operand_traits) {
 uint32_t inst_particular_traits(const Value *inst, uint32_t operand_traits) {
   uint32_t traits = operand_traits | inst->type->traits | operation_traits(inst, operand_traits);
   if ((traits & TRAIT_BOOL) && uses_bool_as_number(inst)) traits |= TRAIT_BOOL_AS_NUMBER;
+  if ((operand_traits & TRAIT_BOOL) && compares_masks(inst)) traits |= TRAIT_COMPARED_MASKS;
   if (value_attachments(inst)) traits |= TRAIT_METADATA;
   if (value_decorations(inst)) traits |= TRAIT_DECORATION;
   return traits;

@@ -294,6 +294,8 @@ static inline void inst_note_with(Value *inst, uint32_t operand_traits) {
 static inline uint32_t traits_as_operand(const Value *v) {
   return v->type->traits | (v->flags & FLAG_COMPUTED ? TRAIT_CONSTANT_EXPRESSION : 0);
 }
+// Whether it is an xor or a comparison of vectors of bools.
+bool compares_masks(const Value *inst);
 // Whether it must stay even if its result is unused.
 bool inst_has_effects(const Value *inst);
 

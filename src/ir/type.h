@@ -83,6 +83,7 @@ enum Trait {
   TRAIT_DECORATION = 1 << 23,       // on an instruction
   TRAIT_ODD_COMPARISON = 1 << 24,   // of pointers, or of floats by false, true, ord or uno
   TRAIT_COMPOSITE_SELECT = 1 << 25, // one condition chooses anything but a number or a pointer
+  TRAIT_COMPARED_MASKS = 1 << 26,   // an xor or a comparison of vectors of bools
 };
 
 // LLVM's numbering for SPIR-V.

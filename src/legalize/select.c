@@ -223,11 +223,22 @@ static Value *select_select(Selector *s, Value *inst) {
   return count ? build_composite(&b, type, parts, count) : const_zero(m, type);
 }
 
+// Intel's GPU compiler fails on OpLogicalEqual, OpLogicalNotEqual and OpLogicalNot of vectors.
+static Value *select_mask_comparison(Module *m, Value *inst) {
+  Builder b = builder_before(m, inst);
+  Value *same = operand(inst, 1);
+  Value *other = build_select(&b, same, const_zero(m, inst->type), const_int(m, inst->type, 1));
+  bool wants_equal = inst->op == OP_ICMP && inst->predicate == ICMP_EQ;
+  return build_select(&b, operand(inst, 0), wants_equal ? same : other, wants_equal ? other : same);
+}
+
 static Value *select_instruction(void *state, Value *inst) {
   Selector *s = state;
   switch (inst->op) {
   case OP_CALL: return select_call(s, inst);
   case OP_SELECT: return select_select(s, inst);
+  case OP_XOR:
+  case OP_ICMP: return compares_masks(inst) ? select_mask_comparison(s->m, inst) : NULL;
   case OP_FREM:
     // Some OpenCL drivers cannot link OpFRem, which is inexact besides.
     return s->m->target->maths_set == SpvSetGLSL ? become(inst, OP_SPIRV, 0, SpvOpFRem, 2)
@@ -244,10 +255,16 @@ void select_operations(Module *m) {
   Selector s = {.m = m, .selects_composites = m->target->version_is_exact && may_use(m->target, SPIRV_1(4))};
   const uint64_t own_ops =
       OP_BIT(OP_FREM) | OP_BIT(OP_FREEZE) | OP_BIT(OP_FENCE) | OP_BIT(OP_ATOMIC_RMW) | OP_BIT(OP_CMPXCHG);
+  uint32_t own_traits = TRAIT_INTRINSIC | TRAIT_ATOMIC | TRAIT_COMPOSITE_SELECT;
+  if (m->target->entry_kind != ENTRY_KIND_SHADER && !m->options->profile.keeps_mask_comparisons)
+    own_traits |= TRAIT_COMPARED_MASKS;
   FOR_DEFINITIONS (fn, m) {
-    if (!(fn->ops & own_ops) && !(fn->traits & (TRAIT_INTRINSIC | TRAIT_ATOMIC | TRAIT_COMPOSITE_SELECT))) continue;
-    uint64_t accesses = fn->traits & TRAIT_ATOMIC ? OP_BIT(OP_LOAD) | OP_BIT(OP_STORE) : 0;
-    rewrite_function(m, fn, own_ops | accesses | OP_BIT(OP_CALL) | OP_BIT(OP_SELECT), select_instruction, &s);
+    uint32_t traits = fn->traits & own_traits;
+    if (!(fn->ops & own_ops) && !traits) continue;
+    uint64_t ops = own_ops | OP_BIT(OP_CALL) | OP_BIT(OP_SELECT);
+    if (traits & TRAIT_ATOMIC) ops |= OP_BIT(OP_LOAD) | OP_BIT(OP_STORE);
+    if (traits & TRAIT_COMPARED_MASKS) ops |= OP_BIT(OP_XOR) | OP_BIT(OP_ICMP);
+    rewrite_function(m, fn, ops, select_instruction, &s);
     select_lifetime_markers(&s);
   }
 }
