@@ -103,6 +103,7 @@ def build_one_for_intel(tools: Path, module: Path) -> Built:
             int(spills.get(name, 0)),
         )
         for name, width in widths
+        if f".text.{name}" in sections  # not a function that is called through a pointer
     }
 
 

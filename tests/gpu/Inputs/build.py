@@ -26,6 +26,10 @@ OPENCL, VULKAN = "spirv64-unknown-unknown", "spirv1.6-unknown-vulkan1.3-compute"
 KNOWN_FAILURES = {
     "blendop.bc": "Intel's crashes on one of its switches, also in LLVM's output",
     "opencl-variables.ll": "Intel's cannot link a variable's address in an initialiser, also in LLVM's output",
+    "intel-1082.ll": "Intel's crashes on the reversed bits of a sign extension",
+    "intel-1218.ll": "Intel's crashes on two nested selects of vectors with one condition",
+    "intel-1283.ll": "Intel's crashes on the `or` of a vector of bools with itself",
+    "intel-1302.ll": "Intel's crashes on two nested selects of vectors with one condition",
     "memory-unusual.ll": "RADV runs out of memory on loops that copy between two private arrays of 156 bytes",
 }
 
@@ -70,7 +74,7 @@ def generated(options: argparse.Namespace) -> Iterator[Path]:
     """
     target = targets.OPENCL if options.vendor == "intel" else targets.VULKAN
     for seed in range(options.first, options.first + options.count):
-        source = options.work / f"{seed}.ll"
+        source = options.work / f"{options.vendor}-{seed}.ll"
         text = targets.device_module(target, [program.generate(seed, target.dialect)])
         passes = "default<O2>" if seed % 2 else "verify"
         if options.vendor == "intel":
