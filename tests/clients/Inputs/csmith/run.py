@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs Csmith's random C programs as kernels and as shaders, and compares their checksums with the host's.
 
-It needs llspv, run-opencl, run-vulkan, spirv-val, clang and lli on the path. A program follows from its seed, which
+It needs llspv, run-opencl, run-vulkan, SPIRV-Tools, clang and lli on the path. A program follows from its seed, which
 also chooses clang's target and optimisation level. The host and both devices run the same IR. What fails is left in the
 work folder, as SEED.c and SEED.ll.
 """
@@ -39,8 +39,8 @@ FRONT_ENDS = (
 )
 
 # These say nothing against llspv.
-RECURSIVE, CUT_SHORT = "recursive", "cut short by lavapipe"
-ACCEPTED = {"right", RECURSIVE, CUT_SHORT}
+RECURSIVE, CUT_SHORT, UNROLLED = "recursive", "cut short by lavapipe", "unrolled wrongly by lavapipe"
+ACCEPTED = {"right", RECURSIVE, CUT_SHORT, UNROLLED}
 
 
 @dataclass(frozen=True)
@@ -138,10 +138,25 @@ def run_on(target: Target, programs: Sequence[Program]) -> list[str]:
     return verdicts + run_on(target, rest[:1]) + run_on(target, rest[1:])
 
 
+def is_right_without_unrolling(target: Target, program: Program) -> bool:
+    """For the bug that differential/soak/lavapipe-wrapping-counter.spvasm shows."""
+    module = program.module(target)
+    original = module.read_bytes()
+    text = re.sub(r"(OpLoopMerge \S+ \S+) .*", r"\1 DontUnroll", tool("spirv-dis", module).stdout)
+    tool("spirv-as", *target.validator_flags.split(), "-", "-o", module, text=text).check_returncode()
+    verdicts = run_on(target, [program])
+    module.write_bytes(original)
+    return verdicts == ["right"]
+
+
 def judge(target: Target, programs: Sequence[Program], flags: Sequence[str]) -> dict[Program, str]:
     faults = {program: fault for program in programs if (fault := compile_for(target, program, flags))}
     valid = [program for program in programs if program not in faults]
-    return faults | dict(zip(valid, run_on(target, valid), strict=True))
+    verdicts = dict(zip(valid, run_on(target, valid), strict=True))
+    for program, verdict in verdicts.items():
+        if target.name == "shader" and verdict.startswith("wrong") and is_right_without_unrolling(target, program):
+            verdicts[program] = UNROLLED
+    return faults | verdicts
 
 
 def batches(programs: Iterator[Program]) -> Iterator[list[Program]]:
