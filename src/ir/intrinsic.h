@@ -25,6 +25,10 @@ static inline Intrinsic intrinsic_of(const Value *v) {
   return callee ? (Intrinsic)callee->intrinsic : INTRINSIC_NONE;
 }
 
+static inline bool is_lifetime_marker(const Value *v) {
+  return intrinsic_of(v) == INTRINSIC_LIFETIME_START || intrinsic_of(v) == INTRINSIC_LIFETIME_END;
+}
+
 // Whether an unused call may go.
 bool intrinsic_is_pure(Intrinsic intrinsic);
 bool intrinsic_is_hint(Intrinsic intrinsic); // see intrinsic.def

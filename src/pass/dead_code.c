@@ -121,10 +121,6 @@ static bool is_plain_write(const Value *inst) {
   return intrinsic >= INTRINSIC_MEMCPY && intrinsic <= INTRINSIC_MEMSET_INLINE && const_is_zero(operand(inst, 3));
 }
 
-static bool is_lifetime_marker(const Value *inst) {
-  return intrinsic_of(inst) == INTRINSIC_LIFETIME_START || intrinsic_of(inst) == INTRINSIC_LIFETIME_END;
-}
-
 static const Value *variable_under(const Value *const *variables, const Value *address) {
   return is_instruction(address) ? variables[address->id] : NULL;
 }

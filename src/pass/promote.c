@@ -169,8 +169,8 @@ static bool can_promote_use(Promoter *p, VariableAddress address, const Value *i
     return fits_leaves(p->m, variable, address.offset, type, &(uint32_t){MOST_LEAVES});
   }
   if (address_of(p, inst).variable) return index == 0;
+  if (is_lifetime_marker(inst)) return true;
   Intrinsic intrinsic = intrinsic_of(inst);
-  if (intrinsic == INTRINSIC_LIFETIME_START || intrinsic == INTRINSIC_LIFETIME_END) return true;
   if (!is_copy(intrinsic) && !is_fill(intrinsic)) return false;
   *(index == 0 ? &variable->is_filled : &variable->is_copied) = true;
   return can_expand(p->m, variable, inst, address.offset);

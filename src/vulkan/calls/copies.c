@@ -10,7 +10,6 @@
 
 #include "base/bits.h"
 #include "builtin/rows.h"
-#include "ir/storage.h"
 #include "vulkan/memory/memory.h"
 
 #include <stdlib.h>
@@ -57,10 +56,6 @@ static bool holds_references(const Value *v) { return v->type->traits & (TRAIT_P
 
 static uint64_t local_key(const Function *fn, const Value *v) { return (uint64_t)(fn->value.id + 1) << 32 | v->id; }
 
-static bool is_device_address(const Module *m, const Value *v) {
-  return m->options->has_device_addresses && v->type->kind == TYPE_POINTER && is_buffer_space(v->type->address_space);
-}
-
 static Guess guess_of(const Copier *c, const Value *v) {
   if (!holds_references(v)) return (Guess){GUESS_NONE};
   return is_constant(v) ? (Guess){GUESS_GLOBAL, v->id} : c->guesses.items[v->id];
@@ -99,17 +94,15 @@ static Guess guess_result(const Copier *c, const Value *inst) {
   case OP_BITCAST:
   case OP_ADDRSPACECAST: return guess_of(c, operand(inst, 0));
   case OP_LOAD:
-    return (Guess){GUESS_OTHER, is_device_address(c->m, inst) ? DEVICE_ADDRESS_KEY : loaded_key(c, operand(inst, 0))};
+    return (Guess){GUESS_OTHER,
+                   is_device_address(c->m, inst->type) ? DEVICE_ADDRESS_KEY : loaded_key(c, operand(inst, 0))};
   default: return guess_from_operands(c, inst);
   }
 }
 
 static Guess guess_kernel_argument(const Function *fn, uint32_t index) {
-  const Value *argument = fn->arguments[index];
-  if (fn->entry_point && is_device_address(fn->module, argument) &&
-      !attr_has(attrs_of_parameter(fn->attrs, index), ATTR_BY_VAL))
-    return (Guess){GUESS_GLOBAL, DEVICE_ADDRESS_KEY};
-  return (Guess){GUESS_OTHER, local_key(fn, argument)};
+  if (fn->entry_point && is_address_argument(fn, index)) return (Guess){GUESS_GLOBAL, DEVICE_ADDRESS_KEY};
+  return (Guess){GUESS_OTHER, local_key(fn, fn->arguments[index])};
 }
 
 static void add_site(Copier *c, Value *call, Function *owner) {

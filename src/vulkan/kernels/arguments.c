@@ -119,17 +119,11 @@ static bool is_by_value(const Function *fn, uint32_t index) {
   return fn->type->members[index]->kind == TYPE_POINTER && attr_has(attrs_of_parameter(fn->attrs, index), ATTR_BY_VAL);
 }
 
-static bool is_device_address(const Function *fn, uint32_t index) {
-  const Type *type = fn->type->members[index];
-  return fn->module->options->has_device_addresses && type->kind == TYPE_POINTER &&
-         is_buffer_space(type->address_space) && !is_by_value(fn, index);
-}
-
 // NULL for an argument that is no value.
 static Type *value_type(const Function *fn, uint32_t index) {
   Type *type = fn->type->members[index];
   if (is_by_value(fn, index)) return attrs_of_parameter(fn->attrs, index)->type;
-  if (type->kind == TYPE_POINTER) return is_device_address(fn, index) ? type : NULL;
+  if (type->kind == TYPE_POINTER) return is_address_argument(fn, index) ? type : NULL;
   return type->kind == TYPE_TARGET ? NULL : type;
 }
 
@@ -174,7 +168,7 @@ static uint64_t lay_out_values(Binder *binder, ArgumentKind kind, uint64_t start
     KernelArgument *argument = &binder->kernel->arguments[i];
     *argument =
         (KernelArgument){kind, argument->name, binder->next_binding, (uint32_t)offset, (uint32_t)(end - offset)};
-    argument->is_address = is_device_address(binder->kernel->function, i);
+    argument->is_address = is_address_argument(binder->kernel->function, i);
     if (argument->is_address) require_wide_pointer(m, &binder->kernel->function->value, type);
   }
   return end;

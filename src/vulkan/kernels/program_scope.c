@@ -34,8 +34,7 @@ static bool may_change(const Global *g) {
 bool only_reads_through(const Value *inst, uint32_t index) {
   Intrinsic intrinsic = intrinsic_of(inst);
   return inst->op == OP_LOAD || inst->op == OP_GEP || inst->op == OP_BITCAST || inst->op == OP_ADDRSPACECAST ||
-         inst->op == OP_ICMP || inst->op == OP_DEBUG_RECORD || intrinsic == INTRINSIC_LIFETIME_START ||
-         intrinsic == INTRINSIC_LIFETIME_END ||
+         inst->op == OP_ICMP || inst->op == OP_DEBUG_RECORD || is_lifetime_marker(inst) ||
          (index == 1 && (intrinsic == INTRINSIC_MEMCPY || intrinsic == INTRINSIC_MEMMOVE));
 }
 

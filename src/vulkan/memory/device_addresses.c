@@ -197,6 +197,15 @@ Value *build_device_access(Memory *memory, Builder *b, const Site *site, bool is
 
 // Which pointers are addresses.
 
+bool is_device_address(const Module *m, const Type *type) {
+  return m->options->has_device_addresses && type->kind == TYPE_POINTER && is_buffer_space(type->address_space);
+}
+
+bool is_address_argument(const Function *fn, uint32_t index) {
+  return is_device_address(fn->module, fn->type->members[index]) &&
+         !attr_has(attrs_of_parameter(fn->attrs, index), ATTR_BY_VAL);
+}
+
 void require_wide_pointer(Module *m, const Value *subject, Type *pointer) {
   if (type_size(m, pointer) != 8)
     fail_on(m, subject, "a device address has 64 bits, and the data layout gives %s only %u", type_text(m, pointer),

@@ -33,6 +33,11 @@ static inline bool passes_references(const Function *fn) {
   return traits & (TRAIT_POINTER | TRAIT_HANDLE);
 }
 
+// Whether a pointer that the host passes or stores is a buffer device address.
+bool is_device_address(const Module *m, const Type *type);
+// The same of a kernel's argument, where `byval` makes a pointer stand for a value.
+bool is_address_argument(const Function *fn, uint32_t index);
+
 // Fails unless the pointer has room for a buffer device address.
 void require_wide_pointer(Module *m, const Value *subject, Type *pointer);
 

@@ -6,8 +6,8 @@
 
 // What is known of one function. An array of these is indexed by function id.
 typedef struct Convergence {
-  bool
-      is_convergent; // it may run a wave operation, a barrier or a derivative; only set where it has callers or callees
+  // It may run a wave operation, a barrier or a derivative. Only set where it has callers or callees.
+  bool is_convergent;
   bool lacks_maximal;  // it may run without MaximallyReconvergesKHR
   bool needs_one_exit; // and then its callers may depend on the invocations returning together
 } Convergence;
